@@ -1,0 +1,11 @@
+pupil_header_set(cli HEADERS <QCoreApplication> <QJsonArray> <QJsonObject> <QRegularExpression> <CLI/CLI.hpp>
+    LINK Qt6::Core CLI11::CLI11)
+pupil_program(pupil-cli HEADER_SET cli
+    SOURCES cli/console.cpp cli/evaluate.cpp cli/flags.cpp cli/lr_find.cpp cli/main.cpp cli/predict.cpp
+        cli/preview.cpp cli/scan.cpp cli/summary.cpp cli/train.cpp
+    LINK pupil_tasks CLI11::CLI11)
+
+if(PUPIL_BUILD_WINDOW)
+    pupil_program(pupil HEADER_SET window SOURCES main.cpp LINK pupil_ui)
+    set_target_properties(pupil PROPERTIES WIN32_EXECUTABLE ON)
+endif()

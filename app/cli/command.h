@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/cli/console.h"
+#include "core/metrics/evaluation.h"
+
+#include <QJsonObject>
+
+#include <CLI/CLI.hpp>
+
+namespace pupil::cli {
+
+/// A command's result, for programs and for people.
+struct Report {
+    QJsonObject json;
+    QStringList lines;
+};
+
+[[nodiscard]] Report evaluationReport(const Evaluation& evaluation);
+
+using Action = std::function<Report(Console&)>;
+
+// Each adds its flags to a subcommand, and returns what to do once they are parsed.
+Action scanCommand(CLI::App& app);
+Action previewCommand(CLI::App& app);
+Action lrFindCommand(CLI::App& app);
+Action trainCommand(CLI::App& app);
+Action sampleCommand(CLI::App& app);
+Action predictCommand(CLI::App& app);
+Action evaluateCommand(CLI::App& app);
+Action summaryCommand(CLI::App& app);
+
+} // namespace pupil::cli

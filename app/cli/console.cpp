@@ -1,0 +1,65 @@
+#include "app/cli/console.h"
+
+#include "core/base/text.h"
+
+#include <QTextStream>
+
+namespace pupil::cli {
+
+Console::Console() : m_job([this](const Progress& progress) { show(progress); }) {}
+
+EventSink Console::sink() {
+    return [this](const Event& event) { show(event); };
+}
+
+void Console::say(const QString& line) {
+    QTextStream(stderr) << line << '\n';
+}
+
+void Console::show(const Progress& progress) {
+    constexpr double secondsBetweenLines = 5;
+    if (m_job.seconds() >= m_lastLine + secondsBetweenLines) {
+        m_lastLine = m_job.seconds();
+        const QString share =
+            progress.total > 0
+                ? percentText(static_cast<double>(progress.done) / static_cast<double>(progress.total))
+                : "...";
+        say(fill("%1 %2%3", progress.stage, share, m_pace));
+    }
+}
+
+void Console::show(const Event& event) {
+    if (const auto* notice = std::get_if<NoticeEvent>(&event)) {
+        say(fill(tr("Warning: %1"), notice->text));
+    } else if (const auto* start = std::get_if<StartEvent>(&event)) {
+        m_epochs = start->epochs;
+        say(fill(tr("Training on %1: %2 epochs of %3 steps."), start->device, start->epochs,
+                 start->stepsPerEpoch));
+    } else if (const auto* step = std::get_if<StepEvent>(&event)) {
+        m_pace = fill(tr("  (loss %1, %2 images/s, %3 left)"), step->smoothLoss,
+                      qRound(step->imagesPerSecond), durationText(step->secondsLeft));
+    } else if (const auto* epoch = std::get_if<EpochEvent>(&event)) {
+        m_lastLine = m_job.seconds();
+        say(fill(tr("Epoch %1 of %2: training loss %3, validation loss %4, accuracy %5, %6"), epoch->epoch,
+                 m_epochs, epoch->trainLoss, epoch->valid.loss, percentText(epoch->valid.accuracy),
+                 durationText(epoch->seconds)));
+    }
+}
+
+QJsonArray toJson(const QList<Unreadable>& files) {
+    QJsonArray json;
+    for (const Unreadable& file : files) {
+        json << QJsonObject{{"path", file.path}, {"reason", file.reason}};
+    }
+    return json;
+}
+
+QStringList toLines(const QList<Unreadable>& files) {
+    QStringList lines;
+    for (const Unreadable& file : files) {
+        lines << fill(tr("Unreadable: %1: %2"), file.path, file.reason);
+    }
+    return lines;
+}
+
+} // namespace pupil::cli

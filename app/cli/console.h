@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/dataset/scan.h"
+#include "core/training/events.h"
+
+#include <QJsonArray>
+
+namespace pupil::cli {
+
+/// Progress, events and warnings, all on stderr.
+class Console {
+public:
+    Console();
+    [[nodiscard]] Job& job() { return m_job; }
+    [[nodiscard]] EventSink sink();
+    static void say(const QString& line);
+
+private:
+    void show(const Progress& progress);
+    void show(const Event& event);
+
+    Job m_job;
+    double m_lastLine = 0;
+    int m_epochs = 0;
+    QString m_pace;
+};
+
+[[nodiscard]] QJsonArray toJson(const QList<Unreadable>& files);
+[[nodiscard]] QStringList toLines(const QList<Unreadable>& files);
+
+} // namespace pupil::cli

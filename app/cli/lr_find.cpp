@@ -1,0 +1,35 @@
+#include "app/cli/command.h"
+#include "app/cli/flags.h"
+#include "core/tasks/images/train.h"
+
+namespace pupil::cli {
+namespace {
+
+QJsonArray toArray(const QList<double>& numbers) {
+    return QJsonArray::fromVariantList({numbers.begin(), numbers.end()});
+}
+
+} // namespace
+
+Action lrFindCommand(CLI::App& app) {
+    const auto data = addDataFlags(app);
+    const auto sweep = std::make_shared<RateSweep>();
+    app.add_option("--start-lr", sweep->first, "The first rate to try")->capture_default_str();
+    app.add_option("--end-lr", sweep->last, "The last rate to try")->capture_default_str();
+    app.add_option("--steps", sweep->steps, "How many rates to try")->capture_default_str();
+
+    return [data, sweep, settings = addConfigFlags(app, Settings::Training)](Console& console) -> Report {
+        const TrainingConfig config = settings->config(*data);
+        const RateSearch search =
+            findClassifierRate(data->load(console.job()), config, *sweep, console.job(), console.sink());
+        const auto [minimum, steep, valley] = search.suggestions;
+        return {.json = {{"lrs", toArray(search.rates)},
+                         {"losses", toArray(search.losses)},
+                         {"suggestions",
+                          QJsonObject{{"minimum", minimum}, {"steep", steep}, {"valley", valley}}}},
+                .lines = {fill(tr("Suggested rates: valley %1, steepest %2, a tenth of the minimum %3."),
+                               valley, steep, minimum)}};
+    };
+}
+
+} // namespace pupil::cli

@@ -1,0 +1,54 @@
+#include "app/cli/command.h"
+#include "app/cli/flags.h"
+#include "core/device/device.h"
+#include "core/tasks/images/classifier.h"
+
+namespace pupil::cli {
+namespace {
+
+Report predictionReport(const Predictions& predictions, const QStringList& classes) {
+    QJsonArray answers;
+    QStringList lines;
+    for (const Prediction& answer : predictions.answers) {
+        QJsonObject probabilities;
+        for (qsizetype i = 0; i < classes.size(); ++i) {
+            probabilities[classes[i]] = answer.probabilities[i];
+        }
+        const qsizetype best = answer.best();
+        answers << QJsonObject{
+            {"path", answer.path}, {"label", classes[best]}, {"probabilities", probabilities}};
+        lines << fill("%1\t%2\t%3", answer.path, classes[best], percentText(answer.probabilities[best]));
+    }
+    return {.json = {{"predictions", answers}, {"unreadable", toJson(predictions.unreadable)}},
+            .lines = lines};
+}
+
+} // namespace
+
+Action predictCommand(CLI::App& app) {
+    struct Flags {
+        QString model;
+        std::vector<std::string> paths;
+        QString device = "auto";
+    };
+    const auto flags = std::make_shared<Flags>();
+    addText(app, "MODEL", flags->model, "A model file")->required();
+    app.add_option("PATH", flags->paths, "Pictures, or folders of them")
+        ->required()
+        ->check(CLI::ExistingPath);
+    addText(app, "--device", flags->device, "auto|cpu|cuda:N|mps|xpu");
+
+    return [flags](Console& console) {
+        const Classifier classifier =
+            Classifier::open(flags->model, chooseDevice(flags->device, listDevices()).name);
+        QStringList paths;
+        std::ranges::transform(flags->paths, std::back_inserter(paths), QString::fromStdString);
+        const Predictions predictions = classifier.predict(paths, console.job());
+        for (const QString& line : toLines(predictions.unreadable)) {
+            Console::say(line);
+        }
+        return predictionReport(predictions, classifier.card().classes);
+    };
+}
+
+} // namespace pupil::cli

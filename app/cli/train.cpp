@@ -1,0 +1,50 @@
+#include "core/tasks/images/train.h"
+
+#include "app/cli/command.h"
+#include "app/cli/flags.h"
+#include "core/dataset/sample.h"
+#include "core/training/run_folder.h"
+
+namespace pupil::cli {
+namespace {
+
+Report train(const DataFlags& data, const TrainingConfig& config, const QString& runPath, Console& console) {
+    const TrainingResult result =
+        trainClassifier(data.load(console.job()), config, runPath, console.job(), console.sink());
+    if (result.saveError) {
+        throw Error(*result.saveError);
+    }
+    Report report = evaluationReport(result.evaluation);
+    report.json["model"] = result.modelPath;
+    report.json["seconds"] = result.seconds;
+    report.json["images_per_second"] = result.fit.imagesPerSecond;
+    report.json["device"] = result.device;
+    report.json["precision"] = "fp32";
+    report.lines << fill(tr("Trained in %1. The model is %2"), durationText(result.seconds),
+                         result.modelPath);
+    return report;
+}
+
+} // namespace
+
+Action trainCommand(CLI::App& app) {
+    const auto data = addDataFlags(app);
+    const auto out = std::make_shared<QString>();
+    addText(app, "--out", *out, "The folder for the model, its settings and its log")->required();
+    return [data, out, settings = addConfigFlags(app, Settings::Training)](Console& console) {
+        const TrainingConfig config = settings->config(*data);
+        return train(*data, config, *out, console);
+    };
+}
+
+Action sampleCommand(CLI::App& app) {
+    const auto out = std::make_shared<QString>();
+    addText(app, "--out", *out, "The folder for the run; by default a new one beside the window's runs");
+    return [out](Console& console) {
+        const DataFlags data{.folder = drawSample(console.job())};
+        Console::say(fill(tr("Drew the sample in %1"), data.folder));
+        return train(data, sampleConfig(), out->isEmpty() ? newRunPath(data.folder) : *out, console);
+    };
+}
+
+} // namespace pupil::cli

@@ -1,0 +1,55 @@
+#include "core/base/error.h"
+
+#include "core/base/text.h"
+
+#include <QDir>
+
+#include <utility>
+
+namespace pupil {
+namespace {
+
+Error outOfMemory() {
+    return {tr("There is not enough memory."),
+            tr("Close other programs, or lower the batch size or the picture size."), Error::Kind::System};
+}
+
+} // namespace
+
+Error::Error(QString cause, QString remedy, Kind kind)
+    : m_cause(std::move(cause)), m_remedy(std::move(remedy)), m_kind(kind), m_what(message().toUtf8()) {}
+
+Error Error::about(const QString& file) const {
+    Error copy = *this;
+    copy.m_file = QDir::toNativeSeparators(file);
+    copy.m_what = copy.message().toUtf8();
+    return copy;
+}
+
+QString Error::reason() const {
+    return m_cause + u' ' + m_remedy;
+}
+
+QString Error::message() const {
+    return m_file.isEmpty() ? reason() : m_file + u": " + reason();
+}
+
+Error currentError() {
+    try {
+        throw;
+    } catch (const Error& error) {
+        return error;
+    } catch (const std::bad_alloc&) {
+        return outOfMemory();
+    } catch (const std::exception& error) {
+        // LibTorch follows its first line with a stack trace.
+        const QString line = QString::fromUtf8(error.what()).section(u'\n', 0, 0);
+        if (line.contains(u"out of memory") || line.contains(u"allocate")) {
+            return outOfMemory();
+        }
+        return {fill(tr("A library reported: %1."), line),
+                tr("Try again on the CPU, and report this if it happens there too."), Error::Kind::System};
+    }
+}
+
+} // namespace pupil

@@ -1,0 +1,83 @@
+#include "core/base/files.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <QDir>
+#include <QSaveFile>
+#include <QStandardPaths>
+#include <QStorageInfo>
+
+namespace pupil {
+namespace {
+
+constexpr qint64 megabyte = 1 << 20;
+
+} // namespace
+
+void openToRead(QFile& file) {
+    // Opening a pipe or a device would wait for ever.
+    const QFileInfo info(file.fileName());
+    if (!info.isFile()) {
+        throw Error(info.exists() ? tr("This is not a file.") : tr("There is no such file."),
+                    tr("Check its name, and that it has not been moved."))
+            .about(file.fileName());
+    }
+    if (!file.open(QIODevice::ReadOnly)) {
+        throw Error(fill(tr("The file cannot be opened (%1)."), file.errorString()),
+                    tr("Check that you are allowed to read it."))
+            .about(file.fileName());
+    }
+}
+
+QByteArray readFile(const QString& path, qint64 byteLimit) {
+    QFile file(path);
+    openToRead(file);
+    if (file.size() > byteLimit) {
+        throw Error(fill(tr("The file is larger than the limit of %1 MB."), byteLimit / megabyte),
+                    tr("Choose a smaller file."))
+            .about(path);
+    }
+    return file.readAll();
+}
+
+void writeFile(const QString& path, const QByteArray& bytes) {
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
+        throwWriteError(file);
+    }
+}
+
+void makeFolder(const QString& path) {
+    if (!QDir().mkpath(path)) {
+        throw Error(tr("The folder cannot be created."),
+                    tr("Choose a place that you may write to, on a disk that is not full."),
+                    Error::Kind::System)
+            .about(path);
+    }
+}
+
+void requireFreeSpace(const QString& folder, qint64 bytes) {
+    const qint64 available = QStorageInfo(folder).bytesAvailable();
+    if (available >= 0 && available < bytes) {
+        throw Error(fill(tr("The disk is too full: %1 MB are needed and %2 MB are free."),
+                         bytes / megabyte + 1, available / megabyte),
+                    tr("Free some space or choose another disk."), Error::Kind::System)
+            .about(folder);
+    }
+}
+
+void throwWriteError(const QFileDevice& file) {
+    throw Error(fill(tr("The file cannot be written (%1)."), file.errorString()),
+                tr("Free some space if the disk is full, or choose another place."), Error::Kind::System)
+        .about(file.fileName());
+}
+
+QString cacheFolder() {
+    const QString chosen = qEnvironmentVariable("PUPIL_CACHE_DIR");
+    return chosen.isEmpty()
+               ? QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/pupil"
+               : chosen;
+}
+
+} // namespace pupil

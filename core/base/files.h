@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QByteArray>
+#include <QString>
+
+class QFile;
+class QFileDevice;
+
+namespace pupil {
+
+// Each throws an Error that names the file.
+void openToRead(QFile& file);
+[[nodiscard]] QByteArray readFile(const QString& path, qint64 byteLimit);
+void writeFile(const QString& path, const QByteArray& bytes); ///< Whole or not at all.
+void makeFolder(const QString& path);
+void requireFreeSpace(const QString& folder, qint64 bytes);
+[[noreturn]] void throwWriteError(const QFileDevice& file);
+
+/// For what Pupil can make again. PUPIL_CACHE_DIR moves it.
+[[nodiscard]] QString cacheFolder();
+
+} // namespace pupil

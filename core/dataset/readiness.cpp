@@ -1,0 +1,84 @@
+#include "core/dataset/readiness.h"
+
+#include <algorithm>
+
+namespace pupil {
+namespace {
+
+QStringList classesWhere(const Dataset& dataset, const auto& condition) {
+    QStringList names;
+    for (const ClassInfo& info : dataset.classes) {
+        if (condition(info.count(Split::Train) > 0, info.count(Split::Valid) > 0)) {
+            names << info.name;
+        }
+    }
+    return names;
+}
+
+std::optional<Error> obstacleOf(const Dataset& dataset) {
+    if (dataset.items.isEmpty()) {
+        return Error(dataset.unreadable.isEmpty() ? tr("There are no pictures in this folder.")
+                                                  : tr("None of the pictures in this folder can be read."),
+                     tr("Choose a folder with JPEG, PNG, BMP, TIFF, WebP, GIF, AVIF or HEIC files."));
+    }
+    if (dataset.classes.isEmpty()) {
+        return Error(
+            tr("The labelling rule gives no picture a label."),
+            tr("Put each class in a folder of its own, or use a regex that captures it from the name."));
+    }
+    const QStringList trained = classesWhere(dataset, [](bool train, bool /*valid*/) { return train; });
+    if (trained.size() < 2) {
+        return Error(
+            trained.isEmpty() ? tr("No labelled picture is set aside for training.")
+                              : fill(tr("There is only one class to train on, %1."), quotedList(trained)),
+            tr("A classifier needs at least two classes: add pictures or change the labelling rule."));
+    }
+    if (trained.size() > classLimit) {
+        return Error(fill(tr("There are %1 classes, over the limit of %2."), trained.size(), classLimit),
+                     tr("Check that the labelling rule leaves out each picture's own number."));
+    }
+    if (classesWhere(dataset, [](bool train, bool valid) { return train && valid; }).isEmpty()) {
+        return Error(tr("No picture is left to check the model on."),
+                     tr("Give a class at least two pictures, and keep the validation share above 0."));
+    }
+    return {};
+}
+
+QStringList warningsOf(const Dataset& dataset) {
+    QStringList warnings;
+    const auto warn = [&](const QStringList& names, const QString& text) {
+        if (!names.isEmpty()) {
+            warnings << fill(text, quotedList(names));
+        }
+    };
+    warn(
+        classesWhere(dataset, [](bool train, bool /*valid*/) { return !train; }),
+        tr("Found only among the validation or test pictures, so left out: %1. Check the spelling and letter "
+           "case of the name, or add training pictures."));
+    warn(classesWhere(dataset, [](bool train, bool valid) { return train && !valid; }),
+         tr("Trained but not checked, for lack of a validation picture: %1. Add more pictures."));
+    if (const QStringList paths = dataset.unlabelled(); !paths.isEmpty() && !dataset.classes.isEmpty()) {
+        warnings << fill(tr("Pictures left out because the rule gives them no label: %1, such as \"%2\"."),
+                         paths.size(), paths.first());
+    }
+    if (!dataset.unreadable.isEmpty()) {
+        warnings << fill(tr("Files left out because they cannot be read: %1, such as \"%2\"."),
+                         dataset.unreadable.size(), dataset.unreadable.first().path);
+    }
+    const auto strays = std::ranges::count_if(dataset.items, [&](const Item& item) {
+        return dataset.splitRule.byFolders && item.isLabelled() && !splitFolderOf(item.path);
+    });
+    if (strays > 0) {
+        warnings << fill(tr("Pictures outside the train, valid and test folders, counted with train: %1."),
+                         strays);
+    }
+    return warnings;
+}
+
+} // namespace
+
+Readiness checkReadiness(const Dataset& dataset) {
+    return {.obstacle = obstacleOf(dataset), .warnings = warningsOf(dataset)};
+}
+
+} // namespace pupil

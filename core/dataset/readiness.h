@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/dataset/dataset.h"
+
+namespace pupil {
+
+inline constexpr int classLimit = 2000;
+
+/// What the user should hear about a dataset before training on it.
+struct Readiness {
+    std::optional<Error> obstacle; ///< Training cannot start.
+    QStringList warnings;
+};
+
+[[nodiscard]] Readiness checkReadiness(const Dataset& dataset);
+
+} // namespace pupil

@@ -1,0 +1,163 @@
+#include "core/dataset/scan.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/imaging/decode.h"
+#include "core/jobs/prefetcher.h"
+
+#include <QDir>
+#include <QDirListing>
+#include <QSet>
+
+#include <algorithm>
+#include <variant>
+
+namespace pupil {
+namespace {
+
+bool isLitter(const QString& name) {
+    static const QStringList litter{".DS_Store",    "Thumbs.db",          "desktop.ini",
+                                    "__MACOSX",     ".ipynb_checkpoints", ".git",
+                                    ".AppleDouble", ".Trashes",           ".thumbnails",
+                                    "@eaDir",       "$RECYCLE.BIN",       "System Volume Information"};
+    return name.startsWith(u"._") || name.startsWith(u".Trash-") ||
+           litter.contains(name, Qt::CaseInsensitive);
+}
+
+class Walker {
+public:
+    Walker(QString root, Job& job) : m_root(std::move(root)), m_job(job) {}
+
+    Listing walk() {
+        visit({});
+        // Last, so that a folder that is reachable both ways keeps its own name.
+        while (!m_linkedFolders.isEmpty()) {
+            visit(m_linkedFolders.takeFirst());
+        }
+        return m_listing;
+    }
+
+private:
+    /// `prefix` is empty or ends in '/'.
+    void visit(const QString& prefix) {
+        if (m_job.isFinishingEarly() || !enter(prefix)) {
+            return;
+        }
+        QStringList files;
+        QStringList folders;
+        using Flag = QDirListing::IteratorFlag;
+        for (const auto& entry : QDirListing(m_root + u'/' + prefix, Flag::IncludeHidden)) {
+            if (!isLitter(entry.fileName())) {
+                (entry.isDir() ? folders : files) << prefix + entry.fileName();
+            }
+            count(m_listing.files.size() + files.size());
+        }
+        std::ranges::sort(files, naturalLess);
+        std::ranges::sort(folders, naturalLess);
+        m_listing.files += files;
+        for (const QString& folder : folders) {
+            if (QFileInfo(m_root + u'/' + folder).isSymLink()) {
+                m_linkedFolders << folder + u'/';
+            } else {
+                visit(folder + u'/');
+            }
+        }
+    }
+
+    bool enter(const QString& prefix) {
+        const QFileInfo folder(m_root + u'/' + prefix);
+        const QString target = folder.canonicalFilePath();
+        QString reason;
+        if (!folder.isReadable()) {
+            reason = tr("The folder cannot be opened. Check that you are allowed to read it.");
+        } else if (m_seen.contains(target) ||
+                   m_realRoot.startsWith(QDir::cleanPath(target + "/x").chopped(1))) {
+            reason = tr("This link leads back to a folder that is already listed. Remove the link.");
+        } else {
+            m_seen.insert(target);
+            return true;
+        }
+        m_listing.unreadable.append({.path = prefix.isEmpty() ? "." : prefix.chopped(1), .reason = reason});
+        return false;
+    }
+
+    void count(qsizetype files) {
+        if (files > fileLimit) {
+            throw Error(fill(tr("The folder holds more than the limit of %1 files."), fileLimit),
+                        tr("Open one of its subfolders."))
+                .about(m_root);
+        }
+        m_job.report(m_stage, files);
+    }
+
+    QString m_root;
+    QString m_realRoot = QFileInfo(m_root).canonicalFilePath();
+    QString m_stage = tr("Listing files");
+    Job& m_job;
+    Listing m_listing;
+    QSet<QString> m_seen;
+    QStringList m_linkedFolders;
+};
+
+using Verdict = std::variant<std::monostate, ScannedPicture, Unreadable>;
+
+Verdict inspect(const QString& root, const QString& path) {
+    const QString file = root + u'/' + path;
+    if (path.contains(QChar::ReplacementCharacter) && !QFileInfo::exists(file)) {
+        return Unreadable{.path = path, .reason = tr("The name is not valid Unicode. Rename it.")};
+    }
+    if (!looksLikePicture(file)) {
+        return {};
+    }
+    try {
+        return ScannedPicture{.path = path, .size = decodePicture(file, 1).fullSize};
+    } catch (const Error& error) {
+        return Unreadable{.path = path, .reason = error.reason()};
+    }
+}
+
+QString absolute(const QString& folder) {
+    return QDir::cleanPath(QFileInfo(folder).absoluteFilePath());
+}
+
+} // namespace
+
+Listing listFiles(const QString& folder, Job& job) {
+    const QFileInfo info(folder);
+    if (!info.isDir()) {
+        throw Error(info.exists() ? tr("This is not a folder.") : tr("There is no such folder."),
+                    tr("Choose the folder that holds your pictures."))
+            .about(folder);
+    }
+    return Walker(absolute(folder), job).walk();
+}
+
+Scan scanFolder(const QString& folder, Job& job, const std::function<void(const Scan&)>& partial) {
+    const Listing listing = listFiles(folder, job);
+    const QString root = absolute(folder);
+    const qsizetype total = listing.files.size();
+    Scan scan{.root = root, .unreadable = listing.unreadable};
+    Prefetcher<Verdict> verdicts({.end = total, .ahead = 64},
+                                 [&](qint64 i) { return inspect(root, listing.files[i]); });
+
+    const QString stage = tr("Checking pictures");
+    double nextPartial = 0;
+    while (verdicts.position() < total && !job.isFinishingEarly()) {
+        job.report(stage, verdicts.position(), total);
+        const Verdict verdict = verdicts.take();
+        if (const auto* picture = std::get_if<ScannedPicture>(&verdict)) {
+            scan.pictures << *picture;
+        } else if (const auto* unreadable = std::get_if<Unreadable>(&verdict)) {
+            scan.unreadable << *unreadable;
+        }
+        if (partial && job.seconds() >= nextPartial) {
+            partial(scan);
+            // Each partial result costs its receiver time in proportion to its size, so they thin out.
+            nextPartial = job.seconds() + 0.2 + static_cast<double>(scan.pictures.size()) * 2e-5;
+        }
+    }
+    scan.complete = !job.isFinishingEarly();
+    return scan;
+}
+
+} // namespace pupil

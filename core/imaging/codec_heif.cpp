@@ -1,0 +1,52 @@
+// HEIC and AVIF keep their rotation in the container, and libheif applies it. Their EXIF only repeats it.
+
+#include "core/base/text.h"
+#include "core/imaging/codecs.h"
+
+#include <libheif/heif.h>
+
+#include <memory>
+
+namespace pupil::codec {
+namespace {
+
+void check(const heif_error& result) {
+    if (result.code == heif_error_Unsupported_feature || result.code == heif_error_Plugin_loading_error) {
+        throw Error(
+            fill(tr("Pupil does not read this kind of HEIF (%1)."), QString::fromUtf8(result.message)),
+            tr("Save it as JPEG or PNG."));
+    }
+    if (result.code != heif_error_Ok) {
+        throw damaged();
+    }
+}
+
+} // namespace
+
+Stored readHeif(const QByteArray& bytes) {
+    static const heif_error started = heif_init(nullptr);
+    check(started);
+    const std::unique_ptr<heif_context, decltype(&heif_context_free)> context(heif_context_alloc(),
+                                                                              heif_context_free);
+    check(
+        heif_context_read_from_memory_without_copy(context.get(), bytes.constData(), bytes.size(), nullptr));
+
+    std::unique_ptr<heif_image_handle, decltype(&heif_image_handle_release)> handle(
+        nullptr, heif_image_handle_release);
+    check(heif_context_get_primary_image_handle(context.get(), std::out_ptr(handle)));
+    const auto turn =
+        admit(heif_image_handle_get_width(handle.get()), heif_image_handle_get_height(handle.get()));
+
+    std::unique_ptr<heif_image, decltype(&heif_image_release)> image(nullptr, heif_image_release);
+    check(heif_decode_image(handle.get(), std::out_ptr(image), heif_colorspace_RGB,
+                            heif_chroma_interleaved_RGBA, nullptr));
+    int stride = 0;
+    uint8_t* plane = heif_image_get_plane(image.get(), heif_channel_interleaved, &stride);
+    const cv::Mat rgba(heif_image_get_height(image.get(), heif_channel_interleaved),
+                       heif_image_get_width(image.get(), heif_channel_interleaved), CV_8UC4, plane, stride);
+    const bool premultiplied = heif_image_handle_is_premultiplied_alpha(handle.get()) != 0;
+    return {.pixels = overWhite(rgba, premultiplied ? Alpha::Premultiplied : Alpha::Straight),
+            .fullSize = {rgba.cols, rgba.rows}};
+}
+
+} // namespace pupil::codec

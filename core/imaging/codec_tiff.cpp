@@ -1,0 +1,102 @@
+// TIFF goes through libtiff's RGBA reader, which knows palettes, inks, YCbCr and both kinds of alpha.
+
+#include "core/base/text.h"
+#include "core/imaging/codecs.h"
+
+#include <QBuffer>
+
+#include <opencv2/core.hpp>
+#include <tiffio.h>
+
+#include <array>
+#include <memory>
+
+namespace pupil::codec {
+namespace {
+
+using Tiff = std::unique_ptr<TIFF, decltype(&TIFFClose)>;
+
+QBuffer& bufferOf(thandle_t handle) {
+    return *static_cast<QBuffer*>(handle);
+}
+
+toff_t seek(thandle_t handle, toff_t offset, int whence) {
+    QBuffer& buffer = bufferOf(handle);
+    toff_t target = offset;
+    if (whence != SEEK_SET) {
+        target += whence == SEEK_CUR ? buffer.pos() : buffer.size();
+    }
+    const bool inside = target <= static_cast<toff_t>(buffer.size());
+    return inside && buffer.seek(static_cast<qint64>(target)) ? target : static_cast<toff_t>(-1);
+}
+
+Tiff open(QBuffer& buffer) {
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
+                                                                                   TIFFOpenOptionsFree);
+    const TIFFErrorHandlerExtR quiet = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), quiet, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), quiet, nullptr);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), std::numeric_limits<int>::max());
+    const TIFFReadWriteProc read = [](thandle_t handle, void* data, tmsize_t length) -> tmsize_t {
+        return bufferOf(handle).read(static_cast<char*>(data), length);
+    };
+    const TIFFReadWriteProc write = [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; };
+    const TIFFSizeProc size = [](thandle_t handle) -> toff_t { return bufferOf(handle).size(); };
+    const TIFFCloseProc close = [](thandle_t) { return 0; };
+    return {
+        TIFFClientOpenExt("", "rm", &buffer, read, write, seek, close, size, nullptr, nullptr, options.get()),
+        TIFFClose};
+}
+
+template <class Value>
+Value field(const Tiff& tiff, int tag) {
+    Value value{};
+    TIFFGetFieldDefaulted(tiff.get(), tag, &value);
+    return value;
+}
+
+/// libtiff multiplies colours by their alpha, except for grey with alpha stored pixel by pixel.
+Alpha alphaOf(const Tiff& tiff) {
+    uint16_t extras = 0;
+    uint16_t* kinds = nullptr;
+    TIFFGetFieldDefaulted(tiff.get(), TIFFTAG_EXTRASAMPLES, &extras, &kinds);
+    const bool straight = field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) == 2 && extras == 1 &&
+                          kinds[0] == EXTRASAMPLE_UNASSALPHA &&
+                          field<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
+    return straight ? Alpha::Straight : Alpha::Premultiplied;
+}
+
+} // namespace
+
+Stored readTiff(const QByteArray& bytes) {
+    QBuffer buffer;
+    buffer.setData(bytes);
+    const Tiff tiff = buffer.open(QIODevice::ReadOnly) ? open(buffer) : Tiff(nullptr, TIFFClose);
+    if (!tiff) {
+        throw damaged();
+    }
+    const auto width = field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH);
+    const auto height = field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH);
+    const QSize size(static_cast<int>(width), static_cast<int>(height));
+    if (field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP) {
+        return readWithOpenCv(bytes, size);
+    }
+    std::array<char, 1024> objection{};
+    if (TIFFRGBAImageOK(tiff.get(), objection.data()) == 0) {
+        throw Error(
+            fill(tr("Pupil does not read this kind of TIFF (%1)."), QString::fromLatin1(objection.data())),
+            tr("Save it with 8 or 16 bits per channel."));
+    }
+
+    const auto turn = admit(width, height);
+    // Asking for the file's own orientation gives the rows as stored: libtiff can mirror, but not turn.
+    const int orientation = field<uint16_t>(tiff, TIFFTAG_ORIENTATION);
+    static_assert(Q_BYTE_ORDER == Q_LITTLE_ENDIAN, "libtiff's packed pixels are read as R, G, B, A bytes");
+    cv::Mat rgba(size.height(), size.width(), CV_8UC4);
+    if (TIFFReadRGBAImageOriented(tiff.get(), width, height, rgba.ptr<uint32_t>(), orientation, 1) == 0) {
+        throw damaged();
+    }
+    return {.pixels = overWhite(rgba, alphaOf(tiff)), .fullSize = size, .orientation = orientation};
+}
+
+} // namespace pupil::codec

@@ -1,0 +1,120 @@
+#include "core/imaging/decode.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/imaging/codecs.h"
+#include "core/imaging/format.h"
+
+#include <QFile>
+#include <QFileInfo>
+
+#include <opencv2/core/utils/logger.hpp>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+namespace pupil {
+namespace {
+
+QString suffixOf(const QString& path) {
+    return QFileInfo(path).suffix().toLower();
+}
+
+/// Camera raw files begin like a TIFF, but what a TIFF reader finds in them is a small preview.
+bool isCameraRaw(const QString& suffix) {
+    static const QStringList raw{"arw", "cr2", "cr3", "dng", "nef", "orf", "pef", "raf", "rw2"};
+    return raw.contains(suffix);
+}
+
+void setUpOpenCv() {
+    static std::once_flag once;
+    std::call_once(once, [] {
+        cv::setNumThreads(0); // Pupil gives each picture one thread, and works on several pictures.
+        cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+    });
+}
+
+QByteArray headOf(const QString& path) {
+    QFile file(path);
+    openToRead(file);
+    return file.read(formatHeadLength);
+}
+
+codec::Stored read(const QString& path, int shortSide) {
+    const QByteArray head = headOf(path);
+    if (head.isEmpty()) {
+        throw Error(tr("The file is empty."), tr("Copy it again from its source, or remove it."));
+    }
+    const Format format = formatOf(head);
+    if (format == Format::Unknown || isCameraRaw(suffixOf(path))) {
+        throw Error(tr("The file is not a JPEG, PNG, BMP, TIFF, WebP, GIF, AVIF or HEIC picture."),
+                    tr("Save it in one of these formats, or remove it."));
+    }
+    const QByteArray bytes = readFile(path, pictureByteLimit);
+    switch (format) {
+    case Format::Jpeg:
+        return codec::readJpeg(bytes, shortSide);
+    case Format::Tiff:
+        return codec::readTiff(bytes);
+    case Format::Heif:
+        return codec::readHeif(bytes);
+    default:
+        return codec::readWithOpenCv(bytes, declaredSize(format, head));
+    }
+}
+
+/// EXIF orientations 5 to 8 are 1 to 4 after a transposition.
+Picture upright(codec::Stored stored) {
+    if (stored.orientation > 4) {
+        stored.pixels = stored.pixels.t();
+        stored.fullSize.transpose();
+        stored.orientation -= 4;
+    }
+    if (stored.orientation > 1) {
+        constexpr std::array flipCodes{1, -1, 0};
+        cv::flip(stored.pixels, stored.pixels, flipCodes.at(stored.orientation - 2));
+    }
+    return {.pixels = stored.pixels, .fullSize = stored.fullSize};
+}
+
+} // namespace
+
+bool looksLikePicture(const QString& path) {
+    // Formats that Pupil does not read are here too, to be listed as unreadable and not passed over.
+    static const QStringList suffixes{"jpg",  "jpeg", "jpe",  "jfif", "png",  "bmp", "tif", "tiff",
+                                      "webp", "gif",  "avif", "heic", "heif", "jxl", "jp2", "psd",
+                                      "svg",  "dcm",  "exr",  "pgm",  "ppm",  "tga"};
+    const QString suffix = suffixOf(path);
+    if (suffixes.contains(suffix) || isCameraRaw(suffix)) {
+        return true;
+    }
+    try {
+        return formatOf(headOf(path)) != Format::Unknown;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+Picture decodePicture(const QString& path, int shortSide) {
+    setUpOpenCv();
+    try {
+        return upright(read(path, shortSide));
+    } catch (const cv::Exception& error) {
+        throw(error.code == cv::Error::StsNoMem ? currentError() : codec::damaged()).about(path);
+    } catch (const std::exception&) {
+        throw currentError().about(path);
+    }
+}
+
+void savePicture(const cv::Mat& pixels, const QString& path) {
+    const std::string extension = '.' + suffixOf(path).toStdString();
+    cv::Mat bgr;
+    cv::cvtColor(pixels, bgr, cv::COLOR_RGB2BGR);
+    std::vector<uchar> bytes;
+    if (!cv::haveImageWriter(extension) || !cv::imencode(extension, bgr, bytes)) {
+        throw Error(tr("Pupil cannot write a picture with this extension."), tr("End the name in .png."))
+            .about(path);
+    }
+    writeFile(path, QByteArrayView(bytes).toByteArray());
+}
+
+} // namespace pupil

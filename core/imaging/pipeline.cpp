@@ -1,0 +1,137 @@
+#include "core/imaging/pipeline.h"
+
+#include "core/imaging/decode.h"
+#include "core/imaging/shrink.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace pupil {
+namespace {
+
+// Geometry is worked out in coordinates that run from -1 to 1 across a picture, and maps output to source.
+using Matrix = cv::Matx33d;
+
+/// Every change draws its numbers even when it is off, so moving one slider leaves the others' effects alone.
+double drawFactor(Random& random, double strength) {
+    return std::pow(1 + strength, random.within(1));
+}
+
+double drawAngle(Random& random, double degrees) {
+    return random.within(degrees) * std::numbers::pi / 180;
+}
+
+/// The part of the source's width and height that the square shows.
+cv::Vec2d shownPart(Resize resize, double aspect) {
+    switch (resize) {
+    case Resize::Crop:
+        return {std::min(1.0, 1 / aspect), std::min(1.0, aspect)};
+    case Resize::Pad:
+        return {std::max(1.0, 1 / aspect), std::max(1.0, aspect)};
+    default:
+        return {1, 1};
+    }
+}
+
+Matrix drawCrop(const cv::Vec2d& shown, const Augmentation& strengths, Random& random) {
+    const double area = 1 - strengths.crop * random.unit();
+    const double width = std::pow(area, random.between(0.2, 0.8));
+    const cv::Vec2d part = shown.mul({width, area / width});
+    const double zoom = drawFactor(random, strengths.zoom);
+    const auto shift = [&](int axis) {
+        return random.within(strengths.crop > 0 ? std::max(1.0, shown[axis]) - part[axis] : 0);
+    };
+    const double x = shift(0);
+    const double y = shift(1);
+    return {part[0] / zoom, 0, x, 0, part[1] / zoom, y, 0, 0, 1};
+}
+
+Matrix drawPose(const Augmentation& strengths, Random& random) {
+    const double angle = drawAngle(random, strengths.rotation);
+    const double tiltX = random.within(strengths.warp / 2);
+    const double tiltY = random.within(strengths.warp / 2);
+    const double flipX = random.chance(strengths.flipHorizontal) ? -1 : 1;
+    const double flipY = random.chance(strengths.flipVertical) ? -1 : 1;
+    return Matrix(std::cos(angle), -std::sin(angle), 0, std::sin(angle), std::cos(angle), 0, 0, 0, 1) *
+           Matrix(flipX, 0, 0, 0, flipY, 0, tiltX, tiltY, 1);
+}
+
+Matrix toPixels(cv::Size size) {
+    return {
+        size.width / 2.0, 0, (size.width - 1) / 2.0, 0, size.height / 2.0, (size.height - 1) / 2.0, 0, 0, 1};
+}
+
+/// Brightness, contrast, saturation and hue are linear in RGB, so one pass does all four.
+void recolour(cv::Mat& pixels, const Augmentation& strengths, Random& random) {
+    const double brightness = drawFactor(random, strengths.brightness);
+    const double contrast = drawFactor(random, strengths.contrast);
+    const double saturation = 1 + random.within(strengths.saturation);
+    const double hue = drawAngle(random, strengths.hue);
+    if (brightness == 1 && contrast == 1 && saturation == 1 && hue == 0) {
+        return;
+    }
+    const Matrix grey = cv::Vec3d(1, 1, 1) * cv::Matx13d(0.299, 0.587, 0.114);
+    const Matrix quarterTurn = Matrix(0, -1, 1, 1, 0, -1, -1, 1, 0) * std::numbers::inv_sqrt3;
+    const Matrix turn = std::cos(hue) * Matrix::eye() + std::sin(hue) * quarterTurn;
+    const Matrix mix = brightness * contrast * (grey + saturation * (Matrix::eye() - grey) * turn);
+    const cv::Scalar mean = cv::mean(pixels);
+    const double offset = brightness * (1 - contrast) * (grey * cv::Vec3d(mean[0], mean[1], mean[2]))[0];
+    cv::Mat affine;
+    cv::hconcat(mix, cv::Vec3d::all(offset), affine);
+    cv::transform(pixels, pixels, affine);
+}
+
+void degrade(cv::Mat& pixels, const Augmentation& strengths, Random& random) {
+    const double blur = strengths.blur * random.unit() * 0.02 * pixels.cols;
+    const double noise = strengths.noise * random.unit() * 255;
+    cv::RNG grain(random.next());
+    if (blur > 0) {
+        cv::GaussianBlur(pixels, pixels, {}, blur);
+    }
+    if (noise > 0) {
+        cv::Mat speckle(pixels.size(), CV_16SC3);
+        grain.fill(speckle, cv::RNG::NORMAL, cv::Scalar::all(0), cv::Scalar::all(noise));
+        cv::add(pixels, speckle, pixels, cv::noArray(), CV_8U);
+    }
+    if (random.chance(strengths.erasing)) {
+        const int width = cvCeil(pixels.cols * random.between(0.15, 0.5));
+        const int height = cvCeil(pixels.rows * random.between(0.15, 0.5));
+        const int x = random.below(pixels.cols - width + 1);
+        const int y = random.below(pixels.rows - height + 1);
+        grain.fill(pixels({x, y, width, height}), cv::RNG::UNIFORM, cv::Scalar::all(0), cv::Scalar::all(256));
+    }
+}
+
+} // namespace
+
+Presized Pipeline::presize(const QString& path) const {
+    // Extra detail for crops to zoom into, but no more than the warp can shrink without a filter.
+    const double headroom = std::min(1.4, (1 + m_augmentation.zoom) / std::sqrt(1 - m_augmentation.crop));
+    const double side = m_framing.size * headroom;
+    const Picture picture = decodePicture(path, cvCeil(1.5 * side));
+    const double aspect = static_cast<double>(picture.fullSize.width()) / picture.fullSize.height();
+    const cv::Vec2d shown = shownPart(m_framing.resize, aspect);
+    const auto length = [&](int axis) {
+        return cvRound(std::min(side / shown[axis], 32000.0));
+    }; // OpenCV's limit
+    return {.pixels = shrink(picture.pixels, {length(0), length(1)}), .aspect = aspect};
+}
+
+cv::Mat Pipeline::render(const Presized& picture, Random random) const {
+    const cv::Size size(m_framing.size, m_framing.size);
+    const Matrix crop = drawCrop(shownPart(m_framing.resize, picture.aspect), m_augmentation, random);
+    const Matrix pose = drawPose(m_augmentation, random);
+    cv::Mat pixels;
+    cv::warpPerspective(picture.pixels, pixels,
+                        toPixels(picture.pixels.size()) * crop * pose * toPixels(size).inv(), size,
+                        cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
+                        m_framing.resize == Resize::Pad ? cv::BORDER_CONSTANT : cv::BORDER_REFLECT);
+    recolour(pixels, m_augmentation, random);
+    degrade(pixels, m_augmentation, random);
+    return pixels;
+}
+
+} // namespace pupil

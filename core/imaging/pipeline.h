@@ -1,0 +1,38 @@
+#pragma once
+
+// From a file to the network's input: one filtered shrink, all geometry in one warp, then colour.
+
+#include "core/base/random.h"
+#include "core/imaging/augmentation.h"
+
+#include <opencv2/core/mat.hpp>
+
+namespace pupil {
+
+/// A picture shrunk to what the warp needs: small enough to keep between epochs.
+struct Presized {
+    cv::Mat pixels;
+    double aspect = 1; ///< Width over height of the original.
+};
+
+class Pipeline {
+public:
+    /// With no augmentation, this is how validation and prediction see a picture.
+    explicit Pipeline(const Framing& framing, const Augmentation& augmentation = {})
+        : m_framing(framing), m_augmentation(augmentation) {}
+
+    [[nodiscard]] Presized presize(const QString& path) const;
+    /// size x size RGB pixels, which depend only on the arguments.
+    [[nodiscard]] cv::Mat render(const Presized& picture, Random random = {}) const;
+
+private:
+    Framing m_framing;
+    Augmentation m_augmentation;
+};
+
+/// The randomness of one training sample, whichever thread makes it.
+[[nodiscard]] inline Random sampleRandom(std::uint64_t seed, std::uint64_t epoch, std::uint64_t index) {
+    return {seed, epoch, index};
+}
+
+} // namespace pupil

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <QString>
+
+#include <opencv2/core/mat.hpp>
+
+namespace pupil {
+
+/// Shrinks to at most `size` along each axis, filtering away detail that would turn into false patterns.
+[[nodiscard]] cv::Mat shrink(const cv::Mat& pixels, cv::Size size);
+
+/// The file's picture with its longer side at most `side`.
+[[nodiscard]] cv::Mat makeThumbnail(const QString& path, int side);
+
+} // namespace pupil

@@ -1,0 +1,78 @@
+#include "core/jobs/job_runner.h"
+
+namespace pupil {
+
+void BackgroundJob::deliver(std::function<void()> action) {
+    // The job outlives this call: its completion, which holds it, is queued later.
+    QMetaObject::invokeMethod(
+        m_runner,
+        [this, action = std::move(action)] {
+            if (!isCancelled()) {
+                action();
+            }
+        },
+        Qt::QueuedConnection);
+}
+
+JobRunner::~JobRunner() {
+    if (m_current) {
+        m_current->cancel();
+    }
+    for (std::thread& thread : m_threads) {
+        thread.join();
+    }
+}
+
+void JobRunner::cancel() {
+    if (m_current) {
+        std::exchange(m_current, nullptr)->cancel();
+        Q_EMIT stateChanged();
+    }
+}
+
+void JobRunner::finishEarly() {
+    if (m_current) {
+        m_current->finishEarly();
+        Q_EMIT stateChanged();
+    }
+}
+
+void JobRunner::setPaused(bool paused) {
+    if (m_current) {
+        m_current->setPaused(paused);
+        Q_EMIT stateChanged();
+    }
+}
+
+void JobRunner::launch(std::function<Completion(BackgroundJob&)> work) {
+    if (m_current) {
+        m_current->cancel();
+    }
+    m_current = std::make_shared<BackgroundJob>(this);
+    const auto thread = m_threads.emplace(m_threads.end());
+    *thread = std::thread([this, thread, job = m_current, work = std::move(work)] {
+        Completion completion;
+        try {
+            completion = work(*job);
+        } catch (const Cancelled&) {
+            completion = [] {};
+        } catch (const std::exception&) {
+            completion = [this, message = currentError().message()] { Q_EMIT failed(message); };
+        }
+        QMetaObject::invokeMethod(
+            this,
+            [this, thread, job, completion] {
+                thread->join();
+                m_threads.erase(thread);
+                if (job == m_current) {
+                    m_current.reset();
+                    completion();
+                }
+                Q_EMIT stateChanged();
+            },
+            Qt::QueuedConnection);
+    });
+    Q_EMIT stateChanged();
+}
+
+} // namespace pupil

@@ -1,0 +1,140 @@
+#include "core/models/network.h"
+
+#include <ATen/CPUGeneratorImpl.h>
+
+namespace pupil {
+namespace {
+
+at::Tensor averagePool(const at::Tensor& map) {
+    return map.mean({2, 3});
+}
+
+at::Tensor concatPool(const at::Tensor& map) {
+    return at::cat({map.amax({2, 3}), averagePool(map)}, 1);
+}
+
+std::vector<Stage> headStages(const Architecture& architecture, int64_t features, int group) {
+    if (architecture.head == Head::Plain) {
+        return {{"pool", stateless(averagePool), group},
+                {"fc", linear(features, architecture.outputs, true), group}};
+    }
+    constexpr int64_t hidden = 512;
+    const auto head = std::make_shared<Sequence>();
+    for (const LayerPointer& layer :
+         {batchNorm(2 * features), dropout(0.25), linear(2 * features, hidden, false), relu(),
+          batchNorm(hidden), dropout(0.5), linear(hidden, architecture.outputs, false)}) {
+        head->add(layer);
+    }
+    return {{"pool", stateless(concatPool), group}, {"head", head, group}};
+}
+
+bool inHead(const std::string& name) {
+    return name.starts_with("fc.") || name.starts_with("head.");
+}
+
+} // namespace
+
+Network::Network(const Architecture& architecture) {
+    const Backbone& backbone = backboneNamed(architecture.backbone);
+    const Body body = backbone.build();
+    m_title = backbone.title;
+    m_stages = body.stages;
+    std::ranges::copy(headStages(architecture, body.features, body.stages.back().group + 1),
+                      std::back_inserter(m_stages));
+    for (const Stage& stage : m_stages) {
+        add(stage.layer, stage.name);
+    }
+}
+
+void Network::randomise(std::uint64_t seed) {
+    const at::NoGradGuard noGradients;
+    const at::Generator random = at::detail::createCPUGenerator(seed);
+    for (const auto& child : modules(false)) {
+        child->as<Layer>()->initialise(random);
+    }
+}
+
+void Network::load(const TensorMap& tensors) {
+    copy(tensors, true);
+}
+
+void Network::loadBody(const TensorMap& tensors) {
+    copy(tensors, false);
+}
+
+void Network::copy(const TensorMap& tensors, bool withHead) {
+    const auto mismatch = [&](const QString& how, const std::string& name) {
+        return Error(fill(tr("These are not the weights of a %1: %2."), m_title,
+                          fill(how, QString::fromStdString(name))),
+                     tr("Choose the model that they were made for, or other weights."));
+    };
+    const TensorMap own = state();
+    for (const auto& [name, tensor] : tensors) {
+        if (!own.contains(name) && !inHead(name) && !name.ends_with(".num_batches_tracked")) {
+            throw mismatch(tr("it has no \"%1\""), name);
+        }
+    }
+    const at::NoGradGuard noGradients;
+    for (const auto& [name, tensor] : own) {
+        if (!withHead && inHead(name)) {
+            continue;
+        }
+        const auto given = tensors.find(name);
+        if (given == tensors.end() || given->second.sizes() != tensor.sizes()) {
+            throw mismatch(tr("\"%1\" is missing or has another shape"), name);
+        }
+        if (!given->second.isfinite().all().item<bool>()) {
+            throw mismatch(tr("\"%1\" holds NaN or infinity"), name);
+        }
+        tensor.copy_(given->second);
+    }
+}
+
+TensorMap Network::state() const {
+    TensorMap tensors;
+    for (const auto& kind : {named_parameters(), named_buffers()}) {
+        for (const auto& entry : kind) {
+            tensors[entry.key()] = entry.value();
+        }
+    }
+    return tensors;
+}
+
+void Network::setFrozen(bool frozen) {
+    for (const auto& entry : named_parameters()) {
+        entry.value().set_requires_grad(!frozen || inHead(entry.key()) || entry.value().dim() == 1);
+    }
+}
+
+std::vector<std::vector<at::Tensor>> Network::parameterGroups() const {
+    std::vector<std::vector<at::Tensor>> groups(m_stages.back().group + 1);
+    for (const Stage& stage : m_stages) {
+        std::ranges::copy(stage.layer->parameters(), std::back_inserter(groups[stage.group]));
+    }
+    return groups;
+}
+
+QList<StageSummary> summarise(const Architecture& architecture, int size) {
+    Network network(architecture);
+    network.setFrozen(true);
+    const at::NoGradGuard noGradients;
+    at::Tensor value = at::zeros({1, 3, size, size});
+    QList<StageSummary> rows;
+    for (const Stage& stage : network.stages()) {
+        value = stage.layer->forward(value, {});
+        QStringList sides;
+        for (const int64_t side : value.sizes().slice(1)) {
+            sides << QString::number(side);
+        }
+        StageSummary row{
+            .name = QString::fromStdString(stage.name), .output = sides.join(" x "), .group = stage.group};
+        for (const at::Tensor& parameter : stage.layer->parameters()) {
+            row.parameters += parameter.numel();
+            row.trainedWhenFrozen += parameter.requires_grad() ? parameter.numel() : 0;
+        }
+        rows << row;
+    }
+    return rows;
+}
+
+} // namespace pupil

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/models/architecture.h"
+#include "core/models/layers.h"
+#include "core/models/safetensors.h"
+
+namespace pupil {
+
+/// A backbone with a head. Its parameters fall into groups from the input side to the head, which is last.
+class Network : public Sequence {
+public:
+    explicit Network(const Architecture& architecture); ///< Call randomise() or load() before use.
+
+    void randomise(std::uint64_t seed);
+    /// Both throw an Error unless the tensors are exactly those of this architecture. loadBody() passes
+    /// over any head that they have.
+    void load(const TensorMap& tensors);
+    void loadBody(const TensorMap& tensors);
+    [[nodiscard]] TensorMap state() const; ///< Parameters and norm statistics themselves, not copies.
+
+    /// A frozen body still trains its norm layers, which must adapt to the new pictures.
+    void setFrozen(bool frozen);
+    [[nodiscard]] std::vector<std::vector<at::Tensor>> parameterGroups() const;
+    [[nodiscard]] const std::vector<Stage>& stages() const { return m_stages; }
+
+private:
+    void copy(const TensorMap& tensors, bool withHead);
+
+    QString m_title;
+    std::vector<Stage> m_stages;
+};
+
+} // namespace pupil

@@ -1,0 +1,27 @@
+#pragma once
+
+// The safetensors format: the header's length, a JSON header, then raw little-endian numbers.
+
+#include <QByteArray>
+#include <QJsonObject>
+
+#include <ATen/core/Tensor.h>
+
+#include <map>
+#include <string>
+
+namespace pupil {
+
+using TensorMap = std::map<std::string, at::Tensor>;
+
+struct TensorFile {
+    TensorMap tensors;
+    QJsonObject metadata; ///< Its values are strings.
+};
+
+/// The bytes of a file, once its start shows it to be safetensors and its size is within the limit.
+[[nodiscard]] QByteArray readTensorFile(const QString& path);
+[[nodiscard]] TensorFile parseTensors(const QByteArray& bytes);
+[[nodiscard]] QByteArray serialiseTensors(const TensorFile& file);
+
+} // namespace pupil

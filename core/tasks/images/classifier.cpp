@@ -1,0 +1,136 @@
+#include "core/tasks/images/classifier.h"
+
+#include "core/base/files.h"
+#include "core/imaging/decode.h"
+#include "core/jobs/prefetcher.h"
+#include "core/tasks/images/image_model.h"
+
+#include <QDir>
+
+namespace pupil {
+namespace {
+
+QStringList picturesAt(const QStringList& paths, QList<Unreadable>& unreadable, Job& job) {
+    QStringList files;
+    for (const QString& path : paths) {
+        if (!QFileInfo(path).isDir()) {
+            files << path;
+            continue;
+        }
+        const QDir folder(path);
+        const Listing listing = listFiles(path, job);
+        for (const QString& file : listing.files) {
+            if (looksLikePicture(folder.filePath(file))) {
+                files << folder.filePath(file);
+            }
+        }
+        for (const Unreadable& entry : listing.unreadable) {
+            unreadable.append({.path = folder.filePath(entry.path), .reason = entry.reason});
+        }
+    }
+    return files;
+}
+
+Error whyNothing(const QStringList& paths, const QList<Unreadable>& unreadable) {
+    if (unreadable.isEmpty()) {
+        return Error(tr("There are no pictures here."), tr("Choose pictures, or a folder of them."))
+            .about(paths.value(0));
+    }
+    return Error(tr("No picture could be read."), unreadable.first().reason).about(unreadable.first().path);
+}
+
+void keepSplits(Dataset& dataset, const QHash<QString, Split>& splits) {
+    const auto known =
+        std::ranges::count_if(dataset.items, [&](const Item& item) { return splits.contains(item.path); });
+    if (2 * known < splits.size()) {
+        return;
+    }
+    for (Item& item : dataset.items) {
+        if (item.isLabelled()) {
+            auto& counts = dataset.classes[item.label].counts;
+            --counts.at(static_cast<size_t>(item.split));
+            item.split = splits.value(item.path, item.split);
+            ++counts.at(static_cast<size_t>(item.split));
+        }
+    }
+}
+
+} // namespace
+
+Classifier::Classifier(const QByteArray& fileBytes, const QString& device)
+    : m_model(ImageModel::fromBytes(fileBytes)) {
+    m_model->moveTo(device);
+}
+
+Classifier Classifier::open(const QString& path, const QString& device) {
+    try {
+        return Classifier(readTensorFile(path), device);
+    } catch (const Error& error) {
+        throw error.about(path);
+    }
+}
+
+void Classifier::save(const QString& path) const {
+    writeFile(path, m_model->toBytes());
+}
+
+const ModelCard& Classifier::card() const {
+    return m_model->card();
+}
+
+Predictions Classifier::predict(const QStringList& paths, Job& job) const {
+    Predictions result;
+    const QStringList files = picturesAt(paths, result.unreadable, job);
+    const Pipeline pipeline(card().framing);
+    const int batchSize = m_model->inferenceBatchSize();
+    Prefetcher<cv::Mat> inputs({.end = files.size(), .ahead = 2 * batchSize},
+                               [&](qint64 i) { return pipeline.render(pipeline.presize(files[i])); });
+    std::vector<cv::Mat> batch;
+    for (qsizetype i = 0; i < files.size(); ++i) {
+        job.report(tr("Predicting"), i, files.size());
+        try {
+            batch.push_back(inputs.take());
+            result.answers.append({.path = files[i]});
+        } catch (const Error& error) {
+            result.unreadable.append({.path = files[i], .reason = error.reason()});
+        }
+        if (std::ssize(batch) == batchSize || (i + 1 == files.size() && !batch.empty())) {
+            auto answer = result.answers.end() - std::ssize(batch);
+            for (const auto& logits : m_model->infer(std::exchange(batch, {}))) {
+                (answer++)->probabilities = softmax(logits);
+            }
+        }
+    }
+    if (result.answers.isEmpty()) {
+        throw whyNothing(paths, result.unreadable);
+    }
+    return result;
+}
+
+Evaluation Classifier::evaluate(const Dataset& dataset, std::optional<Split> only, Job& job) const {
+    PictureSet pictures(examplesOf(dataset, card().classes, only), Pipeline(card().framing), 0);
+    if (pictures.size() == 0) {
+        throw Error(fill(tr("No picture%1 has one of the model's classes, which are %2."),
+                         only ? fill(tr(" in the %1 split"), keyOf(splitChoices, *only)) : QString(),
+                         quotedList(card().classes)),
+                    tr("Check the folder, the labelling rule and the split."))
+            .about(dataset.root);
+    }
+    return m_model->evaluate(pictures, defaultLoaderThreads(), job);
+}
+
+Dataset datasetFor(const ModelCard& card, const Scan& scan, const DatasetRules& rules, Job& job) {
+    Dataset dataset = makeDataset(scan, rules, job);
+    if (!rules.labels) {
+        DatasetRules own = rules;
+        own.labels = card.labelRule;
+        const Dataset byOwnRule = makeDataset(scan, own, job);
+        if (examplesOf(byOwnRule, card.classes, {}).size() >= examplesOf(dataset, card.classes, {}).size()) {
+            dataset = byOwnRule;
+        }
+    }
+    keepSplits(dataset, card.splits);
+    return dataset;
+}
+
+} // namespace pupil

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/metrics/evaluation.h"
+#include "core/models/network.h"
+#include "core/tasks/images/model_card.h"
+#include "core/tasks/images/picture_set.h"
+
+namespace pupil {
+
+/// A network on its device, with the card that says how to feed it. Training and prediction share it,
+/// so they cannot treat a picture differently.
+class ImageModel {
+public:
+    explicit ImageModel(ModelCard card) : m_card(std::move(card)), m_network(m_card.architecture()) {}
+    [[nodiscard]] static std::unique_ptr<ImageModel> fromBytes(const QByteArray& bytes);
+    [[nodiscard]] QByteArray toBytes() const;
+
+    void moveTo(const QString& device);
+    [[nodiscard]] const ModelCard& card() const { return m_card; }
+    [[nodiscard]] Network& network() { return m_network; }
+
+    [[nodiscard]] at::Tensor logits(const std::vector<cv::Mat>& pictures, const Pass& pass);
+    /// One row of logits per picture, with no gradients.
+    [[nodiscard]] std::vector<std::vector<float>> infer(const std::vector<cv::Mat>& pictures);
+    [[nodiscard]] int inferenceBatchSize() const;
+    [[nodiscard]] Evaluation evaluate(PictureSet& pictures, int loaderThreads, Job& job);
+
+private:
+    ModelCard m_card;
+    Network m_network;
+    at::Device m_device = at::kCPU;
+};
+
+} // namespace pupil

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/jobs/prefetcher.h"
+#include "core/tasks/adam.h"
+#include "core/tasks/images/image_model.h"
+#include "core/training/recipe.h"
+
+namespace pupil {
+
+/// Picture classification, for the learner.
+class ImageTask : public Task {
+public:
+    /// Fetches and loads the starting weights. `config.device` names a usable device, and the dataset
+    /// has passed checkReadiness().
+    ImageTask(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe, Job& job);
+
+    [[nodiscard]] int stepsPerEpoch() const override { return m_stepsPerEpoch; }
+    [[nodiscard]] int groupCount() const override { return m_optimiser.groupCount(); }
+    void beginPhase(bool frozen) override;
+    StepResult step(const StepSettings& settings) override;
+    Metrics validate(Job& job) override;
+    [[nodiscard]] std::any snapshot() const override;
+    void restore(const std::any& snapshot) override;
+
+    [[nodiscard]] const ImageModel& model() const { return *m_model; }
+    [[nodiscard]] const Evaluation& lastEvaluation() const { return m_evaluation; }
+
+private:
+    [[nodiscard]] Batch batchFor(qint64 step);
+
+    std::uint64_t m_seed;
+    int m_stepsPerEpoch;
+    int m_loaderThreads;
+    std::unique_ptr<ImageModel> m_model;
+    Adam m_optimiser;
+    bool m_frozen = false;
+    PictureSet m_training;
+    PictureSet m_validation;
+    Evaluation m_evaluation;
+    std::unique_ptr<Prefetcher<Batch>> m_batches; ///< Last, so that its threads end before what they read.
+};
+
+} // namespace pupil

@@ -1,0 +1,94 @@
+#include "core/tasks/images/model_card.h"
+
+#include "core/dataset/readiness.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace pupil {
+namespace {
+
+QJsonArray toArray(const std::array<double, 3>& values) {
+    return {values[0], values[1], values[2]};
+}
+
+std::array<double, 3> toTriple(const QJsonValue& json) {
+    return {json[0].toDouble(), json[1].toDouble(), json[2].toDouble()};
+}
+
+QJsonObject splitsToJson(const QHash<QString, Split>& splits) {
+    QJsonObject json;
+    for (const auto& choice : splitChoices) {
+        QStringList paths = splits.keys(choice.value);
+        paths.sort();
+        json[choice.key] = QJsonArray::fromStringList(paths);
+    }
+    return json;
+}
+
+QHash<QString, Split> splitsFromJson(const QJsonValue& json) {
+    QHash<QString, Split> splits;
+    for (const auto& choice : splitChoices) {
+        for (const auto& path : json[choice.key].toArray()) {
+            splits[path.toString()] = choice.value;
+        }
+    }
+    return splits;
+}
+
+} // namespace
+
+QJsonObject toMetadata(const ModelCard& card) {
+    const QJsonObject json{
+        {"task", "images"},
+        {"model", card.backbone},
+        {"head", keyOf(headChoices, card.head)},
+        {"classes", QJsonArray::fromStringList(card.classes)},
+        {"size", card.framing.size},
+        {"resize", keyOf(resizeChoices, card.framing.resize)},
+        {"mean", toArray(card.normalisation.mean)},
+        {"std", toArray(card.normalisation.deviation)},
+        {"label_rule", QJsonObject{{"kind", keyOf(labelKindChoices, card.labelRule.kind)},
+                                   {"level", card.labelRule.level},
+                                   {"pattern", card.labelRule.pattern}}},
+        {"splits", splitsToJson(card.splits)},
+    };
+    return {{"format", "pt"},
+            {"pupil_version", QString::number(modelFormatVersion)},
+            {"pupil", QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact))}};
+}
+
+ModelCard cardFromMetadata(const QJsonObject& metadata) {
+    const int version = metadata["pupil_version"].toString().toInt();
+    if (version < 1) {
+        throw Error(
+            tr("This file holds weights, but is not a model that Pupil trained."),
+            tr("Choose the model.safetensors of a run, or train with this file as the starting weights."));
+    }
+    if (version > modelFormatVersion) {
+        throw Error(
+            fill(tr("This model has format %1, and this Pupil reads up to %2."), version, modelFormatVersion),
+            tr("Update Pupil."));
+    }
+    const QJsonValue json = QJsonDocument::fromJson(metadata["pupil"].toString().toUtf8()).object();
+    const QStringList classes = json["classes"].toVariant().toStringList();
+    const int size = json["size"].toInt();
+    const Normalisation normalisation{.mean = toTriple(json["mean"]), .deviation = toTriple(json["std"])};
+    if (classes.size() < 2 || classes.size() > classLimit || size < smallestSize || size > largestSize ||
+        std::ranges::min(normalisation.deviation) <= 0) {
+        throw Error(tr("The model's description is damaged."), tr("Copy the file again from its source."));
+    }
+    const QJsonValue rule = json["label_rule"];
+    return {.backbone = json["model"].toString(),
+            .head = valueOf(headChoices, json["head"].toString(), tr("head")),
+            .classes = classes,
+            .framing = {.size = size,
+                        .resize = valueOf(resizeChoices, json["resize"].toString(), tr("resize rule"))},
+            .normalisation = normalisation,
+            .labelRule = {.kind = valueOf(labelKindChoices, rule["kind"].toString(), tr("labelling rule")),
+                          .level = rule["level"].toInt(),
+                          .pattern = rule["pattern"].toString()},
+            .splits = splitsFromJson(json["splits"])};
+}
+
+} // namespace pupil

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/dataset/dataset.h"
+#include "core/imaging/augmentation.h"
+#include "core/models/architecture.h"
+
+#include <QHash>
+#include <QJsonObject>
+
+namespace pupil {
+
+inline constexpr int modelFormatVersion = 1;
+
+/// Each channel goes to the network as (value / 255 - mean) / deviation. The defaults are ImageNet's.
+struct Normalisation {
+    std::array<double, 3> mean{0.485, 0.456, 0.406};
+    std::array<double, 3> deviation{0.229, 0.224, 0.225};
+    bool operator==(const Normalisation&) const = default;
+};
+
+/// All that a model file says besides its weights.
+struct ModelCard {
+    QString backbone;
+    Head head = Head::ConcatPool;
+    QStringList classes;
+    Framing framing;
+    Normalisation normalisation;
+    LabelRule labelRule;
+    QHash<QString, Split> splits; ///< Of the pictures that it was made from, by relative path.
+
+    [[nodiscard]] Architecture architecture() const {
+        return {.backbone = backbone, .head = head, .outputs = static_cast<int>(classes.size())};
+    }
+    bool operator==(const ModelCard&) const = default;
+};
+
+[[nodiscard]] QJsonObject toMetadata(const ModelCard& card);
+/// Throws an Error for a file that is not Pupil's, is from a newer Pupil or is damaged.
+[[nodiscard]] ModelCard cardFromMetadata(const QJsonObject& metadata);
+
+} // namespace pupil

@@ -1,0 +1,72 @@
+#include "core/tasks/images/picture_set.h"
+
+#include "core/training/recipe.h"
+
+namespace pupil {
+
+QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, std::optional<Split> split) {
+    QList<int> labels;
+    for (const ClassInfo& info : dataset.classes) {
+        labels << static_cast<int>(classes.indexOf(info.name));
+    }
+    QList<Example> examples;
+    for (const Item& item : dataset.items) {
+        if (item.isLabelled() && labels[item.label] >= 0 && item.split == split.value_or(item.split)) {
+            examples.append({.file = dataset.fileOf(item), .label = labels[item.label]});
+        }
+    }
+    return examples;
+}
+
+PictureSet::PictureSet(QList<Example> examples, const Pipeline& pipeline, qint64 byteBudget)
+    : m_examples(std::move(examples)), m_pipeline(pipeline), m_cache(m_examples.size()),
+      m_bytesLeft(byteBudget) {}
+
+Batch PictureSet::trainingBatch(std::uint64_t seed, qint64 step, int stepsPerEpoch) {
+    const auto epoch = static_cast<std::uint64_t>(step / stepsPerEpoch);
+    const qint64 number = step % stepsPerEpoch;
+    Batch batch;
+    for (const int index : members(seed, epoch, batchStart(size(), stepsPerEpoch, number),
+                                   batchStart(size(), stepsPerEpoch, number + 1))) {
+        append(batch, index, sampleRandom(seed, epoch, index));
+    }
+    return batch;
+}
+
+Batch PictureSet::batchInOrder(qint64 number, int batchSize) {
+    Batch batch;
+    const int first = static_cast<int>(number * batchSize);
+    for (int index = first; index < std::min(first + batchSize, size()); ++index) {
+        append(batch, index, {});
+    }
+    return batch;
+}
+
+std::vector<int> PictureSet::members(std::uint64_t seed, std::uint64_t epoch, int first, int end) {
+    const std::scoped_lock lock(m_mutex);
+    if (m_order.empty() || m_orderKey != std::pair(seed, epoch)) {
+        m_order = Random{seed, epoch}.order(size());
+        m_orderKey = {seed, epoch};
+    }
+    return {m_order.begin() + first, m_order.begin() + end};
+}
+
+void PictureSet::append(Batch& batch, int index, Random random) {
+    const Example& example = m_examples.at(index);
+    std::unique_lock lock(m_mutex);
+    Presized picture = m_cache[index];
+    lock.unlock();
+    if (picture.pixels.empty()) {
+        picture = m_pipeline.presize(example.file);
+        const auto bytes = static_cast<qint64>(picture.pixels.total() * picture.pixels.elemSize());
+        const std::scoped_lock keeping(m_mutex);
+        if (bytes <= m_bytesLeft && m_cache[index].pixels.empty()) {
+            m_bytesLeft -= bytes;
+            m_cache[index] = picture;
+        }
+    }
+    batch.pictures.push_back(m_pipeline.render(picture, random));
+    batch.labels.push_back(example.label);
+}
+
+} // namespace pupil

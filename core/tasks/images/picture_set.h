@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/dataset/dataset.h"
+#include "core/imaging/pipeline.h"
+
+#include <mutex>
+#include <vector>
+
+namespace pupil {
+
+struct Example {
+    QString file;
+    int label = 0; ///< Position among the model's classes.
+};
+
+/// The items that have one of `classes`, matched by name, and that lie in the split if one is given.
+[[nodiscard]] QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes,
+                                        std::optional<Split> split);
+
+struct Batch {
+    std::vector<cv::Mat> pictures;
+    std::vector<int64_t> labels;
+};
+
+/// Turns examples into batches, from any number of threads. Presized pictures are kept until they fill
+/// the budget; the rest are decoded each time, with the same result.
+class PictureSet {
+public:
+    PictureSet(QList<Example> examples, const Pipeline& pipeline, qint64 byteBudget);
+
+    [[nodiscard]] int size() const { return static_cast<int>(m_examples.size()); }
+    /// Shuffled anew each epoch. Depends on the arguments alone.
+    [[nodiscard]] Batch trainingBatch(std::uint64_t seed, qint64 step, int stepsPerEpoch);
+    [[nodiscard]] Batch batchInOrder(qint64 number, int batchSize);
+
+private:
+    void append(Batch& batch, int index, Random random);
+    [[nodiscard]] std::vector<int> members(std::uint64_t seed, std::uint64_t epoch, int first, int end);
+
+    QList<Example> m_examples;
+    Pipeline m_pipeline;
+    std::mutex m_mutex;
+    std::vector<Presized> m_cache;
+    qint64 m_bytesLeft;
+    std::vector<int> m_order;
+    std::pair<std::uint64_t, std::uint64_t> m_orderKey; ///< Seed and epoch.
+};
+
+} // namespace pupil

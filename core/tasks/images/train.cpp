@@ -1,0 +1,111 @@
+#include "core/tasks/images/train.h"
+
+#include "core/base/files.h"
+#include "core/dataset/readiness.h"
+#include "core/device/device.h"
+#include "core/tasks/images/image_task.h"
+#include "core/training/callbacks.h"
+#include "core/training/run_folder.h"
+
+#include <ATen/Parallel.h>
+
+namespace pupil {
+namespace {
+
+/// A run with nothing left to choose.
+struct Setup {
+    TrainingConfig config;
+    Recipe recipe;
+    QStringList warnings;
+};
+
+Setup setUp(const Dataset& dataset, TrainingConfig config) {
+    validate(config);
+    const Readiness readiness = checkReadiness(dataset);
+    if (readiness.obstacle) {
+        throw readiness.obstacle->about(dataset.root);
+    }
+    static const int defaultThreads = at::get_num_threads();
+    const Recipe recipe = makeRecipe(config, factsOf(dataset));
+    config.size = recipe.size;
+    config.batchSize = recipe.batchSize;
+    config.epochs = recipe.epochs;
+    config.rate = recipe.rate;
+    config.device = chooseDevice(config.device, listDevices()).name;
+    config.threads = config.threads.value_or(defaultThreads);
+    at::set_num_threads(*config.threads);
+    return {.config = config, .recipe = recipe, .warnings = readiness.warnings};
+}
+
+} // namespace
+
+DataFacts factsOf(const Dataset& dataset) {
+    std::vector<int> sides;
+    for (const Item& item : dataset.items) {
+        if (item.isLabelled()) {
+            sides.push_back(std::max(item.size.width(), item.size.height()));
+        }
+    }
+    if (sides.empty()) {
+        return {};
+    }
+    const auto median = sides.begin() + std::ssize(sides) / 2;
+    std::ranges::nth_element(sides, median);
+    return {.trainingCount = dataset.count(Split::Train), .typicalSide = *median};
+}
+
+TrainingResult trainClassifier(const Dataset& dataset, const TrainingConfig& config, const QString& runPath,
+                               Job& job, const EventSink& sink) {
+    const Setup setup = setUp(dataset, config);
+    RunFolder run(runPath);
+    ImageTask task(dataset, setup.config, setup.recipe, job);
+    run.begin(setup.config, task.model().toBytes().size());
+    const EventSink record = [&](const Event& event) {
+        sink(event);
+        if (const auto notice = run.log(event)) {
+            sink(*notice);
+        }
+    };
+    for (const QString& warning : setup.warnings) {
+        record(NoticeEvent{warning});
+    }
+    record(StartEvent{.device = setup.config.device,
+                      .epochs = setup.recipe.totalEpochs(),
+                      .stepsPerEpoch = setup.recipe.stepsPerEpoch});
+
+    NanGuard guard;
+    Reporter reporter(record);
+    const FitResult fitted = fit(task, setup.recipe.phases, {&guard, &reporter}, job);
+
+    job.report(tr("Saving the model"));
+    const QByteArray bytes = task.model().toBytes();
+    TrainingResult result{.classifier = Classifier(bytes),
+                          .evaluation = task.lastEvaluation(),
+                          .modelPath = run.modelPath(),
+                          .device = setup.config.device,
+                          .fit = fitted};
+    try {
+        writeFile(result.modelPath, bytes);
+    } catch (const Error& error) {
+        result.saveError = error;
+    }
+    result.seconds = job.seconds();
+    return result;
+}
+
+RateSearch findClassifierRate(const Dataset& dataset, const TrainingConfig& config, const RateSweep& sweep,
+                              Job& job, const EventSink& sink) {
+    const Setup setup = setUp(dataset, config);
+    ImageTask task(dataset, setup.config, setup.recipe, job);
+    return findRate(task, setup.recipe.phases.front(), sweep, job, sink);
+}
+
+TrainingConfig sampleConfig() {
+    return {.weights = noWeights,
+            .size = 64,
+            .augmentation = valueOf(augmentationPresets, "top-down", {}),
+            .epochs = 10,
+            .schedule = Schedule::OneCycle};
+}
+
+} // namespace pupil

@@ -1,0 +1,59 @@
+#include "core/training/config.h"
+
+#include <QLocale>
+
+#include <cmath>
+
+namespace pupil {
+namespace {
+
+void requireWithin(const QString& setting, std::optional<double> value, double low, double high) {
+    const auto exact = [](double number) { return QString::number(number, 'g', 10); };
+    if (value && (std::isnan(*value) || *value < low || *value > high)) {
+        throw Error(fill(tr("The %1 cannot be %2."), setting, exact(*value)),
+                    fill(tr("Choose from %1 to %2."), exact(low), exact(high)));
+    }
+}
+
+} // namespace
+
+void validate(const TrainingConfig& config) {
+    std::ignore = backboneNamed(config.model);
+    requireWithin(tr("picture size"), config.size, smallestSize, largestSize);
+    // Norm layers need two pictures to have a variance.
+    requireWithin(tr("batch size"), config.batchSize, 2, batchLimit);
+    requireWithin(tr("number of epochs"), config.epochs, 1, epochLimit);
+    requireWithin(tr("number of frozen epochs"), config.freezeEpochs, 0, epochLimit);
+    requireWithin(tr("warm-up share (pct-start)"), config.pctStart, 0, 1);
+    requireWithin(tr("weight decay"), config.weightDecay, 0, 10);
+    requireWithin(tr("number of threads"), config.threads, 1, threadLimit);
+    requireWithin(tr("number of loader threads"), config.loaderThreads, 0, threadLimit);
+    for (const AugmentationKnob& knob : augmentationKnobs) {
+        requireWithin(fill(tr("augmentation \"%1\""), knob.key), config.augmentation.*knob.strength, 0,
+                      knob.maximum);
+    }
+    if (config.rate) {
+        std::ignore = parseRate(rateText(*config.rate));
+    }
+}
+
+RateRange parseRate(const QString& text) {
+    // A rate has no thousands, so a comma can only be a decimal one.
+    const QStringList parts = QString(text).replace(u',', u'.').split(u':');
+    const RateRange rate{.low = parts.first().toDouble(), .high = parts.last().toDouble()};
+    const bool sound = parts.size() <= 2 && rate.low > 0 && rate.low <= rate.high && rate.high <= 1e30;
+    if (!sound) {
+        throw Error(fill(tr("\"%1\" is not a learning rate."), text),
+                    tr("Give a number above 0, such as 1e-3, or a rising range, such as 1e-6:1e-4."));
+    }
+    return rate;
+}
+
+QString rateText(RateRange rate) {
+    const auto text = [](double number) {
+        return QString::number(number, 'g', QLocale::FloatingPointShortest);
+    };
+    return rate.low == rate.high ? text(rate.high) : text(rate.low) + u':' + text(rate.high);
+}
+
+} // namespace pupil

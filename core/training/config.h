@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/imaging/augmentation.h"
+#include "core/models/architecture.h"
+#include "core/training/schedule.h"
+
+#include <QJsonObject>
+
+#include <optional>
+
+namespace pupil {
+
+enum class Schedule { FineTune, OneCycle, Sgdr, FlatCosine, Constant };
+
+inline constexpr std::array scheduleChoices{
+    Choice{Schedule::FineTune, "fine-tune", QT_TR_NOOP("Fine-tune")},
+    Choice{Schedule::OneCycle, "one-cycle", QT_TR_NOOP("One-cycle")},
+    Choice{Schedule::Sgdr, "sgdr", QT_TR_NOOP("SGDR (warm restarts)")},
+    Choice{Schedule::FlatCosine, "flat-cos", QT_TR_NOOP("Flat, then cosine")},
+    Choice{Schedule::Constant, "constant", QT_TR_NOOP("Constant")},
+};
+
+inline constexpr QLatin1StringView pretrainedWeights("pretrained");
+inline constexpr QLatin1StringView noWeights("none");
+inline constexpr int epochLimit = 10'000;
+inline constexpr int batchLimit = 1'000'000;
+inline constexpr int threadLimit = 256;
+
+/// Everything that decides a run, apart from its data. Pupil chooses what is left unset: see recipe.h.
+struct TrainingConfig {
+    QString model = Architecture().backbone;
+    QString weights = pretrainedWeights; ///< Or noWeights, or the path of a safetensors file.
+    Head head = Head::ConcatPool;
+    std::optional<int> size;
+    Resize resize = Resize::Squish;
+    Augmentation augmentation = augmentationPresets.front().value;
+    std::optional<int> batchSize;
+    std::optional<int> epochs; ///< Fine-tune adds its frozen epochs before these.
+    std::optional<RateRange> rate;
+    Schedule schedule = Schedule::FineTune;
+    std::optional<double> pctStart; ///< Share of the run that warms up, or for flat-cosine stays flat.
+    int freezeEpochs = 1;           ///< For fine-tune.
+    bool freeze = false;            ///< Keeps the body frozen throughout.
+    double weightDecay = 0.01;
+    QString device = "auto";
+    quint32 seed = 0;
+    std::optional<int> threads; ///< LibTorch's. Another number rounds sums differently.
+    std::optional<int> loaderThreads;
+
+    [[nodiscard]] bool isFromScratch() const { return weights == noWeights; }
+    bool operator==(const TrainingConfig&) const = default;
+};
+
+/// Throws an Error that names the first setting out of range.
+void validate(const TrainingConfig& config);
+
+/// Reads "1e-3" or "1e-6:1e-4". Throws an Error otherwise.
+[[nodiscard]] RateRange parseRate(const QString& text);
+[[nodiscard]] QString rateText(RateRange rate);
+
+[[nodiscard]] QJsonObject toJson(const TrainingConfig& config);
+/// `config` with the settings that `json` has. Throws an Error for an unknown key or a wrong value.
+[[nodiscard]] TrainingConfig withJson(TrainingConfig config, const QJsonObject& json);
+
+} // namespace pupil

@@ -1,0 +1,51 @@
+#pragma once
+
+// What a run tells the world. The window plots it, the command line prints it, the run folder keeps it.
+
+#include <QJsonObject>
+#include <QString>
+
+#include <functional>
+#include <variant>
+
+namespace pupil {
+
+struct Metrics {
+    double loss = 0;
+    double accuracy = 0;
+};
+
+struct NoticeEvent {
+    QString text;
+};
+
+struct StartEvent {
+    QString device;
+    int epochs = 0;
+    int stepsPerEpoch = 0;
+};
+
+struct StepEvent {
+    qint64 step = 0; ///< Steps done, this one included.
+    double loss = 0;
+    double smoothLoss = 0; ///< A running mean over about 50 steps.
+    double rate = 0;       ///< The head's.
+    double imagesPerSecond = 0;
+    double secondsLeft = 0;
+};
+
+struct EpochEvent {
+    int epoch = 0; ///< From 1.
+    qint64 step = 0;
+    bool frozen = false;
+    double trainLoss = 0; ///< The mean over the epoch.
+    Metrics valid;
+    double seconds = 0;
+};
+
+using Event = std::variant<NoticeEvent, StartEvent, StepEvent, EpochEvent>;
+using EventSink = std::function<void(const Event&)>;
+
+[[nodiscard]] QJsonObject toJson(const Event& event);
+
+} // namespace pupil

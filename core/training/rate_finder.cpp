@@ -1,0 +1,117 @@
+#include "core/training/rate_finder.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/training/learner.h"
+
+#include <QScopeGuard>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace pupil {
+namespace {
+
+constexpr int fewestSteps = 10;
+constexpr int mostSteps = 10'000;
+
+class SweepRecorder : public Callback {
+public:
+    explicit SweepRecorder(EventSink sink) : m_sink(std::move(sink)) {}
+
+    Flow afterStep(const StepEvent& event) override {
+        if (std::isfinite(event.smoothLoss)) {
+            search.rates << event.rate;
+            search.losses << event.smoothLoss;
+            m_best = std::min(m_best, event.smoothLoss);
+            m_sink(event);
+        }
+        if (!std::isfinite(event.smoothLoss) || event.smoothLoss > 4 * m_best) {
+            divergence = event;
+        }
+        return divergence ? Flow::Stop : Flow::Continue;
+    }
+
+    RateSearch search;
+    std::optional<StepEvent> divergence;
+
+private:
+    EventSink m_sink;
+    double m_best = std::numeric_limits<double>::infinity();
+};
+
+/// The middle point of the longest run of ever lower losses, which need not be neighbours. Being one of
+/// the run's own points, it cannot fall before the curve's start.
+qsizetype valleyOf(const QList<double>& losses) {
+    QList<qsizetype> lengths(losses.size(), 1);
+    QList<qsizetype> previous(losses.size(), 0);
+    for (qsizetype i = 0; i < losses.size(); ++i) {
+        for (qsizetype j = 0; j < i; ++j) {
+            if (losses[j] > losses[i] && lengths[j] + 1 >= lengths[i]) {
+                lengths[i] = lengths[j] + 1;
+                previous[i] = j;
+            }
+        }
+    }
+    qsizetype point = std::ranges::max_element(lengths) - lengths.begin();
+    for (qsizetype back = lengths[point] / 2; back > 0; --back) {
+        point = previous[point];
+    }
+    return point;
+}
+
+} // namespace
+
+RateSuggestions suggestRates(const QList<double>& rates, const QList<double>& losses) {
+    // The first losses are means of too few batches to trust.
+    const qsizetype skipped = rates.size() / 8;
+    const QList<double> x = rates.sliced(skipped);
+    const QList<double> y = losses.sliced(skipped);
+    // Slopes are taken over several steps, or one lucky batch would be the steepest.
+    const qsizetype reach = std::max<qsizetype>(1, y.size() / 16);
+    qsizetype steepest = 0;
+    for (qsizetype i = 1; i + reach < y.size(); ++i) {
+        if (y[i + reach] - y[i] < y[steepest + reach] - y[steepest]) {
+            steepest = i;
+        }
+    }
+    return {.minimum = std::max(rates.first(), x[std::ranges::min_element(y) - y.begin()] / 10),
+            .steep = x[steepest + reach / 2],
+            .valley = x[valleyOf(y)]};
+}
+
+RateSearch findRate(Task& task, const Phase& like, const RateSweep& sweep, Job& job, const EventSink& sink) {
+    const bool sound = sweep.first > 0 && sweep.last > sweep.first && sweep.last <= 1e30 &&
+                       sweep.steps >= fewestSteps && sweep.steps <= mostSteps;
+    if (!sound) {
+        throw Error(fill(tr("A rate search cannot run from %1 to %2 in %3 steps."), sweep.first, sweep.last,
+                         sweep.steps),
+                    fill(tr("Start above 0, end higher, and take %1 to %2 steps."), fewestSteps, mostSteps));
+    }
+    const auto putBack = qScopeGuard([&task, before = task.snapshot()] { task.restore(before); });
+    SweepRecorder recorder(sink);
+    fit(task,
+        {{.steps = sweep.steps,
+          .frozen = like.frozen,
+          .rates = {.low = sweep.first * like.rates.low / like.rates.high, .high = sweep.first},
+          .curve = Exponential{.endRatio = sweep.last / sweep.first},
+          .validates = false}},
+        {&recorder}, job);
+
+    RateSearch& search = recorder.search;
+    if (search.rates.size() < fewestSteps) {
+        if (!recorder.divergence) {
+            throw Error(tr("The rate search was stopped too soon to suggest a rate."),
+                        tr("Let it run for longer."));
+        }
+        throw Error(
+            fill(tr("The rate search diverged at step %1, with a rate of %2: too soon to suggest one."),
+                 recorder.divergence->step, recorder.divergence->rate),
+            tr("Start from a lower rate, or use a larger batch."));
+    }
+    search.suggestions = suggestRates(search.rates, search.losses);
+    return search;
+}
+
+} // namespace pupil

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/training/schedule.h"
+#include "core/training/task.h"
+
+#include <QList>
+
+#include <optional>
+
+namespace pupil {
+
+struct RateSweep {
+    double first = 1e-7;
+    double last = 10;
+    int steps = 100;
+};
+
+struct RateSuggestions {
+    double minimum = 0; ///< A tenth of the rate with the lowest loss.
+    double steep = 0;   ///< Where the loss falls fastest.
+    double valley = 0;  ///< Halfway down the longest descent.
+};
+
+struct RateSearch {
+    QList<double> rates;
+    QList<double> losses; ///< Smoothed, and all finite.
+    RateSuggestions suggestions;
+};
+
+/// Every suggestion lies within the rates that were tried. Needs at least two points.
+[[nodiscard]] RateSuggestions suggestRates(const QList<double>& rates, const QList<double>& losses);
+
+/// Trains with a rising rate until the loss explodes, with the freezing and the ratio between groups of
+/// `like`. However it ends, the task is left as it was. Throws an Error if it diverges too soon to suggest
+/// from.
+[[nodiscard]] RateSearch findRate(Task& task, const Phase& like, const RateSweep& sweep, Job& job,
+                                  const EventSink& sink);
+
+} // namespace pupil

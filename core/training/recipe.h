@@ -1,0 +1,35 @@
+#pragma once
+
+// What Pupil chooses where the user has not, and the phases that a config stands for.
+
+#include "core/training/config.h"
+
+namespace pupil {
+
+struct DataFacts {
+    int trainingCount = 0;
+    int typicalSide = 224; ///< The median of the pictures' longer sides.
+};
+
+/// A config's open settings, decided.
+struct Recipe {
+    int size = 0;
+    int batchSize = 0;
+    int epochs = 0;
+    RateRange rate;
+    int stepsPerEpoch = 0;
+    std::vector<Phase> phases;
+
+    [[nodiscard]] qint64 totalSteps() const;
+    [[nodiscard]] int totalEpochs() const { return static_cast<int>(totalSteps() / stepsPerEpoch); }
+};
+
+[[nodiscard]] Recipe makeRecipe(const TrainingConfig& config, const DataFacts& data);
+
+/// Where batch `step` begins among an epoch's `count` samples. The samples are dealt out evenly, so none is
+/// dropped and there is never a last batch of one, on which norm layers would fail.
+[[nodiscard]] inline int batchStart(int count, int stepsPerEpoch, qint64 step) {
+    return static_cast<int>(step * count / stepsPerEpoch);
+}
+
+} // namespace pupil

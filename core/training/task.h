@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/jobs/job.h"
+#include "core/training/events.h"
+
+#include <any>
+#include <vector>
+
+namespace pupil {
+
+struct StepSettings {
+    qint64 step = 0;           ///< From 0, across phases. It alone decides the batch and its randomness.
+    std::vector<double> rates; ///< One per parameter group.
+    double momentum = 0.9;
+};
+
+struct StepResult {
+    double loss = 0;
+    int samples = 0;
+};
+
+/// What the learner trains. A task owns its data, its model, its optimiser and its training step.
+class Task {
+public:
+    Task() = default;
+    Task(const Task&) = delete;
+    Task& operator=(const Task&) = delete;
+    virtual ~Task() = default;
+
+    [[nodiscard]] virtual int stepsPerEpoch() const = 0;
+    [[nodiscard]] virtual int groupCount() const = 0;
+    virtual void beginPhase(bool frozen) = 0; ///< Also clears the optimiser's state.
+    virtual StepResult step(const StepSettings& settings) = 0;
+    virtual Metrics validate(Job& job) = 0;
+
+    /// A copy of all that training changes: weights, statistics, optimiser state and freezing.
+    [[nodiscard]] virtual std::any snapshot() const = 0;
+    virtual void restore(const std::any& snapshot) = 0;
+};
+
+} // namespace pupil

@@ -1,0 +1,60 @@
+# Defines the target `qcustomplot`: an installed library built for Qt 6, or else the checked source.
+
+find_library(QCUSTOMPLOT_LIBRARY NAMES QCustomPlotQt6 qcustomplot-qt6 qcustomplot6 NO_CMAKE_SYSTEM_PATH)
+find_path(QCUSTOMPLOT_INCLUDE_DIR qcustomplot.h NO_CMAKE_SYSTEM_PATH)
+if(QCUSTOMPLOT_LIBRARY AND QCUSTOMPLOT_INCLUDE_DIR)
+    add_library(qcustomplot INTERFACE)
+    target_include_directories(qcustomplot SYSTEM INTERFACE "${QCUSTOMPLOT_INCLUDE_DIR}")
+    target_compile_definitions(qcustomplot INTERFACE QCUSTOMPLOT_USE_LIBRARY)
+    target_link_libraries(qcustomplot INTERFACE "${QCUSTOMPLOT_LIBRARY}" Qt6::Widgets Qt6::PrintSupport)
+    return()
+endif()
+
+set(PUPIL_DOWNLOAD_DIR "${PROJECT_BINARY_DIR}/downloads" CACHE PATH "Where fetched source is kept")
+set(upstream_url "https://www.qcustomplot.com/release/2.1.0fixed/QCustomPlot-source.tar.gz")
+set(known_hashes
+    357b78be0f52b2d01c17ec3e2e1271255761810af7e8a9476cef51fccf1a0f44  # 2.1.0 from its author
+    b633167e3d4352ea5aa66bb7d51f7db43b82558cdab9231823ae8af338ab22d4) # 2.1.0 from Debian
+
+macro(find_checked_archive)
+    file(GLOB candidates "${PUPIL_DOWNLOAD_DIR}/*.tar.gz")
+    foreach(candidate IN LISTS candidates)
+        file(SHA256 "${candidate}" hash)
+        if(hash IN_LIST known_hashes)
+            set(archive "${candidate}")
+        endif()
+    endforeach()
+endmacro()
+
+find_checked_archive()
+if(NOT archive)
+    file(DOWNLOAD "${upstream_url}" "${PUPIL_DOWNLOAD_DIR}/QCustomPlot-source.tar.gz" TIMEOUT 60 STATUS ignored)
+    find_checked_archive()
+endif()
+if(NOT archive AND EXISTS /etc/debian_version)
+    execute_process(COMMAND bash "${PROJECT_SOURCE_DIR}/packaging/debian-source.sh"
+        qcustomplot bookworm "${PUPIL_DOWNLOAD_DIR}")
+    find_checked_archive()
+endif()
+if(NOT archive)
+    message(FATAL_ERROR "QCustomPlot could not be fetched. Put ${upstream_url} in ${PUPIL_DOWNLOAD_DIR}.")
+endif()
+
+set(folder "${PROJECT_BINARY_DIR}/qcustomplot")
+file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${folder}/unpacked"
+    PATTERNS "*/qcustomplot.h" "*/qcustomplot.cpp")
+file(GLOB header "${folder}/unpacked/*/qcustomplot.h")
+file(GLOB source "${folder}/unpacked/*/qcustomplot.cpp")
+
+# The header shows namespace QCP to moc as a class, for which Qt 6's moc writes code that does not compile.
+file(READ "${header}" text)
+string(REGEX REPLACE "#ifndef Q_MOC_RUN[^#]*#else[^#]*#endif" "namespace QCP { Q_NAMESPACE" text "${text}")
+file(WRITE "${folder}/unpacked/patched.h" "${text}")
+file(COPY_FILE "${folder}/unpacked/patched.h" "${folder}/qcustomplot.h" ONLY_IF_DIFFERENT)
+file(COPY_FILE "${source}" "${folder}/qcustomplot.cpp" ONLY_IF_DIFFERENT)
+
+add_library(qcustomplot STATIC "${folder}/qcustomplot.cpp" "${folder}/qcustomplot.h")
+set_target_properties(qcustomplot PROPERTIES AUTOMOC ON CXX_STANDARD 17)
+target_compile_options(qcustomplot PRIVATE -w)
+target_include_directories(qcustomplot SYSTEM PUBLIC "${folder}")
+target_link_libraries(qcustomplot PUBLIC Qt6::Widgets Qt6::PrintSupport)

@@ -1,0 +1,19 @@
+# Everything that builds, tests and lints Pupil. ./dev installs it.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - libtorch=2.14.1=cpu_*
+  - qt6-main=6.12.0
+  - libopencv=5.0.0=qt6*
+  - libheif=1.23.1
+  - libjpeg-turbo=3.2.0
+  - libtiff=4.7.2
+  - lcms2=2.19.1
+  - cli11=2.7.2
+  - cxx-compiler=2.0.0
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - ccache=4.14
+  - clang-tools=22.1.0
+  - ruff=0.16.9

@@ -1,0 +1,12 @@
+# The Python libraries that Pupil is compared with. The product never uses them.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pytorch=2.13.0=cpu_*
+  - torchvision=0.28.0
+  - fastai=2.8.7
+  - timm=1.0.27
+  - safetensors=0.8.0
+  - ipython
