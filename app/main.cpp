@@ -1,0 +1,26 @@
+#include "ui/shell/main_window.h"
+#include "ui/shell/theme.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("pupil");
+    QApplication::setApplicationName("pupil");
+    QApplication::setApplicationDisplayName("Pupil");
+    QApplication::setApplicationVersion(PUPIL_VERSION);
+    QCommandLineParser parser;
+    parser.setApplicationDescription(pupil::tr("A workbench for training picture classifiers."));
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addPositionalArgument("path", pupil::tr("A folder of pictures, or a model."), "[FOLDER|MODEL]");
+    parser.process(application);
+
+    pupil::ui::installTheme();
+    pupil::ui::Workbench bench;
+    pupil::ui::MainWindow window(bench);
+    window.show();
+    window.openPaths(parser.positionalArguments());
+    return QApplication::exec();
+}

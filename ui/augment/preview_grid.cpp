@@ -1,0 +1,132 @@
+#include "ui/augment/preview_grid.h"
+
+#include "core/imaging/pipeline.h"
+#include "core/imaging/shrink.h"
+#include "ui/widgets/images.h"
+
+namespace pupil::ui {
+namespace {
+
+constexpr int rowCount = 3;
+constexpr int epochCount = 3;
+constexpr int columnCount = 2 + epochCount;
+constexpr int originalSide = 400;
+
+struct Request {
+    Dataset dataset;
+    Framing framing;
+    TrainingConfig config;
+    std::uint64_t shuffles;
+};
+
+/// Before any picture has a label, all of them stand in for the training pictures.
+QList<Item> trainingItems(const Dataset& dataset) {
+    QList<Item> items = dataset.items;
+    items.removeIf([](const Item& item) { return !item.isLabelled() || item.split != Split::Train; });
+    return items.isEmpty() ? dataset.items : items;
+}
+
+QList<PreviewGrid::Row> render(const Request& request, Job& job) {
+    const QList<Item> items = trainingItems(request.dataset);
+    const Pipeline plain(request.framing);
+    const Pipeline augmenting(request.framing, request.config.augmentation);
+    std::vector<int> order = Random{request.shuffles}.order(static_cast<int>(items.size()));
+    order.resize(std::min<size_t>(order.size(), rowCount));
+    QList<PreviewGrid::Row> rows;
+    for (const int index : order) {
+        job.yield();
+        const QString file = request.dataset.fileOf(items[index]);
+        PreviewGrid::Row row{.label = request.dataset.classes.value(items[index].label).name,
+                             .images = {toImage(makeThumbnail(file, originalSide)),
+                                        toImage(plain.render(plain.presize(file)))}};
+        const Presized picture = augmenting.presize(file);
+        for (int epoch = 0; epoch < epochCount; ++epoch) {
+            row.images << toImage(
+                augmenting.render(picture, sampleRandom(request.config.seed, epoch, index)));
+        }
+        rows << row;
+    }
+    return rows;
+}
+
+} // namespace
+
+PreviewGrid::PreviewGrid(Workbench& bench) : m_bench(bench) {
+    setAccessibleName(tr("Augmentation preview"));
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    connect(&bench, &Workbench::recipeChanged, this, &PreviewGrid::invalidate);
+    connect(&m_renderer, &JobRunner::stateChanged, this, &PreviewGrid::renderIfStale);
+    connect(&m_renderer, &JobRunner::failed, this, [this](const QString& message) {
+        m_problem = message;
+        update();
+    });
+}
+
+void PreviewGrid::shuffle() {
+    ++m_shuffles;
+    invalidate();
+}
+
+void PreviewGrid::invalidate() {
+    m_stale = true;
+    renderIfStale();
+}
+
+/// A render in progress is left to finish, so that the grid keeps moving while a slider does.
+void PreviewGrid::renderIfStale() {
+    if (!m_stale || m_renderer.isRunning() || !isVisible()) {
+        return;
+    }
+    m_stale = false;
+    const TrainingConfig& config = m_bench.training.config();
+    const Request request{.dataset = m_bench.data.dataset(),
+                          .framing = {.size = m_bench.recipe().size, .resize = config.resize},
+                          .config = config,
+                          .shuffles = m_shuffles};
+    m_renderer.start([request](Job& job) { return ui::render(request, job); },
+                     [this](const QList<Row>& rows) {
+                         m_rows = rows;
+                         m_problem.clear();
+                         update();
+                     });
+}
+
+void PreviewGrid::showEvent(QShowEvent* /*event*/) {
+    renderIfStale();
+}
+
+void PreviewGrid::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(rect(), palette().base());
+    if (!m_problem.isEmpty()) {
+        painter.drawText(rect().adjusted(20, 20, -20, -20), Qt::AlignCenter | Qt::TextWordWrap, m_problem);
+        return;
+    }
+    constexpr int gap = 10;
+    const int line = fontMetrics().height() + 6;
+    const int side =
+        std::min((width() - gap) / columnCount - gap, (height() - line - gap) / rowCount - line - gap);
+    const QPoint origin((width() - columnCount * (side + gap) + gap) / 2,
+                        (height() - rowCount * (side + line + gap) + line + gap) / 2);
+    const auto tile = [&](int row, int column) {
+        return QRect(origin + QPoint(column * (side + gap), row * (side + line + gap)), QSize(side, side));
+    };
+    const auto write = [&](QPoint corner, const QString& text, QPalette::ColorRole role) {
+        painter.setPen(palette().color(role));
+        painter.drawText(QRect(corner, QSize(side, line)), Qt::AlignCenter | Qt::TextSingleLine,
+                         fontMetrics().elidedText(text, Qt::ElideRight, side));
+    };
+    for (int column = 0; column < columnCount; ++column) {
+        const QString title = QStringList{tr("Original"), tr("Unchanged input")}.value(
+            column, fill(tr("Epoch %1"), column - 1));
+        write(tile(0, column).topLeft() - QPoint(0, line), title, QPalette::PlaceholderText);
+    }
+    for (int row = 0; row < m_rows.size(); ++row) {
+        for (int column = 0; column < columnCount; ++column) {
+            drawFitted(painter, tile(row, column), m_rows.at(row).images[column]);
+        }
+        write(tile(row, 0).bottomLeft(), m_rows.at(row).label, QPalette::Text);
+    }
+}
+
+} // namespace pupil::ui

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/state/workbench.h"
+
+#include <QImage>
+#include <QWidget>
+
+namespace pupil::ui {
+
+/// A few pictures, each as the original, as validation sees it, and as training's first epochs see it.
+class PreviewGrid : public QWidget {
+    Q_OBJECT
+public:
+    struct Row {
+        QString label;
+        QList<QImage> images;
+    };
+
+    explicit PreviewGrid(Workbench& bench);
+    void shuffle();
+    [[nodiscard]] const QList<Row>& rows() const { return m_rows; }
+    [[nodiscard]] bool isUpToDate() const { return !m_stale && !m_renderer.isRunning(); }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void invalidate();
+    void renderIfStale();
+
+    Workbench& m_bench;
+    QList<Row> m_rows;
+    QString m_problem;
+    std::uint64_t m_shuffles = 0;
+    bool m_stale = true;
+    JobRunner m_renderer;
+};
+
+} // namespace pupil::ui

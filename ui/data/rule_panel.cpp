@@ -1,0 +1,113 @@
+#include "ui/data/rule_panel.h"
+
+#include "ui/widgets/config_form.h"
+#include "ui/widgets/notice.h"
+
+#include <QFontDatabase>
+#include <QLineEdit>
+#include <QSpinBox>
+
+namespace pupil::ui {
+
+RulePanel::RulePanel(Workbench& bench)
+    : m_state(bench.data), m_labelForm(new QFormLayout), m_kind(named("labelKind", new QComboBox)),
+      m_level(named("labelLevel", new QSpinBox)), m_pattern(named("labelPattern", new QLineEdit)),
+      m_labelOutcome(named("labelOutcome", hintLabel())),
+      m_ruleProblem(named("ruleProblem", new Notice(Notice::Tone::Problem))),
+      m_split(named("splitKind", new QComboBox)), m_share(named("validShare", new QSpinBox)),
+      m_splitOutcome(named("splitOutcome", hintLabel())),
+      m_obstacle(named("dataObstacle", new Notice(Notice::Tone::Problem))),
+      m_warnings(named("dataWarnings", new Notice(Notice::Tone::Warning))) {
+    for (const auto& choice : labelKindChoices) {
+        m_kind->addItem(pupil::tr(choice.title));
+    }
+    m_level->setRange(1, 99);
+    m_pattern->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    addField(m_labelForm, tr("Rule"), m_kind, tr("Where in a picture's path its class is written."));
+    addField(m_labelForm, tr("Level"), m_level, tr("1 is a folder directly inside the opened one."));
+    addField(m_labelForm, tr("Regex"), m_pattern,
+             tr("The first part in round brackets is the label; / and \\\\ both separate folders."));
+
+    auto* splitForm = new ConfigForm(bench);
+    m_split->addItems({tr("By percentage"), tr("By train/valid/test folders")});
+    m_share->setRange(1, 90);
+    m_share->setSuffix("%");
+    auto* seed = new QSpinBox;
+    seed->setRange(0, std::numeric_limits<int>::max());
+    splitForm->bind(seed, &TrainingConfig::seed);
+    addField(splitForm->form(), tr("Split"), m_split,
+             tr("How pictures are set aside to check the model on."));
+    addField(splitForm->form(), tr("Validation"), m_share, tr("The share of each class that is set aside."));
+    splitForm->add({"seed", tr("Seed"), tr("The same seed gives the same split and the same training.")},
+                   seed);
+
+    QVBoxLayout* layout = column({heading(tr("Labels")), holder(m_labelForm), m_ruleProblem, m_labelOutcome});
+    layout->addSpacing(10);
+    layout->addLayout(
+        column({heading(tr("Training and validation")), splitForm, m_splitOutcome, m_obstacle, m_warnings}));
+    setLayout(layout);
+
+    connect(m_kind, &QComboBox::activated, this, &RulePanel::editLabels);
+    connect(m_level, &QSpinBox::valueChanged, this, &RulePanel::editLabels);
+    connect(m_pattern, &QLineEdit::textEdited, this, &RulePanel::editLabels);
+    connect(m_pattern, &QLineEdit::textEdited, this, &RulePanel::patternEdited);
+    connect(m_split, &QComboBox::activated, this, &RulePanel::editSplit);
+    connect(m_share, &QSpinBox::valueChanged, this, &RulePanel::editSplit);
+    connect(&m_state, &DataState::datasetChanged, this, &RulePanel::showRules);
+    connect(&m_state, &DataState::statusChanged, this, &RulePanel::showOutcome);
+}
+
+void RulePanel::editLabels() {
+    DatasetRules rules = m_state.rules();
+    rules.labels = {.kind = labelKindChoices.at(m_kind->currentIndex()).value,
+                    .level = m_level->value(),
+                    .pattern = m_pattern->text()};
+    m_state.setRules(rules);
+    showRules();
+}
+
+void RulePanel::editSplit() {
+    DatasetRules rules = m_state.rules();
+    rules.splitByFolders = m_split->currentIndex() == 1;
+    rules.validShare = m_share->value() / 100.0;
+    m_state.setRules(rules);
+}
+
+void RulePanel::showRules() {
+    using Kind = LabelRule::Kind;
+    const DatasetRules& rules = m_state.rules();
+    const LabelRule rule = rules.labels.value_or(m_state.dataset().labelRule);
+    const QSignalBlocker quietLevel(m_level);
+    const QSignalBlocker quietShare(m_share);
+    m_kind->setCurrentIndex(static_cast<int>(rule.kind));
+    m_level->setValue(rule.level);
+    if (!rules.labels || m_pattern->text() != rule.pattern) {
+        m_pattern->setText(rule.pattern);
+    }
+    m_pattern->setPlaceholderText(rule.kind == Kind::PathRegex ? R"(/([^/]+)_\d+.jpg$)" : R"(^(.+)_\d+)");
+    m_labelForm->setRowVisible(m_level, rule.kind == Kind::FolderAtLevel);
+    m_labelForm->setRowVisible(m_pattern, rule.kind == Kind::NameRegex || rule.kind == Kind::PathRegex);
+    m_split->setCurrentIndex(rules.splitByFolders.value_or(m_state.dataset().splitRule.byFolders) ? 1 : 0);
+    if (const int percent = qRound(rules.validShare * 100); percent != m_share->value()) {
+        m_share->setValue(percent);
+    }
+}
+
+void RulePanel::showOutcome() {
+    const Dataset& dataset = m_state.dataset();
+    const int training = dataset.count(Split::Train);
+    const int validation = dataset.count(Split::Valid);
+    const int test = dataset.count(Split::Test);
+    const QString outcome = fill(tr("Classes: %1. Pictures with a label: %2 of %3."), dataset.classes.size(),
+                                 training + validation + test, dataset.items.size());
+    const bool proposed = !m_state.rules().labels && !dataset.classes.isEmpty();
+    m_labelOutcome->setText(proposed ? tr("Pupil proposed this rule from the folder.") + u'\n' + outcome
+                                     : outcome);
+    m_splitOutcome->setText(
+        fill(tr("%1 for training, %2 for validation, %3 for test."), training, validation, test));
+    m_ruleProblem->say(m_state.ruleProblem());
+    m_obstacle->say(m_state.ruleProblem().isEmpty() ? m_state.obstacle() : QString());
+    m_warnings->say(m_state.warnings().join("\n\n"));
+}
+
+} // namespace pupil::ui

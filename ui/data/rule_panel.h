@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/state/workbench.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+class QSpinBox;
+
+namespace pupil::ui {
+
+class Notice;
+
+/// The labelling rule and the split, with what they give and what they leave out.
+class RulePanel : public QWidget {
+    Q_OBJECT
+public:
+    explicit RulePanel(Workbench& bench);
+
+Q_SIGNALS:
+    void patternEdited();
+
+private:
+    void editLabels();
+    void editSplit();
+    void showRules();
+    void showOutcome();
+
+    DataState& m_state;
+    QFormLayout* m_labelForm;
+    QComboBox* m_kind;
+    QSpinBox* m_level;
+    QLineEdit* m_pattern;
+    QLabel* m_labelOutcome;
+    Notice* m_ruleProblem;
+    QComboBox* m_split;
+    QSpinBox* m_share;
+    QLabel* m_splitOutcome;
+    Notice* m_obstacle;
+    Notice* m_warnings;
+};
+
+} // namespace pupil::ui

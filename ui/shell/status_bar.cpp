@@ -1,0 +1,68 @@
+#include "ui/shell/status_bar.h"
+
+#include "ui/widgets/parts.h"
+
+#include <QProgressBar>
+#include <QTimer>
+#include <QToolButton>
+
+namespace pupil::ui {
+
+StatusBar::StatusBar(Workbench& bench) {
+    setSizeGripEnabled(false);
+    setContentsMargins(8, 0, 8, 0);
+    setMinimumHeight(fontMetrics().height() + 14);
+    watch(bench.data.scanner(), [&bench] { bench.data.scanner().finishEarly(); });
+    watch(bench.training.runner(), [&bench] { bench.training.stop(); });
+    for (JobRunner* runner : {&bench.sampleDrawer, &bench.model.fileRunner(), &bench.model.predictor()}) {
+        watch(*runner, [runner] { runner->cancel(); });
+    }
+
+    QLabel* device = named("deviceStatus", hintLabel());
+    device->setWordWrap(false);
+    addPermanentWidget(device);
+    const auto showDevice = [device, &training = bench.training] {
+        if (!training.devices().isEmpty()) {
+            device->setText(
+                fill(tr("Device: %1"), chooseDevice(training.config().device, training.devices()).title));
+        }
+    };
+    connect(&bench.training, &TrainingState::devicesChanged, this, showDevice);
+    connect(&bench.training, &TrainingState::configChanged, this, showDevice);
+}
+
+void StatusBar::watch(JobRunner& runner, const std::function<void()>& stop) {
+    auto* stage = new QLabel;
+    auto* bar = new QProgressBar;
+    bar->setTextVisible(false);
+    bar->setFixedSize(140, 10);
+    auto* button = new QToolButton;
+    button->setText(tr("Stop"));
+    button->setAutoRaise(true);
+    connect(button, &QToolButton::clicked, this, stop);
+    QWidget* entry = holder(row({bar, button, stage}));
+    addWidget(entry);
+    entry->hide();
+
+    auto* timer = new QTimer(this);
+    timer->setInterval(200);
+    const auto refresh = [=, &runner] {
+        entry->setVisible(runner.isRunning());
+        if (!runner.isRunning()) {
+            timer->stop();
+            return;
+        }
+        constexpr int full = 1000;
+        const Progress progress = runner.job()->progress();
+        const int done = progress.total > 0 ? static_cast<int>(full * progress.done / progress.total) : 0;
+        bar->setRange(0, progress.total > 0 ? full : 0);
+        bar->setValue(done);
+        const QString text = runner.isPaused() ? tr("Paused") : progress.stage;
+        stage->setText(progress.total > 0 ? fill("%1, %2%", text, done / 10) : text);
+        timer->start();
+    };
+    connect(timer, &QTimer::timeout, this, refresh);
+    connect(&runner, &JobRunner::stateChanged, this, refresh);
+}
+
+} // namespace pupil::ui

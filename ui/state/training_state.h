@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/device/device.h"
+#include "core/jobs/job_runner.h"
+#include "core/tasks/images/train.h"
+
+namespace pupil::ui {
+
+/// The settings, the devices, and the run or rate search that is under way.
+class TrainingState : public QObject {
+    Q_OBJECT
+public:
+    enum class Activity { Idle, Training, FindingRate };
+
+    TrainingState();
+
+    [[nodiscard]] const TrainingConfig& config() const { return m_config; }
+    void setConfig(const TrainingConfig& config);
+    void edit(const std::function<void(TrainingConfig&)>& change);
+    [[nodiscard]] const QList<Device>& devices() const { return m_devices; } ///< Empty until they are listed.
+
+    void train(const Dataset& dataset);
+    void findRate(const Dataset& dataset);
+    /// Keeps what has been learnt; before the first step there is nothing to keep, and it cancels.
+    void stop();
+
+    [[nodiscard]] Activity activity() const { return m_runner.isRunning() ? m_activity : Activity::Idle; }
+    [[nodiscard]] JobRunner& runner() { return m_runner; }
+    [[nodiscard]] const std::optional<TrainingResult>& result() const { return m_result; }
+
+Q_SIGNALS:
+    void configChanged();
+    void devicesChanged();
+    void trainingBegan();
+    void trainingEvent(const pupil::Event& event);
+    void trained(const pupil::TrainingResult& result);
+    void searchBegan();
+    void searchEvent(const pupil::Event& event);
+    void rateFound(const pupil::RateSearch& search);
+
+private:
+    [[nodiscard]] EventSink relay(BackgroundJob& job, void (TrainingState::*signal)(const Event&));
+
+    TrainingConfig m_config;
+    QList<Device> m_devices;
+    Activity m_activity = Activity::Idle;
+    bool m_hasStepped = false;
+    std::optional<TrainingResult> m_result;
+    JobRunner m_deviceLister;
+    JobRunner m_runner;
+};
+
+} // namespace pupil::ui

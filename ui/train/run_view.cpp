@@ -1,0 +1,114 @@
+#include "ui/train/run_view.h"
+
+#include "ui/plots/plot.h"
+#include "ui/widgets/colours.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/text_table.h"
+
+namespace pupil::ui {
+namespace {
+
+constexpr double figureScale = 1.6;
+
+QWidget* figure(QLabel* value, const QString& caption) {
+    QVBoxLayout* layout = column({value, hintLabel(caption)});
+    layout->setSpacing(0);
+    QWidget* widget = holder(layout);
+    widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return widget;
+}
+
+} // namespace
+
+RunView::RunView(TrainingState& training)
+    : m_epoch(heading({}, figureScale)), m_accuracy(heading({}, figureScale)),
+      m_pace(named("pace", heading({}, figureScale))),
+      m_timeLeft(named("timeLeft", heading({}, figureScale))),
+      m_lossPlot(named("lossPlot", new Plot(tr("Epoch"), tr("Loss")))),
+      m_accuracyPlot(named("accuracyPlot", new Plot(tr("Epoch"), tr("Accuracy (%)")))),
+      m_ratePlot(named("schedulePlot", new Plot(tr("Epoch"), tr("Learning rate")))),
+      m_table(named("epochTable", new TextTableModel({tr("Epoch"), tr("Training loss"), tr("Validation loss"),
+                                                      tr("Accuracy"), tr("Time")},
+                                                     this))) {
+    m_lossPlot->addLine(tr("Training"), colours::blue);
+    m_lossPlot->addLine(tr("Validation"), colours::orange, true);
+    m_accuracyPlot->addLine(tr("Accuracy"), colours::green, true);
+    m_ratePlot->addLine(tr("Learning rate"), colours::purple);
+    auto* table = new Table(m_table, tr("Epochs"), m_table->columnCount());
+    connect(m_table, &TextTableModel::rowsInserted, table, &Table::scrollToBottom);
+    table->setFixedHeight(6 * (fontMetrics().height() + 8) + 6);
+
+    auto* plots = new QGridLayout;
+    plots->addWidget(m_lossPlot, 0, 0, 2, 1);
+    plots->addWidget(m_accuracyPlot, 0, 1);
+    plots->addWidget(m_ratePlot, 1, 1);
+    plots->setColumnStretch(0, 4);
+    plots->setColumnStretch(1, 3);
+    QVBoxLayout* layout =
+        column({holder(row({figure(m_epoch, tr("Epoch")), figure(m_accuracy, tr("Validation accuracy")),
+                            figure(m_pace, tr("Images per second")), figure(m_timeLeft, tr("Time left"))})),
+                table});
+    layout->insertLayout(1, plots, 1);
+    layout->setContentsMargins(0, 8, 0, 0);
+    setLayout(layout);
+
+    connect(&training, &TrainingState::trainingBegan, this, &RunView::clear);
+    connect(&training, &TrainingState::trainingEvent, this,
+            [this](const Event& event) { std::visit([this](const auto& kind) { take(kind); }, event); });
+    connect(&training.runner(), &JobRunner::stateChanged, this, [this, &training] {
+        if (!training.runner().isRunning()) {
+            m_timeLeft->setText("–");
+        }
+    });
+    clear();
+}
+
+void RunView::clear() {
+    for (Plot* plot : {m_lossPlot, m_accuracyPlot, m_ratePlot}) {
+        plot->clearPoints();
+    }
+    for (QLabel* label : {m_epoch, m_accuracy, m_pace, m_timeLeft}) {
+        label->setText("–");
+    }
+    m_epochs.clear();
+    showEpochs();
+}
+
+void RunView::take(const StartEvent& event) {
+    m_start = event;
+    for (Plot* plot : {m_lossPlot, m_accuracyPlot, m_ratePlot}) {
+        plot->xAxis->setRange(0, event.epochs * 1.02);
+    }
+}
+
+void RunView::take(const StepEvent& event) {
+    m_lossPlot->graph(0)->addData(epochAt(event.step), event.smoothLoss);
+    m_ratePlot->graph(0)->addData(epochAt(event.step), event.rate);
+    m_lossPlot->redrawSoon();
+    m_ratePlot->redrawSoon();
+    m_epoch->setText(fill(tr("%1 of %2"), m_epochs.size() + 1, m_start.epochs));
+    m_pace->setText(QString::number(event.imagesPerSecond, 'f', 1));
+    m_timeLeft->setText(durationText(event.secondsLeft));
+}
+
+void RunView::take(const EpochEvent& event) {
+    m_lossPlot->graph(1)->addData(epochAt(event.step), event.valid.loss);
+    m_accuracyPlot->graph(0)->addData(epochAt(event.step), event.valid.accuracy * 100);
+    m_lossPlot->redrawSoon();
+    m_accuracyPlot->redrawSoon();
+    m_accuracy->setText(percentText(event.valid.accuracy));
+    m_epochs << event;
+    showEpochs();
+}
+
+void RunView::showEpochs() {
+    m_table->setRows(m_epochs.size(), [epochs = m_epochs](int i) {
+        const EpochEvent& epoch = epochs[i];
+        return QStringList{fill(epoch.frozen ? tr("%1 (frozen)") : "%1", epoch.epoch),
+                           QString::number(epoch.trainLoss, 'f', 3),
+                           QString::number(epoch.valid.loss, 'f', 3), percentText(epoch.valid.accuracy),
+                           durationText(epoch.seconds)};
+    });
+}
+
+} // namespace pupil::ui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/state/training_state.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace pupil::ui {
+
+class Plot;
+class TextTableModel;
+
+/// A run as it goes: its pace, its losses, accuracy and schedule, and a row for each epoch.
+class RunView : public QWidget {
+    Q_OBJECT
+public:
+    explicit RunView(TrainingState& training);
+
+private:
+    void clear();
+    void take(const NoticeEvent& /*event*/) {} // the page shows these
+    void take(const StartEvent& event);
+    void take(const StepEvent& event);
+    void take(const EpochEvent& event);
+    void showEpochs();
+    [[nodiscard]] double epochAt(qint64 step) const {
+        return static_cast<double>(step) / m_start.stepsPerEpoch;
+    }
+
+    StartEvent m_start;
+    QList<EpochEvent> m_epochs;
+    QLabel* m_epoch;
+    QLabel* m_accuracy;
+    QLabel* m_pace;
+    QLabel* m_timeLeft;
+    Plot* m_lossPlot;
+    Plot* m_accuracyPlot;
+    Plot* m_ratePlot;
+    TextTableModel* m_table;
+};
+
+} // namespace pupil::ui

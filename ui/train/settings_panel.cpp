@@ -1,0 +1,199 @@
+#include "ui/train/settings_panel.h"
+
+#include "core/jobs/prefetcher.h"
+#include "ui/widgets/config_form.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/notice.h"
+
+#include <QAbstractItemView>
+#include <QCheckBox>
+#include <QFileInfo>
+#include <QLineEdit>
+#include <QSpinBox>
+#include <QStandardItemModel>
+
+namespace pupil::ui {
+namespace {
+
+QString planText(const TrainingConfig& config, const Recipe& recipe) {
+    const QString plan = fill(tr("%1 epochs of %2 steps, on pictures of %3 x %3."), recipe.totalEpochs(),
+                              recipe.stepsPerEpoch, recipe.size);
+    return recipe.phases.size() > 1
+               ? plan + u' ' + fill(tr("Frozen at first, for %1 of them."), config.freezeEpochs)
+               : plan;
+}
+
+} // namespace
+
+SettingsPanel::SettingsPanel(Workbench& bench)
+    : m_bench(bench), m_rateProblem(named("rateProblem", new Notice(Notice::Tone::Problem))) {
+    auto* form = new ConfigForm(bench);
+    addDevice(*form);
+    addModel(*form);
+    form->addOptional(
+        {"epochs", tr("Epochs"), tr("How many times the whole model goes through the pictures.")},
+        &TrainingConfig::epochs, {1, epochLimit}, &Recipe::epochs);
+    addRate(*form);
+    QLabel* plan = hintLabel();
+    form->follow(
+        [this, plan](const TrainingConfig& config) { plan->setText(planText(config, m_bench.recipe())); });
+    setLayout(column(
+        {heading(tr("Settings")), form, m_rateProblem, plan, folded(tr("More settings"), makeExpertForm())}));
+}
+
+bool SettingsPanel::hasValidInput() const {
+    return m_rateProblem->text().isEmpty();
+}
+
+void SettingsPanel::addDevice(ConfigForm& form) {
+    auto* box = new QComboBox;
+    const auto select = [box](const TrainingConfig& config) {
+        box->setCurrentIndex(box->findData(config.device));
+    };
+    box->addItem(tr("Auto"), "auto");
+    connect(&m_bench.training, &TrainingState::devicesChanged, box, [this, box, select] {
+        const QList<Device>& devices = m_bench.training.devices();
+        box->setItemText(0, fill(tr("Auto (%1)"), chooseDevice("auto", devices).title));
+        for (const Device& device : devices) {
+            box->addItem(device.isUsable() ? device.title : fill("%1: %2", device.title, device.reason),
+                         device.name);
+            qobject_cast<QStandardItemModel*>(box->model())
+                ->item(box->count() - 1)
+                ->setEnabled(device.isUsable());
+        }
+        box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 24);
+        select(m_bench.training.config());
+    });
+    connect(box, &QComboBox::activated, this, [this, box] {
+        m_bench.training.edit([&](TrainingConfig& config) { config.device = box->currentData().toString(); });
+    });
+    form.follow(select);
+    form.add({"device", tr("Device"),
+              tr("What does the arithmetic; Auto takes a graphics card if one can be used.")},
+             box);
+}
+
+void SettingsPanel::addModel(ConfigForm& form) {
+    QList<Choice<QString>> models;
+    for (const Backbone& backbone : backbones()) {
+        models.append({.value = backbone.key, .title = backbone.title});
+    }
+    form.addChoice({"model", tr("Model"), tr("A larger model is slower, and often more accurate.")},
+                   &TrainingConfig::model, models);
+
+    auto* box = new QComboBox;
+    box->addItem(tr("Pretrained on ImageNet"), QString(pretrainedWeights));
+    box->addItem(tr("None (from scratch)"), QString(noWeights));
+    box->addItem({});
+    const auto select = [box](const TrainingConfig& config) {
+        const int known = box->findData(config.weights);
+        box->setItemText(2, known >= 0 ? tr("From a file…") : QFileInfo(config.weights).fileName());
+        box->setCurrentIndex(known >= 0 ? known : 2);
+    };
+    connect(box, &QComboBox::activated, this, [this, box, select](int index) {
+        const QString weights = index == 2 ? askForTensorFile(tr("Choose the starting weights"), this)
+                                           : box->currentData().toString();
+        m_bench.training.edit(
+            [&](TrainingConfig& config) { config.weights = weights.isEmpty() ? config.weights : weights; });
+        select(m_bench.training.config());
+    });
+    form.follow(select);
+    form.add(
+        {"weights", tr("Weights"),
+         tr("What the model knows at the start; pretrained weights are downloaded once from Hugging Face.")},
+        box);
+}
+
+void SettingsPanel::addRate(ConfigForm& form) {
+    auto* field = new QLineEdit;
+    connect(field, &QLineEdit::textEdited, this, [this](const QString& text) {
+        try {
+            m_shownRate = text.trimmed().isEmpty() ? std::nullopt : std::optional(parseRate(text));
+            m_bench.training.edit([this](TrainingConfig& config) { config.rate = m_shownRate; });
+            showRateProblem({});
+        } catch (const Error& error) {
+            showRateProblem(error.message());
+        }
+    });
+    form.follow([this, field](TrainingConfig config) {
+        if (config.rate != m_shownRate) {
+            m_shownRate = config.rate;
+            field->setText(config.rate ? rateText(*config.rate) : QString());
+            showRateProblem({});
+        }
+        config.rate.reset();
+        field->setPlaceholderText(fill(tr("Auto (%1)"), rateText(makeRecipe(config, {}).rate)));
+    });
+    form.add({"rate", tr("Learning rate"),
+              tr("The size of each step: one rate such as 1e-3, or a range from the first layers to the head "
+                 "such as 1e-6:1e-4.")},
+             field);
+}
+
+void SettingsPanel::showRateProblem(const QString& problem) {
+    m_rateProblem->say(problem);
+    Q_EMIT validityChanged();
+}
+
+QWidget* SettingsPanel::makeExpertForm() {
+    auto* form = new ConfigForm(m_bench);
+    form->addChoice({"schedule", tr("Schedule"), tr("How the learning rate changes during the run.")},
+                    &TrainingConfig::schedule, scheduleChoices);
+
+    auto* warmUp = new QSpinBox;
+    warmUp->setRange(-1, 100);
+    warmUp->setSuffix("%");
+    warmUp->setSpecialValueText(tr("Auto"));
+    connect(warmUp, &QSpinBox::valueChanged, this, [this](int percent) {
+        m_bench.training.edit([&](TrainingConfig& config) {
+            config.pctStart = percent < 0 ? std::nullopt : std::optional(percent / 100.0);
+        });
+    });
+    form->add({"pctStart", tr("Warm-up"),
+               tr("The share of the run in which the rate rises, or for flat-then-cosine stays flat.")},
+              warmUp);
+
+    auto* frozenEpochs = new QSpinBox;
+    frozenEpochs->setRange(0, epochLimit);
+    form->bind(frozenEpochs, &TrainingConfig::freezeEpochs);
+    form->add({"freezeEpochs", tr("Frozen epochs"),
+               tr("Epochs at the start of fine-tuning in which only the head and norm layers learn.")},
+              frozenEpochs);
+
+    auto* freeze = new QCheckBox(tr("Keep frozen throughout"));
+    connect(freeze, &QCheckBox::clicked, this,
+            [this](bool on) { m_bench.training.edit([on](TrainingConfig& config) { config.freeze = on; }); });
+    form->add({"freeze", tr("Body"), tr("Only the head and norm layers learn, which is quicker.")}, freeze);
+
+    form->follow([warmUp, frozenEpochs, freeze](const TrainingConfig& config) {
+        const QSignalBlocker quiet(warmUp);
+        if (const int percent = config.pctStart ? qRound(*config.pctStart * 100) : -1;
+            percent != warmUp->value()) {
+            warmUp->setValue(percent);
+        }
+        warmUp->setEnabled(config.schedule != Schedule::Sgdr && config.schedule != Schedule::Constant);
+        frozenEpochs->setEnabled(config.schedule == Schedule::FineTune && !config.isFromScratch());
+        freeze->setChecked(config.freeze);
+    });
+
+    form->addChoice(
+        {"head", tr("Head"), tr("The new layers that turn the model's features into your classes.")},
+        &TrainingConfig::head, headChoices);
+    form->addOptional({"batchSize", tr("Batch size"), tr("Pictures per step; fewer need less memory.")},
+                      &TrainingConfig::batchSize, {2, batchLimit}, &Recipe::batchSize);
+    auto* decay = new QDoubleSpinBox;
+    decay->setDecimals(3);
+    decay->setRange(0, 10);
+    decay->setSingleStep(0.01);
+    form->bind(decay, &TrainingConfig::weightDecay);
+    form->add(
+        {"weightDecay", tr("Weight decay"), tr("A pull on the weights toward zero, against overfitting.")},
+        decay);
+    form->addOptional({"loaderThreads", tr("Loader threads"),
+                       tr("Threads that prepare pictures; the result does not depend on them.")},
+                      &TrainingConfig::loaderThreads, {1, threadLimit},
+                      [](const Recipe& /*recipe*/) { return defaultLoaderThreads(); });
+    return form;
+}
+
+} // namespace pupil::ui

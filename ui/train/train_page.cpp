@@ -1,0 +1,124 @@
+#include "ui/train/train_page.h"
+
+#include "ui/train/rate_view.h"
+#include "ui/train/run_view.h"
+#include "ui/train/settings_panel.h"
+#include "ui/train/summary_view.h"
+#include "ui/widgets/notice.h"
+#include "ui/widgets/parts.h"
+
+#include <QApplication>
+#include <QTabWidget>
+
+namespace pupil::ui {
+
+TrainPage::TrainPage(Workbench& bench)
+    : Page(bench), m_settings(new SettingsPanel(bench)),
+      m_obstacle(named("trainObstacle", new Notice(Notice::Tone::Problem))),
+      m_warnings(named("trainWarnings", new Notice(Notice::Tone::Warning))),
+      m_failure(named("trainFailure", new Notice(Notice::Tone::Problem))),
+      m_success(named("trainSuccess", new Notice(Notice::Tone::Success))),
+      m_findRate(named("findRate", new QPushButton(tr("Find the learning rate")))),
+      m_train(named("train", primaryButton(tr("Train")))), m_pause(named("pause", new QPushButton)),
+      m_stop(named("stop", new QPushButton(tr("Stop")))),
+      m_next(named("toEvaluate", linkTo(Workbench::Page::Evaluate, tr("Next: evaluate")))) {
+    TrainingState& training = bench.training;
+    m_stop->setToolTip(tr("Ends the run and keeps what it has learnt so far."));
+    auto* tabs = named("trainTabs", new QTabWidget);
+    tabs->setDocumentMode(true);
+    tabs->addTab(new RunView(training), tr("Training"));
+    tabs->addTab(new RateView(bench), tr("Learning rate"));
+    tabs->addTab(new SummaryView(bench), tr("Model summary"));
+    QVBoxLayout* main = column({m_failure, m_success});
+    main->addWidget(tabs, 1);
+    setParts(emptyPage(tr("Nothing to train on yet"),
+                       tr("Open a folder of pictures first. Then come back here and press Train."),
+                       {linkTo(Workbench::Page::Data, tr("Go to Data"))}),
+             row({holder(main),
+                  sidePanel(column({m_settings, m_obstacle, m_warnings}),
+                            holder(column({m_findRate, holder(row({m_train, m_pause, m_stop, m_next}))})))}));
+
+    const auto began = [this, tabs](int tab) {
+        tabs->setCurrentIndex(tab);
+        m_failure->say({});
+        m_success->say({});
+        m_runWarnings.clear();
+    };
+    connect(&training, &TrainingState::trainingBegan, this, [began] { began(0); });
+    connect(&training, &TrainingState::searchBegan, this, [began] { began(1); });
+    connect(&training, &TrainingState::trainingEvent, this, [this](const Event& event) {
+        if (const auto* notice = std::get_if<NoticeEvent>(&event)) {
+            m_runWarnings << notice->text;
+            refresh();
+        }
+    });
+    connect(&training, &TrainingState::trained, this, &TrainPage::showOutcome);
+    connect(&training.runner(), &JobRunner::failed, m_failure, &Notice::say);
+    connect(&training.runner(), &JobRunner::stateChanged, this, &TrainPage::refresh);
+    connect(&bench.data, &DataState::statusChanged, this, &TrainPage::refresh);
+    connect(&bench.data, &DataState::opened, m_success, [this] {
+        m_success->say({});
+        refresh();
+    });
+    connect(m_settings, &SettingsPanel::validityChanged, this, &TrainPage::refresh);
+    connectButtons();
+    refresh();
+}
+
+void TrainPage::connectButtons() {
+    TrainingState& training = bench().training;
+    connect(m_train, &QPushButton::clicked, this, [this, &training] {
+        training.train(bench().data.dataset());
+        m_pause->setFocus();
+    });
+    connect(m_findRate, &QPushButton::clicked, this, [this, &training] {
+        training.findRate(bench().data.dataset());
+        m_pause->setFocus();
+    });
+    connect(m_pause, &QPushButton::clicked, this,
+            [&runner = training.runner()] { runner.setPaused(!runner.isPaused()); });
+    connect(m_stop, &QPushButton::clicked, &training, &TrainingState::stop);
+}
+
+void TrainPage::showOutcome(const TrainingResult& result) {
+    const QString outcome =
+        result.fit.stoppedEarly
+            ? tr("Stopped after %1. The model so far gets %2 of the validation pictures right.")
+            : tr("Finished in %1. The model gets %2 of the validation pictures right.");
+    m_success->say(fill(outcome, durationText(result.seconds), percentText(result.evaluation.accuracy())));
+    if (result.saveError) {
+        m_failure->say(result.saveError->message() + u' ' +
+                       tr("The model is still open: use File > Save model as."));
+    }
+    QApplication::alert(window());
+}
+
+void TrainPage::refresh() {
+    const DataState& state = bench().data;
+    const JobRunner& runner = bench().training.runner();
+    const bool running = runner.isRunning();
+    const bool canStart = state.isReady() && m_settings->hasValidInput() && !running;
+    const bool finished = !m_success->text().isEmpty() && !running;
+    setHasContent(!state.folder().isEmpty());
+    m_obstacle->say(state.obstacle());
+    QStringList warnings = state.warnings() + (running ? m_runWarnings : QStringList());
+    if (bench().data.scanner().isRunning()) {
+        warnings << tr("Training can start when the scan has finished.");
+    }
+    warnings.removeDuplicates();
+    m_warnings->say(warnings.join("\n\n"));
+
+    m_findRate->setEnabled(canStart);
+    m_train->setEnabled(canStart);
+    m_train->setVisible(!running);
+    m_train->setText(finished ? tr("Train again") : tr("Train"));
+    m_train->setProperty(primaryProperty, !finished);
+    m_next->setVisible(finished);
+    m_pause->setText(runner.isPaused() ? tr("Resume") : tr("Pause"));
+    for (QPushButton* button : {m_pause, m_stop}) {
+        button->setVisible(running);
+        button->setEnabled(running && !runner.job()->isFinishingEarly());
+    }
+}
+
+} // namespace pupil::ui

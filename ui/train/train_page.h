@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/widgets/page.h"
+
+namespace pupil::ui {
+
+class Notice;
+class SettingsPanel;
+
+/// Starts, pauses and stops a run or a rate search, and shows how it goes.
+class TrainPage : public Page {
+    Q_OBJECT
+public:
+    explicit TrainPage(Workbench& bench);
+
+private:
+    void connectButtons();
+    void showOutcome(const TrainingResult& result);
+    void refresh();
+
+    SettingsPanel* m_settings;
+    Notice* m_obstacle;
+    Notice* m_warnings;
+    Notice* m_failure;
+    Notice* m_success;
+    QPushButton* m_findRate;
+    QPushButton* m_train;
+    QPushButton* m_pause;
+    QPushButton* m_stop;
+    QPushButton* m_next;
+    QStringList m_runWarnings;
+};
+
+} // namespace pupil::ui

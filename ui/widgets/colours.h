@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QColor>
+
+#include <array>
+
+namespace pupil::ui {
+
+/// Okabe and Ito's set, which colour-blind people can tell apart, on light and dark alike.
+namespace colours {
+inline constexpr QColor blue(0x00, 0x72, 0xb2);
+inline constexpr QColor orange(0xe6, 0x9f, 0x00);
+inline constexpr QColor green(0x00, 0x9e, 0x73);
+inline constexpr QColor purple(0xcc, 0x79, 0xa7);
+inline constexpr QColor sky(0x56, 0xb4, 0xe9);
+inline constexpr QColor vermilion(0xd5, 0x5e, 0x00);
+} // namespace colours
+
+[[nodiscard]] inline QColor classColour(int label) {
+    using namespace colours;
+    constexpr std::array cycle{blue, orange, green, purple, sky, vermilion};
+    return cycle.at(label % cycle.size());
+}
+
+[[nodiscard]] inline QColor faded(QColor colour, double opacity) {
+    colour.setAlphaF(static_cast<float>(opacity));
+    return colour;
+}
+
+} // namespace pupil::ui

@@ -1,0 +1,17 @@
+#pragma once
+
+// The menu and the pages' buttons ask for files in the same way.
+
+#include "ui/state/workbench.h"
+
+class QWidget;
+
+namespace pupil::ui {
+
+void askForFolder(Workbench& bench, QWidget* parent);
+void askForModel(Workbench& bench, QWidget* parent);
+void askWhereToSaveModel(Workbench& bench, QWidget* parent);
+void askForPicturesToPredict(Workbench& bench, QWidget* parent);
+[[nodiscard]] QString askForTensorFile(const QString& title, QWidget* parent); ///< Empty if the user cancels.
+
+} // namespace pupil::ui

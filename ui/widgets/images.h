@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QImage>
+#include <QPainter>
+
+#include <opencv2/core/mat.hpp>
+
+namespace pupil::ui {
+
+/// A copy of RGB pixels, in the format that paints fastest.
+[[nodiscard]] inline QImage toImage(const cv::Mat& pixels) {
+    return QImage(pixels.data, pixels.cols, pixels.rows, static_cast<qsizetype>(pixels.step),
+                  QImage::Format_RGB888)
+        .convertToFormat(QImage::Format_RGB32);
+}
+
+/// Draws a picture as large as fits, in the middle of `area`.
+inline void drawFitted(QPainter& painter, const QRectF& area, const QImage& image) {
+    QRectF target({}, QSizeF(image.size()).scaled(area.size(), Qt::KeepAspectRatio));
+    target.moveCenter(area.center());
+    painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    painter.drawImage(target, image);
+}
+
+} // namespace pupil::ui

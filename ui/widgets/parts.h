@@ -1,0 +1,45 @@
+#pragma once
+
+// Small pieces that every page builds with.
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+class QFormLayout;
+
+namespace pupil::ui {
+
+inline constexpr int pageMargin = 16;
+inline constexpr int sidePanelWidth = 330;
+inline constexpr const char* primaryProperty = "primary";
+
+/// Labels show their text as it is: a class or a file may be named like markup.
+[[nodiscard]] QLabel* plainLabel(const QString& text = {});
+[[nodiscard]] QLabel* hintLabel(const QString& text = {});
+[[nodiscard]] QLabel* heading(const QString& text = {}, double scale = 1.1);
+[[nodiscard]] QString plainToolTip(const QString& text);
+
+[[nodiscard]] QPushButton* primaryButton(const QString& text); ///< A page's one obvious next step.
+
+/// Gives a widget the object name that tests and style sheets find it by.
+template <class Widget>
+Widget* named(const char* name, Widget* widget) {
+    widget->setObjectName(name);
+    return widget;
+}
+
+[[nodiscard]] QVBoxLayout* column(std::initializer_list<QWidget*> widgets = {});
+[[nodiscard]] QHBoxLayout* row(std::initializer_list<QWidget*> widgets = {}); ///< Null stands for stretch.
+[[nodiscard]] QWidget* holder(QLayout* layout);
+/// Adds a labelled control with its one-sentence explanation.
+void addField(QFormLayout* form, const QString& label, QWidget* field, const QString& help);
+
+/// A fixed-width column that scrolls if the window is low, above a footer that does not.
+[[nodiscard]] QWidget* sidePanel(QBoxLayout* content, QWidget* footer);
+[[nodiscard]] QWidget* folded(const QString& title, QWidget* content); ///< Hidden until its title is pressed.
+/// For a page with nothing to show yet: what it is for and what to do next.
+[[nodiscard]] QWidget* emptyPage(const QString& title, const QString& text,
+                                 std::initializer_list<QWidget*> buttons);
+
+} // namespace pupil::ui
