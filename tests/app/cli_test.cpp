@@ -1,0 +1,160 @@
+#include "core/imaging/decode.h"
+#include "core/base/files.h"
+#include "tests/support/fixtures.h"
+#include <QProcess>
+#include <QJsonDocument>
+#include <QJsonArray>
+#include "tests/support/suite.h"
+
+using namespace pupil;
+using namespace pupil::test;
+
+namespace {
+
+struct Outcome {
+    int status;
+    QString output;
+    QJsonValue json;
+    QString errors;
+};
+
+Outcome run(QStringList arguments) {
+    QProcess process;
+    process.start(QCoreApplication::applicationDirPath() + "/pupil-cli", arguments << "--json");
+    process.waitForFinished(-1);
+    const QByteArray output = process.readAllStandardOutput();
+    return {.status = process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+            .output = QString::fromUtf8(output), .json = QJsonDocument::fromJson(output).object(),
+            .errors = QString::fromUtf8(process.readAllStandardError())};
+}
+
+class CliTest : public QObject {
+    Q_OBJECT
+    Folder m_folder;
+    const QString m_data = m_folder.filePath("données 猫");
+    const QStringList m_quick{"--weights", "none", "--size", "32", "--batch-size", "8", "--device", "cpu"};
+
+private Q_SLOTS:
+    void initTestCase() {
+        m_folder.putColoured("données 猫/x/red_", 15, {180, 0, 0});
+        m_folder.putColoured("données 猫/y/blue_", 15, {0, 0, 180});
+        m_folder.put("données 猫/stray.png", gradient({30, 20}));
+        m_folder.put("données 猫/x/broken.jpg", "text");
+    }
+
+    void scan() {
+        const Outcome outcome = run({"scan", m_data, "--label-regex", R"(\\([^\\]+)_\d+.png$)", "--valid-pct", "0.4"});
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(outcome.json["classes"], QJsonObject({{"blue", 15}, {"red", 15}}));
+        QCOMPARE(outcome.json["items"][0]["path"], "x/red_1.png");
+        QCOMPARE(outcome.json["items"][0]["labels"], QJsonArray{"red"});
+        const QJsonArray items = outcome.json["items"].toArray();
+        QCOMPARE(std::count_if(items.begin(), items.end(), [](const QJsonValue& item) { return item["split"] == "valid"; }), 12);
+        QCOMPARE(outcome.json["unlabelled"], QJsonArray{"stray.png"});
+        QCOMPARE(outcome.json["unreadable"][0]["path"], "x/broken.jpg");
+        VERIFY_CONTAINS(outcome.json["unreadable"][0]["reason"].toString(), "not a JPEG");
+    }
+
+    void labelFlags() {
+        const QJsonArray folders{"x", "y"};
+        QCOMPARE(run({"scan", m_data}).json["class_order"], folders);
+        QCOMPARE(run({"scan", m_data, "--label-folder"}).json["class_order"], folders);
+        QCOMPARE(run({"scan", m_folder.path(), "--label-folder"}).json["class_order"], QJsonArray({"données 猫", "x", "y"}));
+        QCOMPARE(run({"scan", m_folder.path(), "--label-folder", "2"}).json["class_order"], folders);
+        QCOMPARE(run({"scan", m_data, "--label-name-regex", "^(.)"}).json["class_order"], QJsonArray({"b", "r", "s"}));
+    }
+
+    void classesKeepTheirOrderInJson() {
+        const Folder folder;
+        for (const char* name : {"10/", "2/", "1/"}) {
+            folder.putColoured(name, 1, {});
+        }
+        VERIFY_CONTAINS(run({"scan", folder.path()}).output, R"("classes":{"1":1,"2":1,"10":1})");
+    }
+
+    void preview() {
+        const Folder out;
+        const QString picture = m_data + "/stray.png";
+        const QString file = out.filePath("out.png");
+        QCOMPARE(run({"preview", picture, "--out", file, "--augment", "none"}).status, 0);
+        QCOMPARE(meanDifference(decodePicture(file).pixels, gradient({30, 20})), 0);
+        QCOMPARE(run({"preview", picture, "--out", file, "--augment", "none", "--size", "16"}).status, 0);
+        QCOMPARE_LT(meanDifference(decodePicture(file).pixels, gradient({16, 16})), 4);
+        QCOMPARE(run({"preview", picture, "--out", picture, "--size", "16"}).status, 2);
+        QCOMPARE(decodePicture(picture).fullSize, QSize(30, 20));
+    }
+
+    void lrFind() {
+        const Outcome outcome = run(QStringList{"lr-find", m_data, "--steps", "20"} + m_quick);
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE_GE(outcome.json["lrs"].toArray().size(), 10);
+        QCOMPARE(outcome.json["losses"].toArray().size(), outcome.json["lrs"].toArray().size());
+        for (const char* kind : {"minimum", "steep", "valley"}) {
+            QCOMPARE_GE(outcome.json["suggestions"][kind].toDouble(), 1e-7);
+        }
+    }
+
+    void trainThenPredictAndEvaluate() {
+        const Folder out;
+        const QStringList command = QStringList{"train", m_data, "--out", out.filePath("run"), "--epochs", "5", "--seed", "3"} + m_quick;
+        const Outcome trained = run(command);
+        QCOMPARE(trained.status, 0);
+        QCOMPARE(trained.json["metrics"]["accuracy"], 1);
+        QCOMPARE(trained.json["device"], "cpu");
+        QCOMPARE(trained.json["precision"], "fp32");
+        QVERIFY(trained.json["seconds"].toDouble() > 0 && trained.json["images_per_second"].toDouble() > 0);
+        VERIFY_CONTAINS(trained.errors, "Epoch 5 of 5");
+        VERIFY_CONTAINS(run(command).errors, "already holds a trained model");
+
+        const QString model = trained.json["model"].toString();
+        const QJsonValue answers = run({"predict", model, m_data + "/x/red_1.png", m_data + "/y"}).json["predictions"];
+        QCOMPARE(answers.toArray().size(), 16);
+        QCOMPARE(answers[0]["label"], "x");
+        QCOMPARE(answers[1]["path"], m_data + "/y/blue_1.png");
+        QCOMPARE(answers[1]["probabilities"]["x"].toDouble() + answers[1]["probabilities"]["y"].toDouble(), 1.0);
+        QCOMPARE(run({"predict", model, m_data + "/x/broken.jpg"}).status, 2);
+
+        QCOMPARE(run({"evaluate", model, m_data}).json["confusion"], QJsonArray({QJsonArray{15, 0}, QJsonArray{0, 15}}));
+        QCOMPARE(run({"evaluate", model, m_data, "--only", "valid"}).json["metrics"], trained.json["metrics"]);
+
+        // A run's settings, saved again by an editor that adds a byte-order mark, repeat the run.
+        const QString config = out.put("config.json", "\xef\xbb\xbf" + readFile(out.filePath("run/config.json"), 1 << 20));
+        const Outcome repeated = run({"train", m_data, "--out", out.filePath("again"), "--config", config});
+        QVERIFY(readFile(repeated.json["model"].toString(), 1 << 30) == readFile(model, 1 << 30));
+    }
+
+    void wrongInputGivesStatusTwoAndNamesTheCause_data() {
+        QTest::addColumn<QStringList>("flags");
+        QTest::addColumn<QString>("expected");
+        QTest::newRow("bad regex") << QStringList{"--label-regex", "(a"} << "is not valid";
+        QTest::newRow("one class") << QStringList{"--label-regex", "(red)"} << "only one class";
+        QTest::newRow("two rules") << QStringList{"--label-regex", "(a)", "--label-folder"} << "excludes";
+        QTest::newRow("size") << QStringList{"--size", "4"} << "picture size cannot be 4";
+        QTest::newRow("not a number") << QStringList{"--epochs", "many"} << "--epochs";
+        QTest::newRow("absent device") << QStringList{"--device", "cuda:99"} << "cuda:99";
+        QTest::newRow("absent weights") << QStringList{"--weights", "absent.safetensors"} << "absent.safetensors: There is no such file";
+        QTest::newRow("unknown flag") << QStringList{"--fast"} << "--fast";
+    }
+    void wrongInputGivesStatusTwoAndNamesTheCause() {
+        QFETCH(const QStringList, flags);
+        QFETCH(const QString, expected);
+        const Folder out;
+        const Outcome outcome = run(QStringList{"train", m_data, "--out", out.path()} + flags);
+        QCOMPARE(outcome.status, 2);
+        VERIFY_CONTAINS(outcome.errors, expected);
+        VERIFY_CONTAINS(outcome.json["error"].toString(), expected);
+    }
+
+    void anEmptyFolderIsNamed() {
+        const Folder empty;
+        const Outcome outcome = run({"train", empty.path(), "--out", empty.filePath("run")});
+        QCOMPARE(outcome.status, 2);
+        VERIFY_CONTAINS(outcome.errors, empty.path() + ": There are no pictures");
+    }
+};
+
+PUPIL_SUITE(CliTest);
+
+} // namespace
+
+#include "cli_test.moc"

@@ -1,0 +1,92 @@
+#include "core/dataset/readiness.h"
+#include "core/base/random.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
+
+using namespace pupil;
+using namespace pupil::test;
+
+namespace {
+
+QSet<QString> pathsIn(const Dataset& dataset, Split split) {
+    QSet<QString> paths;
+    for (const Item& item : dataset.items) {
+        if (item.split == split) {
+            paths << item.path;
+        }
+    }
+    return paths;
+}
+
+QString obstacleOf(const QStringList& paths, const DatasetRules& rules = {}) {
+    const auto obstacle = checkReadiness(datasetOf(paths, rules)).obstacle;
+    return obstacle ? obstacle->message() : QString();
+}
+
+class DatasetTest : public QObject {
+    Q_OBJECT
+    const QStringList m_pets = numbered("cat/%1.jpg", 40) + numbered("dog/%1.jpg", 10);
+
+private Q_SLOTS:
+    void classesListInNaturalOrder() { QCOMPARE(classNames(datasetOf({"10/a.jpg", "2/a.jpg", "1/a.jpg"})), QStringList({"1", "2", "10"})); }
+
+    void theSplitDependsOnTheSeedAndNotOnTheOrder() {
+        const QStringList reversed(m_pets.rbegin(), m_pets.rend());
+        QCOMPARE(pathsIn(datasetOf(reversed), Split::Valid), pathsIn(datasetOf(m_pets), Split::Valid));
+        QVERIFY(pathsIn(datasetOf(m_pets, {.seed = 1}), Split::Valid) != pathsIn(datasetOf(m_pets), Split::Valid));
+        // The two lowest of `printf 0:dog/N.jpg | sha256sum`.
+        QCOMPARE(pathsIn(datasetOf(numbered("dog/%1.jpg", 10), {.labels = LabelRule{}}), Split::Valid), QSet<QString>({"dog/5.jpg","dog/7.jpg"}));
+    }
+
+    void everyClassGetsItsShare() {
+        Random random{5};
+        for (int trial = 0; trial < 100; ++trial) {
+            const double share = random.between(0.01, 0.99);
+            const int cats = 2 + random.below(60);
+            const Dataset dataset = datasetOf(numbered("cat/%1.jpg", cats) << "dog/1.jpg", {.validShare = share});
+            const int held = dataset.classes[0].count(Split::Valid);
+            QVERIFY(held >= 1 && held < cats && std::abs(held - share * cats) < 1);
+            QCOMPARE(dataset.classes[1].count(Split::Train), 1);
+        }
+    }
+
+    void splitsByFolders() {
+        const QStringList training = numbered("TRAIN/cat/%1.jpg", 10) + numbered("TRAIN/dog/%1.jpg", 10);
+        const Dataset full = datasetOf(training + QStringList{"validation/cat/1.jpg", "test/dog/1.jpg", "test/2.jpg"});
+        QCOMPARE(pathsIn(full, Split::Valid), QSet<QString>{"validation/cat/1.jpg"});
+        QCOMPARE(full.count(Split::Test), 1);
+        QCOMPARE(full.unlabelled(), QStringList{"test/2.jpg"});
+
+        const Dataset withoutValid = datasetOf(training + QStringList{"test/dog/1.jpg"});
+        QCOMPARE(withoutValid.count(Split::Valid), 4);
+        QCOMPARE(withoutValid.count(Split::Test), 1);
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = datasetOf(m_pets, {.splitByFolders = true}); }), "No folder in it is named train");
+    }
+
+    void obstacles() {
+        QCOMPARE(obstacleOf(m_pets), "");
+        VERIFY_CONTAINS(obstacleOf({}), "no pictures");
+        VERIFY_CONTAINS(obstacleOf({"a.jpg", "b.jpg"}), "gives no picture a label");
+        VERIFY_CONTAINS(obstacleOf(numbered("cat/%1.jpg", 9)), "only one class to train on, \"cat\"");
+        VERIFY_CONTAINS(obstacleOf({"cat/1.jpg", "dog/1.jpg"}), "No picture is left to check");
+        VERIFY_CONTAINS(obstacleOf(numbered("%1/a.jpg", classLimit + 1)), "2001 classes");
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = datasetOf(m_pets, {.validShare = 20}); }), "0.2 for 20%");
+    }
+
+    void nothingIsLeftOutInSilence() {
+        const Readiness readiness = checkReadiness(
+            datasetOf({"train/cat/1.jpg", "train/lynx/1.jpg", "valid/cat/1.jpg", "valid/zebra/1.jpg", "stray.jpg", "extra/cat/1.jpg"}));
+        QVERIFY(!readiness.obstacle);
+        QCOMPARE(readiness.warnings.size(), 4);
+        VERIFY_CONTAINS(readiness.warnings[0], "left out: \"zebra\"");
+        VERIFY_CONTAINS(readiness.warnings[1], "\"lynx\"");
+        VERIFY_CONTAINS(readiness.warnings[2], "\"stray.jpg\"");
+        VERIFY_CONTAINS(readiness.warnings[3], "outside the train, valid and test folders");
+    }
+};
+
+PUPIL_SUITE(DatasetTest);
+
+} // namespace
+
+#include "dataset_test.moc"

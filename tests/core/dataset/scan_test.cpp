@@ -1,0 +1,80 @@
+#include "core/dataset/scan.h"
+#include "tests/support/fixtures.h"
+#include <QDir>
+#include "tests/support/suite.h"
+
+using namespace pupil;
+using namespace pupil::test;
+
+namespace {
+
+QStringList pathsOf(const auto& entries) {
+    QStringList paths;
+    for (const auto& entry : entries) {
+        paths << entry.path;
+    }
+    return paths;
+}
+
+class ScanTest : public QObject {
+    Q_OBJECT
+    const QByteArray m_jpeg = encode(noise({64, 48}, 1), ".jpg");
+    Job m_job;
+
+private Q_SLOTS:
+    void keepsPicturesListsTheUnreadableAndPassesOverLitter() {
+        const Folder folder;
+        const QStringList pictures{"top.JPG", "2/.hidden.jpg", "2/a2.jpeg", "2/a10.jpg", "10/no end.jpg", "Ünï 猫/🐈"};
+        for (const QString& path : pictures) {
+            folder.put(path, path.contains("no end") ? m_jpeg.chopped(2) : m_jpeg);
+        }
+        for (const char* litter : {".DS_Store", "2/._a2.jpeg", "2/THUMBS.DB", "__MACOSX/2/a.jpg", "2/.ipynb_checkpoints/a.jpg"}) {
+            folder.put(litter, m_jpeg);
+        }
+        folder.put("labels.csv", "image,label");
+        folder.put("2/half.jpg", m_jpeg.first(m_jpeg.size() / 2));
+        folder.put("2/raw.CR2", "II*");
+
+        const Scan scan = scanFolder(folder.path() + "/2/..", m_job);
+        QCOMPARE(scan.root, folder.path());
+        QCOMPARE(pathsOf(scan.pictures), pictures);
+        QCOMPARE(scan.pictures.first().size, QSize(64, 48));
+        QCOMPARE(pathsOf(scan.unreadable), QStringList({"2/half.jpg", "2/raw.CR2"}));
+        VERIFY_CONTAINS(scan.unreadable.first().reason, "damaged");
+        QVERIFY(scan.complete);
+    }
+
+    void followsLinksButNotInCircles() {
+        const Folder outside;
+        outside.put("dog/1.jpg", m_jpeg);
+        outside.put("set/cat/1.jpg", m_jpeg);
+        const QString root = outside.filePath("set");
+        QVERIFY(QFile::link(outside.filePath("dog"), root + "/dog"));
+        QVERIFY(QFile::link(root, root + "/cat/again"));
+        QVERIFY(QFile::link(outside.path(), root + "/up"));
+        QVERIFY(QFile::link(root + "/gone", root + "/broken.jpg"));
+        const Scan scan = scanFolder(root, m_job);
+        QCOMPARE(pathsOf(scan.pictures), QStringList({"cat/1.jpg", "dog/1.jpg"}));
+        QCOMPARE(pathsOf(scan.unreadable), QStringList({"cat/again", "up", "broken.jpg"}));
+    }
+
+    void canFinishEarlyWithWhatItHas() {
+        const Folder folder;
+        folder.putRedAndBlue(5);
+        Job job;
+        const Scan scan = scanFolder(folder.path(), job, [&](const Scan& /*partial*/) { job.finishEarly(); });
+        QCOMPARE(pathsOf(scan.pictures), QStringList{"blue/1.png"});
+        QVERIFY(!scan.complete);
+    }
+
+    void namesAMissingFolder() {
+        const Folder folder;
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = scanFolder(folder.filePath("absent"), m_job); }), "absent: There is no such folder");
+    }
+};
+
+PUPIL_SUITE(ScanTest);
+
+} // namespace
+
+#include "scan_test.moc"

@@ -1,0 +1,184 @@
+#include "core/imaging/decode.h"
+#include "core/imaging/shrink.h"
+#include "core/base/random.h"
+#include "tests/support/fixtures.h"
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+#include <QtEndian>
+#include "tests/support/suite.h"
+
+using namespace pupil;
+using namespace pupil::test;
+
+namespace {
+
+cv::Mat swapped(const cv::Mat& pixels) {
+    cv::Mat result;
+    cv::cvtColor(pixels, result, cv::COLOR_RGB2BGR);
+    return result;
+}
+
+/// How a file with this EXIF orientation stores an upright picture, from the standard's table of where
+/// row 0 and column 0 lie.
+cv::Mat storedAs(const cv::Mat& upright, int orientation) {
+    const bool turned = orientation > 4;
+    const bool fromRight = QList{2, 3, 6, 7}.contains(orientation);
+    const bool fromBottom = QList{3, 4, 7, 8}.contains(orientation);
+    cv::Mat stored(turned ? upright.cols : upright.rows, turned ? upright.rows : upright.cols, CV_8UC3);
+    for (int y = 0; y < upright.rows; ++y) {
+        for (int x = 0; x < upright.cols; ++x) {
+            const int across = fromRight ? upright.cols - 1 - x : x;
+            const int down = fromBottom ? upright.rows - 1 - y : y;
+            stored.at<cv::Vec3b>(turned ? across : down, turned ? down : across) = upright.at<cv::Vec3b>(y, x);
+        }
+    }
+    return stored;
+}
+
+QByteArray withExif(const cv::Mat& rgb, const char* extension, int orientation) {
+    std::vector<uchar> exif{'M', 'M', 0, 42, 0, 0, 0, 8, 0, 1, 1, 0x12, 0, 3, 0, 0, 0, 1, 0, static_cast<uchar>(orientation), 0, 0, 0, 0, 0, 0};
+    std::vector<uchar> bytes;
+    cv::imencodeWithMetadata(extension, swapped(rgb), {cv::IMAGE_METADATA_EXIF}, std::vector{cv::Mat(exif).reshape(1, 1)}, bytes);
+    return QByteArrayView(bytes).toByteArray();
+}
+
+class DecodeTest : public QObject {
+    Q_OBJECT
+    Folder m_folder;
+
+    QString problemWith(const QByteArray& bytes, int shortSide = 0) {
+        return errorOf([&] { std::ignore = decodePicture(m_folder.put("file.jpg", bytes), shortSide); });
+    }
+
+private Q_SLOTS:
+    void theContentDecidesTheFormat_data() {
+        QTest::addColumn<QByteArray>("extension");
+        for (const char* extension : {".jpg", ".png", ".bmp", ".tif", ".webp", ".gif", ".avif"}) {
+            QTest::newRow(extension) << QByteArray(extension);
+        }
+    }
+    void theContentDecidesTheFormat() {
+        QFETCH(const QByteArray, extension);
+        const cv::Mat picture = gradient({64, 40});
+        const QByteArray bytes = encode(swapped(picture), extension.constData());
+        for (const char* name : {"猫 ü 🐈.JPG", "no extension", "wrong.Png"}) {
+            const QString file = m_folder.put(name, bytes);
+            QVERIFY(looksLikePicture(file));
+            QCOMPARE_LT(meanDifference(decodePicture(file).pixels, picture), extension == ".gif" ? 25 : 3);
+        }
+        VERIFY_CONTAINS(problemWith(bytes.first(bytes.size() / 2)), "damaged");
+    }
+
+    void orientationIsApplied() {
+        const cv::Mat picture = gradient({64, 40});
+        for (int orientation = 1; orientation <= 8; ++orientation) {
+            const cv::Mat stored = storedAs(picture, orientation);
+            QStringList files{m_folder.filePath("turned.tif")};
+            writeTiff(files.first(), stored, {.orientation = orientation});
+            for (const char* extension : {".jpg", ".png", ".webp"}) {
+                files << m_folder.put(QString("turned") + extension, withExif(stored, extension, orientation));
+            }
+            for (const QString& file : files) {
+                QVERIFY2(meanDifference(decodePicture(file).pixels, picture) < 3, qPrintable(fill("%1 %2", file, orientation)));
+                QCOMPARE(decodePicture(file, 1).fullSize, QSize(64, 40));
+            }
+        }
+    }
+
+    void transparencyLiesOverWhite() {
+        // 40% opaque: 0.4 * colour + 0.6 * 255.
+        const cv::Mat colour(4, 4, CV_8UC3, cv::Scalar(233, 193, 153));
+        const cv::Mat grey(4, 4, CV_8UC3, cv::Scalar::all(193));
+        const auto tiff = [&](int type, const cv::Scalar& value, bool premultiplied) {
+            writeTiff(m_folder.filePath("alpha.tif"), cv::Mat(4, 4, type, value), {.premultiplied = premultiplied});
+            return decodePicture(m_folder.filePath("alpha.tif")).pixels;
+        };
+        QCOMPARE_LE(meanDifference(tiff(CV_8UC4, {200, 100, 0, 102}, false), colour), 1);
+        QCOMPARE_LE(meanDifference(tiff(CV_8UC4, {80, 40, 0, 102}, true), colour), 1);
+        QCOMPARE_LE(meanDifference(tiff(CV_16UC4, cv::Scalar(200, 100, 0, 102) * 257, false), colour), 1);
+        QCOMPARE_LE(meanDifference(tiff(CV_8UC2, {100, 102}, false), grey), 1);
+        const cv::Mat bgra(4, 4, CV_8UC4, cv::Scalar(0, 100, 200, 102));
+        for (const char* extension : {".png", ".webp"}) {
+            QCOMPARE_LE(meanDifference(decodePicture(m_folder.put("alpha", encode(bgra, extension))).pixels, colour), 1);
+        }
+    }
+
+    void aCutJpegIsDamagedButOneWithoutItsEndMarkerIsWhole_data() {
+        QTest::addColumn<QByteArray>("bytes");
+        const cv::Mat picture = noise({200, 120}, 1);
+        QTest::newRow("baseline") << encode(picture, ".jpg");
+        QTest::newRow("progressive") << encode(picture, ".jpg", {cv::IMWRITE_JPEG_PROGRESSIVE, 1});
+        QTest::newRow("restart markers") << encode(picture, ".jpg", {cv::IMWRITE_JPEG_RST_INTERVAL, 2});
+    }
+    void aCutJpegIsDamagedButOneWithoutItsEndMarkerIsWhole() {
+        QFETCH(const QByteArray, bytes);
+        const cv::Mat whole = decodePicture(m_folder.put("whole.jpg", bytes)).pixels;
+        QCOMPARE(meanDifference(decodePicture(m_folder.put("a.jpg", bytes.chopped(2))).pixels, whole), 0);
+        QCOMPARE(meanDifference(decodePicture(m_folder.put("b.jpg", bytes + "trailer")).pixels, whole), 0);
+        const QByteArray half = bytes.first(bytes.size() / 2);
+        for (const int shortSide : {0, 1}) {
+            VERIFY_CONTAINS(problemWith(half, shortSide), "file.jpg: The file is damaged");
+            VERIFY_CONTAINS(problemWith(half + "\xff\xd9", shortSide), "damaged");
+            VERIFY_CONTAINS(problemWith(half.leftJustified(bytes.size(), '\0'), shortSide), "damaged");
+            VERIFY_CONTAINS(problemWith(bytes.first(bytes.lastIndexOf("\xff\xda")), shortSide), "damaged");
+            VERIFY_CONTAINS(problemWith(bytes.chopped(40), shortSide), "damaged");
+        }
+    }
+
+    void namesWhatIsWrong() {
+        VERIFY_CONTAINS(problemWith({}), "empty");
+        VERIFY_CONTAINS(problemWith("<html>Not found</html>"), "not a JPEG, PNG");
+        QVERIFY(!looksLikePicture(m_folder.put("notes.txt", "BMW prices, by model and year")));
+        QByteArray huge = encode(gradient({8, 8}), ".png");
+        qToBigEndian<quint32>(60'000, huge.data() + 16);
+        qToBigEndian<quint32>(60'000, huge.data() + 20);
+        VERIFY_CONTAINS(problemWith(huge), "60000 x 60000, over the limit");
+    }
+
+    void corruptedFilesGiveAPictureOrAMessage() {
+        Random random{7};
+        int refused = 0;
+        for (const char* extension : {".jpg", ".png", ".bmp", ".tif", ".webp", ".gif", ".avif"}) {
+            const QByteArray sound = encode(noise({24, 24}, 2), extension);
+            for (int trial = 0; trial < 30; ++trial) {
+                QByteArray bytes = sound;
+                for (int i = 0; i < 3; ++i) {
+                    bytes[random.below(static_cast<int>(bytes.size()))] = static_cast<char>(random.next());
+                }
+                const QString problem = problemWith(bytes);
+                QVERIFY2(!problem.contains("library"), qPrintable(problem));
+                refused += problem.isEmpty() ? 0 : 1;
+            }
+        }
+        QCOMPARE_GT(refused, 0);
+    }
+
+    void realFilesLookLikeTheirReference() {
+        SKIP_WITHOUT_REAL_DATA();
+        const auto open = [](const QString& path) { return decodePicture(realData("formats/" + path)).pixels; };
+        const cv::Mat reference = open("converted/reference.png");
+        cv::Mat grey;
+        cv::cvtColor(reference, grey, cv::COLOR_RGB2GRAY);
+        cv::cvtColor(grey, grey, cv::COLOR_GRAY2RGB);
+        for (const QString name : {"cmyk.jpg", "progressive.jpg", "rgb16.tif", "lossy.webp", "lossless.webp", "palette.gif", "grey.jpg", "grey16.tif"}) {
+            QVERIFY2(meanDifference(open("converted/" + name), name.startsWith("grey") ? grey : reference) < 5, qPrintable(name));
+        }
+        const cv::Mat landscape = makeThumbnail(realData("formats/exif/Landscape_1.jpg"), 90);
+        for (const QString& path : numbered("formats/exif/Landscape_%1.jpg", 8)) {
+            QCOMPARE_LT(meanDifference(makeThumbnail(realData(path), 90), landscape), 2);
+        }
+        QCOMPARE_LT(meanDifference(open("avif/kimono.rotate90.avif"), open("avif/kimono.avif")), 5);
+        QCOMPARE(open("heic/arrow.heic").size(), cv::Size(3024, 4032));
+        QCOMPARE(open("heic/RGB_10__128x128.heif").size(), cv::Size(128, 128));
+        QCOMPARE(meanDifference(open("png/basi3p08.png"), open("png/basn3p08.png")), 0);
+        for (const QString name : {"basn4a08", "basn4a16", "basn6a08", "basn6a16", "tbbn3p08"}) {
+            QCOMPARE(open("png/" + name + ".png").at<cv::Vec3b>(0, 0), cv::Vec3b(255, 255, 255));
+        }
+    }
+};
+
+PUPIL_SUITE(DecodeTest);
+
+} // namespace
+
+#include "decode_test.moc"

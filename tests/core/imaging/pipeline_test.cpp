@@ -1,0 +1,129 @@
+#include "core/imaging/pipeline.h"
+#include "core/imaging/shrink.h"
+#include "tests/support/fixtures.h"
+#include <opencv2/imgproc.hpp>
+#include "tests/support/suite.h"
+
+using namespace pupil;
+using namespace pupil::test;
+
+namespace {
+
+cv::Mat input(const QString& file, const Framing& framing, const Augmentation& strengths = {}, std::uint64_t seed = 0) {
+    const Pipeline pipeline(framing, strengths);
+    return pipeline.render(pipeline.presize(file), {seed});
+}
+
+double furthestFromGrey(const cv::Mat& pixels) {
+    return cv::norm(pixels, cv::Mat(pixels.size(), CV_8UC3, cv::Scalar::all(127)), cv::NORM_INF);
+}
+
+class PipelineTest : public QObject {
+    Q_OBJECT
+    Folder m_folder;
+
+private Q_SLOTS:
+    void onePixelStripesShrinkToEvenGrey() {
+        cv::Mat pair(1, 2, CV_8UC3, cv::Scalar::all(0));
+        pair.col(1) = cv::Scalar::all(255);
+        const cv::Mat upright = cv::repeat(pair, 2000, 1000);
+        for (const cv::Mat& stripes : {upright, cv::Mat(upright.t()), upright(cv::Rect(0, 0, 1999, 1333))}) {
+            for (const char* name : {"stripes.png", "stripes.jpg"}) {
+                const QString file = m_folder.put(name, stripes);
+                QCOMPARE_LE(furthestFromGrey(makeThumbnail(file, 160)), 3);
+                for (const int size : {32, 224, 225, 600}) {
+                    QCOMPARE_LE(furthestFromGrey(input(file, {.size = size})), 3);
+                    QCOMPARE_LE(furthestFromGrey(input(file, {.size = size, .resize = Resize::Crop})), 12);
+                }
+                QCOMPARE_LE(furthestFromGrey(input(file, {}, {.crop = 0.25, .rotation = 30, .zoom = 0.1, .warp = 0.2})), 3);
+            }
+        }
+    }
+
+    void resizeRules() {
+        // Three times as wide as high: red, green and blue thirds.
+        cv::Mat flag(60, 180, CV_8UC3, cv::Scalar(0, 255, 0));
+        flag.colRange(0, 60) = cv::Scalar(255, 0, 0);
+        flag.colRange(120, 180) = cv::Scalar(0, 0, 255);
+        const QString file = m_folder.put("flag.png", flag);
+        for (const int size : {30, 300}) {
+            const auto at = [&](Resize resize, double x, double y) {
+                return input(file, {.size = size, .resize = resize}).at<cv::Vec3b>(cvRound(y * size), cvRound(x * size));
+            };
+            QCOMPARE(at(Resize::Squish, 0.1, 0.1), cv::Vec3b(255, 0, 0));
+            QCOMPARE(at(Resize::Squish, 0.9, 0.9), cv::Vec3b(0, 0, 255));
+            QCOMPARE(at(Resize::Crop, 0.1, 0.1), cv::Vec3b(0, 255, 0));
+            QCOMPARE(at(Resize::Crop, 0.9, 0.9), cv::Vec3b(0, 255, 0));
+            QCOMPARE(at(Resize::Pad, 0.1, 0.5), cv::Vec3b(255, 0, 0));
+            QCOMPARE(at(Resize::Pad, 0.1, 0.25), cv::Vec3b(0, 0, 0));
+        }
+    }
+
+    void withNoChangesAPictureOfTheRightSizePassesUntouched() {
+        const cv::Mat picture = noise({33, 33}, 1);
+        QCOMPARE(meanDifference(input(m_folder.put("same.png", picture), {.size = 33}, {}, 5), picture), 0);
+    }
+
+    void aFlipIsAnExactMirrorAboutHalfTheTime() {
+        const cv::Mat picture = noise({16, 16}, 1);
+        const QString file = m_folder.put("flip.png", picture);
+        cv::Mat mirrored;
+        cv::flip(picture, mirrored, 1);
+        int flips = 0;
+        for (std::uint64_t seed = 0; seed < 200; ++seed) {
+            const cv::Mat output = input(file, {.size = 16}, {.flipHorizontal = 0.5}, seed);
+            const bool flipped = meanDifference(output, mirrored) == 0;
+            QVERIFY(flipped || meanDifference(output, picture) == 0);
+            flips += flipped ? 1 : 0;
+        }
+        QVERIFY(flips > 75 && flips < 125);
+    }
+
+    void hueAndSaturationLeaveGreyAlone() {
+        const cv::Mat grey(16, 16, CV_8UC3, cv::Scalar::all(90));
+        QCOMPARE(meanDifference(input(m_folder.put("grey.png", grey), {.size = 16}, {.saturation = 1, .hue = 180}), grey), 0);
+    }
+
+    void eachKnobChangesThePictureAndRepeatsWithItsSeed() {
+        const QString file = m_folder.put("knobs.png", noise({64, 64}, 3));
+        const cv::Mat unchanged = input(file, {.size = 64});
+        for (const AugmentationKnob& knob : augmentationKnobs) {
+            Augmentation strengths;
+            strengths.*knob.strength = knob.maximum;
+            double largest = 0;
+            for (std::uint64_t seed = 0; seed < 8; ++seed) {
+                const cv::Mat output = input(file, {.size = 64}, strengths, seed);
+                QCOMPARE(meanDifference(output, input(file, {.size = 64}, strengths, seed)), 0);
+                largest = std::max(largest, meanDifference(output, unchanged));
+            }
+            QVERIFY2(largest > 3, knob.key);
+        }
+    }
+
+    void anyShapeAndStrengthGivesASquareAndSparesTheSource() {
+        Random random{11};
+        for (const cv::Size shape : {cv::Size(1, 1), cv::Size(40'000, 3), cv::Size(2, 900), cv::Size(97, 61)}) {
+            const QString file = m_folder.put("shape.png", noise(shape, 1));
+            for (int trial = 0; trial < 15; ++trial) {
+                Augmentation strengths;
+                for (const AugmentationKnob& knob : augmentationKnobs) {
+                    strengths.*knob.strength = random.chance(0.5) ? knob.maximum * random.unit() : 0;
+                }
+                const int size = 8 + random.below(60);
+                const Pipeline pipeline({.size = size, .resize = resizeChoices.at(trial % 3).value}, strengths);
+                const Presized source = pipeline.presize(file);
+                const cv::Mat before = source.pixels.clone();
+                const cv::Mat output = pipeline.render(source, {random.next()});
+                QCOMPARE(output.size(), cv::Size(size, size));
+                QCOMPARE(output.type(), CV_8UC3);
+                QCOMPARE(meanDifference(source.pixels, before), 0);
+            }
+        }
+    }
+};
+
+PUPIL_SUITE(PipelineTest);
+
+} // namespace
+
+#include "pipeline_test.moc"

@@ -1,0 +1,93 @@
+#include "core/tasks/images/image_task.h"
+#include "core/tasks/images/train.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
+
+using namespace pupil;
+using namespace pupil::test;
+
+namespace {
+
+class ImageTaskTest : public QObject {
+    Q_OBJECT
+    Folder m_folder;
+    Job m_job;
+
+    std::unique_ptr<ImageTask> makeTask() {
+        const Dataset dataset = m_folder.dataset();
+        return std::make_unique<ImageTask>(dataset, quickConfig(), makeRecipe(quickConfig(), factsOf(dataset)), m_job);
+    }
+
+    static void step(Task& task, qint64 number) { task.step({.step = number, .rates = {1e-3, 1e-3, 1e-3}}); }
+
+private Q_SLOTS:
+    void initTestCase() { m_folder.putRedAndBlue(10); }
+
+    void adamMatchesTheArithmetic() {
+        const at::Tensor weight = at::ones({1, 1}).requires_grad_();
+        const at::Tensor bias = at::ones({1}).requires_grad_();
+        Adam adam({{weight}, {bias}}, 0.5);
+        for (const double gradient : {2.0, -4.0}) {
+            ((weight + bias) * gradient).sum().backward();
+            adam.step({.rates = {0.1, 0.2}, .momentum = 0.9});
+        }
+        // The first step has length 1. For the second, the mean is -0.22 / 0.19 and the square 0.1996 / 0.0199.
+        const double second = -0.22 / 0.19 / std::sqrt(0.1996 / 0.0199);
+        QCOMPARE_LT(std::abs(weight.item<double>() - ((0.95 - 0.1) * 0.95 - 0.1 * second)), 1e-5);
+        QCOMPARE_LT(std::abs(bias.item<double>() - (1 - 0.2 - 0.2 * second)), 1e-5);
+    }
+
+    void aFrozenBodyTrainsOnlyItsNormLayers() {
+        const auto task = makeTask();
+        const TensorMap before = parseTensors(task->model().toBytes()).tensors;
+        const auto changed = [&](const char* name) { return !parseTensors(task->model().toBytes()).tensors.at(name).equal(before.at(name)); };
+        task->beginPhase(true);
+        step(*task, 0);
+        QVERIFY(changed("bn1.weight") && changed("head.2.weight") && !changed("conv1.weight"));
+        task->beginPhase(false);
+        step(*task, 1);
+        QVERIFY(changed("conv1.weight"));
+    }
+
+    void aRateSearchLeavesWeightsAndOptimiserAsTheyWere() {
+        const auto searched = makeTask();
+        const auto untouched = makeTask();
+        for (ImageTask* task : {searched.get(), untouched.get()}) {
+            task->beginPhase(false);
+            step(*task, 0);
+        }
+        std::ignore = findRate(*searched, {.frozen = true}, {.last = 1e-2, .steps = 12}, m_job, [](const Event& /*event*/) {});
+        QVERIFY(searched->model().toBytes() == untouched->model().toBytes());
+        // The next step depends on the optimiser's moments and on what is frozen.
+        step(*searched, 1);
+        step(*untouched, 1);
+        QVERIFY(searched->model().toBytes() == untouched->model().toBytes());
+    }
+
+    void eachEpochSeesEveryPictureOnceWithOrWithoutTheCache() {
+        QList<Example> examples = examplesOf(m_folder.dataset(), {"red", "blue"}, {});
+        for (int i = 0; i < examples.size(); ++i) {
+            examples[i].label = i;
+        }
+        const Pipeline pipeline({.size = 16}, TrainingConfig().augmentation);
+        PictureSet cached(examples, pipeline, 1 << 20);
+        PictureSet uncached(examples, pipeline, 0);
+        std::array<std::vector<int64_t>, 2> epochs;
+        for (int number = 0; number < 6; ++number) {
+            const Batch batch = cached.trainingBatch(1, number, 3);
+            QCOMPARE(meanDifference(batch.pictures.back(), uncached.trainingBatch(1, number, 3).pictures.back()), 0);
+            std::ranges::copy(batch.labels, std::back_inserter(epochs.at(number / 3)));
+        }
+        QVERIFY(epochs[0] != epochs[1]);
+        for (const auto& seen : epochs) {
+            QCOMPARE(seen.size(), 20);
+            QCOMPARE(QSet<int64_t>(seen.begin(), seen.end()).size(), 20);
+        }
+    }
+};
+
+PUPIL_SUITE(ImageTaskTest);
+
+} // namespace
+
+#include "image_task_test.moc"

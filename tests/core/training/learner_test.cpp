@@ -1,0 +1,132 @@
+#include "core/training/callbacks.h"
+#include "core/training/rate_finder.h"
+#include "core/base/random.h"
+#include "core/base/text.h"
+#include <cmath>
+#include "tests/support/suite.h"
+
+using namespace pupil;
+using namespace pupil::test;
+
+namespace {
+
+/// Writes down what the learner asks of it. Its one weight counts its steps.
+class ScriptedTask : public Task {
+public:
+    explicit ScriptedTask(std::function<double(const StepSettings&)> loss) : m_loss(std::move(loss)) {}
+
+    [[nodiscard]] int stepsPerEpoch() const override { return 2; }
+    [[nodiscard]] int groupCount() const override { return 2; }
+    void beginPhase(bool frozen) override { calls << (frozen ? "freeze" : "unfreeze"); }
+    StepResult step(const StepSettings& settings) override {
+        ++weight;
+        calls << fill("%1 at %2,%3", settings.step, settings.rates[0], settings.rates[1]);
+        return {.loss = m_loss(settings), .samples = settings.step % 2 == 0 ? 3 : 1};
+    }
+    Metrics validate(Job& /*job*/) override {
+        calls << "validate";
+        return {};
+    }
+    [[nodiscard]] std::any snapshot() const override { return weight; }
+    void restore(const std::any& snapshot) override { weight = std::any_cast<int>(snapshot); }
+
+    QStringList calls;
+    int weight = 0;
+
+private:
+    std::function<double(const StepSettings&)> m_loss;
+};
+
+void ignore(const Event& /*event*/) {}
+
+class LearnerTest : public QObject {
+    Q_OBJECT
+    Job m_job;
+
+private Q_SLOTS:
+    void runsThePhasesInOrder() {
+        ScriptedTask task([](const StepSettings& settings) { return 4.0 * static_cast<double>(settings.step); });
+        QList<double> epochLosses;
+        Reporter reporter([&](const Event& event) {
+            if (const auto* epoch = std::get_if<EpochEvent>(&event)) {
+                epochLosses << epoch->trainLoss;
+            }
+        });
+        const FitResult result =
+            fit(task, {{.steps = 2, .frozen = true, .rates = {1, 2}}, {.steps = 2, .rates = {4, 8}, .curve = Sgdr{}}}, {&reporter}, m_job);
+        QCOMPARE(task.calls, QStringList({"freeze", "0 at 1,2", "1 at 1,2", "validate", "unfreeze", "2 at 4,8", "3 at 2,4", "validate"}));
+        QCOMPARE(epochLosses, QList<double>({1, 9})); // weighted three to one
+        QVERIFY(!result.stoppedEarly);
+    }
+
+    void finishingEarlyValidatesWhatWasLearnt() {
+        Job job;
+        ScriptedTask task([&](const StepSettings& /*settings*/) {
+            job.finishEarly();
+            return 1;
+        });
+        QVERIFY(fit(task, {{.steps = 10, .rates = {1, 1}}}, {}, job).stoppedEarly);
+        QCOMPARE(task.calls, QStringList({"unfreeze", "0 at 1,1", "validate"}));
+    }
+
+    void aNanLossEndsTheRunWithAdvice() {
+        ScriptedTask task([](const StepSettings& settings) { return settings.step < 4 ? 1 : qQNaN(); });
+        NanGuard guard;
+        VERIFY_CONTAINS(errorOf([&] { fit(task, {{.steps = 10}}, {&guard}, m_job); }), "NaN (not a number) at step 5");
+    }
+
+    void theSearchStopsWhenTheLossExplodesAndRestoresTheTask() {
+        ScriptedTask task([](const StepSettings& settings) { return settings.rates[1] < 0.1 ? 1 / (1 + 1e3 * settings.rates[1]) : 1e3; });
+        const RateSearch search = findRate(task, {}, {}, m_job, ignore);
+        QCOMPARE(search.rates.first(), 1e-7);
+        QVERIFY(search.rates.last() >= 0.1 && search.rates.last() < 0.13);
+        QVERIFY(search.suggestions.minimum > 0.007 && search.suggestions.minimum < 0.0101);
+        QCOMPARE(task.weight, 0);
+        QVERIFY(!task.calls.contains("validate"));
+    }
+
+    void aSearchThatDivergesAtStepThreeSaysSo() {
+        for (const double explosion : {1e6, qQNaN()}) {
+            ScriptedTask task([&](const StepSettings& settings) { return settings.step < 2 ? 1 : explosion; });
+            VERIFY_CONTAINS(errorOf([&] { std::ignore = findRate(task, {}, {}, m_job, ignore); }), "diverged at step 3");
+            QCOMPARE(task.weight, 0);
+        }
+    }
+
+    void aCancelledSearchRestoresTheTask() {
+        Job job;
+        ScriptedTask task([](const StepSettings& /*settings*/) { return 1; });
+        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = findRate(task, {}, {}, job, [&](const Event& /*event*/) { job.cancel(); }));
+        QCOMPARE(task.weight, 0);
+    }
+
+    void suggestionsOnAKnownCurve() {
+        // Flat, then falling from point 3 to 7 and fastest after 5, then rising.
+        const QList<double> rates{1, 2, 4, 8, 16, 32, 64, 128, 256, 512};
+        const RateSuggestions suggestions = suggestRates(rates, {9, 9, 9, 9, 8, 7, 3, 2, 4, 30});
+        QCOMPARE(suggestions.minimum, 12.8);
+        QCOMPARE(suggestions.steep, 32);
+        QCOMPARE(suggestions.valley, 32);
+    }
+
+    void suggestionsStayWithinTheRatesTried() {
+        Random random{2};
+        for (int trial = 0; trial < 300; ++trial) {
+            QList<double> rates;
+            QList<double> losses;
+            const double slope = random.within(0.2);
+            for (int i = 0, count = 2 + random.below(60); i < count; ++i) {
+                rates << std::pow(1.2, i);
+                losses << slope * i + random.unit();
+            }
+            const auto [minimum, steep, valley] = suggestRates(rates, losses);
+            QVERIFY(std::min({minimum, steep, valley}) >= rates.first() && std::max({minimum, steep, valley}) <= rates.last());
+        }
+    }
+};
+
+PUPIL_SUITE(LearnerTest);
+
+} // namespace
+
+#include "learner_test.moc"

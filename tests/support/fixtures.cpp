@@ -1,0 +1,146 @@
+#include "tests/support/fixtures.h"
+
+#include "core/base/files.h"
+#include "core/imaging/decode.h"
+
+#include <opencv2/imgcodecs.hpp>
+#include <sys/resource.h>
+#include <tiffio.h>
+
+#include <csignal>
+
+namespace pupil::test {
+namespace {
+
+void limitFileSize(rlim_t bytes) {
+    rlimit limit{};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    limit.rlim_cur = std::min(bytes, limit.rlim_max);
+    setrlimit(RLIMIT_FSIZE, &limit);
+}
+
+} // namespace
+
+QString Folder::put(const QString& path, const QByteArray& bytes) const {
+    makeFolder(QFileInfo(filePath(path)).path());
+    writeFile(filePath(path), bytes);
+    return filePath(path);
+}
+
+QString Folder::put(const QString& path, const cv::Mat& rgb) const {
+    savePicture(rgb, put(path, QByteArray()));
+    return filePath(path);
+}
+
+void Folder::putColoured(const QString& prefix, int count, const cv::Scalar& colour) const {
+    for (int i = 1; i <= count; ++i) {
+        put(prefix + toText(i) + ".png", cv::Mat(noise({24, 20}, i) / 4 + colour));
+    }
+}
+
+void Folder::putRedAndBlue(int each) const {
+    putColoured("red/", each, {180, 0, 0});
+    putColoured("blue/", each, {0, 0, 180});
+}
+
+Dataset Folder::dataset(const DatasetRules& rules) const {
+    Job job;
+    return makeDataset(scanFolder(path(), job), rules, job);
+}
+
+cv::Mat noise(cv::Size size, int seed) {
+    cv::Mat pixels(size, CV_8UC3);
+    cv::RNG(seed).fill(pixels, cv::RNG::UNIFORM, cv::Scalar::all(0), cv::Scalar::all(256));
+    return pixels;
+}
+
+cv::Mat gradient(cv::Size size) {
+    cv::Mat pixels(size, CV_8UC3);
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
+            pixels.at<cv::Vec3b>(y, x) = cv::Vec3i(255 * x / (size.width - 1), 255 * y / (size.height - 1), 90);
+        }
+    }
+    return pixels;
+}
+
+QByteArray encode(const cv::Mat& bgr, const char* extension, const std::vector<int>& options) {
+    std::vector<uchar> bytes;
+    cv::imencode(extension, bgr, bytes, options);
+    return QByteArrayView(bytes).toByteArray();
+}
+
+double meanDifference(const cv::Mat& a, const cv::Mat& b) {
+    return a.size() == b.size() ? cv::norm(a, b, cv::NORM_L1) / static_cast<double>(a.total() * a.channels()) : qInf();
+}
+
+void writeTiff(const QString& path, const cv::Mat& pixels, const TiffOptions& options) {
+    TIFF* tiff = TIFFOpen(QFile::encodeName(path).constData(), "w");
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, pixels.cols);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, pixels.rows);
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, pixels.channels());
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * pixels.elemSize1()));
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, pixels.channels() < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+    TIFFSetField(tiff, TIFFTAG_ORIENTATION, options.orientation);
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+    TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, 64);
+    if (pixels.channels() % 2 == 0) {
+        const uint16_t alpha = options.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+        TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha);
+    }
+    for (int y = 0; y < pixels.rows; ++y) {
+        TIFFWriteScanline(tiff, pixels.row(y).data, y);
+    }
+    TIFFClose(tiff);
+}
+
+void writeHugeTiff(const QString& path) {
+    cv::Mat pixels(9000, 9000, CV_8UC4, cv::Scalar::all(0));
+    pixels.colRange(0, 4500) = cv::Scalar(0, 160, 0, 255);
+    writeTiff(path, pixels);
+}
+
+Scan scanOf(const QStringList& paths) {
+    Scan scan{.root = "/data/set", .complete = true};
+    for (const QString& path : paths) {
+        scan.pictures.append({.path = path, .size = {500, 375}});
+    }
+    return scan;
+}
+
+Dataset datasetOf(const QStringList& paths, const DatasetRules& rules) {
+    Job job;
+    return makeDataset(scanOf(paths), rules, job);
+}
+
+QStringList numbered(const QString& pattern, int count) {
+    QStringList paths;
+    for (int i = 1; i <= count; ++i) {
+        paths << pattern.arg(i);
+    }
+    return paths;
+}
+
+QStringList classNames(const Dataset& dataset) {
+    QStringList names;
+    for (const ClassInfo& info : dataset.classes) {
+        names << info.name;
+    }
+    return names;
+}
+
+TrainingConfig quickConfig() {
+    return {.weights = noWeights, .size = 32, .batchSize = 8, .epochs = 2, .device = "cpu"};
+}
+
+FullDisk::FullDisk(qint64 bytesPerFile) {
+    std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+    limitFileSize(bytesPerFile);
+}
+
+FullDisk::~FullDisk() {
+    limitFileSize(RLIM_INFINITY);
+}
+
+} // namespace pupil::test

@@ -1,0 +1,37 @@
+#pragma once
+
+// Many test classes share one program, because linking LibTorch is slow. ctest runs each by its file's name.
+
+#include "core/base/error.h"
+
+#include <QTest>
+
+#include <functional>
+
+namespace pupil::test {
+
+bool registerSuite(const char* sourceFile, QObject* (*make)()) noexcept;
+/// Runs the suite that the first argument names, with settings, runs and caches in a folder of its own.
+int runSuite(QStringList arguments);
+
+/// The message of the Error that `action` throws, or an empty text.
+[[nodiscard]] QString errorOf(const std::function<void()>& action);
+
+/// A file or folder of the real test data, or an empty text where that is absent.
+[[nodiscard]] QString realData(const QString& path);
+
+} // namespace pupil::test
+
+#define PUPIL_SUITE(Class)                                                                                   \
+    const bool registered = pupil::test::registerSuite(__FILE__, []() -> QObject* { return new (Class); })
+
+#define VERIFY_CONTAINS(text, part)                                                                          \
+    do {                                                                                                     \
+        const QString whole = (text);                                                                        \
+        QVERIFY2(whole.contains(part), qPrintable("The text is: " + whole));                                 \
+    } while (false)
+
+#define SKIP_WITHOUT_REAL_DATA()                                                                             \
+    if (pupil::test::realData({}).isEmpty()) {                                                               \
+        QSKIP("The real test data is absent. Set PUPIL_TEST_DATA to its folder.");                           \
+    }
