@@ -21,6 +21,7 @@ find_package(JPEG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(libheif REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 find_library(LCMS2_LIBRARY lcms2 REQUIRED)
 include(PupilTargets)
 

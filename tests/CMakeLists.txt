@@ -1,0 +1,43 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+pupil_header_set(test HEADERS <QTest> <QJsonObject> <QRegularExpression> <future> <opencv2/core.hpp>
+    LINK Qt6::Network Qt6::Test opencv_core)
+pupil_library(test_support HEADER_SET test
+    SOURCES support/fixtures.cpp support/suite.cpp
+    PUBLIC pupil_tasks Qt6::Network Qt6::Test opencv_imgcodecs PRIVATE TIFF::TIFF)
+set_property(SOURCE support/suite.cpp PROPERTY COMPILE_DEFINITIONS
+    PUPIL_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+
+# One program for several suites. ctest knows each suite by its file's name.
+function(pupil_tests program)
+    cmake_parse_arguments(arg "" "HEADER_SET;MAIN" "SUITES;LINK" ${ARGN})
+    pupil_program(${program} HEADER_SET ${arg_HEADER_SET}
+        SOURCES ${arg_MAIN} ${arg_SUITES} LINK pupil_test_support ${arg_LINK})
+    set_target_properties(${program} PROPERTIES AUTOMOC ON)
+    foreach(file IN LISTS arg_SUITES)
+        cmake_path(GET file STEM suite)
+        add_test(NAME ${suite} COMMAND ${program} ${suite})
+        set_tests_properties(${suite} PROPERTIES TIMEOUT 900)
+    endforeach()
+endfunction()
+
+pupil_tests(pupil-core-tests HEADER_SET test MAIN support/core_main.cpp
+    SUITES app/cli_test.cpp core/base/text_test.cpp core/dataset/dataset_test.cpp
+        core/dataset/label_rule_test.cpp core/dataset/scan_test.cpp core/device/device_test.cpp
+        core/hub/hub_test.cpp core/imaging/decode_test.cpp core/imaging/pipeline_test.cpp
+        core/jobs/jobs_test.cpp core/metrics/evaluation_test.cpp core/tasks/train_test.cpp
+        core/training/config_test.cpp core/training/learner_test.cpp core/training/schedule_test.cpp)
+add_dependencies(pupil-core-tests pupil-cli)
+
+pupil_tests(pupil-tensor-tests HEADER_SET torch MAIN support/core_main.cpp
+    SUITES core/models/network_test.cpp core/tasks/image_task_test.cpp LINK torch)
+
+pupil_program(pupil-logits HEADER_SET torch SOURCES parity/logits_main.cpp LINK pupil_models torch)
+
+if(PUPIL_BUILD_WINDOW)
+    pupil_library(window_driver HEADER_SET window
+        SOURCES support/window_driver.cpp PUBLIC pupil_ui pupil_test_support)
+    pupil_tests(pupil-window-tests HEADER_SET window MAIN support/window_main.cpp
+        SUITES ui/journey_test.cpp ui/window_test.cpp LINK pupil_window_driver qcustomplot)
+    pupil_program(pupil-bench-grid HEADER_SET window SOURCES bench/grid_main.cpp LINK pupil_window_driver)
+endif()

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "app/cli/console.h"
+#include "app/cli/json.h"
 #include "core/metrics/evaluation.h"
-
-#include <QJsonObject>
 
 #include <CLI/CLI.hpp>
 
@@ -11,7 +10,7 @@ namespace pupil::cli {
 
 /// A command's result, for programs and for people.
 struct Report {
-    QJsonObject json;
+    Json json;
     QStringList lines;
 };
 

@@ -46,14 +46,6 @@ void Console::show(const Event& event) {
     }
 }
 
-QJsonArray toJson(const QList<Unreadable>& files) {
-    QJsonArray json;
-    for (const Unreadable& file : files) {
-        json << QJsonObject{{"path", file.path}, {"reason", file.reason}};
-    }
-    return json;
-}
-
 QStringList toLines(const QList<Unreadable>& files) {
     QStringList lines;
     for (const Unreadable& file : files) {

@@ -3,8 +3,6 @@
 #include "core/dataset/scan.h"
 #include "core/training/events.h"
 
-#include <QJsonArray>
-
 namespace pupil::cli {
 
 /// Progress, events and warnings, all on stderr.
@@ -25,7 +23,6 @@ private:
     QString m_pace;
 };
 
-[[nodiscard]] QJsonArray toJson(const QList<Unreadable>& files);
 [[nodiscard]] QStringList toLines(const QList<Unreadable>& files);
 
 } // namespace pupil::cli

@@ -27,13 +27,13 @@ QStringList whatIsLeftOut(const Dataset& dataset, const QStringList& known) {
 
 Report evaluationReport(const Evaluation& evaluation) {
     const QStringList& classes = evaluation.classes();
-    QJsonArray confusion;
+    Json confusion = Json::array();
     for (int actual = 0; actual < classes.size(); ++actual) {
-        QJsonArray row;
+        QList<int> row;
         for (int predicted = 0; predicted < classes.size(); ++predicted) {
             row << evaluation.count(actual, predicted);
         }
-        confusion << row;
+        confusion.push_back(row);
     }
     QStringList lines{fill(tr("Accuracy %1 (%2 of %3), loss %4."), percentText(evaluation.accuracy()),
                            evaluation.correct(), evaluation.total(), evaluation.loss())};
@@ -41,9 +41,8 @@ Report evaluationReport(const Evaluation& evaluation) {
         lines << fill(tr("  %1 x %2 taken for %3"), mistake.count, classes[mistake.actual],
                       classes[mistake.predicted]);
     }
-    return {.json = {{"metrics",
-                      QJsonObject{{"accuracy", evaluation.accuracy()}, {"valid_loss", evaluation.loss()}}},
-                     {"classes", QJsonArray::fromStringList(classes)},
+    return {.json = {{"metrics", {{"accuracy", evaluation.accuracy()}, {"valid_loss", evaluation.loss()}}},
+                     {"classes", classes},
                      {"confusion", confusion}},
             .lines = lines};
 }
@@ -73,7 +72,7 @@ Action evaluateCommand(CLI::App& app) {
             console.sink()(NoticeEvent{warning});
         }
         Report report = evaluationReport(classifier.evaluate(dataset, only, job));
-        report.json["warnings"] = QJsonArray::fromStringList(warnings);
+        report.json["warnings"] = warnings;
         return report;
     };
 }

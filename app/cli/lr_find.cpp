@@ -3,13 +3,6 @@
 #include "core/tasks/images/train.h"
 
 namespace pupil::cli {
-namespace {
-
-QJsonArray toArray(const QList<double>& numbers) {
-    return QJsonArray::fromVariantList({numbers.begin(), numbers.end()});
-}
-
-} // namespace
 
 Action lrFindCommand(CLI::App& app) {
     const auto data = addDataFlags(app);
@@ -23,10 +16,9 @@ Action lrFindCommand(CLI::App& app) {
         const RateSearch search =
             findClassifierRate(data->load(console.job()), config, *sweep, console.job(), console.sink());
         const auto [minimum, steep, valley] = search.suggestions;
-        return {.json = {{"lrs", toArray(search.rates)},
-                         {"losses", toArray(search.losses)},
-                         {"suggestions",
-                          QJsonObject{{"minimum", minimum}, {"steep", steep}, {"valley", valley}}}},
+        return {.json = {{"lrs", search.rates},
+                         {"losses", search.losses},
+                         {"suggestions", {{"minimum", minimum}, {"steep", steep}, {"valley", valley}}}},
                 .lines = {fill(tr("Suggested rates: valley %1, steepest %2, a tenth of the minimum %3."),
                                valley, steep, minimum)}};
     };

@@ -4,7 +4,6 @@
 
 #include <QCoreApplication>
 #include <QFile>
-#include <QJsonDocument>
 
 #include <array>
 #include <map>
@@ -38,8 +37,8 @@ bool print(const QByteArray& text) {
     return out.open(stdout, QIODevice::WriteOnly) && out.write(text + '\n') > 0 && out.flush();
 }
 
-QByteArray compact(const QJsonObject& json) {
-    return QJsonDocument(json).toJson(QJsonDocument::Compact);
+QByteArray compact(const Json& json) {
+    return QByteArray::fromStdString(json.dump());
 }
 
 int fail(const Error& error, bool json) {

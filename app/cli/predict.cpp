@@ -7,20 +7,16 @@ namespace pupil::cli {
 namespace {
 
 Report predictionReport(const Predictions& predictions, const QStringList& classes) {
-    QJsonArray answers;
+    Json answers = Json::array();
     QStringList lines;
     for (const Prediction& answer : predictions.answers) {
-        QJsonObject probabilities;
-        for (qsizetype i = 0; i < classes.size(); ++i) {
-            probabilities[classes[i]] = answer.probabilities[i];
-        }
         const qsizetype best = answer.best();
-        answers << QJsonObject{
-            {"path", answer.path}, {"label", classes[best]}, {"probabilities", probabilities}};
+        answers.push_back({{"path", answer.path},
+                           {"label", classes[best]},
+                           {"probabilities", objectOf(classes, answer.probabilities)}});
         lines << fill("%1\t%2\t%3", answer.path, classes[best], percentText(answer.probabilities[best]));
     }
-    return {.json = {{"predictions", answers}, {"unreadable", toJson(predictions.unreadable)}},
-            .lines = lines};
+    return {.json = {{"predictions", answers}, {"unreadable", predictions.unreadable}}, .lines = lines};
 }
 
 } // namespace

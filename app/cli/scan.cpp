@@ -5,26 +5,25 @@
 namespace pupil::cli {
 namespace {
 
-QJsonObject datasetJson(const Dataset& dataset) {
-    QJsonObject classes;
-    QJsonArray order;
+Json datasetJson(const Dataset& dataset) {
+    QStringList names;
+    QList<int> counts;
     for (const ClassInfo& info : dataset.classes) {
-        classes[info.name] = info.total();
-        order << info.name;
+        names << info.name;
+        counts << info.total();
     }
-    QJsonArray items;
+    Json items = Json::array();
     for (const Item& item : dataset.items) {
         if (item.isLabelled()) {
-            items << QJsonObject{{"path", item.path},
-                                 {"labels", QJsonArray{dataset.classes[item.label].name}},
-                                 {"split", keyOf(splitChoices, item.split)}};
+            items.push_back({{"path", item.path},
+                             {"labels", QStringList{names[item.label]}},
+                             {"split", keyOf(splitChoices, item.split)}});
         }
     }
-    return {{"classes", classes},
-            {"class_order", order},
+    return {{"classes", objectOf(names, counts)},
             {"items", items},
-            {"unlabelled", QJsonArray::fromStringList(dataset.unlabelled())},
-            {"unreadable", toJson(dataset.unreadable)}};
+            {"unlabelled", dataset.unlabelled()},
+            {"unreadable", dataset.unreadable}};
 }
 
 QStringList datasetLines(const Dataset& dataset) {
@@ -51,8 +50,8 @@ Action scanCommand(CLI::App& app) {
         for (const QString& warning : readiness.warnings) {
             console.sink()(NoticeEvent{warning});
         }
-        QJsonObject json = datasetJson(dataset);
-        json["warnings"] = QJsonArray::fromStringList(readiness.warnings);
+        Json json = datasetJson(dataset);
+        json["warnings"] = readiness.warnings;
         return {.json = json, .lines = datasetLines(dataset)};
     };
 }

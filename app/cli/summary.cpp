@@ -17,17 +17,17 @@ Action summaryCommand(CLI::App& app) {
         };
         QStringList lines{
             row(tr("stage"), tr("output"), tr("rate group"), tr("parameters"), tr("trained if frozen"))};
-        QJsonArray stages;
+        Json stages = Json::array();
         for (const StageSummary& stage :
              summarise({.backbone = config.model, .head = config.head, .outputs = *classes},
                        config.size.value_or(Framing().size))) {
             lines << row(stage.name, stage.output, stage.group + 1, stage.parameters,
                          stage.trainedWhenFrozen);
-            stages << QJsonObject{{"name", stage.name},
-                                  {"output", stage.output},
-                                  {"group", stage.group + 1},
-                                  {"parameters", stage.parameters},
-                                  {"trained_when_frozen", stage.trainedWhenFrozen}};
+            stages.push_back({{"name", stage.name},
+                              {"output", stage.output},
+                              {"group", stage.group + 1},
+                              {"parameters", stage.parameters},
+                              {"trained_when_frozen", stage.trainedWhenFrozen}});
         }
         return {.json = {{"stages", stages}}, .lines = lines};
     };

@@ -51,7 +51,7 @@ public:
     Download(HubWeights weights, Job& job) : m_weights(std::move(weights)), m_job(job) {}
 
     QString into(const QString& folder) {
-        const Reply reply = open();
+        open("HEAD");
         if (m_commit.isEmpty() || m_weights.sha256.isEmpty()) {
             throw failure(tr("the server states no revision or checksum"));
         }
@@ -60,7 +60,7 @@ public:
         if (!file.open(QIODevice::WriteOnly)) {
             throwWriteError(file);
         }
-        if (receive(*reply, file) != m_weights.sha256) {
+        if (receive(*open("GET"), file) != m_weights.sha256) {
             throw failure(tr("the checksum is wrong"));
         }
         if (!file.commit()) {
@@ -80,8 +80,8 @@ public:
 
 private:
     /// Follows redirects one by one: the hub states revision and checksum before it sends us to its file
-    /// store.
-    Reply open() {
+    /// store. Mirrors may state them only in answer to HEAD.
+    Reply open(const QByteArray& verb) {
         QUrl url(setting("HF_ENDPOINT", "https://huggingface.co"));
         url.setPath(
             QDir::cleanPath(url.path() + u'/' + m_weights.repository + "/resolve/main/model.safetensors"));
@@ -90,7 +90,7 @@ private:
             request.setAttribute(QNetworkRequest::RedirectPolicyAttribute,
                                  QNetworkRequest::ManualRedirectPolicy);
             request.setTransferTimeout(120s);
-            Reply reply(m_network.get(request));
+            Reply reply(verb == "HEAD" ? m_network.head(request) : m_network.get(request));
             while (!reply->isFinished() && reply->bytesAvailable() == 0) {
                 wait(*reply, 0);
             }

@@ -1,10 +1,11 @@
-#include "core/imaging/decode.h"
 #include "core/base/files.h"
+#include "core/imaging/decode.h"
 #include "tests/support/fixtures.h"
-#include <QProcess>
-#include <QJsonDocument>
-#include <QJsonArray>
 #include "tests/support/suite.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QProcess>
 
 using namespace pupil;
 using namespace pupil::test;
@@ -16,6 +17,8 @@ struct Outcome {
     QString output;
     QJsonValue json;
     QString errors;
+
+    [[nodiscard]] QStringList classes() const { return json["classes"].toObject().keys(); }
 };
 
 Outcome run(QStringList arguments) {
@@ -24,7 +27,8 @@ Outcome run(QStringList arguments) {
     process.waitForFinished(-1);
     const QByteArray output = process.readAllStandardOutput();
     return {.status = process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-            .output = QString::fromUtf8(output), .json = QJsonDocument::fromJson(output).object(),
+            .output = QString::fromUtf8(output),
+            .json = QJsonDocument::fromJson(output).object(),
             .errors = QString::fromUtf8(process.readAllStandardError())};
 }
 
@@ -43,25 +47,29 @@ private Q_SLOTS:
     }
 
     void scan() {
-        const Outcome outcome = run({"scan", m_data, "--label-regex", R"(\\([^\\]+)_\d+.png$)", "--valid-pct", "0.4"});
+        const Outcome outcome =
+            run({"scan", m_data, "--label-regex", R"(\\([^\\]+)_\d+.png$)", "--valid-pct", "0.4"});
         QCOMPARE(outcome.status, 0);
         QCOMPARE(outcome.json["classes"], QJsonObject({{"blue", 15}, {"red", 15}}));
         QCOMPARE(outcome.json["items"][0]["path"], "x/red_1.png");
         QCOMPARE(outcome.json["items"][0]["labels"], QJsonArray{"red"});
         const QJsonArray items = outcome.json["items"].toArray();
-        QCOMPARE(std::count_if(items.begin(), items.end(), [](const QJsonValue& item) { return item["split"] == "valid"; }), 12);
+        QCOMPARE(std::count_if(items.begin(), items.end(),
+                               [](const QJsonValue& item) { return item["split"] == "valid"; }),
+                 12);
         QCOMPARE(outcome.json["unlabelled"], QJsonArray{"stray.png"});
         QCOMPARE(outcome.json["unreadable"][0]["path"], "x/broken.jpg");
         VERIFY_CONTAINS(outcome.json["unreadable"][0]["reason"].toString(), "not a JPEG");
     }
 
     void labelFlags() {
-        const QJsonArray folders{"x", "y"};
-        QCOMPARE(run({"scan", m_data}).json["class_order"], folders);
-        QCOMPARE(run({"scan", m_data, "--label-folder"}).json["class_order"], folders);
-        QCOMPARE(run({"scan", m_folder.path(), "--label-folder"}).json["class_order"], QJsonArray({"données 猫", "x", "y"}));
-        QCOMPARE(run({"scan", m_folder.path(), "--label-folder", "2"}).json["class_order"], folders);
-        QCOMPARE(run({"scan", m_data, "--label-name-regex", "^(.)"}).json["class_order"], QJsonArray({"b", "r", "s"}));
+        const QStringList folders{"x", "y"};
+        QCOMPARE(run({"scan", m_data}).classes(), folders);
+        QCOMPARE(run({"scan", m_data, "--label-folder"}).classes(), folders);
+        QCOMPARE(run({"scan", m_folder.path(), "--label-folder"}).classes(),
+                 QStringList({"données 猫", "x", "y"}));
+        QCOMPARE(run({"scan", m_folder.path(), "--label-folder", "2"}).classes(), folders);
+        QCOMPARE(run({"scan", m_data, "--label-name-regex", "^(.)"}).classes(), QStringList({"b", "r", "s"}));
     }
 
     void classesKeepTheirOrderInJson() {
@@ -96,7 +104,9 @@ private Q_SLOTS:
 
     void trainThenPredictAndEvaluate() {
         const Folder out;
-        const QStringList command = QStringList{"train", m_data, "--out", out.filePath("run"), "--epochs", "5", "--seed", "3"} + m_quick;
+        const QStringList command =
+            QStringList{"train", m_data, "--out", out.filePath("run"), "--epochs", "5", "--seed", "3"} +
+            m_quick;
         const Outcome trained = run(command);
         QCOMPARE(trained.status, 0);
         QCOMPARE(trained.json["metrics"]["accuracy"], 1);
@@ -107,18 +117,23 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run(command).errors, "already holds a trained model");
 
         const QString model = trained.json["model"].toString();
-        const QJsonValue answers = run({"predict", model, m_data + "/x/red_1.png", m_data + "/y"}).json["predictions"];
+        const QJsonValue answers =
+            run({"predict", model, m_data + "/x/red_1.png", m_data + "/y"}).json["predictions"];
         QCOMPARE(answers.toArray().size(), 16);
         QCOMPARE(answers[0]["label"], "x");
         QCOMPARE(answers[1]["path"], m_data + "/y/blue_1.png");
-        QCOMPARE(answers[1]["probabilities"]["x"].toDouble() + answers[1]["probabilities"]["y"].toDouble(), 1.0);
+        QCOMPARE(answers[1]["probabilities"]["x"].toDouble() + answers[1]["probabilities"]["y"].toDouble(),
+                 1.0);
         QCOMPARE(run({"predict", model, m_data + "/x/broken.jpg"}).status, 2);
 
-        QCOMPARE(run({"evaluate", model, m_data}).json["confusion"], QJsonArray({QJsonArray{15, 0}, QJsonArray{0, 15}}));
-        QCOMPARE(run({"evaluate", model, m_data, "--only", "valid"}).json["metrics"], trained.json["metrics"]);
+        QCOMPARE(run({"evaluate", model, m_data}).json["confusion"],
+                 QJsonArray({QJsonArray{15, 0}, QJsonArray{0, 15}}));
+        QCOMPARE(run({"evaluate", model, m_data, "--only", "valid"}).json["metrics"],
+                 trained.json["metrics"]);
 
         // A run's settings, saved again by an editor that adds a byte-order mark, repeat the run.
-        const QString config = out.put("config.json", "\xef\xbb\xbf" + readFile(out.filePath("run/config.json"), 1 << 20));
+        const QString config =
+            out.put("config.json", "\xef\xbb\xbf" + readFile(out.filePath("run/config.json"), 1 << 20));
         const Outcome repeated = run({"train", m_data, "--out", out.filePath("again"), "--config", config});
         QVERIFY(readFile(repeated.json["model"].toString(), 1 << 30) == readFile(model, 1 << 30));
     }
@@ -132,7 +147,8 @@ private Q_SLOTS:
         QTest::newRow("size") << QStringList{"--size", "4"} << "picture size cannot be 4";
         QTest::newRow("not a number") << QStringList{"--epochs", "many"} << "--epochs";
         QTest::newRow("absent device") << QStringList{"--device", "cuda:99"} << "cuda:99";
-        QTest::newRow("absent weights") << QStringList{"--weights", "absent.safetensors"} << "absent.safetensors: There is no such file";
+        QTest::newRow("absent weights")
+            << QStringList{"--weights", "absent.safetensors"} << "absent.safetensors: There is no such file";
         QTest::newRow("unknown flag") << QStringList{"--fast"} << "--fast";
     }
     void wrongInputGivesStatusTwoAndNamesTheCause() {

@@ -9,13 +9,9 @@ from fastai.vision import all as vision
 from safetensors.torch import load_file
 
 
-def fine_tune(
-    folder: Path, scan: Path, weights: Path, epochs: int, seed: int
-) -> dict[str, float]:
+def fine_tune(folder: Path, scan: Path, weights: Path, epochs: int, seed: int) -> dict[str, float]:
     """The recipe of fastai's own Pets tutorial, on timm's ResNet-18."""
-    items = {
-        folder / item["path"]: item for item in json.loads(scan.read_text())["items"]
-    }
+    items = {folder / item["path"]: item for item in json.loads(scan.read_text())["items"]}
     vision.set_seed(seed)
     started = time.perf_counter()
     block = vision.DataBlock(

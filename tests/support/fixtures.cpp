@@ -58,7 +58,8 @@ cv::Mat gradient(cv::Size size) {
     cv::Mat pixels(size, CV_8UC3);
     for (int y = 0; y < size.height; ++y) {
         for (int x = 0; x < size.width; ++x) {
-            pixels.at<cv::Vec3b>(y, x) = cv::Vec3i(255 * x / (size.width - 1), 255 * y / (size.height - 1), 90);
+            pixels.at<cv::Vec3b>(y, x) =
+                cv::Vec3i(255 * x / (size.width - 1), 255 * y / (size.height - 1), 90);
         }
     }
     return pixels;
@@ -71,7 +72,8 @@ QByteArray encode(const cv::Mat& bgr, const char* extension, const std::vector<i
 }
 
 double meanDifference(const cv::Mat& a, const cv::Mat& b) {
-    return a.size() == b.size() ? cv::norm(a, b, cv::NORM_L1) / static_cast<double>(a.total() * a.channels()) : qInf();
+    return a.size() == b.size() ? cv::norm(a, b, cv::NORM_L1) / static_cast<double>(a.total() * a.channels())
+                                : qInf();
 }
 
 void writeTiff(const QString& path, const cv::Mat& pixels, const TiffOptions& options) {

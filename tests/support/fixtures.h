@@ -22,7 +22,8 @@ public:
 
 [[nodiscard]] cv::Mat noise(cv::Size size, int seed);
 [[nodiscard]] cv::Mat gradient(cv::Size size); ///< Red grows to the right and green downward.
-[[nodiscard]] QByteArray encode(const cv::Mat& bgr, const char* extension, const std::vector<int>& options = {});
+[[nodiscard]] QByteArray encode(const cv::Mat& bgr, const char* extension,
+                                const std::vector<int>& options = {});
 [[nodiscard]] double meanDifference(const cv::Mat& a, const cv::Mat& b); ///< Infinite if their sizes differ.
 
 struct TiffOptions {

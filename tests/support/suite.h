@@ -27,8 +27,8 @@ int runSuite(QStringList arguments);
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString whole = (text);                                                                        \
-        QVERIFY2(whole.contains(part), qPrintable("The text is: " + whole));                                 \
+        const QString searched = (text);                                                                        \
+        QVERIFY2(searched.contains(part), qPrintable("The text is: " + searched));                                 \
     } while (false)
 
 #define SKIP_WITHOUT_REAL_DATA()                                                                             \

@@ -106,9 +106,10 @@ public:
         if (type == CT_PushButton || type == CT_TabBarTab) {
             return usual + QSize(type == CT_PushButton ? 18 : 4, 8);
         }
-        return type == CT_ComboBox || type == CT_SpinBox || type == CT_LineEdit
-                   ? usual.expandedTo({0, option->fontMetrics.height() + 12})
-                   : usual;
+        if (type == CT_ComboBox || type == CT_SpinBox || type == CT_LineEdit) {
+            return {usual.width(), option->fontMetrics.height() + 10};
+        }
+        return type == CT_ItemViewItem ? usual.expandedTo({0, option->fontMetrics.height() + 8}) : usual;
     }
 
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,

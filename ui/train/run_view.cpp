@@ -49,6 +49,10 @@ RunView::RunView(TrainingState& training)
                             figure(m_pace, tr("Images per second")), figure(m_timeLeft, tr("Time left"))})),
                 table});
     layout->insertLayout(1, plots, 1);
+    QLabel* invitation = hintLabel(
+        tr("Press Train. The settings already suit most pictures, and the charts fill as the model learns."));
+    layout->insertWidget(0, invitation);
+    connect(&training, &TrainingState::trainingBegan, invitation, &QWidget::hide);
     layout->setContentsMargins(0, 8, 0, 0);
     setLayout(layout);
 

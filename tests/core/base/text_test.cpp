@@ -1,5 +1,5 @@
-#include "core/base/text.h"
 #include "core/base/random.h"
+#include "core/base/text.h"
 #include "tests/support/suite.h"
 
 using namespace pupil;

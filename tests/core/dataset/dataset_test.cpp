@@ -1,5 +1,5 @@
-#include "core/dataset/readiness.h"
 #include "core/base/random.h"
+#include "core/dataset/readiness.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -28,14 +28,18 @@ class DatasetTest : public QObject {
     const QStringList m_pets = numbered("cat/%1.jpg", 40) + numbered("dog/%1.jpg", 10);
 
 private Q_SLOTS:
-    void classesListInNaturalOrder() { QCOMPARE(classNames(datasetOf({"10/a.jpg", "2/a.jpg", "1/a.jpg"})), QStringList({"1", "2", "10"})); }
+    void classesListInNaturalOrder() {
+        QCOMPARE(classNames(datasetOf({"10/a.jpg", "2/a.jpg", "1/a.jpg"})), QStringList({"1", "2", "10"}));
+    }
 
     void theSplitDependsOnTheSeedAndNotOnTheOrder() {
         const QStringList reversed(m_pets.rbegin(), m_pets.rend());
         QCOMPARE(pathsIn(datasetOf(reversed), Split::Valid), pathsIn(datasetOf(m_pets), Split::Valid));
-        QVERIFY(pathsIn(datasetOf(m_pets, {.seed = 1}), Split::Valid) != pathsIn(datasetOf(m_pets), Split::Valid));
+        QVERIFY(pathsIn(datasetOf(m_pets, {.seed = 1}), Split::Valid) !=
+                pathsIn(datasetOf(m_pets), Split::Valid));
         // The two lowest of `printf 0:dog/N.jpg | sha256sum`.
-        QCOMPARE(pathsIn(datasetOf(numbered("dog/%1.jpg", 10), {.labels = LabelRule{}}), Split::Valid), QSet<QString>({"dog/5.jpg","dog/7.jpg"}));
+        QCOMPARE(pathsIn(datasetOf(numbered("dog/%1.jpg", 10), {.labels = LabelRule{}}), Split::Valid),
+                 QSet<QString>({"dog/5.jpg", "dog/7.jpg"}));
     }
 
     void everyClassGetsItsShare() {
@@ -43,7 +47,8 @@ private Q_SLOTS:
         for (int trial = 0; trial < 100; ++trial) {
             const double share = random.between(0.01, 0.99);
             const int cats = 2 + random.below(60);
-            const Dataset dataset = datasetOf(numbered("cat/%1.jpg", cats) << "dog/1.jpg", {.validShare = share});
+            const Dataset dataset =
+                datasetOf(numbered("cat/%1.jpg", cats) << "dog/1.jpg", {.validShare = share});
             const int held = dataset.classes[0].count(Split::Valid);
             QVERIFY(held >= 1 && held < cats && std::abs(held - share * cats) < 1);
             QCOMPARE(dataset.classes[1].count(Split::Train), 1);
@@ -52,7 +57,8 @@ private Q_SLOTS:
 
     void splitsByFolders() {
         const QStringList training = numbered("TRAIN/cat/%1.jpg", 10) + numbered("TRAIN/dog/%1.jpg", 10);
-        const Dataset full = datasetOf(training + QStringList{"validation/cat/1.jpg", "test/dog/1.jpg", "test/2.jpg"});
+        const Dataset full =
+            datasetOf(training + QStringList{"validation/cat/1.jpg", "test/dog/1.jpg", "test/2.jpg"});
         QCOMPARE(pathsIn(full, Split::Valid), QSet<QString>{"validation/cat/1.jpg"});
         QCOMPARE(full.count(Split::Test), 1);
         QCOMPARE(full.unlabelled(), QStringList{"test/2.jpg"});
@@ -60,7 +66,8 @@ private Q_SLOTS:
         const Dataset withoutValid = datasetOf(training + QStringList{"test/dog/1.jpg"});
         QCOMPARE(withoutValid.count(Split::Valid), 4);
         QCOMPARE(withoutValid.count(Split::Test), 1);
-        VERIFY_CONTAINS(errorOf([&] { std::ignore = datasetOf(m_pets, {.splitByFolders = true}); }), "No folder in it is named train");
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = datasetOf(m_pets, {.splitByFolders = true}); }),
+                        "No folder in it is named train");
     }
 
     void obstacles() {
@@ -74,8 +81,9 @@ private Q_SLOTS:
     }
 
     void nothingIsLeftOutInSilence() {
-        const Readiness readiness = checkReadiness(
-            datasetOf({"train/cat/1.jpg", "train/lynx/1.jpg", "valid/cat/1.jpg", "valid/zebra/1.jpg", "stray.jpg", "extra/cat/1.jpg"}));
+        const Readiness readiness =
+            checkReadiness(datasetOf({"train/cat/1.jpg", "train/lynx/1.jpg", "valid/cat/1.jpg",
+                                      "valid/zebra/1.jpg", "stray.jpg", "extra/cat/1.jpg"}));
         QVERIFY(!readiness.obstacle);
         QCOMPARE(readiness.warnings.size(), 4);
         VERIFY_CONTAINS(readiness.warnings[0], "left out: \"zebra\"");

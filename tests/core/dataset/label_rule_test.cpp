@@ -1,5 +1,5 @@
-#include "core/dataset/proposal.h"
 #include "core/base/random.h"
+#include "core/dataset/proposal.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -18,9 +18,11 @@ private Q_SLOTS:
         QTest::addColumn<QString>("path");
         QTest::addColumn<QString>("label");
         int number = 0;
-        for (const char* pattern : {R"(/([^/]+)_\d+.jpg$)", R"(\\([^\\]+)_\d+.jpg$)", R"([\\/](\w+)_\d+\.jpg$)"}) {
-            for (const char* path : {"images/great_pyrenees_12.jpg", R"(C:\pets\images\great_pyrenees_12.jpg)", "great_pyrenees_12.jpg",
-                                     "images/great_pyrenees_12.JPG"}) {
+        for (const char* pattern :
+             {R"(/([^/]+)_\d+.jpg$)", R"(\\([^\\]+)_\d+.jpg$)", R"([\\/](\w+)_\d+\.jpg$)"}) {
+            for (const char* path :
+                 {"images/great_pyrenees_12.jpg", R"(C:\pets\images\great_pyrenees_12.jpg)",
+                  "great_pyrenees_12.jpg", "images/great_pyrenees_12.JPG"}) {
                 QTest::addRow("separators %d", ++number) << pattern << path << "great_pyrenees";
             }
         }
@@ -39,7 +41,8 @@ private Q_SLOTS:
     void pathRegex() {
         QFETCH(const QString, pattern);
         QFETCH(const QString, path);
-        QTEST(Labeller({.kind = Kind::PathRegex, .pattern = pattern}, "/home/catalogue/images").label(path), "label");
+        QTEST(Labeller({.kind = Kind::PathRegex, .pattern = pattern}, "/home/catalogue/images").label(path),
+              "label");
     }
 
     void eitherSeparatorGivesTheSameCapture() {
@@ -55,7 +58,8 @@ private Q_SLOTS:
             }
             const QRegularExpressionMatch plain = QRegularExpression(pattern).match(path);
             if (plain.capturedLength(1) > 0) {
-                const Labeller windows({.kind = Kind::PathRegex, .pattern = QString(pattern).replace("/", R"(\\)")});
+                const Labeller windows(
+                    {.kind = Kind::PathRegex, .pattern = QString(pattern).replace("/", R"(\\)")});
                 const Capture expected{.start = plain.capturedStart(1), .length = plain.capturedLength(1)};
                 QCOMPARE(windows.capture(path), expected);
                 QCOMPARE(windows.capture(path.replace(u'/', u'\\')), expected);
@@ -71,17 +75,22 @@ private Q_SLOTS:
         QCOMPARE(Labeller({}).label("x.jpg"), "");
         QCOMPARE(Labeller({.kind = Kind::FolderAtLevel, .level = 2}).label(path), "dog");
         QCOMPARE(Labeller({.kind = Kind::FolderAtLevel, .level = 4}).label(path), "");
-        QCOMPARE(Labeller({.kind = Kind::NameRegex, .pattern = "^(.+)_"}).capture(path), Capture({.start = 17, .length = 1}));
+        QCOMPARE(Labeller({.kind = Kind::NameRegex, .pattern = "^(.+)_"}).capture(path),
+                 Capture({.start = 17, .length = 1}));
     }
 
     void badRulesAreExplained() {
         const auto problem = [](const QString& pattern) {
-            return errorOf([&] { std::ignore = Labeller({.kind = Kind::PathRegex, .pattern = pattern}).label(QString(40, u'a') + ".jpg"); });
+            return errorOf([&] {
+                std::ignore =
+                    Labeller({.kind = Kind::PathRegex, .pattern = pattern}).label(QString(40, u'a') + ".jpg");
+            });
         };
         VERIFY_CONTAINS(problem("([a-z"), "\"([a-z\" is not valid");
         VERIFY_CONTAINS(problem("[a-z]+"), "has no group");
         VERIFY_CONTAINS(problem("^(a+)+$"), "backtracks without end");
-        VERIFY_CONTAINS(errorOf([] { std::ignore = Labeller({.kind = Kind::FolderAtLevel, .level = 0}); }), "no folder level 0");
+        VERIFY_CONTAINS(errorOf([] { std::ignore = Labeller({.kind = Kind::FolderAtLevel, .level = 0}); }),
+                        "no folder level 0");
     }
 
     void proposal_data() {
@@ -89,14 +98,20 @@ private Q_SLOTS:
         QTest::addColumn<QStringList>("classes");
         const QStringList both{"cat", "dog"};
         QTest::newRow("class folders") << QStringList{"cat/a_%1.jpg", "dog/b_%1.jpg"} << both;
-        QTest::newRow("split, then class") << QStringList{"Train/cat/%1.jpg", "Train/dog/%1.jpg", "Val/cat/%1.jpg"} << both;
-        QTest::newRow("class, then split") << QStringList{"cat/train/%1.jpg", "dog/train/%1.jpg", "cat/valid/%1.jpg"} << both;
-        QTest::newRow("a folder below each class") << QStringList{"cat/images/%1.jpg", "dog/images/%1.jpg"} << both;
-        QTest::newRow("underscores") << QStringList{"images/big_cat_%1.jpg", "images/dog_%1.jpg"} << QStringList{"big_cat", "dog"};
-        QTest::newRow("dots, unlabelled test") << QStringList{"train/cat.%1.jpg", "train/dog.%1.jpg", "test/%1.jpg"} << both;
+        QTest::newRow("split, then class")
+            << QStringList{"Train/cat/%1.jpg", "Train/dog/%1.jpg", "Val/cat/%1.jpg"} << both;
+        QTest::newRow("class, then split")
+            << QStringList{"cat/train/%1.jpg", "dog/train/%1.jpg", "cat/valid/%1.jpg"} << both;
+        QTest::newRow("a folder below each class")
+            << QStringList{"cat/images/%1.jpg", "dog/images/%1.jpg"} << both;
+        QTest::newRow("underscores") << QStringList{"images/big_cat_%1.jpg", "images/dog_%1.jpg"}
+                                     << QStringList{"big_cat", "dog"};
+        QTest::newRow("dots, unlabelled test")
+            << QStringList{"train/cat.%1.jpg", "train/dog.%1.jpg", "test/%1.jpg"} << both;
         QTest::newRow("renamed in Explorer") << QStringList{"cat (%1).JPG", "dog (%1).JPG"} << both;
         QTest::newRow("number first") << QStringList{"00%1_cat.png", "01%1_dog.png"} << both;
-        QTest::newRow("a class called train") << QStringList{"car/%1.jpg", "train/%1.jpg"} << QStringList{"car", "train"};
+        QTest::newRow("a class called train")
+            << QStringList{"car/%1.jpg", "train/%1.jpg"} << QStringList{"car", "train"};
         QTest::newRow("straight from a camera") << QStringList{"IMG_000%1.jpg"} << QStringList{};
     }
     void proposal() {

@@ -1,7 +1,8 @@
 #include "core/dataset/scan.h"
 #include "tests/support/fixtures.h"
-#include <QDir>
 #include "tests/support/suite.h"
+
+#include <QDir>
 
 using namespace pupil;
 using namespace pupil::test;
@@ -24,11 +25,13 @@ class ScanTest : public QObject {
 private Q_SLOTS:
     void keepsPicturesListsTheUnreadableAndPassesOverLitter() {
         const Folder folder;
-        const QStringList pictures{"top.JPG", "2/.hidden.jpg", "2/a2.jpeg", "2/a10.jpg", "10/no end.jpg", "Ünï 猫/🐈"};
+        const QStringList pictures{"top.JPG",   "2/.hidden.jpg", "2/a2.jpeg",
+                                   "2/a10.jpg", "10/no end.jpg", "Ünï 猫/🐈"};
         for (const QString& path : pictures) {
             folder.put(path, path.contains("no end") ? m_jpeg.chopped(2) : m_jpeg);
         }
-        for (const char* litter : {".DS_Store", "2/._a2.jpeg", "2/THUMBS.DB", "__MACOSX/2/a.jpg", "2/.ipynb_checkpoints/a.jpg"}) {
+        for (const char* litter :
+             {".DS_Store", "2/._a2.jpeg", "2/THUMBS.DB", "__MACOSX/2/a.jpg", "2/.ipynb_checkpoints/a.jpg"}) {
             folder.put(litter, m_jpeg);
         }
         folder.put("labels.csv", "image,label");
@@ -69,7 +72,8 @@ private Q_SLOTS:
 
     void namesAMissingFolder() {
         const Folder folder;
-        VERIFY_CONTAINS(errorOf([&] { std::ignore = scanFolder(folder.filePath("absent"), m_job); }), "absent: There is no such folder");
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = scanFolder(folder.filePath("absent"), m_job); }),
+                        "absent: There is no such folder");
     }
 };
 

@@ -23,7 +23,8 @@ private Q_SLOTS:
     void choosing() {
         QList<Device> devices{{.name = "cpu"}, {.name = "cuda:0", .reason = "No driver."}};
         QCOMPARE(chooseDevice("auto", devices).name, "cpu");
-        QCOMPARE(errorOf([&] { std::ignore = chooseDevice("cuda", devices); }), "The device cuda cannot be used. No driver. Choose from auto, cpu.");
+        QCOMPARE(errorOf([&] { std::ignore = chooseDevice("cuda", devices); }),
+                 "The device cuda cannot be used. No driver. Choose from auto, cpu.");
         VERIFY_CONTAINS(errorOf([&] { std::ignore = chooseDevice("tpu", devices); }), "no device \"tpu\"");
         devices.append({.name = "mps"});
         QCOMPARE(chooseDevice("auto", devices).name, "mps");

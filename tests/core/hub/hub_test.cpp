@@ -1,18 +1,19 @@
-#include "core/hub/hub.h"
 #include "core/base/files.h"
+#include "core/hub/hub.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
+
+#include <QCryptographicHash>
+#include <QDirIterator>
 #include <QTcpServer>
 #include <QTcpSocket>
-#include <QDirIterator>
-#include <QCryptographicHash>
-#include "tests/support/suite.h"
 
 using namespace pupil;
 using namespace pupil::test;
 
 namespace {
 
-/// Answers as the hub does: the checksum and revision come with a redirect to the file store.
+/// Answers as the hub does: the checksum and revision come with HEAD's redirect to the file store.
 class LocalHub : public QTcpServer {
 public:
     LocalHub() {
@@ -24,13 +25,16 @@ public:
         connect(this, &QTcpServer::newConnection, this, [this] {
             QTcpSocket* socket = nextPendingConnection();
             connect(socket, &QTcpSocket::readyRead, this, [this, socket] {
-                socket->write(answer(socket->readAll().split(' ').value(1)));
+                const QByteArrayList words = socket->readAll().split(' ');
+                socket->write(answer(words.value(0) == "HEAD", words.value(1)));
                 socket->disconnectFromHost();
             });
         });
     }
 
-    [[nodiscard]] bool hasFiles() const { return QDirIterator(home.path(), QDir::Files, QDirIterator::Subdirectories).hasNext(); }
+    [[nodiscard]] bool hasFiles() const {
+        return QDirIterator(home.path(), QDir::Files, QDirIterator::Subdirectories).hasNext();
+    }
 
     Folder home;
     const QByteArray content = QByteArray(300'000, 'w');
@@ -39,13 +43,16 @@ public:
     int requests = 0;
 
 private:
-    QByteArray answer(const QByteArray& path) {
+    QByteArray answer(bool head, const QByteArray& path) {
         ++requests;
+        const QByteArray facts =
+            "X-Repo-Commit: " + QByteArray(40, 'c') + "\r\nX-Linked-ETag: \"" + sha256 + "\"\r\n";
         if (path == "/maker/net/resolve/main/model.safetensors") {
-            return "HTTP/1.1 302 Found\r\nConnection: close\r\nContent-Length: 0\r\nLocation: /store\r\nX-Repo-Commit: " + QByteArray(40, 'c') +
-                   "\r\nX-Linked-ETag: \"" + sha256 + "\"\r\n\r\n";
+            return "HTTP/1.1 302 Found\r\nConnection: close\r\nContent-Length: 0\r\nLocation: /store\r\n" +
+                   (head ? facts : QByteArray()) + "\r\n";
         }
-        return path == "/store" ? "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 300000\r\n\r\n" + served
+        return path == "/store" ? "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 300000\r\n\r\n" +
+                                      (head ? QByteArray() : served)
                                 : QByteArray("HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n");
     }
 };
@@ -62,13 +69,14 @@ private Q_SLOTS:
     void downloadsOnceAndThenWorksOffline() {
         LocalHub hub;
         const QString file = fetchWeights({.repository = "maker/net"}, m_job);
-        QCOMPARE(file, hub.home.filePath("hub/models--maker--net/snapshots/" + QString(40, u'c') + "/model.safetensors"));
+        QCOMPARE(file, hub.home.filePath("hub/models--maker--net/snapshots/" + QString(40, u'c') +
+                                         "/model.safetensors"));
         QCOMPARE(readFile(file, 1 << 20), hub.content);
         QCOMPARE(m_job.progress().total, hub.content.size());
         qputenv("HF_HUB_OFFLINE", "1");
         QCOMPARE(fetchWeights({.repository = "maker/net", .sha256 = hub.sha256}, m_job), file);
         VERIFY_CONTAINS(problem({.repository = "maker/other"}), "HF_HUB_OFFLINE");
-        QCOMPARE(hub.requests, 2);
+        QCOMPARE(hub.requests, 4);
     }
 
     void replacesADamagedCopy() {
@@ -80,8 +88,10 @@ private Q_SLOTS:
 
     void aFailedDownloadLeavesNothing() {
         LocalHub hub;
-        VERIFY_CONTAINS(problem({.repository = "maker/net", .sha256 = QByteArray(64, '0')}), "checksum is wrong");
-        VERIFY_CONTAINS(problem({.repository = "maker/absent"}), "maker/absent could not be downloaded (the server answered 404)");
+        VERIFY_CONTAINS(problem({.repository = "maker/net", .sha256 = QByteArray(64, '0')}),
+                        "checksum is wrong");
+        VERIFY_CONTAINS(problem({.repository = "maker/absent"}),
+                        "maker/absent could not be downloaded (the server answered 404)");
         {
             const FullDisk disk(1000);
             VERIFY_CONTAINS(problem({.repository = "maker/net"}), "cannot be written");

@@ -1,11 +1,13 @@
+#include "core/base/random.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/shrink.h"
-#include "core/base/random.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
+
+#include <QtEndian>
+
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
-#include <QtEndian>
-#include "tests/support/suite.h"
 
 using namespace pupil;
 using namespace pupil::test;
@@ -29,16 +31,20 @@ cv::Mat storedAs(const cv::Mat& upright, int orientation) {
         for (int x = 0; x < upright.cols; ++x) {
             const int across = fromRight ? upright.cols - 1 - x : x;
             const int down = fromBottom ? upright.rows - 1 - y : y;
-            stored.at<cv::Vec3b>(turned ? across : down, turned ? down : across) = upright.at<cv::Vec3b>(y, x);
+            stored.at<cv::Vec3b>(turned ? across : down, turned ? down : across) =
+                upright.at<cv::Vec3b>(y, x);
         }
     }
     return stored;
 }
 
 QByteArray withExif(const cv::Mat& rgb, const char* extension, int orientation) {
-    std::vector<uchar> exif{'M', 'M', 0, 42, 0, 0, 0, 8, 0, 1, 1, 0x12, 0, 3, 0, 0, 0, 1, 0, static_cast<uchar>(orientation), 0, 0, 0, 0, 0, 0};
+    std::vector<uchar> exif{'M', 'M',  0, 42, 0, 0, 0, 8, 0, 1,
+                            1,   0x12, 0, 3,  0, 0, 0, 1, 0, static_cast<uchar>(orientation),
+                            0,   0,    0, 0,  0, 0};
     std::vector<uchar> bytes;
-    cv::imencodeWithMetadata(extension, swapped(rgb), {cv::IMAGE_METADATA_EXIF}, std::vector{cv::Mat(exif).reshape(1, 1)}, bytes);
+    cv::imencodeWithMetadata(extension, swapped(rgb), {cv::IMAGE_METADATA_EXIF},
+                             std::vector{cv::Mat(exif).reshape(1, 1)}, bytes);
     return QByteArrayView(bytes).toByteArray();
 }
 
@@ -76,10 +82,12 @@ private Q_SLOTS:
             QStringList files{m_folder.filePath("turned.tif")};
             writeTiff(files.first(), stored, {.orientation = orientation});
             for (const char* extension : {".jpg", ".png", ".webp"}) {
-                files << m_folder.put(QString("turned") + extension, withExif(stored, extension, orientation));
+                files << m_folder.put(QString("turned") + extension,
+                                      withExif(stored, extension, orientation));
             }
             for (const QString& file : files) {
-                QVERIFY2(meanDifference(decodePicture(file).pixels, picture) < 3, qPrintable(fill("%1 %2", file, orientation)));
+                QVERIFY2(meanDifference(decodePicture(file).pixels, picture) < 3,
+                         qPrintable(fill("%1 %2", file, orientation)));
                 QCOMPARE(decodePicture(file, 1).fullSize, QSize(64, 40));
             }
         }
@@ -90,7 +98,8 @@ private Q_SLOTS:
         const cv::Mat colour(4, 4, CV_8UC3, cv::Scalar(233, 193, 153));
         const cv::Mat grey(4, 4, CV_8UC3, cv::Scalar::all(193));
         const auto tiff = [&](int type, const cv::Scalar& value, bool premultiplied) {
-            writeTiff(m_folder.filePath("alpha.tif"), cv::Mat(4, 4, type, value), {.premultiplied = premultiplied});
+            writeTiff(m_folder.filePath("alpha.tif"), cv::Mat(4, 4, type, value),
+                      {.premultiplied = premultiplied});
             return decodePicture(m_folder.filePath("alpha.tif")).pixels;
         };
         QCOMPARE_LE(meanDifference(tiff(CV_8UC4, {200, 100, 0, 102}, false), colour), 1);
@@ -99,7 +108,9 @@ private Q_SLOTS:
         QCOMPARE_LE(meanDifference(tiff(CV_8UC2, {100, 102}, false), grey), 1);
         const cv::Mat bgra(4, 4, CV_8UC4, cv::Scalar(0, 100, 200, 102));
         for (const char* extension : {".png", ".webp"}) {
-            QCOMPARE_LE(meanDifference(decodePicture(m_folder.put("alpha", encode(bgra, extension))).pixels, colour), 1);
+            QCOMPARE_LE(
+                meanDifference(decodePicture(m_folder.put("alpha", encode(bgra, extension))).pixels, colour),
+                1);
         }
     }
 
@@ -155,13 +166,18 @@ private Q_SLOTS:
 
     void realFilesLookLikeTheirReference() {
         SKIP_WITHOUT_REAL_DATA();
-        const auto open = [](const QString& path) { return decodePicture(realData("formats/" + path)).pixels; };
+        const auto open = [](const QString& path) {
+            return decodePicture(realData("formats/" + path)).pixels;
+        };
         const cv::Mat reference = open("converted/reference.png");
         cv::Mat grey;
         cv::cvtColor(reference, grey, cv::COLOR_RGB2GRAY);
         cv::cvtColor(grey, grey, cv::COLOR_GRAY2RGB);
-        for (const QString name : {"cmyk.jpg", "progressive.jpg", "rgb16.tif", "lossy.webp", "lossless.webp", "palette.gif", "grey.jpg", "grey16.tif"}) {
-            QVERIFY2(meanDifference(open("converted/" + name), name.startsWith("grey") ? grey : reference) < 5, qPrintable(name));
+        for (const QString name : {"cmyk.jpg", "progressive.jpg", "rgb16.tif", "lossy.webp", "lossless.webp",
+                                   "palette.gif", "grey.jpg", "grey16.tif"}) {
+            QVERIFY2(meanDifference(open("converted/" + name), name.startsWith("grey") ? grey : reference) <
+                         5,
+                     qPrintable(name));
         }
         const cv::Mat landscape = makeThumbnail(realData("formats/exif/Landscape_1.jpg"), 90);
         for (const QString& path : numbered("formats/exif/Landscape_%1.jpg", 8)) {

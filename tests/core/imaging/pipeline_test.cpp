@@ -1,15 +1,17 @@
 #include "core/imaging/pipeline.h"
 #include "core/imaging/shrink.h"
 #include "tests/support/fixtures.h"
-#include <opencv2/imgproc.hpp>
 #include "tests/support/suite.h"
+
+#include <opencv2/imgproc.hpp>
 
 using namespace pupil;
 using namespace pupil::test;
 
 namespace {
 
-cv::Mat input(const QString& file, const Framing& framing, const Augmentation& strengths = {}, std::uint64_t seed = 0) {
+cv::Mat input(const QString& file, const Framing& framing, const Augmentation& strengths = {},
+              std::uint64_t seed = 0) {
     const Pipeline pipeline(framing, strengths);
     return pipeline.render(pipeline.presize(file), {seed});
 }
@@ -35,7 +37,9 @@ private Q_SLOTS:
                     QCOMPARE_LE(furthestFromGrey(input(file, {.size = size})), 3);
                     QCOMPARE_LE(furthestFromGrey(input(file, {.size = size, .resize = Resize::Crop})), 12);
                 }
-                QCOMPARE_LE(furthestFromGrey(input(file, {}, {.crop = 0.25, .rotation = 30, .zoom = 0.1, .warp = 0.2})), 3);
+                QCOMPARE_LE(furthestFromGrey(
+                                input(file, {}, {.crop = 0.25, .rotation = 30, .zoom = 0.1, .warp = 0.2})),
+                            3);
             }
         }
     }
@@ -48,7 +52,8 @@ private Q_SLOTS:
         const QString file = m_folder.put("flag.png", flag);
         for (const int size : {30, 300}) {
             const auto at = [&](Resize resize, double x, double y) {
-                return input(file, {.size = size, .resize = resize}).at<cv::Vec3b>(cvRound(y * size), cvRound(x * size));
+                return input(file, {.size = size, .resize = resize})
+                    .at<cv::Vec3b>(cvRound(y * size), cvRound(x * size));
             };
             QCOMPARE(at(Resize::Squish, 0.1, 0.1), cv::Vec3b(255, 0, 0));
             QCOMPARE(at(Resize::Squish, 0.9, 0.9), cv::Vec3b(0, 0, 255));
@@ -81,7 +86,10 @@ private Q_SLOTS:
 
     void hueAndSaturationLeaveGreyAlone() {
         const cv::Mat grey(16, 16, CV_8UC3, cv::Scalar::all(90));
-        QCOMPARE(meanDifference(input(m_folder.put("grey.png", grey), {.size = 16}, {.saturation = 1, .hue = 180}), grey), 0);
+        QCOMPARE(
+            meanDifference(input(m_folder.put("grey.png", grey), {.size = 16}, {.saturation = 1, .hue = 180}),
+                           grey),
+            0);
     }
 
     void eachKnobChangesThePictureAndRepeatsWithItsSeed() {
@@ -102,7 +110,8 @@ private Q_SLOTS:
 
     void anyShapeAndStrengthGivesASquareAndSparesTheSource() {
         Random random{11};
-        for (const cv::Size shape : {cv::Size(1, 1), cv::Size(40'000, 3), cv::Size(2, 900), cv::Size(97, 61)}) {
+        for (const cv::Size shape :
+             {cv::Size(1, 1), cv::Size(40'000, 3), cv::Size(2, 900), cv::Size(97, 61)}) {
             const QString file = m_folder.put("shape.png", noise(shape, 1));
             for (int trial = 0; trial < 15; ++trial) {
                 Augmentation strengths;
@@ -110,7 +119,8 @@ private Q_SLOTS:
                     strengths.*knob.strength = random.chance(0.5) ? knob.maximum * random.unit() : 0;
                 }
                 const int size = 8 + random.below(60);
-                const Pipeline pipeline({.size = size, .resize = resizeChoices.at(trial % 3).value}, strengths);
+                const Pipeline pipeline({.size = size, .resize = resizeChoices.at(trial % 3).value},
+                                        strengths);
                 const Presized source = pipeline.presize(file);
                 const cv::Mat before = source.pixels.clone();
                 const cv::Mat output = pipeline.render(source, {random.next()});

@@ -1,8 +1,9 @@
 #include "core/jobs/job_runner.h"
 #include "core/jobs/prefetcher.h"
-#include <QSignalSpy>
-#include <QSemaphore>
 #include "tests/support/suite.h"
+
+#include <QSemaphore>
+#include <QSignalSpy>
 
 using namespace pupil;
 using namespace pupil::test;
@@ -44,7 +45,8 @@ private Q_SLOTS:
     void aLibraryFailureBecomesOneLine() {
         JobRunner runner;
         QSignalSpy failures(&runner, &JobRunner::failed);
-        runner.start([](Job& /*job*/) -> int { throw std::runtime_error("no such operator\nframe #0"); }, [](int /*result*/) {});
+        runner.start([](Job& /*job*/) -> int { throw std::runtime_error("no such operator\nframe #0"); },
+                     [](int /*result*/) {});
         QTRY_COMPARE(failures.size(), 1);
         VERIFY_CONTAINS(failures[0][0].toString(), "no such operator");
         QVERIFY(!failures[0][0].toString().contains("frame"));

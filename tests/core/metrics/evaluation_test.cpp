@@ -1,7 +1,8 @@
 #include "core/metrics/evaluation.h"
+#include "tests/support/suite.h"
+
 #include <cmath>
 #include <numbers>
-#include "tests/support/suite.h"
 
 using namespace pupil;
 using namespace pupil::test;

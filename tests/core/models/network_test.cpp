@@ -19,7 +19,8 @@ private Q_SLOTS:
     }
     void sizesAreThePublishedOnes() {
         QFETCH(const QString, backbone);
-        const QList<StageSummary> stages = summarise({.backbone = backbone, .head = Head::Plain, .outputs = 1000}, 224);
+        const QList<StageSummary> stages =
+            summarise({.backbone = backbone, .head = Head::Plain, .outputs = 1000}, 224);
         qint64 total = 0;
         for (const StageSummary& stage : stages) {
             total += stage.parameters;
@@ -31,7 +32,8 @@ private Q_SLOTS:
     void theConcatHeadPoolsMaximumFirstAndHasNoLinearBias() {
         const Network network({.outputs = 3});
         const at::Tensor map = at::tensor({1.F, 2.F, 3.F, 6.F}).view({1, 1, 2, 2});
-        QVERIFY(network.stages().end()[-2].layer->forward(map, {}).equal(at::tensor({6.F, 3.F}).view({1, 2})));
+        QVERIFY(
+            network.stages().end()[-2].layer->forward(map, {}).equal(at::tensor({6.F, 3.F}).view({1, 2})));
         QCOMPARE(summarise({.outputs = 3}, 32).last().parameters, 2 * 1024 + 1024 * 512 + 2 * 512 + 512 * 3);
         QCOMPARE(network.parameterGroups().size(), 3);
     }
@@ -44,25 +46,31 @@ private Q_SLOTS:
         Network otherHead({.head = Head::Plain, .outputs = 9});
         otherHead.randomise(1);
         small.loadBody(otherHead.state());
-        QVERIFY(small.state().at("layer4.1.conv2.weight").equal(otherHead.state().at("layer4.1.conv2.weight")));
+        QVERIFY(
+            small.state().at("layer4.1.conv2.weight").equal(otherHead.state().at("layer4.1.conv2.weight")));
         QVERIFY(!errorOf([&] { small.load(otherHead.state()); }).isEmpty());
     }
 
     void readsSafetensorsAsItsSpecificationLaysItOut() {
         const QByteArray header = R"({"x":{"dtype":"F16","shape":[1,2],"data_offsets":[0,4]}})";
-        const QByteArray bytes = QByteArray(1, static_cast<char>(header.size())) + QByteArray(7, '\0') + header + QByteArray::fromHex("003c00c0");
-        QVERIFY(parseTensors(bytes).tensors.at("x").to(at::kFloat).equal(at::tensor({1.F, -2.F}).view({1, 2})));
+        const QByteArray bytes = QByteArray(1, static_cast<char>(header.size())) + QByteArray(7, '\0') +
+                                 header + QByteArray::fromHex("003c00c0");
+        QVERIFY(
+            parseTensors(bytes).tensors.at("x").to(at::kFloat).equal(at::tensor({1.F, -2.F}).view({1, 2})));
     }
 
     void safetensorsSurviveARoundTripAndRefuseDamage() {
-        const TensorFile file{.tensors = {{"a", at::arange(6.0).view({2, 3}).t()}, {"b", at::arange(2)}}, .metadata = {{"k", "猫"}}};
+        const TensorFile file{.tensors = {{"a", at::arange(6.0).view({2, 3}).t()}, {"b", at::arange(2)}},
+                              .metadata = {{"k", "猫"}}};
         const QByteArray bytes = serialiseTensors(file);
         QCOMPARE(parseTensors(bytes).metadata, file.metadata);
         QVERIFY(parseTensors(bytes).tensors.at("a").equal(file.tensors.at("a")));
         for (qsizetype length = 0; length < bytes.size(); ++length) {
             QVERIFY(!errorOf([&] { std::ignore = parseTensors(bytes.first(length)); }).isEmpty());
         }
-        VERIFY_CONTAINS(errorOf([&] { std::ignore = parseTensors(QByteArray(bytes).replace("[3,2]", "[9,9]")); }), "damaged");
+        VERIFY_CONTAINS(
+            errorOf([&] { std::ignore = parseTensors(QByteArray(bytes).replace("[3,2]", "[9,9]")); }),
+            "damaged");
     }
 };
 

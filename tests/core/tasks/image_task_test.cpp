@@ -15,7 +15,8 @@ class ImageTaskTest : public QObject {
 
     std::unique_ptr<ImageTask> makeTask() {
         const Dataset dataset = m_folder.dataset();
-        return std::make_unique<ImageTask>(dataset, quickConfig(), makeRecipe(quickConfig(), factsOf(dataset)), m_job);
+        return std::make_unique<ImageTask>(dataset, quickConfig(),
+                                           makeRecipe(quickConfig(), factsOf(dataset)), m_job);
     }
 
     static void step(Task& task, qint64 number) { task.step({.step = number, .rates = {1e-3, 1e-3, 1e-3}}); }
@@ -31,7 +32,8 @@ private Q_SLOTS:
             ((weight + bias) * gradient).sum().backward();
             adam.step({.rates = {0.1, 0.2}, .momentum = 0.9});
         }
-        // The first step has length 1. For the second, the mean is -0.22 / 0.19 and the square 0.1996 / 0.0199.
+        // The first step has length 1. For the second, the mean is -0.22 / 0.19 and the square 0.1996 /
+        // 0.0199.
         const double second = -0.22 / 0.19 / std::sqrt(0.1996 / 0.0199);
         QCOMPARE_LT(std::abs(weight.item<double>() - ((0.95 - 0.1) * 0.95 - 0.1 * second)), 1e-5);
         QCOMPARE_LT(std::abs(bias.item<double>() - (1 - 0.2 - 0.2 * second)), 1e-5);
@@ -40,7 +42,9 @@ private Q_SLOTS:
     void aFrozenBodyTrainsOnlyItsNormLayers() {
         const auto task = makeTask();
         const TensorMap before = parseTensors(task->model().toBytes()).tensors;
-        const auto changed = [&](const char* name) { return !parseTensors(task->model().toBytes()).tensors.at(name).equal(before.at(name)); };
+        const auto changed = [&](const char* name) {
+            return !parseTensors(task->model().toBytes()).tensors.at(name).equal(before.at(name));
+        };
         task->beginPhase(true);
         step(*task, 0);
         QVERIFY(changed("bn1.weight") && changed("head.2.weight") && !changed("conv1.weight"));
@@ -56,7 +60,8 @@ private Q_SLOTS:
             task->beginPhase(false);
             step(*task, 0);
         }
-        std::ignore = findRate(*searched, {.frozen = true}, {.last = 1e-2, .steps = 12}, m_job, [](const Event& /*event*/) {});
+        std::ignore = findRate(*searched, {.frozen = true}, {.last = 1e-2, .steps = 12}, m_job,
+                               [](const Event& /*event*/) {});
         QVERIFY(searched->model().toBytes() == untouched->model().toBytes());
         // The next step depends on the optimiser's moments and on what is frozen.
         step(*searched, 1);
@@ -75,7 +80,9 @@ private Q_SLOTS:
         std::array<std::vector<int64_t>, 2> epochs;
         for (int number = 0; number < 6; ++number) {
             const Batch batch = cached.trainingBatch(1, number, 3);
-            QCOMPARE(meanDifference(batch.pictures.back(), uncached.trainingBatch(1, number, 3).pictures.back()), 0);
+            QCOMPARE(
+                meanDifference(batch.pictures.back(), uncached.trainingBatch(1, number, 3).pictures.back()),
+                0);
             std::ranges::copy(batch.labels, std::back_inserter(epochs.at(number / 3)));
         }
         QVERIFY(epochs[0] != epochs[1]);

@@ -1,8 +1,9 @@
-#include "core/tasks/images/train.h"
 #include "core/base/files.h"
+#include "core/tasks/images/train.h"
 #include "tests/support/fixtures.h"
-#include <QJsonDocument>
 #include "tests/support/suite.h"
+
+#include <QJsonDocument>
 
 using namespace pupil;
 using namespace pupil::test;
@@ -19,10 +20,13 @@ class TrainTest : public QObject {
 
     TrainingResult train(const Dataset& dataset, const TrainingConfig& config) {
         m_events.clear();
-        return trainClassifier(dataset, config, m_runs.filePath(toText(++m_runCount)), m_job, [this](const Event& event) { m_events << event; });
+        return trainClassifier(dataset, config, m_runs.filePath(toText(++m_runCount)), m_job,
+                               [this](const Event& event) { m_events << event; });
     }
 
-    QByteArray modelFrom(const TrainingConfig& config) { return readFile(train(m_colours.dataset(), config).modelPath, 1 << 30); }
+    QByteArray modelFrom(const TrainingConfig& config) {
+        return readFile(train(m_colours.dataset(), config).modelPath, 1 << 30);
+    }
 
 private Q_SLOTS:
     void initTestCase() { m_colours.putRedAndBlue(15); }
@@ -38,7 +42,8 @@ private Q_SLOTS:
         QCOMPARE(model.card().classes, QStringList({"blue", "red"}));
         QCOMPARE(model.card().framing, Framing({.size = 32, .resize = Resize::Pad}));
         // With another seed, the model's own split must still be used.
-        const Dataset again = datasetFor(model.card(), scanFolder(m_colours.path(), m_job), {.seed = 1}, m_job);
+        const Dataset again =
+            datasetFor(model.card(), scanFolder(m_colours.path(), m_job), {.seed = 1}, m_job);
         QCOMPARE(model.evaluate(again, Split::Valid, m_job).loss(), result.evaluation.loss());
 
         const Folder fresh;
@@ -68,9 +73,11 @@ private Q_SLOTS:
 
     void awkwardSettingsTrain_data() {
         QTest::addColumn<QByteArray>("settings");
-        for (const char* settings : {R"({"batch_size": 5000})", R"({"batch_size": 23})", R"({"batch_size": 2, "size": 8})", R"({"size": 225})",
-                                     R"({"schedule": "sgdr", "head": "plain"})", R"({"schedule": "flat-cos", "model": "resnet34"})",
-                                     R"({"schedule": "constant", "model": "resnet50", "freeze": true})"}) {
+        for (const char* settings :
+             {R"({"batch_size": 5000})", R"({"batch_size": 23})", R"({"batch_size": 2, "size": 8})",
+              R"({"size": 225})", R"({"schedule": "sgdr", "head": "plain"})",
+              R"({"schedule": "flat-cos", "model": "resnet34"})",
+              R"({"schedule": "constant", "model": "resnet50", "freeze": true})"}) {
             QTest::newRow(settings) << QByteArray(settings);
         }
     }
@@ -81,7 +88,8 @@ private Q_SLOTS:
         TrainingConfig config = withJson(quickConfig(), QJsonDocument::fromJson(settings).object());
         config.epochs = 1;
         const TrainingResult result = train(dataset, config);
-        QCOMPARE(Classifier::open(result.modelPath).evaluate(dataset, Split::Valid, m_job).loss(), result.evaluation.loss());
+        QCOMPARE(Classifier::open(result.modelPath).evaluate(dataset, Split::Valid, m_job).loss(),
+                 result.evaluation.loss());
     }
 
     void oddClassesAreNamedBeforeTrainingStarts() {
@@ -108,12 +116,16 @@ private Q_SLOTS:
         auto disk = std::make_unique<FullDisk>(1000);
         const TrainingResult result = train(m_colours.dataset(), quickConfig());
         disk.reset();
-        QCOMPARE(std::ranges::count_if(m_events, [](const Event& event) { return std::holds_alternative<NoticeEvent>(event); }), 1);
-        VERIFY_CONTAINS(result.saveError.value_or(Error({}, {})).message(), "model.safetensors: The file cannot be written");
+        QCOMPARE(std::ranges::count_if(
+                     m_events, [](const Event& event) { return std::holds_alternative<NoticeEvent>(event); }),
+                 1);
+        VERIFY_CONTAINS(result.saveError.value_or(Error({}, {})).message(),
+                        "model.safetensors: The file cannot be written");
         QVERIFY(!QFile::exists(result.modelPath));
         result.classifier.save(result.modelPath);
         QCOMPARE(Classifier::open(result.modelPath).card(), result.classifier.card());
-        VERIFY_CONTAINS(errorOf([&] { requireFreeSpace(m_runs.path(), qint64{1} << 60); }), "The disk is too full");
+        VERIFY_CONTAINS(errorOf([&] { requireFreeSpace(m_runs.path(), qint64{1} << 60); }),
+                        "The disk is too full");
     }
 
     void aPictureThatVanishesIsNamed() {
@@ -126,15 +138,20 @@ private Q_SLOTS:
 
     void wrongModelFilesAreRefusedByName() {
         QByteArray model = modelFrom(quickConfig());
-        const auto problem = [&](const QByteArray& bytes) { return errorOf([&] { std::ignore = Classifier::open(m_runs.put("m.bin", bytes)); }); };
+        const auto problem = [&](const QByteArray& bytes) {
+            return errorOf([&] { std::ignore = Classifier::open(m_runs.put("m.bin", bytes)); });
+        };
         VERIFY_CONTAINS(problem(model.chopped(9)), "m.bin: The file is damaged");
         VERIFY_CONTAINS(problem("PK\3\4 a pickled model"), "m.bin: This is not a safetensors file");
-        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"1")", R"("pupil_version":"2")")), "Update Pupil");
-        VERIFY_CONTAINS(problem(model.replace("pupil_version", "other_version")), "not a model that Pupil trained");
+        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"1")", R"("pupil_version":"2")")),
+                        "Update Pupil");
+        VERIFY_CONTAINS(problem(model.replace("pupil_version", "other_version")),
+                        "not a model that Pupil trained");
     }
 
     void stripsThatDifferOnlyAtTheLeftEdgeAreLearntWithDefaultSettings() {
-        if (const QString problem = errorOf([&] { std::ignore = fetchWeights(backboneNamed(TrainingConfig().model).weights, m_job); });
+        if (const QString problem = errorOf(
+                [&] { std::ignore = fetchWeights(backboneNamed(TrainingConfig().model).weights, m_job); });
             !problem.isEmpty()) {
             QSKIP(qPrintable(problem));
         }

@@ -1,6 +1,7 @@
 #include "core/training/config.h"
-#include <QJsonDocument>
 #include "tests/support/suite.h"
+
+#include <QJsonDocument>
 
 using namespace pupil;
 using namespace pupil::test;
@@ -15,24 +16,40 @@ class ConfigTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:
     void everySettingSurvivesJson() {
-        const TrainingConfig config{.model = "resnet50", .weights = "my weights.safetensors", .head = Head::Plain, .size = 225, .resize = Resize::Pad,
-                                    .augmentation = {.hue = 12, .erasing = 0.5}, .batchSize = 7, .epochs = 9,
-                                    .rate = RateRange{.low = 1.2345678e-6, .high = 1e-4}, .schedule = Schedule::Sgdr, .pctStart = 0.1,
-                                    .freezeEpochs = 2, .freeze = true, .weightDecay = 0.3, .device = "mps", .seed = 4'000'000'000, .threads = 3,
+        const TrainingConfig config{.model = "resnet50",
+                                    .weights = "my weights.safetensors",
+                                    .head = Head::Plain,
+                                    .size = 225,
+                                    .resize = Resize::Pad,
+                                    .augmentation = {.hue = 12, .erasing = 0.5},
+                                    .batchSize = 7,
+                                    .epochs = 9,
+                                    .rate = RateRange{.low = 1.2345678e-6, .high = 1e-4},
+                                    .schedule = Schedule::Sgdr,
+                                    .pctStart = 0.1,
+                                    .freezeEpochs = 2,
+                                    .freeze = true,
+                                    .weightDecay = 0.3,
+                                    .device = "mps",
+                                    .seed = 4'000'000'000,
+                                    .threads = 3,
                                     .loaderThreads = 5};
         QCOMPARE(parsed(QJsonDocument(toJson(config)).toJson()), config);
         QCOMPARE(withJson(config, toJson(TrainingConfig())), TrainingConfig());
     }
 
     void takesShortForms() {
-        QCOMPARE(parsed(R"({"lr": 0.001, "augment": "NONE"})"), TrainingConfig({.augmentation = {}, .rate = RateRange{}}));
+        QCOMPARE(parsed(R"({"lr": 0.001, "augment": "NONE"})"),
+                 TrainingConfig({.augmentation = {}, .rate = RateRange{}}));
         QCOMPARE(parseRate(" 0,001 "), RateRange{});
     }
 
     void wrongSettingsAreNamed_data() {
         QTest::addColumn<QByteArray>("json");
         QTest::addColumn<QString>("expected");
-        const auto add = [](const char* json, const char* expected) { QTest::newRow(json) << QByteArray(json) << expected; };
+        const auto add = [](const char* json, const char* expected) {
+            QTest::newRow(json) << QByteArray(json) << expected;
+        };
         add(R"({"size": 7})", "picture size cannot be 7");
         add(R"({"size": 1e12})", "\"size\"");
         add(R"({"batch_size": 1})", "batch size cannot be 1");

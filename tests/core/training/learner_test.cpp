@@ -1,9 +1,10 @@
-#include "core/training/callbacks.h"
-#include "core/training/rate_finder.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
-#include <cmath>
+#include "core/training/callbacks.h"
+#include "core/training/rate_finder.h"
 #include "tests/support/suite.h"
+
+#include <cmath>
 
 using namespace pupil;
 using namespace pupil::test;
@@ -45,16 +46,20 @@ class LearnerTest : public QObject {
 
 private Q_SLOTS:
     void runsThePhasesInOrder() {
-        ScriptedTask task([](const StepSettings& settings) { return 4.0 * static_cast<double>(settings.step); });
+        ScriptedTask task(
+            [](const StepSettings& settings) { return 4.0 * static_cast<double>(settings.step); });
         QList<double> epochLosses;
         Reporter reporter([&](const Event& event) {
             if (const auto* epoch = std::get_if<EpochEvent>(&event)) {
                 epochLosses << epoch->trainLoss;
             }
         });
-        const FitResult result =
-            fit(task, {{.steps = 2, .frozen = true, .rates = {1, 2}}, {.steps = 2, .rates = {4, 8}, .curve = Sgdr{}}}, {&reporter}, m_job);
-        QCOMPARE(task.calls, QStringList({"freeze", "0 at 1,2", "1 at 1,2", "validate", "unfreeze", "2 at 4,8", "3 at 2,4", "validate"}));
+        const FitResult result = fit(
+            task,
+            {{.steps = 2, .frozen = true, .rates = {1, 2}}, {.steps = 2, .rates = {4, 8}, .curve = Sgdr{}}},
+            {&reporter}, m_job);
+        QCOMPARE(task.calls, QStringList({"freeze", "0 at 1,2", "1 at 1,2", "validate", "unfreeze",
+                                          "2 at 4,8", "3 at 2,4", "validate"}));
         QCOMPARE(epochLosses, QList<double>({1, 9})); // weighted three to one
         QVERIFY(!result.stoppedEarly);
     }
@@ -72,11 +77,14 @@ private Q_SLOTS:
     void aNanLossEndsTheRunWithAdvice() {
         ScriptedTask task([](const StepSettings& settings) { return settings.step < 4 ? 1 : qQNaN(); });
         NanGuard guard;
-        VERIFY_CONTAINS(errorOf([&] { fit(task, {{.steps = 10}}, {&guard}, m_job); }), "NaN (not a number) at step 5");
+        VERIFY_CONTAINS(errorOf([&] { fit(task, {{.steps = 10}}, {&guard}, m_job); }),
+                        "NaN (not a number) at step 5");
     }
 
     void theSearchStopsWhenTheLossExplodesAndRestoresTheTask() {
-        ScriptedTask task([](const StepSettings& settings) { return settings.rates[1] < 0.1 ? 1 / (1 + 1e3 * settings.rates[1]) : 1e3; });
+        ScriptedTask task([](const StepSettings& settings) {
+            return settings.rates[1] < 0.1 ? 1 / (1 + 1e3 * settings.rates[1]) : 1e3;
+        });
         const RateSearch search = findRate(task, {}, {}, m_job, ignore);
         QCOMPARE(search.rates.first(), 1e-7);
         QVERIFY(search.rates.last() >= 0.1 && search.rates.last() < 0.13);
@@ -87,8 +95,10 @@ private Q_SLOTS:
 
     void aSearchThatDivergesAtStepThreeSaysSo() {
         for (const double explosion : {1e6, qQNaN()}) {
-            ScriptedTask task([&](const StepSettings& settings) { return settings.step < 2 ? 1 : explosion; });
-            VERIFY_CONTAINS(errorOf([&] { std::ignore = findRate(task, {}, {}, m_job, ignore); }), "diverged at step 3");
+            ScriptedTask task(
+                [&](const StepSettings& settings) { return settings.step < 2 ? 1 : explosion; });
+            VERIFY_CONTAINS(errorOf([&] { std::ignore = findRate(task, {}, {}, m_job, ignore); }),
+                            "diverged at step 3");
             QCOMPARE(task.weight, 0);
         }
     }
@@ -96,7 +106,9 @@ private Q_SLOTS:
     void aCancelledSearchRestoresTheTask() {
         Job job;
         ScriptedTask task([](const StepSettings& /*settings*/) { return 1; });
-        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = findRate(task, {}, {}, job, [&](const Event& /*event*/) { job.cancel(); }));
+        QVERIFY_THROWS_EXCEPTION(
+            Cancelled,
+            std::ignore = findRate(task, {}, {}, job, [&](const Event& /*event*/) { job.cancel(); }));
         QCOMPARE(task.weight, 0);
     }
 
@@ -120,7 +132,8 @@ private Q_SLOTS:
                 losses << slope * i + random.unit();
             }
             const auto [minimum, steep, valley] = suggestRates(rates, losses);
-            QVERIFY(std::min({minimum, steep, valley}) >= rates.first() && std::max({minimum, steep, valley}) <= rates.last());
+            QVERIFY(std::min({minimum, steep, valley}) >= rates.first() &&
+                    std::max({minimum, steep, valley}) <= rates.last());
         }
     }
 };

@@ -66,7 +66,8 @@ private Q_SLOTS:
     void batchesCoverEverySampleAndNoneIsOfOne() {
         for (int count = 2; count < 150; ++count) {
             for (const int batchSize : {2, 3, 8, 64, 1000}) {
-                const int steps = makeRecipe({.batchSize = batchSize}, {.trainingCount = count}).stepsPerEpoch;
+                const int steps =
+                    makeRecipe({.batchSize = batchSize}, {.trainingCount = count}).stepsPerEpoch;
                 QCOMPARE(batchStart(count, steps, steps) - batchStart(count, steps, 0), count);
                 for (int step = 0; step < steps; ++step) {
                     const int size = batchStart(count, steps, step + 1) - batchStart(count, steps, step);

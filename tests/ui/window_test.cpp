@@ -1,0 +1,215 @@
+#include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
+#include "tests/support/window_driver.h"
+#include "ui/data/picture_grid.h"
+#include "ui/data/viewer.h"
+#include "ui/plots/plot.h"
+#include "ui/shell/theme.h"
+#include "ui/widgets/picture_view.h"
+
+#include <QtTest/qtest_widgets.h>
+#include <QtWidgets>
+
+using namespace pupil;
+using namespace pupil::test;
+using namespace pupil::ui;
+namespace {
+
+using Page = Workbench::Page;
+
+/// Returns once the first step of a long run is on the chart.
+void startLongRun(WindowDriver& app, const Folder& folder) {
+    app.openAndWait(folder.path());
+    TrainingConfig config = quickConfig();
+    config.epochs = epochLimit;
+    app.bench.training.setConfig(config);
+    app.goTo(Page::Train);
+    app.click("train");
+    QTRY_VERIFY_WITH_TIMEOUT(app.find<Plot>("lossPlot").graph(0)->dataCount() > 0, patience);
+}
+
+/// Closes the window, presses a button of the question if one is asked, and says whether one was.
+bool closeAnswering(WindowDriver& app, const char* button) {
+    bool asked = false;
+    QTimer::singleShot(0, &app.window, [&] {
+        asked = app.window.findChild<QMessageBox*>() != nullptr;
+        if (asked) {
+            app.click(button);
+        }
+    });
+    app.window.close();
+    QCoreApplication::processEvents();
+    return asked;
+}
+
+class WindowTest : public QObject {
+    Q_OBJECT
+    Folder m_colours;
+
+private Q_SLOTS:
+    void initTestCase() { m_colours.putRedAndBlue(10); }
+
+    void theSampleTrainsWithNoNetworkAndLeavesTheDefaultsAlone() {
+        const Folder noDownloads;
+        qputenv("HF_HUB_CACHE", noDownloads.path().toUtf8());
+        qputenv("HF_HUB_OFFLINE", "1");
+        WindowDriver app;
+        app.click("trySample");
+        QTRY_VERIFY_WITH_TIMEOUT(!(app.shownText("trainSuccess") + app.shownText("trainFailure")).isEmpty(),
+                                 patience);
+        app.click("toEvaluate");
+        QCOMPARE_GE(app.shownText("accuracy").chopped(1).toDouble(), 80);
+
+        app.openAndWait(m_colours.path());
+        QCOMPARE(app.bench.training.config(), TrainingConfig());
+        app.goTo(Page::Train);
+        app.click("train");
+        QTRY_VERIFY(app.shownText("trainFailure").contains("or train from scratch"));
+    }
+
+    void closingWhileTrainingAsksFirst() {
+        WindowDriver app;
+        startLongRun(app, m_colours);
+        QVERIFY(closeAnswering(app, "stay"));
+        QVERIFY(app.window.isVisible() && app.bench.training.runner().isRunning());
+        app.click("pause");
+        QVERIFY(closeAnswering(app, "quit"));
+        QVERIFY(!app.window.isVisible() && !app.bench.training.runner().isRunning());
+    }
+
+    void stoppingKeepsTheModel() {
+        WindowDriver app;
+        startLongRun(app, m_colours);
+        app.click("stop");
+        QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainSuccess").startsWith("Stopped"), patience);
+        QCOMPARE(Classifier::open(app.bench.model.path()).card().classes, QStringList({"blue", "red"}));
+        QVERIFY(!closeAnswering(app, "stay"));
+    }
+
+    void aModelThatDidNotFitOnTheDiskCanBeSavedElsewhere() {
+        WindowDriver app;
+        {
+            const FullDisk disk(1 << 20);
+            startLongRun(app, m_colours);
+            app.click("stop");
+            QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainFailure").contains("Save model as"), patience);
+        }
+        QVERIFY(closeAnswering(app, "stay"));
+        const Folder elsewhere;
+        app.bench.model.saveAs(elsewhere.filePath("kept.safetensors"));
+        QTRY_VERIFY(!app.bench.model.isUnsaved());
+        QCOMPARE(Classifier::open(elsewhere.filePath("kept.safetensors")).card().classes.size(), 2);
+    }
+
+    void problemsShowBesideTheirCause() {
+        WindowDriver app;
+        const Folder folder;
+        app.openAndWait(folder.path());
+        VERIFY_CONTAINS(app.shownText("dataObstacle"), "no pictures");
+        folder.putColoured("cat/", 3, {});
+        app.drop({folder.filePath("cat/1.png")});
+        VERIFY_CONTAINS(app.shownText("windowProblem"), "drop the one folder");
+        app.openAndWait(folder.path());
+        app.goTo(Page::Train);
+        VERIFY_CONTAINS(app.shownText("trainObstacle"), "only one class");
+        QVERIFY(!app.find<QPushButton>("train").isEnabled());
+
+        app.openAndWait(m_colours.path());
+        app.bench.training.setConfig(quickConfig());
+        app.goTo(Page::Train);
+        app.type("rate", "fast");
+        VERIFY_CONTAINS(app.shownText("rateProblem"), "not a learning rate");
+        QVERIFY(!app.find<QPushButton>("train").isEnabled());
+        app.type("rate", "1e30");
+        app.click("train");
+        QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainFailure").contains("NaN"), patience);
+        QVERIFY(app.find<QPushButton>("train").isEnabled());
+        app.type("epochs", "");
+        QVERIFY(!app.bench.training.config().epochs);
+    }
+
+    void namesThatLookLikeMarkupStayText() {
+        const Folder folder;
+        folder.putColoured("train/a/", 2, {});
+        folder.putColoured("valid/<img src=x>%1/", 1, {});
+        WindowDriver app;
+        app.openAndWait(folder.path());
+        VERIFY_CONTAINS(app.shownText("dataWarnings"), "<img src=x>%1");
+        QCOMPARE(app.find<QLabel>("dataWarnings").textFormat(), Qt::PlainText);
+        for (const QModelIndex& index : {app.find<QAbstractItemModel>("pictures").index(2, 0),
+                                         app.find<QAbstractItemModel>("classes").index(1, 0)}) {
+            VERIFY_CONTAINS(
+                QTextDocumentFragment::fromHtml(index.data(Qt::ToolTipRole).toString()).toPlainText(),
+                "<img src=x>%1");
+        }
+    }
+
+    void aHugeTiffOpensInGridViewerAndTrainer() {
+        const Folder folder;
+        folder.putRedAndBlue(4);
+        writeHugeTiff(folder.put("a huge one/1.tif", QByteArray()));
+        WindowDriver app;
+        app.openAndWait(folder.path());
+        auto& grid = app.find<PictureGrid>();
+        const QPoint middle = grid.visualRect(grid.model()->index(0, 0)).center();
+        QTRY_COMPARE_WITH_TIMEOUT(grid.viewport()->grab().toImage().pixelColor(middle - QPoint(20, 20)),
+                                  QColor(0, 160, 0), patience);
+
+        QTest::keyClick(&grid, Qt::Key_Home);
+        QTest::keyClick(&grid, Qt::Key_Return);
+        auto* view = app.find<Viewer>().findChild<PictureView*>();
+        QTRY_COMPARE_WITH_TIMEOUT(view->pictureSize(), QSize(9000, 9000), patience);
+        for (const Qt::Key zoom : {Qt::Key_0, Qt::Key_1, Qt::Key_Plus}) {
+            QTest::keyClick(view, zoom);
+            const QImage shown = view->grab().toImage();
+            QCOMPARE(shown.pixelColor(shown.rect().center() - QPoint(30, 0)), QColor(0, 160, 0));
+            QCOMPARE(shown.pixelColor(shown.rect().center() + QPoint(30, 0)), QColor(Qt::white));
+        }
+        view->window()->close();
+
+        app.bench.training.setConfig(quickConfig());
+        app.goTo(Page::Train);
+        app.click("train");
+        QTRY_COMPARE_WITH_TIMEOUT(app.bench.model.classes(), QStringList({"a huge one", "blue", "red"}),
+                                  patience);
+    }
+
+    void theKeyboardReachesEachPagesMainButton() {
+        WindowDriver app;
+        const auto tabsTo = [&](const std::function<bool(const QWidget&)>& wanted) {
+            for (int presses = 0; presses < 60; ++presses) {
+                QTest::keyClick(app.window.windowHandle(), Qt::Key_Tab);
+                if (wanted(*QApplication::focusWidget())) {
+                    return true;
+                }
+            }
+            return false;
+        };
+        for (const bool withData : {false, true}) {
+            if (withData) {
+                app.openAndWait(m_colours.path());
+            }
+            for (const Page page : {Page::Data, Page::Augment, Page::Train, Page::Evaluate, Page::Predict}) {
+                app.goTo(page);
+                QVERIFY(tabsTo([](const QWidget& widget) { return widget.property("primary").toBool(); }));
+            }
+        }
+    }
+
+    void plotsFollowTheColourScheme() {
+        const WindowDriver app;
+        const auto lightness = [&] {
+            return app.find<Plot>("lossPlot").toPixmap(200, 200).toImage().pixelColor(1, 1).lightness();
+        };
+        chooseColourScheme(Qt::ColorScheme::Dark);
+        QTRY_COMPARE_LT(lightness(), 60);
+        chooseColourScheme(Qt::ColorScheme::Light);
+        QTRY_COMPARE_GT(lightness(), 200);
+    }
+};
+
+PUPIL_SUITE(WindowTest);
+
+} // namespace
+
+#include "window_test.moc"
