@@ -77,6 +77,13 @@ private:
     bool m_ranOut = false;
 };
 
+/// An interrupted copy can leave the rest of a file as zeros, which would decode as picture data.
+qsizetype writtenLength(const QByteArray& bytes) {
+    constexpr qsizetype plausibleZeros = 32;
+    const auto last = std::find_if(bytes.rbegin(), bytes.rend(), [](char byte) { return byte != 0; });
+    return std::min<qsizetype>(bytes.size(), bytes.rend() - last + plausibleZeros);
+}
+
 int orientationOf(const jpeg_decompress_struct& info) {
     for (const auto* marker = info.marker_list; marker != nullptr; marker = marker->next) {
         const QByteArrayView data(marker->data, marker->data_length);
@@ -126,7 +133,7 @@ Stored readJpeg(const QByteArray& bytes, int shortSide) {
     Reader reader;
     jpeg_decompress_struct& info = reader.info;
     reader.attempt([&] {
-        jpeg_mem_src(&info, reinterpret_cast<const uchar*>(bytes.constData()), bytes.size());
+        jpeg_mem_src(&info, reinterpret_cast<const uchar*>(bytes.constData()), writtenLength(bytes));
         jpeg_save_markers(&info, JPEG_APP0 + 1, 0xffff);
         jpeg_save_markers(&info, JPEG_APP0 + 2, 0xffff);
         jpeg_read_header(&info, TRUE);

@@ -27,8 +27,8 @@ private:
 
 class BatchNorm : public Layer {
 public:
-    BatchNorm(int64_t channels, double startingScale)
-        : m_weight(register_parameter("weight", at::full({channels}, startingScale))),
+    explicit BatchNorm(int64_t channels)
+        : m_weight(register_parameter("weight", at::ones({channels}))),
           m_bias(register_parameter("bias", at::zeros({channels}))),
           m_mean(register_buffer("running_mean", at::zeros({channels}))),
           m_variance(register_buffer("running_var", at::ones({channels}))) {}
@@ -47,20 +47,19 @@ private:
 
 class Linear : public Layer {
 public:
-    Linear(int64_t in, int64_t out, bool withBias)
+    Linear(int64_t in, int64_t out, bool withBias, double spread)
         : m_weight(register_parameter("weight", at::zeros({out, in}))),
-          m_bias(withBias ? register_parameter("bias", at::zeros({out})) : at::Tensor()) {}
+          m_bias(withBias ? register_parameter("bias", at::zeros({out})) : at::Tensor()), m_spread(spread) {}
 
     at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
         return at::linear(input, m_weight, m_bias);
     }
-    void initialise(const at::Generator& random) override {
-        m_weight.normal_(0, std::sqrt(2.0 / static_cast<double>(m_weight.size(1))), random);
-    }
+    void initialise(const at::Generator& random) override { m_weight.normal_(0, m_spread, random); }
 
 private:
     at::Tensor m_weight;
     at::Tensor m_bias;
+    double m_spread;
 };
 
 class Dropout : public Layer {
@@ -106,12 +105,12 @@ LayerPointer convolution(int64_t in, int64_t out, int64_t kernel, int64_t stride
     return std::make_shared<Convolution>(in, out, kernel, stride);
 }
 
-LayerPointer batchNorm(int64_t channels, double startingScale) {
-    return std::make_shared<BatchNorm>(channels, startingScale);
+LayerPointer batchNorm(int64_t channels) {
+    return std::make_shared<BatchNorm>(channels);
 }
 
-LayerPointer linear(int64_t in, int64_t out, bool withBias) {
-    return std::make_shared<Linear>(in, out, withBias);
+LayerPointer linear(int64_t in, int64_t out, bool withBias, double spread) {
+    return std::make_shared<Linear>(in, out, withBias, spread);
 }
 
 LayerPointer dropout(double probability) {

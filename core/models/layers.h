@@ -40,8 +40,9 @@ private:
 };
 
 [[nodiscard]] LayerPointer convolution(int64_t in, int64_t out, int64_t kernel, int64_t stride = 1);
-[[nodiscard]] LayerPointer batchNorm(int64_t channels, double startingScale = 1);
-[[nodiscard]] LayerPointer linear(int64_t in, int64_t out, bool withBias);
+[[nodiscard]] LayerPointer batchNorm(int64_t channels);
+/// Its weights start with a standard deviation of `spread`.
+[[nodiscard]] LayerPointer linear(int64_t in, int64_t out, bool withBias, double spread);
 [[nodiscard]] LayerPointer dropout(double probability);
 [[nodiscard]] LayerPointer relu(); ///< Overwrites its input.
 [[nodiscard]] LayerPointer stateless(at::Tensor (*function)(const at::Tensor&));

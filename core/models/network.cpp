@@ -14,15 +14,19 @@ at::Tensor concatPool(const at::Tensor& map) {
 }
 
 std::vector<Stage> headStages(const Architecture& architecture, int64_t features, int group) {
+    // An output layer that starts near zero guesses evenly. With weights of the usual size, a short run
+    // spends most of its steps unlearning confident random answers.
+    constexpr double outputSpread = 0.01;
     if (architecture.head == Head::Plain) {
         return {{"pool", stateless(averagePool), group},
-                {"fc", linear(features, architecture.outputs, true), group}};
+                {"fc", linear(features, architecture.outputs, true, outputSpread), group}};
     }
     constexpr int64_t hidden = 512;
+    const double hiddenSpread = std::sqrt(2.0 / static_cast<double>(2 * features));
     const auto head = std::make_shared<Sequence>();
     for (const LayerPointer& layer :
-         {batchNorm(2 * features), dropout(0.25), linear(2 * features, hidden, false), relu(),
-          batchNorm(hidden), dropout(0.5), linear(hidden, architecture.outputs, false)}) {
+         {batchNorm(2 * features), dropout(0.25), linear(2 * features, hidden, false, hiddenSpread), relu(),
+          batchNorm(hidden), dropout(0.5), linear(hidden, architecture.outputs, false, outputSpread)}) {
         head->add(layer);
     }
     return {{"pool", stateless(concatPool), group}, {"head", head, group}};

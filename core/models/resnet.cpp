@@ -25,11 +25,11 @@ public:
     }
 
 private:
-    /// The last norm starts at zero, so that an untrained block passes its input on.
+    /// The last unit's ReLU comes after the shortcut is added.
     void addUnit(int number, int64_t in, int64_t out, int64_t kernel, int64_t stride, bool last) {
         const std::string suffix = std::to_string(number);
         add(convolution(in, out, kernel, stride), "conv" + suffix);
-        add(batchNorm(out, last ? 0 : 1), "bn" + suffix);
+        add(batchNorm(out), "bn" + suffix);
         if (!last) {
             add(relu());
         }

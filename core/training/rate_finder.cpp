@@ -27,7 +27,8 @@ public:
             m_best = std::min(m_best, event.smoothLoss);
             m_sink(event);
         }
-        if (!std::isfinite(event.smoothLoss) || event.smoothLoss > 4 * m_best) {
+        // Guessing costs a loss of about 1. Without that floor, one lucky first batch would end the search.
+        if (!std::isfinite(event.smoothLoss) || event.smoothLoss > 4 * std::max(m_best, 1.0)) {
             divergence = event;
         }
         return divergence ? Flow::Stop : Flow::Continue;

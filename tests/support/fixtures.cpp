@@ -34,7 +34,9 @@ QString Folder::put(const QString& path, const cv::Mat& rgb) const {
 
 void Folder::putColoured(const QString& prefix, int count, const cv::Scalar& colour) const {
     for (int i = 1; i <= count; ++i) {
-        put(prefix + toText(i) + ".png", cv::Mat(noise({24, 20}, i) / 4 + colour));
+        cv::Mat picture;
+        cv::add(noise({24, 20}, i) / 4, colour, picture);
+        put(prefix + toText(i) + ".png", picture);
     }
 }
 

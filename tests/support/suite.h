@@ -27,8 +27,8 @@ int runSuite(QStringList arguments);
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString searched = (text);                                                                        \
-        QVERIFY2(searched.contains(part), qPrintable("The text is: " + searched));                                 \
+        const QString searched = (text);                                                                     \
+        QVERIFY2(searched.contains(part), qPrintable("The text is: " + searched));                           \
     } while (false)
 
 #define SKIP_WITHOUT_REAL_DATA()                                                                             \

@@ -56,7 +56,7 @@ private Q_SLOTS:
                             grid.viewport()->grab().toImage().pixelColor(jay).red(),
                         100);
         const int tile = grid.gridSize().width();
-        QTest::keyClick(&m_app.find<QSlider>("zoom"), Qt::Key_PageUp);
+        QTest::keyClick(&m_app.find<QSlider>("tileSize"), Qt::Key_PageUp);
         QCOMPARE_GT(grid.gridSize().width(), tile);
 
         QTest::keyClick(&grid, Qt::Key_Home);

@@ -67,7 +67,7 @@ void Browser::showPaths() {
 }
 
 QWidget* Browser::makeGridTab() {
-    auto* zoom = named("zoom", new QSlider(Qt::Horizontal));
+    auto* zoom = named("tileSize", new QSlider(Qt::Horizontal));
     zoom->setAccessibleName(tr("Thumbnail size"));
     zoom->setRange(PictureGrid::smallestTile, PictureGrid::largestTile);
     zoom->setSingleStep(16);

@@ -18,7 +18,7 @@ public:
 
 protected:
     [[nodiscard]] StepEnabled stepEnabled() const override { return StepUpEnabled | StepDownEnabled; }
-    void fixup(QString& text) const override { text = text.isEmpty() ? specialValueText() : text; }
+    void fixup(QString& text) const override { text = text.isEmpty() ? QString::number(minimum()) : text; }
     void keyPressEvent(QKeyEvent* event) override {
         if (text() == specialValueText() && event->key() >= Qt::Key_0 && event->key() <= Qt::Key_9) {
             lineEdit()->selectAll();

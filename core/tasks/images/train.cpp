@@ -105,6 +105,7 @@ TrainingConfig sampleConfig() {
             .size = 64,
             .augmentation = valueOf(augmentationPresets, "top-down", {}),
             .epochs = 10,
+            .rate = RateRange{.low = 5e-4, .high = 5e-4},
             .schedule = Schedule::OneCycle};
 }
 

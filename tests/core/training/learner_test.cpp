@@ -103,6 +103,11 @@ private Q_SLOTS:
         }
     }
 
+    void aLuckyFirstBatchDoesNotEndTheSearch() {
+        ScriptedTask task([](const StepSettings& settings) { return settings.step == 0 ? 0.05 : 1; });
+        QCOMPARE(findRate(task, {}, {}, m_job, ignore).rates.size(), 100);
+    }
+
     void aCancelledSearchRestoresTheTask() {
         Job job;
         ScriptedTask task([](const StepSettings& /*settings*/) { return 1; });
