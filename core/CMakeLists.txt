@@ -34,7 +34,7 @@ pupil_library(hub HEADER_SET core
     PUBLIC pupil_jobs PRIVATE Qt6::Network)
 
 pupil_library(device HEADER_SET torch
-    SOURCES device/device.cpp
+    SOURCES device/device.cpp device/memory_posix.cpp
     PUBLIC pupil_base PRIVATE torch)
 
 pupil_library(models HEADER_SET torch

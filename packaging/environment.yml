@@ -11,9 +11,11 @@ dependencies:
   - libtiff=4.7.2
   - lcms2=2.19.1
   - cli11=2.7.2
+  - nlohmann_json=3.12.0
   - cxx-compiler=2.0.0
   - cmake=4.4.4
   - ninja=1.13.2
   - ccache=4.14
   - clang-tools=22.1.0
+  - clang-22=22.1.0 # the compiler headers that clang-tidy needs
   - ruff=0.16.9

@@ -6,10 +6,10 @@
 #include "core/jobs/prefetcher.h"
 
 #include <QDir>
-#include <QDirListing>
 #include <QSet>
 
 #include <algorithm>
+#include <filesystem>
 #include <variant>
 
 namespace pupil {
@@ -22,6 +22,14 @@ bool isLitter(const QString& name) {
                                     "@eaDir",       "$RECYCLE.BIN",       "System Volume Information"};
     return name.startsWith(u"._") || name.startsWith(u".Trash-") ||
            litter.contains(name, Qt::CaseInsensitive);
+}
+
+bool hasBrokenName(const QString& path) {
+    return path.contains(QChar::ReplacementCharacter) && !QFileInfo::exists(path);
+}
+
+QString brokenNameReason() {
+    return tr("The name is not valid Unicode. Rename it.");
 }
 
 class Walker {
@@ -45,10 +53,13 @@ private:
         }
         QStringList files;
         QStringList folders;
-        using Flag = QDirListing::IteratorFlag;
-        for (const auto& entry : QDirListing(m_root + u'/' + prefix, Flag::IncludeHidden)) {
-            if (!isLitter(entry.fileName())) {
-                (entry.isDir() ? folders : files) << prefix + entry.fileName();
+        // Qt's own listing passes over names that are not valid Unicode without a word.
+        std::error_code failure;
+        const std::filesystem::path here = QFileInfo(m_root + u'/' + prefix).filesystemFilePath();
+        for (const auto& entry : std::filesystem::directory_iterator(here, failure)) {
+            const QString name = QString::fromUtf8(entry.path().filename().u8string());
+            if (!isLitter(name)) {
+                (entry.is_directory(failure) ? folders : files) << prefix + name;
             }
             count(m_listing.files.size() + files.size());
         }
@@ -68,7 +79,9 @@ private:
         const QFileInfo folder(m_root + u'/' + prefix);
         const QString target = folder.canonicalFilePath();
         QString reason;
-        if (!folder.isReadable()) {
+        if (hasBrokenName(folder.filePath())) {
+            reason = brokenNameReason();
+        } else if (!folder.isReadable()) {
             reason = tr("The folder cannot be opened. Check that you are allowed to read it.");
         } else if (m_seen.contains(target) ||
                    m_realRoot.startsWith(QDir::cleanPath(target + "/x").chopped(1))) {
@@ -103,8 +116,8 @@ using Verdict = std::variant<std::monostate, ScannedPicture, Unreadable>;
 
 Verdict inspect(const QString& root, const QString& path) {
     const QString file = root + u'/' + path;
-    if (path.contains(QChar::ReplacementCharacter) && !QFileInfo::exists(file)) {
-        return Unreadable{.path = path, .reason = tr("The name is not valid Unicode. Rename it.")};
+    if (hasBrokenName(file)) {
+        return Unreadable{.path = path, .reason = brokenNameReason()};
     }
     if (!looksLikePicture(file)) {
         return {};

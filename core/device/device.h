@@ -21,4 +21,7 @@ struct Device {
 /// Throws an Error that gives the reason if the device is absent.
 [[nodiscard]] Device chooseDevice(const QString& name, const QList<Device>& devices);
 
+/// The machine's main memory, in bytes.
+[[nodiscard]] qint64 physicalMemory();
+
 } // namespace pupil

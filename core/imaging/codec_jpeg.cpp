@@ -3,15 +3,11 @@
 #include "core/base/text.h"
 #include "core/imaging/codecs.h"
 
-#include <lcms2.h>
-#include <opencv2/core.hpp>
-
 #include <algorithm>
 #include <array>
 #include <csetjmp>
 #include <cstdio>
 #include <cstdlib>
-#include <memory>
 
 #include <jpeglib.h>
 
@@ -101,30 +97,6 @@ QByteArray profileOf(Reader& reader) {
     const QByteArray profile(reinterpret_cast<const char*>(data), length);
     std::free(data);
     return profile;
-}
-
-/// JPEG stores inks inverted: 255 is none. With no profile to say what the inks look like, they are ideal.
-cv::Mat inksToRgb(const cv::Mat& inks, const QByteArray& profile) {
-    using Profile = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
-    cv::Mat rgb(inks.size(), CV_8UC3);
-    const Profile press(cmsOpenProfileFromMem(profile.constData(), profile.size()), cmsCloseProfile);
-    const Profile screen(cmsCreate_sRGBProfile(), cmsCloseProfile);
-    const std::unique_ptr<void, decltype(&cmsDeleteTransform)> transform(
-        press
-            ? cmsCreateTransform(press.get(), TYPE_CMYK_8_REV, screen.get(), TYPE_RGB_8, INTENT_PERCEPTUAL, 0)
-            : nullptr,
-        cmsDeleteTransform);
-    if (transform) {
-        cmsDoTransform(transform.get(), inks.data, rgb.data, inks.total());
-        return rgb;
-    }
-    std::vector<cv::Mat> planes;
-    cv::split(inks, planes);
-    for (int c = 0; c < 3; ++c) {
-        cv::multiply(planes[c], planes[3], planes[c], 1.0 / 255);
-    }
-    cv::merge(planes.data(), 3, rgb);
-    return rgb;
 }
 
 } // namespace

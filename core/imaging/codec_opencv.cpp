@@ -27,6 +27,11 @@ int transparentGrey(QByteArrayView png) {
     return -1;
 }
 
+/// OpenCV takes a BMP with the 12-byte header for grey unless it is asked for colour.
+bool isOldestBmp(QByteArrayView bytes) {
+    return bytes.startsWith("BM") && bytes.mid(14).startsWith('\x0c');
+}
+
 cv::Mat toEightBits(const cv::Mat& pixels) {
     if (pixels.depth() == CV_8U) {
         return pixels;
@@ -45,7 +50,7 @@ Stored readWithOpenCv(const QByteArray& bytes, QSize declared) {
     // IMREAD_UNCHANGED is the one mode that keeps alpha, and it leaves EXIF orientation to the caller.
     cv::Mat pixels = cv::imdecodeWithMetadata(
         cv::_InputArray(reinterpret_cast<const uchar*>(bytes.constData()), static_cast<int>(bytes.size())),
-        kinds, metadata, cv::IMREAD_UNCHANGED);
+        kinds, metadata, isOldestBmp(bytes) ? cv::IMREAD_COLOR : cv::IMREAD_UNCHANGED);
     if (pixels.empty()) {
         throw damaged();
     }

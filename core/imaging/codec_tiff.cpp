@@ -4,6 +4,7 @@
 #include "core/imaging/codecs.h"
 
 #include <QBuffer>
+#include <QScopeGuard>
 
 #include <opencv2/core.hpp>
 #include <tiffio.h>
@@ -55,15 +56,58 @@ Value field(const Tiff& tiff, int tag) {
     return value;
 }
 
-/// libtiff multiplies colours by their alpha, except for grey with alpha stored pixel by pixel.
-Alpha alphaOf(const Tiff& tiff) {
+/// The kinds that libtiff's RGBA reader gets wrong or refuses in 16 bits: grey with alpha, and inks.
+bool needsOwnReading(const Tiff& tiff) {
+    const int photometric = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC);
+    const int channels = field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL);
+    const int bits = field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE);
+    return ((photometric == PHOTOMETRIC_MINISBLACK && channels == 2) ||
+            (photometric == PHOTOMETRIC_SEPARATED && channels == 4)) &&
+           (bits == 8 || bits == 16) && field<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG &&
+           TIFFIsTiled(tiff.get()) == 0;
+}
+
+cv::Mat readByLines(const Tiff& tiff, QSize size) {
+    const int channels = field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL);
+    const bool deep = field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE) == 16;
+    cv::Mat samples(size.height(), size.width(), CV_MAKETYPE(deep ? CV_16U : CV_8U, channels));
+    for (int y = 0; y < samples.rows; ++y) {
+        if (TIFFReadScanline(tiff.get(), samples.ptr(y), y) != 1) {
+            throw damaged();
+        }
+    }
+    samples.convertTo(samples, CV_8U, deep ? 1.0 / 257 : 1);
+    if (channels == 4) {
+        uint32_t length = 0;
+        char* profile = nullptr;
+        TIFFGetField(tiff.get(), TIFFTAG_ICCPROFILE, &length, &profile);
+        return inksToRgb(~samples, QByteArray(profile, length));
+    }
     uint16_t extras = 0;
     uint16_t* kinds = nullptr;
     TIFFGetFieldDefaulted(tiff.get(), TIFFTAG_EXTRASAMPLES, &extras, &kinds);
-    const bool straight = field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) == 2 && extras == 1 &&
-                          kinds[0] == EXTRASAMPLE_UNASSALPHA &&
-                          field<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
-    return straight ? Alpha::Straight : Alpha::Premultiplied;
+    cv::Mat rgba(samples.size(), CV_8UC4);
+    cv::mixChannels(samples, rgba, {0, 0, 0, 1, 0, 2, 1, 3});
+    return overWhite(rgba, extras > 0 && kinds[0] == EXTRASAMPLE_ASSOCALPHA ? Alpha::Premultiplied
+                                                                            : Alpha::Straight);
+}
+
+cv::Mat readAsRgba(const Tiff& tiff, QSize size) {
+    TIFFRGBAImage image{};
+    std::array<char, 1024> objection{};
+    if (TIFFRGBAImageBegin(&image, tiff.get(), 1, objection.data()) == 0) {
+        throw Error(
+            fill(tr("Pupil does not read this kind of TIFF (%1)."), QString::fromLatin1(objection.data())),
+            tr("Save it as grey or RGB, with 8 or 16 bits per channel."));
+    }
+    const auto end = qScopeGuard([&] { TIFFRGBAImageEnd(&image); });
+    image.req_orientation = image.orientation; // the rows as stored: libtiff can mirror, but not turn
+    static_assert(Q_BYTE_ORDER == Q_LITTLE_ENDIAN, "libtiff's packed pixels are read as R, G, B, A bytes");
+    cv::Mat rgba(size.height(), size.width(), CV_8UC4);
+    if (TIFFRGBAImageGet(&image, rgba.ptr<uint32_t>(), size.width(), size.height()) == 0) {
+        throw damaged();
+    }
+    return overWhite(rgba, Alpha::Premultiplied);
 }
 
 } // namespace
@@ -81,22 +125,10 @@ Stored readTiff(const QByteArray& bytes) {
     if (field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP) {
         return readWithOpenCv(bytes, size);
     }
-    std::array<char, 1024> objection{};
-    if (TIFFRGBAImageOK(tiff.get(), objection.data()) == 0) {
-        throw Error(
-            fill(tr("Pupil does not read this kind of TIFF (%1)."), QString::fromLatin1(objection.data())),
-            tr("Save it with 8 or 16 bits per channel."));
-    }
-
     const auto turn = admit(width, height);
-    // Asking for the file's own orientation gives the rows as stored: libtiff can mirror, but not turn.
-    const int orientation = field<uint16_t>(tiff, TIFFTAG_ORIENTATION);
-    static_assert(Q_BYTE_ORDER == Q_LITTLE_ENDIAN, "libtiff's packed pixels are read as R, G, B, A bytes");
-    cv::Mat rgba(size.height(), size.width(), CV_8UC4);
-    if (TIFFReadRGBAImageOriented(tiff.get(), width, height, rgba.ptr<uint32_t>(), orientation, 1) == 0) {
-        throw damaged();
-    }
-    return {.pixels = overWhite(rgba, alphaOf(tiff)), .fullSize = size, .orientation = orientation};
+    return {.pixels = needsOwnReading(tiff) ? readByLines(tiff, size) : readAsRgba(tiff, size),
+            .fullSize = size,
+            .orientation = field<uint16_t>(tiff, TIFFTAG_ORIENTATION)};
 }
 
 } // namespace pupil::codec

@@ -26,6 +26,7 @@ struct Backbone {
     const char* key;
     const char* title;
     HubWeights weights;
+    int trainingBytesPerPixel; ///< Roughly what the backward pass keeps, per pixel of a batch.
     Body (*build)();
 };
 

@@ -89,7 +89,9 @@ void writeTiff(const QString& path, const cv::Mat& pixels, const TiffOptions& op
     TIFFSetField(tiff, TIFFTAG_ORIENTATION, options.orientation);
     TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
     TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, 64);
-    if (pixels.channels() % 2 == 0) {
+    if (options.inks) {
+        TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_SEPARATED);
+    } else if (pixels.channels() % 2 == 0) {
         const uint16_t alpha = options.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha);
     }

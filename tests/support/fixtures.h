@@ -29,6 +29,7 @@ public:
 struct TiffOptions {
     int orientation = 1;
     bool premultiplied = false;
+    bool inks = false; ///< Four channels are CMYK.
 };
 /// Grey or RGB, with or without alpha, in 8 or 16 bits.
 void writeTiff(const QString& path, const cv::Mat& pixels, const TiffOptions& options = {});

@@ -19,6 +19,19 @@ struct Setup {
     QStringList warnings;
 };
 
+/// A card that runs out of memory throws, but the system kills a process that fills its main memory.
+void requireMemory(const TrainingConfig& config, const Recipe& recipe) {
+    const qint64 perPicture =
+        qint64{backboneNamed(config.model).trainingBytesPerPixel} * recipe.size * recipe.size;
+    const qint64 needed = perPicture * recipe.batchSize;
+    if (config.device == "cpu" && needed > physicalMemory()) {
+        throw Error(fill(tr("A batch of %1 pictures of size %2 needs about %3 GB of memory, and this machine "
+                            "has %4 GB."),
+                         recipe.batchSize, recipe.size, needed >> 30, physicalMemory() >> 30),
+                    tr("Lower the batch size or the picture size."));
+    }
+}
+
 Setup setUp(const Dataset& dataset, TrainingConfig config) {
     validate(config);
     const Readiness readiness = checkReadiness(dataset);
@@ -33,6 +46,7 @@ Setup setUp(const Dataset& dataset, TrainingConfig config) {
     config.rate = recipe.rate;
     config.device = chooseDevice(config.device, listDevices()).name;
     config.threads = config.threads.value_or(defaultThreads);
+    requireMemory(config, recipe);
     at::set_num_threads(*config.threads);
     return {.config = config, .recipe = recipe, .warnings = readiness.warnings};
 }
@@ -97,6 +111,9 @@ RateSearch findClassifierRate(const Dataset& dataset, const TrainingConfig& conf
                               Job& job, const EventSink& sink) {
     const Setup setup = setUp(dataset, config);
     ImageTask task(dataset, setup.config, setup.recipe, job);
+    for (const QString& warning : setup.warnings) {
+        sink(NoticeEvent{warning});
+    }
     return findRate(task, setup.recipe.phases.front(), sweep, job, sink);
 }
 

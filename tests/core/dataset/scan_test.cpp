@@ -61,6 +61,19 @@ private Q_SLOTS:
         QCOMPARE(pathsOf(scan.unreadable), QStringList({"cat/again", "up", "broken.jpg"}));
     }
 
+    void listsNamesThatAreNotUnicode() {
+        const Folder folder;
+        std::error_code refused;
+        const std::filesystem::path latin1 = folder.path().toStdString() + "/caf\xe9.jpg";
+        std::filesystem::rename(folder.put("a.jpg", m_jpeg).toStdString(), latin1, refused);
+        if (refused) {
+            QSKIP("This file system takes only Unicode names.");
+        }
+        const Scan scan = scanFolder(folder.path(), m_job);
+        std::filesystem::remove(latin1);
+        VERIFY_CONTAINS(scan.unreadable.value(0).reason, "not valid Unicode");
+    }
+
     void canFinishEarlyWithWhatItHas() {
         const Folder folder;
         folder.putRedAndBlue(5);

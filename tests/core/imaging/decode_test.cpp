@@ -106,6 +106,7 @@ private Q_SLOTS:
         QCOMPARE_LE(meanDifference(tiff(CV_8UC4, {80, 40, 0, 102}, true), colour), 1);
         QCOMPARE_LE(meanDifference(tiff(CV_16UC4, cv::Scalar(200, 100, 0, 102) * 257, false), colour), 1);
         QCOMPARE_LE(meanDifference(tiff(CV_8UC2, {100, 102}, false), grey), 1);
+        QCOMPARE_LE(meanDifference(tiff(CV_16UC2, cv::Scalar(100, 102) * 257, false), grey), 1);
         const cv::Mat bgra(4, 4, CV_8UC4, cv::Scalar(0, 100, 200, 102));
         for (const char* extension : {".png", ".webp"}) {
             QCOMPARE_LE(
@@ -134,6 +135,25 @@ private Q_SLOTS:
             VERIFY_CONTAINS(problemWith(bytes.first(bytes.lastIndexOf("\xff\xda")), shortSide), "damaged");
             VERIFY_CONTAINS(problemWith(bytes.chopped(40), shortSide), "damaged");
         }
+    }
+
+    void inksComeOutAsTheirColour() {
+        // Full magenta under 40% black.
+        const QString file = m_folder.filePath("inks.tif");
+        for (const int depth : {CV_8U, CV_16U}) {
+            writeTiff(
+                file,
+                cv::Mat(2, 2, CV_MAKETYPE(depth, 4), cv::Scalar(0, 255, 0, 102) * (depth == CV_8U ? 1 : 257)),
+                {.inks = true});
+            QCOMPARE(decodePicture(file).pixels.at<cv::Vec3b>(1, 1), cv::Vec3b(153, 0, 153));
+        }
+    }
+
+    void theOldestBmpKeepsItsColour() {
+        const QByteArray bmp =
+            QByteArray::fromHex("424d 1e000000 00000000 1a000000 0c000000 0100 0100 0100 1800 1020f000");
+        QCOMPARE(decodePicture(m_folder.put("old.bmp", bmp)).pixels.at<cv::Vec3b>(0, 0),
+                 cv::Vec3b(0xf0, 0x20, 0x10));
     }
 
     void namesWhatIsWrong() {

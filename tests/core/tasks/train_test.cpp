@@ -128,6 +128,14 @@ private Q_SLOTS:
                         "The disk is too full");
     }
 
+    void aBatchThatCannotFitInMemoryIsRefused() {
+        TrainingConfig config = quickConfig();
+        config.size = largestSize;
+        config.batchSize = batchLimit;
+        VERIFY_CONTAINS(errorOf([&] { train(datasetOf(numbered("a/%1.jpg", 10'000) << "b/1.jpg"), config); }),
+                        "A batch of 8001 pictures of size 2048 needs about");
+    }
+
     void aPictureThatVanishesIsNamed() {
         const Folder folder;
         folder.putRedAndBlue(4);
