@@ -57,7 +57,7 @@ private:
         std::error_code failure;
         const std::filesystem::path here = QFileInfo(m_root + u'/' + prefix).filesystemFilePath();
         for (const auto& entry : std::filesystem::directory_iterator(here, failure)) {
-            const QString name = QString::fromUtf8(entry.path().filename().u8string());
+            const QString name = QString::fromUtf8(entry.path().filename().u8string().c_str());
             if (!isLitter(name)) {
                 (entry.is_directory(failure) ? folders : files) << prefix + name;
             }

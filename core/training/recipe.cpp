@@ -32,8 +32,11 @@ bool fineTunes(const TrainingConfig& config) {
 }
 
 RateRange automaticRate(const TrainingConfig& config) {
-    const bool single = fineTunes(config) || config.isFromScratch() || config.freeze;
-    return single ? RateRange{.low = 2e-3, .high = 2e-3} : RateRange{.low = 1e-5, .high = 1e-3};
+    if (fineTunes(config)) {
+        return {.low = 3e-3, .high = 3e-3};
+    }
+    const bool single = config.isFromScratch() || config.freeze;
+    return single ? RateRange{.low = 2e-3, .high = 2e-3} : RateRange{.low = 1e-4, .high = 1e-3};
 }
 
 Curve curveOf(const TrainingConfig& config, int epochs) {
@@ -50,8 +53,8 @@ Curve curveOf(const TrainingConfig& config, int epochs) {
     }
 }
 
-/// The head first, then everything: one rate is halved and spread a hundredfold, and a range is used as
-/// given.
+/// The head first, then everything: one rate is halved and spread tenfold, and a range is used as given.
+/// Under fastai's hundredfold spread the body hardly moves, and pictures unlike ImageNet's are learnt badly.
 std::vector<Phase> fineTuning(const TrainingConfig& config, const Recipe& recipe) {
     const double peak = recipe.rate.high;
     std::vector<Phase> phases;
@@ -64,7 +67,7 @@ std::vector<Phase> fineTuning(const TrainingConfig& config, const Recipe& recipe
     phases.push_back(
         {.steps = qint64{recipe.epochs} * recipe.stepsPerEpoch,
          .frozen = config.freeze,
-         .rates = recipe.rate.low < peak ? recipe.rate : RateRange{.low = peak / 200, .high = peak / 2},
+         .rates = recipe.rate.low < peak ? recipe.rate : RateRange{.low = peak / 20, .high = peak / 2},
          .curve = OneCycle{.warmUp = config.pctStart.value_or(0.3), .startRatio = 0.2}});
     return phases;
 }

@@ -36,7 +36,7 @@ EvaluatePage::EvaluatePage(Workbench& bench) : Page(bench) {
         matrix->setEvaluation(evaluation);
         accuracy->setText(percentText(evaluation.accuracy()));
         detail->setText(
-            fill(tr("Right about %1 of %2 validation pictures, none of which it was trained on. Loss %3."),
+            fill(tr("%1 right of %2 validation pictures, none of which it was trained on. Loss %3."),
                  evaluation.correct(), evaluation.total(), evaluation.loss()));
         const QList<Evaluation::Mistake> rows = evaluation.mistakes();
         mistakesTitle->setText(rows.isEmpty() ? tr("No mistakes") : tr("Commonest mistakes"));

@@ -17,7 +17,7 @@ RatePlot::RatePlot()
         m_marks[i]->setScatterStyle(QCPScatterStyle(shapes.at(i), colour, colour, 12));
     }
     m_curve->removeFromLegend();
-    axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignLeft | Qt::AlignBottom);
+    axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignLeft | Qt::AlignTop);
     m_chosen->setPen(QPen(colours::vermilion, 1, Qt::DashLine));
     const auto ticker = QSharedPointer<QCPAxisTickerLog>::create();
     ticker->setTickCount(9);
@@ -55,9 +55,10 @@ void RatePlot::fitAxes() {
     const QCPRange all = m_curve->getValueRange(found);
     if (found) {
         // The explosion at the end would flatten the descent, which is the part to read.
-        const double top = std::min(all.upper, 1.5 * m_curve->dataMainValue(0));
-        const double margin = std::max(0.08 * (top - all.lower), 0.01);
-        yAxis->setRange(all.lower - margin, top + margin);
+        const QCPRange firstHalf(m_curve->dataMainKey(0), m_curve->dataMainKey(m_curve->dataCount() / 2));
+        const double plateau = m_curve->getValueRange(found, QCP::sdBoth, firstHalf).upper;
+        const double depth = std::max(plateau - all.lower, 0.01);
+        yAxis->setRange(all.lower - 0.1 * depth, plateau + 0.5 * depth);
     }
 }
 
