@@ -5,6 +5,7 @@
 #include <QHash>
 
 #include <algorithm>
+#include <cmath>
 
 namespace pupil {
 namespace {
@@ -58,8 +59,7 @@ QStringList Dataset::unlabelled() const {
 }
 
 Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job) {
-    if (!(rules.validShare >= 0 &&
-          rules.validShare < 1)) { // NOLINT(readability-simplify-boolean-expr): NaN too
+    if (std::isnan(rules.validShare) || rules.validShare < 0 || rules.validShare >= 1) {
         throw Error(fill(tr("The validation share is %1."), rules.validShare),
                     tr("Give a share from 0 to below 1, such as 0.2 for 20%."));
     }

@@ -32,7 +32,7 @@ qsizetype coverage(const LabelRule& rule, const QStringList& paths, bool splitFo
     for (const QString& path : paths) {
         const Capture capture = labeller.capture(path);
         const auto folder = splitFolders ? splitFolderOf(path) : std::nullopt;
-        if (capture.length > 0 && !(folder && folder->start == capture.start)) {
+        if (capture.length > 0 && (!folder || folder->start != capture.start)) {
             classes.insert(Labeller::labelAt(path, capture));
             ++labelled;
         }

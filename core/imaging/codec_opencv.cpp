@@ -20,7 +20,7 @@ int transparentGrey(QByteArrayView png) {
          at += 12 + qsizetype{qFromBigEndian<quint32>(png.constData() + at)}) {
         if (png.sliced(at + 4, 4) == "tRNS") {
             const int value = static_cast<uchar>(png[at + 8]) << 8 | static_cast<uchar>(png[at + 9]);
-            const int depth = png[depthAt];
+            const int depth = static_cast<uchar>(png[depthAt]);
             return depth < 8 ? value * 255 / ((1 << depth) - 1) : value;
         }
     }

@@ -58,7 +58,7 @@ void Network::randomise(std::uint64_t seed) {
     }
 }
 
-void Network::load(const TensorMap& tensors) {
+void Network::loadAll(const TensorMap& tensors) {
     copy(tensors, true);
 }
 

@@ -9,12 +9,12 @@ namespace pupil {
 /// A backbone with a head. Its parameters fall into groups from the input side to the head, which is last.
 class Network : public Sequence {
 public:
-    explicit Network(const Architecture& architecture); ///< Call randomise() or load() before use.
+    explicit Network(const Architecture& architecture); ///< Call randomise() or loadAll() before use.
 
     void randomise(std::uint64_t seed);
     /// Both throw an Error unless the tensors are exactly those of this architecture. loadBody() passes
     /// over any head that they have.
-    void load(const TensorMap& tensors);
+    void loadAll(const TensorMap& tensors);
     void loadBody(const TensorMap& tensors);
     [[nodiscard]] TensorMap state() const; ///< Parameters and norm statistics themselves, not copies.
 

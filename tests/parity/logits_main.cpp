@@ -11,7 +11,7 @@ int main(int argc, char** argv) try {
     const QStringList arguments = QCoreApplication::arguments();
     const at::NoGradGuard noGradients;
     Network network({.backbone = arguments.value(1), .head = Head::Plain, .outputs = 1000});
-    network.load(parseTensors(readTensorFile(arguments.value(2))).tensors);
+    network.loadAll(parseTensors(readTensorFile(arguments.value(2))).tensors);
     const at::Tensor input = parseTensors(readTensorFile(arguments.value(3))).tensors.at("input");
     writeFile(arguments.value(4), serialiseTensors({.tensors = {{"logits", network.forward(input, {})}}}));
     return EXIT_SUCCESS;

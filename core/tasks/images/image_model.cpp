@@ -7,7 +7,7 @@ namespace pupil {
 std::unique_ptr<ImageModel> ImageModel::fromBytes(const QByteArray& bytes) {
     const TensorFile file = parseTensors(bytes);
     auto model = std::make_unique<ImageModel>(cardFromMetadata(file.metadata));
-    model->m_network.load(file.tensors);
+    model->m_network.loadAll(file.tensors);
     return model;
 }
 

@@ -110,7 +110,7 @@ std::any ImageTask::snapshot() const {
 void ImageTask::restore(const std::any& snapshot) {
     const auto& earlier = std::any_cast<const Snapshot&>(snapshot);
     beginPhase(earlier.frozen);
-    m_model->network().load(earlier.weights);
+    m_model->network().loadAll(earlier.weights);
     m_optimiser.restore(earlier.optimiser);
 }
 

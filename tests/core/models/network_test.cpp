@@ -48,7 +48,7 @@ private Q_SLOTS:
         small.loadBody(otherHead.state());
         QVERIFY(
             small.state().at("layer4.1.conv2.weight").equal(otherHead.state().at("layer4.1.conv2.weight")));
-        QVERIFY(!errorOf([&] { small.load(otherHead.state()); }).isEmpty());
+        QVERIFY(!errorOf([&] { small.loadAll(otherHead.state()); }).isEmpty());
     }
 
     void readsSafetensorsAsItsSpecificationLaysItOut() {
