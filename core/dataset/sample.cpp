@@ -25,9 +25,11 @@ struct Microbe {
     double length;
     double thickness;
     double wave;
+    std::array<double, 3> stain; ///< Its usual colour.
 };
-constexpr std::array microbes{Microbe{"cocci", 0, 44, 0}, Microbe{"rods", 100, 24, 0},
-                              Microbe{"spirals", 140, 10, 15}};
+constexpr std::array microbes{Microbe{"cocci", 0, 44, 0, {120, 70, 180}},
+                              Microbe{"rods", 100, 24, 0, {205, 80, 130}},
+                              Microbe{"spirals", 140, 10, 15, {80, 130, 140}}};
 
 void drawMicrobe(cv::Mat& slide, const Microbe& microbe, const cv::Scalar& stain, Random& random) {
     const cv::Point2d centre{random.between(0.12, 0.88) * canvas, random.between(0.12, 0.88) * canvas};
@@ -50,7 +52,7 @@ cv::Mat drawSlide(const Microbe& microbe, Random random) {
         return mean + cv::Scalar{random.within(reach), random.within(reach), random.within(reach)};
     };
     cv::Mat slide(canvas, canvas, CV_8UC3, colour({236, 229, 230}, 12));
-    const cv::Scalar stain = colour({150, 85, 165}, 60);
+    const cv::Scalar stain = colour({microbe.stain[0], microbe.stain[1], microbe.stain[2]}, 35);
     for (int count = 4 + random.below(4); count > 0; --count) {
         drawMicrobe(slide, microbe, stain, random);
     }

@@ -58,7 +58,7 @@ void PictureSet::append(Batch& batch, int index, Random random) {
     lock.unlock();
     if (picture.pixels.empty()) {
         picture = m_pipeline.presize(example.file);
-        const auto bytes = static_cast<qint64>(picture.pixels.total() * picture.pixels.elemSize());
+        const auto bytes = qint64{picture.pixels.rows} * picture.pixels.cols * picture.pixels.channels();
         const std::scoped_lock keeping(m_mutex);
         if (bytes <= m_bytesLeft && m_cache[index].pixels.empty()) {
             m_bytesLeft -= bytes;

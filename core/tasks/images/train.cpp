@@ -122,7 +122,7 @@ TrainingConfig sampleConfig() {
             .size = 64,
             .augmentation = valueOf(augmentationPresets, "top-down", {}),
             .epochs = 10,
-            .rate = RateRange{.low = 5e-4, .high = 5e-4},
+            .rate = RateRange{.low = 1e-3, .high = 1e-3},
             .schedule = Schedule::OneCycle};
 }
 
