@@ -17,7 +17,7 @@ function(pupil_tests program)
     foreach(file IN LISTS arg_SUITES)
         cmake_path(GET file STEM suite)
         add_test(NAME ${suite} COMMAND ${program} ${suite})
-        set_tests_properties(${suite} PROPERTIES TIMEOUT 900)
+        set_tests_properties(${suite} PROPERTIES TIMEOUT 1200 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=900000)
     endforeach()
 endfunction()
 

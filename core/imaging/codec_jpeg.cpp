@@ -76,7 +76,7 @@ private:
 /// An interrupted copy can leave the rest of a file as zeros, which would decode as picture data.
 qsizetype writtenLength(const QByteArray& bytes) {
     constexpr qsizetype plausibleZeros = 32;
-    const auto last = std::find_if(bytes.rbegin(), bytes.rend(), [](char byte) { return byte != 0; });
+    const auto last = std::ranges::find_if(bytes.rbegin(), bytes.rend(), [](char byte) { return byte != 0; });
     return std::min<qsizetype>(bytes.size(), bytes.rend() - last + plausibleZeros);
 }
 
