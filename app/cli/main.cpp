@@ -85,7 +85,10 @@ int run(int argc, char** argv) {
 
 } // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     const QCoreApplication application(argc, argv);
     return run(argc, argv);
+} catch (const std::exception& error) {
+    qCritical("%s", error.what());
+    return EXIT_FAILURE;
 }
