@@ -14,7 +14,8 @@ int main(int argc, char** argv) {
     parser.setApplicationDescription(pupil::tr("A workbench for training picture classifiers."));
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("path", pupil::tr("A folder of pictures, or a model."), "[FOLDER|MODEL]");
+    parser.addPositionalArgument("path", pupil::tr("A folder of pictures, a project or a model."),
+                                 "[FOLDER|PROJECT|MODEL]");
     parser.process(application);
 
     pupil::ui::installTheme();

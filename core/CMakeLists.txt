@@ -6,24 +6,44 @@ pupil_header_set(core HEADERS ${core_headers} LINK Qt6::Core)
 pupil_header_set(torch HEADERS ${core_headers} <torch/nn/module.h> LINK Qt6::Core torch)
 
 pupil_library(base HEADER_SET core
-    SOURCES base/error.cpp base/files.cpp base/text.cpp
-    PUBLIC Qt6::Core)
+    SOURCES base/csv.cpp base/error.cpp base/file_names.cpp base/files.cpp base/text.cpp
+    PUBLIC Qt6::Core PRIVATE libcsv)
 
-qt_wrap_cpp(job_moc jobs/job_runner.h)
+pupil_library(sql HEADER_SET core
+    SOURCES sql/database.cpp
+    PUBLIC pupil_base Qt6::Sql)
+
+qt_wrap_cpp(job_moc jobs/job_queue.h jobs/job_runner.h)
 pupil_library(jobs HEADER_SET core
-    SOURCES jobs/job.cpp jobs/job_runner.cpp ${job_moc}
+    SOURCES jobs/job.cpp jobs/job_queue.cpp jobs/job_runner.cpp ${job_moc}
     PUBLIC pupil_base)
+
+pupil_library(vectors HEADER_SET core
+    SOURCES vectors/clusters.cpp vectors/neighbours.cpp
+    PUBLIC pupil_jobs opencv_core)
 
 pupil_library(imaging HEADER_SET core
     SOURCES imaging/codec_heif.cpp imaging/codec_jpeg.cpp imaging/codec_opencv.cpp imaging/codec_tiff.cpp
         imaging/codecs.cpp imaging/decode.cpp imaging/format.cpp imaging/pipeline.cpp imaging/shrink.cpp
+        imaging/sketch.cpp
     PUBLIC pupil_base opencv_core opencv_imgproc
     PRIVATE opencv_imgcodecs JPEG::JPEG TIFF::TIFF heif "${LCMS2_LIBRARY}")
 
 pupil_library(dataset HEADER_SET core
-    SOURCES dataset/dataset.cpp dataset/label_rule.cpp dataset/proposal.cpp dataset/readiness.cpp
-        dataset/sample.cpp dataset/scan.cpp dataset/split.cpp
-    PUBLIC pupil_jobs PRIVATE pupil_imaging)
+    SOURCES dataset/class_styles.cpp dataset/copies.cpp dataset/dataset.cpp dataset/dealer.cpp
+        dataset/label_rule.cpp dataset/proposal.cpp dataset/readiness.cpp dataset/sample.cpp dataset/scan.cpp
+        dataset/split.cpp
+    PUBLIC pupil_jobs PRIVATE pupil_imaging pupil_vectors "${XXHASH_LIBRARY}")
+
+pupil_library(labels HEADER_SET core
+    SOURCES labels/delimiter.cpp labels/label_export.cpp labels/label_table.cpp labels/path_index.cpp
+        labels/table_layout.cpp
+    PUBLIC pupil_dataset)
+
+pupil_library(project HEADER_SET core
+    SOURCES project/edits.cpp project/history.cpp project/intake.cpp project/location.cpp project/project.cpp
+        project/reconcile.cpp project/store.cpp project/tables.cpp project/zip_archive.cpp
+    PUBLIC pupil_labels PRIVATE pupil_imaging pupil_sql "${ZIP_LIBRARY}")
 
 pupil_library(metrics HEADER_SET core
     SOURCES metrics/evaluation.cpp
@@ -48,6 +68,16 @@ pupil_library(training HEADER_SET core
     PUBLIC pupil_imaging pupil_models)
 
 pupil_library(tasks HEADER_SET torch
-    SOURCES tasks/adam.cpp tasks/images/classifier.cpp tasks/images/image_model.cpp tasks/images/image_task.cpp
-        tasks/images/model_card.cpp tasks/images/picture_set.cpp tasks/images/train.cpp
+    SOURCES tasks/adam.cpp tasks/images/classifier.cpp tasks/images/embedder.cpp tasks/images/image_model.cpp
+        tasks/images/image_task.cpp tasks/images/model_card.cpp tasks/images/picture_set.cpp
+        tasks/images/train.cpp
     PUBLIC pupil_dataset pupil_device pupil_metrics pupil_training PRIVATE torch)
+
+pupil_library(features HEADER_SET core
+    SOURCES features/calibration.cpp features/discriminant.cpp features/embedding.cpp features/feature_cache.cpp
+    PUBLIC pupil_tasks pupil_vectors PRIVATE pupil_sql)
+
+pupil_library(insight HEADER_SET core
+    SOURCES insight/duplicates.cpp insight/health.cpp insight/query.cpp insight/suggestions.cpp
+        insight/wrong_labels.cpp
+    PUBLIC pupil_features pupil_project)

@@ -10,6 +10,8 @@ dependencies:
   - libjpeg-turbo=3.2.0
   - libtiff=4.7.2
   - lcms2=2.19.1
+  - libzip=1.12.1
+  - xxhash=0.8.3
   - cli11=2.7.2
   - nlohmann_json=3.12.0
   - cxx-compiler=2.0.0

@@ -9,4 +9,6 @@ dependencies:
   - fastai=2.8.7
   - timm=1.0.27
   - safetensors=0.8.0
+  - cleanlab=2.9.0
+  - scikit-learn=1.9.1
   - ipython

@@ -3,18 +3,24 @@
 pupil_header_set(window HEADERS <QtWidgets> <QJsonObject> <future> LINK Qt6::Widgets)
 pupil_library(ui HEADER_SET window
     SOURCES
-        state/data_state.cpp state/model_state.cpp state/training_state.cpp state/workbench.cpp
+        state/assistant_state.cpp state/data_state.cpp state/model_state.cpp state/recent_projects.cpp
+        state/training_state.cpp state/workbench.cpp
         widgets/config_form.cpp widgets/file_dialogs.cpp widgets/notice.cpp widgets/page.cpp
         widgets/parts.cpp widgets/picture_view.cpp widgets/text_table.cpp
         plots/plot.cpp plots/rate_plot.cpp
-        data/browser.cpp data/data_page.cpp data/folder_tree.cpp data/path_delegate.cpp
-        data/picture_grid.cpp data/picture_model.cpp data/rule_panel.cpp data/thumbnails.cpp data/viewer.cpp
+        data/browser.cpp data/data_page.cpp data/filter_bar.cpp data/folder_tree.cpp data/path_delegate.cpp
+        data/picture_grid.cpp data/picture_model.cpp data/rule_panel.cpp data/thumbnails.cpp
+        data/tile_delegate.cpp data/viewer.cpp
+        label/assistant_panel.cpp label/class_list.cpp label/class_model.cpp label/picture_actions.cpp
+        label/picture_mime.cpp label/table_dialog.cpp
+        health/health_page.cpp
         augment/augment_page.cpp augment/preview_grid.cpp
         train/rate_view.cpp train/run_view.cpp train/settings_panel.cpp train/summary_view.cpp
         train/train_page.cpp
         evaluate/confusion_matrix.cpp evaluate/evaluate_page.cpp
         predict/predict_page.cpp predict/probability_bars.cpp
-        shell/main_window.cpp shell/rail.cpp shell/status_bar.cpp shell/theme.cpp
-    PUBLIC pupil_tasks Qt6::Widgets PRIVATE qcustomplot)
+        shell/main_window.cpp shell/menus.cpp shell/message_bar.cpp shell/rail.cpp shell/status_bar.cpp
+        shell/theme.cpp
+    PUBLIC pupil_insight Qt6::Widgets PRIVATE qcustomplot)
 set_target_properties(pupil_ui PROPERTIES AUTOMOC ON)
 qt_add_resources(pupil_ui icons BASE ../resources FILES ../resources/pupil.svg)

@@ -2,6 +2,7 @@
 
 #include "app/cli/console.h"
 #include "app/cli/json.h"
+#include "core/labels/label_table.h"
 #include "core/metrics/evaluation.h"
 
 #include <CLI/CLI.hpp>
@@ -16,10 +17,18 @@ struct Report {
 
 [[nodiscard]] Report evaluationReport(const Evaluation& evaluation);
 
+[[nodiscard]] Report scanReport(const Dataset& dataset, const LabelTable& table);
+[[nodiscard]] QStringList pathsOf(const Dataset& dataset, const QList<int>& ids);
+
 using Action = std::function<Report(Console&)>;
 
 // Each adds its flags to a subcommand, and returns what to do once they are parsed.
 Action scanCommand(CLI::App& app);
+Action projectCommand(CLI::App& app);
+Action suggestCommand(CLI::App& app);
+Action healthCommand(CLI::App& app);
+Action embedCommand(CLI::App& app);
+Action exportLabelsCommand(CLI::App& app);
 Action previewCommand(CLI::App& app);
 Action lrFindCommand(CLI::App& app);
 Action trainCommand(CLI::App& app);

@@ -16,6 +16,12 @@ void Console::say(const QString& line) {
     QTextStream(stderr) << line << '\n';
 }
 
+void Console::warn(const QStringList& warnings) {
+    for (const QString& warning : warnings) {
+        say(fill(tr("Warning: %1"), warning));
+    }
+}
+
 void Console::show(const Progress& progress) {
     constexpr double secondsBetweenLines = 5;
     if (m_job.seconds() >= m_lastLine + secondsBetweenLines) {
@@ -30,7 +36,7 @@ void Console::show(const Progress& progress) {
 
 void Console::show(const Event& event) {
     if (const auto* notice = std::get_if<NoticeEvent>(&event)) {
-        say(fill(tr("Warning: %1"), notice->text));
+        warn({notice->text});
     } else if (const auto* start = std::get_if<StartEvent>(&event)) {
         m_epochs = start->epochs;
         say(fill(tr("Training on %1: %2 epochs of %3 steps."), start->device, start->epochs,

@@ -12,6 +12,7 @@ public:
     [[nodiscard]] Job& job() { return m_job; }
     [[nodiscard]] EventSink sink();
     static void say(const QString& line);
+    static void warn(const QStringList& warnings);
 
 private:
     void show(const Progress& progress);

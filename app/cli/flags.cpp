@@ -1,13 +1,12 @@
 #include "app/cli/flags.h"
 
+#include "app/cli/data_flags.h"
 #include "core/base/files.h"
 
 #include <QJsonDocument>
 
 namespace pupil::cli {
 namespace {
-
-using Kind = LabelRule::Kind;
 
 std::string listOf(const auto& choices) {
     QStringList keys;
@@ -47,6 +46,11 @@ void addTrainingSettings(CLI::App& app, ConfigFlags& flags) {
            "--freeze", [&flags] { flags.settings["freeze"] = true; }, "Keep the body frozen throughout")
         ->group("Settings");
     addSetting<double>(app, flags, "weight-decay", "Pull on the weights toward zero");
+    app.add_flag_callback(
+           "--balance", [&flags] { flags.settings["balance"] = true; },
+           "Count rare classes as much as common ones")
+        ->group("Settings");
+    addSetting<double>(app, flags, "threshold", "The probability from which a multi-label model says yes");
     addSetting<std::string>(app, flags, "device", "auto|cpu|cuda:N|mps|xpu");
     addSetting<int>(app, flags, "threads", "Threads for the arithmetic");
     addSetting<int>(app, flags, "loader-threads", "Threads that decode and augment pictures");
@@ -76,72 +80,26 @@ CLI::Option* addText(CLI::App& app, const std::string& name, QString& target, co
         name, [&target](const std::string& text) { target = QString::fromStdString(text); }, help);
 }
 
-Dataset DataFlags::load(Job& job) const {
-    if (rules.labels) {
-        std::ignore = Labeller(*rules.labels); // reports a bad regex before a long scan
-    }
-    return makeDataset(scanFolder(folder, job), rules, job);
+QStringList toTexts(const std::vector<std::string>& arguments) {
+    QStringList texts;
+    std::ranges::transform(arguments, std::back_inserter(texts), QString::fromStdString);
+    return texts;
 }
 
-std::shared_ptr<DataFlags> addDataFlags(CLI::App& app) {
-    auto flags = std::make_shared<DataFlags>();
-    DatasetRules& rules = flags->rules;
-    addText(app, "DATA", flags->folder, "A folder of pictures")->required();
-
-    const auto addRegex = [&](const std::string& name, Kind kind, const std::string& help) {
-        return app.add_option_function<std::string>(
-            name,
-            [&rules, kind](const std::string& text) {
-                rules.labels = {.kind = kind, .pattern = QString::fromStdString(text)};
-            },
-            help);
-    };
-    auto* byPath = addRegex("--label-regex", Kind::PathRegex,
-                            "Label by the first group of a regex searched in the path");
-    auto* byName = addRegex("--label-name-regex", Kind::NameRegex, "The same, searched in the file name");
-    app.add_option_function<std::optional<int>>(
-           "--label-folder",
-           [&rules](const std::optional<int>& level) {
-               rules.labels = level ? LabelRule{.kind = Kind::FolderAtLevel, .level = *level} : LabelRule{};
-           },
-           "Label by the parent folder, or by the folder at a level (1 is directly inside DATA)")
-        ->expected(0, 1)
-        ->excludes(byPath, byName->excludes(byPath));
-
-    app.add_option_function<double>(
-        "--valid-pct",
-        [&rules](double share) {
-            rules.validShare = share;
-            rules.splitByFolders = rules.splitByFolders.value_or(false);
-        },
-        "Share of each class held out for validation (0.2)");
-    app.add_flag_callback(
-        "--split-folders", [&rules] { rules.splitByFolders = true; },
-        "Split by the folders train, valid and test");
-    app.add_option_function<quint32>(
-        "--seed",
-        [data = flags.get()](quint32 seed) {
-            data->rules.seed = seed;
-            data->seedGiven = true;
-        },
-        "Decides the split and all other randomness (0)");
-    return flags;
-}
-
-TrainingConfig ConfigFlags::config() const {
-    TrainingConfig fromFile;
+TrainingConfig ConfigFlags::config(TrainingConfig base) const {
     try {
-        fromFile = file.isEmpty() ? TrainingConfig() : withJson({}, readJson(file));
+        base = file.isEmpty() ? base : withJson(base, readJson(file));
     } catch (const Error& error) {
         throw error.about(file);
     }
-    return withJson(fromFile, settings);
+    return withJson(base, settings);
 }
 
-TrainingConfig ConfigFlags::config(DataFlags& data) const {
-    TrainingConfig result = config();
-    result.seed = data.seedGiven ? data.rules.seed : result.seed;
-    data.rules.seed = result.seed;
+TrainingConfig ConfigFlags::config(Data& data) const {
+    const ProjectData& project = data.project().data();
+    TrainingConfig result = config(withJson({.seed = project.rules.seed}, project.settings));
+    result.seed = data.flags().seed.value_or(result.seed);
+    data.flags().seed = result.seed;
     return result;
 }
 

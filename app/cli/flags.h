@@ -2,7 +2,6 @@
 
 // Flags that several commands share. The parser writes into the returned objects.
 
-#include "core/dataset/dataset.h"
 #include "core/training/config.h"
 
 #include <CLI/CLI.hpp>
@@ -11,27 +10,22 @@
 
 namespace pupil::cli {
 
+class Data;
+
 /// Adds an option or a positional argument whose text goes into `target`.
 CLI::Option* addText(CLI::App& app, const std::string& name, QString& target, const std::string& help);
 
-struct DataFlags {
-    QString folder;
-    DatasetRules rules;
-    bool seedGiven = false;
-
-    [[nodiscard]] Dataset load(Job& job) const;
-};
-[[nodiscard]] std::shared_ptr<DataFlags> addDataFlags(CLI::App& app);
+[[nodiscard]] QStringList toTexts(const std::vector<std::string>& arguments);
 
 /// Flags become the config's JSON form, so the two accept the same values and give the same messages.
 struct ConfigFlags {
     QString file;
     QJsonObject settings;
 
-    /// The defaults, then the --config file, then the flags.
-    [[nodiscard]] TrainingConfig config() const;
-    /// The same, for a run on `data`: the two share one seed.
-    [[nodiscard]] TrainingConfig config(DataFlags& data) const;
+    /// `base`, then the --config file, then the flags.
+    [[nodiscard]] TrainingConfig config(TrainingConfig base = {}) const;
+    /// The same, from a project's own settings. The run and its data share one seed.
+    [[nodiscard]] TrainingConfig config(Data& data) const;
 };
 
 enum class Settings { Pictures, Model, Training };

@@ -23,6 +23,12 @@ struct Command {
 
 constexpr auto commands = std::to_array<Command>({
     {"scan", "List a folder's pictures with their labels and split", scanCommand},
+    {"project", "Create a project, change its rules, or add pictures to it", projectCommand},
+    {"suggest", "Suggest labels for the pictures that have none", suggestCommand},
+    {"health", "List likely wrong labels, duplicates and odd pictures", healthCommand},
+    {"embed", "Embed the pictures with a pretrained backbone", embedCommand},
+    {"export-labels", "Write the labels to CSV, or copy the pictures into class folders",
+     exportLabelsCommand},
     {"preview", "Save a picture as training sees it", previewCommand},
     {"lr-find", "Try rising learning rates and suggest one", lrFindCommand},
     {"train", "Train a classifier", trainCommand},

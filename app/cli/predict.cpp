@@ -13,8 +13,10 @@ Report predictionReport(const Predictions& predictions, const QStringList& class
         const qsizetype best = answer.best();
         answers.push_back({{"path", answer.path},
                            {"label", classes[best]},
+                           {"labels", answer.labels},
                            {"probabilities", objectOf(classes, answer.probabilities)}});
-        lines << fill("%1\t%2\t%3", answer.path, classes[best], percentText(answer.probabilities[best]));
+        lines << fill("%1\t%2\t%3", answer.path, answer.labels.join(", "),
+                      percentText(answer.probabilities[best]));
     }
     return {.json = {{"predictions", answers}, {"unreadable", predictions.unreadable}}, .lines = lines};
 }
@@ -37,9 +39,7 @@ Action predictCommand(CLI::App& app) {
     return [flags](Console& console) {
         const Classifier classifier =
             Classifier::open(flags->model, chooseDevice(flags->device, listDevices()).name);
-        QStringList paths;
-        std::ranges::transform(flags->paths, std::back_inserter(paths), QString::fromStdString);
-        const Predictions predictions = classifier.predict(paths, console.job());
+        const Predictions predictions = classifier.predict(toTexts(flags->paths), console.job());
         for (const QString& line : toLines(predictions.unreadable)) {
             Console::say(line);
         }

@@ -1,32 +1,34 @@
 #include "app/cli/command.h"
-#include "app/cli/flags.h"
+#include "app/cli/data_flags.h"
 #include "core/dataset/readiness.h"
 
 namespace pupil::cli {
 namespace {
 
 Json datasetJson(const Dataset& dataset) {
-    QStringList names;
     QList<int> counts;
-    for (const ClassInfo& info : dataset.classes) {
-        names << info.name;
-        counts << info.total();
-    }
+    std::ranges::transform(dataset.classes, std::back_inserter(counts), &ClassInfo::total);
     Json items = Json::array();
+    Json missing = Json::array();
     for (const Item& item : dataset.items) {
-        if (item.isLabelled()) {
-            items.push_back({{"path", item.path},
-                             {"labels", QStringList{names[item.label]}},
-                             {"split", keyOf(splitChoices, item.split)}});
+        if (item.isLabelled() && !item.excluded) {
+            (item.missing ? missing : items)
+                .push_back({{"path", item.path},
+                            {"labels", dataset.namesOf(item.labels)},
+                            {"split", keyOf(splitChoices, item.split)},
+                            {"origin", keyOf(originChoices, item.origin)}});
         }
     }
-    return {{"classes", objectOf(names, counts)},
+    return {{"classes", objectOf(dataset.classNames(), counts)},
             {"items", items},
             {"unlabelled", dataset.unlabelled()},
-            {"unreadable", dataset.unreadable}};
+            {"unreadable", dataset.unreadable},
+            {"excluded", dataset.pathsWhere(&Item::excluded)},
+            {"missing", missing},
+            {"multi_label", dataset.multiLabel}};
 }
 
-QStringList datasetLines(const Dataset& dataset) {
+QStringList datasetLines(const Dataset& dataset, const LabelTable& table) {
     QStringList lines{tr("train\tvalid\ttest\tclass")};
     for (const ClassInfo& info : dataset.classes) {
         lines << fill("%1\t%2\t%3\t%4", info.count(Split::Train), info.count(Split::Valid),
@@ -35,24 +37,31 @@ QStringList datasetLines(const Dataset& dataset) {
     for (const QString& path : dataset.unlabelled()) {
         lines << fill(tr("No label: %1"), path);
     }
+    for (const QString& cell : table.rowsWithoutFile) {
+        lines << fill(tr("No picture: %1"), cell);
+    }
     return lines + toLines(dataset.unreadable);
 }
 
 } // namespace
 
+Report scanReport(const Dataset& dataset, const LabelTable& table) {
+    Readiness readiness = checkReadiness(dataset);
+    if (readiness.obstacle) {
+        readiness.warnings.prepend(readiness.obstacle->about(dataset.root).message());
+    }
+    Console::warn(readiness.warnings);
+    Json json = datasetJson(dataset);
+    json["rows_without_file"] = table.rowsWithoutFile;
+    json["files_without_row"] = table.filesWithoutRow;
+    json["warnings"] = readiness.warnings + table.warnings();
+    return {.json = json, .lines = datasetLines(dataset, table)};
+}
+
 Action scanCommand(CLI::App& app) {
-    return [data = addDataFlags(app)](Console& console) -> Report {
-        const Dataset dataset = data->load(console.job());
-        Readiness readiness = checkReadiness(dataset);
-        if (readiness.obstacle) {
-            readiness.warnings.prepend(readiness.obstacle->about(dataset.root).message());
-        }
-        for (const QString& warning : readiness.warnings) {
-            console.sink()(NoticeEvent{warning});
-        }
-        Json json = datasetJson(dataset);
-        json["warnings"] = readiness.warnings;
-        return {.json = json, .lines = datasetLines(dataset)};
+    return [flags = addDataFlags(app)](Console& console) {
+        Data data(*flags, Data::Use::Read, console);
+        return scanReport(data.load(), data.table());
     };
 }
 

@@ -1,6 +1,7 @@
 #include "core/tasks/images/train.h"
 
 #include "app/cli/command.h"
+#include "app/cli/data_flags.h"
 #include "app/cli/flags.h"
 #include "core/dataset/sample.h"
 #include "core/training/run_folder.h"
@@ -8,12 +9,16 @@
 namespace pupil::cli {
 namespace {
 
-Report train(const DataFlags& data, const TrainingConfig& config, const QString& runPath, Console& console) {
-    const TrainingResult result =
-        trainClassifier(data.load(console.job()), config, runPath, console.job(), console.sink());
+Report train(Data& data, const TrainingConfig& config, const QString& runPath, Console& console) {
+    const Dataset& dataset = data.load();
+    data.project().settle();
+    const TrainingResult result = trainClassifier(dataset, config, runPath, console.job(), console.sink());
     if (result.saveError) {
         throw Error(*result.saveError);
     }
+    data.project().recordRun({.model = result.modelPath,
+                              .finished = QDateTime::currentDateTime(),
+                              .accuracy = result.evaluation.accuracy()});
     Report report = evaluationReport(result.evaluation);
     report.json["model"] = result.modelPath;
     report.json["seconds"] = result.seconds;
@@ -28,12 +33,13 @@ Report train(const DataFlags& data, const TrainingConfig& config, const QString&
 } // namespace
 
 Action trainCommand(CLI::App& app) {
-    const auto data = addDataFlags(app);
+    const auto flags = addDataFlags(app);
     const auto out = std::make_shared<QString>();
     addText(app, "--out", *out, "The folder for the model, its settings and its log")->required();
-    return [data, out, settings = addConfigFlags(app, Settings::Training)](Console& console) {
-        const TrainingConfig config = settings->config(*data);
-        return train(*data, config, *out, console);
+    return [flags, out, settings = addConfigFlags(app, Settings::Training)](Console& console) {
+        Data data(*flags, Data::Use::Train, console);
+        const TrainingConfig config = settings->config(data);
+        return train(data, config, *out, console);
     };
 }
 
@@ -41,9 +47,10 @@ Action sampleCommand(CLI::App& app) {
     const auto out = std::make_shared<QString>();
     addText(app, "--out", *out, "The folder for the run; by default a new one beside the window's runs");
     return [out](Console& console) {
-        const DataFlags data{.folder = drawSample(console.job())};
-        Console::say(fill(tr("Drew the sample in %1"), data.folder));
-        return train(data, sampleConfig(), out->isEmpty() ? newRunPath(data.folder) : *out, console);
+        const QString folder = drawSample(console.job());
+        Console::say(fill(tr("Drew the sample in %1"), folder));
+        Data data({.path = folder}, Data::Use::Read, console);
+        return train(data, sampleConfig(), out->isEmpty() ? newRunPath(folder) : *out, console);
     };
 }
 

@@ -48,6 +48,15 @@ void writeFile(const QString& path, const QByteArray& bytes) {
     }
 }
 
+void copyFile(const QString& from, const QString& to) {
+    makeFolder(QFileInfo(to).path());
+    if (QFile file(from); !file.copy(to)) {
+        throw Error(fill(tr("The file cannot be copied to %1 (%2)."), to, file.errorString()),
+                    tr("Check that it is still there, and that the disk is not full."), Error::Kind::System)
+            .about(from);
+    }
+}
+
 void makeFolder(const QString& path) {
     if (!QDir().mkpath(path)) {
         throw Error(tr("The folder cannot be created."),

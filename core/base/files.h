@@ -12,6 +12,7 @@ namespace pupil {
 void openToRead(QFile& file);
 [[nodiscard]] QByteArray readFile(const QString& path, qint64 byteLimit);
 void writeFile(const QString& path, const QByteArray& bytes); ///< Whole or not at all.
+void copyFile(const QString& from, const QString& to);        ///< Makes the folder; never overwrites.
 void makeFolder(const QString& path);
 void requireFreeSpace(const QString& folder, qint64 bytes);
 [[noreturn]] void throwWriteError(const QFileDevice& file);

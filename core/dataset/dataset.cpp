@@ -1,8 +1,8 @@
 #include "core/dataset/dataset.h"
 
+#include "core/dataset/class_styles.h"
+#include "core/dataset/dealer.h"
 #include "core/dataset/proposal.h"
-
-#include <QHash>
 
 #include <algorithm>
 #include <cmath>
@@ -10,100 +10,215 @@
 namespace pupil {
 namespace {
 
-using Members = QHash<QString, QList<qsizetype>>;
-
-/// Returns whether the folders leave the validation pictures still to be picked.
-bool splitByFolders(QList<Item>& items) {
-    bool anyValid = false;
-    for (Item& item : items) {
-        if (const auto folder = splitFolderOf(item.path)) {
-            item.split = folder->split;
-            anyValid = anyValid || (item.split == Split::Valid && item.capture.length > 0);
+/// Numbers classes as they turn up, and puts them in order at the end.
+class ClassRegister {
+public:
+    [[nodiscard]] QList<int> numbersOf(const QStringList& names) {
+        QList<int> numbers;
+        for (const QString& name : names) {
+            if (!name.isEmpty()) {
+                numbers << *m_numbers.tryInsert(name, static_cast<int>(m_numbers.size())).iterator;
+            }
         }
+        return numbers;
     }
-    return !anyValid;
+
+    /// Pictures with the same labels share one set, so most of the work is done once per set.
+    [[nodiscard]] int setFor(const QString& key, const std::function<QStringList()>& names) {
+        if (const auto known = m_setNumbers.constFind(key); known != m_setNumbers.cend()) {
+            return *known;
+        }
+        m_sets << numbersOf(names());
+        return m_setNumbers[key] = static_cast<int>(m_sets.size()) - 1;
+    }
+
+    [[nodiscard]] QStringList sort() {
+        QStringList names = m_numbers.keys();
+        std::ranges::sort(names, naturalLess);
+        QList<int> positions(names.size());
+        for (int i = 0; i < names.size(); ++i) {
+            positions[m_numbers[names[i]]] = i;
+        }
+        for (QList<int>& set : m_sets) {
+            std::ranges::transform(set, set.begin(), [&](int number) { return positions[number]; });
+            std::ranges::sort(set);
+            set.erase(std::ranges::unique(set).begin(), set.end());
+        }
+        return names;
+    }
+
+    [[nodiscard]] const QList<int>& set(int number) const { return m_sets[number]; }
+
+private:
+    QHash<QString, int> m_numbers;
+    QHash<QString, int> m_setNumbers;
+    QList<QList<int>> m_sets;
+};
+
+Item itemOf(int id, const ScannedPicture& picture, const Decision& decision) {
+    return {.id = id,
+            .path = picture.path,
+            .size = picture.size,
+            .hash = picture.hash,
+            .copyGroup = picture.copyGroup,
+            .sketch = picture.sketch,
+            .noneOfThem = decision.noneOfThem,
+            .origin = decision.origin,
+            .excluded = decision.presence == Presence::Excluded,
+            .missing = picture.missing,
+            .dismissed = decision.dismissed};
 }
 
-void holdOut(QList<Item>& items, const QList<qsizetype>& members, const SplitRule& rule) {
-    QList<qsizetype> candidates;
-    QStringList paths;
-    for (const qsizetype i : members) {
-        if (items[i].split == Split::Train) {
-            candidates << i;
-            paths << items[i].path;
+void label(Dataset& dataset, const Scan& scan, const Curation& curation, Job& job) {
+    const Labeller labeller(dataset.labelRule, scan.root, dataset.proposal.splitFolders);
+    ClassRegister classes;
+    QList<int> sets;
+    dataset.items.reserve(scan.pictures.size());
+    for (int id = 0; id < scan.pictures.size(); ++id) {
+        const Decision decision = curation.decisions.value(id);
+        if (decision.presence == Presence::Withdrawn) {
+            continue;
+        }
+        job.yield();
+        Item& item = dataset.items.emplace_back(itemOf(id, scan.pictures[id], decision));
+        if (decision.origin != Origin::Rule) {
+            sets << classes.setFor(QChar::Null + decision.labels.join(QChar::Null),
+                                   [&] { return decision.labels; });
+            continue;
+        }
+        const QString text = labeller.text(item.path, item.capture);
+        sets << classes.setFor(text, [&] {
+            QStringList names = labeller.labelsIn(text);
+            std::ranges::transform(names, names.begin(), [&](const QString& name) {
+                return curation.classes.aliases.value(name, name);
+            });
+            return names;
+        });
+    }
+    for (const auto& [name, style] : curation.classes.styles.asKeyValueRange()) {
+        std::ignore = classes.numbersOf({style.kept ? name : QString()});
+    }
+    dataset.classes = styledClasses(classes.sort(), curation.classes);
+    for (qsizetype i = 0; i < sets.size(); ++i) {
+        dataset.items[i].labels = classes.set(sets[i]);
+        dataset.multiLabel = dataset.multiLabel || dataset.items[i].labels.size() > 1;
+    }
+    for (Item& item : dataset.items) {
+        item.noneOfThem = item.noneOfThem && dataset.multiLabel;
+    }
+    dataset.items.removeIf([](const Item& item) { return item.missing && !item.isLabelled(); });
+}
+
+void placeByFolders(Dataset& dataset) {
+    bool anyFolder = false;
+    bool anyValid = false;
+    for (Item& item : dataset.items) {
+        if (const auto folder = splitFolderOf(item.path)) {
+            item.split = folder->split;
+            anyFolder = true;
+            anyValid = anyValid || (item.split == Split::Valid && item.isLabelled());
         }
     }
-    for (const qsizetype picked : pickValidation(paths, rule)) {
-        items[candidates[picked]].split = Split::Valid;
+    if (!anyFolder && !dataset.items.isEmpty()) {
+        throw Error(tr("No folder in it is named train, valid or test."), tr("Split by percentage instead."))
+            .about(dataset.root);
+    }
+    // With no validation folder, the training pictures are left for the dealer.
+    for (Item& item : dataset.items) {
+        item.placed = anyValid || item.split != Split::Train ? Item::Placed::ByFolder : Item::Placed::NotYet;
+    }
+}
+
+void placeAsBefore(Dataset& dataset, const Curation& curation) {
+    for (Item& item : dataset.items) {
+        if (const auto chosen = curation.decisions.value(item.id).split) {
+            item.split = *chosen;
+            item.placed = Item::Placed::ByHand;
+        } else if (item.placed == Item::Placed::NotYet && curation.dealt.contains(item.id)) {
+            item.split = curation.dealt[item.id];
+            item.placed = Item::Placed::Randomly;
+        }
     }
 }
 
 } // namespace
 
-int Dataset::count(Split split) const {
-    int sum = 0;
-    for (const ClassInfo& info : classes) {
-        sum += info.count(split);
-    }
-    return sum;
+const Item* Dataset::find(int id) const {
+    const auto found = std::ranges::lower_bound(items, id, {}, &Item::id);
+    return found != items.end() && found->id == id ? &*found : nullptr;
 }
 
-QStringList Dataset::unlabelled() const {
+QStringList Dataset::namesOf(const QList<int>& labels) const {
+    QStringList names;
+    for (const int label : labels) {
+        names << classes[label].name;
+    }
+    return names;
+}
+
+QStringList Dataset::classNames() const {
+    QStringList names;
+    std::ranges::transform(classes, std::back_inserter(names), &ClassInfo::name);
+    return names;
+}
+
+QStringList Dataset::pathsWhere(const std::function<bool(const Item&)>& condition) const {
     QStringList paths;
     for (const Item& item : items) {
-        if (!item.isLabelled()) {
+        if (condition(item)) {
             paths << item.path;
         }
     }
     return paths;
 }
 
-Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job) {
+void Dataset::recount() {
+    counts = {};
+    for (ClassInfo& info : classes) {
+        info.counts = {};
+    }
+    for (const Item& item : std::as_const(items)) {
+        if (item.isUsed()) {
+            add(item.split);
+            for (const int label : item.labels) {
+                classes[label].add(item.split);
+            }
+        }
+    }
+}
+
+void validate(const DatasetRules& rules) {
     if (std::isnan(rules.validShare) || rules.validShare < 0 || rules.validShare >= 1) {
         throw Error(fill(tr("The validation share is %1."), rules.validShare),
                     tr("Give a share from 0 to below 1, such as 0.2 for 20%."));
     }
-    const bool layout = hasSplitFolders(scan.pictures);
-    Dataset dataset{.root = scan.root,
-                    .labelRule = rules.labels ? *rules.labels : proposeLabelRule(scan),
-                    .splitRule = {.byFolders = rules.splitByFolders.value_or(layout),
-                                  .validShare = rules.validShare,
-                                  .seed = rules.seed},
-                    .unreadable = scan.unreadable};
+    std::ignore = Labeller(rules.labels.value_or(LabelRule()));
+    std::ignore = Grouper(rules.groupPattern);
+}
 
-    const Labeller labeller(dataset.labelRule, scan.root, layout);
-    Members members;
-    dataset.items.reserve(scan.pictures.size());
-    for (const ScannedPicture& picture : scan.pictures) {
-        job.yield();
-        const Capture capture = labeller.capture(picture.path);
-        if (capture.length > 0) {
-            members[Labeller::labelAt(picture.path, capture)] << dataset.items.size();
-        }
-        dataset.items.append({.path = picture.path, .size = picture.size, .capture = capture});
+Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job, const Curation& curation) {
+    validate(rules);
+    Dataset dataset;
+    dataset.root = scan.root;
+    dataset.unreadable = scan.unreadable;
+    dataset.proposal = curation.proposal
+                           ? *curation.proposal
+                           : Proposal{.labels = rules.labels ? *rules.labels : proposeLabelRule(scan),
+                                      .splitFolders = hasSplitFolders(scan.pictures)};
+    dataset.labelRule = rules.labels.value_or(dataset.proposal.labels);
+    dataset.labelRule.everyMatch = dataset.labelRule.everyMatch || rules.multiLabel;
+    dataset.multiLabel = rules.multiLabel;
+    dataset.splitRule = {.byFolders = rules.splitByFolders.value_or(dataset.proposal.splitFolders),
+                         .validShare = rules.validShare,
+                         .seed = rules.seed,
+                         .groupPattern = rules.groupPattern};
+    label(dataset, scan, curation, job);
+    if (dataset.splitRule.byFolders) {
+        placeByFolders(dataset);
     }
-
-    if (dataset.splitRule.byFolders && !scan.pictures.isEmpty() &&
-        std::ranges::none_of(dataset.items,
-                             [](const Item& item) { return splitFolderOf(item.path).has_value(); })) {
-        throw Error(tr("No folder in it is named train, valid or test."), tr("Split by percentage instead."))
-            .about(scan.root);
-    }
-    const bool byShare = !dataset.splitRule.byFolders || splitByFolders(dataset.items);
-    QStringList names = members.keys();
-    std::ranges::sort(names, naturalLess);
-    for (const QString& name : names) {
-        job.yield();
-        if (byShare) {
-            holdOut(dataset.items, members[name], dataset.splitRule);
-        }
-        ClassInfo info{.name = name};
-        for (const qsizetype i : members[name]) {
-            dataset.items[i].label = static_cast<int>(dataset.classes.size());
-            ++info.counts.at(static_cast<size_t>(dataset.items[i].split));
-        }
-        dataset.classes << info;
-    }
+    placeAsBefore(dataset, curation);
+    deal(dataset, job);
+    dataset.recount();
     return dataset;
 }
 

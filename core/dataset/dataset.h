@@ -1,43 +1,70 @@
 #pragma once
 
-#include "core/dataset/label_rule.h"
+#include "core/dataset/curation.h"
 #include "core/dataset/scan.h"
-#include "core/dataset/split.h"
 
 #include <optional>
 
 namespace pupil {
 
 struct Item {
+    enum class Placed { NotYet, Randomly, ByFolder, ByHand };
+
+    int id = 0;
     QString path;
     QSize size;
-    int label = -1; ///< Position in Dataset::classes, or -1 where the rule found none.
+    ContentHash hash = 0;
+    ContentHash copyGroup = 0;
+    QByteArray sketch;
+    QList<int> labels; ///< Positions in Dataset::classes, rising.
+    bool noneOfThem = false;
+    Origin origin = Origin::Rule;
     Capture capture;
     Split split = Split::Train;
+    Placed placed = Placed::NotYet; ///< How it came by its split.
+    bool excluded = false;
+    bool missing = false;
+    int dismissed = 0;
 
-    [[nodiscard]] bool isLabelled() const { return label >= 0; }
+    [[nodiscard]] bool isLabelled() const { return noneOfThem || !labels.isEmpty(); }
+    [[nodiscard]] bool isAtHand() const { return !excluded && !missing; }
+    [[nodiscard]] bool isUsed() const { return isAtHand() && isLabelled(); } ///< In training or in checking.
+    [[nodiscard]] bool needsLabel() const { return isAtHand() && !isLabelled(); }
 };
 
-struct ClassInfo {
-    QString name;
-    std::array<int, 3> counts{}; ///< By Split.
+/// Numbers of used pictures.
+struct SplitCounts {
+    std::array<int, 3> counts{};
 
+    void add(Split split) { ++counts.at(static_cast<size_t>(split)); }
     [[nodiscard]] int count(Split split) const { return counts.at(static_cast<size_t>(split)); }
     [[nodiscard]] int total() const { return counts[0] + counts[1] + counts[2]; }
 };
 
+struct ClassInfo : SplitCounts {
+    QString name;
+    ClassStyle style;
+};
+
 /// A scan with its labels and split. A run works from a copy, which later edits cannot reach.
-struct Dataset {
+struct Dataset : SplitCounts {
     QString root;
+    Proposal proposal;
     LabelRule labelRule;
     SplitRule splitRule;
-    QList<Item> items;        ///< Every readable picture, in the scan's order.
+    bool multiLabel = false;
+    QList<Item> items;        ///< In the order of their ids.
     QList<ClassInfo> classes; ///< In natural order.
     QList<Unreadable> unreadable;
+    QStringList splitWarnings;
 
     [[nodiscard]] QString fileOf(const Item& item) const { return root + u'/' + item.path; }
-    [[nodiscard]] int count(Split split) const; ///< Of labelled items.
-    [[nodiscard]] QStringList unlabelled() const;
+    [[nodiscard]] const Item* find(int id) const; ///< Null if there is none.
+    [[nodiscard]] QStringList namesOf(const QList<int>& labels) const;
+    [[nodiscard]] QStringList classNames() const;
+    [[nodiscard]] QStringList pathsWhere(const std::function<bool(const Item&)>& condition) const;
+    [[nodiscard]] QStringList unlabelled() const { return pathsWhere(&Item::needsLabel); }
+    void recount();
 };
 
 /// What the user chose; Pupil proposes the rest from the folder.
@@ -46,9 +73,15 @@ struct DatasetRules {
     std::optional<bool> splitByFolders;
     double validShare = SplitRule().validShare;
     quint32 seed = 0;
+    QString groupPattern;
+    bool multiLabel = false; ///< Also so, whatever this says, once any picture has two labels.
     bool operator==(const DatasetRules&) const = default;
 };
 
-[[nodiscard]] Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job);
+/// Throws an Error for a bad regex, level or share.
+void validate(const DatasetRules& rules);
+
+[[nodiscard]] Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job,
+                                  const Curation& curation = {});
 
 } // namespace pupil

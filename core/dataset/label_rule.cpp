@@ -1,6 +1,6 @@
 #include "core/dataset/label_rule.h"
 
-#include "core/dataset/split.h"
+#include "core/dataset/curation.h"
 
 #include <utility>
 
@@ -52,6 +52,22 @@ QString withLowerCaseExtension(const QString& path) {
 
 } // namespace
 
+QJsonObject toJson(const LabelRule& rule) {
+    return {{"kind", keyOf(labelKindChoices, rule.kind)},
+            {"level", rule.level},
+            {"pattern", rule.pattern},
+            {"delimiter", rule.delimiter},
+            {"every_match", rule.everyMatch}};
+}
+
+LabelRule labelRuleFromJson(const QJsonValue& json) {
+    return {.kind = valueOf(labelKindChoices, json["kind"].toString(), tr("labelling rule")),
+            .level = json["level"].toInt(),
+            .pattern = json["pattern"].toString(),
+            .delimiter = json["delimiter"].toString(),
+            .everyMatch = json["every_match"].toBool()};
+}
+
 Labeller::Labeller(LabelRule rule, const QString& root, bool splitFolders)
     : m_rule(std::move(rule)), m_prefix(withSlashes(root) + u'/'), m_splitFolders(splitFolders) {
     if (m_rule.kind == LabelRule::Kind::NameRegex || m_rule.kind == LabelRule::Kind::PathRegex) {
@@ -62,16 +78,50 @@ Labeller::Labeller(LabelRule rule, const QString& root, bool splitFolders)
     }
 }
 
+Labeller::Captures Labeller::captures(const QString& path) const {
+    using Kind = LabelRule::Kind;
+    const qsizetype skipped = path.startsWith(addedFolder) ? addedFolder.size() : 0;
+    const QString slashed = withSlashes(skipped > 0 ? path.sliced(skipped) : path);
+    Captures found;
+    if (m_rule.kind == Kind::ParentFolder || m_rule.kind == Kind::FolderAtLevel) {
+        if (const Capture named = folder(slashed); named.length > 0) {
+            found << named;
+        }
+    } else if (m_rule.kind != Kind::None) {
+        found = match(slashed);
+        if (found.isEmpty()) {
+            const QString lowered = withLowerCaseExtension(slashed);
+            found = lowered != slashed && lowered.size() == slashed.size() ? match(lowered) : found;
+        }
+    }
+    for (Capture& part : found) {
+        part.start += skipped;
+    }
+    return found;
+}
+
 Capture Labeller::capture(const QString& path) const {
-    const QString slashed = withSlashes(path);
-    if (m_rule.kind == LabelRule::Kind::ParentFolder || m_rule.kind == LabelRule::Kind::FolderAtLevel) {
-        return folder(slashed);
+    return captures(path).value(0);
+}
+
+QString Labeller::text(const QString& path, Capture& first) const {
+    const Captures found = captures(path);
+    first = found.value(0);
+    QString joined;
+    for (const Capture& part : found) {
+        joined += QStringView(path).sliced(part.start, part.length);
+        joined += QChar::Null;
     }
-    if (const Capture found = match(slashed); found.length > 0) {
-        return found;
+    return joined;
+}
+
+QStringList Labeller::labelsIn(const QString& text) const {
+    QStringList labels = labelAt(text, {.length = text.size()}).split(QChar::Null, Qt::SkipEmptyParts);
+    if (!m_rule.delimiter.isEmpty()) {
+        labels = labels.join(m_rule.delimiter).split(m_rule.delimiter);
+        std::ranges::transform(labels, labels.begin(), [](const QString& part) { return part.trimmed(); });
     }
-    const QString lowered = withLowerCaseExtension(slashed);
-    return lowered != slashed && lowered.size() == slashed.size() ? match(lowered) : Capture{};
+    return labels;
 }
 
 QString Labeller::labelAt(const QString& path, Capture capture) {
@@ -95,22 +145,25 @@ Capture Labeller::folder(const QString& path) const {
     return m_rule.kind == LabelRule::Kind::ParentFolder ? parent : Capture{};
 }
 
-Capture Labeller::match(const QString& path) const {
+Labeller::Captures Labeller::match(const QString& path) const {
     if (m_rule.kind == LabelRule::Kind::NameRegex) {
         const qsizetype nameStart = path.lastIndexOf(u'/') + 1;
-        const Capture found = search(path.sliced(nameStart), 0);
-        return found.length > 0 ? Capture{.start = found.start + nameStart, .length = found.length}
-                                : Capture{};
+        Captures found = search(path.sliced(nameStart), 0);
+        for (Capture& part : found) {
+            part.start += nameStart;
+        }
+        return found;
     }
     // A pattern may mention the folders above the root, but the label must lie below it: where the
     // dataset is kept must not change its labels.
-    const Capture found = search(path, 0);
-    return found.length > 0 ? found : search(m_prefix + path, m_prefix.size());
+    const Captures found = search(path, 0);
+    return found.isEmpty() ? search(m_prefix + path, m_prefix.size()) : found;
 }
 
-/// The first match whose label starts at `from` or later, counted from there.
-Capture Labeller::search(const QString& text, qsizetype from) const {
-    for (qsizetype offset = 0; offset <= from;) {
+/// The labels that start at `from` or later, counted from there: the first one, unless all are wanted.
+Labeller::Captures Labeller::search(const QString& text, qsizetype from) const {
+    Captures parts;
+    for (qsizetype offset = 0; offset <= (m_rule.everyMatch ? text.size() : from);) {
         const QRegularExpressionMatch found = m_regex.match(text, offset);
         if (!found.isValid()) {
             throw Error(fill(tr("The regex \"%1\" backtracks without end on \"%2\"."), m_rule.pattern, text),
@@ -119,20 +172,24 @@ Capture Labeller::search(const QString& text, qsizetype from) const {
         if (!found.hasMatch()) {
             break;
         }
-        for (int group = 1; group <= found.lastCapturedIndex(); ++group) {
-            if (found.capturedLength(group) > 0) {
-                if (found.capturedStart(group) < from) {
-                    break;
-                }
-                return {.start = found.capturedStart(group) - from, .length = found.capturedLength(group)};
-            }
-        }
         offset = found.capturedStart() + 1;
-        if (offset < text.size() && text[offset].isLowSurrogate()) {
-            ++offset;
+        for (int group = 1; group <= found.lastCapturedIndex(); ++group) {
+            if (found.capturedLength(group) == 0) {
+                continue;
+            }
+            if (found.capturedStart(group) < from) {
+                break;
+            }
+            parts.append({.start = found.capturedStart(group) - from, .length = found.capturedLength(group)});
+            if (!m_rule.everyMatch) {
+                return parts;
+            }
+            // From the label's end and not the match's, so that neighbouring labels can share a separator.
+            offset = std::max(offset, found.capturedEnd(group));
         }
+        offset += offset < text.size() && text[offset].isLowSurrogate() ? 1 : 0;
     }
-    return {};
+    return parts;
 }
 
 } // namespace pupil

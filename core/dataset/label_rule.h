@@ -2,17 +2,21 @@
 
 #include "core/base/choice.h"
 
+#include <QJsonObject>
 #include <QRegularExpression>
+#include <QVarLengthArray>
 
 #include <array>
 
 namespace pupil {
 
 struct LabelRule {
-    enum class Kind { ParentFolder, FolderAtLevel, NameRegex, PathRegex };
+    enum class Kind { ParentFolder, FolderAtLevel, NameRegex, PathRegex, None };
     Kind kind = Kind::ParentFolder;
-    int level = 1;   ///< For FolderAtLevel: 1 is a folder directly inside the opened one.
-    QString pattern; ///< For the regex kinds: the first group that takes part in the match is the label.
+    int level = 1;     ///< For FolderAtLevel: 1 is a folder directly inside the opened one.
+    QString pattern;   ///< For the regex kinds: the first group that takes part in the match is the label.
+    QString delimiter; ///< If not empty, it cuts what the rule finds into several labels.
+    bool everyMatch = false; ///< Each group of each match of a regex is a label.
     bool operator==(const LabelRule&) const = default;
 };
 
@@ -21,7 +25,11 @@ inline constexpr std::array labelKindChoices{
     Choice{LabelRule::Kind::FolderAtLevel, "folder-at-level", QT_TR_NOOP("Folder at a level")},
     Choice{LabelRule::Kind::NameRegex, "name-regex", QT_TR_NOOP("Regex on the name")},
     Choice{LabelRule::Kind::PathRegex, "path-regex", QT_TR_NOOP("Regex on the path")},
+    Choice{LabelRule::Kind::None, "none", QT_TR_NOOP("No rule")},
 };
+
+[[nodiscard]] QJsonObject toJson(const LabelRule& rule);
+[[nodiscard]] LabelRule labelRuleFromJson(const QJsonValue& json); ///< Throws an Error for an unknown kind.
 
 /// Where a label stands in its path. Empty if the rule found none.
 struct Capture {
@@ -41,10 +49,16 @@ public:
     [[nodiscard]] QString label(const QString& path) const { return labelAt(path, capture(path)); }
     [[nodiscard]] static QString labelAt(const QString& path, Capture capture);
 
+    /// All that the rule finds in a path, as a text for labelsIn(), and where the first part of it stands.
+    [[nodiscard]] QString text(const QString& path, Capture& first) const;
+    [[nodiscard]] QStringList labelsIn(const QString& text) const;
+
 private:
+    using Captures = QVarLengthArray<Capture, 1>;
+    [[nodiscard]] Captures captures(const QString& path) const;
     [[nodiscard]] Capture folder(const QString& path) const;
-    [[nodiscard]] Capture match(const QString& path) const;
-    [[nodiscard]] Capture search(const QString& text, qsizetype from) const;
+    [[nodiscard]] Captures match(const QString& path) const;
+    [[nodiscard]] Captures search(const QString& text, qsizetype from) const;
 
     LabelRule m_rule;
     QString m_prefix;

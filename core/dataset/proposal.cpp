@@ -24,6 +24,14 @@ QStringList sampleOf(const Scan& scan, bool splitFolders) {
     return sample;
 }
 
+/// IMG_0012.jpg and DSC_0013.jpg are two cameras, not two classes.
+bool isCameraPrefix(const QString& label) {
+    static const QRegularExpression prefix(
+        R"(^_?(img|mg|dsc[fn]?|pxl|dji|gopr|mvimg|vid|screenshot|whatsapp|pasted|p?\d{8})(\W|_|$))",
+        QRegularExpression::CaseInsensitiveOption);
+    return prefix.match(label).hasMatch();
+}
+
 /// How many of the paths a rule labels, or 0 if its labels do not look like classes.
 qsizetype coverage(const LabelRule& rule, const QStringList& paths, bool splitFolders) {
     const Labeller labeller(rule, {}, splitFolders);
@@ -32,8 +40,10 @@ qsizetype coverage(const LabelRule& rule, const QStringList& paths, bool splitFo
     for (const QString& path : paths) {
         const Capture capture = labeller.capture(path);
         const auto folder = splitFolders ? splitFolderOf(path) : std::nullopt;
-        if (capture.length > 0 && (!folder || folder->start != capture.start)) {
-            classes.insert(Labeller::labelAt(path, capture));
+        const QString label = Labeller::labelAt(path, capture);
+        if (capture.length > 0 && (!folder || folder->start != capture.start) &&
+            (rule.kind != Kind::NameRegex || !isCameraPrefix(label))) {
+            classes.insert(label);
             ++labelled;
         }
     }

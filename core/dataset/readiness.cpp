@@ -8,7 +8,7 @@ namespace {
 QStringList classesWhere(const Dataset& dataset, const auto& condition) {
     QStringList names;
     for (const ClassInfo& info : dataset.classes) {
-        if (condition(info.count(Split::Train) > 0, info.count(Split::Valid) > 0)) {
+        if (info.total() > 0 && condition(info.count(Split::Train) > 0, info.count(Split::Valid) > 0)) {
             names << info.name;
         }
     }
@@ -21,10 +21,14 @@ std::optional<Error> obstacleOf(const Dataset& dataset) {
                                                   : tr("None of the pictures in this folder can be read."),
                      tr("Choose a folder with JPEG, PNG, BMP, TIFF, WebP, GIF, AVIF or HEIC files."));
     }
-    if (dataset.classes.isEmpty()) {
-        return Error(
-            tr("The labelling rule gives no picture a label."),
-            tr("Put each class in a folder of its own, or use a regex that captures it from the name."));
+    if (std::ranges::all_of(dataset.items, &Item::missing)) {
+        return Error(tr("None of the project's pictures is in its folder."),
+                     tr("Connect their drive, or use File > Locate the pictures."));
+    }
+    if (dataset.total() == 0) {
+        return Error(tr("The labelling rule gives no picture a label."),
+                     tr("Drag pictures onto classes, import a table, put each class in a folder of its own, "
+                        "or use a regex that captures it from the name."));
     }
     const QStringList trained = classesWhere(dataset, [](bool train, bool /*valid*/) { return train; });
     if (trained.size() < 2) {
@@ -39,13 +43,15 @@ std::optional<Error> obstacleOf(const Dataset& dataset) {
     }
     if (classesWhere(dataset, [](bool train, bool valid) { return train && valid; }).isEmpty()) {
         return Error(tr("No picture is left to check the model on."),
-                     tr("Give a class at least two pictures, and keep the validation share above 0."));
+                     dataset.splitRule.groupPattern.isEmpty()
+                         ? tr("Give a class at least two pictures, and keep the validation share above 0.")
+                         : tr("Give a class at least two groups, and keep the validation share above 0."));
     }
     return {};
 }
 
 QStringList warningsOf(const Dataset& dataset) {
-    QStringList warnings;
+    QStringList warnings = dataset.splitWarnings;
     const auto warn = [&](const QStringList& names, const QString& text) {
         if (!names.isEmpty()) {
             warnings << fill(text, quotedList(names));
@@ -57,8 +63,15 @@ QStringList warningsOf(const Dataset& dataset) {
            "case of the name, or add training pictures."));
     warn(classesWhere(dataset, [](bool train, bool valid) { return train && !valid; }),
          tr("Trained but not checked, for lack of a validation picture: %1. Add more pictures."));
-    if (const QStringList paths = dataset.unlabelled(); !paths.isEmpty() && !dataset.classes.isEmpty()) {
-        warnings << fill(tr("Pictures left out because the rule gives them no label: %1, such as \"%2\"."),
+    if (const QStringList paths = dataset.unlabelled(); !paths.isEmpty() && dataset.total() > 0) {
+        warnings << fill(tr("Pictures left out because they have no label: %1, such as \"%2\"."),
+                         paths.size(), paths.first());
+    }
+    if (const QStringList paths =
+            dataset.pathsWhere([](const Item& item) { return item.missing && !item.excluded; });
+        !paths.isEmpty()) {
+        warnings << fill(tr("Pictures left out because their files are missing: %1, such as \"%2\". They "
+                            "keep their labels."),
                          paths.size(), paths.first());
     }
     if (!dataset.unreadable.isEmpty()) {
@@ -66,7 +79,8 @@ QStringList warningsOf(const Dataset& dataset) {
                          dataset.unreadable.size(), dataset.unreadable.first().path);
     }
     const auto strays = std::ranges::count_if(dataset.items, [&](const Item& item) {
-        return dataset.splitRule.byFolders && item.isLabelled() && !splitFolderOf(item.path);
+        return dataset.splitRule.byFolders && item.isUsed() && item.split == Split::Train &&
+               item.placed != Item::Placed::ByHand && !splitFolderOf(item.path);
     });
     if (strays > 0) {
         warnings << fill(tr("Pictures outside the train, valid and test folders, counted with train: %1."),

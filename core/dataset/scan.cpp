@@ -1,12 +1,18 @@
 #include "core/dataset/scan.h"
 
 #include "core/base/error.h"
+#include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/dataset/copies.h"
 #include "core/imaging/decode.h"
+#include "core/imaging/sketch.h"
 #include "core/jobs/prefetcher.h"
 
 #include <QDir>
 #include <QSet>
+#include <QTimeZone>
+
+#include <xxhash.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -14,15 +20,6 @@
 
 namespace pupil {
 namespace {
-
-bool isLitter(const QString& name) {
-    static const QStringList litter{".DS_Store",    "Thumbs.db",          "desktop.ini",
-                                    "__MACOSX",     ".ipynb_checkpoints", ".git",
-                                    ".AppleDouble", ".Trashes",           ".thumbnails",
-                                    "@eaDir",       "$RECYCLE.BIN",       "System Volume Information"};
-    return name.startsWith(u"._") || name.startsWith(u".Trash-") ||
-           litter.contains(name, Qt::CaseInsensitive);
-}
 
 bool hasBrokenName(const QString& path) {
     return path.contains(QChar::ReplacementCharacter) && !QFileInfo::exists(path);
@@ -114,26 +111,82 @@ private:
 
 using Verdict = std::variant<std::monostate, ScannedPicture, Unreadable>;
 
-Verdict inspect(const QString& root, const QString& path) {
-    const QString file = root + u'/' + path;
-    if (hasBrokenName(file)) {
-        return Unreadable{.path = path, .reason = brokenNameReason()};
+/// Looks at a file no harder than it must, given what an earlier scan found.
+class Inspector {
+public:
+    Inspector(QString root, const Scan& known) : m_root(std::move(root)) {
+        for (const ScannedPicture& picture : known.pictures) {
+            m_byHash[picture.hash] = &picture;
+            if (!picture.missing) {
+                m_byPath[picture.path] = &picture;
+            }
+        }
     }
-    if (!looksLikePicture(file)) {
-        return {};
+
+    [[nodiscard]] Verdict inspect(const QString& path) const {
+        const QString file = m_root + u'/' + path;
+        if (hasBrokenName(file)) {
+            return Unreadable{.path = path, .reason = brokenNameReason()};
+        }
+        const QFileInfo info(file);
+        ScannedPicture picture{.path = path,
+                               .bytes = info.size(),
+                               .modified = info.lastModified(QTimeZone::UTC).toMSecsSinceEpoch()};
+        const ScannedPicture* before = m_byPath.value(path);
+        if (before != nullptr && before->bytes == picture.bytes && before->modified == picture.modified) {
+            return *before;
+        }
+        if (!looksLikePicture(file)) {
+            return {};
+        }
+        try {
+            picture.hash = hashOf(readFile(file, pictureByteLimit));
+            if (const ScannedPicture* same = m_byHash.value(picture.hash)) {
+                picture.size = same->size;
+                picture.sketch = same->sketch;
+            } else {
+                const Picture decoded = decodePicture(file, sketchSourceSide);
+                picture.size = decoded.fullSize;
+                picture.sketch = makeSketch(decoded.pixels);
+            }
+            return picture;
+        } catch (const Error& error) {
+            return Unreadable{.path = path, .reason = error.reason()};
+        }
     }
-    try {
-        return ScannedPicture{.path = path, .size = decodePicture(file, 1).fullSize};
-    } catch (const Error& error) {
-        return Unreadable{.path = path, .reason = error.reason()};
+
+    [[nodiscard]] bool knewAll(const QList<ScannedPicture>& pictures) const {
+        return pictures.size() == m_byPath.size() &&
+               std::ranges::all_of(pictures, [this](const ScannedPicture& picture) {
+                   const ScannedPicture* before = m_byPath.value(picture.path);
+                   return before != nullptr && *before == picture;
+               });
     }
-}
+
+private:
+    QString m_root;
+    QHash<QString, const ScannedPicture*> m_byPath;
+    QHash<ContentHash, const ScannedPicture*> m_byHash;
+};
 
 QString absolute(const QString& folder) {
     return QDir::cleanPath(QFileInfo(folder).absoluteFilePath());
 }
 
 } // namespace
+
+bool isLitter(const QString& name) {
+    static const QStringList litter{".DS_Store",    "Thumbs.db",          "desktop.ini",
+                                    "__MACOSX",     ".ipynb_checkpoints", ".git",
+                                    ".AppleDouble", ".Trashes",           ".thumbnails",
+                                    "@eaDir",       "$RECYCLE.BIN",       "System Volume Information"};
+    return name.startsWith(u"._") || name.startsWith(u".Trash-") || name.endsWith(u".pupil-runs") ||
+           litter.contains(name, Qt::CaseInsensitive);
+}
+
+ContentHash hashOf(QByteArrayView bytes) {
+    return XXH3_64bits(bytes.constData(), bytes.size());
+}
 
 Listing listFiles(const QString& folder, Job& job) {
     const QFileInfo info(folder);
@@ -145,13 +198,15 @@ Listing listFiles(const QString& folder, Job& job) {
     return Walker(absolute(folder), job).walk();
 }
 
-Scan scanFolder(const QString& folder, Job& job, const std::function<void(const Scan&)>& partial) {
+Scan scanFolder(const QString& folder, Job& job, const std::function<void(const Scan&)>& partial,
+                const Scan& known) {
     const Listing listing = listFiles(folder, job);
     const QString root = absolute(folder);
     const qsizetype total = listing.files.size();
     Scan scan{.root = root, .unreadable = listing.unreadable};
+    const Inspector inspector(root, known);
     Prefetcher<Verdict> verdicts({.end = total, .ahead = 64},
-                                 [&](qint64 i) { return inspect(root, listing.files[i]); });
+                                 [&](qint64 i) { return inspector.inspect(listing.files[i]); });
 
     const QString stage = tr("Checking pictures");
     double nextPartial = 0;
@@ -170,6 +225,10 @@ Scan scanFolder(const QString& folder, Job& job, const std::function<void(const 
         }
     }
     scan.complete = !job.isFinishingEarly();
+    // A rescan that was cut short has not seen enough to overrule the copies that are known.
+    if (!known.complete || (scan.complete && !inspector.knewAll(scan.pictures))) {
+        markCopies(scan.pictures, job);
+    }
     return scan;
 }
 

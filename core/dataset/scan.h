@@ -10,9 +10,18 @@ namespace pupil {
 
 inline constexpr qsizetype fileLimit = 2'000'000;
 
+using ContentHash = quint64; ///< XXH3 of a file's bytes.
+
 struct ScannedPicture {
     QString path; ///< Relative to the root, with '/'.
     QSize size;
+    qint64 bytes = 0;
+    qint64 modified = 0; ///< Milliseconds since 1970.
+    ContentHash hash = 0;
+    QByteArray sketch;
+    ContentHash copyGroup = 0; ///< Shared by a picture and its copies; 0 if it has none.
+    bool missing = false;      ///< A project remembers it, but the file is gone.
+    bool operator==(const ScannedPicture&) const = default;
 };
 
 struct Unreadable {
@@ -21,8 +30,8 @@ struct Unreadable {
 };
 
 struct Scan {
-    QString root; ///< Absolute, with '/'.
-    QList<ScannedPicture> pictures;
+    QString root;                   ///< Absolute, with '/'.
+    QList<ScannedPicture> pictures; ///< A picture's position here is its id.
     QList<Unreadable> unreadable;
     bool complete = false; ///< False while it runs, and if it was told to finish early.
 };
@@ -32,12 +41,17 @@ struct Listing {
     QList<Unreadable> unreadable;
 };
 
-/// Every file under a folder, except system litter. Links are followed, but never in a circle.
+/// Whether a file or folder of this name belongs to the system or to Pupil, and not to the user's data.
+[[nodiscard]] bool isLitter(const QString& name);
+
+/// Every file under a folder, except litter. Links are followed, but never in a circle.
 [[nodiscard]] Listing listFiles(const QString& folder, Job& job);
 
-/// Decodes every picture under a folder to see that it is whole. `partial` gets the scan so far a few
-/// times a second; pictures are only ever appended.
+[[nodiscard]] ContentHash hashOf(QByteArrayView bytes);
+
+/// Decodes every picture under a folder to see that it is whole, except those that `known` already has.
+/// `partial` gets the scan so far a few times a second; pictures are only ever appended.
 [[nodiscard]] Scan scanFolder(const QString& folder, Job& job,
-                              const std::function<void(const Scan&)>& partial = {});
+                              const std::function<void(const Scan&)>& partial = {}, const Scan& known = {});
 
 } // namespace pupil

@@ -1,12 +1,5 @@
 #include "core/dataset/split.h"
 
-#include <QCryptographicHash>
-#include <QtEndian>
-
-#include <algorithm>
-#include <cmath>
-#include <vector>
-
 namespace pupil {
 
 std::optional<SplitFolder> splitFolderOf(const QString& path) {
@@ -38,28 +31,6 @@ bool hasSplitFolders(const QList<ScannedPicture>& pictures) {
         }
     }
     return training > 0 && heldOut > 0 && 2 * (training + heldOut) > pictures.size();
-}
-
-QList<qsizetype> pickValidation(const QStringList& paths, const SplitRule& rule) {
-    if (paths.size() < 2 || rule.validShare == 0) {
-        return {};
-    }
-    const QByteArray seed = QByteArray::number(rule.seed) + ':';
-    std::vector<std::pair<quint64, qsizetype>> ranks;
-    for (qsizetype i = 0; i < paths.size(); ++i) {
-        // macOS spells accented names in decomposed form.
-        const QByteArray key = seed + paths[i].normalized(QString::NormalizationForm_C).toUtf8();
-        const QByteArray hash = QCryptographicHash::hash(key, QCryptographicHash::Sha256);
-        ranks.emplace_back(qFromBigEndian<quint64>(hash.constData()), i);
-    }
-    const qsizetype count = std::clamp<qsizetype>(
-        std::llround(rule.validShare * static_cast<double>(paths.size())), 1, paths.size() - 1);
-    std::ranges::nth_element(ranks, ranks.begin() + count);
-    QList<qsizetype> picked;
-    for (qsizetype i = 0; i < count; ++i) {
-        picked << ranks[i].second;
-    }
-    return picked;
 }
 
 } // namespace pupil

@@ -20,6 +20,7 @@ struct SplitRule {
     bool byFolders = false;  ///< With no validation folder, validShare still applies to the training folder.
     double validShare = 0.2; ///< In [0, 1).
     quint32 seed = 0;
+    QString groupPattern; ///< Pictures in whose paths it finds the same text stay on one side.
     bool operator==(const SplitRule&) const = default;
 };
 
@@ -34,10 +35,5 @@ struct SplitFolder {
 /// Whether most pictures lie in a training folder with a validation or test folder beside it.
 /// A class that is merely called "train" does not count.
 [[nodiscard]] bool hasSplitFolders(const QList<ScannedPicture>& pictures);
-
-/// Picks the validation pictures among those of one class, and returns their positions. They are the
-/// first by the SHA-256 of "seed:path", so neither the system nor the order of the paths matters.
-/// A class of two or more has at least one on each side, unless the share is 0.
-[[nodiscard]] QList<qsizetype> pickValidation(const QStringList& paths, const SplitRule& rule);
 
 } // namespace pupil

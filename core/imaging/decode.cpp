@@ -78,13 +78,17 @@ Picture upright(codec::Stored stored) {
 
 } // namespace
 
-bool looksLikePicture(const QString& path) {
+bool hasPictureExtension(const QString& path) {
     // Formats that Pupil does not read are here too, to be listed as unreadable and not passed over.
     static const QStringList suffixes{"jpg",  "jpeg", "jpe",  "jfif", "png",  "bmp", "tif", "tiff",
                                       "webp", "gif",  "avif", "heic", "heif", "jxl", "jp2", "psd",
                                       "svg",  "dcm",  "exr",  "pgm",  "ppm",  "tga"};
     const QString suffix = suffixOf(path);
-    if (suffixes.contains(suffix) || isCameraRaw(suffix)) {
+    return suffixes.contains(suffix) || isCameraRaw(suffix);
+}
+
+bool looksLikePicture(const QString& path) {
+    if (hasPictureExtension(path)) {
         return true;
     }
     try {

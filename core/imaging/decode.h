@@ -15,6 +15,7 @@ struct Picture {
     QSize fullSize; ///< Upright size in the file, which `pixels` may be smaller than.
 };
 
+[[nodiscard]] bool hasPictureExtension(const QString& path);
 /// Whether a file is meant as a picture, by its extension or else by its first bytes.
 [[nodiscard]] bool looksLikePicture(const QString& path);
 

@@ -26,6 +26,7 @@ void validate(const TrainingConfig& config) {
     requireWithin(tr("number of frozen epochs"), config.freezeEpochs, 0, epochLimit);
     requireWithin(tr("warm-up share (pct-start)"), config.pctStart, 0, 1);
     requireWithin(tr("weight decay"), config.weightDecay, 0, 10);
+    requireWithin(tr("threshold"), config.threshold, 0, 1);
     requireWithin(tr("number of threads"), config.threads, 1, threadLimit);
     requireWithin(tr("number of loader threads"), config.loaderThreads, 0, threadLimit);
     for (const AugmentationKnob& knob : augmentationKnobs) {

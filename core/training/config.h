@@ -42,6 +42,8 @@ struct TrainingConfig {
     int freezeEpochs = 1;           ///< For fine-tune.
     bool freeze = false;            ///< Keeps the body frozen throughout.
     double weightDecay = 0.01;
+    bool balance = false;   ///< Weighs the loss so that rare classes count as much as common ones.
+    double threshold = 0.5; ///< For multi-label data.
     QString device = "auto";
     quint32 seed = 0;
     std::optional<int> threads; ///< LibTorch's. Another number rounds sums differently.

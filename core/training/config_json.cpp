@@ -22,6 +22,8 @@ void forEachSetting(auto& config, const auto& visit) {
     visit("freeze_epochs", config.freezeEpochs);
     visit("freeze", config.freeze);
     visit("weight_decay", config.weightDecay);
+    visit("balance", config.balance);
+    visit("threshold", config.threshold);
     visit("device", config.device);
     visit("seed", config.seed);
     visit("threads", config.threads);

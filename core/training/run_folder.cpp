@@ -39,10 +39,12 @@ std::optional<NoticeEvent> RunFolder::log(const Event& event) {
     return notice;
 }
 
-QString newRunPath(const QString& dataFolder) {
-    const QString stem = fill(
-        "%1/pupil/runs/%2 %3", QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation),
-        QDateTime::currentDateTime().toString("yyyy-MM-dd HH.mm.ss"), QDir(dataFolder).dirName().left(40));
+QString newRunPath(const QString& dataFolder, QString home) {
+    if (home.isEmpty()) {
+        home = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/pupil/runs";
+    }
+    const QString stem = fill("%1/%2 %3", home, QDateTime::currentDateTime().toString("yyyy-MM-dd HH.mm.ss"),
+                              QDir(dataFolder).dirName().left(40));
     QString path = stem;
     for (int copy = 2; QFile::exists(path); ++copy) {
         path = fill("%1 (%2)", stem, copy);

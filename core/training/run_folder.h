@@ -24,7 +24,8 @@ private:
     QFile m_log;
 };
 
-/// A folder that does not exist yet among the user's application data, named after the time and the data.
-[[nodiscard]] QString newRunPath(const QString& dataFolder);
+/// A folder that does not exist yet, named after the time and the data, in `home` or else among the user's
+/// application data.
+[[nodiscard]] QString newRunPath(const QString& dataFolder, QString home = {});
 
 } // namespace pupil

@@ -10,35 +10,9 @@ if(QCUSTOMPLOT_LIBRARY AND QCUSTOMPLOT_INCLUDE_DIR)
     return()
 endif()
 
-set(PUPIL_DOWNLOAD_DIR "${PROJECT_BINARY_DIR}/downloads" CACHE PATH "Where fetched source is kept")
-set(upstream_url "https://www.qcustomplot.com/release/2.1.0fixed/QCustomPlot-source.tar.gz")
-set(known_hashes
+pupil_fetch_source(archive qcustomplot "https://www.qcustomplot.com/release/2.1.0fixed/QCustomPlot-source.tar.gz"
     357b78be0f52b2d01c17ec3e2e1271255761810af7e8a9476cef51fccf1a0f44  # 2.1.0 from its author
     b633167e3d4352ea5aa66bb7d51f7db43b82558cdab9231823ae8af338ab22d4) # 2.1.0 from Debian
-
-macro(find_checked_archive)
-    file(GLOB candidates "${PUPIL_DOWNLOAD_DIR}/*.tar.gz")
-    foreach(candidate IN LISTS candidates)
-        file(SHA256 "${candidate}" hash)
-        if(hash IN_LIST known_hashes)
-            set(archive "${candidate}")
-        endif()
-    endforeach()
-endmacro()
-
-find_checked_archive()
-if(NOT archive)
-    file(DOWNLOAD "${upstream_url}" "${PUPIL_DOWNLOAD_DIR}/QCustomPlot-source.tar.gz" TIMEOUT 60 STATUS ignored)
-    find_checked_archive()
-endif()
-if(NOT archive AND EXISTS /etc/debian_version)
-    execute_process(COMMAND bash "${PROJECT_SOURCE_DIR}/packaging/debian-source.sh"
-        qcustomplot bookworm "${PUPIL_DOWNLOAD_DIR}")
-    find_checked_archive()
-endif()
-if(NOT archive)
-    message(FATAL_ERROR "QCustomPlot could not be fetched. Put ${upstream_url} in ${PUPIL_DOWNLOAD_DIR}.")
-endif()
 
 set(folder "${PROJECT_BINARY_DIR}/qcustomplot")
 file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${folder}/unpacked"

@@ -1,5 +1,6 @@
 #include "core/base/files.h"
 #include "core/imaging/decode.h"
+#include "core/project/project.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -136,6 +137,85 @@ private Q_SLOTS:
             out.put("config.json", "\xef\xbb\xbf" + readFile(out.filePath("run/config.json"), 1 << 20));
         const Outcome repeated = run({"train", m_data, "--out", out.filePath("again"), "--config", config});
         QVERIFY(readFile(repeated.json["model"].toString(), 1 << 30) == readFile(model, 1 << 30));
+    }
+
+    void aTableOfSeveralLabelsIsScannedTrainedAndEvaluated() {
+        const Folder out;
+        QByteArray rows = "image;labels\r\ngone.png;red\r\n";
+        for (int i = 1; i <= 15; ++i) {
+            rows += fill("red_%1;red\r\nC:\\y\\blue_%1.png;%2\r\n", i,
+                         i > 3 ? "blue cold" : std::array{"blue", "cold"}.at(i % 2))
+                        .toUtf8();
+        }
+        const QStringList data{m_data, "--label-table", out.put("labels.csv", rows)};
+        const QJsonValue scan = run(QStringList{"scan"} + data).json;
+        QCOMPARE(scan["classes"], QJsonObject({{"blue", 13}, {"cold", 14}, {"red", 15}}));
+        QCOMPARE(scan["items"][29]["labels"], QJsonArray({"blue", "cold"}));
+        QCOMPARE(scan["rows_without_file"], QJsonArray{"gone.png"});
+        QCOMPARE(scan["files_without_row"], QJsonArray{"stray.png"});
+
+        const QJsonValue trained =
+            run(QStringList{"train", "--out", out.filePath("run"), "--epochs", "1", "--threshold", "0"} +
+                data + m_quick)
+                .json;
+        const QString model = trained["model"].toString();
+        QCOMPARE(run({"predict", model, m_data + "/stray.png"}).json["predictions"][0]["labels"],
+                 QJsonArray({"blue", "cold", "red"}));
+        // At a threshold of 0 every answer is yes: 42 of the 90 are right.
+        const QJsonValue evaluated = run(QStringList{"evaluate", model} + data).json;
+        QCOMPARE(evaluated["metrics"]["accuracy"], 42.0 / 90);
+        QCOMPARE(evaluated["confusion"][0], QJsonArray({QJsonArray{0, 17}, QJsonArray{0, 13}}));
+    }
+
+    void aProjectIsMadeAddedToTrainedAndExported() {
+        const Folder photos;
+        const Folder out;
+        photos.putRedAndBlue(5);
+        const QString zip = out.put(
+            "more.zip", zipOf({{"a.png", encode(scene(1), ".png")}, {"b.png", encode(scene(2), ".png")}}));
+        const QString project =
+            run({"project", photos.path(), "--valid-pct", "0.4", "--add", zip, "--class", "=odd"})
+                .json["project"]
+                .toString();
+        const QJsonValue scan = run({"scan", project}).json;
+        QCOMPARE(scan["classes"], QJsonObject({{"=odd", 2}, {"blue", 5}, {"red", 5}}));
+        QCOMPARE(scan["items"][11]["origin"], "hand");
+        VERIFY_CONTAINS(run({"scan", photos.path()}).errors, "without its project");
+        QCOMPARE(run({"scan", project, "--label-none"}).classes(), QStringList{"=odd"});
+
+        const Outcome trained =
+            run(QStringList{"train", project, "--out", out.filePath("run"), "--epochs", "1"} + m_quick);
+        Job job;
+        const Project held(project, Project::Access::Edit, job);
+        QCOMPARE(held.data().runs.value(0).model, trained.json["model"].toString());
+        QCOMPARE(held.dataset().count(Split::Valid), 5);
+        const Outcome second = run({"project", project, "--seed", "1"});
+        QCOMPARE(second.status, 2);
+        VERIFY_CONTAINS(second.errors, "open in another Pupil");
+        QCOMPARE(run({"export-labels", project, "--csv", out.filePath("l.csv"), "--folders",
+                      out.filePath("sorted")})
+                     .json,
+                 QJsonObject({{"rows", 12}, {"copies", 12}}));
+        QVERIFY(QFile::exists(out.filePath("sorted/=odd/b.png")));
+    }
+
+    void healthAndSuggestions() {
+        const Folder photos;
+        photos.putRedAndBlue(25);
+        QVERIFY(QFile::rename(photos.filePath("red/25.png"), photos.filePath("blue/wrong.png")));
+        QVERIFY(QFile::rename(photos.filePath("red/24.png"), photos.filePath("loose.png")));
+        QVERIFY(QFile::copy(photos.filePath("red/1.png"), photos.filePath("red/copy.png")));
+        const QStringList data{photos.path(), "--weights", "none", "--size", "32"};
+        const QJsonValue health = run(QStringList{"health"} + data).json;
+        QCOMPARE(health["wrong_labels"].toArray().size(), 1);
+        QCOMPARE(health["wrong_labels"][0]["path"], "blue/wrong.png");
+        QCOMPARE(health["wrong_labels"][0]["suggested"], "red");
+        QCOMPARE(health["duplicates"].toArray().size(), 1);
+        QCOMPARE(health["duplicates"][0], QJsonArray({"red/1.png", "red/copy.png"}));
+        QVERIFY(health["outliers"].isArray());
+        const QJsonValue suggested = run(QStringList{"suggest"} + data).json;
+        QCOMPARE(suggested["suggestions"][0]["labels"], QJsonArray{"red"});
+        QCOMPARE(suggested["next"], QJsonArray{"loose.png"});
     }
 
     void wrongInputGivesStatusTwoAndNamesTheCause_data() {

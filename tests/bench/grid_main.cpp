@@ -71,7 +71,7 @@ void timeScan(WindowDriver& app, const QString& folder) {
 }
 
 void timeScrolling(WindowDriver& app, const char* what, int pixelsPerFrame) {
-    auto& grid = app.find<ui::PictureGrid>();
+    auto& grid = app.find<ui::PictureGrid>("grid");
     QScrollBar* bar = grid.verticalScrollBar();
     QList<double> frames;
     for (int frame = 0; frame < 500; ++frame) {

@@ -2,10 +2,14 @@
 
 #include "core/base/files.h"
 #include "core/imaging/decode.h"
+#include "core/imaging/sketch.h"
 
 #include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
 #include <sys/resource.h>
 #include <tiffio.h>
+#include <unistd.h>
+#include <zip.h>
 
 #include <csignal>
 
@@ -53,6 +57,12 @@ Dataset Folder::dataset(const DatasetRules& rules) const {
 cv::Mat noise(cv::Size size, int seed) {
     cv::Mat pixels(size, CV_8UC3);
     cv::RNG(seed).fill(pixels, cv::RNG::UNIFORM, cv::Scalar::all(0), cv::Scalar::all(256));
+    return pixels;
+}
+
+cv::Mat scene(int seed, cv::Size size) {
+    cv::Mat pixels;
+    cv::resize(noise({11, 9}, seed + 1000), pixels, size, 0, 0, cv::INTER_NEAREST);
     return pixels;
 }
 
@@ -110,7 +120,10 @@ void writeHugeTiff(const QString& path) {
 Scan scanOf(const QStringList& paths) {
     Scan scan{.root = "/data/set", .complete = true};
     for (const QString& path : paths) {
-        scan.pictures.append({.path = path, .size = {500, 375}});
+        scan.pictures.append({.path = path,
+                              .size = {500, 375},
+                              .hash = hashOf(path.toUtf8()),
+                              .sketch = QByteArray(sketchBytes, 100)});
     }
     return scan;
 }
@@ -128,16 +141,71 @@ QStringList numbered(const QString& pattern, int count) {
     return paths;
 }
 
-QStringList classNames(const Dataset& dataset) {
-    QStringList names;
-    for (const ClassInfo& info : dataset.classes) {
-        names << info.name;
+QStringList describe(const Dataset& dataset) {
+    QStringList lines;
+    for (const Item& item : dataset.items) {
+        lines << item.path + u':' + dataset.namesOf(item.labels).join(u'+') + (item.excluded ? "!" : "") +
+                     (item.missing ? "?" : "");
     }
-    return names;
+    return lines;
+}
+
+QMap<QString, Split> splitsOf(const Dataset& dataset) {
+    QMap<QString, Split> splits;
+    for (const Item& item : dataset.items) {
+        if (item.isUsed()) {
+            splits[item.path] = item.split;
+        }
+    }
+    return splits;
+}
+
+Features scatter(const Dataset& dataset, const std::function<QList<int>(const Item&)>& kindsOf, double spread,
+                 int width) {
+    Features features{.vectors = cv::Mat(static_cast<int>(dataset.items.size()), width, CV_32F),
+                      .sharpness = QList<float>(dataset.items.size(), 0.8F)};
+    cv::Mat centres(256, width, CV_32F);
+    cv::RNG random(7);
+    random.fill(centres, cv::RNG::NORMAL, 0, 1);
+    random.fill(features.vectors, cv::RNG::NORMAL, 0, spread);
+    for (int row = 0; row < features.vectors.rows; ++row) {
+        for (const int kind : kindsOf(dataset.items[row])) {
+            features.vectors.row(row) += centres.row(kind);
+        }
+        cv::normalize(features.vectors.row(row), features.vectors.row(row));
+        features.rows[dataset.items[row].hash] = row;
+    }
+    return features;
+}
+
+QByteArray zipOf(const QList<std::pair<QString, QByteArray>>& files) {
+    const Folder folder;
+    zip_t* archive = zip_open(folder.filePath("a.zip").toUtf8().constData(), ZIP_CREATE, nullptr);
+    for (const auto& [name, bytes] : files) {
+        const auto index =
+            zip_file_add(archive, name.toUtf8().constData(),
+                         zip_source_buffer(archive, bytes.constData(), bytes.size(), 0), ZIP_FL_ENC_UTF_8);
+        zip_set_file_compression(archive, index, ZIP_CM_DEFLATE, 6);
+    }
+    zip_close(archive);
+    return readFile(folder.filePath("a.zip"), 1 << 30);
 }
 
 TrainingConfig quickConfig() {
     return {.weights = noWeights, .size = 32, .batchSize = 8, .epochs = 2, .device = "cpu"};
+}
+
+ReadOnly::ReadOnly(QString folder) : m_folder(std::move(folder)) {
+    QFile::setPermissions(m_folder, QFile::ReadOwner | QFile::ExeOwner | QFile::ReadOther | QFile::ExeOther);
+    constexpr uid_t nobody = 65534;
+    if (getuid() == 0 && seteuid(nobody) != 0) {
+        throw std::runtime_error("Root's rights cannot be given up");
+    }
+}
+
+ReadOnly::~ReadOnly() {
+    std::ignore = seteuid(getuid());
+    QFile::setPermissions(m_folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
 }
 
 FullDisk::FullDisk(qint64 bytesPerFile) {

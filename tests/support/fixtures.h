@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dataset/dataset.h"
+#include "core/features/features.h"
 #include "core/training/config.h"
 
 #include <QTemporaryDir>
@@ -21,6 +21,7 @@ public:
 };
 
 [[nodiscard]] cv::Mat noise(cv::Size size, int seed);
+[[nodiscard]] cv::Mat scene(int seed, cv::Size size = {160, 120}); ///< Coloured patches with sharp edges.
 [[nodiscard]] cv::Mat gradient(cv::Size size); ///< Red grows to the right and green downward.
 [[nodiscard]] QByteArray encode(const cv::Mat& bgr, const char* extension,
                                 const std::vector<int>& options = {});
@@ -39,10 +40,29 @@ void writeHugeTiff(const QString& path);
 [[nodiscard]] Scan scanOf(const QStringList& paths); ///< Of files that need not exist.
 [[nodiscard]] Dataset datasetOf(const QStringList& paths, const DatasetRules& rules = {});
 [[nodiscard]] QStringList numbered(const QString& pattern, int count); ///< %1 counts from 1.
-[[nodiscard]] QStringList classNames(const Dataset& dataset);
+/// Each picture as "path:labels", with "!" after it if it is excluded and "?" if it is missing.
+[[nodiscard]] QStringList describe(const Dataset& dataset);
+[[nodiscard]] QMap<QString, Split> splitsOf(const Dataset& dataset); ///< Of the used pictures.
+
+/// Unit vectors scattered around one centre per kind, where `kindsOf` gives each item's kinds.
+[[nodiscard]] Features scatter(const Dataset& dataset, const std::function<QList<int>(const Item&)>& kindsOf,
+                               double spread, int width = 32);
+[[nodiscard]] QByteArray zipOf(const QList<std::pair<QString, QByteArray>>& files);
 
 /// From scratch, on tiny pictures, for a few steps.
 [[nodiscard]] TrainingConfig quickConfig();
+
+/// While it lives, a folder cannot be written to, not even by tests that run as root.
+class ReadOnly {
+public:
+    explicit ReadOnly(QString folder);
+    ReadOnly(const ReadOnly&) = delete;
+    ReadOnly& operator=(const ReadOnly&) = delete;
+    ~ReadOnly();
+
+private:
+    QString m_folder;
+};
 
 /// While it lives, no file can grow past a size, as on a disk that fills up.
 class FullDisk {

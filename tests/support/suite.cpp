@@ -1,5 +1,7 @@
 #include "tests/support/suite.h"
 
+#include "core/base/files.h"
+
 #include <QDir>
 #include <QMap>
 #include <QTemporaryDir>
@@ -30,6 +32,9 @@ int runSuite(QStringList arguments) {
     for (const char* variable : {"XDG_DATA_HOME", "XDG_CONFIG_HOME", "PUPIL_CACHE_DIR"}) {
         qputenv(variable, home.filePath(variable).toUtf8());
     }
+    QDir().mkpath(home.filePath("XDG_CONFIG_HOME"));
+    writeFile(home.filePath("XDG_CONFIG_HOME/user-dirs.dirs"),
+              "XDG_DOCUMENTS_DIR=\"" + home.path().toUtf8() + "\"\n");
     const std::unique_ptr<QObject> suite(make());
     return QTest::qExec(suite.get(), arguments);
 }

@@ -1,5 +1,7 @@
 #include "tests/support/window_driver.h"
 
+#include "ui/data/picture_grid.h"
+#include "ui/label/class_list.h"
 #include "ui/shell/theme.h"
 
 #include <QAbstractButton>
@@ -7,7 +9,7 @@
 #include <QComboBox>
 #include <QDropEvent>
 #include <QLabel>
-#include <QMimeData>
+#include <QMenu>
 #include <QtTest/qtest_widgets.h>
 
 namespace pupil::test {
@@ -28,6 +30,8 @@ QWidget* usable(QWidget& widget) {
 
 WindowDriver::WindowDriver() {
     ui::installTheme();
+    ui::AssistantState::setAutomatic(false);
+    bench.assistant.config = {.weights = noWeights, .size = 32};
     window.resize(1350, 690);
     window.show();
     window.activateWindow();
@@ -67,21 +71,77 @@ void WindowDriver::choose(const QString& comboBox, const QString& item) const {
     require(box.currentText() == item, item + " cannot be chosen");
 }
 
-void WindowDriver::drop(const QStringList& paths) {
+void WindowDriver::drop(const QStringList& paths, const QString& className) {
     QList<QUrl> urls;
     for (const QString& path : paths) {
         urls << QUrl::fromLocalFile(path);
     }
     QMimeData data;
     data.setUrls(urls);
+    drop(data, className);
+}
+
+void WindowDriver::drop(const QMimeData& data, const QString& className) {
     // Sent to the native window, so that Qt finds the widget under the pointer as it does for a real drag.
-    const QPointF middle = window.rect().center();
+    const QPointF middle = className.isEmpty() ? window.rect().center() : placeOf(className);
     QDragEnterEvent enter(middle, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, Qt::ShiftModifier);
     QDropEvent release(middle, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, Qt::ShiftModifier);
     QApplication::sendEvent(window.windowHandle(), &enter);
     QApplication::sendEvent(window.windowHandle(), &release);
     require(release.isAccepted() && release.dropAction() == Qt::CopyAction,
             "The drop was not taken as a copy");
+}
+
+QPoint WindowDriver::placeOf(const QString& className) const {
+    const auto& list = find<ui::ClassList>();
+    const QModelIndex index =
+        list.model()->index(static_cast<int>(cells("classes", 0).indexOf(className)), 0);
+    require(index.isValid(), "There is no class " + className);
+    return list.viewport()->mapTo(&window, list.visualRect(index).center());
+}
+
+void WindowDriver::select(const QList<int>& rows, const QString& grid) const {
+    auto& view = find<ui::PictureGrid>(grid);
+    usable(view)->setFocus();
+    view.clearSelection();
+    for (const int row : rows) {
+        view.scrollTo(view.model()->index(row, 0));
+        QTest::mouseClick(view.viewport(), Qt::LeftButton, Qt::ControlModifier,
+                          view.visualRect(view.model()->index(row, 0)).center());
+    }
+}
+
+void WindowDriver::press(const QKeySequence& keys) {
+    window.activateWindow();
+    require(QTest::qWaitForWindowActive(&window), "The window is not active");
+    QTest::keySequence(QApplication::focusWidget(), keys);
+    settle();
+}
+
+void WindowDriver::trigger(const QString& menu, const QStringList& path) const {
+    auto& top = find<QMenu>(menu);
+    QList<QAction*> actions = top.actions();
+    QAction* chosen = nullptr;
+    for (const QString& text : path) {
+        const auto found = std::ranges::find(
+            actions, text, [](const QAction* action) { return action->text().section(u'\t', 0, 0); });
+        require(found != actions.end() && (*found)->isEnabled(), text + " cannot be picked");
+        chosen = *found;
+        actions = chosen->menu() != nullptr ? chosen->menu()->actions() : actions;
+    }
+    top.close();
+    chosen->trigger();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    settle();
+}
+
+void WindowDriver::settle() const {
+    const auto isQuiet = [this] {
+        const auto runners = window.findChildren<JobRunner*>() + bench.assistant.findChildren<JobRunner*>();
+        return !bench.data.isBusy() && !bench.data.isSaving() && !bench.exporter.isRunning() &&
+               std::ranges::none_of(runners, &JobRunner::isRunning);
+    };
+    require(QTest::qWaitFor(isQuiet, patience), "The background work did not end");
 }
 
 void WindowDriver::goTo(ui::Workbench::Page page) {
@@ -92,7 +152,10 @@ void WindowDriver::goTo(ui::Workbench::Page page) {
 
 void WindowDriver::openAndWait(const QString& folder) {
     drop({folder});
-    require(QTest::qWaitFor([this] { return !bench.data.isBusy(); }, patience), "The scan did not end");
+    if (find<QWidget>("openFolder").isVisible()) {
+        click("openFolder");
+    }
+    settle();
 }
 
 } // namespace pupil::test

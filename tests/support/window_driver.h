@@ -2,6 +2,7 @@
 
 #include "ui/shell/main_window.h"
 
+#include <QMimeData>
 #include <QTest>
 
 namespace pupil::test {
@@ -9,7 +10,7 @@ namespace pupil::test {
 /// The real window, and the things that a user does to it.
 class WindowDriver {
 public:
-    WindowDriver();
+    WindowDriver(); ///< Its assistant waits to be started, and then needs no network.
 
     /// Throws if there is none, which fails the test.
     template <class Widget>
@@ -27,7 +28,13 @@ public:
               const QString& text) const; ///< Replaces what is there, then presses Enter.
     void choose(const QString& comboBox, const QString& item) const; ///< By the keyboard.
 
-    void drop(const QStringList& paths);
+    void drop(const QStringList& paths, const QString& className = {}); ///< On a class, or else on the grid.
+    void drop(const QMimeData& data, const QString& className);
+    [[nodiscard]] QPoint placeOf(const QString& className) const;            ///< In the window.
+    void select(const QList<int>& rows, const QString& grid = "grid") const; ///< By clicking.
+    void press(const QKeySequence& keys);                                    ///< In whatever has the focus.
+    void trigger(const QString& menu, const QStringList& path) const;        ///< Picks from an open menu.
+    void settle() const; ///< Waits until all background work but training has ended.
     void goTo(ui::Workbench::Page page);
     void openAndWait(const QString& folder);
 

@@ -37,8 +37,7 @@ private Q_SLOTS:
         m_photos.putColoured("images/blue_jay_", 20, {0, 0, 180});
         m_photos.put("cover.png", gradient({300, 200}));
         m_photos.put("images/cut.jpg", encode(noise({64, 64}, 1), ".jpg").first(1500));
-        for (const char* name :
-             {"pictures", "unlabelled", "unreadable", "classes", "epochTable", "answers"}) {
+        for (const char* name : {"pictures", "unreadable", "classes", "epochTable", "answers"}) {
             new QAbstractItemModelTester(&m_app.find<QAbstractItemModel>(name), &m_app.window);
         }
     }
@@ -47,10 +46,11 @@ private Q_SLOTS:
         m_app.openAndWait(m_photos.path());
         QCOMPARE(m_app.cells("pictures", 0).size(), 41);
         QCOMPARE(m_app.cells("unreadable", 0), QStringList{"images/cut.jpg"});
-        QCOMPARE(m_app.cells("classes", 0), QStringList({"All pictures", "blue_jay", "red_fox"}));
-        QCOMPARE(m_app.cells("classes", 1), QStringList({"41", "20", "20"}));
+        QCOMPARE(m_app.cells("classes", 0),
+                 QStringList({"All pictures", "No label", "Excluded", "blue_jay", "red_fox"}));
+        QCOMPARE(m_app.cells("classes", 2), QStringList({"41", "1", "0", "20", "20"}));
 
-        auto& grid = m_app.find<PictureGrid>();
+        auto& grid = m_app.find<PictureGrid>("grid");
         const QPoint jay = grid.visualRect(grid.model()->index(1, 0)).center();
         QTRY_COMPARE_GT(grid.viewport()->grab().toImage().pixelColor(jay).blue() -
                             grid.viewport()->grab().toImage().pixelColor(jay).red(),
@@ -69,9 +69,11 @@ private Q_SLOTS:
         QTest::keyClick(&viewer, Qt::Key_Escape);
 
         QTest::keyClick(&m_app.find<FolderTree>(), Qt::Key_Down);
-        QTest::keyClick(&m_app.find<QWidget>("classTable"), Qt::Key_Down);
+        QTest::mouseClick(m_app.window.windowHandle(), Qt::LeftButton, {}, m_app.placeOf("blue_jay"));
+        m_app.settle();
         QCOMPARE(m_app.cells("pictures", 0), numbered("images/blue_jay_%1.png", 20));
-        QTest::keyClick(&m_app.find<QWidget>("classTable"), Qt::Key_Up);
+        QTest::keyClick(&m_app.find<QWidget>("classTable"), Qt::Key_Home, Qt::ControlModifier);
+        m_app.settle();
         QCOMPARE(m_app.cells("pictures", 0).size(), 40);
     }
 
@@ -83,16 +85,19 @@ private Q_SLOTS:
 
         m_app.type("labelPattern", R"(\\[a-z]+_([^\\]+)_\d+.png$)");
         m_app.type("validShare", "25");
-        QTRY_VERIFY(m_app.bench.data.isReady());
-        QCOMPARE(m_app.cells("classes", 0), QStringList({"All pictures", "fox", "jay"}));
+        m_app.settle();
+        QVERIFY(m_app.bench.data.isReady());
+        QCOMPARE(m_app.cells("classes", 0),
+                 QStringList({"All pictures", "No label", "Excluded", "fox", "jay"}));
         QCOMPARE(m_app.find<PictureModel>("pictures").item(0).capture, Capture({.start = 12, .length = 3}));
         QCOMPARE(m_app.find<QTabWidget>("dataTabs").currentIndex(), 1);
-        QCOMPARE(m_app.cells("unlabelled", 0), QStringList{"cover.png"});
+        QCOMPARE(m_app.bench.data.dataset().unlabelled(), QStringList{"cover.png"});
         VERIFY_CONTAINS(m_app.shownText("labelOutcome"), "40 of 41");
         VERIFY_CONTAINS(m_app.shownText("splitOutcome"), "30 for training, 10 for validation");
     }
 
     void previewAugmentations() {
+        m_app.click("toHealth");
         m_app.click("toAugment");
         const auto& preview = m_app.find<PreviewGrid>();
         m_app.type("size", "32");
@@ -176,6 +181,19 @@ private Q_SLOTS:
         m_app.drop({m_fresh.filePath("new1.png")});
         QTRY_COMPARE(m_app.shownText("verdict"), "jay");
         QVERIFY(QSize(1350, 690).expandedTo(m_app.window.minimumSizeHint()) == QSize(1350, 690));
+    }
+
+    void theProjectRemembersTheSettingsAndTheRun() {
+        const TrainingConfig used = m_app.bench.training.config();
+        m_app.settle();
+        m_app.openAndWait(m_fresh.path());
+        WindowDriver other;
+        other.openAndWait(m_photos.path());
+        QCOMPARE(other.bench.data.dataset().classNames(), QStringList({"fox", "jay"}));
+        QCOMPARE(other.bench.training.config().augmentation, used.augmentation);
+        QCOMPARE(other.bench.training.config().epochs, 12);
+        QCOMPARE(other.bench.training.config().device, "auto");
+        QCOMPARE(other.bench.data.view().data.runs.value(0).model, m_app.bench.model.path());
     }
 
     void theModelFileWorksAloneInAnotherWindow() {

@@ -1,3 +1,4 @@
+#include "core/project/location.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
@@ -48,6 +49,7 @@ class WindowTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() { m_colours.putRedAndBlue(10); }
+    void cleanup() { QFile::remove(usualProjectPath(m_colours.path())); }
 
     void theSampleTrainsWithNoNetworkAndLeavesTheDefaultsAlone() {
         const Folder noDownloads;
@@ -107,8 +109,8 @@ private Q_SLOTS:
         app.openAndWait(folder.path());
         VERIFY_CONTAINS(app.shownText("dataObstacle"), "no pictures");
         folder.putColoured("cat/", 3, {});
-        app.drop({folder.filePath("cat/1.png")});
-        VERIFY_CONTAINS(app.shownText("windowProblem"), "drop the one folder");
+        app.drop({folder.put("notes.doc", "text")});
+        QTRY_VERIFY(app.shownText("windowProblem").contains("notes.doc: There are no pictures in it"));
         app.openAndWait(folder.path());
         app.goTo(Page::Train);
         VERIFY_CONTAINS(app.shownText("trainObstacle"), "only one class");
@@ -137,7 +139,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(app.shownText("dataWarnings"), "<img src=x>%1");
         QCOMPARE(app.find<QLabel>("dataWarnings").textFormat(), Qt::PlainText);
         for (const QModelIndex& index : {app.find<QAbstractItemModel>("pictures").index(2, 0),
-                                         app.find<QAbstractItemModel>("classes").index(1, 0)}) {
+                                         app.find<QAbstractItemModel>("classes").index(3, 0)}) {
             VERIFY_CONTAINS(
                 QTextDocumentFragment::fromHtml(index.data(Qt::ToolTipRole).toString()).toPlainText(),
                 "<img src=x>%1");
@@ -150,7 +152,7 @@ private Q_SLOTS:
         writeHugeTiff(folder.put("a huge one/1.tif", QByteArray()));
         WindowDriver app;
         app.openAndWait(folder.path());
-        auto& grid = app.find<PictureGrid>();
+        auto& grid = app.find<PictureGrid>("grid");
         const QPoint middle = grid.visualRect(grid.model()->index(0, 0)).center();
         QTRY_COMPARE_WITH_TIMEOUT(grid.viewport()->grab().toImage().pixelColor(middle - QPoint(20, 20)),
                                   QColor(0, 160, 0), patience);
@@ -189,7 +191,8 @@ private Q_SLOTS:
             if (withData) {
                 app.openAndWait(m_colours.path());
             }
-            for (const Page page : {Page::Data, Page::Augment, Page::Train, Page::Evaluate, Page::Predict}) {
+            for (const Page page :
+                 {Page::Data, Page::Health, Page::Augment, Page::Train, Page::Evaluate, Page::Predict}) {
                 app.goTo(page);
                 QVERIFY(tabsTo([](const QWidget& widget) { return widget.property("primary").toBool(); }));
             }

@@ -22,8 +22,11 @@ struct Request {
 /// Before any picture has a label, all of them stand in for the training pictures.
 QList<Item> trainingItems(const Dataset& dataset) {
     QList<Item> items = dataset.items;
-    items.removeIf([](const Item& item) { return !item.isLabelled() || item.split != Split::Train; });
-    return items.isEmpty() ? dataset.items : items;
+    items.removeIf([](const Item& item) { return !item.isUsed() || item.split != Split::Train; });
+    if (items.isEmpty()) {
+        std::ranges::copy_if(dataset.items, std::back_inserter(items), &Item::isAtHand);
+    }
+    return items;
 }
 
 QList<PreviewGrid::Row> render(const Request& request, Job& job) {
@@ -36,7 +39,7 @@ QList<PreviewGrid::Row> render(const Request& request, Job& job) {
     for (const int index : order) {
         job.yield();
         const QString file = request.dataset.fileOf(items[index]);
-        PreviewGrid::Row row{.label = request.dataset.classes.value(items[index].label).name,
+        PreviewGrid::Row row{.label = request.dataset.namesOf(items[index].labels).join(", "),
                              .images = {toImage(makeThumbnail(file, originalSide)),
                                         toImage(plain.render(plain.presize(file)))}};
         const Presized picture = augmenting.presize(file);

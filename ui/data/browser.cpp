@@ -1,69 +1,129 @@
 #include "ui/data/browser.h"
 
+#include "ui/data/filter_bar.h"
 #include "ui/data/folder_tree.h"
 #include "ui/data/path_delegate.h"
 #include "ui/data/picture_grid.h"
 #include "ui/data/viewer.h"
+#include "ui/label/class_list.h"
+#include "ui/label/picture_actions.h"
 #include "ui/widgets/parts.h"
-#include "ui/widgets/text_table.h"
 
 #include <QHeaderView>
+#include <QLineEdit>
 #include <QSlider>
 #include <QTabWidget>
+#include <QToolButton>
 
 namespace pupil::ui {
 namespace {
 
-enum Tab { GridTab, PathTab, UnlabelledTab, UnreadableTab };
+enum Tab { GridTab, PathTab, UnreadableTab };
 
-void openViewerFrom(QAbstractItemView* view, const PictureModel& pictures) {
-    QObject::connect(view, &QAbstractItemView::activated, view, [view, &pictures](const QModelIndex& index) {
-        (new Viewer(pictures, index.row(), view))->show();
-    });
+/// The first problem of each picture that has one.
+QHash<int, QString> notesOn(const Health& health) {
+    QStringList titles;
+    std::ranges::transform(problemChoices, std::back_inserter(titles),
+                           [](const ProblemInfo& info) { return tr(info.title); });
+    QHash<int, QString> notes;
+    for (const auto& [id, bits] : health.problems.asKeyValueRange()) {
+        notes[id] = titles[std::countr_zero(static_cast<unsigned>(bits))];
+    }
+    return notes;
 }
 
 } // namespace
 
-Browser::Browser(DataState& state)
-    : m_state(state), m_pictures(named("pictures", new PictureModel(this))),
-      m_unlabelled(named("unlabelled", new PictureModel(this))),
+Browser::Browser(Workbench& bench)
+    : m_state(bench.data), m_assistant(bench.assistant),
+      m_pictures(named("pictures", new PictureModel(this))),
       m_unreadable(named("unreadable", new TextTableModel({tr("File"), tr("Why it is left out")}, this))),
-      m_classes(named("classes", new TextTableModel({tr("Class"), tr("Pictures")}, this))),
-      m_folders(new FolderTree), m_classTable(named("classTable", new Table(m_classes, tr("Classes")))),
-      m_grid(new PictureGrid(*m_pictures)), m_tabs(named("dataTabs", new QTabWidget)) {
-    auto* filters = new QSplitter(Qt::Vertical);
-    filters->addWidget(m_folders);
-    filters->addWidget(m_classTable);
-    filters->setSizes({200, 400});
+      m_classes(named("classTable", new ClassList(m_state))), m_folders(new FolderTree),
+      m_filters(new FilterBar), m_onlyTitle(named("onlyTitle", plainLabel())),
+      m_grid(named("grid", new PictureGrid(*m_pictures))), m_tabs(named("dataTabs", new QTabWidget)) {
+    new PictureActions(*m_grid, m_state);
     auto* unreadable = new Table(m_unreadable, tr("Unreadable files"), 0);
     unreadable->horizontalHeader()->setStretchLastSection(true);
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(makeGridTab(), {});
-    m_tabs->addTab(makePathTable(*m_pictures, tr("Paths")), tr("Paths"));
-    m_tabs->addTab(makePathTable(*m_unlabelled, tr("Pictures with no label")), {});
+    m_tabs->addTab(makePathTable(), tr("Paths"));
     m_tabs->addTab(unreadable, {});
-    addWidget(filters);
-    addWidget(m_tabs);
+    addWidget(makeSide());
+    addWidget(holder(column({m_filters, m_tabs})));
     setChildrenCollapsible(false);
     setHandleWidth(12);
     setStretchFactor(1, 1);
-    setSizes({230, 600});
+    setSizes({250, 600});
 
-    connect(&state, &DataState::opened, this, [this] {
+    connect(&m_state, &DataState::opened, this, [this] {
         m_grid->thumbnails().clear();
-        m_folders->restart(m_state.folder());
-        m_tabs->setCurrentIndex(GridTab);
+        m_pictures->show({}, false);
+        showOnly({}, {}, Query::Scope::All);
     });
-    connect(&state, &DataState::datasetChanged, this, &Browser::refresh);
-    connect(m_folders, &FolderTree::currentItemChanged, this, &Browser::applyFilter);
-    connect(m_classTable->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-            &Browser::applyFilter);
+    connect(&m_state.scanner(), &JobRunner::stateChanged, this, [this] {
+        if (m_state.scanner().isRunning()) {
+            m_grid->thumbnails().clear(); // files may have changed
+        }
+    });
+    connect(&m_state, &DataState::datasetChanged, this, &Browser::refresh);
+    connect(&m_assistant, &AssistantState::suggestionsChanged, this, [this] {
+        m_pictures->setSuggestions(m_assistant.suggestions());
+        if (m_filters->query().order >= Query::Order::MostSure) {
+            runQuery();
+        }
+    });
+    connect(&m_assistant, &AssistantState::healthChanged, this, [this] {
+        if (m_filters->query().needsHealth()) {
+            runQuery();
+        }
+    });
+    connect(m_folders, &FolderTree::chosen, this, &Browser::runQuery);
+    connect(m_classes, &ClassList::chosen, this, [this] {
+        m_only.reset();
+        runQuery();
+    });
+    connect(m_filters, &FilterBar::changed, this, &Browser::runQuery);
 }
 
 void Browser::showPaths() {
-    if (m_tabs->currentIndex() != UnlabelledTab) {
-        m_tabs->setCurrentIndex(PathTab);
-    }
+    m_tabs->setCurrentIndex(PathTab);
+}
+
+void Browser::showSuggestions() {
+    showOnly({}, {}, Query::Scope::Unlabelled);
+    m_filters->reset(Query::Order::MostSure);
+    runQuery();
+}
+
+void Browser::showOnly(const std::optional<Ids>& ids, const QString& title, Query::Scope scope) {
+    m_classes->selectRow(scope == Query::Scope::Unlabelled ? ClassModel::UnlabelledRow : ClassModel::AllRow);
+    m_folders->chooseRoot();
+    m_filters->reset();
+    m_only = ids;
+    m_onlyTitle->setText(title);
+    m_tabs->setCurrentIndex(GridTab);
+    m_grid->setFocus();
+    runQuery();
+}
+
+QString Browser::chosenClass() const {
+    return m_classes->chosenClass();
+}
+
+QWidget* Browser::makeSide() {
+    auto* newClass = named("newClass", new QLineEdit);
+    newClass->setPlaceholderText(tr("New class: type its name"));
+    newClass->setAccessibleName(tr("Name of a new class"));
+    connect(newClass, &QLineEdit::returnPressed, this, [this, newClass] {
+        m_state.apply(edits::createClass(newClass->text()));
+        newClass->clear();
+    });
+    auto* side = new QSplitter(Qt::Vertical);
+    side->addWidget(holder(column({m_classes, newClass})));
+    side->addWidget(m_folders);
+    side->setHandleWidth(12);
+    side->setSizes({520, 130});
+    return side;
 }
 
 QWidget* Browser::makeGridTab() {
@@ -73,55 +133,68 @@ QWidget* Browser::makeGridTab() {
     zoom->setSingleStep(16);
     zoom->setPageStep(64);
     zoom->setValue(PictureGrid::usualTile);
-    zoom->setFixedWidth(130);
+    zoom->setFixedWidth(110);
     connect(zoom, &QSlider::valueChanged, m_grid, &PictureGrid::setTileSide);
     connect(m_grid, &PictureGrid::zoomWanted, zoom,
             [zoom](int steps) { zoom->setValue(zoom->value() + steps * zoom->singleStep()); });
-    openViewerFrom(m_grid, *m_pictures);
     QHBoxLayout* footer = row({new QLabel(tr("Zoom")), zoom});
-    footer->insertWidget(0, hintLabel(tr("Double-click a picture to see it at full size.")), 1);
-    return holder(column({m_grid, holder(footer)}));
+    QLabel* hint = named("selectionHint", hintLabel());
+    footer->insertWidget(0, hint, 1);
+    const auto showHint = [this, hint] {
+        const qsizetype count = m_grid->selectedRows().size();
+        hint->setText(count == 0 ? tr("Select pictures to label them. Double-click to enlarge.")
+                                 : fill(tr("%1 selected. Drag onto a class, or press its key."), count));
+    };
+    connect(m_grid->selectionModel(), &QItemSelectionModel::selectionChanged, hint, showHint);
+    connect(m_pictures, &PictureModel::modelReset, hint, showHint);
+
+    auto* showAll = named("showAll", new QToolButton);
+    showAll->setText(tr("Show all"));
+    connect(showAll, &QToolButton::clicked, this, [this] { showOnly({}, {}, Query::Scope::All); });
+    m_onlyBar = holder(row({m_onlyTitle, showAll}));
+    return holder(column({m_onlyBar, m_grid, holder(footer)}));
 }
 
-QWidget* Browser::makePathTable(PictureModel& pictures, const QString& name) {
-    auto* table = new Table(&pictures, name);
-    table->setItemDelegateForColumn(PictureModel::PathColumn, new PathDelegate(pictures));
-    table->horizontalHeader()->setSectionResizeMode(PictureModel::LabelColumn, QHeaderView::Interactive);
-    table->horizontalHeader()->setSectionResizeMode(PictureModel::SplitColumn, QHeaderView::Interactive);
-    table->setColumnWidth(PictureModel::LabelColumn, 170);
-    table->setColumnWidth(PictureModel::SplitColumn, 90);
-    openViewerFrom(table, pictures);
+QWidget* Browser::makePathTable() {
+    auto* table = new Table(m_pictures, tr("Paths"));
+    table->setItemDelegateForColumn(PictureModel::PathColumn, new PathDelegate(*m_pictures));
+    for (int i = PictureModel::LabelColumn; const int width : {140, 90, 80}) {
+        table->horizontalHeader()->setSectionResizeMode(i, QHeaderView::Interactive);
+        table->setColumnWidth(i++, width);
+    }
+    Viewer::openFrom(table, *m_pictures);
     return table;
 }
 
 void Browser::refresh() {
     const Dataset& dataset = m_state.dataset();
-    const QString chosen = m_classTable->currentIndex().siblingAtColumn(0).data().toString();
-    const bool anyChosen = m_classTable->currentIndex().row() > 0;
-    m_folders->grow(dataset.items);
-    m_unlabelled->show(dataset, {.onlyUnlabelled = true});
+    m_folders->show(dataset);
     m_unreadable->setRows(dataset.unreadable.size(), [files = dataset.unreadable](int i) {
         return QStringList{files[i].path, files[i].reason};
     });
-    m_classes->setRows(dataset.classes.size() + 1,
-                       [classes = dataset.classes, all = dataset.items.size()](int i) {
-                           return i == 0 ? QStringList{tr("All pictures"), toText(all)}
-                                         : QStringList{classes[i - 1].name, toText(classes[i - 1].total())};
-                       });
-    const auto same = std::ranges::find(dataset.classes, chosen, &ClassInfo::name);
-    m_classTable->selectRow(anyChosen && same != dataset.classes.end()
-                                ? static_cast<int>(same - dataset.classes.begin()) + 1
-                                : 0);
-    m_tabs->setTabText(UnlabelledTab, fill(tr("No label (%1)"), m_unlabelled->rowCount()));
     m_tabs->setTabText(UnreadableTab, fill(tr("Unreadable (%1)"), dataset.unreadable.size()));
-    applyFilter();
+    runQuery();
 }
 
-void Browser::applyFilter() {
-    const Dataset& dataset = m_state.dataset();
-    m_pictures->show(dataset, {.folder = m_folders->chosenFolder(),
-                               .label = dataset.classes.value(m_classTable->currentIndex().row() - 1).name});
-    m_tabs->setTabText(GridTab, fill(tr("Pictures (%1)"), m_pictures->rowCount()));
+void Browser::runQuery() {
+    Query query = m_filters->query();
+    query.scope = m_classes->scope();
+    query.className = m_classes->chosenClass();
+    query.folder = m_folders->chosenFolder();
+    query.only = m_only;
+    m_assistant.setHealthWanted(this, query.needsHealth());
+    m_selector.start(
+        [query, dataset = m_state.dataset(), suggestions = m_assistant.suggestions(),
+         health = query.needsHealth() ? m_assistant.health() : Health()](Job& /*job*/) {
+            return PictureModel::Content{.dataset = dataset,
+                                         .rows = select(dataset, query, suggestions, health),
+                                         .notes = notesOn(health)};
+        },
+        [this, query](const PictureModel::Content& content) {
+            m_pictures->show(content, std::exchange(m_shown, query) == query);
+            m_onlyBar->setVisible(query.only.has_value());
+            m_tabs->setTabText(GridTab, fill(tr("Pictures (%1)"), m_pictures->rowCount()));
+        });
 }
 
 } // namespace pupil::ui

@@ -4,11 +4,19 @@
 
 namespace pupil::ui {
 
-/// Opens a folder, shows its pictures and labels them by rule.
+class Browser;
+
+/// Opens a project, shows its pictures and labels them.
 class DataPage : public Page {
     Q_OBJECT
 public:
     explicit DataPage(Workbench& bench);
+    [[nodiscard]] QString chosenClass() const; ///< Empty unless one class is shown.
+
+private:
+    QWidget* makeWelcome();
+
+    Browser* m_browser;
 };
 
 } // namespace pupil::ui

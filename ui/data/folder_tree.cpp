@@ -20,21 +20,28 @@ FolderTree::FolderTree() {
     header()->setStretchLastSection(false);
     header()->setSectionResizeMode(0, QHeaderView::Stretch);
     header()->resizeSection(1, fontMetrics().horizontalAdvance(tr("Pictures")) + 14);
+    connect(this, &QTreeWidget::currentItemChanged, this, &FolderTree::chosen);
 }
 
-void FolderTree::restart(const QString& root) {
-    clear();
-    m_seen = 0;
-    auto* top = new QTreeWidgetItem(this, {QDir(root).dirName()});
-    m_nodes = {{QString(), top}};
-    top->setExpanded(true);
-    setCurrentItem(top);
-}
-
-void FolderTree::grow(const QList<Item>& items) {
+void FolderTree::show(const Dataset& dataset) {
+    const auto& items = dataset.items;
+    // Unless files have moved, the paths are the very same strings, so this is quick.
+    const auto isCounted = [](const QString& path, const Item& item) {
+        return path.isSharedWith(item.path) || path == item.path;
+    };
+    if (dataset.root != m_root || items.size() < m_paths.size() ||
+        !std::equal(m_paths.cbegin(), m_paths.cend(), items.begin(), isCounted)) {
+        clear();
+        m_root = dataset.root;
+        m_paths.clear();
+        m_nodes = {{QString(), new QTreeWidgetItem(this, {QDir(m_root).dirName()})}};
+        topLevelItem(0)->setExpanded(true);
+        chooseRoot();
+    }
     QHash<QTreeWidgetItem*, int> added;
-    for (; m_seen < items.size(); ++m_seen) {
-        for (QTreeWidgetItem* folder = node(folderOf(items[m_seen].path)); folder != nullptr;
+    while (m_paths.size() < items.size()) {
+        m_paths << items[m_paths.size()].path;
+        for (QTreeWidgetItem* folder = node(folderOf(m_paths.last())); folder != nullptr;
              folder = folder->parent()) {
             ++added[folder];
         }

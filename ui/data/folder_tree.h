@@ -11,15 +11,19 @@ class FolderTree : public QTreeWidget {
     Q_OBJECT
 public:
     FolderTree();
-    void restart(const QString& root);
-    void grow(const QList<Item>& items);        ///< Adds the items after those that it has seen.
+    void show(const Dataset& dataset);
+    void chooseRoot() { setCurrentItem(topLevelItem(0)); }
     [[nodiscard]] QString chosenFolder() const; ///< Empty for the root, else a relative path ending in '/'.
+
+Q_SIGNALS:
+    void chosen();
 
 private:
     QTreeWidgetItem* node(const QString& folder);
 
+    QString m_root;
     QHash<QString, QTreeWidgetItem*> m_nodes;
-    qsizetype m_seen = 0;
+    QStringList m_paths; ///< Of the pictures that are counted.
 };
 
 } // namespace pupil::ui

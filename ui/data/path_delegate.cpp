@@ -11,9 +11,9 @@ void PathDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                          const QModelIndex& index) const {
     const Item& item = m_pictures.item(index.row());
     QTextLayout layout(item.path, option.font);
-    if (item.isLabelled()) {
+    if (!item.labels.isEmpty()) {
         QTextCharFormat marked;
-        marked.setBackground(faded(classColour(item.label), 0.35));
+        marked.setBackground(faded(colourOf(m_pictures.dataset().classes[item.labels.first()]), 0.35));
         marked.setFontWeight(QFont::DemiBold);
         layout.setFormats(
             {{static_cast<int>(item.capture.start), static_cast<int>(item.capture.length), marked}});

@@ -1,74 +1,17 @@
 #include "ui/data/picture_grid.h"
 
-#include "ui/widgets/colours.h"
+#include "ui/data/tile_delegate.h"
+#include "ui/data/viewer.h"
+#include "ui/label/picture_mime.h"
 #include "ui/widgets/images.h"
 
+#include <QDrag>
 #include <QScrollBar>
-#include <QStyledItemDelegate>
 #include <QWheelEvent>
 
 namespace pupil::ui {
-namespace {
 
-constexpr int padding = 6;
-
-class TileDelegate : public QStyledItemDelegate {
-public:
-    TileDelegate(PictureGrid& grid, const PictureModel& pictures)
-        : QStyledItemDelegate(&grid), m_grid(grid), m_pictures(pictures) {}
-
-    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/,
-                                 const QModelIndex& /*index*/) const override {
-        return m_grid.gridSize();
-    }
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option,
-               const QModelIndex& index) const override {
-        painter->save();
-        painter->setRenderHint(QPainter::Antialiasing);
-        if (option.state.testAnyFlags(QStyle::State_Selected | QStyle::State_HasFocus)) {
-            painter->setPen(option.palette.color(QPalette::Highlight));
-            painter->setBrush(faded(option.palette.color(QPalette::Highlight), 0.18));
-            painter->drawRoundedRect(QRectF(option.rect).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6);
-        }
-        const int side = option.rect.width() - 2 * padding;
-        const QRect square(option.rect.left() + padding, option.rect.top() + padding, side, side);
-        const QImage image =
-            m_grid.thumbnails().get(m_pictures.file(index.row()), qCeil(side * m_grid.devicePixelRatio()));
-        if (image.isNull()) {
-            painter->fillRect(square, option.palette.window());
-        } else {
-            drawFitted(*painter, square, image);
-        }
-        paintCaption(*painter, option, index.row(),
-                     QRect(square.left(), square.bottom() + 4, side, option.fontMetrics.height()));
-        painter->restore();
-    }
-
-private:
-    void paintCaption(QPainter& painter, const QStyleOptionViewItem& option, int row, QRect line) const {
-        const auto write = [&](const QRect& area, const QString& text, QPalette::ColorRole role) {
-            painter.setPen(option.palette.color(role));
-            painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine,
-                             option.fontMetrics.elidedText(text, Qt::ElideMiddle, area.width()));
-        };
-        const Item& item = m_pictures.item(row);
-        painter.setPen(item.isLabelled() ? QPen(Qt::NoPen)
-                                         : QPen(option.palette.color(QPalette::PlaceholderText)));
-        painter.setBrush(item.isLabelled() ? QBrush(classColour(item.label)) : QBrush());
-        painter.drawEllipse(QPointF(line.left() + 4, line.center().y() + 1), 4, 4);
-        write(line.adjusted(12, 0, 0, 0), m_pictures.label(row),
-              item.isLabelled() ? QPalette::Text : QPalette::PlaceholderText);
-        write(line.translated(0, line.height()), item.path.section(u'/', -1), QPalette::PlaceholderText);
-    }
-
-    PictureGrid& m_grid;
-    const PictureModel& m_pictures;
-};
-
-} // namespace
-
-PictureGrid::PictureGrid(PictureModel& pictures) {
+PictureGrid::PictureGrid(PictureModel& pictures) : m_pictures(pictures) {
     setAccessibleName(tr("Pictures"));
     // A wrapping list of equal tiles: icon mode would keep a spatial index of every item.
     setFlow(LeftToRight);
@@ -78,19 +21,104 @@ PictureGrid::PictureGrid(PictureModel& pictures) {
     setVerticalScrollMode(ScrollPerPixel);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setItemDelegate(new TileDelegate(*this, pictures));
+    setSelectionMode(ExtendedSelection);
+    setSelectionRectVisible(true);
+    setDragDropMode(DragOnly);
+    setItemDelegate(new TileDelegate(*this));
     setModel(&pictures);
+    Viewer::openFrom(this, pictures);
+    connect(&pictures, &PictureModel::modelAboutToBeReset, this, [this] {
+        m_place = {.selectedIds = selectedIds(),
+                   .firstSelectedRow = selectedRows().value(0, -1),
+                   .scrolled = verticalScrollBar()->value()};
+    });
+    connect(&pictures, &PictureModel::modelReset, this,
+            [this] { returnTo(m_pictures.isUpdate() ? m_place : Place()); });
     connect(&m_thumbnails, &Thumbnails::arrived, viewport(), qOverload<>(&QWidget::update));
 }
 
 void PictureGrid::setTileSide(int side) {
     m_side = side;
     const int room = std::max(viewport()->width() - 2, smallestTile);
-    const int tile = room / std::max(1, room / (side + 2 * padding));
+    const int tile = room / std::max(1, room / (side + 2 * TileDelegate::padding));
     if (tile != gridSize().width()) {
         m_thumbnails.withdrawRequests();
         setGridSize({tile, tile + 2 * fontMetrics().height() + 2});
     }
+}
+
+QList<int> PictureGrid::selectedRows() const {
+    QList<int> rows;
+    for (const QItemSelectionRange& range : selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row) {
+            rows << row;
+        }
+    }
+    std::ranges::sort(rows);
+    return rows;
+}
+
+QList<int> PictureGrid::selectedIds() const {
+    QList<int> ids = selectedRows();
+    std::ranges::transform(ids, ids.begin(), [this](int row) { return m_pictures.item(row).id; });
+    return ids;
+}
+
+void PictureGrid::selectRow(int row) {
+    if (const QModelIndex index = m_pictures.index(row, 0); index.isValid()) {
+        selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect);
+    }
+}
+
+void PictureGrid::selectAll() {
+    selectionModel()->select({m_pictures.index(0, 0), m_pictures.index(m_pictures.rowCount() - 1, 0)},
+                             QItemSelectionModel::ClearAndSelect);
+}
+
+void PictureGrid::returnTo(const Place& place) {
+    const QSet<int> wanted(place.selectedIds.begin(), place.selectedIds.end());
+    const auto isWanted = [&](int row) {
+        return row < m_pictures.rowCount() && wanted.contains(m_pictures.item(row).id);
+    };
+    // Qt's selections cost the square of their number of ranges, so one that is too scattered is let go.
+    constexpr int rangeLimit = 500;
+    QItemSelection selection;
+    for (int row = 0; row < m_pictures.rowCount() && selection.size() <= rangeLimit; ++row) {
+        if (const int first = row; isWanted(row)) {
+            while (isWanted(row + 1)) {
+                ++row;
+            }
+            selection.select(m_pictures.index(first, 0), m_pictures.index(row, 0));
+        }
+    }
+    executeDelayedItemsLayout();
+    if (selection.isEmpty()) {
+        // One picture that has left makes way for the next.
+        selectRow(wanted.size() == 1 ? std::min(place.firstSelectedRow, m_pictures.rowCount() - 1) : -1);
+    } else if (selection.size() <= rangeLimit) {
+        selectionModel()->setCurrentIndex(selection.first().topLeft(), QItemSelectionModel::NoUpdate);
+        selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
+    }
+    verticalScrollBar()->setValue(place.scrolled);
+}
+
+void PictureGrid::startDrag(Qt::DropActions /*actions*/) {
+    const QList<int> rows = selectedRows();
+    if (rows.isEmpty()) {
+        return;
+    }
+    QPixmap badge(56, 56);
+    badge.fill(palette().color(QPalette::Highlight));
+    QPainter painter(&badge);
+    drawFitted(painter, QRect(2, 2, 52, 38), m_thumbnails.get(m_pictures.file(rows.first()), smallestTile));
+    painter.setPen(palette().color(QPalette::HighlightedText));
+    painter.drawText(badge.rect(), Qt::AlignHCenter | Qt::AlignBottom, toText(rows.size()));
+    painter.end();
+    auto* drag = new QDrag(this);
+    drag->setMimeData(mimeFor(selectedIds()));
+    drag->setPixmap(badge);
+    drag->setHotSpot({-14, -14});
+    drag->exec(Qt::CopyAction);
 }
 
 void PictureGrid::resizeEvent(QResizeEvent* event) {

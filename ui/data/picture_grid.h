@@ -17,6 +17,12 @@ public:
     explicit PictureGrid(PictureModel& pictures);
     void setTileSide(int side); ///< Tiles then widen to fill their row.
     [[nodiscard]] Thumbnails& thumbnails() { return m_thumbnails; }
+    [[nodiscard]] const PictureModel& pictures() const { return m_pictures; }
+    [[nodiscard]] QList<int> selectedRows() const;
+    [[nodiscard]] QList<int> selectedIds() const;
+    void selectRow(int row); ///< Alone, if there is such a row.
+    void selectAll() override;
+    void keyboardSearch(const QString& /*search*/) override {} ///< Letters are the keys of classes.
 
 Q_SIGNALS:
     void zoomWanted(int steps);
@@ -26,9 +32,20 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
     void scrollContentsBy(int dx, int dy) override;
     void updateGeometries() override;
+    void startDrag(Qt::DropActions actions) override;
     void dataChanged(const QModelIndex& first, const QModelIndex& last, const QList<int>& roles) override;
 
 private:
+    /// Where the user was before the model was reset.
+    struct Place {
+        QList<int> selectedIds;
+        int firstSelectedRow = -1;
+        int scrolled = 0;
+    };
+    void returnTo(const Place& place);
+
+    const PictureModel& m_pictures;
+    Place m_place;
     Thumbnails m_thumbnails;
     int m_side = usualTile;
 };

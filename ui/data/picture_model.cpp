@@ -4,45 +4,56 @@
 
 namespace pupil::ui {
 
-void PictureModel::show(const Dataset& dataset, const Filter& filter) {
-    QList<int> rows;
-    for (int i = 0; i < dataset.items.size(); ++i) {
-        const Item& candidate = dataset.items[i];
-        const bool wanted =
-            candidate.isLabelled()
-                ? !filter.onlyUnlabelled &&
-                      (filter.label.isEmpty() || dataset.classes[candidate.label].name == filter.label)
-                : filter.label.isEmpty();
-        if (wanted && candidate.path.startsWith(filter.folder)) {
-            rows << i;
-        }
-    }
-
+void PictureModel::show(const Content& content, bool isUpdate) {
+    m_isUpdate = isUpdate;
     const int before = rowCount();
-    if (dataset.root != m_dataset.root || rows.mid(0, before) != m_rows) {
+    bool onlyGrows = isUpdate && content.rows.size() >= before;
+    for (int row = 0; onlyGrows && row < before; ++row) {
+        onlyGrows = content.dataset.items[content.rows[row]].id == item(row).id;
+    }
+    if (!onlyGrows) {
         beginResetModel();
-        m_dataset = dataset;
-        m_rows = rows;
+        m_content = content;
         endResetModel();
         return;
     }
-    m_dataset = dataset;
-    if (before > 0) {
-        Q_EMIT dataChanged(index(0, 0), index(before - 1, ColumnCount - 1));
-    }
-    if (rows.size() > before) {
-        beginInsertRows({}, before, static_cast<int>(rows.size()) - 1);
-        m_rows = rows;
+    m_content = content;
+    if (content.rows.size() > before) {
+        m_content.rows.resize(before);
+        beginInsertRows({}, before, static_cast<int>(content.rows.size()) - 1);
+        m_content.rows = content.rows;
         endInsertRows();
+    }
+    announceChange();
+}
+
+void PictureModel::setSuggestions(const Suggestions& suggestions) {
+    m_suggestions = suggestions;
+    announceChange();
+}
+
+void PictureModel::announceChange() {
+    if (rowCount() > 0) {
+        Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
     }
 }
 
 QString PictureModel::label(int row) const {
-    return item(row).isLabelled() ? m_dataset.classes[item(row).label].name : tr("no label");
+    if (const Suggestion guess = suggestion(row); !guess.labels.isEmpty()) {
+        return fill("%1? %2%", guess.labels.join(", "), static_cast<int>(guess.confidence * 100));
+    }
+    if (item(row).labels.isEmpty()) {
+        return item(row).noneOfThem ? tr("none of the classes") : tr("no label");
+    }
+    return dataset().namesOf(item(row).labels).join(", ");
+}
+
+Suggestion PictureModel::suggestion(int row) const {
+    return item(row).needsLabel() ? m_suggestions.value(item(row).id) : Suggestion();
 }
 
 int PictureModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+    return parent.isValid() ? 0 : static_cast<int>(m_content.rows.size());
 }
 
 int PictureModel::columnCount(const QModelIndex& parent) const {
@@ -54,21 +65,35 @@ QVariant PictureModel::data(const QModelIndex& index, int role) const {
         return {};
     }
     const Item& shown = item(index.row());
-    const QString split = shown.isLabelled()
-                              ? pupil::tr(splitChoices.at(static_cast<size_t>(shown.split)).title)
-                              : tr("left out");
-    if (role == Qt::ToolTipRole) {
-        return plainToolTip(fill("%1\n%2, %3\n%4 x %5", shown.path, label(index.row()), split,
-                                 shown.size.width(), shown.size.height()));
+    const QString origin =
+        shown.isLabelled() ? pupil::tr(originChoices.at(static_cast<size_t>(shown.origin)).title) : QString();
+    QString use =
+        shown.isUsed() ? pupil::tr(splitChoices.at(static_cast<size_t>(shown.split)).title) : tr("left out");
+    if (!shown.isAtHand()) {
+        use = shown.excluded ? tr("excluded") : tr("missing");
     }
-    return QStringList{shown.path, label(index.row()), split}.value(index.column());
+    if (role == Qt::ToolTipRole) {
+        QStringList lines{shown.path,
+                          label(index.row()),
+                          origin,
+                          use,
+                          fill("%1 x %2", shown.size.width(), shown.size.height()),
+                          note(index.row())};
+        lines.removeAll(QString());
+        return plainToolTip(lines.join(u'\n'));
+    }
+    return QStringList{shown.path, label(index.row()), origin, use}.value(index.column());
 }
 
 QVariant PictureModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
         return {};
     }
-    return QStringList{tr("Path"), tr("Label"), tr("Used for")}.value(section);
+    return QStringList{tr("Path"), tr("Label"), tr("Labelled"), tr("Used for")}.value(section);
+}
+
+Qt::ItemFlags PictureModel::flags(const QModelIndex& index) const {
+    return QAbstractTableModel::flags(index) | (index.isValid() ? Qt::ItemIsDragEnabled : Qt::NoItemFlags);
 }
 
 } // namespace pupil::ui

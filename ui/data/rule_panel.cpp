@@ -3,6 +3,7 @@
 #include "ui/widgets/config_form.h"
 #include "ui/widgets/notice.h"
 
+#include <QCheckBox>
 #include <QFontDatabase>
 #include <QLineEdit>
 #include <QSpinBox>
@@ -12,9 +13,11 @@ namespace pupil::ui {
 RulePanel::RulePanel(Workbench& bench)
     : m_state(bench.data), m_labelForm(new QFormLayout), m_kind(named("labelKind", new QComboBox)),
       m_level(named("labelLevel", new QSpinBox)), m_pattern(named("labelPattern", new QLineEdit)),
-      m_labelOutcome(named("labelOutcome", hintLabel())),
+      m_multiLabel(named("multiLabel", new QCheckBox(tr("Several labels per picture")))),
+      m_delimiter(named("labelDelimiter", new QLineEdit)), m_labelOutcome(named("labelOutcome", hintLabel())),
       m_ruleProblem(named("ruleProblem", new Notice(Notice::Tone::Problem))),
       m_split(named("splitKind", new QComboBox)), m_share(named("validShare", new QSpinBox)),
+      m_groupPattern(named("groupPattern", new QLineEdit)),
       m_splitOutcome(named("splitOutcome", hintLabel())),
       m_obstacle(named("dataObstacle", new Notice(Notice::Tone::Problem))),
       m_warnings(named("dataWarnings", new Notice(Notice::Tone::Warning))) {
@@ -28,6 +31,13 @@ RulePanel::RulePanel(Workbench& bench)
     addField(m_labelForm, tr("Regex"), m_pattern,
              tr("The first part in round brackets is the label; / and \\\\ both separate folders."));
 
+    addField(m_labelForm, {}, m_multiLabel,
+             tr("Dragging adds a label, a class's key toggles it, and every match of a regex counts."));
+    addField(m_labelForm, tr("Joined by"), m_delimiter,
+             tr("What stands between the labels in a name, such as + in sea+sunset."));
+    m_groupPattern->setFont(m_pattern->font());
+    m_groupPattern->setPlaceholderText(R"(patient_(\d+))");
+
     auto* splitForm = new ConfigForm(bench);
     m_split->addItems({tr("By percentage"), tr("By train/valid/test folders")});
     m_share->setRange(1, 90);
@@ -38,6 +48,8 @@ RulePanel::RulePanel(Workbench& bench)
     addField(splitForm->form(), tr("Split"), m_split,
              tr("How pictures are set aside to check the model on."));
     addField(splitForm->form(), tr("Validation"), m_share, tr("The share of each class that is set aside."));
+    addField(splitForm->form(), tr("Group regex"), m_groupPattern,
+             tr("Pictures in whose paths it finds the same text, such as a patient, stay on one side."));
     splitForm->add({"seed", tr("Seed"), tr("The same seed gives the same split and the same training.")},
                    seed);
 
@@ -51,6 +63,18 @@ RulePanel::RulePanel(Workbench& bench)
     connect(m_level, &QSpinBox::valueChanged, this, &RulePanel::editLabels);
     connect(m_pattern, &QLineEdit::textEdited, this, &RulePanel::editLabels);
     connect(m_pattern, &QLineEdit::textEdited, this, &RulePanel::patternEdited);
+    connect(m_delimiter, &QLineEdit::textEdited, this, &RulePanel::editLabels);
+    connect(m_multiLabel, &QCheckBox::clicked, this, [this](bool on) {
+        DatasetRules rules = m_state.rules();
+        rules.multiLabel = on;
+        m_state.setRules(rules);
+    });
+    connect(m_groupPattern, &QLineEdit::editingFinished, this, [this] {
+        DatasetRules rules = m_state.rules();
+        rules.groupPattern = m_groupPattern->text();
+        m_state.setRules(rules);
+    });
+    connect(&m_state, &DataState::edited, this, &RulePanel::showRules);
     connect(m_split, &QComboBox::activated, this, &RulePanel::editSplit);
     connect(m_share, &QSpinBox::valueChanged, this, &RulePanel::editSplit);
     connect(&m_state, &DataState::datasetChanged, this, &RulePanel::showRules);
@@ -61,7 +85,8 @@ void RulePanel::editLabels() {
     DatasetRules rules = m_state.rules();
     rules.labels = {.kind = labelKindChoices.at(m_kind->currentIndex()).value,
                     .level = m_level->value(),
-                    .pattern = m_pattern->text()};
+                    .pattern = m_pattern->text(),
+                    .delimiter = m_delimiter->text()};
     m_state.setRules(rules);
     showRules();
 }
@@ -76,7 +101,7 @@ void RulePanel::editSplit() {
 void RulePanel::showRules() {
     using Kind = LabelRule::Kind;
     const DatasetRules& rules = m_state.rules();
-    const LabelRule rule = rules.labels.value_or(m_state.dataset().labelRule);
+    const LabelRule rule = rules.labels.value_or(m_state.dataset().proposal.labels);
     const QSignalBlocker quietLevel(m_level);
     const QSignalBlocker quietShare(m_share);
     m_kind->setCurrentIndex(static_cast<int>(rule.kind));
@@ -87,7 +112,17 @@ void RulePanel::showRules() {
     m_pattern->setPlaceholderText(rule.kind == Kind::PathRegex ? R"(/([^/]+)_\d+.jpg$)" : R"(^(.+)_\d+)");
     m_labelForm->setRowVisible(m_level, rule.kind == Kind::FolderAtLevel);
     m_labelForm->setRowVisible(m_pattern, rule.kind == Kind::NameRegex || rule.kind == Kind::PathRegex);
-    m_split->setCurrentIndex(rules.splitByFolders.value_or(m_state.dataset().splitRule.byFolders) ? 1 : 0);
+    const bool several = m_state.dataset().multiLabel;
+    m_multiLabel->setChecked(several);
+    m_multiLabel->setEnabled(rules.multiLabel || !several); // pictures that have several keep it on
+    m_labelForm->setRowVisible(m_delimiter, several && rule.kind != Kind::None);
+    if (m_delimiter->text() != rule.delimiter) {
+        m_delimiter->setText(rule.delimiter);
+    }
+    if (!m_groupPattern->hasFocus()) {
+        m_groupPattern->setText(rules.groupPattern);
+    }
+    m_split->setCurrentIndex(rules.splitByFolders.value_or(m_state.dataset().proposal.splitFolders) ? 1 : 0);
     if (const int percent = qRound(rules.validShare * 100); percent != m_share->value()) {
         m_share->setValue(percent);
     }
@@ -100,7 +135,9 @@ void RulePanel::showOutcome() {
     const int test = dataset.count(Split::Test);
     const QString outcome = fill(tr("Classes: %1. Pictures with a label: %2 of %3."), dataset.classes.size(),
                                  training + validation + test, dataset.items.size());
-    const bool proposed = !m_state.rules().labels && !dataset.classes.isEmpty();
+    const bool proposed = !m_state.rules().labels && std::ranges::any_of(dataset.items, [](const Item& item) {
+        return item.capture.length > 0;
+    });
     m_labelOutcome->setText(proposed ? tr("Pupil proposed this rule from the folder.") + u'\n' + outcome
                                      : outcome);
     m_splitOutcome->setText(

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLabel;
@@ -34,10 +35,13 @@ private:
     QComboBox* m_kind;
     QSpinBox* m_level;
     QLineEdit* m_pattern;
+    QCheckBox* m_multiLabel;
+    QLineEdit* m_delimiter;
     QLabel* m_labelOutcome;
     Notice* m_ruleProblem;
     QComboBox* m_split;
     QSpinBox* m_share;
+    QLineEdit* m_groupPattern;
     QLabel* m_splitOutcome;
     Notice* m_obstacle;
     Notice* m_warnings;

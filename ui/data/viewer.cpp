@@ -3,6 +3,7 @@
 #include "ui/widgets/parts.h"
 #include "ui/widgets/picture_view.h"
 
+#include <QAbstractItemView>
 #include <QScreen>
 
 namespace pupil::ui {
@@ -32,6 +33,12 @@ Viewer::Viewer(const PictureModel& pictures, int row, QWidget* parent)
     resize(screen()->availableSize() * 0.8);
     connect(&pictures, &PictureModel::modelAboutToBeReset, this, &QDialog::close);
     showRow(row);
+}
+
+void Viewer::openFrom(QAbstractItemView* view, const PictureModel& pictures) {
+    connect(view, &QAbstractItemView::activated, view, [view, &pictures](const QModelIndex& index) {
+        (new Viewer(pictures, index.row(), view))->show();
+    });
 }
 
 void Viewer::showRow(int row) {

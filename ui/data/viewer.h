@@ -4,6 +4,7 @@
 
 #include <QDialog>
 
+class QAbstractItemView;
 class QLabel;
 
 namespace pupil::ui {
@@ -15,6 +16,7 @@ class Viewer : public QDialog {
     Q_OBJECT
 public:
     Viewer(const PictureModel& pictures, int row, QWidget* parent);
+    static void openFrom(QAbstractItemView* view, const PictureModel& pictures); ///< When a row is activated.
 
 private:
     void showRow(int row);

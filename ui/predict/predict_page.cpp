@@ -10,6 +10,13 @@
 #include <QDir>
 
 namespace pupil::ui {
+namespace {
+
+QString verdictOf(const Prediction& answer) {
+    return answer.labels.isEmpty() ? tr("none of the classes") : answer.labels.join(", ");
+}
+
+} // namespace
 
 PredictPage::PredictPage(Workbench& bench)
     : Page(bench), m_stage(new QStackedWidget), m_picture(new PictureView),
@@ -72,17 +79,15 @@ void PredictPage::showModel() {
 void PredictPage::showPredictions() {
     const Predictions& predictions = bench().model.predictions();
     m_answers->setRows(0, {});
-    m_answers->setRows(predictions.answers.size() + predictions.unreadable.size(),
-                       [predictions, classes = bench().model.classes()](int i) {
-                           if (i >= predictions.answers.size()) {
-                               const Unreadable& file =
-                                   predictions.unreadable[i - predictions.answers.size()];
-                               return QStringList{QFileInfo(file.path).fileName(), file.reason};
-                           }
-                           const Prediction& answer = predictions.answers[i];
-                           return QStringList{QFileInfo(answer.path).fileName(), classes[answer.best()],
-                                              percentText(answer.probabilities[answer.best()])};
-                       });
+    m_answers->setRows(predictions.answers.size() + predictions.unreadable.size(), [predictions](int i) {
+        if (i >= predictions.answers.size()) {
+            const Unreadable& file = predictions.unreadable[i - predictions.answers.size()];
+            return QStringList{QFileInfo(file.path).fileName(), file.reason};
+        }
+        const Prediction& answer = predictions.answers[i];
+        return QStringList{QFileInfo(answer.path).fileName(), verdictOf(answer),
+                           percentText(answer.probabilities[answer.best()])};
+    });
     m_problem->say(predictions.unreadable.isEmpty()
                        ? QString()
                        : fill(tr("Files that could not be read: %1. They are at the end of the list."),
@@ -96,7 +101,7 @@ void PredictPage::showAnswer(int row) {
     const Prediction answer = bench().model.predictions().answers.value(row);
     const QStringList classes = bench().model.classes();
     m_picture->load(answer.path);
-    m_verdict->setText(answer.probabilities.isEmpty() ? QString() : classes[answer.best()]);
+    m_verdict->setText(answer.probabilities.isEmpty() ? QString() : verdictOf(answer));
     m_bars->setProbabilities(classes, answer.probabilities);
 }
 

@@ -1,118 +1,64 @@
 #include "ui/shell/main_window.h"
 
+#include "core/base/file_names.h"
+#include "core/project/location.h"
 #include "ui/augment/augment_page.h"
 #include "ui/data/data_page.h"
 #include "ui/evaluate/evaluate_page.h"
+#include "ui/health/health_page.h"
+#include "ui/label/picture_mime.h"
+#include "ui/label/table_dialog.h"
 #include "ui/predict/predict_page.h"
+#include "ui/shell/menus.h"
+#include "ui/shell/message_bar.h"
 #include "ui/shell/rail.h"
 #include "ui/shell/status_bar.h"
-#include "ui/shell/theme.h"
 #include "ui/train/train_page.h"
-#include "ui/widgets/file_dialogs.h"
-#include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 
-#include <QActionGroup>
+#include <QClipboard>
 #include <QDir>
 #include <QDropEvent>
-#include <QMenuBar>
+#include <QGuiApplication>
 #include <QMessageBox>
-#include <QMimeData>
 #include <QScreen>
 
 namespace pupil::ui {
-namespace {
-
-QStringList localPaths(const QMimeData& dropped) {
-    QStringList paths;
-    for (const QUrl& url : dropped.urls()) {
-        if (url.isLocalFile()) {
-            paths << url.toLocalFile();
-        }
-    }
-    return paths;
-}
-
-} // namespace
 
 MainWindow::MainWindow(Workbench& bench)
-    : m_bench(bench), m_rail(new Rail), m_problem(named("windowProblem", new Notice(Notice::Tone::Problem))) {
+    : m_bench(bench), m_rail(new Rail), m_messages(new MessageBar(bench)), m_dataPage(new DataPage(bench)) {
     auto* pages = new QStackedWidget;
     const auto addPage = [&](const QString& title, QWidget* page) {
         m_rail->addItem(title);
         pages->addWidget(page);
     };
-    addPage(tr("Data"), new DataPage(bench));
+    addPage(tr("Data"), m_dataPage);
+    addPage(tr("Health"), new HealthPage(bench));
     addPage(tr("Augment"), new AugmentPage(bench));
     addPage(tr("Train"), new TrainPage(bench));
     addPage(tr("Evaluate"), new EvaluatePage(bench));
     addPage(tr("Predict"), new PredictPage(bench));
-    QVBoxLayout* content = column({m_problem});
+    QVBoxLayout* content = column({m_messages});
+    content->setSpacing(0);
     content->addWidget(pages, 1);
     QHBoxLayout* body = row({m_rail, holder(content)});
     body->setSpacing(0);
     setCentralWidget(holder(body));
     setStatusBar(new StatusBar(bench));
-    addMenus();
+    fillMenus(*this, bench, *m_rail);
     setAcceptDrops(true);
     resize(QSize(1340, 780).boundedTo(screen()->availableSize() - QSize(16, 48)));
 
     connect(m_rail, &Rail::currentRowChanged, pages, &QStackedWidget::setCurrentIndex);
-    connect(m_rail, &Rail::currentRowChanged, m_problem, &QWidget::hide);
+    connect(m_rail, &Rail::currentRowChanged, m_messages, &MessageBar::clear);
     connect(&bench, &Workbench::pageWanted, this, &MainWindow::showPage);
-    connect(&bench.sampleDrawer, &JobRunner::failed, m_problem, &Notice::say);
     connect(&bench.data, &DataState::opened, this,
             [this] { setWindowTitle(QDir(m_bench.data.folder()).dirName().replace("[*]", "[*][*]")); });
     showPage(Workbench::Page::Data);
 }
 
-void MainWindow::addMenus() {
-    QMenu* file = menuBar()->addMenu(tr("&File"));
-    file->addAction(tr("&Open a folder…"), QKeySequence::Open, this, [this] { askForFolder(m_bench, this); });
-    QAction* rescan = file->addAction(tr("Scan &again"), Qt::Key_F5, this,
-                                      [this] { m_bench.data.open(m_bench.data.folder()); });
-    file->addAction(tr("&Try a sample"), &m_bench, &Workbench::trySample);
-    file->addSeparator();
-    file->addAction(tr("Open a &model…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this,
-                    [this] { askForModel(m_bench, this); });
-    QAction* save = file->addAction(tr("&Save model as…"), QKeySequence::Save, this,
-                                    [this] { askWhereToSaveModel(m_bench, this); });
-    file->addSeparator();
-    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-    rescan->setEnabled(false);
-    save->setEnabled(false);
-    connect(&m_bench.data, &DataState::opened, rescan, [rescan] { rescan->setEnabled(true); });
-    connect(&m_bench.model, &ModelState::modelChanged, save, [save] { save->setEnabled(true); });
-
-    QMenu* view = menuBar()->addMenu(tr("&View"));
-    for (int i = 0; i < m_rail->count(); ++i) {
-        view->addAction(m_rail->item(i)->text(), Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + i), this,
-                        [this, i] { m_rail->setCurrentRow(i); });
-    }
-    view->addSeparator();
-    auto* schemes = new QActionGroup(this);
-    const auto addScheme = [&](const QString& title, Qt::ColorScheme scheme) {
-        QAction* action =
-            schemes->addAction(view->addAction(title, [scheme] { chooseColourScheme(scheme); }));
-        action->setCheckable(true);
-        action->setChecked(scheme == chosenColourScheme());
-    };
-    addScheme(tr("&System colours"), Qt::ColorScheme::Unknown);
-    addScheme(tr("&Light"), Qt::ColorScheme::Light);
-    addScheme(tr("&Dark"), Qt::ColorScheme::Dark);
-
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Pupil"), this, [this] {
-        QMessageBox::about(this, tr("About Pupil"),
-                           fill(tr("Pupil %1 trains picture classifiers.\n\nIt is free software under the "
-                                   "GNU General Public License, "
-                                   "version 3 or later, and comes with no warranty. It is built on Qt, "
-                                   "LibTorch, OpenCV and QCustomPlot."),
-                                PUPIL_VERSION));
-    });
-}
-
 void MainWindow::showPage(Workbench::Page page) {
-    m_problem->hide();
+    m_messages->clear();
     m_rail->setCurrentRow(static_cast<int>(page));
 }
 
@@ -121,32 +67,73 @@ void MainWindow::openPaths(const QStringList& paths) {
         return;
     }
     const QFileInfo first(paths.first());
-    const bool hasModel = m_bench.model.classifier().has_value();
-    const bool predicting = hasModel && m_rail->currentRow() == static_cast<int>(Workbench::Page::Predict);
-    if (first.suffix().compare("safetensors", Qt::CaseInsensitive) == 0) {
+    const QString suffix = first.isDir() ? QString() : first.suffix().toLower();
+    const auto page = static_cast<Workbench::Page>(m_rail->currentRow());
+    const bool forModel =
+        m_bench.model.classifier() && suffix != "zip" &&
+        (page == Workbench::Page::Predict || (page > Workbench::Page::Health && first.isFile()));
+    if (suffix == "safetensors") {
         m_bench.openModel(first.filePath());
-    } else if (predicting || (hasModel && first.isFile())) {
+    } else if (isProjectFile(first.filePath())) {
+        m_bench.open(first.filePath());
+    } else if (paths.size() == 1 && (suffix == "csv" || suffix == "tsv" || suffix == "txt")) {
+        showPage(Workbench::Page::Data);
+        if (m_bench.data.folder().isEmpty()) {
+            Q_EMIT m_bench.data.refused(
+                fill(tr("%1: There are no pictures to label yet. Drop their folder first, then the table."),
+                     first.fileName()));
+        } else {
+            (new TableDialog(m_bench.data, first.filePath(), this))->open();
+        }
+    } else if (forModel) {
         m_bench.model.predict(paths);
         showPage(Workbench::Page::Predict);
     } else if (paths.size() == 1 && !first.isFile()) {
-        m_bench.openFolder(first.filePath());
+        takeFolder(first.filePath());
     } else {
-        m_problem->say(fill(tr("%1: To train, drop the one folder that holds all your pictures. To classify "
-                               "pictures, train or open a model first."),
-                            first.fileName()));
+        showPage(Workbench::Page::Data);
+        m_bench.data.add({.paths = paths});
     }
 }
 
+void MainWindow::takeFolder(const QString& folder) {
+    const DataState& state = m_bench.data;
+    if (state.dataset().items.isEmpty() || m_bench.isOnSample() || isInside(folder, state.folder()) ||
+        isInside(state.folder(), folder)) {
+        m_bench.open(folder);
+    } else {
+        showPage(Workbench::Page::Data);
+        m_messages->askAbout(folder);
+    }
+}
+
+void MainWindow::paste() {
+    const QMimeData* mime = QGuiApplication::clipboard()->mimeData();
+    if (mime != nullptr && hasOutsideData(*mime)) {
+        take(*mime, m_dataPage->isVisible() ? m_dataPage->chosenClass() : QString());
+    } else {
+        Q_EMIT m_bench.data.refused(tr("The clipboard holds no picture. Copy a picture or its file first."));
+    }
+}
+
+void MainWindow::take(const QMimeData& mime, const QString& className) {
+    DataState::Addition addition = outsideDataIn(mime);
+    if (className.isEmpty() && !addition.paths.isEmpty()) {
+        openPaths(addition.paths);
+        return;
+    }
+    addition.className = className;
+    showPage(Workbench::Page::Data);
+    m_bench.data.add(addition);
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    // Always a copy: told that it was a move, a file manager would delete the originals.
-    event->setDropAction(Qt::CopyAction);
-    event->setAccepted(event->dropAction() == Qt::CopyAction && !localPaths(*event->mimeData()).isEmpty());
+    acceptAsCopy(*event, hasOutsideData(*event->mimeData()));
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    event->setDropAction(Qt::CopyAction);
-    event->accept();
-    openPaths(localPaths(*event->mimeData()));
+    acceptAsCopy(*event);
+    take(*event->mimeData(), {});
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -4,9 +4,12 @@
 
 #include <QMainWindow>
 
+class QMimeData;
+
 namespace pupil::ui {
 
-class Notice;
+class DataPage;
+class MessageBar;
 class Rail;
 
 class MainWindow : public QMainWindow {
@@ -14,8 +17,10 @@ class MainWindow : public QMainWindow {
 public:
     explicit MainWindow(Workbench& bench); ///< The workbench must outlive the window.
 
-    /// As when they are dropped: a folder opens, a model opens, and pictures go to the model.
+    /// As when they are dropped: a project or a model opens, a table is imported, a folder opens or is added,
+    /// and pictures are added to the data or, away from its pages, go to the model.
     void openPaths(const QStringList& paths);
+    void paste();
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -23,12 +28,14 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    void addMenus();
+    void take(const QMimeData& mime, const QString& className);
+    void takeFolder(const QString& folder);
     void showPage(Workbench::Page page);
 
     Workbench& m_bench;
     Rail* m_rail;
-    Notice* m_problem;
+    MessageBar* m_messages;
+    DataPage* m_dataPage;
 };
 
 } // namespace pupil::ui

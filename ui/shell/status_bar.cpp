@@ -2,6 +2,7 @@
 
 #include "ui/widgets/parts.h"
 
+#include <QDir>
 #include <QProgressBar>
 #include <QTimer>
 #include <QToolButton>
@@ -14,9 +15,22 @@ StatusBar::StatusBar(Workbench& bench) {
     setMinimumHeight(fontMetrics().height() + 14);
     watch(bench.data.scanner(), [&bench] { bench.data.scanner().finishEarly(); });
     watch(bench.training.runner(), [&bench] { bench.training.stop(); });
-    for (JobRunner* runner : {&bench.sampleDrawer, &bench.model.fileRunner(), &bench.model.predictor()}) {
+    watch(bench.assistant.embedder(), [&bench] { bench.assistant.stop(); });
+    for (JobRunner* runner : {&bench.sampleDrawer, &bench.exporter, &bench.assistant.checker(),
+                              &bench.model.fileRunner(), &bench.model.predictor()}) {
         watch(*runner, [runner] { runner->cancel(); });
     }
+
+    QLabel* saved = named("saveStatus", hintLabel());
+    saved->setWordWrap(false);
+    addPermanentWidget(saved);
+    connect(&bench.data, &DataState::statusChanged, this, [saved, &state = bench.data] {
+        const QString& file = state.view().file;
+        saved->setVisible(!state.view().runsFolder.isEmpty());
+        saved->setText(state.isSaving() ? tr("Saving…")
+                                        : fill(tr("Saved in %1"), QFileInfo(file).fileName()));
+        saved->setToolTip(plainToolTip(QDir::toNativeSeparators(file)));
+    });
 
     QLabel* device = named("deviceStatus", hintLabel());
     device->setWordWrap(false);

@@ -1,64 +1,250 @@
 #include "ui/state/data_state.h"
 
+#include "core/base/files.h"
+#include "core/project/intake.h"
+#include "core/project/location.h"
 #include "core/tasks/images/train.h"
 
+#include <QBuffer>
 #include <QDir>
+#include <QTemporaryDir>
 
 namespace pupil::ui {
+namespace {
 
-DataState::DataState() {
-    connect(&m_scanner, &JobRunner::failed, this,
-            [this](const QString& message) { m_scanProblem = message; });
-    connect(&m_labeller, &JobRunner::failed, this,
-            [this](const QString& message) { m_ruleProblem = message; });
-    connect(&m_scanner, &JobRunner::stateChanged, this, &DataState::statusChanged);
-    connect(&m_labeller, &JobRunner::stateChanged, this, &DataState::statusChanged);
+DataState::View viewOf(const Project& project, int serial) {
+    return {.serial = serial,
+            .data = project.data(),
+            .dataset = project.dataset(),
+            .readiness = checkReadiness(project.dataset()),
+            .facts = factsOf(project.dataset()),
+            .file = project.file(),
+            .runsFolder = project.runsFolder(),
+            .notice = project.notice(),
+            .undoTitle = project.history().title(History::Way::Undo),
+            .redoTitle = project.history().title(History::Way::Redo)};
 }
 
-void DataState::open(const QString& folder) {
-    const QString absolute = QDir(folder).absolutePath();
-    if (absolute != m_folder) {
-        m_rules = {.seed = m_rules.seed};
+Intake takeIn(const DataState::Addition& addition, const Scan& known, Job& job) {
+    if (addition.image.isNull()) {
+        return pupil::takeIn(addition.paths, known, job);
     }
-    m_folder = absolute;
-    m_scan = {};
-    m_labelled = {};
+    QBuffer png;
+    addition.image.save(&png, "PNG");
+    const QTemporaryDir scratch;
+    const QString file =
+        scratch.filePath(QDateTime::currentDateTime().toString("'Pasted' yyyy-MM-dd HH.mm.ss'.png'"));
+    writeFile(file, png.data());
+    return pupil::takeIn({file}, known, job);
+}
+
+void cancel(const std::weak_ptr<Job>& job) {
+    if (const auto waiting = job.lock()) {
+        waiting->cancel();
+    }
+}
+
+} // namespace
+
+DataState::DataState() {
+    connect(&m_scanner, &JobRunner::failed, this, [this](const QString& message) {
+        if (m_adding) {
+            Q_EMIT refused(message);
+        } else {
+            m_scanProblem =
+                message + (m_view.file.isEmpty() ? QString() : tr(" Use File > Locate the pictures."));
+        }
+    });
+    connect(&m_scanner, &JobRunner::stateChanged, this, &DataState::statusChanged);
+    connect(&m_queue, &JobQueue::stateChanged, this, &DataState::statusChanged);
+    connect(this, &DataState::statusChanged, this, &DataState::addNext);
+}
+
+DataState::~DataState() {
+    m_queue.add([this](Job& /*job*/) { return std::exchange(m_project, nullptr) != nullptr; },
+                [](bool /*wasOpen*/) {}, {});
+}
+
+void DataState::open(const QString& path) {
+    if (const QFileInfo wanted(path);
+        !folder().isEmpty() && (wanted == QFileInfo(folder()) || wanted == QFileInfo(m_view.file))) {
+        rescan();
+        return;
+    }
+    m_additions.clear();
+    ++m_loading;
+    m_queue.add(
+        [this, path](Job& job) {
+            m_project = std::make_unique<Project>(path, Project::Access::Edit, job);
+            return viewOf(*m_project, ++m_serial);
+        },
+        [this](const View& view) {
+            m_view = view;
+            m_rules = view.data.rules;
+            m_ruleProblem.clear();
+            m_scanner.cancel();
+            rescan();
+            --m_loading;
+            Q_EMIT opened();
+            Q_EMIT datasetChanged();
+            Q_EMIT viewChanged();
+        },
+        [this](const QString& message) {
+            --m_loading;
+            Q_EMIT refused(message);
+        });
+}
+
+void DataState::scan(const QString& root) {
+    if (m_adding && m_scanner.isRunning()) {
+        return; // it ends with a scan
+    }
+    m_adding = false;
+    m_stopped = false;
     m_scanProblem.clear();
-    m_ruleProblem.clear();
-    const auto take = [this](const Scan& scan) {
-        m_scan = scan;
-        relabel();
+    const auto adopt = [this](const Scan& found) {
+        load([found](Project& project, Job& job) { project.adopt(found, job); },
+             [this](const QString& failure) { m_scanProblem = failure; });
     };
     m_scanner.start(
-        [absolute, take](BackgroundJob& job) {
-            return scanFolder(absolute, job,
-                              [&](const Scan& partial) { job.deliver([take, partial] { take(partial); }); });
+        [root, adopt, known = m_view.data.scan](BackgroundJob& job) {
+            const auto partial = [&](const Scan& soFar) { job.deliver([adopt, soFar] { adopt(soFar); }); };
+            return known.pictures.isEmpty() ? scanFolder(root, job, partial)
+                                            : scanFolder(root, job, {}, known);
         },
-        take);
-    m_labeller.cancel();
-    Q_EMIT opened();
-    Q_EMIT datasetChanged();
+        [this, adopt](const Scan& found) {
+            m_stopped = !found.complete;
+            adopt(found);
+        });
+}
+
+void DataState::add(const Addition& addition) {
+    if (folder().isEmpty() && !isBusy()) {
+        try {
+            open(makeProjectFolder(addition.paths.size() == 1
+                                       ? QFileInfo(addition.paths.first()).completeBaseName()
+                                       : tr("Pictures")));
+        } catch (const Error& error) {
+            Q_EMIT refused(error.message());
+            return;
+        }
+    }
+    m_additions << addition;
+    addNext();
+}
+
+void DataState::addNext() {
+    if (m_additions.isEmpty() || isBusy() || folder().isEmpty()) {
+        return;
+    }
+    const Addition addition = m_additions.takeFirst();
+    m_adding = true;
+    m_scanner.start([addition, known = m_view.data.scan](Job& job) { return takeIn(addition, known, job); },
+                    [this, name = addition.className](const Intake& intake) {
+                        load(
+                            [intake, name](Project& project, Job& job) {
+                                project.add(intake.scan, intake.pictures, name, job);
+                            },
+                            [this, intake](const QString& failure) {
+                                Q_EMIT failure.isEmpty() ? said(intake.summary()) : refused(failure);
+                            });
+                    });
 }
 
 void DataState::setRules(const DatasetRules& rules) {
-    if (rules != m_rules) {
-        m_rules = rules;
-        relabel();
+    if (rules == m_rules) {
+        return;
+    }
+    m_rules = rules;
+    cancel(m_ruleChange);
+    m_ruleChange = change([rules](Project& project, Job& job) { project.setRules(rules, job); },
+                          [this](const QString& failure) { m_ruleProblem = failure; });
+}
+
+void DataState::apply(const Edit& edit) {
+    m_ruleChange.reset(); // a rule that an edit builds on is not superseded
+    change([edit](Project& project, Job& job) { project.apply(edit, job); },
+           [this](const QString& failure) { Q_EMIT failure.isEmpty() ? edited() : refused(failure); });
+}
+
+void DataState::step(History::Way way) {
+    m_ruleChange.reset();
+    change([way](Project& project, Job& job) { project.step(way, job); },
+           [this](const QString& failure) {
+               m_rules = m_view.data.rules;
+               m_ruleProblem.clear();
+               Q_EMIT failure.isEmpty() ? edited() : refused(failure);
+           });
+}
+
+void DataState::setSettings(const QJsonObject& settings) {
+    cancel(m_settingsChange);
+    m_settingsChange = change([settings](Project& project, Job& /*job*/) { project.setSettings(settings); });
+}
+
+void DataState::saveAs(const QString& path) {
+    change([path](Project& project, Job& /*job*/) { project.saveAs(path); },
+           [this](const QString& failure) {
+               Q_EMIT failure.isEmpty()
+                   ? said(fill(tr("The project is now saved as %1."), QDir::toNativeSeparators(m_view.file)))
+                   : refused(failure);
+           });
+}
+
+void DataState::settle(const std::function<void()>& then) {
+    m_ruleChange.reset();
+    load([](Project& project, Job& /*job*/) { project.settle(); },
+         [this, then](const QString& failure) {
+             then();
+             if (!failure.isEmpty()) {
+                 Q_EMIT refused(failure);
+             }
+         });
+}
+
+void DataState::recordRun(int serial, const RunEntry& run) {
+    if (serial == m_view.serial) {
+        change([run](Project& project, Job& /*job*/) { project.recordRun(run); });
     }
 }
 
-void DataState::relabel() {
-    m_labeller.start(
-        [scan = m_scan, rules = m_rules](Job& job) {
-            const Dataset dataset = makeDataset(scan, rules, job);
-            return Labelled{
-                .dataset = dataset, .readiness = checkReadiness(dataset), .facts = factsOf(dataset)};
+std::shared_ptr<Job> DataState::change(const Change& work, const Then& then) {
+    const Then finish = then ? then : [this](const QString& failure) {
+        if (!failure.isEmpty()) {
+            Q_EMIT refused(failure);
+        }
+    };
+    return m_queue.add(
+        [this, work, serial = m_view.serial](Job& job) -> std::optional<View> {
+            if (!m_project || serial != m_serial) {
+                return {}; // it was meant for a project that has since been closed
+            }
+            work(*m_project, job);
+            return viewOf(*m_project, serial);
         },
-        [this](const Labelled& labelled) {
-            m_labelled = labelled;
-            m_ruleProblem.clear();
-            Q_EMIT datasetChanged();
-        });
+        [this, finish](const std::optional<View>& view) {
+            if (view) {
+                show(*view);
+                finish({});
+            }
+        },
+        finish);
+}
+
+void DataState::load(const Change& work, const Then& then) {
+    ++m_loading;
+    change(work, then);
+    const auto unload = [this](const auto& /*outcome*/) { --m_loading; };
+    m_queue.add([](Job& /*job*/) { return true; }, unload, unload);
+}
+
+void DataState::show(const View& view) {
+    const bool same = view.dataset.items.isSharedWith(m_view.dataset.items) && !view.dataset.items.isEmpty();
+    m_view = view;
+    if (!same) {
+        Q_EMIT datasetChanged();
+    }
+    Q_EMIT viewChanged();
 }
 
 QString DataState::obstacle() const {
@@ -68,16 +254,16 @@ QString DataState::obstacle() const {
     if (!m_ruleProblem.isEmpty()) {
         return m_ruleProblem;
     }
-    const auto& found = m_labelled.readiness.obstacle;
-    return found && !m_scanner.isRunning() ? found->reason() : QString();
+    const auto& found = m_view.readiness.obstacle;
+    return found && !isBusy() ? found->reason() : QString();
 }
 
 QStringList DataState::warnings() const {
-    if (m_scanner.isRunning() || m_scan.root.isEmpty()) {
+    if (m_scanner.isRunning()) {
         return {};
     }
-    QStringList warnings = m_labelled.readiness.warnings;
-    if (!m_scan.complete) {
+    QStringList warnings = m_view.readiness.warnings;
+    if (m_stopped) {
         warnings.prepend(tr("The scan was stopped, so some pictures are missing. Press F5 to scan again."));
     }
     return warnings;

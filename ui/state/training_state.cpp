@@ -26,13 +26,13 @@ void TrainingState::edit(const std::function<void(TrainingConfig&)>& change) {
     setConfig(config);
 }
 
-void TrainingState::train(const Dataset& dataset) {
+void TrainingState::train(const Dataset& dataset, const QString& runsFolder) {
     m_activity = Activity::Training;
     m_hasStepped = false;
     Q_EMIT trainingBegan();
     m_runner.start(
-        [this, dataset, config = m_config](BackgroundJob& job) {
-            return trainClassifier(dataset, config, newRunPath(dataset.root), job,
+        [this, dataset, runsFolder, config = m_config](BackgroundJob& job) {
+            return trainClassifier(dataset, config, newRunPath(dataset.root, runsFolder), job,
                                    relay(job, &TrainingState::trainingEvent));
         },
         [this](const TrainingResult& result) {

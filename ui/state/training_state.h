@@ -19,7 +19,7 @@ public:
     void edit(const std::function<void(TrainingConfig&)>& change);
     [[nodiscard]] const QList<Device>& devices() const { return m_devices; } ///< Empty until they are listed.
 
-    void train(const Dataset& dataset);
+    void train(const Dataset& dataset, const QString& runsFolder);
     void findRate(const Dataset& dataset);
     /// Keeps what has been learnt; before the first step there is nothing to keep, and it cancels.
     void stop();

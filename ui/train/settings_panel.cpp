@@ -179,6 +179,22 @@ QWidget* SettingsPanel::makeExpertForm() {
     form->addChoice(
         {"head", tr("Head"), tr("The new layers that turn the model's features into your classes.")},
         &TrainingConfig::head, headChoices);
+    auto* balance = new QCheckBox(tr("Balance"));
+    connect(balance, &QCheckBox::clicked, this, [this](bool on) {
+        m_bench.training.edit([on](TrainingConfig& config) { config.balance = on; });
+    });
+    form->add({"balance", tr("Classes"), tr("Rare classes count as much as common ones.")}, balance);
+    auto* threshold = new QSpinBox;
+    threshold->setRange(1, 99);
+    threshold->setSuffix("%");
+    form->bind(threshold, &TrainingConfig::threshold, 100);
+    form->add({"threshold", tr("Threshold"),
+               tr("With several labels per picture, the probability from which a class counts.")},
+              threshold);
+    form->follow([this, form, balance, threshold](const TrainingConfig& config) {
+        balance->setChecked(config.balance);
+        form->form()->setRowVisible(threshold, m_bench.data.dataset().multiLabel);
+    });
     form->addOptional({"batchSize", tr("Batch size"), tr("Pictures per step; fewer need less memory.")},
                       &TrainingConfig::batchSize, {2, batchLimit}, &Recipe::batchSize);
     auto* decay = new QDoubleSpinBox;

@@ -43,6 +43,8 @@ TrainPage::TrainPage(Workbench& bench)
         m_failure->say({});
         m_success->say({});
         m_runWarnings.clear();
+        QMetaObject::invokeMethod(m_pause, qOverload<>(&QWidget::setFocus),
+                                  Qt::QueuedConnection); // once it is shown
     };
     connect(&training, &TrainingState::trainingBegan, this, [began] { began(0); });
     connect(&training, &TrainingState::searchBegan, this, [began] { began(1); });
@@ -67,25 +69,21 @@ TrainPage::TrainPage(Workbench& bench)
 
 void TrainPage::connectButtons() {
     TrainingState& training = bench().training;
-    connect(m_train, &QPushButton::clicked, this, [this, &training] {
-        training.train(bench().data.dataset());
-        m_pause->setFocus();
-    });
-    connect(m_findRate, &QPushButton::clicked, this, [this, &training] {
-        training.findRate(bench().data.dataset());
-        m_pause->setFocus();
-    });
+    connect(m_train, &QPushButton::clicked, &bench(), &Workbench::train);
+    connect(m_findRate, &QPushButton::clicked, this,
+            [this, &training] { training.findRate(bench().data.dataset()); });
     connect(m_pause, &QPushButton::clicked, this,
             [&runner = training.runner()] { runner.setPaused(!runner.isPaused()); });
     connect(m_stop, &QPushButton::clicked, &training, &TrainingState::stop);
 }
 
 void TrainPage::showOutcome(const TrainingResult& result) {
-    const QString outcome =
-        result.fit.stoppedEarly
-            ? tr("Stopped after %1. The model so far gets %2 of the validation pictures right.")
-            : tr("Finished in %1. The model gets %2 of the validation pictures right.");
-    m_success->say(fill(outcome, durationText(result.seconds), percentText(result.evaluation.accuracy())));
+    const QString outcome = result.fit.stoppedEarly
+                                ? tr("Stopped after %1. The model so far gets %2 of the %3 right.")
+                                : tr("Finished in %1. The model gets %2 of the %3 right.");
+    m_success->say(fill(outcome, durationText(result.seconds), percentText(result.evaluation.accuracy()),
+                        result.evaluation.isMultiLabel() ? tr("yes-or-no answers on the validation pictures")
+                                                         : tr("validation pictures")));
     if (result.saveError) {
         m_failure->say(result.saveError->message() + u' ' +
                        tr("The model is still open: use File > Save model as."));

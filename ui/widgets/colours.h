@@ -1,8 +1,8 @@
 #pragma once
 
-#include <QColor>
+#include "core/dataset/dataset.h"
 
-#include <array>
+#include <QColor>
 
 namespace pupil::ui {
 
@@ -16,10 +16,8 @@ inline constexpr QColor sky(0x56, 0xb4, 0xe9);
 inline constexpr QColor vermilion(0xd5, 0x5e, 0x00);
 } // namespace colours
 
-[[nodiscard]] inline QColor classColour(int label) {
-    using namespace colours;
-    constexpr std::array cycle{blue, orange, green, purple, sky, vermilion};
-    return cycle.at(label % cycle.size());
+[[nodiscard]] inline QColor colourOf(const ClassInfo& info) {
+    return QColor::fromRgb(info.style.colour);
 }
 
 [[nodiscard]] inline QColor faded(QColor colour, double opacity) {

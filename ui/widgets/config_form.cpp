@@ -59,7 +59,7 @@ void ConfigForm::addOptional(const Caption& caption, std::optional<int> Training
     follow([this, box, setting, automatic](TrainingConfig config) {
         const QSignalBlocker quiet(box);
         box->setValue(std::exchange(config.*setting, {}).value_or(box->minimum()));
-        box->setAutomatic(automatic(makeRecipe(config, m_bench.data.facts())));
+        box->setAutomatic(automatic(makeRecipe(config, m_bench.data.view().facts)));
     });
     add({caption.name, caption.label, caption.help + u' ' + tr("Empty the box for Pupil's own choice.")},
         box);

@@ -1,5 +1,7 @@
 #include "ui/widgets/file_dialogs.h"
 
+#include "ui/label/table_dialog.h"
+
 #include <QFileDialog>
 
 namespace pupil::ui {
@@ -9,13 +11,83 @@ QString tensorFilter() {
     return tr("Models and weights (*.safetensors)");
 }
 
+QString projectFilter() {
+    return tr("Pupil projects (*.pupil)");
+}
+
+/// Empty if the user cancels. The suggestion's extension is added to a name that has none.
+QString askWhereToSave(const QString& title, const QString& suggestion, const QString& filter,
+                       QWidget* parent, QFileDialog::Options options = {}) {
+    QFileDialog dialog(parent, title, QDir::home().filePath(suggestion), filter);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setOptions(options);
+    dialog.setDefaultSuffix(QFileInfo(suggestion).suffix());
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().first() : QString();
+}
+
 } // namespace
 
 void askForFolder(Workbench& bench, QWidget* parent) {
     const QString folder =
         QFileDialog::getExistingDirectory(parent, tr("Open a folder of pictures"), bench.data.folder());
     if (!folder.isEmpty()) {
-        bench.openFolder(folder);
+        bench.open(folder);
+    }
+}
+
+void askForProject(Workbench& bench, QWidget* parent) {
+    if (const QString path =
+            QFileDialog::getOpenFileName(parent, tr("Open a project"), bench.data.folder(), projectFilter());
+        !path.isEmpty()) {
+        bench.open(path);
+    }
+}
+
+void askForPicturesToAdd(Workbench& bench, QWidget* parent) {
+    if (const QStringList paths = QFileDialog::getOpenFileNames(parent, tr("Add pictures or zips"));
+        !paths.isEmpty()) {
+        bench.data.add({.paths = paths});
+    }
+}
+
+void askWherePicturesAre(Workbench& bench, QWidget* parent) {
+    if (const QString folder =
+            QFileDialog::getExistingDirectory(parent, tr("Where are the project's pictures now?"));
+        !folder.isEmpty()) {
+        bench.data.scan(folder);
+    }
+}
+
+void askWhereToSaveProject(Workbench& bench, QWidget* parent) {
+    const QString path = askWhereToSave(tr("Save the project under a new name"),
+                                        QDir(bench.data.folder()).dirName() + ".pupil", projectFilter(),
+                                        parent, QFileDialog::DontConfirmOverwrite);
+    if (!path.isEmpty()) {
+        bench.data.saveAs(path);
+    }
+}
+
+void askForTable(Workbench& bench, QWidget* parent) {
+    const QString path = QFileDialog::getOpenFileName(parent, tr("Import labels"), bench.data.folder(),
+                                                      tr("Tables (*.csv *.tsv *.txt);;All files (*)"));
+    if (!path.isEmpty()) {
+        (new TableDialog(bench.data, path, parent))->open();
+    }
+}
+
+void askWhereToExportTable(Workbench& bench, QWidget* parent) {
+    if (const QString path =
+            askWhereToSave(tr("Export the labels"), "labels.csv", tr("Tables (*.csv)"), parent);
+        !path.isEmpty()) {
+        bench.exportTable(path);
+    }
+}
+
+void askWhereToExportFolders(Workbench& bench, QWidget* parent) {
+    if (const QString folder =
+            QFileDialog::getExistingDirectory(parent, tr("Choose an empty folder for the copy"));
+        !folder.isEmpty()) {
+        bench.exportFolders(folder);
     }
 }
 
@@ -26,12 +98,10 @@ void askForModel(Workbench& bench, QWidget* parent) {
 }
 
 void askWhereToSaveModel(Workbench& bench, QWidget* parent) {
-    QFileDialog dialog(parent, tr("Save the model"), QDir::home().filePath("model.safetensors"),
-                       tensorFilter());
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("safetensors");
-    if (dialog.exec() == QDialog::Accepted) {
-        bench.model.saveAs(dialog.selectedFiles().first());
+    if (const QString path =
+            askWhereToSave(tr("Save the model"), "model.safetensors", tensorFilter(), parent);
+        !path.isEmpty()) {
+        bench.model.saveAs(path);
         Q_EMIT bench.pageWanted(Workbench::Page::Predict);
     }
 }

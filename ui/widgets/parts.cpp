@@ -55,6 +55,10 @@ QString plainToolTip(const QString& text) {
     return "<qt>" + text.toHtmlEscaped().replace(u'\n', "<br>") + "</qt>";
 }
 
+QString menuText(const QString& text) {
+    return text.simplified().replace(u'&', "&&");
+}
+
 QPushButton* primaryButton(const QString& text) {
     auto* button = new QPushButton(text);
     button->setProperty(primaryProperty, true);
@@ -83,10 +87,12 @@ void addField(QFormLayout* form, const QString& label, QWidget* field, const QSt
     field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     form->addRow(label, field);
-    form->labelForField(field)->setToolTip(field->toolTip());
+    if (QWidget* caption = form->labelForField(field)) {
+        caption->setToolTip(field->toolTip());
+    }
 }
 
-QWidget* sidePanel(QBoxLayout* content, QWidget* footer) {
+QWidget* scrolling(QBoxLayout* content) {
     content->addStretch(1);
     auto* scroller = new QScrollArea;
     scroller->setFrameShape(QFrame::NoFrame);
@@ -94,7 +100,11 @@ QWidget* sidePanel(QBoxLayout* content, QWidget* footer) {
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller->setWidgetResizable(true);
     scroller->setWidget(holder(content));
-    QWidget* panel = holder(column({scroller, footer}));
+    return scroller;
+}
+
+QWidget* sidePanel(QBoxLayout* content, QWidget* footer) {
+    QWidget* panel = holder(column({scrolling(content), footer}));
     panel->setFixedWidth(sidePanelWidth);
     return panel;
 }

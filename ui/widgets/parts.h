@@ -19,6 +19,7 @@ inline constexpr const char* primaryProperty = "primary";
 [[nodiscard]] QLabel* hintLabel(const QString& text = {});
 [[nodiscard]] QLabel* heading(const QString& text = {}, double scale = 1.1);
 [[nodiscard]] QString plainToolTip(const QString& text);
+[[nodiscard]] QString menuText(const QString& text); ///< With no mnemonic and no shortcut column.
 
 [[nodiscard]] QPushButton* primaryButton(const QString& text); ///< A page's one obvious next step.
 
@@ -35,6 +36,7 @@ Widget* named(const char* name, Widget* widget) {
 /// Adds a labelled control with its one-sentence explanation.
 void addField(QFormLayout* form, const QString& label, QWidget* field, const QString& help);
 
+[[nodiscard]] QWidget* scrolling(QBoxLayout* content); ///< If the window is too low for it.
 /// A fixed-width column that scrolls if the window is low, above a footer that does not.
 [[nodiscard]] QWidget* sidePanel(QBoxLayout* content, QWidget* footer);
 [[nodiscard]] QWidget* folded(const QString& title, QWidget* content); ///< Hidden until its title is pressed.

@@ -39,18 +39,11 @@ Error whyNothing(const QStringList& paths, const QList<Unreadable>& unreadable) 
     return Error(tr("No picture could be read."), unreadable.first().reason).about(unreadable.first().path);
 }
 
-void keepSplits(Dataset& dataset, const QHash<QString, Split>& splits) {
-    const auto known =
-        std::ranges::count_if(dataset.items, [&](const Item& item) { return splits.contains(item.path); });
-    if (2 * known < splits.size()) {
-        return;
-    }
-    for (Item& item : dataset.items) {
-        if (item.isLabelled()) {
-            auto& counts = dataset.classes[item.label].counts;
-            --counts.at(static_cast<size_t>(item.split));
-            item.split = splits.value(item.path, item.split);
-            ++counts.at(static_cast<size_t>(item.split));
+void conclude(Prediction& answer, std::span<const float> logits, const ModelCard& card) {
+    answer.probabilities = card.threshold ? sigmoids(logits) : softmax(logits);
+    for (qsizetype i = 0, best = answer.best(); i < card.classes.size(); ++i) {
+        if (card.threshold ? answer.probabilities[i] >= *card.threshold : i == best) {
+            answer.labels << card.classes[i];
         }
     }
 }
@@ -97,7 +90,7 @@ Predictions Classifier::predict(const QStringList& paths, Job& job) const {
         if (std::ssize(batch) == batchSize || (i + 1 == files.size() && !batch.empty())) {
             auto answer = result.answers.end() - std::ssize(batch);
             for (const auto& logits : m_model->infer(std::exchange(batch, {}))) {
-                (answer++)->probabilities = softmax(logits);
+                conclude(*answer++, logits, card());
             }
         }
     }
@@ -108,7 +101,14 @@ Predictions Classifier::predict(const QStringList& paths, Job& job) const {
 }
 
 Evaluation Classifier::evaluate(const Dataset& dataset, std::optional<Split> only, Job& job) const {
-    PictureSet pictures(examplesOf(dataset, card().classes, only), Pipeline(card().framing), 0);
+    const QList<Example> examples = examplesOf(dataset, card().classes, only);
+    if (!card().threshold &&
+        std::ranges::any_of(examples, [](const Example& example) { return example.labels.size() != 1; })) {
+        throw Error(tr("Some pictures have several labels, and the model gives each picture one."),
+                    tr("Label them with one class each."))
+            .about(dataset.root);
+    }
+    PictureSet pictures(examples, Pipeline(card().framing), 0);
     if (pictures.size() == 0) {
         throw Error(fill(tr("No picture%1 has one of the model's classes, which are %2."),
                          only ? fill(tr(" in the %1 split"), keyOf(splitChoices, *only)) : QString(),
@@ -119,18 +119,23 @@ Evaluation Classifier::evaluate(const Dataset& dataset, std::optional<Split> onl
     return m_model->evaluate(pictures, defaultLoaderThreads(), job);
 }
 
-Dataset datasetFor(const ModelCard& card, const Scan& scan, const DatasetRules& rules, Job& job) {
-    Dataset dataset = makeDataset(scan, rules, job);
-    if (!rules.labels) {
-        DatasetRules own = rules;
-        own.labels = card.labelRule;
-        const Dataset byOwnRule = makeDataset(scan, own, job);
-        if (examplesOf(byOwnRule, card.classes, {}).size() >= examplesOf(dataset, card.classes, {}).size()) {
-            dataset = byOwnRule;
+DatasetRules rulesFor(const ModelCard& card, const Scan& scan, DatasetRules rules, Job& job) {
+    const auto known = [&] { return examplesOf(makeDataset(scan, rules, job), card.classes, {}).size(); };
+    const qsizetype byProposal = known();
+    rules.labels = card.labelRule;
+    rules.labels = known() >= byProposal ? rules.labels : std::nullopt;
+    return rules;
+}
+
+void restoreSplits(Dataset& dataset, const ModelCard& card) {
+    const auto known = std::ranges::count_if(
+        dataset.items, [&](const Item& item) { return card.splits.contains(item.path); });
+    if (2 * known >= card.splits.size()) {
+        for (Item& item : dataset.items) {
+            item.split = card.splits.value(item.path, item.split);
         }
+        dataset.recount();
     }
-    keepSplits(dataset, card.splits);
-    return dataset;
 }
 
 } // namespace pupil

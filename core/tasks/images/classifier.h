@@ -12,6 +12,7 @@ class ImageModel;
 struct Prediction {
     QString path;
     QList<double> probabilities; ///< In the order of the model's classes.
+    QStringList labels; ///< The likeliest class, or for a multi-label model all that reach its threshold.
 
     [[nodiscard]] qsizetype best() const {
         return std::ranges::max_element(probabilities) - probabilities.begin();
@@ -40,10 +41,11 @@ private:
     std::shared_ptr<ImageModel> m_model;
 };
 
-/// The dataset to evaluate a model on. With no rule given, it is labelled by the model's own rule or the
-/// proposed one, whichever finds more of the model's classes. If it is the data that the model was made
-/// from, its pictures keep the split they had then, so that none that was trained on counts as held out.
-[[nodiscard]] Dataset datasetFor(const ModelCard& card, const Scan& scan, const DatasetRules& rules,
-                                 Job& job);
+/// The model's own label rule if it finds as many of the model's classes as the proposed one.
+[[nodiscard]] DatasetRules rulesFor(const ModelCard& card, const Scan& scan, DatasetRules rules, Job& job);
+
+/// If this is the data that the model was made from, gives its pictures the split they had then, so that
+/// none that was trained on counts as held out.
+void restoreSplits(Dataset& dataset, const ModelCard& card);
 
 } // namespace pupil

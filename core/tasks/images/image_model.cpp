@@ -11,6 +11,24 @@ std::unique_ptr<ImageModel> ImageModel::fromBytes(const QByteArray& bytes) {
     return model;
 }
 
+std::unique_ptr<ImageModel> ImageModel::starting(ModelCard card, const TrainingConfig& config, Job& job) {
+    const QString path = config.weights == pretrainedWeights
+                             ? fetchWeights(backboneNamed(config.model).weights, job)
+                             : config.weights;
+    job.report(tr("Building the model"));
+    auto model = std::make_unique<ImageModel>(std::move(card));
+    model->network().randomise(config.seed);
+    if (!config.isFromScratch()) {
+        try {
+            model->network().loadBody(parseTensors(readTensorFile(path)).tensors);
+        } catch (const Error& error) {
+            throw error.about(path);
+        }
+    }
+    model->moveTo(config.device);
+    return model;
+}
+
 QByteArray ImageModel::toBytes() const {
     return serialiseTensors({.tensors = m_network.state(), .metadata = toMetadata(m_card)});
 }
@@ -20,7 +38,7 @@ void ImageModel::moveTo(const QString& device) {
     m_network.to(m_device);
 }
 
-at::Tensor ImageModel::logits(const std::vector<cv::Mat>& pictures, const Pass& pass) {
+at::Tensor ImageModel::input(const std::vector<cv::Mat>& pictures) const {
     std::vector<at::Tensor> views;
     views.reserve(pictures.size());
     for (const cv::Mat& picture : pictures) {
@@ -31,13 +49,16 @@ at::Tensor ImageModel::logits(const std::vector<cv::Mat>& pictures, const Pass& 
     };
     // Bytes cross to the device, a quarter of what floats would be. The permutation leaves them
     // channels-last.
-    const at::Tensor input = at::stack(views)
-                                 .to(m_device)
-                                 .to(at::kFloat)
-                                 .sub_(perChannel(m_card.normalisation.mean))
-                                 .div_(perChannel(m_card.normalisation.deviation))
-                                 .permute({0, 3, 1, 2});
-    return m_network.forward(input, pass);
+    return at::stack(views)
+        .to(m_device)
+        .to(at::kFloat)
+        .sub_(perChannel(m_card.normalisation.mean))
+        .div_(perChannel(m_card.normalisation.deviation))
+        .permute({0, 3, 1, 2});
+}
+
+at::Tensor ImageModel::logits(const std::vector<cv::Mat>& pictures, const Pass& pass) {
+    return m_network.forward(input(pictures), pass);
 }
 
 std::vector<std::vector<float>> ImageModel::infer(const std::vector<cv::Mat>& pictures) {
@@ -59,13 +80,13 @@ Evaluation ImageModel::evaluate(PictureSet& pictures, int loaderThreads, Job& jo
     Prefetcher<Batch> batches(
         {.end = (pictures.size() + batchSize - 1) / batchSize, .threads = loaderThreads},
         [&](qint64 number) { return pictures.batchInOrder(number, batchSize); });
-    Evaluation evaluation(m_card.classes);
+    Evaluation evaluation(m_card.classes, m_card.threshold);
     while (evaluation.total() < pictures.size()) {
         job.report(tr("Checking the model"), evaluation.total(), pictures.size());
         const Batch batch = batches.take();
         const auto rows = infer(batch.pictures);
-        for (size_t i = 0; i < rows.size(); ++i) {
-            evaluation.add(static_cast<int>(batch.labels[i]), rows[i]);
+        for (qsizetype i = 0; i < batch.labels.size(); ++i) {
+            evaluation.add(batch.labels[i], rows[i]);
         }
     }
     return evaluation;

@@ -4,6 +4,7 @@
 #include "core/models/network.h"
 #include "core/tasks/images/model_card.h"
 #include "core/tasks/images/picture_set.h"
+#include "core/training/config.h"
 
 namespace pupil {
 
@@ -13,12 +14,16 @@ class ImageModel {
 public:
     explicit ImageModel(ModelCard card) : m_card(std::move(card)), m_network(m_card.architecture()) {}
     [[nodiscard]] static std::unique_ptr<ImageModel> fromBytes(const QByteArray& bytes);
+    /// With the config's starting weights, which it fetches if need be, on the config's device.
+    [[nodiscard]] static std::unique_ptr<ImageModel> starting(ModelCard card, const TrainingConfig& config,
+                                                              Job& job);
     [[nodiscard]] QByteArray toBytes() const;
 
     void moveTo(const QString& device);
     [[nodiscard]] const ModelCard& card() const { return m_card; }
     [[nodiscard]] Network& network() { return m_network; }
 
+    [[nodiscard]] at::Tensor input(const std::vector<cv::Mat>& pictures) const;
     [[nodiscard]] at::Tensor logits(const std::vector<cv::Mat>& pictures, const Pass& pass);
     /// One row of logits per picture, with no gradients.
     [[nodiscard]] std::vector<std::vector<float>> infer(const std::vector<cv::Mat>& pictures);

@@ -19,6 +19,7 @@ struct Snapshot {
 ModelCard cardFor(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe) {
     ModelCard card{.backbone = backboneNamed(config.model).key,
                    .head = config.head,
+                   .threshold = dataset.multiLabel ? std::optional(config.threshold) : std::nullopt,
                    .framing = {.size = recipe.size, .resize = config.resize},
                    .labelRule = dataset.labelRule};
     for (const ClassInfo& info : dataset.classes) {
@@ -27,29 +28,37 @@ ModelCard cardFor(const Dataset& dataset, const TrainingConfig& config, const Re
         }
     }
     for (const Item& item : dataset.items) {
-        if (item.isLabelled()) {
+        if (item.isUsed()) {
             card.splits[item.path] = item.split;
         }
     }
     return card;
 }
 
-std::unique_ptr<ImageModel> startingModel(ModelCard card, const TrainingConfig& config, Job& job) {
-    const QString path = config.weights == pretrainedWeights
-                             ? fetchWeights(backboneNamed(config.model).weights, job)
-                             : config.weights;
-    job.report(tr("Building the model"));
-    auto model = std::make_unique<ImageModel>(std::move(card));
-    model->network().randomise(config.seed);
-    if (!config.isFromScratch()) {
-        try {
-            model->network().loadBody(parseTensors(readTensorFile(path)).tensors);
-        } catch (const Error& error) {
-            throw error.about(path);
+/// What a class's pictures count for, so that rare classes weigh as much as common ones.
+at::Tensor classWeights(const Dataset& dataset, const ModelCard& card) {
+    std::vector<double> weights;
+    const double all = dataset.count(Split::Train);
+    for (const ClassInfo& info : dataset.classes) {
+        if (const int own = info.count(Split::Train); own > 0) {
+            weights.push_back(card.threshold ? std::max(1.0, (all - own) / own) : all / own);
         }
     }
-    model->moveTo(config.device);
-    return model;
+    return at::tensor(weights).to(at::kFloat);
+}
+
+at::Tensor lossOf(const at::Tensor& logits, const Batch& batch, const ModelCard& card,
+                  const at::Tensor& weights) {
+    const at::Tensor targets = at::zeros(logits.sizes());
+    auto cells = targets.accessor<float, 2>();
+    for (int i = 0; i < batch.labels.size(); ++i) {
+        for (const int label : batch.labels[i]) {
+            cells[i][label] = 1;
+        }
+    }
+    return card.threshold
+               ? at::binary_cross_entropy_with_logits(logits, targets.to(logits.device()), {}, weights)
+               : at::cross_entropy_loss(logits, targets.argmax(1).to(logits.device()), weights);
 }
 
 } // namespace
@@ -57,12 +66,16 @@ std::unique_ptr<ImageModel> startingModel(ModelCard card, const TrainingConfig& 
 ImageTask::ImageTask(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe, Job& job)
     : m_seed(config.seed), m_stepsPerEpoch(recipe.stepsPerEpoch),
       m_loaderThreads(std::max(1, config.loaderThreads.value_or(defaultLoaderThreads()))),
-      m_model(startingModel(cardFor(dataset, config, recipe), config, job)),
+      m_model(ImageModel::starting(cardFor(dataset, config, recipe), config, job)),
       m_optimiser(m_model->network().parameterGroups(), config.weightDecay),
       m_training(examplesOf(dataset, m_model->card().classes, Split::Train),
                  Pipeline(m_model->card().framing, config.augmentation), trainingCacheBytes),
       m_validation(examplesOf(dataset, m_model->card().classes, Split::Valid),
-                   Pipeline(m_model->card().framing), validationCacheBytes) {}
+                   Pipeline(m_model->card().framing), validationCacheBytes) {
+    if (config.balance) {
+        m_classWeights = classWeights(dataset, m_model->card()).to(at::Device(config.device.toStdString()));
+    }
+}
 
 void ImageTask::beginPhase(bool frozen) {
     m_frozen = frozen;
@@ -78,7 +91,7 @@ StepResult ImageTask::step(const StepSettings& settings) {
                     .random = at::detail::createCPUGenerator(
                         Random{m_seed, ~static_cast<std::uint64_t>(settings.step)}.next())};
     const at::Tensor logits = m_model->logits(batch.pictures, pass);
-    const at::Tensor loss = at::cross_entropy_loss(logits, at::tensor(batch.labels).to(logits.device()));
+    const at::Tensor loss = lossOf(logits, batch, m_model->card(), m_classWeights);
     loss.backward();
     m_optimiser.step(settings);
     return {.loss = loss.item<double>(), .samples = static_cast<int>(batch.labels.size())};

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] std::any snapshot() const override;
     void restore(const std::any& snapshot) override;
 
-    [[nodiscard]] const ImageModel& model() const { return *m_model; }
+    [[nodiscard]] ImageModel& model() const { return *m_model; }
     [[nodiscard]] const Evaluation& lastEvaluation() const { return m_evaluation; }
 
 private:
@@ -33,6 +33,7 @@ private:
     int m_loaderThreads;
     std::unique_ptr<ImageModel> m_model;
     Adam m_optimiser;
+    at::Tensor m_classWeights; ///< Undefined unless classes are balanced.
     bool m_frozen = false;
     PictureSet m_training;
     PictureSet m_validation;

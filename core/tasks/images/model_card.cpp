@@ -48,9 +48,8 @@ QJsonObject toMetadata(const ModelCard& card) {
         {"resize", keyOf(resizeChoices, card.framing.resize)},
         {"mean", toArray(card.normalisation.mean)},
         {"std", toArray(card.normalisation.deviation)},
-        {"label_rule", QJsonObject{{"kind", keyOf(labelKindChoices, card.labelRule.kind)},
-                                   {"level", card.labelRule.level},
-                                   {"pattern", card.labelRule.pattern}}},
+        {"threshold", card.threshold ? *card.threshold : QJsonValue()},
+        {"label_rule", toJson(card.labelRule)},
         {"splits", splitsToJson(card.splits)},
     };
     return {{"format", "pt"},
@@ -78,16 +77,16 @@ ModelCard cardFromMetadata(const QJsonObject& metadata) {
         std::ranges::min(normalisation.deviation) <= 0) {
         throw Error(tr("The model's description is damaged."), tr("Copy the file again from its source."));
     }
-    const QJsonValue rule = json["label_rule"];
+
     return {.backbone = json["model"].toString(),
             .head = valueOf(headChoices, json["head"].toString(), tr("head")),
             .classes = classes,
+            .threshold =
+                json["threshold"].isDouble() ? std::optional(json["threshold"].toDouble()) : std::nullopt,
             .framing = {.size = size,
                         .resize = valueOf(resizeChoices, json["resize"].toString(), tr("resize rule"))},
             .normalisation = normalisation,
-            .labelRule = {.kind = valueOf(labelKindChoices, rule["kind"].toString(), tr("labelling rule")),
-                          .level = rule["level"].toInt(),
-                          .pattern = rule["pattern"].toString()},
+            .labelRule = labelRuleFromJson(json["label_rule"]),
             .splits = splitsFromJson(json["splits"])};
 }
 

@@ -9,7 +9,7 @@
 
 namespace pupil {
 
-inline constexpr int modelFormatVersion = 1;
+inline constexpr int modelFormatVersion = 2;
 
 /// Each channel goes to the network as (value / 255 - mean) / deviation. The defaults are ImageNet's.
 struct Normalisation {
@@ -23,6 +23,9 @@ struct ModelCard {
     QString backbone;
     Head head = Head::ConcatPool;
     QStringList classes;
+    /// Only a multi-label model has one. Its outputs are sigmoids, and a class counts from this probability
+    /// up.
+    std::optional<double> threshold;
     Framing framing;
     Normalisation normalisation;
     LabelRule labelRule;

@@ -11,8 +11,13 @@ QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, st
     }
     QList<Example> examples;
     for (const Item& item : dataset.items) {
-        if (item.isLabelled() && labels[item.label] >= 0 && item.split == split.value_or(item.split)) {
-            examples.append({.file = dataset.fileOf(item), .label = labels[item.label]});
+        QList<int> known;
+        std::ranges::transform(item.labels, std::back_inserter(known),
+                               [&](int label) { return labels[label]; });
+        known.removeAll(-1);
+        if (item.isUsed() && (item.noneOfThem || !known.isEmpty()) &&
+            item.split == split.value_or(item.split)) {
+            examples.append({.file = dataset.fileOf(item), .labels = known});
         }
     }
     return examples;
@@ -66,7 +71,7 @@ void PictureSet::append(Batch& batch, int index, Random random) {
         }
     }
     batch.pictures.push_back(m_pipeline.render(picture, random));
-    batch.labels.push_back(example.label);
+    batch.labels.append(example.labels);
 }
 
 } // namespace pupil

@@ -10,16 +10,16 @@ namespace pupil {
 
 struct Example {
     QString file;
-    int label = 0; ///< Position among the model's classes.
+    QList<int> labels; ///< Positions among the model's classes.
 };
 
-/// The items that have one of `classes`, matched by name, and that lie in the split if one is given.
+/// The used items, of one split if that is given, without those whose classes are all unknown to the model.
 [[nodiscard]] QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes,
                                         std::optional<Split> split);
 
 struct Batch {
     std::vector<cv::Mat> pictures;
-    std::vector<int64_t> labels;
+    QList<QList<int>> labels;
 };
 
 /// Turns examples into batches, from any number of threads. Presized pictures are kept until they fill

@@ -56,7 +56,7 @@ Setup setUp(const Dataset& dataset, TrainingConfig config) {
 DataFacts factsOf(const Dataset& dataset) {
     std::vector<int> sides;
     for (const Item& item : dataset.items) {
-        if (item.isLabelled()) {
+        if (item.isUsed()) {
             sides.push_back(std::max(item.size.width(), item.size.height()));
         }
     }
@@ -73,7 +73,11 @@ TrainingResult trainClassifier(const Dataset& dataset, const TrainingConfig& con
     const Setup setup = setUp(dataset, config);
     RunFolder run(runPath);
     ImageTask task(dataset, setup.config, setup.recipe, job);
-    run.begin(setup.config, task.model().toBytes().size());
+    qint64 modelBytes = 0;
+    for (const auto& [name, tensor] : task.model().network().state()) {
+        modelBytes += static_cast<qint64>(tensor.nbytes());
+    }
+    run.begin(setup.config, modelBytes);
     const EventSink record = [&](const Event& event) {
         sink(event);
         if (const auto notice = run.log(event)) {

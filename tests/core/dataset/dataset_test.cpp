@@ -29,7 +29,7 @@ class DatasetTest : public QObject {
 
 private Q_SLOTS:
     void classesListInNaturalOrder() {
-        QCOMPARE(classNames(datasetOf({"10/a.jpg", "2/a.jpg", "1/a.jpg"})), QStringList({"1", "2", "10"}));
+        QCOMPARE(datasetOf({"10/a.jpg", "2/a.jpg", "1/a.jpg"}).classNames(), QStringList({"1", "2", "10"}));
     }
 
     void theSplitDependsOnTheSeedAndNotOnTheOrder() {
@@ -68,6 +68,65 @@ private Q_SLOTS:
         QCOMPARE(withoutValid.count(Split::Test), 1);
         VERIFY_CONTAINS(errorOf([&] { std::ignore = datasetOf(m_pets, {.splitByFolders = true}); }),
                         "No folder in it is named train");
+    }
+
+    void groupsStayOnOneSide() {
+        Random random{6};
+        for (int trial = 0; trial < 60; ++trial) {
+            QStringList paths;
+            const int patients = 2 + random.below(30);
+            for (int patient = 0; patient < patients; ++patient) {
+                for (const char* name : {"ill", "well"}) {
+                    paths += numbered(fill("%1/p%2_", name, patient) + "%1.jpg", 1 + random.below(9));
+                }
+            }
+            const Dataset dataset =
+                datasetOf(paths, {.seed = static_cast<quint32>(trial),
+                                  .groupPattern = trial % 2 == 0 ? R"(^p(\d+)_)" : R"(p\d+)"});
+            QMap<QString, Split> sides;
+            for (const Item& item : dataset.items) {
+                const QString patient = item.path.section(u'/', 1).section(u'_', 0, 0);
+                QCOMPARE(item.split, sides.value(patient, item.split));
+                sides[patient] = item.split;
+            }
+            QVERIFY(!checkReadiness(dataset).obstacle);
+            QCOMPARE_LE(std::abs(dataset.count(Split::Valid) - 0.2 * dataset.total()),
+                        18); // the largest patient
+        }
+    }
+
+    void groupsThatCannotBeKeptWholeAreNamed() {
+        const Dataset dataset =
+            datasetOf({"train/a/p1_1.jpg", "valid/a/p1_2.jpg", "train/b/x.jpg"}, {.groupPattern = R"(p\d)"});
+        VERIFY_CONTAINS(dataset.splitWarnings.value(0), "train/b/x.jpg");
+        VERIFY_CONTAINS(dataset.splitWarnings.value(1), "both sides of the split: \"p1\"");
+        VERIFY_CONTAINS(errorOf([] {
+                            std::ignore =
+                                datasetOf({QString(40, u'a') + "!.jpg"}, {.groupPattern = "^(a+)+$"});
+                        }),
+                        "backtracks without end");
+    }
+
+    void aRegexGivesSeveralLabels() {
+        const QStringList paths{"sea+sunset_1.jpg", "sea_2.jpg", "3.jpg"};
+        const QStringList expected{"sea+sunset_1.jpg:sea+sunset", "sea_2.jpg:sea", "3.jpg:"};
+        const auto byName = [](const QString& pattern, const QString& delimiter) {
+            return LabelRule{.kind = LabelRule::Kind::NameRegex, .pattern = pattern, .delimiter = delimiter};
+        };
+        const Dataset cut = datasetOf(paths, {.labels = byName("^(.+)_", "+")});
+        QCOMPARE(describe(cut), expected);
+        QVERIFY(cut.multiLabel);
+        QCOMPARE(cut.total(), 2);
+        QCOMPARE(
+            describe(datasetOf(paths, {.labels = byName("(?:^|[+])([a-z]+)[+_]", {}), .multiLabel = true})),
+            expected);
+        QCOMPARE(describe(datasetOf(paths, {.labels = byName("([a-z]+)[+_]", {})})).first(),
+                 "sea+sunset_1.jpg:sea");
+    }
+
+    void cameraNamesAreNotClasses() {
+        QCOMPARE(datasetOf(numbered("IMG_%1.jpg", 9) + numbered("DSC_%1.jpg", 9)).classNames(),
+                 QStringList());
     }
 
     void obstacles() {

@@ -120,7 +120,7 @@ private Q_SLOTS:
         for (const QString& pattern : patterns) {
             paths += numbered(pattern, 6);
         }
-        QTEST(classNames(datasetOf(paths)), "classes");
+        QTEST(datasetOf(paths).classNames(), "classes");
     }
 };
 

@@ -1,4 +1,4 @@
-#include "core/jobs/job_runner.h"
+#include "core/jobs/job_queue.h"
 #include "core/jobs/prefetcher.h"
 #include "tests/support/suite.h"
 
@@ -13,6 +13,38 @@ namespace {
 class JobsTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:
+    void aQueueKeepsItsOrderAndItsThreadAndFinishesBeforeItGoes() {
+        QStringList outcomes;
+        QSet<QThread*> threads;
+        std::promise<void> gate;
+        const auto record = [&](const QString& outcome) { outcomes << outcome; };
+        const auto giving = [&](const QString& result) {
+            return [&, result](Job& /*job*/) {
+                threads << QThread::currentThread();
+                return result.isEmpty() ? throw Error("Broken.", "Mend it.") : result;
+            };
+        };
+        bool ranLast = false;
+        {
+            JobQueue queue;
+            queue.add(
+                [&](Job& /*job*/) {
+                    gate.get_future().wait();
+                    return QString("first");
+                },
+                record, record);
+            queue.add(giving("cancelled"), record, record)->cancel();
+            queue.add(giving({}), record, record);
+            queue.add(giving("last"), record, record);
+            gate.set_value();
+            QTRY_VERIFY(queue.isIdle());
+            queue.add([&](Job& /*job*/) { return ranLast = true; }, [](bool /*result*/) {}, record);
+        }
+        QCOMPARE(outcomes, QStringList({"first", "Broken. Mend it.", "last"}));
+        QCOMPARE(threads.size(), 1);
+        QVERIFY(ranLast);
+    }
+
     void worksOffTheThreadAndAnswersOnIt() {
         JobRunner runner;
         QList<QThread*> threads;

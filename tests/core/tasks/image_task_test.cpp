@@ -72,12 +72,12 @@ private Q_SLOTS:
     void eachEpochSeesEveryPictureOnceWithOrWithoutTheCache() {
         QList<Example> examples = examplesOf(m_folder.dataset(), {"red", "blue"}, {});
         for (int i = 0; i < examples.size(); ++i) {
-            examples[i].label = i;
+            examples[i].labels = {i};
         }
         const Pipeline pipeline({.size = 16}, TrainingConfig().augmentation);
         PictureSet cached(examples, pipeline, 1 << 20);
         PictureSet uncached(examples, pipeline, 0);
-        std::array<std::vector<int64_t>, 2> epochs;
+        std::array<QList<QList<int>>, 2> epochs;
         for (int number = 0; number < 6; ++number) {
             const Batch batch = cached.trainingBatch(1, number, 3);
             QCOMPARE(
@@ -88,7 +88,7 @@ private Q_SLOTS:
         QVERIFY(epochs[0] != epochs[1]);
         for (const auto& seen : epochs) {
             QCOMPARE(seen.size(), 20);
-            QCOMPARE(QSet<int64_t>(seen.begin(), seen.end()).size(), 20);
+            QCOMPARE(QSet<QList<int>>(seen.begin(), seen.end()).size(), 20);
         }
     }
 };

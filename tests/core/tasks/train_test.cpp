@@ -42,8 +42,8 @@ private Q_SLOTS:
         QCOMPARE(model.card().classes, QStringList({"blue", "red"}));
         QCOMPARE(model.card().framing, Framing({.size = 32, .resize = Resize::Pad}));
         // With another seed, the model's own split must still be used.
-        const Dataset again =
-            datasetFor(model.card(), scanFolder(m_colours.path(), m_job), {.seed = 1}, m_job);
+        Dataset again = m_colours.dataset({.seed = 1});
+        restoreSplits(again, model.card());
         QCOMPARE(model.evaluate(again, Split::Valid, m_job).loss(), result.evaluation.loss());
 
         const Folder fresh;
@@ -144,6 +144,70 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { train(dataset, quickConfig()); }), "2.png: There is no such file");
     }
 
+    void aCardOfFormatOneReadsAsItWasWritten() {
+        const ModelCard card = cardFromMetadata(
+            {{"format", "pt"},
+             {"pupil_version", "1"},
+             {"pupil",
+              R"json({"classes":["a","b"],"head":"plain","label_rule":{"kind":"name-regex","level":1,"pattern":"^(.)"},
+                "mean":[0.485,0.456,0.406],"model":"resnet50","resize":"pad","size":64,
+                "splits":{"test":[],"train":["a1.png"],"valid":["b1.png"]},"std":[0.229,0.224,0.225],"task":"images"})json"}});
+        QCOMPARE(card, ModelCard({.backbone = "resnet50",
+                                  .head = Head::Plain,
+                                  .classes = {"a", "b"},
+                                  .framing = {.size = 64, .resize = Resize::Pad},
+                                  .labelRule = {.kind = LabelRule::Kind::NameRegex, .pattern = "^(.)"},
+                                  .splits = {{"a1.png", Split::Train}, {"b1.png", Split::Valid}}}));
+    }
+
+    void severalLabelsPerPictureAreLearnt() {
+        Folder folder;
+        folder.putColoured("red/", 15, {180, 0, 0});
+        folder.putColoured("blue/", 15, {0, 0, 180});
+        folder.putColoured("red+blue/", 15, {180, 0, 180});
+        TrainingConfig config = quickConfig();
+        config.epochs = 12;
+        config.threshold = 0.45;
+        const Dataset dataset = folder.dataset({.labels = LabelRule{.delimiter = "+"}});
+        const TrainingResult result = train(dataset, config);
+        QCOMPARE(result.evaluation.tallies(), QList<Evaluation::Tally>(2, {.found = 6}));
+
+        const Classifier model = Classifier::open(result.modelPath);
+        QCOMPARE(model.card().threshold, 0.45);
+        const auto answers =
+            model.predict({folder.filePath("red+blue/1.png"), folder.filePath("red/1.png")}, m_job).answers;
+        QCOMPARE(answers[0].labels, QStringList({"blue", "red"}));
+        QCOMPARE_GT(answers[0].probabilities[0] + answers[0].probabilities[1], 1.2);
+        QCOMPARE(answers[1].labels, QStringList{"red"});
+        VERIFY_CONTAINS(
+            errorOf([&] { std::ignore = Classifier(modelFrom(quickConfig())).evaluate(dataset, {}, m_job); }),
+            "several labels");
+    }
+
+    void balancingKeepsARareClassFromBeingIgnored() {
+        // The classes look the same, so the model can learn only how common each is.
+        Folder folder;
+        folder.putColoured("common/", 45, {});
+        folder.putColoured("rare/", 5, {});
+        const auto chanceOfRare = [&](bool balance) {
+            TrainingConfig config = quickConfig();
+            config.head = Head::Plain;
+            config.freeze = true;
+            config.epochs = 4;
+            config.batchSize = 40;
+            config.rate = {.low = 3e-3, .high = 3e-3};
+            config.balance = balance;
+            double sum = 0;
+            for (const Prediction& answer :
+                 train(folder.dataset(), config).classifier.predict({folder.path()}, m_job).answers) {
+                sum += answer.probabilities[1];
+            }
+            return sum / 50;
+        };
+        QCOMPARE_LT(chanceOfRare(false), 0.25);
+        QCOMPARE_GT(chanceOfRare(true), 0.35);
+    }
+
     void wrongModelFilesAreRefusedByName() {
         QByteArray model = modelFrom(quickConfig());
         const auto problem = [&](const QByteArray& bytes) {
@@ -151,7 +215,7 @@ private Q_SLOTS:
         };
         VERIFY_CONTAINS(problem(model.chopped(9)), "m.bin: The file is damaged");
         VERIFY_CONTAINS(problem("PK\3\4 a pickled model"), "m.bin: This is not a safetensors file");
-        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"1")", R"("pupil_version":"2")")),
+        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"2")", R"("pupil_version":"3")")),
                         "Update Pupil");
         VERIFY_CONTAINS(problem(model.replace("pupil_version", "other_version")),
                         "not a model that Pupil trained");

@@ -1,0 +1,161 @@
+#include "app/cli/data_flags.h"
+
+#include "app/cli/flags.h"
+#include "core/project/location.h"
+
+#include <QDir>
+
+namespace pupil::cli {
+namespace {
+
+using Kind = LabelRule::Kind;
+
+CLI::Option* addHandled(CLI::App& app, const std::string& name,
+                        const std::function<void(const QString&)>& take, const std::string& help) {
+    return app.add_option_function<std::string>(
+        name, [take](const std::string& text) { take(QString::fromStdString(text)); }, help);
+}
+
+void addLabelFlags(CLI::App& app, DataFlags& flags) {
+    const auto addRegex = [&](const std::string& name, Kind kind, const std::string& help) {
+        return addHandled(
+            app, name,
+            [&flags, kind](const QString& text) { flags.labels = {.kind = kind, .pattern = text}; }, help);
+    };
+    auto* byPath = addRegex("--label-regex", Kind::PathRegex,
+                            "Label by the first group of a regex searched in the path");
+    auto* byName = addRegex("--label-name-regex", Kind::NameRegex, "The same, searched in the file name")
+                       ->excludes(byPath);
+    auto* byFolder =
+        app.add_option_function<std::optional<int>>(
+               "--label-folder",
+               [&flags](const std::optional<int>& level) {
+                   flags.labels =
+                       level ? LabelRule{.kind = Kind::FolderAtLevel, .level = *level} : LabelRule{};
+               },
+               "Label by the parent folder, or by the folder at a level (1 is directly inside DATA)")
+            ->expected(0, 1)
+            ->excludes(byPath, byName);
+    auto* byTable = addText(app, "--label-table", flags.table, "Label from a CSV or TSV file")
+                        ->check(CLI::ExistingFile)
+                        ->excludes(byPath, byName, byFolder);
+    app.add_flag_callback(
+           "--label-none", [&flags] { flags.labels = {.kind = Kind::None}; }, "Label by no rule")
+        ->excludes(byPath, byName, byFolder);
+    addText(app, "--label-column", flags.tableOptions.column,
+            "The table's column of labels, by name or number")
+        ->needs(byTable);
+    addHandled(
+        app, "--label-delimiter",
+        [&flags](const QString& text) {
+            flags.tableOptions.delimiter =
+                QHash<QString, QString>{{"none", ""}, {"space", " "}}.value(text, text);
+        },
+        "What joins several labels in a cell or a name: any text, space or none");
+    app.add_flag("--multi-label", flags.tableOptions.multiLabel,
+                 "A picture can have several labels: every match of a regex, every row of a table");
+}
+
+void addSplitFlags(CLI::App& app, DataFlags& flags) {
+    app.add_option_function<double>(
+        "--valid-pct",
+        [&flags](double share) {
+            flags.validShare = share;
+            flags.splitByFolders = flags.splitByFolders.value_or(false);
+        },
+        "Share of each class held out for validation (0.2)");
+    app.add_flag_callback(
+        "--split-folders", [&flags] { flags.splitByFolders = true; },
+        "Split by the folders train, valid and test");
+    addHandled(
+        app, "--group-regex", [&flags](const QString& text) { flags.groupPattern = text; },
+        "Pictures in whose paths it finds the same text stay on one side");
+    app.add_option("--seed", flags.seed, "Decides the split and all other randomness (0)");
+}
+
+Project::Access accessFor(const QString& path, Data::Use use) {
+    return use == Data::Use::Change || (use == Data::Use::Train && isProjectFile(path))
+               ? Project::Access::Edit
+               : Project::Access::Look;
+}
+
+} // namespace
+
+DatasetRules DataFlags::over(DatasetRules rules) const {
+    rules.labels = labels ? labels : rules.labels;
+    if (!table.isEmpty() && !rules.labels && !isProjectFile(path)) {
+        rules.labels = {.kind = Kind::None};
+    } else if (table.isEmpty() && tableOptions.delimiter) {
+        if (!rules.labels) {
+            throw Error(tr("--label-delimiter has no labels to cut."),
+                        tr("Give a label rule or a table with it."));
+        }
+        rules.labels->delimiter = *tableOptions.delimiter;
+    }
+    rules.splitByFolders = splitByFolders ? splitByFolders : rules.splitByFolders;
+    rules.validShare = validShare.value_or(rules.validShare);
+    rules.seed = seed.value_or(rules.seed);
+    rules.groupPattern = groupPattern.value_or(rules.groupPattern);
+    rules.multiLabel = rules.multiLabel || tableOptions.multiLabel;
+    return rules;
+}
+
+std::shared_ptr<DataFlags> addDataFlags(CLI::App& app) {
+    auto flags = std::make_shared<DataFlags>();
+    addText(app, "DATA", flags->path, "A folder of pictures, or a .pupil project")->required();
+    addLabelFlags(app, *flags);
+    addSplitFlags(app, *flags);
+    return flags;
+}
+
+std::shared_ptr<EmbeddingConfig> addEmbeddingFlags(CLI::App& app) {
+    auto config = std::make_shared<EmbeddingConfig>();
+    addText(app, "--model", config->model, "The backbone that embeds the pictures");
+    addText(app, "--weights", config->weights, "pretrained, none, or a safetensors file");
+    app.add_option("--size", config->size, "Side of its input, in pixels")
+        ->check(CLI::Range(smallestSize, largestSize));
+    addText(app, "--device", config->device, "auto|cpu|cuda:N|mps|xpu");
+    return config;
+}
+
+Data::Data(DataFlags flags, Use use, Console& console)
+    : m_flags(std::move(flags)), m_use(use), m_job(console.job()),
+      m_project(m_flags.path, accessFor(m_flags.path, use), m_job) {
+    if (m_project.file().isEmpty()) {
+        if (const QStringList projects = QDir(m_flags.path).entryList({"*.pupil"}, QDir::Files);
+            !projects.isEmpty()) {
+            Console::warn({fill(
+                tr("The folder is read without its project. Name %1 to use the labels that were set there."),
+                quotedList(projects))});
+        }
+    }
+}
+
+const Dataset& Data::load(const std::function<void()>& afterScan) {
+    const DatasetRules rules = m_flags.over(m_project.data().rules);
+    if (m_use == Use::Train && (rules != m_project.data().rules || !m_flags.table.isEmpty())) {
+        m_project.stopSaving();
+    }
+    validate(rules); // before a long scan
+    const Scan scan = scanFolder(m_project.data().scan.root, m_job, {}, m_project.data().scan);
+    if (m_use == Use::Change) {
+        std::ignore = makeDataset(scan, rules, m_job); // before rules that do not fit it are saved
+    }
+    m_project.setRules(rules, m_job);
+    m_project.adopt(scan, m_job);
+    if (afterScan) {
+        afterScan();
+    }
+    if (!m_flags.table.isEmpty()) {
+        m_table = readLabelTable(m_flags.table, m_project.dataset(), m_flags.tableOptions, m_job);
+        if (m_table.doubt) {
+            throw Error(*m_table.doubt);
+        }
+        m_project.apply(edits::importTable(m_table), m_job);
+        Console::say(m_table.reading);
+        Console::warn(m_table.warnings());
+    }
+    return m_project.dataset();
+}
+
+} // namespace pupil::cli

@@ -1,0 +1,53 @@
+#pragma once
+
+// DATA, and the flags that label and split it.
+
+#include "app/cli/console.h"
+#include "core/features/embedding.h"
+#include "core/project/project.h"
+
+#include <CLI/CLI.hpp>
+
+namespace pupil::cli {
+
+struct DataFlags {
+    QString path;
+    std::optional<LabelRule> labels;
+    std::optional<bool> splitByFolders;
+    std::optional<double> validShare;
+    std::optional<quint32> seed;
+    std::optional<QString> groupPattern;
+    QString table;
+    TableOptions tableOptions; ///< Its delimiter and its multi-label switch go for a rule too.
+
+    [[nodiscard]] DatasetRules over(DatasetRules rules) const;
+};
+[[nodiscard]] std::shared_ptr<DataFlags> addDataFlags(CLI::App& app);
+[[nodiscard]] std::shared_ptr<EmbeddingConfig> addEmbeddingFlags(CLI::App& app);
+
+/// A folder or a project, opened for one command.
+class Data {
+public:
+    enum class Use {
+        Read,
+        Train,  ///< A project records the run, unless flags overrule its labels or its split.
+        Change, ///< What the flags say is saved.
+    };
+
+    Data(DataFlags flags, Use use, Console& console); ///< Quick: it reads no picture.
+    [[nodiscard]] Project& project() { return m_project; }
+    [[nodiscard]] DataFlags& flags() { return m_flags; }
+    [[nodiscard]] const LabelTable& table() const { return m_table; }
+
+    /// Scans and applies the flags. `afterScan` is called before a table is read.
+    const Dataset& load(const std::function<void()>& afterScan = {});
+
+private:
+    DataFlags m_flags;
+    Use m_use;
+    Job& m_job;
+    Project m_project;
+    LabelTable m_table;
+};
+
+} // namespace pupil::cli

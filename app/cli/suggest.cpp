@@ -1,0 +1,34 @@
+#include "app/cli/command.h"
+#include "app/cli/data_flags.h"
+#include "core/insight/suggestions.h"
+
+namespace pupil::cli {
+
+Action suggestCommand(CLI::App& app) {
+    const auto flags = addDataFlags(app);
+    return [flags, config = addEmbeddingFlags(app)](Console& console) {
+        Data data(*flags, Data::Use::Read, console);
+        const Dataset& dataset = data.load();
+        Job& job = console.job();
+        const Features features = embed(dataset, *config, job);
+        const Suggestions suggestions = suggest(dataset, features, job);
+        const QStringList next = pathsOf(dataset, mostInformative(dataset, features, suggestions, job));
+        Report report{.json = {{"suggestions", Json::array()}, {"next", next}, {"groups", Json::array()}}};
+        for (const Item& item : dataset.items) {
+            if (const auto found = suggestions.find(item.id); found != suggestions.end()) {
+                report.json["suggestions"].push_back(
+                    {{"path", item.path}, {"labels", found->labels}, {"confidence", found->confidence}});
+                report.lines << fill("%1\t%2\t%3", item.path, found->labels.join(", "),
+                                     percentText(found->confidence));
+            }
+        }
+        for (const QList<int>& group : lookAlikeGroups(dataset, features, job)) {
+            report.json["groups"].push_back(pathsOf(dataset, group));
+        }
+        report.lines << (next.isEmpty() ? tr("No picture needs a label.")
+                                        : fill(tr("Label these next: %1."), quotedList(next)));
+        return report;
+    };
+}
+
+} // namespace pupil::cli

@@ -1,0 +1,98 @@
+#include "core/base/csv.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+
+#include <QScopeGuard>
+#include <QStringDecoder>
+
+#include <csv.h>
+
+namespace pupil {
+namespace {
+
+struct Collector {
+    QList<CsvRow> rows;
+    CsvRow row{.number = 1};
+    qint64 cells = 0;
+    int lastEnding = 0;
+
+    static void takeCell(void* bytes, size_t size, void* context) {
+        auto& self = *static_cast<Collector*>(context);
+        if (++self.cells <= tableCellLimit) {
+            self.row.cells
+                << QString::fromUtf8(static_cast<const char*>(bytes), static_cast<qsizetype>(size)).trimmed();
+        }
+    }
+
+    static void takeRow(int ending, void* context) {
+        auto& self = *static_cast<Collector*>(context);
+        const bool secondHalf =
+            std::exchange(self.lastEnding, ending) == '\r' && ending == '\n' && self.row.cells.isEmpty();
+        if (!std::ranges::all_of(self.row.cells, &QString::isEmpty)) {
+            self.rows << self.row;
+        }
+        self.row = {.number = self.row.number + (secondHalf ? 0 : 1)};
+    }
+};
+
+/// Apostrophes in front do not count, so that a cell that already begins with a guard comes back whole.
+bool looksLikeFormula(QStringView cell) {
+    const auto* first = std::ranges::find_if(cell, [](QChar c) { return c != u'\''; });
+    return first != cell.end() && QStringView(u"=+-@\t\r").contains(*first);
+}
+
+} // namespace
+
+QString readTableText(const QString& path) {
+    const QByteArray bytes = readFile(path, tableByteLimit);
+    QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
+    const QString text = decoder(bytes);
+    if (decoder.hasError() || text.contains(QChar::Null)) {
+        throw Error(tr("The file is not text in UTF-8."),
+                    tr("In your spreadsheet, save it as \"CSV UTF-8\"."))
+            .about(path);
+    }
+    return text;
+}
+
+QList<CsvRow> parseCsv(const QString& text, char separator) {
+    csv_parser parser{};
+    csv_init(&parser, CSV_REPALL_NL);
+    const auto release = qScopeGuard([&] { csv_free(&parser); });
+    csv_set_delim(&parser, separator);
+    csv_set_blk_size(&parser, 1 << 20);
+    const QByteArray bytes = text.toUtf8() + '\n';
+    Collector collector;
+    csv_parse(&parser, bytes.constData(), bytes.size(), Collector::takeCell, Collector::takeRow, &collector);
+    if (collector.cells > tableCellLimit) {
+        throw Error(fill(tr("The table has more than the limit of %1 cells."), tableCellLimit),
+                    tr("Delete the columns that hold neither file names nor labels."));
+    }
+    // The text ends in a line break, so a cell can only be left over if a quote swallowed that.
+    const qint64 cells = collector.cells;
+    csv_fini(&parser, Collector::takeCell, nullptr, &collector);
+    if (collector.cells != cells) {
+        throw Error(fill(tr("A quote opens in row %1 and never closes."), collector.row.number),
+                    tr("Close it or remove it."));
+    }
+    return collector.rows;
+}
+
+QByteArray csvLine(const QStringList& cells) {
+    QByteArrayList written;
+    for (const QString& cell : cells) {
+        const QByteArray bytes = (looksLikeFormula(cell) ? u'\'' + cell : cell).toUtf8();
+        QByteArray quoted(2 * bytes.size() + 2, Qt::Uninitialized);
+        written << quoted.first(
+            static_cast<qsizetype>(csv_write(quoted.data(), quoted.size(), bytes.constData(), bytes.size())));
+    }
+    return written.join(',') + "\r\n";
+}
+
+QString withoutFormulaGuard(const QString& cell) {
+    return cell.startsWith(u'\'') && looksLikeFormula(cell) ? cell.sliced(1) : cell;
+}
+
+} // namespace pupil

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QList>
+#include <QStringList>
+
+namespace pupil {
+
+inline constexpr qint64 tableByteLimit = qint64{256} << 20;
+inline constexpr qint64 tableCellLimit = 20'000'000;
+
+struct CsvRow {
+    int number = 0; ///< From 1, as a spreadsheet counts.
+    QStringList cells;
+};
+
+/// The text of a UTF-8 file, or of a UTF-16 one with a byte-order mark. Throws an Error for anything else.
+[[nodiscard]] QString readTableText(const QString& path);
+
+/// The rows that hold anything, with their cells trimmed. Throws an Error if a quote is never closed.
+[[nodiscard]] QList<CsvRow> parseCsv(const QString& text, char separator);
+
+/// One line with its ending. A cell that a spreadsheet would run as a formula gets an apostrophe in front.
+[[nodiscard]] QByteArray csvLine(const QStringList& cells);
+/// A cell as it was before csvLine() guarded it.
+[[nodiscard]] QString withoutFormulaGuard(const QString& cell);
+
+} // namespace pupil

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QHash>
+#include <QString>
+
+namespace pupil {
+
+/// Any text as one name that Linux, macOS and Windows all accept for a file or a folder.
+[[nodiscard]] QString portableName(const QString& text);
+
+/// Whether `path`, which need not exist, is `folder` or lies below it, once links are followed.
+[[nodiscard]] bool isInside(const QString& path, const QString& folder);
+
+/// Hands out paths that differ in more than letter case, by numbering repeats: "a.jpg", "a (2).jpg".
+class UniqueNames {
+public:
+    [[nodiscard]] QString claim(const QString& path, bool hasExtension = true);
+
+private:
+    QHash<QString, int> m_claims;
+};
+
+} // namespace pupil

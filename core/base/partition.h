@@ -1,0 +1,33 @@
+#pragma once
+
+#include <numeric>
+#include <vector>
+
+namespace pupil {
+
+/// The numbers from 0 to count - 1, in sets that can be joined.
+class Partition {
+public:
+    explicit Partition(std::ptrdiff_t count) : m_parents(count) {
+        std::iota(m_parents.begin(), m_parents.end(), 0);
+    }
+
+    /// The smallest member of the set.
+    int find(int member) {
+        while (m_parents[member] != member) {
+            member = m_parents[member] = m_parents[m_parents[member]];
+        }
+        return member;
+    }
+
+    void join(int a, int b) {
+        a = find(a);
+        b = find(b);
+        m_parents[std::max(a, b)] = std::min(a, b);
+    }
+
+private:
+    std::vector<int> m_parents;
+};
+
+} // namespace pupil

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/dataset/scan.h"
+
+namespace pupil {
+
+/// Sets each picture's copyGroup. Copies have the same bytes, or the same pattern and colours.
+void markCopies(QList<ScannedPicture>& pictures, Job& job);
+
+} // namespace pupil

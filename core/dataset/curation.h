@@ -1,0 +1,76 @@
+#pragma once
+
+// What has been decided about a folder's pictures, over and above its rules.
+
+#include "core/dataset/label_rule.h"
+#include "core/dataset/split.h"
+
+#include <QHash>
+#include <QMap>
+
+namespace pupil {
+
+/// Where a picture's labels come from.
+enum class Origin { Rule, Table, Hand, Suggestion };
+
+inline constexpr std::array originChoices{
+    Choice{Origin::Rule, "rule", QT_TR_NOOP("by rule")},
+    Choice{Origin::Table, "table", QT_TR_NOOP("from a table")},
+    Choice{Origin::Hand, "hand", QT_TR_NOOP("by hand")},
+    Choice{Origin::Suggestion, "suggestion", QT_TR_NOOP("accepted suggestion")},
+};
+
+enum class Presence {
+    Included,
+    Excluded,
+    Withdrawn, ///< Added to the project, and that was undone.
+};
+
+inline constexpr std::array presenceChoices{
+    Choice{Presence::Included, "included", ""},
+    Choice{Presence::Excluded, "excluded", ""},
+    Choice{Presence::Withdrawn, "withdrawn", ""},
+};
+
+struct Decision {
+    Origin origin = Origin::Rule; ///< With any other, `labels` stand in place of the rule's.
+    QStringList labels;
+    bool noneOfThem = false; ///< In multi-label data: it has been looked at, and shows none of the classes.
+    std::optional<Split> split;
+    Presence presence = Presence::Included;
+    int dismissed = 0; ///< One bit for each kind of health finding that the user has waved away.
+    bool operator==(const Decision&) const = default;
+};
+
+struct ClassStyle {
+    quint32 colour = 0; ///< 0xRRGGBB.
+    QString key;        ///< The one character that labels the selection, or none.
+    bool kept = false;  ///< It is listed even with no pictures.
+    bool operator==(const ClassStyle&) const = default;
+};
+
+struct ClassBook {
+    QMap<QString, ClassStyle> styles;
+    QMap<QString, QString> aliases; ///< From a rule's label to its class, which is empty if that was deleted.
+    bool operator==(const ClassBook&) const = default;
+};
+
+/// What Pupil made of the folder, kept so that adding pictures cannot change it.
+struct Proposal {
+    LabelRule labels;
+    bool splitFolders = false;
+    bool operator==(const Proposal&) const = default;
+};
+
+struct Curation {
+    QHash<int, Decision> decisions; ///< By picture id.
+    QHash<int, Split> dealt;        ///< The random split so far, by picture id.
+    ClassBook classes;
+    std::optional<Proposal> proposal;
+    bool operator==(const Curation&) const = default;
+};
+
+/// Pictures that are added to a project are copied into this folder of its root. Rules do not see its name.
+inline constexpr QLatin1StringView addedFolder("Added pictures/");
+
+} // namespace pupil

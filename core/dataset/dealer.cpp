@@ -1,0 +1,242 @@
+#include "core/dataset/dealer.h"
+
+#include "core/base/partition.h"
+
+#include <QCryptographicHash>
+#include <QSet>
+#include <QtEndian>
+
+#include <cmath>
+
+namespace pupil {
+namespace {
+
+using Placed = Item::Placed;
+
+bool isWaiting(const Item& item) {
+    return item.placed == Placed::NotYet && item.isUsed();
+}
+
+void joinCopies(Dataset& dataset, Partition& sets) {
+    // A class that consists of copies of one picture has to be split somehow, or it could not be checked.
+    QList<std::optional<ContentHash>> soleGroup(dataset.classes.size());
+    QList<int> sizes(dataset.classes.size());
+    for (const Item& item : std::as_const(dataset.items)) {
+        for (const int label : item.isUsed() ? item.labels : QList<int>()) {
+            soleGroup[label] =
+                soleGroup[label].value_or(item.copyGroup) == item.copyGroup ? item.copyGroup : 0;
+            ++sizes[label];
+        }
+    }
+    QSet<ContentHash> apart{0};
+    QStringList names;
+    for (qsizetype label = 0; label < sizes.size(); ++label) {
+        if (const ContentHash group = soleGroup[label].value_or(0); group != 0 && sizes[label] > 2) {
+            apart << group;
+            names << dataset.classes[label].name;
+        }
+    }
+    if (!names.isEmpty()) {
+        dataset.splitWarnings << fill(tr("All pictures of these classes look like copies of one, so the "
+                                         "accuracy on them says little: %1. Add different pictures."),
+                                      quotedList(names));
+    }
+    QHash<ContentHash, int> first;
+    for (int i = 0; i < dataset.items.size(); ++i) {
+        if (const ContentHash group = dataset.items.at(i).copyGroup; !apart.contains(group)) {
+            sets.join(i, *first.tryInsert(group, i).iterator);
+        }
+    }
+}
+
+/// Returns the used members of each group.
+QMap<QString, QList<int>> joinGroups(Dataset& dataset, Partition& sets, Job& job) {
+    if (dataset.splitRule.groupPattern.isEmpty()) {
+        return {};
+    }
+    const Grouper grouper(dataset.splitRule.groupPattern);
+    QMap<QString, QList<int>> groups;
+    QHash<QString, int> first;
+    for (int i = 0; i < dataset.items.size(); ++i) {
+        job.yield();
+        const QString group = grouper.groupOf(dataset.items.at(i).path);
+        if (!group.isEmpty()) {
+            sets.join(i, *first.tryInsert(group, i).iterator);
+        }
+        if (dataset.items.at(i).isUsed()) {
+            groups[group] << i;
+        }
+    }
+    if (const QList<int> strays = groups.take({}); !strays.isEmpty()) {
+        dataset.splitWarnings << fill(tr("Pictures in which the group regex finds no group, so that each is "
+                                         "split on its own: %1, such as \"%2\"."),
+                                      strays.size(), dataset.items.at(strays.first()).path);
+    }
+    return groups;
+}
+
+std::vector<std::pair<quint64, int>> waitingInOrder(const Dataset& dataset) {
+    const QByteArray seed = QByteArray::number(dataset.splitRule.seed) + ':';
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    std::vector<std::pair<quint64, int>> ranks;
+    for (int i = 0; i < dataset.items.size(); ++i) {
+        if (isWaiting(dataset.items[i])) {
+            hash.reset();
+            hash.addData(seed);
+            // macOS spells accented names in decomposed form.
+            hash.addData(dataset.items[i].path.normalized(QString::NormalizationForm_C).toUtf8());
+            ranks.emplace_back(qFromBigEndian<quint64>(hash.resultView().constData()), i);
+        }
+    }
+    std::ranges::sort(ranks);
+    return ranks;
+}
+
+/// How far each class is from its share. Pictures with none of the classes count as one more class.
+class Quotas {
+public:
+    explicit Quotas(const Dataset& dataset)
+        : m_dataset(dataset), m_quotas(dataset.classes.size() + 1),
+          m_noClass{static_cast<int>(dataset.classes.size())} {
+        for (const Item& item : dataset.items) {
+            if (item.isUsed() && item.split != Split::Test) {
+                for (const int label : classesOf(item)) {
+                    ++m_quotas[label].size;
+                    m_quotas[label].held += item.split == Split::Valid ? 1 : 0;
+                }
+            }
+        }
+        const double share = dataset.splitRule.validShare;
+        for (Quota& quota : m_quotas) {
+            if (quota.size > 1 && share > 0) {
+                quota.wanted =
+                    std::clamp(static_cast<int>(std::lround(share * quota.size)), 1, quota.size - 1);
+            }
+        }
+    }
+
+    /// Takes the pictures for validation if that brings the classes nearer to their shares or, as a
+    /// `lastResort`, gives one its first. It never takes a class's last training picture.
+    bool take(std::span<const int> members, bool lastResort) {
+        m_touched.clear();
+        for (const int i : members) {
+            for (const int label : classesOf(m_dataset.items[i])) {
+                if (m_quotas[label].offered++ == 0) {
+                    m_touched.push_back(label);
+                }
+            }
+        }
+        int gain = 0;
+        bool first = false;
+        bool allowed = true;
+        for (const int label : m_touched) {
+            const auto& [size, held, wanted, offered] = m_quotas[label];
+            gain += std::abs(wanted - held) - std::abs(wanted - held - offered);
+            first = first || (held == 0 && wanted > 0);
+            allowed = allowed && held + offered < size;
+        }
+        const bool taken = allowed && (lastResort ? first : gain > 0);
+        for (const int label : m_touched) {
+            m_quotas[label].held += taken ? m_quotas[label].offered : 0;
+            m_quotas[label].offered = 0;
+        }
+        return taken;
+    }
+
+private:
+    struct Quota {
+        int size = 0;
+        int held = 0;
+        int wanted = 0;
+        int offered = 0;
+    };
+
+    [[nodiscard]] const QList<int>& classesOf(const Item& item) const {
+        return item.labels.isEmpty() ? m_noClass : item.labels;
+    }
+
+    const Dataset& m_dataset;
+    std::vector<Quota> m_quotas;
+    QList<int> m_noClass;
+    std::vector<int> m_touched;
+};
+
+void followPlacedMembers(QList<Item>& items, Partition& sets) {
+    std::vector<std::optional<Split>> sides(items.size());
+    for (int i = 0; i < items.size(); ++i) {
+        if (items[i].placed == Placed::Randomly || items[i].placed == Placed::ByHand) {
+            sides[sets.find(i)] = items[i].split;
+        }
+    }
+    for (int i = 0; i < items.size(); ++i) {
+        if (const auto side = sides[sets.find(i)]; side && isWaiting(items[i])) {
+            items[i].split = *side;
+            items[i].placed = Placed::Randomly;
+        }
+    }
+}
+
+void dealTheRest(Dataset& dataset, Partition& sets) {
+    std::vector<std::vector<int>> hands;
+    std::vector<int> handOfSet(dataset.items.size(), -1);
+    for (const auto& [rank, i] : waitingInOrder(dataset)) {
+        int& hand = handOfSet[sets.find(i)];
+        if (hand < 0) {
+            hand = static_cast<int>(hands.size());
+            hands.emplace_back();
+        }
+        hands[hand].push_back(i);
+        dataset.items[i].placed = Placed::Randomly;
+    }
+    Quotas quotas(dataset);
+    for (const bool lastResort : {false, true}) {
+        for (std::vector<int>& hand : hands) {
+            if (quotas.take(hand, lastResort)) {
+                for (const int i : std::exchange(hand, {})) {
+                    dataset.items[i].split = Split::Valid;
+                }
+            }
+        }
+    }
+}
+
+} // namespace
+
+Grouper::Grouper(const QString& pattern) {
+    if (!pattern.isEmpty()) {
+        const bool bare = QRegularExpression(pattern).captureCount() == 0;
+        m_inPath.emplace(
+            LabelRule{.kind = LabelRule::Kind::PathRegex, .pattern = bare ? u'(' + pattern + u')' : pattern});
+    }
+}
+
+QString Grouper::groupOf(const QString& path) const {
+    if (!m_inPath) {
+        return {};
+    }
+    const QString group = m_inPath->label(path);
+    return group.isEmpty() ? m_inPath->label(path.section(u'/', -1)) : group;
+}
+
+void deal(Dataset& dataset, Job& job) {
+    Partition sets(dataset.items.size());
+    joinCopies(dataset, sets);
+    const auto groups = joinGroups(dataset, sets, job);
+    followPlacedMembers(dataset.items, sets);
+    dealTheRest(dataset, sets);
+
+    QStringList torn;
+    const auto splitOf = [&](int i) { return dataset.items.at(i).split; };
+    for (const auto& [name, members] : groups.asKeyValueRange()) {
+        if (std::ranges::adjacent_find(members, std::not_equal_to(), splitOf) != members.end()) {
+            torn << name;
+        }
+    }
+    if (!torn.isEmpty()) {
+        dataset.splitWarnings << fill(tr("Groups that folders or your own moves put on both sides of the "
+                                         "split: %1. Split by percentage, or move each group whole."),
+                                      quotedList(torn));
+    }
+}
+
+} // namespace pupil

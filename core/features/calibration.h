@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/features/discriminant.h"
+
+namespace pupil {
+
+/// Turns a discriminant's scores into probabilities that fit how often it is right on held-out examples.
+/// Few examples cannot give a probability near 1.
+class Calibration {
+public:
+    Calibration(const Examples& examples, const cv::Mat& heldOutScores);
+    /// They add up to 1, or in multi-label data each is the chance of its class.
+    [[nodiscard]] std::vector<float> probabilities(std::span<const float> scores) const;
+
+private:
+    struct Line {
+        double slope = 0;
+        double offset = 0;
+    };
+    double m_sharpness = 1;
+    std::vector<Line> m_lines; ///< One per class, in multi-label data.
+};
+
+/// Softmax of the scores times `sharpness`, into `probabilities`.
+void soften(std::span<const float> scores, double sharpness, std::span<float> probabilities);
+
+/// The factor on scores, from 1e-4 to 100, at which `loss` is lowest. The loss must have one valley.
+[[nodiscard]] double bestSharpness(const std::function<double(double)>& loss);
+
+} // namespace pupil

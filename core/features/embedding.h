@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/features/features.h"
+#include "core/training/config.h"
+
+namespace pupil {
+
+/// The backbone that embeds. The settings mean what they do in a TrainingConfig.
+struct EmbeddingConfig {
+    QString model = TrainingConfig().model;
+    QString weights = pretrainedWeights;
+    int size = Framing().size;
+    QString device = "auto";
+};
+
+[[nodiscard]] QString cacheNameOf(const EmbeddingConfig& config);
+
+/// The features of every picture at hand that can still be read: from `known`, else from the cache, else
+/// from the backbone, which is loaded only if it is needed. `partial` gets those so far every few seconds.
+[[nodiscard]] Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job,
+                             const Features& known = {},
+                             const std::function<void(const Features&)>& partial = {});
+
+} // namespace pupil

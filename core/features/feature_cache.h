@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/features/features.h"
+#include "core/sql/database.h"
+
+namespace pupil {
+
+/// Embeddings by content, in the cache folder, so that they outlive renaming and serve every project.
+class FeatureCache {
+public:
+    struct Entry {
+        ContentHash hash = 0;
+        cv::Mat vector; ///< One row of 16-bit floats.
+        float sharpness = 0;
+    };
+
+    explicit FeatureCache(const QString& name); ///< The name stands for all that decides an embedding.
+
+    [[nodiscard]] std::optional<Entry> find(ContentHash hash);
+    void add(const QList<Entry>& entries);
+
+private:
+    Database m_database;
+    QSqlQuery m_find;
+};
+
+} // namespace pupil

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/insight/health.h"
+
+namespace pupil {
+
+/// Sets of pictures at hand that the scan marked as copies, or whose embeddings are far nearer to each
+/// other than to anything else. In each, the one with the most pixels comes first.
+[[nodiscard]] QList<QList<const Item*>> duplicateSets(const Dataset& dataset, const Features& features,
+                                                      const Neighbours& neighbours);
+
+} // namespace pupil

@@ -1,0 +1,87 @@
+#include "core/labels/delimiter.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <QRegularExpression>
+#include <QSet>
+
+namespace pupil {
+namespace {
+
+bool isList(const QString& cell) {
+    return cell.startsWith(u'[') && cell.endsWith(u']');
+}
+
+/// Spaces, commas and the like also occur inside names. They join labels if the parts lead a life of their
+/// own.
+bool joinsLabels(const QSet<QString>& cells, const QString& delimiter) {
+    QSet<QString> parts;
+    QSet<qsizetype> lengths;
+    QStringList provenCompounds;
+    qsizetype compounds = 0;
+    for (const QString& cell : cells) {
+        const QStringList own = labelsInCell(cell, delimiter);
+        parts.unite({own.begin(), own.end()});
+        lengths << own.size();
+        compounds += own.size() > 1 ? 1 : 0;
+        if (own.size() > 1 &&
+            std::ranges::all_of(own, [&](const QString& part) { return cells.contains(part); })) {
+            provenCompounds << cell;
+        }
+    }
+    const bool recombine = lengths.size() > 1 && 4 * parts.size() <= 3 * cells.size();
+    if (compounds == 0 || recombine || provenCompounds.size() == compounds) {
+        return compounds > 0;
+    }
+    if (provenCompounds.isEmpty() && (lengths.size() == 1 || parts.size() >= cells.size()) &&
+        2 * parts.size() > cells.size()) {
+        return false;
+    }
+    const QString example =
+        provenCompounds.isEmpty()
+            ? std::ranges::max(cells, {},
+                               [&](const QString& cell) { return std::pair(cell.count(delimiter), cell); })
+            : std::ranges::min(provenCompounds);
+    throw Error(
+        fill(tr("\"%1\" may be one label, or several joined by \"%2\"."), example, delimiter),
+        fill(tr("Choose what joins labels: --label-delimiter \"%1\" or --label-delimiter none."), delimiter));
+}
+
+} // namespace
+
+QString guessDelimiter(const QStringList& cells) {
+    QSet<QString> distinct(cells.begin(), cells.end());
+    distinct.removeIf([](const QString& cell) { return cell.isEmpty() || isList(cell); });
+    for (const QString delimiter : {";", "|"}) {
+        if (std::ranges::any_of(distinct, [&](const QString& cell) { return cell.contains(delimiter); })) {
+            return delimiter;
+        }
+    }
+    for (const QString delimiter : {",", "+", "/", " "}) {
+        if (joinsLabels(distinct, delimiter)) {
+            return delimiter;
+        }
+    }
+    return {};
+}
+
+QStringList labelsInCell(const QString& cell, const QString& delimiter) {
+    static const QRegularExpression quotes(R"(^['"]|['"]$)");
+    const bool list = isList(cell);
+    QStringList labels = list ? cell.sliced(1, cell.size() - 2).split(u',') : QStringList{cell};
+    if (!list && !delimiter.isEmpty()) {
+        labels = cell.split(delimiter);
+    }
+    for (QString& label : labels) {
+        label = (list ? label.trimmed().remove(quotes) : label)
+                    .simplified()
+                    .normalized(QString::NormalizationForm_C);
+    }
+    labels.removeAll(QString());
+    labels.removeDuplicates();
+    labels.sort();
+    return labels;
+}
+
+} // namespace pupil

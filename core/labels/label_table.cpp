@@ -1,0 +1,267 @@
+#include "core/labels/label_table.h"
+
+#include "core/labels/delimiter.h"
+#include "core/labels/table_layout.h"
+
+namespace pupil {
+namespace {
+
+/// The ways to tick a box or leave it.
+std::optional<bool> tickOf(const QString& cell) {
+    static const QStringList yes{"1", "1.0", "1,0", "true", "yes", "y", "x"};
+    static const QStringList no{"", "0", "0.0", "0,0", "false", "no", "n"};
+    if (yes.contains(cell, Qt::CaseInsensitive)) {
+        return true;
+    }
+    return no.contains(cell, Qt::CaseInsensitive) ? std::optional(false) : std::nullopt;
+}
+
+std::optional<Split> splitIn(const QString& cell) {
+    const auto folder = splitFolderOf(cell + u'/');
+    return folder ? std::optional(folder->split) : std::nullopt;
+}
+
+class Reader {
+public:
+    Reader(TableLayout layout, TableOptions options)
+        : m_layout(std::move(layout)), m_options(std::move(options)) {
+        for (int column = 0; column < m_layout.header.size(); ++column) {
+            classify(column);
+        }
+    }
+
+    [[nodiscard]] QStringList candidates() const {
+        QStringList names;
+        for (const int column : m_candidates) {
+            names << m_layout.header[column];
+        }
+        return names;
+    }
+
+    /// Returns how the labels will be read.
+    QString chooseColumns() {
+        refuseOverflow();
+        m_labelColumn = labelColumn();
+        if (!m_labelColumn) {
+            m_hasNegatives =
+                m_options.multiLabel || std::ranges::any_of(m_layout.rows, [this](const CsvRow& row) {
+                    return entryOf(row).labels.size() > 1;
+                });
+            return fill(tr("Each of these columns is a class: %1."), quotedList(candidates()));
+        }
+        const QStringList cells = cellsIn(*m_labelColumn);
+        m_delimiter = m_options.delimiter ? *m_options.delimiter : guessDelimiter(cells);
+        m_options.multiLabel = m_options.multiLabel || !m_delimiter.isEmpty();
+        return fill(m_delimiter.isEmpty() ? tr("The labels are in column \"%1\".%2")
+                                          : tr("The labels are in column \"%1\", joined by \"%2\"."),
+                    m_layout.header[*m_labelColumn], m_delimiter);
+    }
+
+    void read(LabelTable& table, const PathIndex& pictures, Job& job) const {
+        QList<PathIndex::Match> matches;
+        QHash<int, int> closest;
+        for (const CsvRow& row : m_layout.rows) {
+            job.report(tr("Reading the table"), matches.size(), m_layout.rows.size());
+            const auto& match = matches.emplace_back(pictures.find(fileIn(row)));
+            if (match.id == PathIndex::Match::several) {
+                throw Error(
+                    fill(tr("Row %1 names \"%2\", which fits several pictures."), row.number, fileIn(row)),
+                    tr("Give the folder and the extension too, or open the one folder that the table is "
+                       "for."));
+            }
+            closest[match.id] = std::max(closest.value(match.id), match.closeness);
+        }
+        QHash<int, const CsvRow*> firstRows;
+        for (qsizetype i = 0; i < matches.size(); ++i) {
+            const CsvRow& row = m_layout.rows[i];
+            const auto [id, closeness] = matches[i];
+            if (id == PathIndex::Match::none || closeness < closest[id]) {
+                table.rowsWithoutFile
+                    << (fileIn(row).isEmpty() ? fill(tr("(row %1)"), row.number) : fileIn(row));
+            } else if (const CsvRow* first = firstRows.value(id)) {
+                addTo(table.entries[id], *first, row);
+            } else {
+                firstRows[id] = &row;
+                table.entries[id] = entryOf(row);
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] QString fileIn(const CsvRow& row) const {
+        return withoutFormulaGuard(row.cells.value(m_layout.fileColumn));
+    }
+
+    [[nodiscard]] QStringList cellsIn(int column) const {
+        QStringList cells;
+        for (const CsvRow& row : m_layout.rows) {
+            cells << withoutFormulaGuard(row.cells.value(column));
+        }
+        return cells;
+    }
+
+    [[nodiscard]] bool all(int column, const auto& condition) const {
+        return std::ranges::all_of(m_layout.rows, [&](const CsvRow& row) {
+            const QString cell = row.cells.value(column);
+            return cell.isEmpty() || condition(cell);
+        });
+    }
+
+    void classify(int column) {
+        const QString name = plainName(m_layout.header[column]);
+        const bool blank = all(column, [](const QString& /*cell*/) { return false; });
+        const bool unnamed = name.isEmpty() || name.startsWith(u"unnamed");
+        const bool rowNumbers = unnamed && column < m_layout.fileColumn &&
+                                all(column, [](const QString& cell) { return cell.front().isDigit(); });
+        const bool origins = name == u"origin" && all(column, [](const QString& cell) {
+                                 return std::ranges::any_of(originChoices, [&](const auto& choice) {
+                                     return cell == QLatin1StringView(choice.key);
+                                 });
+                             });
+        if (column == m_layout.fileColumn || rowNumbers || origins ||
+            (blank && (unnamed || !m_layout.hasHeader))) {
+            return;
+        }
+        if ((name == u"split" || name == u"set") && all(column, splitIn)) {
+            m_splitColumn = column;
+        } else if (name == u"isvalid" && all(column, tickOf)) {
+            m_validColumn = column;
+        } else {
+            m_candidates << column;
+        }
+    }
+
+    /// A label with the separator in it, and no quotes around it, would lose its end.
+    void refuseOverflow() const {
+        for (const CsvRow& row : m_layout.rows) {
+            if (!std::ranges::all_of(row.cells.mid(m_layout.header.size()), &QString::isEmpty)) {
+                throw Error(fill(tr("Row %1 has %2 cells, and the table has %3 columns."), row.number,
+                                 row.cells.size(), m_layout.header.size()),
+                            tr("Put quotes around a cell that holds the separator."));
+            }
+        }
+    }
+
+    /// None stands for one column per class.
+    [[nodiscard]] std::optional<int> labelColumn() const {
+        const auto columnsWhere = [this](const auto& condition) {
+            QList<int> columns = m_candidates;
+            columns.removeIf([&](int column) { return !condition(column); });
+            return columns;
+        };
+        QList<int> columns = m_candidates;
+        if (!m_options.column.isEmpty()) {
+            columns = columnsWhere([this](int column) {
+                return m_layout.header[column].compare(m_options.column, Qt::CaseInsensitive) == 0;
+            });
+            if (columns.isEmpty() && m_candidates.contains(m_options.column.toInt() - 1)) {
+                return m_options.column.toInt() - 1;
+            }
+        } else if (m_layout.hasHeader && columns.size() > 1) {
+            static const QRegularExpression usual(
+                "^(label|class|classe|category|categorie|tag|target)(s|name)?$");
+            columns = columnsWhere(
+                [this](int column) { return usual.match(plainName(m_layout.header[column])).hasMatch(); });
+            if (columns.isEmpty() &&
+                std::ranges::all_of(m_candidates, [this](int column) { return all(column, tickOf); })) {
+                return {};
+            }
+        }
+        if (m_candidates.isEmpty()) {
+            throw Error(tr("The table has no column of labels."), tr("Add one beside the file names."));
+        }
+        if (columns.size() != 1) {
+            throw Error(
+                m_options.column.isEmpty()
+                    ? tr("It is not clear which column holds the labels.")
+                    : fill(tr("There is not exactly one column \"%1\"."), m_options.column),
+                fill(tr("Choose the label column (--label-column) from %1."), quotedList(candidates())));
+        }
+        return columns.first();
+    }
+
+    [[nodiscard]] TableEntry entryOf(const CsvRow& row) const {
+        TableEntry entry;
+        if (m_labelColumn) {
+            entry.labels = labelsInCell(withoutFormulaGuard(row.cells.value(*m_labelColumn)), m_delimiter);
+        } else {
+            bool filledIn = false;
+            for (const int column : m_candidates) {
+                filledIn = filledIn || !row.cells.value(column).isEmpty();
+                if (tickOf(row.cells.value(column)) == true) {
+                    entry.labels << m_layout.header[column].normalized(QString::NormalizationForm_C);
+                }
+            }
+            entry.labels.sort();
+            entry.noneOfThem = m_hasNegatives && filledIn && entry.labels.isEmpty();
+        }
+        if (m_splitColumn) {
+            entry.split = splitIn(row.cells.value(*m_splitColumn));
+        } else if (m_validColumn) {
+            entry.split = tickOf(row.cells.value(*m_validColumn)) == true ? Split::Valid : Split::Train;
+        }
+        return entry;
+    }
+
+    void addTo(TableEntry& entry, const CsvRow& first, const CsvRow& row) const {
+        const QStringList more = entryOf(row).labels;
+        if (more.isEmpty() || more == entry.labels) {
+            return;
+        }
+        if (fileIn(first) != fileIn(row) || (!m_options.multiLabel && !entry.labels.isEmpty())) {
+            throw Error(fill(tr("Rows %1 and %2 give \"%3\" different labels."), first.number, row.number,
+                             fileIn(row)),
+                        tr("Correct one of them or, if both apply, allow several labels per picture "
+                           "(--multi-label)."));
+        }
+        entry.labels += more;
+        entry.labels.removeDuplicates();
+        entry.noneOfThem = false;
+    }
+
+    TableLayout m_layout;
+    TableOptions m_options;
+    QList<int> m_candidates;
+    std::optional<int> m_labelColumn;
+    std::optional<int> m_splitColumn;
+    std::optional<int> m_validColumn;
+    QString m_delimiter;
+    bool m_hasNegatives = false;
+};
+
+} // namespace
+
+QStringList LabelTable::warnings() const {
+    QStringList lines;
+    if (!rowsWithoutFile.isEmpty()) {
+        lines << fill(tr("Rows of the table that name no picture: %1, such as \"%2\"."),
+                      rowsWithoutFile.size(), rowsWithoutFile.first());
+    }
+    if (!filesWithoutRow.isEmpty()) {
+        lines << fill(tr("Pictures that have no row in the table: %1, such as \"%2\"."),
+                      filesWithoutRow.size(), filesWithoutRow.first());
+    }
+    return lines;
+}
+
+LabelTable readLabelTable(const QString& path, const Dataset& dataset, const TableOptions& options,
+                          Job& job) try {
+    const QString text = readTableText(path);
+    job.report(tr("Reading the table"));
+    const PathIndex pictures(dataset);
+    Reader reader(layOut(text, pictures, job), options);
+    LabelTable table{.columns = reader.candidates()};
+    try {
+        table.reading = reader.chooseColumns();
+        reader.read(table, pictures, job);
+    } catch (const Error& doubt) {
+        return {.columns = table.columns, .doubt = doubt.about(path)};
+    }
+    table.filesWithoutRow =
+        dataset.pathsWhere([&](const Item& item) { return !table.entries.contains(item.id); });
+    return table;
+} catch (const Error& error) {
+    throw error.about(path);
+}
+
+} // namespace pupil

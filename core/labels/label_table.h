@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/dataset/dataset.h"
+
+namespace pupil {
+
+/// What the user says about a table; Pupil works out the rest.
+struct TableOptions {
+    QString column;                   ///< Of the labels, by name or by number from 1.
+    std::optional<QString> delimiter; ///< Between the labels in a cell. Empty if a cell is one label.
+    bool multiLabel = false;          ///< Several rows for one picture add up.
+};
+
+struct TableEntry {
+    QStringList labels;
+    bool noneOfThem = false;
+    std::optional<Split> split;
+};
+
+struct LabelTable {
+    QStringList columns;            ///< Those that might hold the labels.
+    std::optional<Error> doubt;     ///< The options must settle this before the table can be used.
+    QString reading;                ///< How it was read, in a sentence.
+    QHash<int, TableEntry> entries; ///< By picture id.
+    QStringList rowsWithoutFile;    ///< Their cells in the file column.
+    QStringList filesWithoutRow;
+
+    [[nodiscard]] QStringList warnings() const;
+};
+
+/// Reads a CSV or TSV file of labels for a dataset's pictures. Throws an Error if it names none of them.
+[[nodiscard]] LabelTable readLabelTable(const QString& path, const Dataset& dataset,
+                                        const TableOptions& options, Job& job);
+
+} // namespace pupil

@@ -1,0 +1,225 @@
+#include "core/project/edits.h"
+
+#include "core/dataset/class_styles.h"
+
+namespace pupil::edits {
+namespace {
+
+using Change = std::function<void(Decision&, const Item&, const Dataset&)>;
+
+Edit forEach(const QString& title, const Ids& ids, const Change& change) {
+    return {.title = fill(title, ids.size() == 1 ? tr("1 picture") : fill(tr("%1 pictures"), ids.size())),
+            .change = [ids, change](Curation& curation, const Dataset& dataset) {
+                for (const int id : ids) {
+                    if (const Item* item = dataset.find(id)) {
+                        change(curation.decisions[id], *item, dataset);
+                    }
+                }
+            }};
+}
+
+void setLabels(Decision& decision, Origin origin, QStringList labels, bool noneOfThem = false) {
+    labels.removeAll(QString());
+    labels.removeDuplicates();
+    labels.sort();
+    decision.origin = origin;
+    decision.labels = labels;
+    decision.noneOfThem = noneOfThem;
+}
+
+/// A new name is tidied; one that a class already has, spaces and all, is taken as it is.
+QString className(const QString& typed, const Dataset& dataset) {
+    if (dataset.classNames().contains(typed)) {
+        return typed;
+    }
+    const QString name =
+        QString(typed).remove(QChar::Null).simplified().normalized(QString::NormalizationForm_C);
+    if (name.isEmpty()) {
+        throw Error(tr("A class needs a name."), tr("Type one."));
+    }
+    return name;
+}
+
+/// A class that the user has touched stays listed when its last picture leaves.
+ClassStyle& keep(Curation& curation, const Dataset& dataset, const QString& name) {
+    if (!curation.classes.styles.contains(name) || !dataset.classNames().contains(name)) {
+        QStringList names = dataset.classNames();
+        names.removeAll(name);
+        curation.classes.styles.remove(name);
+        curation.classes.styles[name] = styledClasses(names << name, curation.classes).last().style;
+    }
+    curation.classes.styles[name].kept = true;
+    return curation.classes.styles[name];
+}
+
+/// `to` is empty to delete the class.
+void replaceClass(Curation& curation, const QString& from, const QString& to) {
+    for (Decision& decision : curation.decisions) {
+        if (decision.labels.contains(from)) {
+            QStringList labels = decision.labels;
+            labels[labels.indexOf(from)] = to;
+            setLabels(decision, decision.origin, labels);
+        }
+    }
+    auto& aliases = curation.classes.aliases;
+    aliases[from] = aliases.value(from, from);
+    std::ranges::replace(aliases, from, to);
+    aliases.removeIf([](const auto& alias) { return alias.key() == alias.value(); });
+    curation.classes.styles.remove(from);
+}
+
+void refuseIfTaken(const QString& name, const Dataset& dataset, const QString& remedy) {
+    if (dataset.classNames().contains(name)) {
+        throw Error(fill(tr("There is already a class \"%1\"."), name), remedy);
+    }
+}
+
+} // namespace
+
+Edit label(const Ids& ids, const QString& name) {
+    return {.title = fill(ids.size() == 1 ? tr("label %1 picture \"%2\"") : tr("label %1 pictures \"%2\""),
+                          ids.size(), name),
+            .change = [=](Curation& curation, const Dataset& dataset) {
+                const QStringList added{className(name, dataset)};
+                keep(curation, dataset, added.first());
+                forEach("%1", ids, [&](Decision& decision, const Item& item, const Dataset& /*dataset*/) {
+                    setLabels(decision, Origin::Hand,
+                              dataset.multiLabel ? dataset.namesOf(item.labels) + added : added);
+                    decision.presence = Presence::Included;
+                }).change(curation, dataset);
+            }};
+}
+
+Edit toggleLabel(const Ids& ids, const QString& name) {
+    const Edit adding = label(ids, name);
+    const Edit removing =
+        forEach("%1", ids, [name](Decision& decision, const Item& item, const Dataset& dataset) {
+            QStringList labels = dataset.namesOf(item.labels);
+            labels.removeAll(name);
+            setLabels(decision, Origin::Hand, labels);
+        });
+    return {.title = adding.title, .change = [=](Curation& curation, const Dataset& dataset) {
+                const auto hasIt = [&](int id) {
+                    const Item* item = dataset.find(id);
+                    return item != nullptr && dataset.namesOf(item->labels).contains(name);
+                };
+                (dataset.multiLabel && std::ranges::all_of(ids, hasIt) ? removing : adding)
+                    .change(curation, dataset);
+            }};
+}
+
+Edit acceptSuggestions(const QHash<int, QStringList>& labels) {
+    return forEach(tr("accept the suggestions for %1"), labels.keys(),
+                   [labels](Decision& decision, const Item& item, const Dataset& /*dataset*/) {
+                       setLabels(decision, Origin::Suggestion, labels[item.id]);
+                   });
+}
+
+Edit clearLabels(const Ids& ids) {
+    return forEach(tr("remove the labels of %1"), ids,
+                   [](Decision& decision, const auto&...) { setLabels(decision, Origin::Hand, {}); });
+}
+
+Edit markNoneOfThem(const Ids& ids) {
+    return forEach(tr("mark %1 as none of the classes"), ids,
+                   [](Decision& decision, const auto&...) { setLabels(decision, Origin::Hand, {}, true); });
+}
+
+Edit returnToRule(const Ids& ids) {
+    return forEach(tr("label %1 by the rule"), ids,
+                   [](Decision& decision, const auto&...) { setLabels(decision, Origin::Rule, {}); });
+}
+
+Edit importTable(const LabelTable& table) {
+    return forEach(
+        tr("import labels for %1"), table.entries.keys(),
+        [entries = table.entries](Decision& decision, const Item& item, const Dataset& /*dataset*/) {
+            const TableEntry entry = entries[item.id];
+            const bool hasLabels = entry.noneOfThem || !entry.labels.isEmpty();
+            if (hasLabels && (decision.origin != Origin::Hand || !item.isLabelled())) {
+                setLabels(decision, Origin::Table, entry.labels, entry.noneOfThem);
+            }
+            decision.split = entry.split ? entry.split : decision.split;
+        });
+}
+
+Edit exclude(const Ids& ids) {
+    return forEach(tr("exclude %1"), ids,
+                   [](Decision& decision, const auto&...) { decision.presence = Presence::Excluded; });
+}
+
+Edit include(const Ids& ids) {
+    return forEach(tr("include %1"), ids,
+                   [](Decision& decision, const auto&...) { decision.presence = Presence::Included; });
+}
+
+Edit moveTo(const Ids& ids, Split split) {
+    return forEach(tr("move %1 to") + u' ' + tr(splitChoices.at(static_cast<size_t>(split)).title), ids,
+                   [split](Decision& decision, const auto&...) { decision.split = split; });
+}
+
+Edit dismiss(const Ids& ids, int findingBit) {
+    return forEach(tr("leave %1 unchanged"), ids,
+                   [findingBit](Decision& decision, const auto&...) { decision.dismissed |= findingBit; });
+}
+
+Edit createClass(const QString& name) {
+    return {.title = fill(tr("create the class \"%1\""), name),
+            .change = [=](Curation& curation, const Dataset& dataset) {
+                refuseIfTaken(className(name, dataset), dataset, tr("Choose another name."));
+                keep(curation, dataset, className(name, dataset));
+            }};
+}
+
+Edit renameClass(const QString& from, const QString& to) {
+    return {.title = fill(tr("rename \"%1\" to \"%2\""), from, to),
+            .change = [=](Curation& curation, const Dataset& dataset) {
+                if (const QString name = className(to, dataset); name != from) {
+                    refuseIfTaken(name, dataset, tr("Choose another name, or merge the two."));
+                    const ClassStyle style = keep(curation, dataset, from);
+                    replaceClass(curation, from, name);
+                    curation.classes.styles[name] = style;
+                }
+            }};
+}
+
+Edit mergeClass(const QString& from, const QString& into) {
+    return {.title = fill(tr("merge \"%1\" into \"%2\""), from, into),
+            .change = [=](Curation& curation, const Dataset& dataset) {
+                if (from != into) {
+                    keep(curation, dataset, into);
+                    replaceClass(curation, from, into);
+                }
+            }};
+}
+
+Edit deleteClass(const QString& name) {
+    return {
+        .title = fill(tr("delete the class \"%1\""), name),
+        .change = [=](Curation& curation, const Dataset& /*dataset*/) { replaceClass(curation, name, {}); }};
+}
+
+Edit recolourClass(const QString& name, quint32 colour) {
+    return {.title = fill(tr("recolour \"%1\""), name),
+            .change = [=](Curation& curation, const Dataset& dataset) {
+                keep(curation, dataset, name).colour = colour & 0xffffff;
+            }};
+}
+
+Edit rekeyClass(const QString& name, const QString& key) {
+    return {.title = fill(tr("change the key of \"%1\""), name),
+            .change = [=](Curation& curation, const Dataset& dataset) {
+                if (key.size() > 1 || !classKeys.contains(key.toLower())) {
+                    throw Error(fill(tr("\"%1\" cannot be a class's key."), key),
+                                tr("Choose one digit, or one letter from a to z."));
+                }
+                const QString freed = std::exchange(keep(curation, dataset, name).key, key.toLower());
+                for (const ClassInfo& other : dataset.classes) {
+                    if (!key.isEmpty() && other.name != name && other.style.key == key.toLower()) {
+                        keep(curation, dataset, other.name).key = freed;
+                    }
+                }
+            }};
+}
+
+} // namespace pupil::edits

@@ -1,0 +1,164 @@
+#include "core/project/intake.h"
+
+#include "core/base/file_names.h"
+#include "core/base/files.h"
+#include "core/dataset/curation.h"
+#include "core/imaging/decode.h"
+#include "core/project/zip_archive.h"
+
+#include <QDir>
+
+namespace pupil {
+namespace {
+
+struct Source {
+    QString path; ///< Below the added-pictures folder.
+    std::function<QByteArray()> read;
+};
+
+class Copier {
+public:
+    Copier(const Scan& known, Job& job) : m_root(known.root), m_job(job) {
+        for (const ScannedPicture& picture : known.pictures) {
+            if (!picture.missing) {
+                m_present << picture.hash;
+            }
+        }
+    }
+    Copier(const Copier&) = delete;
+    Copier& operator=(const Copier&) = delete;
+
+    ~Copier() {
+        for (const QString& path : std::as_const(m_written)) {
+            QFile::remove(m_root.filePath(path));
+            m_root.rmpath(QFileInfo(path).path());
+        }
+    }
+
+    void list(const QString& path) {
+        const QFileInfo info(QDir::cleanPath(QFileInfo(path).absoluteFilePath()));
+        if (info.isDir()) {
+            const Listing listing = listFiles(path, m_job);
+            m_result.unreadable += listing.unreadable;
+            for (const QString& file : listing.files) {
+                listFile(QDir(path).filePath(file), info.fileName() + u'/' + file);
+            }
+        } else if (info.suffix().compare("zip", Qt::CaseInsensitive) == 0) {
+            listArchive(ZipArchive(path));
+        } else {
+            listFile(path, info.fileName());
+        }
+    }
+
+    Intake copy(const QStringList& paths, const Scan& known) {
+        if (m_sources.isEmpty()) {
+            throw Error(tr("There are no pictures in it."),
+                        tr("Drop pictures, a folder or a zip of them, or a CSV file of labels."))
+                .about(paths.value(0));
+        }
+        requireFreeSpace(m_root.path(), m_bytes);
+        for (qsizetype done = 0; const Source& source : std::as_const(m_sources)) {
+            m_job.report(tr("Adding pictures"), done++, m_sources.size());
+            stopIfAsked();
+            copy(source);
+        }
+        m_result.scan = scanFolder(m_root.path(), m_job, {}, known);
+        stopIfAsked();
+        m_written.clear();
+        return m_result;
+    }
+
+private:
+    void stopIfAsked() const {
+        if (m_job.isFinishingEarly()) {
+            throw Cancelled();
+        }
+    }
+
+    void listFile(const QString& file, const QString& path) {
+        m_job.yield();
+        if (!looksLikePicture(file)) {
+            ++m_result.skipped;
+            return;
+        }
+
+        m_sources.append({.path = path, .read = [file] { return readFile(file, pictureByteLimit); }});
+        m_bytes += QFileInfo(file).size();
+    }
+
+    void listArchive(const ZipArchive& archive) {
+        for (const ZipArchive::Entry& entry : archive.files()) {
+            if (std::ranges::any_of(entry.path.split(u'/'), isLitter)) {
+                continue;
+            }
+            if (hasPictureExtension(entry.path)) {
+                m_sources.append(
+                    {.path = entry.path, .read = [archive, entry] { return archive.read(entry); }});
+                m_bytes += entry.bytes;
+            } else {
+                ++m_result.skipped;
+            }
+        }
+    }
+
+    void copy(const Source& source) {
+        const QByteArray bytes = source.read();
+        m_result.pictures << hashOf(bytes);
+        if (m_present.contains(hashOf(bytes))) {
+            ++m_result.known;
+            return;
+        }
+        QStringList parts = source.path.split(u'/', Qt::SkipEmptyParts);
+        parts.removeAll(".");
+        std::ranges::transform(parts, parts.begin(), portableName);
+        const QString wanted = addedFolder + parts.join(u'/');
+        QString path = m_names.claim(wanted);
+        while (m_root.exists(path)) {
+            path = m_names.claim(wanted);
+        }
+        if (!m_root.mkpath(QFileInfo(path).path())) {
+            throw Error(tr("Pictures cannot be added, because the folder is read-only or its disk is full."),
+                        tr("Copy the folder to a place that you may write to, and open it there."),
+                        Error::Kind::System)
+                .about(m_root.path());
+        }
+        m_written << path;
+        writeFile(m_root.filePath(path), bytes);
+        ++m_result.copied;
+    }
+
+    QDir m_root;
+    Job& m_job;
+    QSet<ContentHash> m_present;
+    QList<Source> m_sources;
+    qint64 m_bytes = 0;
+    UniqueNames m_names;
+    QStringList m_written;
+    Intake m_result;
+};
+
+} // namespace
+
+QString Intake::summary() const {
+    QStringList sentences{fill(tr("Pictures added: %1."), copied)};
+    if (known > 0) {
+        sentences << fill(tr("Already in the project: %1."), known);
+    }
+    if (skipped > 0) {
+        sentences << fill(tr("Other files, passed over: %1."), skipped);
+    }
+    for (const Unreadable& entry : unreadable.mid(0, 3)) {
+        sentences << fill("%1: %2", entry.path, entry.reason);
+    }
+    return sentences.join(u' ');
+}
+
+Intake takeIn(const QStringList& paths, const Scan& known, Job& job) {
+    Copier copier(known, job);
+    for (const QString& path : paths) {
+        copier.list(path);
+    }
+    return copier.copy(paths, known);
+}
+
+} // namespace pupil

@@ -1,0 +1,22 @@
+#pragma once
+
+// Where projects live.
+
+#include <QString>
+
+namespace pupil {
+
+[[nodiscard]] bool isProjectFile(const QString& path); ///< By its extension.
+
+/// The project that belongs to a folder, or an empty text. Throws an Error if there are several.
+[[nodiscard]] QString projectOf(const QString& folder);
+
+/// Inside the folder, so that it moves with the pictures.
+[[nodiscard]] QString usualProjectPath(const QString& folder);
+/// Among the user's application data, for a folder that cannot be written to.
+[[nodiscard]] QString spareProjectPath(const QString& folder);
+
+/// Makes a new folder among the user's documents, for pictures that have none of their own.
+[[nodiscard]] QString makeProjectFolder(const QString& name);
+
+} // namespace pupil

@@ -1,0 +1,245 @@
+#include "core/project/project.h"
+
+#include "core/base/files.h"
+#include "core/dataset/proposal.h"
+#include "core/project/location.h"
+#include "core/project/reconcile.h"
+#include "core/project/store.h"
+
+#include <QDir>
+#include <QLockFile>
+
+namespace pupil {
+namespace {
+
+/// Null if the folder cannot be written to.
+std::unique_ptr<QLockFile> lockProject(const QString& path) {
+    using namespace std::chrono_literals;
+    auto lock = std::make_unique<QLockFile>(path + "-lock");
+    // The system keeps a living holder's file from being removed, so any other is stale, even one that
+    // was copied here from another machine.
+    lock->setStaleLockTime(1ms);
+    if (lock->tryLock(150ms)) {
+        return lock;
+    }
+    if (lock->error() == QLockFile::LockFailedError) {
+        throw Error(tr("The project is open in another Pupil."),
+                    tr("Go on in that one, or close it and try again."))
+            .about(path);
+    }
+    return nullptr;
+}
+
+bool isWritable(const QString& path) {
+    return QFile(path).open(QIODevice::ReadWrite | QIODevice::ExistingOnly);
+}
+
+Error readOnlyError(const QString& path) {
+    return Error(tr("The project or its folder is read-only, so changes cannot be saved."),
+                 tr("Use File > Save project as, or copy the folder to a place that you may write to."))
+        .about(path);
+}
+
+bool splitsAlike(const DatasetRules& a, const DatasetRules& b) {
+    return a.splitByFolders == b.splitByFolders && a.validShare == b.validShare && a.seed == b.seed &&
+           a.groupPattern == b.groupPattern;
+}
+
+} // namespace
+
+Project::Project(const QString& path, Access access, Job& job) : m_access(access) {
+    const QString absolute = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    if (isProjectFile(absolute)) {
+        m_file = absolute;
+    } else if (access == Access::Edit) {
+        m_file = projectOf(absolute);
+    }
+    m_data.scan.root = absolute;
+    if (!m_file.isEmpty()) {
+        job.report(tr("Opening the project"));
+        m_file = QFileInfo(m_file).isSymLink() ? QFileInfo(m_file).symLinkTarget() : m_file;
+        if (access == Access::Edit) {
+            m_readOnly = !isWritable(m_file);
+            m_lock = m_readOnly ? nullptr : lockProject(m_file);
+            m_readOnly = !m_lock;
+            m_notice = m_readOnly ? readOnlyError(m_file).message() : QString();
+        }
+        m_store = std::make_unique<Store>(m_file);
+        m_data = m_store->saved();
+    }
+    m_dataset = makeDataset(m_data.scan, m_data.rules, job, m_data.curation);
+}
+
+Project::~Project() = default;
+
+/// What the rules give follows from the saved data, so it need not be written while only rules change, as
+/// when a regex is being typed. Any other change first writes it down: that is what keeps each picture's
+/// split, and each class's key and colour, when pictures or labels are added.
+ProjectData Project::settled() const {
+    ProjectData data = m_data;
+    Curation& curation = data.curation;
+    for (const ClassInfo& info : m_dataset.classes) {
+        curation.classes.styles[info.name] = info.style;
+    }
+    if (!data.scan.complete && data.runs.isEmpty()) {
+        return data;
+    }
+    for (const Item& item : m_dataset.items) {
+        if (item.placed == Item::Placed::Randomly && !curation.dealt.contains(item.id)) {
+            curation.dealt[item.id] = item.split;
+        }
+    }
+    if (!curation.proposal && !m_dataset.items.isEmpty()) {
+        curation.proposal = {.labels = proposeLabelRule(data.scan),
+                             .splitFolders = m_dataset.proposal.splitFolders};
+    }
+    return data;
+}
+
+void Project::adopt(const Scan& scan, Job& job) {
+    const Scan merged = reconcile(m_data.scan, scan);
+    const bool unchanged = merged.pictures == m_data.scan.pictures;
+    ProjectData next = unchanged || !m_data.scan.complete ? m_data : settled();
+    next.scan = merged;
+    commit(next, Cause::Pupil, job);
+}
+
+void Project::add(const Scan& scan, const QSet<ContentHash>& added, const QString& className, Job& job) {
+    ProjectData before = settled();
+    before.scan = reconcile(m_data.scan, scan);
+    ProjectData next = before;
+    Ids ids;
+    for (int id = 0; id < before.scan.pictures.size(); ++id) {
+        if (const ScannedPicture& picture = before.scan.pictures.at(id);
+            added.contains(picture.hash) && !picture.missing) {
+            ids << id;
+            next.curation.decisions[id].presence = Presence::Included;
+            if (id >= m_data.scan.pictures.size()) {
+                before.curation.decisions[id].presence = Presence::Withdrawn;
+            }
+        }
+    }
+    if (!className.isEmpty()) {
+        edits::label(ids, className)
+            .change(next.curation, makeDataset(next.scan, next.rules, job, next.curation));
+    }
+    commit(next, Cause::User, job);
+    m_history.record(fill(ids.size() == 1 ? tr("add %1 picture") : tr("add %1 pictures"), ids.size()), before,
+                     next);
+}
+
+void Project::apply(const Edit& edit, Job& job) {
+    const ProjectData before = settled();
+    ProjectData next = before;
+    edit.change(next.curation, m_dataset);
+    commit(next, Cause::User, job);
+    m_history.record(edit.title, before, next);
+}
+
+void Project::setRules(const DatasetRules& rules, Job& job) {
+    if (rules == m_data.rules) {
+        return;
+    }
+    const ProjectData before = m_data;
+    ProjectData next = before;
+    next.rules = rules;
+    const bool dealsAnew = !splitsAlike(rules, before.rules);
+    if (dealsAnew) {
+        next.curation.dealt.clear();
+    }
+    commit(next, Cause::User, job);
+    m_history.record(dealsAnew ? tr("change the split") : tr("change the rule"), before, next, true);
+}
+
+void Project::step(History::Way way, Job& job) {
+    if (m_history.title(way).isEmpty()) {
+        return;
+    }
+    History history = m_history;
+    ProjectData next = history.changesRules(way) ? m_data : settled();
+    const DatasetRules before = next.rules;
+    const auto dealt = next.curation.dealt;
+    history.take(way, next);
+    // The split that was dealt under other rules has no say under these.
+    if (!splitsAlike(before, next.rules) && next.curation.dealt == dealt) {
+        next.curation.dealt.clear();
+    }
+    commit(next, Cause::User, job);
+    m_history = history;
+}
+
+void Project::setSettings(const QJsonObject& settings) {
+    ProjectData next = m_data;
+    next.settings = settings;
+    save(next, m_readOnly ? Cause::Pupil : Cause::User);
+}
+
+void Project::settle() {
+    save(settled(), m_readOnly ? Cause::Pupil : Cause::User);
+}
+
+QString Project::runsFolder() const {
+    return m_readOnly || m_access == Access::Look || m_file.isEmpty() ? QString() : m_file + "-runs";
+}
+
+void Project::recordRun(const RunEntry& run) {
+    ProjectData next = m_data;
+    next.runs << run;
+    save(next, Cause::Pupil);
+}
+
+void Project::saveAs(const QString& path) {
+    const QString absolute = QFileInfo(path).absoluteFilePath();
+    createFile(isProjectFile(absolute) ? absolute : absolute + ".pupil", m_data);
+}
+
+void Project::stopSaving() {
+    m_access = Access::Look;
+    m_readOnly = false;
+}
+
+void Project::commit(const ProjectData& data, Cause cause, Job& job) {
+    Dataset dataset = makeDataset(data.scan, data.rules, job, data.curation);
+    save(data, cause);
+    m_dataset = std::move(dataset);
+}
+
+void Project::save(const ProjectData& data, Cause cause) {
+    if (m_readOnly && cause == Cause::User) {
+        throw readOnlyError(m_file);
+    }
+    if (m_access == Access::Edit && m_store && !m_readOnly) {
+        m_store->save(data);
+    } else if (m_access == Access::Edit && cause == Cause::User) {
+        const QString& root = data.scan.root;
+        if (lockProject(usualProjectPath(root))) {
+            createFile(usualProjectPath(root), data);
+        } else {
+            makeFolder(QFileInfo(spareProjectPath(root)).path());
+            createFile(spareProjectPath(root), data);
+            m_notice = fill(tr("%1 is read-only, so the project is saved as %2. Pupil finds it there when "
+                               "you open the folder again."),
+                            QDir::toNativeSeparators(root), QDir::toNativeSeparators(m_file));
+        }
+    }
+    m_data = data;
+}
+
+void Project::createFile(const QString& path, const ProjectData& data) {
+    auto lock = lockProject(path);
+    if (!lock) {
+        throw Error(tr("The project cannot be saved in this folder."),
+                    tr("Choose a place that you may write to, on a disk that is not full."),
+                    Error::Kind::System)
+            .about(path);
+    }
+    Store::create(path, data);
+    m_store = std::make_unique<Store>(path);
+    m_lock = std::move(lock);
+    m_file = path;
+    m_access = Access::Edit;
+    m_readOnly = false;
+    m_notice.clear();
+}
+
+} // namespace pupil

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/dataset/dataset.h"
+
+#include <QDateTime>
+
+namespace pupil {
+
+struct RunEntry {
+    QString model; ///< The absolute path of its model file.
+    QDateTime finished;
+    double accuracy = 0;
+    bool operator==(const RunEntry&) const = default;
+};
+
+/// All that a project file holds.
+struct ProjectData {
+    Scan scan;
+    DatasetRules rules;
+    Curation curation;
+    QJsonObject settings; ///< Of training.
+    QList<RunEntry> runs;
+};
+
+} // namespace pupil

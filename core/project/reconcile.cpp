@@ -1,0 +1,74 @@
+#include "core/project/reconcile.h"
+
+#include <QFile>
+#include <QHash>
+
+namespace pupil {
+namespace {
+
+class Matcher {
+public:
+    Matcher(const Scan& known, const Scan& fresh)
+        : m_known(known.pictures), m_fresh(fresh.pictures), m_ids(m_fresh.size(), -1),
+          m_claimed(m_known.size()) {}
+
+    /// Pairs the pictures that are still single and have the same key, in their order.
+    void matchBy(const auto& keyOf, const std::function<bool(const ScannedPicture&)>& isFree = {}) {
+        if (!m_ids.contains(-1)) {
+            return;
+        }
+        QMultiHash<decltype(keyOf(ScannedPicture())), int> waiting; // take() gives the last one put in
+        for (int id = static_cast<int>(m_known.size()) - 1; id >= 0; --id) {
+            if (!m_claimed[id]) {
+                waiting.insert(keyOf(m_known[id]), id);
+            }
+        }
+        for (qsizetype i = 0; i < m_fresh.size(); ++i) {
+            while (m_ids[i] < 0 && waiting.contains(keyOf(m_fresh[i]))) {
+                if (const int id = waiting.take(keyOf(m_fresh[i])); !isFree || isFree(m_known[id])) {
+                    m_ids[i] = id;
+                    m_claimed[id] = true;
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] QList<ScannedPicture> merged(bool complete) const {
+        QList<ScannedPicture> pictures = m_known;
+        for (qsizetype id = 0; id < m_known.size(); ++id) {
+            pictures[id].missing = pictures[id].missing || (complete && !m_claimed[id]);
+        }
+        for (qsizetype i = 0; i < m_fresh.size(); ++i) {
+            (m_ids[i] < 0 ? pictures.emplace_back() : pictures[m_ids[i]]) = m_fresh[i];
+        }
+        return pictures;
+    }
+
+private:
+    const QList<ScannedPicture>& m_known;
+    const QList<ScannedPicture>& m_fresh;
+    QList<int> m_ids; ///< Of each fresh picture, or -1.
+    QList<bool> m_claimed;
+};
+
+} // namespace
+
+Scan reconcile(const Scan& known, const Scan& fresh) {
+    // A scan that was cut short has not seen every file, so a picture may still be where it was.
+    const auto hasLeft = [&](const ScannedPicture& picture) {
+        return fresh.complete || !QFile::exists(fresh.root + u'/' + picture.path);
+    };
+    Matcher matcher(known, fresh);
+    matcher.matchBy([](const ScannedPicture& picture) { return std::pair(picture.hash, picture.path); });
+    matcher.matchBy(
+        [](const ScannedPicture& picture) { return std::pair(picture.hash, picture.path.section(u'/', -1)); },
+        hasLeft);
+    matcher.matchBy([](const ScannedPicture& picture) { return picture.hash; }, hasLeft);
+    matcher.matchBy([](const ScannedPicture& picture) { return picture.path; });
+    return {.root = fresh.root,
+            .pictures = matcher.merged(fresh.complete),
+            .unreadable = fresh.unreadable,
+            .complete = fresh.complete || known.complete};
+}
+
+} // namespace pupil

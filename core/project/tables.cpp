@@ -1,0 +1,250 @@
+#include "core/project/tables.h"
+
+#include "core/imaging/sketch.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace pupil {
+namespace {
+
+QString jsonText(const auto& json) {
+    return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
+}
+
+QJsonDocument jsonIn(const QVariant& cell) {
+    return QJsonDocument::fromJson(cell.toString().toUtf8());
+}
+
+/// The parts of a project that are one value each.
+QMap<QString, QJsonObject> settingsOf(const ProjectData& data, const QDir& home) {
+    const DatasetRules& rules = data.rules;
+    const auto& proposal = data.curation.proposal;
+    return {
+        {"folder",
+         {{"relative", home.relativeFilePath(data.scan.root)},
+          {"absolute", data.scan.root},
+          {"scanned", data.scan.complete}}},
+        {"rules",
+         {{"labels", rules.labels ? toJson(*rules.labels) : QJsonValue()},
+          {"split_folders", rules.splitByFolders ? *rules.splitByFolders : QJsonValue()},
+          {"valid_share", rules.validShare},
+          {"seed", qint64{rules.seed}},
+          {"group_regex", rules.groupPattern},
+          {"multi_label", rules.multiLabel}}},
+        {"proposal", proposal ? QJsonObject{{"labels", toJson(proposal->labels)},
+                                            {"split_folders", proposal->splitFolders}}
+                              : QJsonObject()},
+        {"training", data.settings},
+    };
+}
+
+DatasetRules rulesFrom(const QJsonObject& json) {
+    return {.labels =
+                json["labels"].isObject() ? std::optional(labelRuleFromJson(json["labels"])) : std::nullopt,
+            .splitByFolders =
+                json["split_folders"].isBool() ? std::optional(json["split_folders"].toBool()) : std::nullopt,
+            .validShare = json["valid_share"].toDouble(),
+            .seed = static_cast<quint32>(json["seed"].toInteger()),
+            .groupPattern = json["group_regex"].toString(),
+            .multiLabel = json["multi_label"].toBool()};
+}
+
+/// The pictures have moved with the project, unless more of a sample is found where they were.
+QString rootFrom(const QJsonObject& folder, const QDir& home, const QList<ScannedPicture>& pictures) {
+    const auto found = [&](const QString& root) {
+        int count = 0;
+        for (qsizetype i = 0; i < pictures.size(); i += pictures.size() / 50 + 1) {
+            count += QFile::exists(root + u'/' + pictures[i].path) ? 1 : 0;
+        }
+        return count;
+    };
+    const QString beside = QDir::cleanPath(home.filePath(folder["relative"].toString()));
+    const QString before = folder["absolute"].toString();
+    return beside != before && found(before) > found(beside) ? before : beside;
+}
+
+void readSettings(const Database& database, const QDir& home, ProjectData& data) {
+    QMap<QString, QJsonObject> settings;
+    database.forEachRow("SELECT name, value FROM settings", [&](const QSqlQuery& row) {
+        settings[row.value(0).toString()] = jsonIn(row.value(1)).object();
+    });
+    data.scan.root = rootFrom(settings["folder"], home, data.scan.pictures);
+    data.scan.complete = settings["folder"].value("scanned").toBool();
+    data.rules = rulesFrom(settings["rules"]);
+    if (const QJsonObject proposal = settings["proposal"]; !proposal.isEmpty()) {
+        data.curation.proposal = {.labels = labelRuleFromJson(proposal["labels"]),
+                                  .splitFolders = proposal["split_folders"].toBool()};
+    }
+    data.settings = settings["training"];
+}
+
+QList<ScannedPicture> readPictures(const Database& database) {
+    QList<ScannedPicture> pictures;
+    database.forEachRow("SELECT id, path, width, height, bytes, modified, hash, sketch, copy_group, missing "
+                        "FROM pictures ORDER BY id",
+                        [&](const QSqlQuery& row) {
+                            pictures.append({.path = row.value(1).toString(),
+                                             .size = {row.value(2).toInt(), row.value(3).toInt()},
+                                             .bytes = row.value(4).toLongLong(),
+                                             .modified = row.value(5).toLongLong(),
+                                             .hash = static_cast<ContentHash>(row.value(6).toLongLong()),
+                                             .sketch = row.value(7).toByteArray(),
+                                             .copyGroup = static_cast<ContentHash>(row.value(8).toLongLong()),
+                                             .missing = row.value(9).toBool()});
+                            if (row.value(0).toInt() != pictures.size() - 1 ||
+                                pictures.last().sketch.size() != sketchBytes) {
+                                throw Error(tr("The project's list of pictures is damaged."),
+                                            tr("Restore it from a backup."));
+                            }
+                        });
+    return pictures;
+}
+
+Curation readCuration(const Database& database) {
+    Curation curation;
+    const auto splitIn = [setting = tr("split")](const QVariant& cell) {
+        return valueOf(splitChoices, cell.toString(), setting);
+    };
+    database.forEachRow(
+        "SELECT picture, origin, labels, none_of_them, split, presence, dismissed FROM decisions",
+        [&](const QSqlQuery& row) {
+            curation.decisions[row.value(0).toInt()] = {
+                .origin = valueOf(originChoices, row.value(1).toString(), "origin"),
+                .labels = jsonIn(row.value(2)).toVariant().toStringList(),
+                .noneOfThem = row.value(3).toBool(),
+                .split = row.isNull(4) ? std::nullopt : std::optional(splitIn(row.value(4))),
+                .presence = valueOf(presenceChoices, row.value(5).toString(), "presence"),
+                .dismissed = row.value(6).toInt()};
+        });
+    database.forEachRow("SELECT picture, split FROM dealt", [&](const QSqlQuery& row) {
+        curation.dealt[row.value(0).toInt()] = splitIn(row.value(1));
+    });
+    database.forEachRow("SELECT name, colour, key, kept FROM classes", [&](const QSqlQuery& row) {
+        curation.classes.styles[row.value(0).toString()] = {
+            .colour = row.value(1).toUInt(), .key = row.value(2).toString(), .kept = row.value(3).toBool()};
+    });
+    database.forEachRow("SELECT label, class FROM aliases", [&](const QSqlQuery& row) {
+        curation.classes.aliases[row.value(0).toString()] = row.value(1).toString();
+    });
+    return curation;
+}
+
+struct Table {
+    const char* name;
+    const char* key;
+    const char* values; ///< One question mark per column.
+};
+
+/// `put(query, key, value)` runs the query that inserts a row.
+template <class Map>
+void writeChanges(const Database& database, const Table& table, const Map& before, const Map& after,
+                  const auto& put) {
+    if (before == after) {
+        return;
+    }
+    QSqlQuery remove = database.prepare(fill("DELETE FROM %1 WHERE %2 = ?", table.name, table.key));
+    for (const auto& [key, value] : before.asKeyValueRange()) {
+        if (!after.contains(key)) {
+            database.run(remove, {key});
+        }
+    }
+    QList<typename Map::key_type> changed;
+    for (const auto& [key, value] : after.asKeyValueRange()) {
+        if (const auto old = before.find(key); old == before.end() || *old != value) {
+            changed << key;
+        }
+    }
+    std::ranges::sort(changed); // SQLite is much quicker in order
+    QSqlQuery insert = database.prepare(fill("REPLACE INTO %1 VALUES (%2)", table.name, table.values));
+    for (const auto& key : changed) {
+        put(insert, key, after[key]);
+    }
+}
+
+void writePictures(const Database& database, const QList<ScannedPicture>& before,
+                   const QList<ScannedPicture>& after) {
+    if (before == after) {
+        return;
+    }
+    QSqlQuery insert = database.prepare("REPLACE INTO pictures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    for (qsizetype id = 0; id < after.size(); ++id) {
+        if (const ScannedPicture& picture = after[id]; id >= before.size() || picture != before[id]) {
+            database.run(insert, {id, picture.path, picture.size.width(), picture.size.height(),
+                                  picture.bytes, picture.modified, static_cast<qint64>(picture.hash),
+                                  picture.sketch, static_cast<qint64>(picture.copyGroup), picture.missing});
+        }
+    }
+}
+
+void writeCuration(const Database& database, const Curation& before, const Curation& after) {
+    writeChanges(database, {"decisions", "picture", "?, ?, ?, ?, ?, ?, ?"}, before.decisions, after.decisions,
+                 [&](QSqlQuery& insert, int id, const Decision& decision) {
+                     database.run(insert,
+                                  {id, keyOf(originChoices, decision.origin),
+                                   jsonText(QJsonArray::fromStringList(decision.labels)), decision.noneOfThem,
+                                   decision.split ? keyOf(splitChoices, *decision.split) : QVariant(),
+                                   keyOf(presenceChoices, decision.presence), decision.dismissed});
+                 });
+    writeChanges(database, {"dealt", "picture", "?, ?"}, before.dealt, after.dealt,
+                 [&](QSqlQuery& insert, int id, Split split) {
+                     database.run(insert, {id, keyOf(splitChoices, split)});
+                 });
+    writeChanges(database, {"classes", "name", "?, ?, ?, ?"}, before.classes.styles, after.classes.styles,
+                 [&](QSqlQuery& insert, const QString& name, const ClassStyle& style) {
+                     database.run(insert, {name, style.colour, style.key, style.kept});
+                 });
+    writeChanges(database, {"aliases", "label", "?, ?"}, before.classes.aliases, after.classes.aliases,
+                 [&](QSqlQuery& insert, const QString& label, const QString& name) {
+                     database.run(insert, {label, name});
+                 });
+}
+
+} // namespace
+
+void createTables(const Database& database) {
+    for (const char* table : {
+             "settings (name TEXT PRIMARY KEY, value TEXT)",
+             "pictures (id INTEGER PRIMARY KEY, path TEXT, width INTEGER, height INTEGER, bytes INTEGER, "
+             "modified INTEGER, hash INTEGER, sketch BLOB, copy_group INTEGER, missing INTEGER)",
+             "decisions (picture INTEGER PRIMARY KEY, origin TEXT, labels TEXT, none_of_them INTEGER, "
+             "split TEXT, presence TEXT, dismissed INTEGER)",
+             "dealt (picture INTEGER PRIMARY KEY, split TEXT)",
+             "classes (name TEXT PRIMARY KEY, colour INTEGER, key TEXT, kept INTEGER)",
+             "aliases (label TEXT PRIMARY KEY, class TEXT)",
+             "runs (id INTEGER PRIMARY KEY, model TEXT, finished TEXT, accuracy REAL)",
+         }) {
+        database.run(fill("CREATE TABLE %1", table));
+    }
+}
+
+ProjectData readTables(const Database& database, const QDir& home) {
+    ProjectData data{.scan = {.pictures = readPictures(database)}, .curation = readCuration(database)};
+    readSettings(database, home, data);
+    database.forEachRow("SELECT model, finished, accuracy FROM runs ORDER BY id", [&](const QSqlQuery& row) {
+        data.runs.append({.model = QDir::cleanPath(home.filePath(row.value(0).toString())),
+                          .finished = QDateTime::fromString(row.value(1).toString(), Qt::ISODate),
+                          .accuracy = row.value(2).toDouble()});
+    });
+    return data;
+}
+
+void writeTables(const Database& database, const QDir& home, const ProjectData& before,
+                 const ProjectData& after) {
+    for (const auto settings = settingsOf(after, home);
+         const auto& [name, value] : settings.asKeyValueRange()) {
+        database.run("INSERT INTO settings VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value "
+                     "WHERE value != excluded.value",
+                     {name, jsonText(value)});
+    }
+    writePictures(database, before.scan.pictures, after.scan.pictures);
+    writeCuration(database, before.curation, after.curation);
+    for (const RunEntry& run : after.runs.mid(before.runs.size())) {
+        database.run(
+            "INSERT INTO runs VALUES (NULL, ?, ?, ?)",
+            {home.relativeFilePath(run.model), run.finished.toUTC().toString(Qt::ISODate), run.accuracy});
+    }
+}
+
+} // namespace pupil

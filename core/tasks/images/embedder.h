@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/training/config.h"
+
+#include <opencv2/core/mat.hpp>
+
+#include <memory>
+
+namespace pupil {
+
+class ImageModel;
+
+/// A backbone without a head.
+class Embedder {
+public:
+    /// Uses the config's model, weights, size and device, which must be a usable one.
+    Embedder(const TrainingConfig& config, Job& job);
+
+    [[nodiscard]] int batchSize() const;
+    /// One row of floats per picture: the mean of the backbone's last feature map.
+    [[nodiscard]] cv::Mat embed(const std::vector<cv::Mat>& pictures) const;
+
+private:
+    std::shared_ptr<ImageModel> m_model;
+};
+
+} // namespace pupil

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/jobs/job.h"
+
+#include <opencv2/core/mat.hpp>
+
+#include <vector>
+
+namespace pupil {
+
+/// Sorts the given rows of unit vectors into at most `count` clusters by k-means. The largest cluster comes
+/// first, and within each the most typical row.
+[[nodiscard]] std::vector<std::vector<int>> clusters(const cv::Mat& vectors, const std::vector<int>& rows,
+                                                     int count, Job& job);
+
+} // namespace pupil

@@ -1,0 +1,168 @@
+#include "ui/label/assistant_panel.h"
+
+#include "ui/data/browser.h"
+#include "ui/data/picture_grid.h"
+#include "ui/widgets/notice.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/text_table.h"
+
+#include <QCheckBox>
+#include <QSlider>
+
+namespace pupil::ui {
+
+AssistantPanel::AssistantPanel(Workbench& bench, Browser& browser)
+    : m_data(bench.data), m_assistant(bench.assistant), m_browser(browser),
+      m_status(named("assistantStatus", hintLabel())),
+      m_problem(named("assistantProblem", new Notice(Notice::Tone::Problem))),
+      m_start(named("startAssistant", new QPushButton(tr("Study the pictures")))),
+      m_outlook(named("outlook", plainLabel())),
+      m_threshold(named("acceptThreshold", new QSlider(Qt::Horizontal))),
+      m_acceptAll(named("acceptAll", new QPushButton)),
+      m_review(named("review", new QPushButton(tr("Review suggestions")))),
+      m_next(named("labelNext", new QPushButton(tr("Label these next")))),
+      m_similar(named("findSimilar", new QPushButton(tr("Find similar")))),
+      m_regroup(named("regroup", new QPushButton(tr("Group again")))),
+      m_groups(named("groups", new TextTableModel({tr("Pictures that look alike"), tr("To label")}, this))),
+      m_groupTable(named("groupTable", new Table(m_groups, tr("Groups of pictures that look alike")))) {
+    m_threshold->setAccessibleName(tr("Confidence from which suggestions are accepted"));
+    m_threshold->setRange(50, 99);
+    m_threshold->setValue(90);
+    m_review->setToolTip(
+        tr("Shows the unlabelled pictures, the surest first. Space accepts the selected ones."));
+    m_next->setToolTip(tr("Shows the pictures whose labels would teach the assistant most."));
+    m_similar->setToolTip(tr("Sorts the pictures by their likeness to the selected ones (Ctrl+L)."));
+    m_regroup->setToolTip(tr("Sorts what is still unlabelled into new groups."));
+    auto* automatic = new QCheckBox(tr("Start when a project opens"));
+    automatic->setChecked(AssistantState::isAutomatic());
+    connect(automatic, &QCheckBox::toggled, &AssistantState::setAutomatic);
+    browser.grid().addAction(tr("Find similar"), Qt::CTRL | Qt::Key_L, this, &AssistantPanel::findSimilar);
+
+    QVBoxLayout* layout = column({m_problem, m_start, m_outlook, m_threshold, m_acceptAll,
+                                  holder(row({m_review, m_next})), holder(row({m_similar, m_regroup}))});
+    layout->addWidget(m_groupTable, 1);
+    layout->addLayout(column({m_status, automatic}));
+    layout->setContentsMargins(0, 8, 0, 0);
+    setLayout(layout);
+
+    connect(&m_assistant, &AssistantState::statusChanged, this, &AssistantPanel::showStatus);
+    connect(&m_assistant, &AssistantState::suggestionsChanged, this, &AssistantPanel::showSuggestions);
+    connect(m_threshold, &QSlider::valueChanged, this, &AssistantPanel::showSuggestions);
+    connect(&m_assistant, &AssistantState::groupsChanged, m_groupTable, &Table::reset);
+    connect(&m_assistant, &AssistantState::groupsChanged, this, &AssistantPanel::showGroups);
+    connect(&m_data, &DataState::datasetChanged, this, &AssistantPanel::showGroups);
+    connect(&m_data, &DataState::opened, &m_finder, &JobRunner::cancel);
+    connect(&m_finder, &JobRunner::failed, &m_data, &DataState::refused);
+    connectButtons();
+}
+
+void AssistantPanel::connectButtons() {
+    connect(m_start, &QPushButton::clicked, &m_assistant, &AssistantState::start);
+    connect(m_regroup, &QPushButton::clicked, &m_assistant, &AssistantState::regroup);
+    connect(m_similar, &QPushButton::clicked, this, &AssistantPanel::findSimilar);
+    connect(m_acceptAll, &QPushButton::clicked, this,
+            [this] { m_data.apply(edits::acceptSuggestions(confidentSuggestions())); });
+    connect(m_review, &QPushButton::clicked, &m_browser, &Browser::showSuggestions);
+    connect(m_next, &QPushButton::clicked, this, [this] {
+        m_finder.start([dataset = m_data.dataset(), features = m_assistant.features(),
+                        suggestions = m_assistant.suggestions()](
+                           Job& job) { return mostInformative(dataset, features, suggestions, job); },
+                       [this](const Ids& ids) {
+                           m_browser.showOnly(ids,
+                                              tr("The pictures whose labels would teach the assistant most"),
+                                              Query::Scope::Unlabelled);
+                       });
+    });
+    const auto showGroup = [this](const QModelIndex& index) {
+        if (index.isValid()) {
+            const int group = m_listedGroups.value(index.row());
+            m_browser.showOnly(m_assistant.groups().value(group),
+                               fill(tr("Group %1, the most typical first"), group + 1),
+                               Query::Scope::Unlabelled);
+        }
+    };
+    connect(m_groupTable, &Table::clicked, this, showGroup);
+    connect(m_groupTable, &Table::activated, this, showGroup);
+}
+
+void AssistantPanel::showStatus() {
+    const qsizetype left = m_assistant.unstudied();
+    const bool hasFeatures = !m_assistant.features().rows.isEmpty();
+    m_status->setText(left > 0 ? fill(tr("Pictures that the assistant has yet to study: %1."), left)
+                               : tr("The assistant has studied every picture."));
+    m_problem->say(m_assistant.problem());
+    m_start->setVisible(m_assistant.isStopped() && left > 0);
+    for (QPushButton* button : {m_next, m_similar, m_regroup}) {
+        button->setEnabled(hasFeatures);
+    }
+}
+
+QHash<int, QStringList> AssistantPanel::confidentSuggestions() const {
+    QHash<int, QStringList> labels;
+    const float least = static_cast<float>(m_threshold->value()) / 100;
+    for (const Item& item : m_data.dataset().items) {
+        const auto suggestion =
+            item.needsLabel() ? m_assistant.suggestions().find(item.id) : m_assistant.suggestions().end();
+        if (suggestion != m_assistant.suggestions().end() && suggestion->confidence >= least) {
+            labels[item.id] = suggestion->labels;
+        }
+    }
+    return labels;
+}
+
+void AssistantPanel::showSuggestions() {
+    const qsizetype all = m_assistant.suggestions().size();
+    const qsizetype confident = confidentSuggestions().size();
+    if (all > 0) {
+        m_outlook->setText(fill(tr("Pictures with a suggestion: %1."), all));
+    } else if (std::ranges::any_of(m_data.dataset().items, &Item::needsLabel)) {
+        m_outlook->setText(
+            tr("Label a picture or two of each class, and the assistant suggests labels for the rest."));
+    } else {
+        m_outlook->setText(tr("No picture needs a label. The Health page looks for wrong ones."));
+    }
+    m_acceptAll->setText(
+        fill(tr("Accept the %1 that are at least %2% sure"), confident, m_threshold->value()));
+    m_acceptAll->setEnabled(confident > 0);
+    m_threshold->setEnabled(all > 0);
+    m_review->setEnabled(all > 0);
+}
+
+void AssistantPanel::showGroups() {
+    QSet<int> waiting;
+    for (const Item& item : m_assistant.groups().isEmpty() ? QList<Item>() : m_data.dataset().items) {
+        if (item.needsLabel()) {
+            waiting << item.id;
+        }
+    }
+    QList<QStringList> rows;
+    const qsizetype before = std::exchange(m_listedGroups, {}).size();
+    for (int group = 0; group < m_assistant.groups().size(); ++group) {
+        if (const auto left = std::ranges::count_if(m_assistant.groups()[group],
+                                                    [&](int id) { return waiting.contains(id); });
+            left > 0) {
+            m_listedGroups << group;
+            rows << QStringList{fill(tr("Group %1"), group + 1), toText(left)};
+        }
+    }
+    if (rows.size() != before) {
+        m_groupTable->clearSelection();
+    }
+    m_groups->setRows(rows.size(), [rows](int i) { return rows[i]; });
+}
+
+void AssistantPanel::findSimilar() {
+    const Ids ids = m_browser.grid().selectedIds();
+    if (ids.isEmpty()) {
+        Q_EMIT m_data.refused(tr("No picture is selected. Select one or a few, then press Find similar."));
+        return;
+    }
+    m_finder.start([dataset = m_data.dataset(), features = m_assistant.features(),
+                    ids](Job& /*job*/) { return byLikeness(dataset, features, ids); },
+                   [this](const Ids& order) {
+                       m_browser.showOnly(order, tr("Sorted by likeness to what you selected"),
+                                          Query::Scope::All);
+                   });
+}
+
+} // namespace pupil::ui

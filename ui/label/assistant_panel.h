@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/insight/query.h"
+#include "ui/state/workbench.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QSlider;
+
+namespace pupil::ui {
+
+class Browser;
+class Notice;
+class Table;
+class TextTableModel;
+
+/// The assistant's status, its suggestions, and its ways of bringing pictures up in the browser.
+class AssistantPanel : public QWidget {
+    Q_OBJECT
+public:
+    AssistantPanel(Workbench& bench, Browser& browser);
+
+private:
+    void connectButtons();
+    void showStatus();
+    void showSuggestions();
+    void showGroups();
+    void findSimilar();
+    [[nodiscard]] QHash<int, QStringList> confidentSuggestions() const;
+
+    DataState& m_data;
+    AssistantState& m_assistant;
+    Browser& m_browser;
+    QLabel* m_status;
+    Notice* m_problem;
+    QPushButton* m_start;
+    QLabel* m_outlook;
+    QSlider* m_threshold;
+    QPushButton* m_acceptAll;
+    QPushButton* m_review;
+    QPushButton* m_next;
+    QPushButton* m_similar;
+    QPushButton* m_regroup;
+    TextTableModel* m_groups;
+    Table* m_groupTable;
+    QList<int> m_listedGroups; ///< Those with a picture left to label.
+    JobRunner m_finder{this};
+};
+
+} // namespace pupil::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/state/data_state.h"
+
+class QAction;
+class QMenu;
+
+namespace pupil::ui {
+
+class PictureGrid;
+
+/// What can be done to a grid's selection, by key and from its context menu.
+class PictureActions : public QObject {
+    Q_OBJECT
+public:
+    PictureActions(PictureGrid& grid, DataState& state);
+    void acceptSuggestions();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    QAction* addAction(const QString& text, const QKeySequence& key, const std::function<void()>& act);
+    void apply(const std::function<Edit(const Ids&)>& makeEdit, bool movesOn = false);
+    void showMenu(const QPoint& position);
+
+    PictureGrid& m_grid;
+    DataState& m_state;
+    QAction* m_noneOfThem = nullptr;
+};
+
+} // namespace pupil::ui

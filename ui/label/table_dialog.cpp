@@ -1,0 +1,109 @@
+#include "ui/label/table_dialog.h"
+
+#include "ui/widgets/notice.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/text_table.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileInfo>
+#include <QFormLayout>
+#include <QTabWidget>
+
+namespace pupil::ui {
+
+TableDialog::TableDialog(DataState& state, QString path, QWidget* parent)
+    : QDialog(parent), m_state(state), m_path(std::move(path)), m_column(named("tableColumn", new QComboBox)),
+      m_delimiter(named("tableDelimiter", new QComboBox)),
+      m_rowsAddUp(new QCheckBox(tr("Several rows for one picture add up"))),
+      m_summary(named("tableSummary", plainLabel())),
+      m_problem(named("tableProblem", new Notice(Notice::Tone::Problem))), m_tabs(new QTabWidget),
+      m_lists{new TextTableModel({tr("Picture"), tr("Labels")}, this),
+              named("rowsWithoutFile", new TextTableModel({tr("Named in the table")}, this)),
+              named("filesWithoutRow", new TextTableModel({tr("Picture")}, this))},
+      m_import(named("importTable", primaryButton(tr("Import")))) {
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Import labels"));
+    m_column->addItem(tr("Automatic"));
+    m_delimiter->addItem(tr("Automatic"));
+    m_delimiter->addItem(tr("Nothing: one label in a cell"), QString(""));
+    m_delimiter->addItem(tr("Spaces"), " ");
+    for (const char* delimiter : {",", ";", "|", "+", "/"}) {
+        m_delimiter->addItem(delimiter, delimiter);
+    }
+    m_rowsAddUp->setChecked(state.dataset().multiLabel);
+    auto* form = new QFormLayout;
+    addField(form, tr("Label column"), m_column, tr("The column that holds the labels."));
+    addField(form, tr("Labels joined by"), m_delimiter,
+             tr("What stands between several labels in one cell."));
+    form->addRow(QString(), m_rowsAddUp);
+    m_tabs->setDocumentMode(true);
+    for (TextTableModel* list : m_lists) {
+        m_tabs->addTab(new Table(list, list->headerData(0, Qt::Horizontal, Qt::DisplayRole).toString(), 2),
+                       {});
+    }
+    auto* cancel = new QPushButton(tr("Cancel"));
+    m_import->setDefault(true);
+    QVBoxLayout* layout = column({heading(QFileInfo(m_path).fileName()), holder(form), m_summary, m_problem});
+    layout->addWidget(m_tabs, 1);
+    layout->addLayout(row({hintLabel(tr("Labels set by hand stay.")), nullptr, cancel, m_import}));
+    layout->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
+    setLayout(layout);
+    resize(680, 540);
+
+    connect(m_column, &QComboBox::activated, this, &TableDialog::read);
+    connect(m_delimiter, &QComboBox::activated, this, &TableDialog::read);
+    connect(m_rowsAddUp, &QCheckBox::clicked, this, &TableDialog::read);
+    connect(&state, &DataState::datasetChanged, this, &TableDialog::read);
+    connect(&state, &DataState::opened, this, &QDialog::reject);
+    connect(&m_reader, &JobRunner::failed, this, [this](const QString& message) {
+        showTable({});
+        m_problem->say(message);
+    });
+    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+    connect(m_import, &QPushButton::clicked, this, [this] {
+        m_state.apply(edits::importTable(m_table));
+        accept();
+    });
+    showTable({});
+    read();
+}
+
+void TableDialog::read() {
+    const QVariant delimiter = m_delimiter->currentData();
+    const TableOptions options{.column = m_column->currentIndex() > 0 ? m_column->currentText() : QString(),
+                               .delimiter =
+                                   delimiter.isValid() ? std::optional(delimiter.toString()) : std::nullopt,
+                               .multiLabel = m_rowsAddUp->isChecked()};
+    m_import->setEnabled(false);
+    m_summary->setText(tr("Reading…"));
+    m_reader.start([path = m_path, dataset = m_state.dataset(),
+                    options](Job& job) { return readLabelTable(path, dataset, options, job); },
+                   [this](const LabelTable& table) { showTable(table); });
+}
+
+void TableDialog::showTable(const LabelTable& table) {
+    m_table = table;
+    if (m_column->count() == 1) {
+        m_column->addItems(table.columns);
+    }
+    m_summary->setText(table.reading);
+    m_problem->say(table.doubt ? table.doubt->reason() : QString());
+    m_import->setEnabled(!table.entries.isEmpty() && !m_state.scanner().isRunning());
+    Ids ids = table.entries.keys();
+    std::ranges::sort(ids);
+    m_lists[0]->setRows(ids.size(), [ids, entries = table.entries, dataset = m_state.dataset()](int i) {
+        return QStringList{dataset.find(ids[i])->path, entries[ids[i]].labels.join(", ")};
+    });
+    m_lists[1]->setRows(table.rowsWithoutFile.size(),
+                        [cells = table.rowsWithoutFile](int i) { return QStringList{cells[i]}; });
+    m_lists[2]->setRows(table.filesWithoutRow.size(),
+                        [paths = table.filesWithoutRow](int i) { return QStringList{paths[i]}; });
+    for (int tab = 0; const QString& title : {tr("Found (%1)"), tr("Rows without a picture (%1)"),
+                                              tr("Pictures without a row (%1)")}) {
+        m_tabs->setTabText(tab, fill(title, m_lists.at(tab)->rowCount()));
+        ++tab;
+    }
+}
+
+} // namespace pupil::ui
