@@ -10,7 +10,7 @@
 namespace pupil {
 
 QString portableName(const QString& text) {
-    static const QRegularExpression forbidden(R"([\x00-\x1f<>:"/\\|?*]|[. ]$)");
+    static const QRegularExpression forbidden(R"([\x00-\x1f<>:"/\\|?*]|^\.|[. ]$)");
     static const QRegularExpression device(R"(^(con|prn|aux|nul|com\d|lpt\d)(\.|$))",
                                            QRegularExpression::CaseInsensitiveOption);
     constexpr int byteLimit = 230; // leaves room for a number within the usual 255

@@ -56,9 +56,11 @@ float sharpnessOf(const cv::Mat& pixels) {
     grey.convertTo(grey, CV_32F);
     cv::GaussianBlur(grey, blurred, {}, 1.5);
     const auto edges = [](const cv::Mat& picture) {
-        cv::Mat second;
-        cv::Laplacian(picture, second, CV_32F, 3);
-        return cv::norm(second);
+        cv::Mat across;
+        cv::Mat down;
+        cv::Sobel(picture, across, CV_32F, 1, 0, 1);
+        cv::Sobel(picture, down, CV_32F, 0, 1, 1);
+        return std::hypot(cv::norm(across), cv::norm(down));
     };
     const double before = edges(grey);
     return before > 0 ? static_cast<float>(1 - edges(blurred) / before) : 0;

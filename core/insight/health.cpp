@@ -64,15 +64,15 @@ void findOddPictures(const Dataset& dataset, const Features& features, const Nei
         const int row = features.rowOf(item);
         return row >= 0 ? std::optional(features.sharpness[row]) : std::nullopt;
     });
-    health.findings[Problem::Blurry] =
-        sharpness.below(std::min(0.7 * sharpness.usual, sharpness.usual - 3 * sharpness.spread()));
+    health.findings[Problem::Blurry] = sharpness.below(sharpness.usual / 2);
     // How like a picture its farthest listed neighbour is: a handful of strays cannot vouch for each other.
     const Measure company(dataset, [&](const Item& item) {
         const int row = features.rowOf(item);
         return row >= 0 && !neighbours[row].empty() ? std::optional(neighbours[row].back().likeness)
                                                     : std::nullopt;
     });
-    health.findings[Problem::Outlier] = company.below(company.usual - std::max(0.02, 3.5 * company.spread()));
+    health.findings[Problem::Outlier] =
+        company.below(company.usual - std::max({0.02, (1 - company.usual) / 2, 3 * company.spread()}));
 }
 
 /// Labels set by hand weigh most, then those that the classifier does not doubt, then the majority.

@@ -113,11 +113,14 @@ private:
         const bool unnamed = name.isEmpty() || name.startsWith(u"unnamed");
         const bool rowNumbers = unnamed && column < m_layout.fileColumn &&
                                 all(column, [](const QString& cell) { return cell.front().isDigit(); });
-        const bool origins = name == u"origin" && all(column, [](const QString& cell) {
+        const bool origins = name == u"origin" && !blank && all(column, [](const QString& cell) {
                                  return std::ranges::any_of(originChoices, [&](const auto& choice) {
                                      return cell == QLatin1StringView(choice.key);
                                  });
                              });
+        if (origins && !m_options.delimiter) {
+            m_options.delimiter = QString(); // Pupil's own export never joins labels
+        }
         if (column == m_layout.fileColumn || rowNumbers || origins ||
             (blank && (unnamed || !m_layout.hasHeader))) {
             return;

@@ -31,7 +31,10 @@ public:
     ~Copier() {
         for (const QString& path : std::as_const(m_written)) {
             QFile::remove(m_root.filePath(path));
-            m_root.rmpath(QFileInfo(path).path());
+            // Only empty folders go. QDir::rmpath() would go on to the root and above.
+            for (QString folder = QFileInfo(path).path(); folder != u"." && m_root.rmdir(folder);) {
+                folder = QFileInfo(folder).path();
+            }
         }
     }
 

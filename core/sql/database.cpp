@@ -24,7 +24,8 @@ Database::Database(QString path, QString remedy)
 }
 
 Database::~Database() {
-    QSqlDatabase::removeDatabase(QString(std::exchange(m_connection, {}).connectionName()));
+    const QString name = std::exchange(m_connection, {}).connectionName();
+    QSqlDatabase::removeDatabase(name);
 }
 
 QSqlQuery Database::prepare(const QString& sql) const {

@@ -196,7 +196,7 @@ TrainingConfig quickConfig() {
 }
 
 ReadOnly::ReadOnly(QString folder) : m_folder(std::move(folder)) {
-    QFile::setPermissions(m_folder, QFile::ReadOwner | QFile::ExeOwner | QFile::ReadOther | QFile::ExeOther);
+    QFile::setPermissions(m_folder, QFile::Permissions(0x5555));
     constexpr uid_t nobody = 65534;
     if (getuid() == 0 && seteuid(nobody) != 0) {
         throw std::runtime_error("Root's rights cannot be given up");

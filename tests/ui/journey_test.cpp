@@ -185,8 +185,8 @@ private Q_SLOTS:
 
     void theProjectRemembersTheSettingsAndTheRun() {
         const TrainingConfig used = m_app.bench.training.config();
+        m_app.bench.open(m_fresh.path());
         m_app.settle();
-        m_app.openAndWait(m_fresh.path());
         WindowDriver other;
         other.openAndWait(m_photos.path());
         QCOMPARE(other.bench.data.dataset().classNames(), QStringList({"fox", "jay"}));

@@ -51,7 +51,7 @@ private Q_SLOTS:
                         features.rowOf(dataset.items[2])}),
                  QList({0, 1, -1}));
         QCOMPARE(cv::norm(features.vectors.row(0), known.vectors), 0);
-        QCOMPARE_LT(features.sharpness[1], 0.7 * features.sharpness[0]);
+        QCOMPARE_LT(features.sharpness[1], 0.5 * features.sharpness[0]);
     }
 };
 

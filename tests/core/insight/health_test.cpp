@@ -115,8 +115,8 @@ private Q_SLOTS:
             .dealt = {{0, Split::Train}, {2, Split::Valid}, {4, Split::Train}, {5, Split::Train}}};
         const Dataset dataset = makeDataset(scan, {}, m_job, curation);
         Features features = scatter(
-            dataset, [](const Item& item) { return item.id == 9 ? QList{1, 7, 7} : QList{item.id % 2}; },
-            0.4);
+            dataset, [](const Item& item) { return item.id == 9 ? QList{1, 7, 7} : QList{item.id % 2}; }, 0.4,
+            256);
         cv::normalize(features.vectors.row(4) + 0.05 * features.vectors.row(6), features.vectors.row(5));
         features.sharpness[10] = 0.2F;
         QCOMPARE(found(dataset, features, problem), expected);

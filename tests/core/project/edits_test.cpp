@@ -109,7 +109,7 @@ private Q_SLOTS:
 
     void aPictureKeepsItsSplitWhateverIsAddedOrRelabelled() {
         Random random{8};
-        QStringList paths{"cat/x1", "cat/y2", "dog/x3", "4"};
+        QStringList paths{"cat/x1", "cat/y2", "dog/x3"};
         QMap<QString, Split> known;
         for (int round = 0; round < 60; ++round) {
             for (int i = random.below(8); i >= 0; --i) {
@@ -126,7 +126,7 @@ private Q_SLOTS:
         }
         QCOMPARE_LT(std::abs(m_project->dataset().count(Split::Valid) - 0.2 * m_project->dataset().total()),
                     4);
-        m_project->setRules({.labels = LabelRule{.kind = LabelRule::Kind::NameRegex, .pattern = "^(.)"}},
+        m_project->setRules({.labels = LabelRule{.kind = LabelRule::Kind::NameRegex, .pattern = "^(..)"}},
                             m_job);
         QCOMPARE(splitsOf(m_project->dataset()), known);
         m_project->setRules({.seed = 1}, m_job);
