@@ -46,8 +46,9 @@ QList<QList<const Item*>> duplicateSets(const Dataset& dataset, const Features& 
     }
     members.removeIf([](const QList<const Item*>& set) { return set.size() < 2; });
     for (QList<const Item*>& set : members) {
-        std::ranges::stable_sort(set, std::greater(), [](const Item* item) {
-            return std::pair(qint64{item->size.width()} * item->size.height(), item->isLabelled());
+        std::ranges::stable_sort(set, std::greater(), [&](const Item* item) {
+            return std::tuple(item->isLabelled(), qint64{item->size.width()} * item->size.height(),
+                              features.sharpness.value(features.rowOf(*item)));
         });
     }
     return members;

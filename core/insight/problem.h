@@ -33,8 +33,9 @@ inline constexpr auto problemChoices = std::to_array<ProblemInfo>({
      QT_TR_NOOP("Judged by a classifier that never saw these labels. The likeliest come first."),
      QT_TR_NOOP("Relabel as suggested")},
     {Problem::Duplicate, "duplicates", QT_TR_NOOP("Duplicates"),
-     QT_TR_NOOP("The same picture more than once, perhaps resized, cropped or mirrored."),
-     QT_TR_NOOP("Keep the largest of each")},
+     QT_TR_NOOP("The same picture more than once, perhaps resized, cropped or mirrored. The remedy excludes "
+                "all but the starred one of each set."),
+     QT_TR_NOOP("Keep the best of each")},
     {Problem::Straddling, "straddling", QT_TR_NOOP("Duplicates across the split"),
      QT_TR_NOOP("A model that is checked on a picture it has learnt looks better than it is."),
      QT_TR_NOOP("Move each set to one side")},

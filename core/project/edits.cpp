@@ -2,6 +2,8 @@
 
 #include "core/dataset/class_styles.h"
 
+#include <QSet>
+
 namespace pupil::edits {
 namespace {
 
@@ -68,6 +70,29 @@ void replaceClass(Curation& curation, const QString& from, const QString& to) {
     curation.classes.styles.remove(from);
 }
 
+/// Where a table labels most pictures and knows none of the rule's classes, those were mere folder names,
+/// such as "images", and must not stay on the pictures that have no row.
+void dropForeignRuleClasses(Curation& curation, const Dataset& dataset,
+                            const QHash<int, TableEntry>& entries) {
+    QSet<int> byRule;
+    for (const Item& item : dataset.items) {
+        if (item.origin == Origin::Rule) {
+            byRule.unite({item.labels.begin(), item.labels.end()});
+        }
+    }
+    QSet<QString> inTable;
+    for (const TableEntry& entry : entries) {
+        inTable.unite({entry.labels.begin(), entry.labels.end()});
+    }
+    const QStringList names = dataset.namesOf(byRule.values());
+    if (2 * entries.size() > dataset.items.size() &&
+        std::ranges::none_of(names, [&](const QString& name) { return inTable.contains(name); })) {
+        for (const QString& name : names) {
+            curation.classes.aliases[name] = curation.classes.aliases.value(name);
+        }
+    }
+}
+
 void refuseIfTaken(const QString& name, const Dataset& dataset, const QString& remedy) {
     if (dataset.classNames().contains(name)) {
         throw Error(fill(tr("There is already a class \"%1\"."), name), remedy);
@@ -131,16 +156,21 @@ Edit returnToRule(const Ids& ids) {
 }
 
 Edit importTable(const LabelTable& table) {
-    return forEach(
-        tr("import labels for %1"), table.entries.keys(),
-        [entries = table.entries](Decision& decision, const Item& item, const Dataset& /*dataset*/) {
-            const TableEntry entry = entries[item.id];
-            const bool hasLabels = entry.noneOfThem || !entry.labels.isEmpty();
-            if (hasLabels && (decision.origin != Origin::Hand || !item.isLabelled())) {
-                setLabels(decision, Origin::Table, entry.labels, entry.noneOfThem);
-            }
-            decision.split = entry.split ? entry.split : decision.split;
-        });
+    const Edit rows =
+        forEach(tr("import labels for %1"), table.entries.keys(),
+                [entries = table.entries](Decision& decision, const Item& item, const Dataset& /*dataset*/) {
+                    const TableEntry entry = entries[item.id];
+                    const bool hasLabels = entry.noneOfThem || !entry.labels.isEmpty();
+                    if (hasLabels && (decision.origin != Origin::Hand || !item.isLabelled())) {
+                        setLabels(decision, Origin::Table, entry.labels, entry.noneOfThem);
+                    }
+                    decision.split = entry.split ? entry.split : decision.split;
+                });
+    return {.title = rows.title,
+            .change = [rows, entries = table.entries](Curation& curation, const Dataset& dataset) {
+                rows.change(curation, dataset);
+                dropForeignRuleClasses(curation, dataset, entries);
+            }};
 }
 
 Edit exclude(const Ids& ids) {

@@ -68,7 +68,7 @@ Browser::Browser(Workbench& bench)
     connect(&m_state, &DataState::datasetChanged, this, &Browser::refresh);
     connect(&m_assistant, &AssistantState::suggestionsChanged, this, [this] {
         m_pictures->setSuggestions(m_assistant.suggestions());
-        if (m_filters->query().order >= Query::Order::MostSure) {
+        if (m_filters->query().order >= Query::Order::MostSure && m_sortedBy.isEmpty()) {
             runQuery();
         }
     });
@@ -100,6 +100,7 @@ void Browser::showOnly(const std::optional<Ids>& ids, const QString& title, Quer
     m_folders->chooseRoot();
     m_filters->reset();
     m_only = ids;
+    m_shown.reset();
     m_onlyTitle->setText(title);
     m_tabs->setCurrentIndex(GridTab);
     m_grid->setFocus();
@@ -183,8 +184,11 @@ void Browser::runQuery() {
     query.folder = m_folders->chosenFolder();
     query.only = m_only;
     m_assistant.setHealthWanted(this, query.needsHealth());
+    if (query != m_shown || m_sortedBy.isEmpty()) {
+        m_sortedBy = m_assistant.suggestions();
+    }
     m_selector.start(
-        [query, dataset = m_state.dataset(), suggestions = m_assistant.suggestions(),
+        [query, dataset = m_state.dataset(), suggestions = m_sortedBy,
          health = query.needsHealth() ? m_assistant.health() : Health()](Job& /*job*/) {
             return PictureModel::Content{.dataset = dataset,
                                          .rows = select(dataset, query, suggestions, health),

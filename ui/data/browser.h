@@ -50,6 +50,8 @@ private:
     QTabWidget* m_tabs;
     std::optional<Ids> m_only;
     std::optional<Query> m_shown;
+    Suggestions
+        m_sortedBy; ///< As they were when the list was asked for, so that it holds still during labelling.
     JobRunner m_selector{this};
 };
 

@@ -113,7 +113,8 @@ void HealthPage::showFindings(bool isUpdate) {
     content.rows = select(content.dataset, {.only = idsOf(findings)});
     for (const Finding& finding : findings) {
         for (const int id : finding.ids) {
-            content.notes[id] = finding.note;
+            content.notes[id] =
+                (problem() == Problem::Duplicate && id == finding.ids.first() ? "★ " : "") + finding.note;
         }
     }
     m_pictures->show(content, isUpdate);

@@ -25,6 +25,7 @@ AssistantPanel::AssistantPanel(Workbench& bench, Browser& browser)
       m_regroup(named("regroup", new QPushButton(tr("Group again")))),
       m_groups(named("groups", new TextTableModel({tr("Pictures that look alike"), tr("To label")}, this))),
       m_groupTable(named("groupTable", new Table(m_groups, tr("Groups of pictures that look alike")))) {
+    m_groupTable->setSelectionMode(Table::NoSelection);
     m_threshold->setAccessibleName(tr("Confidence from which suggestions are accepted"));
     m_threshold->setRange(50, 99);
     m_threshold->setValue(90);
@@ -48,7 +49,7 @@ AssistantPanel::AssistantPanel(Workbench& bench, Browser& browser)
     connect(&m_assistant, &AssistantState::statusChanged, this, &AssistantPanel::showStatus);
     connect(&m_assistant, &AssistantState::suggestionsChanged, this, &AssistantPanel::showSuggestions);
     connect(m_threshold, &QSlider::valueChanged, this, &AssistantPanel::showSuggestions);
-    connect(&m_assistant, &AssistantState::groupsChanged, m_groupTable, &Table::reset);
+
     connect(&m_assistant, &AssistantState::groupsChanged, this, &AssistantPanel::showGroups);
     connect(&m_data, &DataState::datasetChanged, this, &AssistantPanel::showGroups);
     connect(&m_data, &DataState::opened, &m_finder, &JobRunner::cancel);
@@ -136,7 +137,7 @@ void AssistantPanel::showGroups() {
         }
     }
     QList<QStringList> rows;
-    const qsizetype before = std::exchange(m_listedGroups, {}).size();
+    m_listedGroups.clear();
     for (int group = 0; group < m_assistant.groups().size(); ++group) {
         if (const auto left = std::ranges::count_if(m_assistant.groups()[group],
                                                     [&](int id) { return waiting.contains(id); });
@@ -144,9 +145,6 @@ void AssistantPanel::showGroups() {
             m_listedGroups << group;
             rows << QStringList{fill(tr("Group %1"), group + 1), toText(left)};
         }
-    }
-    if (rows.size() != before) {
-        m_groupTable->clearSelection();
     }
     m_groups->setRows(rows.size(), [rows](int i) { return rows[i]; });
 }

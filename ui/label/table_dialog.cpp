@@ -46,7 +46,9 @@ TableDialog::TableDialog(DataState& state, QString path, QWidget* parent)
     m_import->setDefault(true);
     QVBoxLayout* layout = column({heading(QFileInfo(m_path).fileName()), holder(form), m_summary, m_problem});
     layout->addWidget(m_tabs, 1);
-    layout->addLayout(row({hintLabel(tr("Labels set by hand stay.")), nullptr, cancel, m_import}));
+    QHBoxLayout* footer = row({cancel, m_import});
+    footer->insertWidget(0, hintLabel(tr("Labels set by hand stay.")), 1);
+    layout->addLayout(footer);
     layout->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
     setLayout(layout);
     resize(680, 540);

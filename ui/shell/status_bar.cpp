@@ -23,6 +23,7 @@ StatusBar::StatusBar(Workbench& bench) {
 
     QLabel* saved = named("saveStatus", hintLabel());
     saved->setWordWrap(false);
+    saved->setContentsMargins(0, 0, 14, 0);
     addPermanentWidget(saved);
     connect(&bench.data, &DataState::statusChanged, this, [saved, &state = bench.data] {
         const QString& file = state.view().file;

@@ -68,6 +68,12 @@ private Q_SLOTS:
         QCOMPARE(state(), "cat/x1:x cat/y2:y dog/x3:t 4: z5:z");
     }
 
+    void aTableOfOtherClassesTakesOverFromTheRule() {
+        const TableEntry entry{.labels = {"t"}};
+        apply(edits::importTable({.entries = {{0, entry}, {2, entry}, {3, entry}}}));
+        QCOMPARE(state(), "cat/x1:t cat/y2: dog/x3:t 4:t");
+    }
+
     void renamingMergingAndDeletingAlsoReachLaterPictures() {
         apply(edits::label({3}, "cat"));
         const ClassStyle style = styleOf("cat");
