@@ -3,6 +3,7 @@
 #include "core/dataset/class_styles.h"
 #include "core/dataset/dealer.h"
 #include "core/dataset/proposal.h"
+#include "core/jobs/parallel.h"
 
 #include <algorithm>
 #include <cmath>
@@ -24,7 +25,7 @@ public:
     }
 
     /// Pictures with the same labels share one set, so most of the work is done once per set.
-    [[nodiscard]] int setFor(const QString& key, const std::function<QStringList()>& names) {
+    [[nodiscard]] int setFor(const QString& key, const auto& names) {
         if (const auto known = m_setNumbers.constFind(key); known != m_setNumbers.cend()) {
             return *known;
         }
@@ -69,8 +70,28 @@ Item itemOf(int id, const ScannedPicture& picture, const Decision& decision) {
             .dismissed = decision.dismissed};
 }
 
+struct Found {
+    QString text;
+    Capture first;
+};
+
+/// What the rule finds in each picture's path.
+std::vector<Found> search(const Dataset& dataset, const Scan& scan, Job& job) {
+    std::vector<Found> found(scan.pictures.size());
+    inParallel(scan.pictures.size(), job, [&](qsizetype first, qsizetype end) {
+        const Labeller labeller(dataset.labelRule, scan.root,
+                                dataset.proposal.splitFolders); // threads would queue for a shared one
+        for (qsizetype id = first; id < end && !job.isCancelled(); ++id) {
+            found[id].text = labeller.text(scan.pictures[id].path, found[id].first);
+        }
+    });
+    job.yield();
+    return found;
+}
+
 void label(Dataset& dataset, const Scan& scan, const Curation& curation, Job& job) {
-    const Labeller labeller(dataset.labelRule, scan.root, dataset.proposal.splitFolders);
+    const std::vector<Found> found = search(dataset, scan, job);
+    const Labeller labeller(dataset.labelRule);
     ClassRegister classes;
     QList<int> sets;
     dataset.items.reserve(scan.pictures.size());
@@ -79,16 +100,15 @@ void label(Dataset& dataset, const Scan& scan, const Curation& curation, Job& jo
         if (decision.presence == Presence::Withdrawn) {
             continue;
         }
-        job.yield();
         Item& item = dataset.items.emplace_back(itemOf(id, scan.pictures[id], decision));
         if (decision.origin != Origin::Rule) {
             sets << classes.setFor(QChar::Null + decision.labels.join(QChar::Null),
                                    [&] { return decision.labels; });
             continue;
         }
-        const QString text = labeller.text(item.path, item.capture);
-        sets << classes.setFor(text, [&] {
-            QStringList names = labeller.labelsIn(text);
+        item.capture = found[id].first;
+        sets << classes.setFor(found[id].text, [&] {
+            QStringList names = labeller.labelsIn(found[id].text);
             std::ranges::transform(names, names.begin(), [&](const QString& name) {
                 return curation.classes.aliases.value(name, name);
             });

@@ -1,6 +1,7 @@
 #include "core/dataset/dealer.h"
 
 #include "core/base/partition.h"
+#include "core/jobs/parallel.h"
 
 #include <QCryptographicHash>
 #include <QSet>
@@ -22,13 +23,13 @@ void joinCopies(Dataset& dataset, Partition& sets) {
     QList<std::optional<ContentHash>> soleGroup(dataset.classes.size());
     QList<int> sizes(dataset.classes.size());
     for (const Item& item : std::as_const(dataset.items)) {
-        for (const int label : item.isUsed() ? item.labels : QList<int>()) {
+        for (const int label : item.isUsed() ? item.labels : std::span<const int>()) {
             soleGroup[label] =
                 soleGroup[label].value_or(item.copyGroup) == item.copyGroup ? item.copyGroup : 0;
             ++sizes[label];
         }
     }
-    QSet<ContentHash> apart{0};
+    QSet<ContentHash> apart;
     QStringList names;
     for (qsizetype label = 0; label < sizes.size(); ++label) {
         if (const ContentHash group = soleGroup[label].value_or(0); group != 0 && sizes[label] > 2) {
@@ -43,7 +44,7 @@ void joinCopies(Dataset& dataset, Partition& sets) {
     }
     QHash<ContentHash, int> first;
     for (int i = 0; i < dataset.items.size(); ++i) {
-        if (const ContentHash group = dataset.items.at(i).copyGroup; !apart.contains(group)) {
+        if (const ContentHash group = dataset.items.at(i).copyGroup; group != 0 && !apart.contains(group)) {
             sets.join(i, *first.tryInsert(group, i).iterator);
         }
     }
@@ -75,32 +76,52 @@ QMap<QString, QList<int>> joinGroups(Dataset& dataset, Partition& sets, Job& job
     return groups;
 }
 
-std::vector<std::pair<quint64, int>> waitingInOrder(const Dataset& dataset) {
-    const QByteArray seed = QByteArray::number(dataset.splitRule.seed) + ':';
-    QCryptographicHash hash(QCryptographicHash::Sha256);
-    std::vector<std::pair<quint64, int>> ranks;
+/// A picture that waits to be dealt. It is small, because these are visited in a random order.
+struct Card {
+    quint64 rank = 0;
+    int set = 0;
+    int item = 0;
+    std::span<const int> classes;
+};
+
+/// Sorted so that each set lies together, at the rank of its first member.
+std::vector<Card> shuffled(const Dataset& dataset, Partition& sets, Job& job) {
+    std::vector<Card> cards;
     for (int i = 0; i < dataset.items.size(); ++i) {
         if (isWaiting(dataset.items[i])) {
+            cards.push_back({.set = sets.find(i), .item = i, .classes = dataset.items[i].labels});
+        }
+    }
+    const QByteArray seed = QByteArray::number(dataset.splitRule.seed) + ':';
+    inParallel(std::ssize(cards), job, [&](qsizetype first, qsizetype end) {
+        QCryptographicHash hash(QCryptographicHash::Sha256);
+        for (Card& card : std::span(cards).subspan(first, end - first)) {
             hash.reset();
             hash.addData(seed);
             // macOS spells accented names in decomposed form.
-            hash.addData(dataset.items[i].path.normalized(QString::NormalizationForm_C).toUtf8());
-            ranks.emplace_back(qFromBigEndian<quint64>(hash.resultView().constData()), i);
+            hash.addData(dataset.items[card.item].path.normalized(QString::NormalizationForm_C).toUtf8());
+            card.rank = qFromBigEndian<quint64>(hash.resultView().constData());
         }
+    });
+    std::vector<quint64> ranks(dataset.items.size(), std::numeric_limits<quint64>::max());
+    for (const Card& card : cards) {
+        ranks[card.set] = std::min(ranks[card.set], card.rank);
     }
-    std::ranges::sort(ranks);
-    return ranks;
+    for (Card& card : cards) {
+        card.rank = ranks[card.set];
+    }
+    std::ranges::sort(cards, {}, &Card::rank);
+    return cards;
 }
 
 /// How far each class is from its share. Pictures with none of the classes count as one more class.
 class Quotas {
 public:
     explicit Quotas(const Dataset& dataset)
-        : m_dataset(dataset), m_quotas(dataset.classes.size() + 1),
-          m_noClass{static_cast<int>(dataset.classes.size())} {
+        : m_quotas(dataset.classes.size() + 1), m_noClass{static_cast<int>(dataset.classes.size())} {
         for (const Item& item : dataset.items) {
             if (item.isUsed() && item.split != Split::Test) {
-                for (const int label : classesOf(item)) {
+                for (const int label : orNoClass(item.labels)) {
                     ++m_quotas[label].size;
                     m_quotas[label].held += item.split == Split::Valid ? 1 : 0;
                 }
@@ -117,10 +138,10 @@ public:
 
     /// Takes the pictures for validation if that brings the classes nearer to their shares or, as a
     /// `lastResort`, gives one its first. It never takes a class's last training picture.
-    bool take(std::span<const int> members, bool lastResort) {
+    bool take(std::span<const Card> hand, bool lastResort) {
         m_touched.clear();
-        for (const int i : members) {
-            for (const int label : classesOf(m_dataset.items[i])) {
+        for (const Card& card : hand) {
+            for (const int label : orNoClass(card.classes)) {
                 if (m_quotas[label].offered++ == 0) {
                     m_touched.push_back(label);
                 }
@@ -151,13 +172,12 @@ private:
         int offered = 0;
     };
 
-    [[nodiscard]] const QList<int>& classesOf(const Item& item) const {
-        return item.labels.isEmpty() ? m_noClass : item.labels;
+    [[nodiscard]] std::span<const int> orNoClass(std::span<const int> classes) const {
+        return classes.empty() ? m_noClass : classes;
     }
 
-    const Dataset& m_dataset;
     std::vector<Quota> m_quotas;
-    QList<int> m_noClass;
+    std::array<int, 1> m_noClass;
     std::vector<int> m_touched;
 };
 
@@ -176,26 +196,20 @@ void followPlacedMembers(QList<Item>& items, Partition& sets) {
     }
 }
 
-void dealTheRest(Dataset& dataset, Partition& sets) {
-    std::vector<std::vector<int>> hands;
-    std::vector<int> handOfSet(dataset.items.size(), -1);
-    for (const auto& [rank, i] : waitingInOrder(dataset)) {
-        int& hand = handOfSet[sets.find(i)];
-        if (hand < 0) {
-            hand = static_cast<int>(hands.size());
-            hands.emplace_back();
-        }
-        hands[hand].push_back(i);
-        dataset.items[i].placed = Placed::Randomly;
-    }
+void dealTheRest(Dataset& dataset, Partition& sets, Job& job) {
+    const std::vector<Card> cards = shuffled(dataset, sets, job);
     Quotas quotas(dataset);
+    std::vector<bool> taken(dataset.items.size());
     for (const bool lastResort : {false, true}) {
-        for (std::vector<int>& hand : hands) {
-            if (quotas.take(hand, lastResort)) {
-                for (const int i : std::exchange(hand, {})) {
-                    dataset.items[i].split = Split::Valid;
-                }
-            }
+        for (auto first = cards.begin(), end = first; first != cards.end(); first = end) {
+            end = std::find_if(first, cards.end(), [&](const Card& card) { return card.set != first->set; });
+            taken[first->set] = taken[first->set] || quotas.take({first, end}, lastResort);
+        }
+    }
+    for (int i = 0; Item& item : dataset.items) {
+        if (const int set = sets.find(i++); isWaiting(item)) {
+            item.split = taken[set] ? Split::Valid : Split::Train;
+            item.placed = Placed::Randomly;
         }
     }
 }
@@ -223,7 +237,7 @@ void deal(Dataset& dataset, Job& job) {
     joinCopies(dataset, sets);
     const auto groups = joinGroups(dataset, sets, job);
     followPlacedMembers(dataset.items, sets);
-    dealTheRest(dataset, sets);
+    dealTheRest(dataset, sets, job);
 
     QStringList torn;
     const auto splitOf = [&](int i) { return dataset.items.at(i).split; };

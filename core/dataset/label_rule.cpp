@@ -108,6 +108,7 @@ QString Labeller::text(const QString& path, Capture& first) const {
     const Captures found = captures(path);
     first = found.value(0);
     QString joined;
+    joined.reserve(first.length + 1);
     for (const Capture& part : found) {
         joined += QStringView(path).sliced(part.start, part.length);
         joined += QChar::Null;

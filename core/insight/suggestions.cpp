@@ -37,9 +37,11 @@ Suggestion suggestionFrom(const std::vector<float>& chances, const QList<QString
 } // namespace
 
 Suggestions suggest(const Dataset& dataset, const Features& features, Job& job) {
+    if (features.rows.isEmpty() || std::ranges::none_of(dataset.items, &Item::needsLabel)) {
+        return {};
+    }
     const Examples examples(dataset, features);
-    if (examples.classes.size() < 2 || examples.classes.size() > classLimit ||
-        std::ranges::none_of(dataset.items, &Item::needsLabel)) {
+    if (examples.classes.size() < 2 || examples.classes.size() > classLimit) {
         return {};
     }
     const Discriminant discriminant(examples, features, job);

@@ -87,19 +87,19 @@ void timeEdits(WindowDriver& app) {
             [&] { return !data.isSaving() && shown.dataset().items.isSharedWith(data.dataset().items); });
     };
     int round = 0;
-    for (const auto& [what, kind, prefix] :
-         {std::tuple{"Relabelling by a regex on the path", LabelRule::Kind::PathRegex, "/"},
-          std::tuple{"Relabelling by a regex on the name", LabelRule::Kind::NameRegex, "^"}}) {
-        report(
-            what,
-            [&] {
-                const QString pattern =
-                    ++round % 2 == 0 ? R"(([^/_]+)_shot\d+_\d+.jpg$)" : R"(([^/]+)_\d+.jpg$)";
-                data.setRules({.labels = LabelRule{.kind = kind, .pattern = prefix + pattern}});
-                untilShown();
-            },
-            5);
-    }
+    const auto relabel = [&](LabelRule::Kind kind, const QString& start) {
+        const QString pattern = ++round % 2 == 0 ? R"(([^/_]+)_shot\d+_\d+.jpg$)" : R"(([^/]+)_\d+.jpg$)";
+        DatasetRules rules = data.rules();
+        rules.labels = {.kind = kind, .pattern = start + pattern};
+        data.setRules(rules);
+        untilShown();
+    };
+    report("Relabelling by a regex on the name", [&] { relabel(LabelRule::Kind::NameRegex, "^"); }, 5);
+    report("Relabelling by a regex on the path", [&] { relabel(LabelRule::Kind::PathRegex, "/"); }, 5);
+    data.setRules({.seed = 1});
+    app.settle();
+    report(
+        "The same, while the split is not yet fixed", [&] { relabel(LabelRule::Kind::PathRegex, "/"); }, 5);
     app.settle();
 
     const auto count = static_cast<int>(data.dataset().items.size());
