@@ -43,7 +43,7 @@ void addLabelFlags(CLI::App& app, DataFlags& flags) {
            "--label-none", [&flags] { flags.labels = {.kind = Kind::None}; }, "Label by no rule")
         ->excludes(byPath, byName, byFolder);
     addText(app, "--label-column", flags.tableOptions.column,
-            "The table's column of labels, by name or number")
+            "The table's column of labels, by name or number, or per-class")
         ->needs(byTable);
     addHandled(
         app, "--label-delimiter",

@@ -2,7 +2,6 @@
 #include "app/cli/data_flags.h"
 #include "app/cli/flags.h"
 #include "core/base/csv.h"
-#include "core/base/files.h"
 #include "core/vectors/matrix.h"
 
 namespace pupil::cli {
@@ -30,7 +29,7 @@ Action embedCommand(CLI::App& app) {
             }
         }
         if (!out->isEmpty()) {
-            writeFile(*out, table);
+            writeTable(*out, table);
         }
         return {.json = {{"pictures", count}, {"dimensions", features.vectors.cols}},
                 .lines = {fill(tr("Embedded %1 pictures in %2 dimensions."), count, features.vectors.cols)}};

@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 
+#include <QFile>
 #include <QScopeGuard>
 #include <QStringDecoder>
 
@@ -78,6 +79,15 @@ QList<CsvRow> parseCsv(const QString& text, char separator) {
                     tr("Close it or remove it."));
     }
     return collector.rows;
+}
+
+void writeTable(const QString& path, const QByteArray& lines) {
+    if (QFile::exists(path) && !path.endsWith(u".csv", Qt::CaseInsensitive)) {
+        throw Error(tr("This file is not a table, so it is not overwritten."),
+                    tr("Choose a name that ends in .csv."))
+            .about(path);
+    }
+    writeFile(path, lines);
 }
 
 QByteArray csvLine(const QStringList& cells) {

@@ -19,6 +19,9 @@ struct CsvRow {
 /// The rows that hold anything, with their cells trimmed. Throws an Error if a quote is never closed.
 [[nodiscard]] QList<CsvRow> parseCsv(const QString& text, char separator);
 
+/// Whole or not at all, and over no file but another table.
+void writeTable(const QString& path, const QByteArray& lines);
+
 /// One line with its ending. A cell that a spreadsheet would run as a formula gets an apostrophe in front.
 [[nodiscard]] QByteArray csvLine(const QStringList& cells);
 /// A cell as it was before csvLine() guarded it.

@@ -4,6 +4,7 @@
 #include "core/base/random.h"
 #include "core/device/device.h"
 #include "core/features/feature_cache.h"
+#include "core/imaging/decode.h"
 #include "core/imaging/pipeline.h"
 #include "core/imaging/sketch.h"
 #include "core/jobs/prefetcher.h"
@@ -59,19 +60,22 @@ QList<const Item*> itemsLacking(const Dataset& dataset, const Features& known) {
 }
 
 struct Input {
-    cv::Mat pixels; ///< Empty if the file has gone since the scan.
+    cv::Mat pixels; ///< Empty if the file has gone or changed since the scan.
     float sharpness = 0;
 };
 
-Input inputFor(const QString& file, QSize size, int side) {
+Input inputFor(const QString& file, const Item& item, int side) {
     try {
+        if (hashOf(readFile(file, pictureByteLimit)) != item.hash) {
+            return {};
+        }
         const Pipeline pipeline({.size = side});
         const Presized picture = pipeline.presize(file);
         const cv::Mat pixels = pipeline.render(picture);
         // Enlarging would make every small picture look blurred.
         return {.pixels = pixels,
-                .sharpness =
-                    sharpnessOf(std::min(size.width(), size.height()) < side ? picture.pixels : pixels)};
+                .sharpness = sharpnessOf(
+                    std::min(item.size.width(), item.size.height()) < side ? picture.pixels : pixels)};
     } catch (const Error&) {
         return {};
     }
@@ -143,7 +147,7 @@ Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, 
                              .device = chooseDevice(config.device, listDevices()).name},
                             job);
     Prefetcher<Input> inputs({.end = items.size(), .ahead = 2 * embedder.batchSize()}, [&](qint64 i) {
-        return inputFor(dataset.fileOf(*items.at(i)), items.at(i)->size, config.size);
+        return inputFor(dataset.fileOf(*items.at(i)), *items.at(i), config.size);
     });
     while (inputs.position() < items.size()) {
         job.report(stage, total - items.size() + inputs.position(), total);

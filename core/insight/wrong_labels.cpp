@@ -15,6 +15,8 @@ namespace {
 
 constexpr int candidateLimit = 10;
 constexpr int rounds = 30;
+/// A list has its best F1 when it is cut at half that F1, and a good list has about 0.8.
+constexpr float leastChance = 0.4F;
 
 /// The ways in which a picture comes by another class's label.
 enum Slip { AtRandom, ToLookAlike, ByHabit, SlipCount };
@@ -148,7 +150,7 @@ QList<WrongLabel> withOneLabel(const Dataset& dataset, const Examples& examples,
     QList<WrongLabel> wrong;
     NoiseModel model(examples, scores);
     for (int i = 0; const Case& one : model.fit(job)) {
-        if (one.truth[0] < 0.5F) {
+        if (1 - one.truth[0] >= leastChance) {
             const int best = one.classes.at(1 + largestAt(std::span(one.truth).subspan(1)));
             wrong.append({.id = examples.items[i]->id,
                           .suggested = dataset.namesOf({examples.classes[best]}),

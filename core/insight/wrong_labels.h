@@ -10,7 +10,7 @@ struct WrongLabel {
     float chance = 0; ///< That the label is wrong.
 };
 
-/// The labels that are more likely wrong than right, going by held-out scores, the likeliest first.
+/// The labels that are likely to be wrong, going by held-out scores, the likeliest first.
 [[nodiscard]] QList<WrongLabel> findWrongLabels(const Dataset& dataset, const Features& features, Job& job);
 
 } // namespace pupil

@@ -9,6 +9,10 @@
 namespace pupil {
 namespace {
 
+QString tidy(const QString& text) {
+    return text.simplified().normalized(QString::NormalizationForm_C);
+}
+
 bool isList(const QString& cell) {
     return cell.startsWith(u'[') && cell.endsWith(u']');
 }
@@ -51,7 +55,10 @@ bool joinsLabels(const QSet<QString>& cells, const QString& delimiter) {
 } // namespace
 
 QString guessDelimiter(const QStringList& cells) {
-    QSet<QString> distinct(cells.begin(), cells.end());
+    QSet<QString> distinct;
+    for (const QString& cell : QSet(cells.begin(), cells.end())) {
+        distinct << tidy(cell);
+    }
     distinct.removeIf([](const QString& cell) { return cell.isEmpty() || isList(cell); });
     for (const QString delimiter : {";", "|"}) {
         if (std::ranges::any_of(distinct, [&](const QString& cell) { return cell.contains(delimiter); })) {
@@ -71,12 +78,10 @@ QStringList labelsInCell(const QString& cell, const QString& delimiter) {
     const bool list = isList(cell);
     QStringList labels = list ? cell.sliced(1, cell.size() - 2).split(u',') : QStringList{cell};
     if (!list && !delimiter.isEmpty()) {
-        labels = cell.split(delimiter);
+        labels = tidy(cell).split(delimiter);
     }
     for (QString& label : labels) {
-        label = (list ? label.trimmed().remove(quotes) : label)
-                    .simplified()
-                    .normalized(QString::NormalizationForm_C);
+        label = tidy(list ? label.trimmed().remove(quotes) : label);
     }
     labels.removeAll(QString());
     labels.removeDuplicates();

@@ -40,7 +40,7 @@ int exportTable(const Dataset& dataset, const QString& path, Job& job) {
             ++rows;
         }
     }
-    writeFile(path, bytes);
+    writeTable(path, bytes);
     return rows;
 }
 

@@ -8,12 +8,15 @@ namespace {
 
 /// The ways to tick a box or leave it.
 std::optional<bool> tickOf(const QString& cell) {
-    static const QStringList yes{"1", "1.0", "1,0", "true", "yes", "y", "x"};
-    static const QStringList no{"", "0", "0.0", "0,0", "false", "no", "n"};
-    if (yes.contains(cell, Qt::CaseInsensitive)) {
+    static const QStringList yes{"true", "yes", "y", "x"};
+    static const QStringList no{"", "false", "no", "n"};
+    bool isNumber = false;
+    const double number = QString(cell).replace(u',', u'.').toDouble(&isNumber);
+    if (isNumber ? number == 1 : yes.contains(cell, Qt::CaseInsensitive)) {
         return true;
     }
-    return no.contains(cell, Qt::CaseInsensitive) ? std::optional(false) : std::nullopt;
+    return (isNumber ? number == 0 : no.contains(cell, Qt::CaseInsensitive)) ? std::optional(false)
+                                                                             : std::nullopt;
 }
 
 std::optional<Split> splitIn(const QString& cell) {
@@ -23,8 +26,14 @@ std::optional<Split> splitIn(const QString& cell) {
 
 class Reader {
 public:
-    Reader(TableLayout layout, TableOptions options)
+    Reader(TableLayout layout, TableOptions options, const PathIndex& pictures, Job& job)
         : m_layout(std::move(layout)), m_options(std::move(options)) {
+        for (const CsvRow& row : std::as_const(m_layout.rows)) {
+            job.report(tr("Reading the table"), m_matches.size(), m_layout.rows.size());
+            if (m_matches.emplace_back(pictures.find(fileIn(row))).id != PathIndex::Match::none) {
+                m_pictureRows << row;
+            }
+        }
         for (int column = 0; column < m_layout.header.size(); ++column) {
             classify(column);
         }
@@ -43,38 +52,37 @@ public:
         refuseOverflow();
         m_labelColumn = labelColumn();
         if (!m_labelColumn) {
+            m_candidates = tickColumns();
             m_hasNegatives =
-                m_options.multiLabel || std::ranges::any_of(m_layout.rows, [this](const CsvRow& row) {
+                m_options.multiLabel || std::ranges::any_of(m_pictureRows, [this](const CsvRow& row) {
                     return entryOf(row).labels.size() > 1;
                 });
             return fill(tr("Each of these columns is a class: %1."), quotedList(candidates()));
         }
         const QStringList cells = cellsIn(*m_labelColumn);
-        m_delimiter = m_options.delimiter ? *m_options.delimiter : guessDelimiter(cells);
+        m_delimiter = m_options.delimiter || m_isOwnExport ? m_options.delimiter.value_or(QString())
+                                                           : guessDelimiter(cells);
         m_options.multiLabel = m_options.multiLabel || !m_delimiter.isEmpty();
         return fill(m_delimiter.isEmpty() ? tr("The labels are in column \"%1\".%2")
                                           : tr("The labels are in column \"%1\", joined by \"%2\"."),
                     m_layout.header[*m_labelColumn], m_delimiter);
     }
 
-    void read(LabelTable& table, const PathIndex& pictures, Job& job) const {
-        QList<PathIndex::Match> matches;
+    void read(LabelTable& table) const {
         QHash<int, int> closest;
-        for (const CsvRow& row : m_layout.rows) {
-            job.report(tr("Reading the table"), matches.size(), m_layout.rows.size());
-            const auto& match = matches.emplace_back(pictures.find(fileIn(row)));
-            if (match.id == PathIndex::Match::several) {
+        for (const auto& [id, closeness] : m_matches) {
+            closest[id] = std::max(closest.value(id), closeness);
+        }
+        QHash<int, const CsvRow*> firstRows;
+        for (qsizetype i = 0; i < m_matches.size(); ++i) {
+            const CsvRow& row = m_layout.rows[i];
+            const auto [id, closeness] = m_matches[i];
+            if (id == PathIndex::Match::several) {
                 throw Error(
                     fill(tr("Row %1 names \"%2\", which fits several pictures."), row.number, fileIn(row)),
                     tr("Give the folder and the extension too, or open the one folder that the table is "
                        "for."));
             }
-            closest[match.id] = std::max(closest.value(match.id), match.closeness);
-        }
-        QHash<int, const CsvRow*> firstRows;
-        for (qsizetype i = 0; i < matches.size(); ++i) {
-            const CsvRow& row = m_layout.rows[i];
-            const auto [id, closeness] = matches[i];
             if (id == PathIndex::Match::none || closeness < closest[id]) {
                 table.rowsWithoutFile
                     << (fileIn(row).isEmpty() ? fill(tr("(row %1)"), row.number) : fileIn(row));
@@ -101,7 +109,7 @@ private:
     }
 
     [[nodiscard]] bool all(int column, const auto& condition) const {
-        return std::ranges::all_of(m_layout.rows, [&](const CsvRow& row) {
+        return std::ranges::all_of(m_pictureRows, [&](const CsvRow& row) {
             const QString cell = row.cells.value(column);
             return cell.isEmpty() || condition(cell);
         });
@@ -118,9 +126,7 @@ private:
                                      return cell == QLatin1StringView(choice.key);
                                  });
                              });
-        if (origins && !m_options.delimiter) {
-            m_options.delimiter = QString(); // Pupil's own export never joins labels
-        }
+        m_isOwnExport = m_isOwnExport || origins;
         if (column == m_layout.fileColumn || rowNumbers || origins ||
             (blank && (unnamed || !m_layout.hasHeader))) {
             return;
@@ -136,7 +142,7 @@ private:
 
     /// A label with the separator in it, and no quotes around it, would lose its end.
     void refuseOverflow() const {
-        for (const CsvRow& row : m_layout.rows) {
+        for (const CsvRow& row : m_pictureRows) {
             if (!std::ranges::all_of(row.cells.mid(m_layout.header.size()), &QString::isEmpty)) {
                 throw Error(fill(tr("Row %1 has %2 cells, and the table has %3 columns."), row.number,
                                  row.cells.size(), m_layout.header.size()),
@@ -145,42 +151,64 @@ private:
         }
     }
 
+    [[nodiscard]] QList<int> columnsWhere(const auto& condition) const {
+        QList<int> columns = m_candidates;
+        columns.removeIf([&](int column) { return !condition(column); });
+        return columns;
+    }
+
+    [[nodiscard]] QList<int> tickColumns() const {
+        return columnsWhere([this](int column) { return all(column, tickOf); });
+    }
+
     /// None stands for one column per class.
     [[nodiscard]] std::optional<int> labelColumn() const {
-        const auto columnsWhere = [this](const auto& condition) {
-            QList<int> columns = m_candidates;
-            columns.removeIf([&](int column) { return !condition(column); });
-            return columns;
-        };
+        if (m_candidates.isEmpty()) {
+            throw Error(tr("The table has no column of labels."), tr("Add one beside the file names."));
+        }
         QList<int> columns = m_candidates;
+        if (m_options.column == columnPerClass && m_layout.hasHeader && !tickColumns().isEmpty()) {
+            return {};
+        }
         if (!m_options.column.isEmpty()) {
             columns = columnsWhere([this](int column) {
                 return m_layout.header[column].compare(m_options.column, Qt::CaseInsensitive) == 0;
             });
-            if (columns.isEmpty() && m_candidates.contains(m_options.column.toInt() - 1)) {
-                return m_options.column.toInt() - 1;
-            }
+            columns =
+                columns.isEmpty()
+                    ? columnsWhere([this](int column) { return column + 1 == m_options.column.toInt(); })
+                    : columns;
         } else if (m_layout.hasHeader && columns.size() > 1) {
             static const QRegularExpression usual(
                 "^(label|class|classe|category|categorie|tag|target)(s|name)?$");
             columns = columnsWhere(
                 [this](int column) { return usual.match(plainName(m_layout.header[column])).hasMatch(); });
-            if (columns.isEmpty() &&
-                std::ranges::all_of(m_candidates, [this](int column) { return all(column, tickOf); })) {
+            if ((columns.isEmpty() || m_isOwnExport) && tickColumns() == m_candidates) {
                 return {};
             }
         }
-        if (m_candidates.isEmpty()) {
-            throw Error(tr("The table has no column of labels."), tr("Add one beside the file names."));
-        }
         if (columns.size() != 1) {
-            throw Error(
-                m_options.column.isEmpty()
-                    ? tr("It is not clear which column holds the labels.")
-                    : fill(tr("There is not exactly one column \"%1\"."), m_options.column),
-                fill(tr("Choose the label column (--label-column) from %1."), quotedList(candidates())));
+            throw Error(m_options.column.isEmpty()
+                            ? tr("It is not clear which column holds the labels.") + whyNotPerClass()
+                            : fill(tr("There is not exactly one column \"%1\"."), m_options.column),
+                        fill(tr("Choose the label column (--label-column) from %1, or \"%2\" to take each "
+                                "column of 0s and 1s as a class."),
+                             quotedList(candidates()), columnPerClass));
         }
         return columns.first();
+    }
+
+    [[nodiscard]] QString whyNotPerClass() const {
+        for (const CsvRow& row : tickColumns().isEmpty() ? QList<CsvRow>() : m_pictureRows) {
+            for (const int column : m_candidates) {
+                if (!tickOf(row.cells.value(column))) {
+                    return fill(
+                        tr(" It is not one column per class, because row %1 has \"%2\" under \"%3\"."),
+                        row.number, row.cells[column], m_layout.header[column]);
+                }
+            }
+        }
+        return {};
     }
 
     [[nodiscard]] TableEntry entryOf(const CsvRow& row) const {
@@ -224,12 +252,15 @@ private:
 
     TableLayout m_layout;
     TableOptions m_options;
+    QList<PathIndex::Match> m_matches; ///< By row.
+    QList<CsvRow> m_pictureRows;       ///< Totals, units and notes have no say in what a column is.
     QList<int> m_candidates;
     std::optional<int> m_labelColumn;
     std::optional<int> m_splitColumn;
     std::optional<int> m_validColumn;
     QString m_delimiter;
     bool m_hasNegatives = false;
+    bool m_isOwnExport = false; ///< Which never joins labels, and whose classes may have any name.
 };
 
 } // namespace
@@ -252,11 +283,11 @@ LabelTable readLabelTable(const QString& path, const Dataset& dataset, const Tab
     const QString text = readTableText(path);
     job.report(tr("Reading the table"));
     const PathIndex pictures(dataset);
-    Reader reader(layOut(text, pictures, job), options);
+    Reader reader(layOut(text, pictures, job), options, pictures, job);
     LabelTable table{.columns = reader.candidates()};
     try {
         table.reading = reader.chooseColumns();
-        reader.read(table, pictures, job);
+        reader.read(table);
     } catch (const Error& doubt) {
         return {.columns = table.columns, .doubt = doubt.about(path)};
     }

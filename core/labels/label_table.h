@@ -4,9 +4,11 @@
 
 namespace pupil {
 
+inline constexpr QLatin1StringView columnPerClass("per-class"); ///< Every column of ticks is a class.
+
 /// What the user says about a table; Pupil works out the rest.
 struct TableOptions {
-    QString column;                   ///< Of the labels, by name or by number from 1.
+    QString column;                   ///< Of the labels: a name, a number from 1, or columnPerClass.
     std::optional<QString> delimiter; ///< Between the labels in a cell. Empty if a cell is one label.
     bool multiLabel = false;          ///< Several rows for one picture add up.
 };

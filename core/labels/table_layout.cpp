@@ -3,6 +3,8 @@
 namespace pupil {
 namespace {
 
+constexpr int titleRowLimit = 100;
+
 bool isFileHeading(const QString& cell) {
     static const QRegularExpression names(
         "^(image|img|file|photo|picture|f)?(name|path|id|file|filename|filepath)?s?$");
@@ -33,7 +35,7 @@ Candidate weigh(const QList<CsvRow>& rows, int column, const PathIndex& pictures
             candidate.firstMatch = found.isEmpty() ? i : candidate.firstMatch;
             found << id;
             even += cells.size() == rows[candidate.firstMatch].cells.size() ? 1 : 0;
-        } else if (found.isEmpty()) {
+        } else if (found.isEmpty() && i < titleRowLimit) {
             headed = headed || isFileHeading(cells[column]);
         }
     }

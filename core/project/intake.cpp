@@ -67,7 +67,7 @@ public:
         }
         m_result.scan = scanFolder(m_root.path(), m_job, {}, known);
         stopIfAsked();
-        m_written.clear();
+        keepTheReadable();
         return m_result;
     }
 
@@ -78,6 +78,21 @@ private:
         }
     }
 
+    /// Leaves only the copies that the scan refused to be removed.
+    void keepTheReadable() {
+        const QSet<QString> written(m_written.begin(), m_written.end());
+        m_written.clear();
+        m_result.scan.unreadable.removeIf([&](const Unreadable& file) {
+            if (written.contains(file.path)) {
+                m_written << file.path;
+                m_result.unreadable.append(
+                    {.path = file.path.sliced(addedFolder.size()), .reason = file.reason});
+            }
+            return written.contains(file.path);
+        });
+        m_result.copied = static_cast<int>(written.size() - m_written.size());
+    }
+
     void listFile(const QString& file, const QString& path) {
         m_job.yield();
         if (!looksLikePicture(file)) {
@@ -85,6 +100,12 @@ private:
             return;
         }
 
+        if (const QFileInfo info(file);
+            !info.isFile() || !info.isReadable() || info.size() > pictureByteLimit) {
+            m_result.unreadable.append(
+                {.path = path, .reason = tr("The file cannot be opened, or is over 2 GB.")});
+            return;
+        }
         m_sources.append({.path = path, .read = [file] { return readFile(file, pictureByteLimit); }});
         m_bytes += QFileInfo(file).size();
     }
@@ -127,7 +148,6 @@ private:
         }
         m_written << path;
         writeFile(m_root.filePath(path), bytes);
-        ++m_result.copied;
     }
 
     QDir m_root;
@@ -149,6 +169,9 @@ QString Intake::summary() const {
     }
     if (skipped > 0) {
         sentences << fill(tr("Other files, passed over: %1."), skipped);
+    }
+    if (!unreadable.isEmpty()) {
+        sentences << fill(tr("Refused: %1."), unreadable.size());
     }
     for (const Unreadable& entry : unreadable.mid(0, 3)) {
         sentences << fill("%1: %2", entry.path, entry.reason);

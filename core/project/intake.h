@@ -12,7 +12,7 @@ struct Intake {
     int copied = 0;
     int known = 0;                ///< Not copied, because the project already has the same content.
     int skipped = 0;              ///< Files that are not pictures.
-    QList<Unreadable> unreadable; ///< Links in a circle, and folders that cannot be opened.
+    QList<Unreadable> unreadable; ///< Not added.
 
     [[nodiscard]] QString summary() const;
 };

@@ -75,13 +75,13 @@ Project::~Project() = default;
 /// What the rules give follows from the saved data, so it need not be written while only rules change, as
 /// when a regex is being typed. Any other change first writes it down: that is what keeps each picture's
 /// split, and each class's key and colour, when pictures or labels are added.
-ProjectData Project::settled() const {
+ProjectData Project::settled(bool evenIfUnscanned) const {
     ProjectData data = m_data;
     Curation& curation = data.curation;
     for (const ClassInfo& info : m_dataset.classes) {
         curation.classes.styles[info.name] = info.style;
     }
-    if (!data.scan.complete && data.runs.isEmpty()) {
+    if (!data.scan.complete && !evenIfUnscanned) {
         return data;
     }
     for (const Item& item : m_dataset.items) {
@@ -98,6 +98,13 @@ ProjectData Project::settled() const {
 
 void Project::adopt(const Scan& scan, Job& job) {
     const Scan merged = reconcile(m_data.scan, scan);
+    const auto& known = m_data.scan.pictures;
+    if (scan.root != m_data.scan.root && !known.isEmpty() &&
+        std::ranges::all_of(merged.pictures.first(known.size()), &ScannedPicture::missing)) {
+        throw Error(tr("None of the project's pictures is in this folder."),
+                    tr("Choose the folder that they were moved to."))
+            .about(scan.root);
+    }
     const bool unchanged = merged.pictures == m_data.scan.pictures;
     ProjectData next = unchanged || !m_data.scan.complete ? m_data : settled();
     next.scan = merged;
@@ -175,7 +182,7 @@ void Project::setSettings(const QJsonObject& settings) {
 }
 
 void Project::settle() {
-    save(settled(), m_readOnly ? Cause::Pupil : Cause::User);
+    save(settled(true), m_readOnly ? Cause::Pupil : Cause::User);
 }
 
 QString Project::runsFolder() const {

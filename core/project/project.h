@@ -59,7 +59,7 @@ public:
 private:
     /// What Pupil finds out by itself neither creates a project file nor is refused by a read-only one.
     enum class Cause { User, Pupil };
-    [[nodiscard]] ProjectData settled() const;
+    [[nodiscard]] ProjectData settled(bool evenIfUnscanned = false) const;
     void commit(const ProjectData& data, Cause cause, Job& job);
     void save(const ProjectData& data, Cause cause);
     void createFile(const QString& path, const ProjectData& data);

@@ -48,7 +48,6 @@ HealthPage::HealthPage(Workbench& bench)
     AssistantState& assistant = bench.assistant;
     connect(&bench.data, &DataState::opened, this, [this] {
         m_userChose = false;
-        m_grid->thumbnails().clear();
         setHasContent(true);
     });
     connect(&assistant, &AssistantState::healthChanged, this, &HealthPage::showHealth);
@@ -74,6 +73,7 @@ void HealthPage::showEvent(QShowEvent* /*event*/) {
 
 void HealthPage::hideEvent(QHideEvent* /*event*/) {
     bench().assistant.setHealthWanted(this, false);
+    m_grid->thumbnails().clear();
 }
 
 Problem HealthPage::problem() const {

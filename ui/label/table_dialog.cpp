@@ -25,6 +25,7 @@ TableDialog::TableDialog(DataState& state, QString path, QWidget* parent)
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Import labels"));
     m_column->addItem(tr("Automatic"));
+    m_column->addItem(tr("Each column of 0s and 1s is a class"), QString(columnPerClass));
     m_delimiter->addItem(tr("Automatic"));
     m_delimiter->addItem(tr("Nothing: one label in a cell"), QString(""));
     m_delimiter->addItem(tr("Spaces"), " ");
@@ -73,10 +74,10 @@ TableDialog::TableDialog(DataState& state, QString path, QWidget* parent)
 
 void TableDialog::read() {
     const QVariant delimiter = m_delimiter->currentData();
-    const TableOptions options{.column = m_column->currentIndex() > 0 ? m_column->currentText() : QString(),
-                               .delimiter =
-                                   delimiter.isValid() ? std::optional(delimiter.toString()) : std::nullopt,
-                               .multiLabel = m_rowsAddUp->isChecked()};
+    const TableOptions options{
+        .column = m_column->currentIndex() > 1 ? m_column->currentText() : m_column->currentData().toString(),
+        .delimiter = delimiter.isValid() ? std::optional(delimiter.toString()) : std::nullopt,
+        .multiLabel = m_rowsAddUp->isChecked()};
     m_import->setEnabled(false);
     m_summary->setText(tr("Reading…"));
     m_reader.start([path = m_path, dataset = m_state.dataset(),
@@ -86,7 +87,7 @@ void TableDialog::read() {
 
 void TableDialog::showTable(const LabelTable& table) {
     m_table = table;
-    if (m_column->count() == 1) {
+    if (m_column->count() == 2) {
         m_column->addItems(table.columns);
     }
     m_summary->setText(table.reading);

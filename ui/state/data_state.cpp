@@ -50,9 +50,11 @@ DataState::DataState() {
     connect(&m_scanner, &JobRunner::failed, this, [this](const QString& message) {
         if (m_adding) {
             Q_EMIT refused(message);
+        } else if (m_view.file.isEmpty()) {
+            m_scanProblem = message;
         } else {
-            m_scanProblem =
-                message + (m_view.file.isEmpty() ? QString() : tr(" Use File > Locate the pictures."));
+            m_scanProblem = message + u' ' + tr("If they have moved, use File > Locate the pictures.");
+            Q_EMIT refused(m_scanProblem);
         }
     });
     connect(&m_scanner, &JobRunner::stateChanged, this, &DataState::statusChanged);
@@ -103,8 +105,7 @@ void DataState::scan(const QString& root) {
     m_stopped = false;
     m_scanProblem.clear();
     const auto adopt = [this](const Scan& found) {
-        load([found](Project& project, Job& job) { project.adopt(found, job); },
-             [this](const QString& failure) { m_scanProblem = failure; });
+        load([found](Project& project, Job& job) { project.adopt(found, job); });
     };
     m_scanner.start(
         [root, adopt, known = m_view.data.scan](BackgroundJob& job) {
@@ -146,7 +147,9 @@ void DataState::addNext() {
                                 project.add(intake.scan, intake.pictures, name, job);
                             },
                             [this, intake](const QString& failure) {
-                                Q_EMIT failure.isEmpty() ? said(intake.summary()) : refused(failure);
+                                const QString outcome = failure.isEmpty() ? intake.summary() : failure;
+                                Q_EMIT failure.isEmpty() && intake.unreadable.isEmpty() ? said(outcome)
+                                                                                        : refused(outcome);
                             });
                     });
 }

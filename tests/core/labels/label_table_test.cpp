@@ -66,6 +66,8 @@ private Q_SLOTS:
             "\"Class\",width,\"Image Name\"\ncat,5,1.JPG\n\"big dog\",6,./IMG/2.jpg\ncat,7,É 3.png\n");
         add("another machine",
             "path,label\nC:\\Users\\x\\img\\1.jpg,cat\n/home/y/old/2.jpg,big dog\nimg\\é 3.png,cat\n");
+        add("totals and exponents",
+            "id,cat,big dog\n(name),(0/1),(0/1)\n1,1e0,0\n2,0,1.00E+00\né 3,1,0\nTotal,2,1\n");
         add("a column per class", "id,cat,big dog\n1,1,0\n2,0.0,1.0\né 3,TRUE,FALSE\n");
     }
     void tablesAsPeopleSaveThem() {
@@ -75,8 +77,8 @@ private Q_SLOTS:
 
     void severalLabels_data() {
         QTest::addColumn<QByteArray>("bytes");
-        for (const char* cell :
-             {"sea sun", "sea;sun", "sea|sun", "\"sea, sun\"", "sun+sea", "\"['sea', 'sun']\""}) {
+        for (const char* cell : {"sea sun", "sea\u00a0sun", "sea;sun", "sea|sun", "\"sea, sun\"", "sun+sea",
+                                 "\"['sea', 'sun']\""}) {
             QTest::newRow(cell) << "id,tags\n1,sea\n2,sun\né 3," + QByteArray(cell);
         }
         QTest::newRow("commas within semicolons") << QByteArray("id;tags\n1;sea\n2;sun\né 3;sea,sun");
@@ -103,6 +105,9 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { labelsFrom(columns); }), "from \"breed\", \"colour\"");
         QCOMPARE(labelsFrom(columns, {.column = "Colour"}), "tan,,");
         QCOMPARE(labelsFrom(columns, {.column = "2"}), "pug,,");
+        const QByteArray ticks = "id,a,b,age\n1,1,0,7\n2,1,1,9";
+        VERIFY_CONTAINS(errorOf([&] { labelsFrom(ticks); }), "row 2 has \"7\" under \"age\"");
+        QCOMPARE(labelsFrom(ticks, {.column = columnPerClass}), "a,a+b,");
         const QByteArray twice = "id,label\r\n1,sea\r\n\r\n1,sun";
         VERIFY_CONTAINS(errorOf([&] { labelsFrom(twice); }), "Rows 2 and 4 give \"1\" different labels");
         QCOMPARE(labelsFrom(twice, {.multiLabel = true}), "sea+sun,,");
@@ -128,8 +133,8 @@ private Q_SLOTS:
     }
 
     void anExportIsHarmlessInASpreadsheetAndReadsBack() {
-        const QStringList names{"=cmd|' /C calc'!A0", "+1",  "-2", "@a",   "'=b",
-                                "say \"hi\"",         "a,b", "猫", "plain"};
+        const QStringList names{"=cmd|' /C calc'!A0", "+1",  "-2", "@a",    "'=b",
+                                "say \"hi\"",         "a,b", "猫", "target"};
         Random random{3};
         for (int trial = 0; trial < 30; ++trial) {
             const bool several = trial % 2 == 1;
@@ -175,6 +180,8 @@ private Q_SLOTS:
         QCOMPARE(files, QStringList({"A_b (2)/3.png", "_CON/1 (2).png", "_CON/1.png", "_CON/3.png",
                                      "__/1.png", "a_b/2.png"}));
         VERIFY_CONTAINS(errorOf([&] { exportFolders(dataset, out.path(), m_job); }), "not empty");
+        VERIFY_CONTAINS(errorOf([&] { exportTable(dataset, photos.filePath("red/1.png"), m_job); }),
+                        "1.png: This file is not a table");
         VERIFY_CONTAINS(errorOf([&] { exportFolders(dataset, photos.filePath("new"), m_job); }),
                         "among the project's own");
     }

@@ -93,6 +93,18 @@ private Q_SLOTS:
         VERIFY_CONTAINS(intake.summary(), "a/loop: This link leads back");
     }
 
+    void aPictureOverThePixelLimitIsRefusedByName() {
+        QByteArray bitmap = encode(scene(1), ".bmp");
+        constexpr int widthAt = 18;
+        qToLittleEndian<qint32>(100'000, bitmap.data() + widthAt);
+        qToLittleEndian<qint32>(100'000, bitmap.data() + widthAt + 4);
+        const Folder root;
+        const Intake intake = takeIn({m_outside.put("vast.bmp", bitmap)}, {.root = root.path()}, m_job);
+        VERIFY_CONTAINS(intake.summary(), "Pictures added: 0. Refused: 1. vast.bmp:");
+        VERIFY_CONTAINS(intake.summary(), "limit");
+        QVERIFY(QDir(root.path()).isEmpty());
+    }
+
     void cancellingLeavesNothingBehind() {
         const Folder root;
         const Folder dropped;

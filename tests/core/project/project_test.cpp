@@ -117,6 +117,10 @@ private Q_SLOTS:
         auto project = open(m_home->filePath("desktop/p.pupil"));
         QCOMPARE(project->dataset().root, m_photos);
         move("photos", "elsewhere");
+        m_home->put("strangers/a.png", scene(8));
+        VERIFY_CONTAINS(
+            errorOf([&] { project->adopt(scanFolder(m_home->filePath("strangers"), m_job), m_job); }),
+            "None of the project's pictures");
         project->adopt(scanFolder(m_home->filePath("elsewhere"), m_job), m_job);
         project.reset();
         QCOMPARE(stateOf(m_home->filePath("desktop/p.pupil")), "1.png:x 2.png:y 3.png:z");
