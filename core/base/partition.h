@@ -8,9 +8,7 @@ namespace pupil {
 /// The numbers from 0 to count - 1, in sets that can be joined.
 class Partition {
 public:
-    explicit Partition(std::ptrdiff_t count) : m_parents(count) {
-        std::iota(m_parents.begin(), m_parents.end(), 0);
-    }
+    explicit Partition(std::ptrdiff_t count) : m_parents(count) { std::ranges::iota(m_parents, 0); }
 
     /// The smallest member of the set.
     int find(int member) {

@@ -42,9 +42,9 @@ Sums sumsOf(std::span<const int> members, const Examples& examples, const Featur
             const cv::Mat& origin, Job& job) {
     const auto everyone = static_cast<int>(examples.classes.size());
     Sums sums(everyone, features.vectors.cols);
-    inChunks(members, examples, features, job, [&](std::span<const int> some, cv::Mat vectors) {
+    inChunks(members, examples, features, job, [&](std::span<const int> some, const cv::Mat& gathered) {
+        const cv::Mat vectors = gathered - cv::repeat(origin, gathered.rows, 1);
         for (int i = 0; i < vectors.rows; ++i) {
-            vectors.row(i) -= origin;
             for (const int label : examples.labels[some[i]] + QList{everyone}) {
                 sums.byClass.row(label) += vectors.row(i);
                 ++sums.counts[label];
@@ -88,7 +88,7 @@ Discriminant::Fit fitTo(const Sums& sums, const cv::Mat& origin, bool multiLabel
 /// Each class is spread over the folds, and copies stay together.
 std::array<std::vector<int>, foldCount> foldsOf(const Examples& examples) {
     std::vector<int> order(examples.items.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(
         order, {}, [&](int i) { return std::pair(examples.labels[i].value(0), examples.items[i]->hash); });
     std::array<std::vector<int>, foldCount> folds;

@@ -38,7 +38,7 @@ public:
         std::vector<int> others(m_classes);
         for (int i = 0; i < scores.rows; ++i) {
             const auto own = rowOf(scores, i);
-            std::iota(others.begin(), others.end(), 0);
+            std::ranges::iota(others, 0);
             std::swap(others[0], others[examples.labels[i].first()]);
             std::partial_sort(others.begin() + 1, others.begin() + m_width, others.end(),
                               [&](int a, int b) { return own[a] > own[b]; });

@@ -59,7 +59,10 @@ public:
                 });
             return fill(tr("Each of these columns is a class: %1."), quotedList(candidates()));
         }
-        const QStringList cells = cellsIn(*m_labelColumn);
+        QStringList cells;
+        for (const CsvRow& row : std::as_const(m_layout.rows)) {
+            cells << labelsIn(row, *m_labelColumn);
+        }
         m_delimiter = m_options.delimiter || m_isOwnExport ? m_options.delimiter.value_or(QString())
                                                            : guessDelimiter(cells);
         m_options.multiLabel = m_options.multiLabel || !m_delimiter.isEmpty();
@@ -100,12 +103,10 @@ private:
         return withoutFormulaGuard(row.cells.value(m_layout.fileColumn));
     }
 
-    [[nodiscard]] QStringList cellsIn(int column) const {
-        QStringList cells;
-        for (const CsvRow& row : m_layout.rows) {
-            cells << withoutFormulaGuard(row.cells.value(column));
-        }
-        return cells;
+    [[nodiscard]] QString labelsIn(const CsvRow& row, int column) const {
+        static const QStringList missing{"NA", "NaN", "nan", "#N/A"}; // as R, NumPy and Excel write it
+        const QString cell = withoutFormulaGuard(row.cells.value(column));
+        return missing.contains(cell) && !m_isOwnExport ? QString() : cell;
     }
 
     [[nodiscard]] bool all(int column, const auto& condition) const {
@@ -127,8 +128,7 @@ private:
                                  });
                              });
         m_isOwnExport = m_isOwnExport || origins;
-        if (column == m_layout.fileColumn || rowNumbers || origins ||
-            (blank && (unnamed || !m_layout.hasHeader))) {
+        if (column == m_layout.fileColumn || rowNumbers || origins || blank) {
             return;
         }
         if ((name == u"split" || name == u"set") && all(column, splitIn)) {
@@ -214,7 +214,7 @@ private:
     [[nodiscard]] TableEntry entryOf(const CsvRow& row) const {
         TableEntry entry;
         if (m_labelColumn) {
-            entry.labels = labelsInCell(withoutFormulaGuard(row.cells.value(*m_labelColumn)), m_delimiter);
+            entry.labels = labelsInCell(labelsIn(row, *m_labelColumn), m_delimiter);
         } else {
             bool filledIn = false;
             for (const int column : m_candidates) {

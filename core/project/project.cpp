@@ -52,6 +52,11 @@ Project::Project(const QString& path, Access access, Job& job) : m_access(access
     if (isProjectFile(absolute)) {
         m_file = absolute;
     } else if (access == Access::Edit) {
+        if (!QFileInfo(absolute).isDir()) {
+            throw Error(tr("There is no such folder or project."),
+                        tr("Check its name, and that it has not been moved."))
+                .about(path);
+        }
         m_file = projectOf(absolute);
     }
     m_data.scan.root = absolute;

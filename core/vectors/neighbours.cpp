@@ -19,7 +19,7 @@ public:
 
     Neighbours run() {
         std::vector<int> rows(m_vectors.rows);
-        std::iota(rows.begin(), rows.end(), 0);
+        std::ranges::iota(rows, 0);
         if (m_vectors.rows <= partLimit * rounds) {
             compare(rows);
         } else {

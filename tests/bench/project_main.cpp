@@ -104,7 +104,7 @@ void timeEdits(WindowDriver& app) {
 
     const auto count = static_cast<int>(data.dataset().items.size());
     Ids all(count);
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     report(
         "Dragging 5,000 pictures onto a class",
         [&] {

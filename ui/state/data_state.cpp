@@ -69,7 +69,7 @@ DataState::~DataState() {
 
 void DataState::open(const QString& path) {
     if (const QFileInfo wanted(path);
-        !folder().isEmpty() && (wanted == QFileInfo(folder()) || wanted == QFileInfo(m_view.file))) {
+        wanted.exists() && (wanted == QFileInfo(folder()) || wanted == QFileInfo(m_view.file))) {
         rescan();
         return;
     }

@@ -67,7 +67,7 @@ private Q_SLOTS:
         add("another machine",
             "path,label\nC:\\Users\\x\\img\\1.jpg,cat\n/home/y/old/2.jpg,big dog\nimg\\é 3.png,cat\n");
         add("totals and exponents",
-            "id,cat,big dog\n(name),(0/1),(0/1)\n1,1e0,0\n2,0,1.00E+00\né 3,1,0\nTotal,2,1\n");
+            "id,cat,big dog\n(text),(0/1),(0/1)\n1,1e0,0\n2,0,1.00E+00\né 3,1,0\nTotal,2,1\n");
         add("a column per class", "id,cat,big dog\n1,1,0\n2,0.0,1.0\né 3,TRUE,FALSE\n");
     }
     void tablesAsPeopleSaveThem() {
@@ -92,6 +92,10 @@ private Q_SLOTS:
     void namesWithSpacesOrCommasStayWhole() {
         QCOMPARE(labelsFrom("f,l\n1,red fox\n2,grey fox\né 3,\"tench, Tinca tinca\""),
                  "red fox,grey fox,tench, Tinca tinca");
+    }
+
+    void aMissingValueFromRIsNoLabel() {
+        QCOMPARE(labelsFrom("\"\",\"f\",\"l\"\n\"1\",\"1.jpg\",NA\n\"2\",\"2.jpg\",\"a\""), ",a,");
     }
 
     void aRowOfZerosIsNoneOfTheClasses() { QCOMPARE(labelsFrom("id,a,b\n1,1,1\n2,0,0\né 3,,"), "a+b,-,"); }

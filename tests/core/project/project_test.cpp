@@ -224,6 +224,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusalOf(m_home->put("empty.pupil", QByteArray())),
                         "empty.pupil: This is not a Pupil project");
         VERIFY_CONTAINS(refusalOf(m_home->filePath("absent.pupil")), "absent.pupil: There is no such file");
+        VERIFY_CONTAINS(refusalOf(m_home->filePath("absent")), "absent: There is no such folder or project");
         VERIFY_CONTAINS(refusalOf(m_home->path()), "several projects");
         Database(m_file, {}).run("PRAGMA user_version = 2");
         const QByteArray newer = readFile(m_file, 1 << 20);
