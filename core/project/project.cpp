@@ -202,7 +202,11 @@ void Project::recordRun(const RunEntry& run) {
 
 void Project::saveAs(const QString& path) {
     const QString absolute = QFileInfo(path).absoluteFilePath();
-    createFile(isProjectFile(absolute) ? absolute : absolute + ".pupil", m_data);
+    if (const QString file = isProjectFile(absolute) ? absolute : absolute + ".pupil"; file != m_file) {
+        createFile(file, m_data);
+    } else {
+        save(m_data, Cause::User);
+    }
 }
 
 void Project::stopSaving() {

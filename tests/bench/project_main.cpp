@@ -115,14 +115,13 @@ void timeEdits(WindowDriver& app) {
     for (int i = 0; i < 5; ++i) {
         data.step(History::Way::Undo);
     }
-    for (const auto& [what, percent] : {std::pair{"Suggestions after a label, 90% labelled", 90},
-                                        std::pair{"Suggestions after a label, 2% labelled", 2}}) {
+    for (const int percent : {90, 2}) {
         Ids cleared = all;
-        cleared.removeIf([percent](int id) { return id % 100 < percent; });
+        cleared.removeIf([&](int id) { return id % 100 < percent; });
         data.apply(edits::clearLabels(cleared));
         app.settle();
         report(
-            what,
+            qPrintable(fill("Suggestions after a label, %1% labelled", percent)),
             [&] {
                 const int id = cleared.takeLast();
                 data.apply(edits::label({id}, "kind1"));

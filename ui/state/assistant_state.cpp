@@ -85,8 +85,8 @@ void AssistantState::study() {
     if (!m_stopped && !m_embedder.isRunning() && !m_data.isBusy() && std::exchange(m_hasNews, false) &&
         m_unstudied > 0) {
         m_embedder.start(
-            [this, dataset = m_data.dataset(), config = config, known = m_features](BackgroundJob& job) {
-                return embed(dataset, config, job, known,
+            [this, dataset = m_data.dataset(), backbone = config, known = m_features](BackgroundJob& job) {
+                return embed(dataset, backbone, job, known,
                              [&](const Features& soFar) { job.deliver([this, soFar] { use(soFar); }); });
             },
             [this](const Features& features) {

@@ -73,6 +73,9 @@ void DataState::open(const QString& path) {
         rescan();
         return;
     }
+    if (std::exchange(m_lastOpened, path) == path && m_loading > 0) {
+        return; // a double click, which would find the project locked by the first
+    }
     m_additions.clear();
     ++m_loading;
     m_queue.add(

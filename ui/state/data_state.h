@@ -91,6 +91,7 @@ private:
     int m_loading = 0;
     bool m_adding = false;
     bool m_stopped = false;
+    QString m_lastOpened;
     QString m_scanProblem;
     QString m_ruleProblem;
     // These two belong to the queue's thread.

@@ -56,7 +56,7 @@ private Q_SLOTS:
         const auto hits = std::ranges::count_if(wrong, [&](const WrongLabel& one) {
             return one.id % every == 0 && one.suggested == QStringList{toText(one.id % kinds)};
         });
-        QCOMPARE_GE(hits, 0.8 * (999 / every + 1));
+        QCOMPARE_GE(5 * hits, 4 * (999 / every + 1));
         QCOMPARE_LE(wrong.size() - hits, 2 + hits / 8);
     }
 

@@ -28,8 +28,8 @@ class EditsTest : public QObject {
             ids << random.below(40);
         }
         const QStringList names = m_project->dataset().classNames() << "new";
-        const QString a = names[random.below(static_cast<int>(names.size()))];
-        const QString b = names[random.below(static_cast<int>(names.size()))];
+        const QString& a = names[random.below(static_cast<int>(names.size()))];
+        const QString& b = names[random.below(static_cast<int>(names.size()))];
         const QString fresh = toText(random.next());
         const QList all{edits::label(ids, a),
                         edits::toggleLabel(ids, a),
