@@ -12,17 +12,20 @@ bool isFileHeading(const QString& cell) {
     return name.size() > 1 && names.match(name).hasMatch();
 }
 
+/// What, beyond its matches, shows a column to hold file names.
+enum class Sign { None, Heading, Extensions };
+
 struct Candidate {
     QList<CsvRow> rows;
     int column = 0;
     qsizetype firstMatch = 0; ///< Among the rows.
-    /// Compared in order: pictures named, a fitting heading, rows as wide as the first that names one.
-    std::tuple<qsizetype, bool, qsizetype> merit;
+    /// Compared in order: pictures named, its sign, rows as wide as the first that names one.
+    std::tuple<qsizetype, Sign, qsizetype> merit;
 };
 
 Candidate weigh(const QList<CsvRow>& rows, int column, const PathIndex& pictures, Job& job) {
     Candidate candidate{.rows = rows, .column = column, .firstMatch = -1};
-    auto& [named, headed, even] = candidate.merit;
+    auto& [named, sign, even] = candidate.merit;
     QSet<int> found;
     for (qsizetype i = 0; i < rows.size(); ++i) {
         job.yield();
@@ -34,21 +37,22 @@ Candidate weigh(const QList<CsvRow>& rows, int column, const PathIndex& pictures
         if (id != PathIndex::Match::none) {
             candidate.firstMatch = found.isEmpty() ? i : candidate.firstMatch;
             found << id;
+            sign = cells[column].contains(u'.') ? Sign::Extensions : sign;
             even += cells.size() == rows[candidate.firstMatch].cells.size() ? 1 : 0;
         } else if (found.isEmpty() && i < titleRowLimit) {
-            headed = headed || isFileHeading(cells[column]);
+            sign = isFileHeading(cells[column]) ? Sign::Heading : sign;
         }
     }
     named = found.size();
     return candidate;
 }
 
-/// Pictures named 1.jpg, 2.jpg... are also "named" by a column of row numbers, so a heading counts for more.
+/// Pictures named 1.jpg, 2.jpg... are also "named" by a column of row numbers, so a sign counts for more.
 bool isBetter(const Candidate& a, const Candidate& b) {
-    const auto& [namedA, headedA, evenA] = a.merit;
-    const auto& [namedB, headedB, evenB] = b.merit;
-    if (headedA != headedB && 2 * std::min(namedA, namedB) >= std::max({namedA, namedB, qsizetype{1}})) {
-        return headedA;
+    const auto& [namedA, signA, evenA] = a.merit;
+    const auto& [namedB, signB, evenB] = b.merit;
+    if (signA != signB && 2 * std::min(namedA, namedB) >= std::max({namedA, namedB, qsizetype{1}})) {
+        return signA > signB;
     }
     return a.merit > b.merit;
 }

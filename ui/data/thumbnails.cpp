@@ -9,7 +9,7 @@
 namespace pupil::ui {
 namespace {
 
-constexpr qsizetype byteBudget = qsizetype{256} << 20;
+constexpr qsizetype byteBudget = qsizetype{128} << 20;
 constexpr std::array sides{96, 160, 256, 400, 640}; // few, so that zooming seldom decodes
 
 /// Null for a file that has gone since the scan. That is kept too, or every repaint would try again.

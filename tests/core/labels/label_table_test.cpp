@@ -61,6 +61,8 @@ private Q_SLOTS:
         add("unusual header", with("file,label", "Bild,Tierart"));
         add("first file absent", with("label\n", "label\n0.jpg,cow\n"));
         add("decomposed accent", with("é", "e\xCC\x81"));
+        add("row numbers that look like names",
+            "id,Bild,label\n1,2.jpg,big dog\n2,1.jpg,cat\n3,é 3.png,cat\n");
         add("pandas", ",id,label\n1,2,big dog\n2,1,cat\n3,é 3,cat\n");
         add("labels first, more columns",
             "\"Class\",width,\"Image Name\"\ncat,5,1.JPG\n\"big dog\",6,./IMG/2.jpg\ncat,7,É 3.png\n");
