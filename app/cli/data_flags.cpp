@@ -10,15 +10,9 @@ namespace {
 
 using Kind = LabelRule::Kind;
 
-CLI::Option* addHandled(CLI::App& app, const std::string& name,
-                        const std::function<void(const QString&)>& take, const std::string& help) {
-    return app.add_option_function<std::string>(
-        name, [take](const std::string& text) { take(QString::fromStdString(text)); }, help);
-}
-
 void addLabelFlags(CLI::App& app, DataFlags& flags) {
     const auto addRegex = [&](const std::string& name, Kind kind, const std::string& help) {
-        return addHandled(
+        return addText(
             app, name,
             [&flags, kind](const QString& text) { flags.labels = {.kind = kind, .pattern = text}; }, help);
     };
@@ -45,7 +39,7 @@ void addLabelFlags(CLI::App& app, DataFlags& flags) {
     addText(app, "--label-column", flags.tableOptions.column,
             "The table's column of labels, by name or number, or per-class")
         ->needs(byTable);
-    addHandled(
+    addText(
         app, "--label-delimiter",
         [&flags](const QString& text) {
             flags.tableOptions.delimiter =
@@ -67,7 +61,7 @@ void addSplitFlags(CLI::App& app, DataFlags& flags) {
     app.add_flag_callback(
         "--split-folders", [&flags] { flags.splitByFolders = true; },
         "Split by the folders train, valid and test");
-    addHandled(
+    addText(
         app, "--group-regex", [&flags](const QString& text) { flags.groupPattern = text; },
         "Pictures in whose paths it finds the same text stay on one side");
     app.add_option("--seed", flags.seed, "Decides the split and all other randomness (0)");
@@ -108,14 +102,20 @@ std::shared_ptr<DataFlags> addDataFlags(CLI::App& app) {
     return flags;
 }
 
-std::shared_ptr<EmbeddingConfig> addEmbeddingFlags(CLI::App& app) {
-    auto config = std::make_shared<EmbeddingConfig>();
+Action withEmbeddings(CLI::App& app,
+                      const std::function<Report(const Dataset&, const Features&, Job&)>& report) {
+    const auto flags = addDataFlags(app);
+    const auto config = std::make_shared<EmbeddingConfig>();
     addText(app, "--model", config->model, "The backbone that embeds the pictures");
     addText(app, "--weights", config->weights, "pretrained, none, or a safetensors file");
     app.add_option("--size", config->size, "Side of its input, in pixels")
         ->check(CLI::Range(smallestSize, largestSize));
     addText(app, "--device", config->device, "auto|cpu|cuda:N|mps|xpu");
-    return config;
+    return [flags, config, report](Console& console) {
+        Data data(*flags, Data::Use::Read, console);
+        const Dataset& dataset = data.load();
+        return report(dataset, embed(dataset, *config, console.job()), console.job());
+    };
 }
 
 Data::Data(DataFlags flags, Use use, Console& console)

@@ -2,7 +2,7 @@
 
 // DATA, and the flags that label and split it.
 
-#include "app/cli/console.h"
+#include "app/cli/command.h"
 #include "core/features/embedding.h"
 #include "core/project/project.h"
 
@@ -23,7 +23,10 @@ struct DataFlags {
     [[nodiscard]] DatasetRules over(DatasetRules rules) const;
 };
 [[nodiscard]] std::shared_ptr<DataFlags> addDataFlags(CLI::App& app);
-[[nodiscard]] std::shared_ptr<EmbeddingConfig> addEmbeddingFlags(CLI::App& app);
+
+/// Adds the data's and the backbone's flags, for a command that reports on the embedded pictures.
+[[nodiscard]] Action
+withEmbeddings(CLI::App& app, const std::function<Report(const Dataset&, const Features&, Job&)>& report);
 
 /// A folder or a project, opened for one command.
 class Data {

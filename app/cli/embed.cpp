@@ -7,33 +7,31 @@
 namespace pupil::cli {
 
 Action embedCommand(CLI::App& app) {
-    const auto flags = addDataFlags(app);
     const auto out = std::make_shared<QString>();
     addText(app, "--out", *out,
             "A CSV file for each picture's path and embedding; without, only the cache is filled");
-    return [flags, out, config = addEmbeddingFlags(app)](Console& console) -> Report {
-        Data data(*flags, Data::Use::Read, console);
-        const Dataset& dataset = data.load();
-        const Features features = embed(dataset, *config, console.job());
-        QByteArray table;
-        int count = 0;
-        for (const Item& item : dataset.items) {
-            const int row = features.rowOf(item);
-            count += row >= 0 ? 1 : 0;
-            if (row >= 0 && !out->isEmpty()) {
-                table += csvLine({item.path}).trimmed();
-                for (const float value : rowOf(features.vectors, row)) {
-                    table += ',' + QByteArray::number(value);
+    return withEmbeddings(
+        app, [out](const Dataset& dataset, const Features& features, Job& /*job*/) -> Report {
+            QByteArray table;
+            int count = 0;
+            for (const Item& item : dataset.items) {
+                const int row = features.rowOf(item);
+                count += row >= 0 ? 1 : 0;
+                if (row >= 0 && !out->isEmpty()) {
+                    table += csvLine({item.path}).trimmed();
+                    for (const float value : rowOf(features.vectors, row)) {
+                        table += ',' + QByteArray::number(value);
+                    }
+                    table += "\r\n";
                 }
-                table += "\r\n";
             }
-        }
-        if (!out->isEmpty()) {
-            writeTable(*out, table);
-        }
-        return {.json = {{"pictures", count}, {"dimensions", features.vectors.cols}},
+            if (!out->isEmpty()) {
+                writeTable(*out, table);
+            }
+            return {
+                .json = {{"pictures", count}, {"dimensions", features.vectors.cols}},
                 .lines = {fill(tr("Embedded %1 pictures in %2 dimensions."), count, features.vectors.cols)}};
-    };
+        });
 }
 
 } // namespace pupil::cli

@@ -75,9 +75,14 @@ QJsonObject readJson(const QString& path) {
 
 } // namespace
 
-CLI::Option* addText(CLI::App& app, const std::string& name, QString& target, const std::string& help) {
+CLI::Option* addText(CLI::App& app, const std::string& name, const std::function<void(const QString&)>& take,
+                     const std::string& help) {
     return app.add_option_function<std::string>(
-        name, [&target](const std::string& text) { target = QString::fromStdString(text); }, help);
+        name, [take](const std::string& text) { take(QString::fromStdString(text)); }, help);
+}
+
+CLI::Option* addText(CLI::App& app, const std::string& name, QString& target, const std::string& help) {
+    return addText(app, name, [&target](const QString& text) { target = text; }, help);
 }
 
 QStringList toTexts(const std::vector<std::string>& arguments) {

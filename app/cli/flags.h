@@ -12,7 +12,9 @@ namespace pupil::cli {
 
 class Data;
 
-/// Adds an option or a positional argument whose text goes into `target`.
+/// Adds an option or a positional argument whose text goes to `take`, or into `target`.
+CLI::Option* addText(CLI::App& app, const std::string& name, const std::function<void(const QString&)>& take,
+                     const std::string& help);
 CLI::Option* addText(CLI::App& app, const std::string& name, QString& target, const std::string& help);
 
 [[nodiscard]] QStringList toTexts(const std::vector<std::string>& arguments);

@@ -37,12 +37,7 @@ QStringList pathsOf(const Dataset& dataset, const QList<int>& ids) {
 }
 
 Action healthCommand(CLI::App& app) {
-    const auto flags = addDataFlags(app);
-    return [flags, config = addEmbeddingFlags(app)](Console& console) {
-        Data data(*flags, Data::Use::Read, console);
-        const Dataset& dataset = data.load();
-        Job& job = console.job();
-        const Features features = embed(dataset, *config, job);
+    return withEmbeddings(app, [](const Dataset& dataset, const Features& features, Job& job) -> Report {
         const Health health = checkHealth(dataset, features, neighboursIn(features, job), job);
         Report report;
         for (const ProblemInfo& info : problemChoices) {
@@ -61,7 +56,7 @@ Action healthCommand(CLI::App& app) {
         report.json["unreadable"] = dataset.unreadable;
         report.lines += toLines(dataset.unreadable);
         return report;
-    };
+    });
 }
 
 } // namespace pupil::cli

@@ -5,12 +5,7 @@
 namespace pupil::cli {
 
 Action suggestCommand(CLI::App& app) {
-    const auto flags = addDataFlags(app);
-    return [flags, config = addEmbeddingFlags(app)](Console& console) {
-        Data data(*flags, Data::Use::Read, console);
-        const Dataset& dataset = data.load();
-        Job& job = console.job();
-        const Features features = embed(dataset, *config, job);
+    return withEmbeddings(app, [](const Dataset& dataset, const Features& features, Job& job) -> Report {
         const Suggestions suggestions = suggest(dataset, features, job);
         const QStringList next = pathsOf(dataset, mostInformative(dataset, features, suggestions, job));
         Report report{.json = {{"suggestions", Json::array()}, {"next", next}, {"groups", Json::array()}}};
@@ -28,7 +23,7 @@ Action suggestCommand(CLI::App& app) {
         report.lines << (next.isEmpty() ? tr("No picture needs a label.")
                                         : fill(tr("Label these next: %1."), quotedList(next)));
         return report;
-    };
+    });
 }
 
 } // namespace pupil::cli

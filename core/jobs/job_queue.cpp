@@ -1,5 +1,7 @@
 #include "core/jobs/job_queue.h"
 
+#include "core/jobs/completion.h"
+
 namespace pupil {
 
 JobQueue::JobQueue() {
@@ -16,15 +18,12 @@ std::shared_ptr<Job> JobQueue::enqueue(std::function<Completion(Job&)> work,
     auto job = std::make_shared<Job>();
     ++m_waiting;
     m_thread.start([this, job, failed, work = std::move(work)] {
-        Completion completion;
-        try {
-            job->yield();
-            completion = work(*job);
-        } catch (const Cancelled&) {
-            completion = [] {};
-        } catch (const std::exception&) {
-            completion = [failed, message = currentError().message()] { failed(message); };
-        }
+        const Completion completion = completionOf(
+            [&] {
+                job->yield();
+                return work(*job);
+            },
+            failed);
         QMetaObject::invokeMethod(
             this,
             [this, completion] {

@@ -1,5 +1,7 @@
 #include "core/jobs/job_runner.h"
 
+#include "core/jobs/completion.h"
+
 namespace pupil {
 
 void BackgroundJob::deliver(std::function<void()> action) {
@@ -51,14 +53,8 @@ void JobRunner::launch(std::function<Completion(BackgroundJob&)> work) {
     m_current = std::make_shared<BackgroundJob>(this);
     const auto thread = m_threads.emplace(m_threads.end());
     *thread = std::thread([this, thread, job = m_current, work = std::move(work)] {
-        Completion completion;
-        try {
-            completion = work(*job);
-        } catch (const Cancelled&) {
-            completion = [] {};
-        } catch (const std::exception&) {
-            completion = [this, message = currentError().message()] { Q_EMIT failed(message); };
-        }
+        const Completion completion = completionOf(
+            [&] { return work(*job); }, [this](const QString& message) { Q_EMIT failed(message); });
         QMetaObject::invokeMethod(
             this,
             [this, thread, job, completion] {

@@ -7,16 +7,20 @@
 namespace pupil::edits {
 namespace {
 
-using Change = std::function<void(Decision&, const Item&, const Dataset&)>;
+using Change = std::function<void(Decision&, const Item&)>;
+
+void changeEach(Curation& curation, const Dataset& dataset, const Ids& ids, const Change& change) {
+    for (const int id : ids) {
+        if (const Item* item = dataset.find(id)) {
+            change(curation.decisions[id], *item);
+        }
+    }
+}
 
 Edit forEach(const QString& title, const Ids& ids, const Change& change) {
     return {.title = fill(title, ids.size() == 1 ? tr("1 picture") : fill(tr("%1 pictures"), ids.size())),
             .change = [ids, change](Curation& curation, const Dataset& dataset) {
-                for (const int id : ids) {
-                    if (const Item* item = dataset.find(id)) {
-                        change(curation.decisions[id], *item, dataset);
-                    }
-                }
+                changeEach(curation, dataset, ids, change);
             }};
 }
 
@@ -107,65 +111,66 @@ Edit label(const Ids& ids, const QString& name) {
             .change = [=](Curation& curation, const Dataset& dataset) {
                 const QStringList added{className(name, dataset)};
                 keep(curation, dataset, added.first());
-                forEach("%1", ids, [&](Decision& decision, const Item& item, const Dataset& /*dataset*/) {
+                changeEach(curation, dataset, ids, [&](Decision& decision, const Item& item) {
                     setLabels(decision, Origin::Hand,
                               dataset.multiLabel ? dataset.namesOf(item.labels) + added : added);
                     decision.presence = Presence::Included;
-                }).change(curation, dataset);
+                });
             }};
 }
 
 Edit toggleLabel(const Ids& ids, const QString& name) {
     const Edit adding = label(ids, name);
-    const Edit removing =
-        forEach("%1", ids, [name](Decision& decision, const Item& item, const Dataset& dataset) {
-            QStringList labels = dataset.namesOf(item.labels);
-            labels.removeAll(name);
-            setLabels(decision, Origin::Hand, labels);
-        });
     return {.title = adding.title, .change = [=](Curation& curation, const Dataset& dataset) {
                 const auto hasIt = [&](int id) {
                     const Item* item = dataset.find(id);
                     return item != nullptr && dataset.namesOf(item->labels).contains(name);
                 };
-                (dataset.multiLabel && std::ranges::all_of(ids, hasIt) ? removing : adding)
-                    .change(curation, dataset);
+                if (!dataset.multiLabel || !std::ranges::all_of(ids, hasIt)) {
+                    adding.change(curation, dataset);
+                    return;
+                }
+                changeEach(curation, dataset, ids, [&](Decision& decision, const Item& item) {
+                    QStringList labels = dataset.namesOf(item.labels);
+                    labels.removeAll(name);
+                    setLabels(decision, Origin::Hand, labels);
+                });
             }};
 }
 
 Edit acceptSuggestions(const QHash<int, QStringList>& labels) {
     return forEach(tr("accept the suggestions for %1"), labels.keys(),
-                   [labels](Decision& decision, const Item& item, const Dataset& /*dataset*/) {
+                   [labels](Decision& decision, const Item& item) {
                        setLabels(decision, Origin::Suggestion, labels[item.id]);
                    });
 }
 
 Edit clearLabels(const Ids& ids) {
     return forEach(tr("remove the labels of %1"), ids,
-                   [](Decision& decision, const auto&...) { setLabels(decision, Origin::Hand, {}); });
+                   [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Hand, {}); });
 }
 
 Edit markNoneOfThem(const Ids& ids) {
-    return forEach(tr("mark %1 as none of the classes"), ids,
-                   [](Decision& decision, const auto&...) { setLabels(decision, Origin::Hand, {}, true); });
+    return forEach(tr("mark %1 as none of the classes"), ids, [](Decision& decision, const Item& /*item*/) {
+        setLabels(decision, Origin::Hand, {}, true);
+    });
 }
 
 Edit returnToRule(const Ids& ids) {
     return forEach(tr("label %1 by the rule"), ids,
-                   [](Decision& decision, const auto&...) { setLabels(decision, Origin::Rule, {}); });
+                   [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Rule, {}); });
 }
 
 Edit importTable(const LabelTable& table) {
-    const Edit rows =
-        forEach(tr("import labels for %1"), table.entries.keys(),
-                [entries = table.entries](Decision& decision, const Item& item, const Dataset& /*dataset*/) {
-                    const TableEntry entry = entries[item.id];
-                    const bool hasLabels = entry.noneOfThem || !entry.labels.isEmpty();
-                    if (hasLabels && (decision.origin != Origin::Hand || !item.isLabelled())) {
-                        setLabels(decision, Origin::Table, entry.labels, entry.noneOfThem);
-                    }
-                    decision.split = entry.split ? entry.split : decision.split;
-                });
+    const Edit rows = forEach(tr("import labels for %1"), table.entries.keys(),
+                              [entries = table.entries](Decision& decision, const Item& item) {
+                                  const TableEntry entry = entries[item.id];
+                                  const bool hasLabels = entry.noneOfThem || !entry.labels.isEmpty();
+                                  if (hasLabels && (decision.origin != Origin::Hand || !item.isLabelled())) {
+                                      setLabels(decision, Origin::Table, entry.labels, entry.noneOfThem);
+                                  }
+                                  decision.split = entry.split ? entry.split : decision.split;
+                              });
     return {.title = rows.title,
             .change = [rows, entries = table.entries](Curation& curation, const Dataset& dataset) {
                 rows.change(curation, dataset);
@@ -175,22 +180,23 @@ Edit importTable(const LabelTable& table) {
 
 Edit exclude(const Ids& ids) {
     return forEach(tr("exclude %1"), ids,
-                   [](Decision& decision, const auto&...) { decision.presence = Presence::Excluded; });
+                   [](Decision& decision, const Item& /*item*/) { decision.presence = Presence::Excluded; });
 }
 
 Edit include(const Ids& ids) {
     return forEach(tr("include %1"), ids,
-                   [](Decision& decision, const auto&...) { decision.presence = Presence::Included; });
+                   [](Decision& decision, const Item& /*item*/) { decision.presence = Presence::Included; });
 }
 
 Edit moveTo(const Ids& ids, Split split) {
     return forEach(tr("move %1 to") + u' ' + tr(splitChoices.at(static_cast<size_t>(split)).title), ids,
-                   [split](Decision& decision, const auto&...) { decision.split = split; });
+                   [split](Decision& decision, const Item& /*item*/) { decision.split = split; });
 }
 
 Edit dismiss(const Ids& ids, int findingBit) {
-    return forEach(tr("leave %1 unchanged"), ids,
-                   [findingBit](Decision& decision, const auto&...) { decision.dismissed |= findingBit; });
+    return forEach(tr("leave %1 unchanged"), ids, [findingBit](Decision& decision, const Item& /*item*/) {
+        decision.dismissed |= findingBit;
+    });
 }
 
 Edit createClass(const QString& name) {

@@ -100,14 +100,14 @@ private:
             return;
         }
 
-        if (const QFileInfo info(file);
-            !info.isFile() || !info.isReadable() || info.size() > pictureByteLimit) {
+        const QFileInfo info(file);
+        if (!info.isFile() || !info.isReadable() || info.size() > pictureByteLimit) {
             m_result.unreadable.append(
                 {.path = path, .reason = tr("The file cannot be opened, or is over 2 GB.")});
             return;
         }
         m_sources.append({.path = path, .read = [file] { return readFile(file, pictureByteLimit); }});
-        m_bytes += QFileInfo(file).size();
+        m_bytes += info.size();
     }
 
     void listArchive(const ZipArchive& archive) {
@@ -127,8 +127,9 @@ private:
 
     void copy(const Source& source) {
         const QByteArray bytes = source.read();
-        m_result.pictures << hashOf(bytes);
-        if (m_present.contains(hashOf(bytes))) {
+        const ContentHash hash = hashOf(bytes);
+        m_result.pictures << hash;
+        if (m_present.contains(hash)) {
             ++m_result.known;
             return;
         }

@@ -35,7 +35,6 @@ public:
     [[nodiscard]] const QString& notice() const {
         return m_notice;
     } ///< If it is not saved as one would expect.
-    [[nodiscard]] bool isReadOnly() const { return m_readOnly; }
 
     /// Takes in a scan of its folder. One of another folder moves the project's root there.
     void adopt(const Scan& scan, Job& job);
