@@ -3,7 +3,7 @@ pupil_header_set(cli HEADERS <QCoreApplication> <QJsonObject> <QRegularExpressio
 set(sources cli/console.cpp cli/data_flags.cpp cli/embed.cpp cli/evaluate.cpp cli/export_labels.cpp cli/flags.cpp
     cli/health.cpp cli/lr_find.cpp cli/main.cpp cli/predict.cpp cli/preview.cpp cli/project.cpp cli/scan.cpp
     cli/suggest.cpp cli/summary.cpp cli/train.cpp)
-set(libraries pupil_insight CLI11::CLI11 nlohmann_json::nlohmann_json)
+set(libraries pupil_insight pupil_runs CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # CLI11 is all in its headers, and costs half a minute in each file that is compiled on its own.
 pupil_program(pupil-cli HEADER_SET cli SOURCES ${sources} LINK ${libraries})

@@ -24,8 +24,8 @@ pupil_library(vectors HEADER_SET core
 
 pupil_library(imaging HEADER_SET core
     SOURCES imaging/codec_heif.cpp imaging/codec_jpeg.cpp imaging/codec_opencv.cpp imaging/codec_tiff.cpp
-        imaging/codecs.cpp imaging/decode.cpp imaging/format.cpp imaging/pipeline.cpp imaging/shrink.cpp
-        imaging/sketch.cpp
+        imaging/codecs.cpp imaging/decode.cpp imaging/format.cpp imaging/pipeline.cpp
+        imaging/presized_cache.cpp imaging/shrink.cpp imaging/sketch.cpp
     PUBLIC pupil_base opencv_core opencv_imgproc
     PRIVATE opencv_imgcodecs JPEG::JPEG TIFF::TIFF heif "${LCMS2_LIBRARY}")
 
@@ -53,13 +53,23 @@ pupil_library(hub HEADER_SET core
     SOURCES hub/hub.cpp
     PUBLIC pupil_jobs PRIVATE Qt6::Network)
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT MSVC)
+    find_package(OpenMP REQUIRED COMPONENTS CXX)
+    pupil_library(kernels SOURCES kernels/dispatch_x86.cpp PRIVATE OpenMP::OpenMP_CXX)
+    pupil_kernel_variant(8 -mavx2 -mfma)
+    pupil_kernel_variant(16 -mavx512f -mfma)
+else()
+    pupil_library(kernels SOURCES kernels/dispatch_none.cpp)
+endif()
+
 pupil_library(device HEADER_SET torch
-    SOURCES device/device.cpp device/memory_posix.cpp
-    PUBLIC pupil_base PRIVATE torch)
+    SOURCES device/device.cpp device/memory_posix.cpp device/page_pool.cpp
+    PUBLIC pupil_base PRIVATE pupil_kernels torch)
 
 pupil_library(models HEADER_SET torch
-    SOURCES models/layers.cpp models/network.cpp models/registry.cpp models/resnet.cpp models/safetensors.cpp
-    PUBLIC pupil_hub PRIVATE torch)
+    SOURCES models/layers.cpp models/network.cpp models/operators.cpp models/registry.cpp models/resnet.cpp
+        models/safetensors.cpp
+    PUBLIC pupil_hub PRIVATE pupil_kernels torch)
 
 pupil_library(training HEADER_SET core
     SOURCES training/callbacks.cpp training/config.cpp training/config_json.cpp training/events.cpp
@@ -70,12 +80,15 @@ pupil_library(training HEADER_SET core
 pupil_library(tasks HEADER_SET torch
     SOURCES tasks/adam.cpp tasks/images/classifier.cpp tasks/images/embedder.cpp tasks/images/image_model.cpp
         tasks/images/image_task.cpp tasks/images/model_card.cpp tasks/images/picture_set.cpp
-        tasks/images/train.cpp
-    PUBLIC pupil_dataset pupil_device pupil_metrics pupil_training PRIVATE torch)
+    PUBLIC pupil_dataset pupil_device pupil_metrics pupil_training pupil_vectors PRIVATE torch)
 
 pupil_library(features HEADER_SET core
     SOURCES features/calibration.cpp features/discriminant.cpp features/embedding.cpp features/feature_cache.cpp
-    PUBLIC pupil_tasks pupil_vectors PRIVATE pupil_sql)
+    PUBLIC pupil_tasks PRIVATE pupil_sql)
+
+pupil_library(runs HEADER_SET torch
+    SOURCES runs/estimate.cpp runs/pace.cpp runs/solved_head.cpp runs/train.cpp
+    PUBLIC pupil_features PRIVATE torch)
 
 pupil_library(insight HEADER_SET core
     SOURCES insight/duplicates.cpp insight/health.cpp insight/query.cpp insight/suggestions.cpp

@@ -4,7 +4,7 @@ pupil_header_set(test HEADERS <QTest> <QJsonObject> <QRegularExpression> <future
     LINK Qt6::Network Qt6::Test opencv_core)
 pupil_library(test_support HEADER_SET test
     SOURCES support/fixtures.cpp support/suite.cpp
-    PUBLIC pupil_insight Qt6::Network Qt6::Test opencv_imgcodecs PRIVATE TIFF::TIFF "${ZIP_LIBRARY}")
+    PUBLIC pupil_insight pupil_runs Qt6::Network Qt6::Test opencv_imgcodecs PRIVATE TIFF::TIFF "${ZIP_LIBRARY}")
 set_property(SOURCE support/suite.cpp PROPERTY COMPILE_DEFINITIONS
     PUPIL_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 
@@ -25,7 +25,8 @@ pupil_tests(pupil-core-tests HEADER_SET test MAIN support/core_main.cpp
     SUITES app/cli_test.cpp core/base/text_test.cpp core/dataset/dataset_test.cpp
         core/dataset/label_rule_test.cpp core/dataset/scan_test.cpp core/device/device_test.cpp
         core/hub/hub_test.cpp core/imaging/decode_test.cpp core/imaging/pipeline_test.cpp
-        core/jobs/jobs_test.cpp core/metrics/evaluation_test.cpp core/tasks/train_test.cpp
+        core/jobs/jobs_test.cpp core/metrics/evaluation_test.cpp core/runs/presets_test.cpp
+        core/runs/train_test.cpp
         core/training/config_test.cpp core/training/learner_test.cpp core/training/schedule_test.cpp)
 add_dependencies(pupil-core-tests pupil-cli)
 
@@ -36,9 +37,11 @@ pupil_tests(pupil-project-tests HEADER_SET test MAIN support/core_main.cpp
     LINK pupil_sql)
 
 pupil_tests(pupil-tensor-tests HEADER_SET torch MAIN support/core_main.cpp
-    SUITES core/models/network_test.cpp core/tasks/image_task_test.cpp LINK torch)
+    SUITES core/models/network_test.cpp core/models/operators_test.cpp core/tasks/image_task_test.cpp LINK torch)
 
 pupil_program(pupil-logits HEADER_SET torch SOURCES parity/logits_main.cpp LINK pupil_models torch)
+
+pupil_program(pupil-bench-speed HEADER_SET torch SOURCES bench/speed_main.cpp LINK pupil_runs pupil_kernels torch)
 
 if(PUPIL_BUILD_WINDOW)
     pupil_library(window_driver HEADER_SET window

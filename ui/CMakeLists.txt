@@ -15,12 +15,12 @@ pupil_library(ui HEADER_SET window
         label/picture_mime.cpp label/table_dialog.cpp
         health/health_page.cpp
         augment/augment_page.cpp augment/preview_grid.cpp
-        train/rate_view.cpp train/run_view.cpp train/settings_panel.cpp train/summary_view.cpp
-        train/train_page.cpp
+        train/preset_picker.cpp train/rate_view.cpp train/run_view.cpp train/settings_panel.cpp
+        train/summary_view.cpp train/train_page.cpp
         evaluate/confusion_matrix.cpp evaluate/evaluate_page.cpp
         predict/predict_page.cpp predict/probability_bars.cpp
         shell/main_window.cpp shell/menus.cpp shell/message_bar.cpp shell/rail.cpp shell/status_bar.cpp
         shell/theme.cpp
-    PUBLIC pupil_insight Qt6::Widgets PRIVATE qcustomplot)
+    PUBLIC pupil_insight pupil_runs Qt6::Widgets PRIVATE qcustomplot)
 set_target_properties(pupil_ui PROPERTIES AUTOMOC ON)
 qt_add_resources(pupil_ui icons BASE ../resources FILES ../resources/pupil.svg)

@@ -39,15 +39,17 @@ void Console::show(const Event& event) {
         warn({notice->text});
     } else if (const auto* start = std::get_if<StartEvent>(&event)) {
         m_epochs = start->epochs;
-        say(fill(tr("Training on %1: %2 epochs of %3 steps."), start->device, start->epochs,
-                 start->stepsPerEpoch));
+        say(start->epochs == 0 ? fill(tr("Training on %1: the head alone."), start->device)
+                               : fill(tr("Training on %1: %2 epochs of %3 steps."), start->device,
+                                      start->epochs, start->stepsPerEpoch));
     } else if (const auto* step = std::get_if<StepEvent>(&event)) {
         m_pace = fill(tr("  (loss %1, %2 images/s, %3 left)"), step->smoothLoss,
                       qRound(step->imagesPerSecond), durationText(step->secondsLeft));
     } else if (const auto* epoch = std::get_if<EpochEvent>(&event)) {
         m_lastLine = m_job.seconds();
-        say(fill(tr("Epoch %1 of %2: training loss %3, validation loss %4, accuracy %5, %6"), epoch->epoch,
-                 m_epochs, epoch->trainLoss, epoch->valid.loss, percentText(epoch->valid.accuracy),
+        say(fill(tr("%1: training loss %2, validation loss %3, accuracy %4, %5"),
+                 epoch->epoch == 0 ? tr("Solved head") : fill(tr("Epoch %1 of %2"), epoch->epoch, m_epochs),
+                 epoch->trainLoss, epoch->valid.loss, percentText(epoch->valid.accuracy),
                  durationText(epoch->seconds)));
     }
 }

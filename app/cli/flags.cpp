@@ -33,6 +33,7 @@ void addSetting(CLI::App& app, ConfigFlags& flags, const std::string& name, cons
 }
 
 void addTrainingSettings(CLI::App& app, ConfigFlags& flags) {
+    addSetting<std::string>(app, flags, "preset", listOf(presetChoices));
     addSetting<std::string>(app, flags, "weights", "pretrained, none, or a safetensors file");
     addSetting<int>(app, flags, "batch-size", "Pictures per step");
     addSetting<int>(app, flags, "epochs", "Passes over the data, after fine-tune's frozen ones");
@@ -45,6 +46,7 @@ void addTrainingSettings(CLI::App& app, ConfigFlags& flags) {
     app.add_flag_callback(
            "--freeze", [&flags] { flags.settings["freeze"] = true; }, "Keep the body frozen throughout")
         ->group("Settings");
+    addSetting<bool>(app, flags, "progressive", "on|off: begin on smaller pictures");
     addSetting<double>(app, flags, "weight-decay", "Pull on the weights toward zero");
     app.add_flag_callback(
            "--balance", [&flags] { flags.settings["balance"] = true; },
@@ -54,9 +56,8 @@ void addTrainingSettings(CLI::App& app, ConfigFlags& flags) {
     addSetting<std::string>(app, flags, "device", "auto|cpu|cuda:N|mps|xpu");
     addSetting<int>(app, flags, "threads", "Threads for the arithmetic");
     addSetting<int>(app, flags, "loader-threads", "Threads that decode and augment pictures");
-    app.add_option("--precision", "Pupil trains in 32-bit floats")
-        ->check(CLI::IsMember({"auto", "fp32"}))
-        ->group("Settings");
+    addSetting<int>(app, flags, "cache-mb", "Memory for decoded pictures; the rest go to the disk");
+    addSetting<std::string>(app, flags, "precision", listOf(precisionChoices));
 }
 
 QJsonObject readJson(const QString& path) {
@@ -96,6 +97,9 @@ TrainingConfig ConfigFlags::config(TrainingConfig base) const {
         base = file.isEmpty() ? base : withJson(base, readJson(file));
     } catch (const Error& error) {
         throw error.about(file);
+    }
+    if (settings.contains("preset")) {
+        base = withPreset(base, base.preset); // what a project or a file has fixed would overrule the flag
     }
     return withJson(base, settings);
 }

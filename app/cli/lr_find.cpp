@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/data_flags.h"
 #include "app/cli/flags.h"
-#include "core/tasks/images/train.h"
+#include "core/runs/train.h"
 
 namespace pupil::cli {
 

@@ -1,4 +1,4 @@
-#include "core/tasks/images/train.h"
+#include "core/runs/train.h"
 
 #include "app/cli/command.h"
 #include "app/cli/data_flags.h"
@@ -24,7 +24,8 @@ Report train(Data& data, const TrainingConfig& config, const QString& runPath, C
     report.json["seconds"] = result.seconds;
     report.json["images_per_second"] = result.fit.imagesPerSecond;
     report.json["device"] = result.device;
-    report.json["precision"] = "fp32";
+    report.json["precision"] = keyOf(precisionChoices, result.precision);
+    report.json["data_wait"] = result.dataWait;
     report.lines << fill(tr("Trained in %1. The model is %2"), durationText(result.seconds),
                          result.modelPath);
     return report;

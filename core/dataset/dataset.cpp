@@ -163,6 +163,13 @@ void placeAsBefore(Dataset& dataset, const Curation& curation) {
 
 } // namespace
 
+std::optional<QList<int>> Item::labelsAmong(const QList<int>& outputs) const {
+    QList<int> known;
+    std::ranges::transform(labels, std::back_inserter(known), [&](int label) { return outputs[label]; });
+    known.removeAll(-1);
+    return noneOfThem || !known.isEmpty() ? std::optional(known) : std::nullopt;
+}
+
 const Item* Dataset::find(int id) const {
     const auto found = std::ranges::lower_bound(items, id, {}, &Item::id);
     return found != items.end() && found->id == id ? &*found : nullptr;

@@ -30,6 +30,9 @@ struct Item {
     [[nodiscard]] bool isAtHand() const { return !excluded && !missing; }
     [[nodiscard]] bool isUsed() const { return isAtHand() && isLabelled(); } ///< In training or in checking.
     [[nodiscard]] bool needsLabel() const { return isAtHand() && !isLabelled(); }
+    /// For a model whose `outputs` give each class's position in it, or -1. None if it knows none of the
+    /// labels.
+    [[nodiscard]] std::optional<QList<int>> labelsAmong(const QList<int>& outputs) const;
 };
 
 /// Numbers of used pictures.

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/kernels/kernels.h"
 
 #include <ATen/Context.h>
 
@@ -20,7 +21,8 @@ QString absence(bool built, bool present, const QString& backEnd, const QString&
 } // namespace
 
 QList<Device> listDevices() {
-    QList<Device> devices{{.name = "cpu", .title = tr("CPU")}};
+    QList<Device> devices{
+        {.name = "cpu", .title = tr("CPU"), .hasBfloat16 = kernels::processorHasBfloat16()}};
 
     const auto& cuda = at::detail::getCUDAHooks();
     const int cards = cuda.hasCUDA() ? cuda.deviceCount() : 0;
@@ -28,7 +30,8 @@ QList<Device> listDevices() {
         devices.append({.name = fill("cuda:%1", i),
                         .title = fill(tr("NVIDIA card %1 (CUDA)"), i),
                         .reason = absence(cuda.isBuilt(), cards > 0, "CUDA",
-                                          tr("No NVIDIA card with a working driver was found."))});
+                                          tr("No NVIDIA card with a working driver was found.")),
+                        .hasBfloat16 = cards > 0 && cuda.supportsBFloat16ConvolutionWithCuDNNv8()});
     }
     const auto& mps = at::detail::getMPSHooks();
     devices.append({.name = "mps",

@@ -6,9 +6,10 @@
 namespace pupil {
 
 struct Device {
-    QString name;   ///< As flags and LibTorch spell it: "cpu", "cuda:0", "mps", "xpu".
-    QString title;  ///< For people.
-    QString reason; ///< Why it cannot be used; empty if it can.
+    QString name;             ///< As flags and LibTorch spell it: "cpu", "cuda:0", "mps", "xpu".
+    QString title;            ///< For people.
+    QString reason;           ///< Why it cannot be used; empty if it can.
+    bool hasBfloat16 = false; ///< In hardware.
 
     [[nodiscard]] bool isUsable() const { return reason.isEmpty(); }
 };

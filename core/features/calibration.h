@@ -12,11 +12,16 @@ public:
     /// They add up to 1, or in multi-label data each is the chance of its class.
     [[nodiscard]] std::vector<float> probabilities(std::span<const float> scores) const;
 
-private:
     struct Line {
         double slope = 0;
         double offset = 0;
     };
+    /// What takes a class's score to the logit that gives that probability.
+    [[nodiscard]] Line toLogit(int label) const {
+        return m_lines.empty() ? Line{.slope = m_sharpness} : m_lines[label];
+    }
+
+private:
     double m_sharpness = 1;
     std::vector<Line> m_lines; ///< One per class, in multi-label data.
 };

@@ -33,6 +33,7 @@ public:
         cv::Mat offsets;
         [[nodiscard]] cv::Mat scores(const cv::Mat& vectors) const;
     };
+    [[nodiscard]] const Fit& fit() const { return m_fit; }
 
 private:
     Fit m_fit;

@@ -9,7 +9,8 @@
 #include "core/imaging/sketch.h"
 #include "core/jobs/prefetcher.h"
 #include "core/tasks/images/embedder.h"
-#include "core/vectors/matrix.h"
+
+#include <opencv2/core.hpp>
 
 namespace pupil {
 namespace {
@@ -30,7 +31,8 @@ public:
             throw Error(tr("The cache of embeddings is damaged."),
                         tr("Delete the folder \"features\" in Pupil's cache."));
         }
-        entry.vector.convertTo(m_room.row(row), CV_32F);
+        cv::normalize(entry.vector, m_room.row(row));
+        m_features.lengths << static_cast<float>(cv::norm(entry.vector));
         m_features.vectors = m_room.rowRange(0, row + 1);
         m_features.sharpness << entry.sharpness;
         m_features.rows[entry.hash] = row;
@@ -64,18 +66,19 @@ struct Input {
     float sharpness = 0;
 };
 
-Input inputFor(const QString& file, const Item& item, int side) {
+Input inputFor(const QString& file, const Item& item, const Framing& framing) {
     try {
         if (hashOf(readFile(file, pictureByteLimit)) != item.hash) {
             return {};
         }
-        const Pipeline pipeline({.size = side});
+        const Pipeline pipeline(framing);
         const Presized picture = pipeline.presize(file);
         const cv::Mat pixels = pipeline.render(picture);
         // Enlarging would make every small picture look blurred.
         return {.pixels = pixels,
-                .sharpness = sharpnessOf(
-                    std::min(item.size.width(), item.size.height()) < side ? picture.pixels : pixels)};
+                .sharpness = sharpnessOf(std::min(item.size.width(), item.size.height()) < framing.size
+                                             ? picture.pixels
+                                             : pixels)};
     } catch (const Error&) {
         return {};
     }
@@ -92,10 +95,10 @@ QList<FeatureCache::Entry> nextBatch(Prefetcher<Input>& inputs, const QList<cons
             pictures.push_back(input.pixels);
         }
     }
-    cv::Mat vectors = pictures.empty() ? cv::Mat() : embedder.embed(pictures);
-    normaliseRows(vectors);
+    const cv::Mat vectors = pictures.empty() ? cv::Mat() : embedder.embed(pictures);
+
     for (int i = 0; i < vectors.rows; ++i) {
-        vectors.row(i).convertTo(entries[i].vector, CV_16F);
+        entries[i].vector = vectors.row(i);
     }
     return entries;
 }
@@ -107,7 +110,16 @@ QString cacheNameOf(const EmbeddingConfig& config) {
     const QString weights =
         isFile ? QString::number(hashOf(readFile(config.weights, std::numeric_limits<int>::max())), 16)
                : config.weights;
-    return fill("%1-%2-%3", backboneNamed(config.model).key, weights, config.size);
+    return fill("%1-%2-%3-%4", backboneNamed(config.model).key, weights, config.size,
+                keyOf(resizeChoices, config.resize));
+}
+
+qsizetype countUncached(const Dataset& dataset, const EmbeddingConfig& config, Job& job) {
+    FeatureCache cache(cacheNameOf(config));
+    return std::ranges::count_if(itemsLacking(dataset, {}), [&](const Item* item) {
+        job.yield();
+        return !cache.find(item->hash);
+    });
 }
 
 Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, const Features& known,
@@ -147,7 +159,8 @@ Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, 
                              .device = chooseDevice(config.device, listDevices()).name},
                             job);
     Prefetcher<Input> inputs({.end = items.size(), .ahead = 2 * embedder.batchSize()}, [&](qint64 i) {
-        return inputFor(dataset.fileOf(*items.at(i)), *items.at(i), config.size);
+        return inputFor(dataset.fileOf(*items.at(i)), *items.at(i),
+                        {.size = config.size, .resize = config.resize});
     });
     while (inputs.position() < items.size()) {
         job.report(stage, total - items.size() + inputs.position(), total);

@@ -10,10 +10,14 @@ struct EmbeddingConfig {
     QString model = TrainingConfig().model;
     QString weights = pretrainedWeights;
     int size = Framing().size;
+    Resize resize = Framing().resize;
     QString device = "auto";
 };
 
 [[nodiscard]] QString cacheNameOf(const EmbeddingConfig& config);
+
+/// How many pictures embed() would have to show to the backbone.
+[[nodiscard]] qsizetype countUncached(const Dataset& dataset, const EmbeddingConfig& config, Job& job);
 
 /// The features of every picture at hand that can still be read: from `known`, else from the cache, else
 /// from the backbone, which is loaded only if it is needed. `partial` gets those so far every few seconds.

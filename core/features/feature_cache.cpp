@@ -7,7 +7,7 @@ namespace {
 
 QString pathFor(const QString& name) {
     makeFolder(cacheFolder() + "/features");
-    return fill("%1/features/%2.sqlite", cacheFolder(), name);
+    return fill("%1/features/%2-fp32.sqlite", cacheFolder(), name);
 }
 
 } // namespace
@@ -25,7 +25,7 @@ std::optional<FeatureCache::Entry> FeatureCache::find(ContentHash hash) {
     if (m_find.next()) {
         QByteArray bytes = m_find.value(1).toByteArray();
         entry = {.hash = hash,
-                 .vector = cv::Mat(1, static_cast<int>(bytes.size() / 2), CV_16F, bytes.data()).clone(),
+                 .vector = cv::Mat(1, static_cast<int>(bytes.size() / 4), CV_32F, bytes.data()).clone(),
                  .sharpness = m_find.value(0).toFloat()};
     }
     m_find.finish();
@@ -37,7 +37,7 @@ void FeatureCache::add(const QList<Entry>& entries) {
     m_database.transact([&] {
         for (const Entry& entry : entries) {
             m_database.run(insert, {static_cast<qint64>(entry.hash), entry.sharpness,
-                                    QByteArray(entry.vector.ptr<char>(), qsizetype{2} * entry.vector.cols)});
+                                    QByteArray(entry.vector.ptr<char>(), qsizetype{4} * entry.vector.cols)});
         }
     });
 }

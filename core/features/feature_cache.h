@@ -10,7 +10,7 @@ class FeatureCache {
 public:
     struct Entry {
         ContentHash hash = 0;
-        cv::Mat vector; ///< One row of 16-bit floats.
+        cv::Mat vector; ///< One row of floats, as the backbone gives them.
         float sharpness = 0;
     };
 

@@ -2,6 +2,7 @@
 
 #include <QThread>
 
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <future>
@@ -52,13 +53,19 @@ public:
     /// The number of the value that take() gives next.
     [[nodiscard]] qint64 position() const { return m_taken; }
 
+    /// How long take() has blocked, in all.
+    [[nodiscard]] double secondsWaited() const { return m_waited.count(); }
+
     /// Throws what making that value threw.
     Value take() {
+        const auto began = std::chrono::steady_clock::now();
         std::unique_lock lock(m_mutex);
         m_changed.wait(lock, [this] { return m_values.contains(m_taken); });
         auto value = std::move(m_values.extract(m_taken++).mapped());
         lock.unlock();
         m_changed.notify_all();
+        value.wait();
+        m_waited += std::chrono::steady_clock::now() - began;
         return value.get();
     }
 
@@ -87,6 +94,7 @@ private:
     std::map<qint64, std::future<Value>> m_values;
     qint64 m_taken;
     qint64 m_begun;
+    std::chrono::duration<double> m_waited{};
     std::vector<std::thread> m_threads;
 };
 

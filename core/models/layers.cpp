@@ -1,6 +1,9 @@
 #include "core/models/layers.h"
 
+#include "core/models/operators.h"
+
 #include <cmath>
+#include <span>
 
 namespace pupil {
 namespace {
@@ -12,8 +15,12 @@ public:
               "weight", at::empty({out, in, kernel, kernel}, {}, at::MemoryFormat::ChannelsLast).zero_())),
           m_stride(stride) {}
 
-    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
-        return at::conv2d(input, m_weight, {}, m_stride, m_weight.size(2) / 2);
+    at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
+        return convolve(input, m_weight, m_stride, pass);
+    }
+    at::Tensor forwardInto(const at::Tensor& input, const Norm& norm, const Ending& ending,
+                           const Pass& pass) {
+        return convolveAndNormalise(input, m_weight, m_stride, norm, ending, pass);
     }
     void initialise(const at::Generator& random) override {
         const int64_t fanOut = m_weight.numel() / m_weight.size(1);
@@ -28,21 +35,62 @@ private:
 class BatchNorm : public Layer {
 public:
     explicit BatchNorm(int64_t channels)
-        : m_weight(register_parameter("weight", at::ones({channels}))),
-          m_bias(register_parameter("bias", at::zeros({channels}))),
-          m_mean(register_buffer("running_mean", at::zeros({channels}))),
-          m_variance(register_buffer("running_var", at::ones({channels}))) {}
+        : m_norm{.weight = register_parameter("weight", at::ones({channels})),
+                 .bias = register_parameter("bias", at::zeros({channels})),
+                 .mean = register_buffer("running_mean", at::zeros({channels})),
+                 .variance = register_buffer("running_var", at::ones({channels}))} {}
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        return at::batch_norm(input, m_weight, m_bias, m_mean, m_variance, pass.training, pass.normMomentum,
-                              1e-5, true);
+        return normalise(input, m_norm, {}, pass);
+    }
+    [[nodiscard]] const Norm& norm() const { return m_norm; }
+
+private:
+    Norm m_norm;
+};
+
+class Relu : public Layer {
+public:
+    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override { return input.relu_(); }
+};
+
+class MaxPool : public Layer {
+public:
+    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override { return maxPooled(input); }
+};
+
+/// Several layers of a sequence at once. It owns no weights.
+class Fused : public Layer {
+public:
+    Fused(std::shared_ptr<Convolution> convolution, Norm norm)
+        : m_convolution(std::move(convolution)), m_norm(std::move(norm)) {}
+
+    /// Takes over the work of the layer that comes next, if it can.
+    bool absorb(const Layer& next) {
+        if (next.as<Relu>() != nullptr && !m_ending.relu) {
+            m_ending.relu = true;
+            return true;
+        }
+        if (next.as<MaxPool>() != nullptr && m_ending.relu && !m_ending.pool) {
+            m_ending.pool = true;
+            return true;
+        }
+        return false;
+    }
+
+    at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
+        return m_convolution->forwardInto(input, m_norm, m_ending, pass);
+    }
+    at::Tensor forwardOnto(const at::Tensor& input, const at::Tensor& residual, const Pass& pass) override {
+        return m_ending.relu
+                   ? Layer::forwardOnto(input, residual, pass)
+                   : m_convolution->forwardInto(input, m_norm, {.residual = residual, .relu = true}, pass);
     }
 
 private:
-    at::Tensor m_weight;
-    at::Tensor m_bias;
-    at::Tensor m_mean;
-    at::Tensor m_variance;
+    std::shared_ptr<Convolution> m_convolution;
+    Norm m_norm;
+    Ending m_ending;
 };
 
 class Linear : public Layer {
@@ -89,16 +137,36 @@ private:
 
 } // namespace
 
+at::Tensor Layer::forwardOnto(const at::Tensor& input, const at::Tensor& residual, const Pass& pass) {
+    return (forward(input, pass) + residual).relu_();
+}
+
 void Sequence::add(const LayerPointer& layer, const std::string& name) {
-    m_layers.push_back(register_module(name.empty() ? std::to_string(m_layers.size()) : name, layer));
+    register_module(name.empty() ? std::to_string(children().size()) : name, layer);
+    const LayerPointer last = m_steps.empty() ? nullptr : m_steps.back();
+    const auto convolution = std::dynamic_pointer_cast<Convolution>(last);
+    const auto fused = std::dynamic_pointer_cast<Fused>(last);
+    if (const auto* norm = layer->as<BatchNorm>(); convolution && norm != nullptr) {
+        m_steps.back() = std::make_shared<Fused>(convolution, norm->norm());
+    } else if (!fused || !fused->absorb(*layer)) {
+        m_steps.push_back(layer);
+    }
+}
+
+at::Tensor Sequence::beforeLast(const at::Tensor& input, const Pass& pass) {
+    at::Tensor value = input;
+    for (const LayerPointer& step : std::span(m_steps).first(m_steps.size() - 1)) {
+        value = step->forward(value, pass);
+    }
+    return value;
 }
 
 at::Tensor Sequence::forward(const at::Tensor& input, const Pass& pass) {
-    at::Tensor value = input;
-    for (const LayerPointer& layer : m_layers) {
-        value = layer->forward(value, pass);
-    }
-    return value;
+    return m_steps.empty() ? input : m_steps.back()->forward(beforeLast(input, pass), pass);
+}
+
+at::Tensor Sequence::forwardOnto(const at::Tensor& input, const at::Tensor& residual, const Pass& pass) {
+    return m_steps.back()->forwardOnto(beforeLast(input, pass), residual, pass);
 }
 
 LayerPointer convolution(int64_t in, int64_t out, int64_t kernel, int64_t stride) {
@@ -118,7 +186,11 @@ LayerPointer dropout(double probability) {
 }
 
 LayerPointer relu() {
-    return stateless([](const at::Tensor& input) -> at::Tensor { return input.relu_(); });
+    return std::make_shared<Relu>();
+}
+
+LayerPointer maxPool() {
+    return std::make_shared<MaxPool>();
 }
 
 LayerPointer stateless(at::Tensor (*function)(const at::Tensor&)) {

@@ -6,37 +6,58 @@
 #include <ATen/core/Generator.h>
 #include <torch/nn/module.h>
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 namespace pupil {
 
+/// Convolutions' weights in the form that the kernels read, by the address of the plain ones.
+using PackedWeights = std::map<const void*, at::Tensor>;
+
 /// What differs between one forward pass and another.
 struct Pass {
     bool training = false;
+    bool fixedNorms =
+        false; ///< Norm layers use their running statistics, and leave them alone, in training too.
     double normMomentum = 0.1; ///< The weight of this batch in the norm layers' running statistics.
     at::Generator random;      ///< On the CPU; for dropout, so needed only in training.
+    bool bfloat16 = false;     ///< For the body's arithmetic. The weights and the head stay 32-bit.
+    /// For passes with no gradients, between which the weights do not change. The first fills it.
+    PackedWeights* packed = nullptr;
+
+    [[nodiscard]] bool usesBatchStatistics() const { return training && !fixedNorms; }
 };
 
 class Layer : public torch::nn::Module {
 public:
     [[nodiscard]] virtual at::Tensor forward(const at::Tensor& input, const Pass& pass) = 0;
+    /// forward(), plus the residual, through a ReLU.
+    [[nodiscard]] virtual at::Tensor forwardOnto(const at::Tensor& input, const at::Tensor& residual,
+                                                 const Pass& pass);
     /// Draws this layer's own starting weights, not its children's.
     virtual void initialise(const at::Generator& /*random*/) {}
 };
 
 using LayerPointer = std::shared_ptr<Layer>;
 
-/// Runs its children in the order they were added.
+/// Runs its children in the order they were added. A convolution, its norm, and any ReLU and pooling that
+/// follow run as one.
 class Sequence : public Layer {
 public:
     /// `name` becomes part of the parameters' names; by default it is the child's position.
     void add(const LayerPointer& layer, const std::string& name = {});
     [[nodiscard]] at::Tensor forward(const at::Tensor& input, const Pass& pass) override;
 
+    [[nodiscard]] at::Tensor forwardOnto(const at::Tensor& input, const at::Tensor& residual,
+                                         const Pass& pass) override;
+
+protected:
+    [[nodiscard]] at::Tensor beforeLast(const at::Tensor& input, const Pass& pass);
+
 private:
-    std::vector<LayerPointer> m_layers;
+    std::vector<LayerPointer> m_steps;
 };
 
 [[nodiscard]] LayerPointer convolution(int64_t in, int64_t out, int64_t kernel, int64_t stride = 1);
@@ -44,7 +65,8 @@ private:
 /// Its weights start with a standard deviation of `spread`.
 [[nodiscard]] LayerPointer linear(int64_t in, int64_t out, bool withBias, double spread);
 [[nodiscard]] LayerPointer dropout(double probability);
-[[nodiscard]] LayerPointer relu(); ///< Overwrites its input.
+[[nodiscard]] LayerPointer relu();    ///< Overwrites its input.
+[[nodiscard]] LayerPointer maxPool(); ///< 3 x 3 windows at a stride of 2.
 [[nodiscard]] LayerPointer stateless(at::Tensor (*function)(const at::Tensor&));
 
 /// A part of a network that the summary lists, and that has one learning rate.

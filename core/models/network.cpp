@@ -6,11 +6,11 @@ namespace pupil {
 namespace {
 
 at::Tensor averagePool(const at::Tensor& map) {
-    return map.mean({2, 3});
+    return map.mean({2, 3}, false, at::kFloat);
 }
 
 at::Tensor concatPool(const at::Tensor& map) {
-    return at::cat({map.amax({2, 3}), averagePool(map)}, 1);
+    return at::cat({map.amax({2, 3}).to(at::kFloat), averagePool(map)}, 1);
 }
 
 std::vector<Stage> headStages(const Architecture& architecture, int64_t features, int group) {
@@ -48,6 +48,10 @@ Network::Network(const Architecture& architecture) {
     for (const Stage& stage : m_stages) {
         add(stage.layer, stage.name);
     }
+}
+
+at::Tensor Network::forward(const at::Tensor& input, const Pass& pass) {
+    return Sequence::forward(pass.bfloat16 ? input.to(at::kBFloat16) : input, pass);
 }
 
 void Network::randomise(std::uint64_t seed) {

@@ -11,6 +11,12 @@ class Network : public Sequence {
 public:
     explicit Network(const Architecture& architecture); ///< Call randomise() or loadAll() before use.
 
+    [[nodiscard]] at::Tensor forward(const at::Tensor& input, const Pass& pass) override;
+    /// What the head's own layers get: the pooled map.
+    [[nodiscard]] at::Tensor features(const at::Tensor& input, const Pass& pass) {
+        return beforeLast(input, pass);
+    }
+
     void randomise(std::uint64_t seed);
     /// Both throw an Error unless the tensors are exactly those of this architecture. loadBody() passes
     /// over any head that they have.

@@ -21,7 +21,12 @@ public:
     }
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        return Sequence::forward(input, pass).add_(m_shortcut->forward(input, pass)).relu_();
+        return Sequence::forwardOnto(input, m_shortcut->forward(input, pass), pass);
+    }
+
+    at::Tensor forwardOnto(const at::Tensor& input, const at::Tensor& residual, const Pass& pass) override {
+        return Layer::forwardOnto(input, residual,
+                                  pass); // NOLINT(bugprone-parent-virtual-call): keeps the shortcut
     }
 
 private:
@@ -44,8 +49,7 @@ Body resNet(ResidualBlock kind, const std::array<int, 4>& depths) {
     Body body{.stages = {{"conv1", convolution(3, 64, 7, 2)},
                          {"bn1", batchNorm(64)},
                          {"act1", relu()},
-                         {"maxpool",
-                          stateless([](const at::Tensor& input) { return at::max_pool2d(input, 3, 2, 1); })}},
+                         {"maxpool", maxPool()}},
               .features = 64};
     for (int i = 0; i < 4; ++i) {
         const int64_t width = int64_t{kind == ResidualBlock::Basic ? 64 : 256} << i;

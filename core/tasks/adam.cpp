@@ -1,15 +1,31 @@
 #include "core/tasks/adam.h"
 
 #include <ATen/core/grad_mode.h>
+#include <ATen/ops/_fused_adamw.h>
+#include <ATen/ops/full.h>
 #include <ATen/ops/zeros_like.h>
-
-#include <cmath>
 
 namespace pupil {
 namespace {
 
 constexpr double squareMemory = 0.99;
 constexpr double epsilon = 1e-5;
+
+/// Parameters that take their step in one pass over memory.
+struct Update {
+    void apply(double steps, double rate, double momentum, double decay) const {
+        if (!parameters.empty()) {
+            const std::vector counts(parameters.size(), at::full({}, steps, parameters.front().options()));
+            at::_fused_adamw_(parameters, gradients, means, squares, {}, counts, rate, momentum, squareMemory,
+                              decay, epsilon, false, false);
+        }
+    }
+
+    std::vector<at::Tensor> parameters;
+    std::vector<at::Tensor> gradients;
+    std::vector<at::Tensor> means;
+    std::vector<at::Tensor> squares;
+};
 
 Adam::State copyOf(Adam::State state) {
     for (at::Tensor& moment : state.moments) {
@@ -28,11 +44,9 @@ Adam::Adam(std::vector<std::vector<at::Tensor>> groups, double weightDecay)
 void Adam::step(const StepSettings& settings) {
     const at::NoGradGuard noGradients;
     const auto steps = static_cast<double>(++m_state.steps);
-    const double meanDebias = 1 - std::pow(settings.momentum, steps);
-    const double squareDebias = 1 - std::pow(squareMemory, steps);
     auto moment = m_state.moments.begin();
     for (size_t group = 0; group < m_groups.size(); ++group) {
-        const double rate = settings.rates.at(group);
+        std::array<Update, 2> updates; // without decay, and with
         for (const at::Tensor& parameter : m_groups[group]) {
             at::Tensor& mean = *moment++;
             at::Tensor& square = *moment++;
@@ -44,13 +58,14 @@ void Adam::step(const StepSettings& settings) {
                 mean = at::zeros_like(parameter);
                 square = at::zeros_like(parameter);
             }
-            if (parameter.dim() > 1) {
-                parameter.mul_(1 - rate * m_weightDecay);
-            }
-            mean.lerp_(gradient, 1 - settings.momentum);
-            square.mul_(squareMemory).addcmul_(gradient, gradient, 1 - squareMemory);
-            parameter.addcdiv_(mean, square.div(squareDebias).sqrt_().add_(epsilon), -rate / meanDebias);
+            Update& update = updates.at(parameter.dim() > 1 ? 1 : 0);
+            update.parameters.push_back(parameter);
+            update.gradients.push_back(gradient);
+            update.means.push_back(mean);
+            update.squares.push_back(square);
         }
+        updates[0].apply(steps, settings.rates.at(group), settings.momentum, 0);
+        updates[1].apply(steps, settings.rates.at(group), settings.momentum, m_weightDecay);
     }
 }
 

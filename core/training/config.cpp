@@ -17,6 +17,15 @@ void requireWithin(const QString& setting, std::optional<double> value, double l
 
 } // namespace
 
+TrainingConfig withPreset(TrainingConfig config, Preset preset) {
+    config.preset = preset;
+    config.head.reset();
+    config.epochs.reset();
+    config.freezeEpochs.reset();
+    config.progressive.reset();
+    return config;
+}
+
 void validate(const TrainingConfig& config) {
     std::ignore = backboneNamed(config.model);
     requireWithin(tr("picture size"), config.size, smallestSize, largestSize);
@@ -29,6 +38,7 @@ void validate(const TrainingConfig& config) {
     requireWithin(tr("threshold"), config.threshold, 0, 1);
     requireWithin(tr("number of threads"), config.threads, 1, threadLimit);
     requireWithin(tr("number of loader threads"), config.loaderThreads, 0, threadLimit);
+    requireWithin(tr("memory for decoded pictures (MB)"), config.cacheMegabytes, 0, cacheMegabyteLimit);
     for (const AugmentationKnob& knob : augmentationKnobs) {
         requireWithin(fill(tr("augmentation \"%1\""), knob.key), config.augmentation.*knob.strength, 0,
                       knob.maximum);

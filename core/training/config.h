@@ -20,17 +20,36 @@ inline constexpr std::array scheduleChoices{
     Choice{Schedule::Constant, "constant", QT_TR_NOOP("Constant")},
 };
 
+/// How much time to spend. It decides only the settings that are left unset.
+enum class Preset { Quick, Balanced, Best };
+
+inline constexpr std::array presetChoices{
+    Choice{Preset::Quick, "quick", QT_TR_NOOP("Quick")},
+    Choice{Preset::Balanced, "balanced", QT_TR_NOOP("Balanced")},
+    Choice{Preset::Best, "best", QT_TR_NOOP("Best")},
+};
+
+enum class Precision { Auto, Fp32, Bf16 };
+
+inline constexpr std::array precisionChoices{
+    Choice{Precision::Auto, "auto", QT_TR_NOOP("Auto (fp32)")},
+    Choice{Precision::Fp32, "fp32", QT_TR_NOOP("fp32")},
+    Choice{Precision::Bf16, "bf16", QT_TR_NOOP("bf16")},
+};
+
 inline constexpr QLatin1StringView pretrainedWeights("pretrained");
 inline constexpr QLatin1StringView noWeights("none");
 inline constexpr int epochLimit = 10'000;
 inline constexpr int batchLimit = 1'000'000;
 inline constexpr int threadLimit = 256;
+inline constexpr int cacheMegabyteLimit = 1 << 20;
 
 /// Everything that decides a run, apart from its data. Pupil chooses what is left unset: see recipe.h.
 struct TrainingConfig {
+    Preset preset = Preset::Balanced;
     QString model = Architecture().backbone;
     QString weights = pretrainedWeights; ///< Or noWeights, or the path of a safetensors file.
-    Head head = Head::ConcatPool;
+    std::optional<Head> head; ///< A head that is named starts at random; Pupil's own choice is solved.
     std::optional<int> size;
     Resize resize = Resize::Squish;
     Augmentation augmentation = augmentationPresets.front().value;
@@ -38,20 +57,26 @@ struct TrainingConfig {
     std::optional<int> epochs; ///< Fine-tune adds its frozen epochs before these.
     std::optional<RateRange> rate;
     Schedule schedule = Schedule::FineTune;
-    std::optional<double> pctStart; ///< Share of the run that warms up, or for flat-cosine stays flat.
-    int freezeEpochs = 1;           ///< For fine-tune.
-    bool freeze = false;            ///< Keeps the body frozen throughout.
+    std::optional<double> pctStart;  ///< Share of the run that warms up, or for flat-cosine stays flat.
+    std::optional<int> freezeEpochs; ///< For fine-tune.
+    bool freeze = false;             ///< Keeps the body frozen throughout.
+    std::optional<bool> progressive; ///< Begins on smaller pictures.
     double weightDecay = 0.01;
     bool balance = false;   ///< Weighs the loss so that rare classes count as much as common ones.
     double threshold = 0.5; ///< For multi-label data.
     QString device = "auto";
+    Precision precision = Precision::Auto;
     quint32 seed = 0;
     std::optional<int> threads; ///< LibTorch's. Another number rounds sums differently.
     std::optional<int> loaderThreads;
+    int cacheMegabytes = 256; ///< Memory for decoded pictures; the rest go to the disk.
 
     [[nodiscard]] bool isFromScratch() const { return weights == noWeights; }
     bool operator==(const TrainingConfig&) const = default;
 };
+
+/// With the settings that a preset decides unset again.
+[[nodiscard]] TrainingConfig withPreset(TrainingConfig config, Preset preset);
 
 /// Throws an Error that names the first setting out of range.
 void validate(const TrainingConfig& config);

@@ -8,6 +8,7 @@ namespace {
 
 /// The one list of JSON keys, for reading and writing.
 void forEachSetting(auto& config, const auto& visit) {
+    visit("preset", config.preset, presetChoices);
     visit("model", config.model);
     visit("weights", config.weights);
     visit("head", config.head, headChoices);
@@ -21,13 +22,16 @@ void forEachSetting(auto& config, const auto& visit) {
     visit("pct_start", config.pctStart);
     visit("freeze_epochs", config.freezeEpochs);
     visit("freeze", config.freeze);
+    visit("progressive", config.progressive);
     visit("weight_decay", config.weightDecay);
     visit("balance", config.balance);
     visit("threshold", config.threshold);
     visit("device", config.device);
+    visit("precision", config.precision, precisionChoices);
     visit("seed", config.seed);
     visit("threads", config.threads);
     visit("loader_threads", config.loaderThreads);
+    visit("cache_mb", config.cacheMegabytes);
 }
 
 struct Writer {
@@ -47,6 +51,10 @@ struct Writer {
     template <class Value>
     static QJsonValue write(const std::optional<Value>& value) {
         return value ? write(*value) : QJsonValue();
+    }
+    template <class Value>
+    static QJsonValue write(std::optional<Value> value, const auto& choices) {
+        return value ? write(*value, choices) : QJsonValue();
     }
 };
 
@@ -110,6 +118,13 @@ struct Reader {
         value.reset();
         if (!json.isNull()) {
             read(value.emplace());
+        }
+    }
+    template <class Value>
+    void read(std::optional<Value>& value, const auto& choices) const {
+        value.reset();
+        if (!json.isNull()) {
+            read(value.emplace(), choices);
         }
     }
 };

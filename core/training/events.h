@@ -35,7 +35,7 @@ struct StepEvent {
 };
 
 struct EpochEvent {
-    int epoch = 0; ///< From 1.
+    int epoch = 0; ///< From 1. A solved head is told of as epoch 0.
     qint64 step = 0;
     bool frozen = false;
     double trainLoss = 0; ///< The mean over the epoch.

@@ -22,9 +22,23 @@ int automaticBatchSize(const DataFacts& data) {
 }
 
 /// Learning depends on the number of steps, so a small dataset is gone through more often.
-int automaticEpochs(const TrainingConfig& config, int stepsPerEpoch) {
-    return config.isFromScratch() ? std::clamp(ceilDivide(200, stepsPerEpoch), 10, 60)
-                                  : std::clamp(ceilDivide(60, stepsPerEpoch), 3, 30);
+int automaticEpochs(const TrainingConfig& config, const Recipe& recipe) {
+    const auto by = [&](int quick, int balanced, int best) {
+        return std::array{quick, balanced, best}.at(static_cast<size_t>(config.preset));
+    };
+    const auto enoughFor = [&](int steps, int least, int most) {
+        return std::clamp(ceilDivide(steps, recipe.stepsPerEpoch), least, most);
+    };
+    if (recipe.solvesHead) {
+        return config.preset == Preset::Quick ? 0 : enoughFor(by(0, 40, 100), by(0, 2, 5), by(0, 10, 20));
+    }
+    return config.isFromScratch() ? enoughFor(by(60, 200, 400), by(3, 10, 20), by(20, 60, 120))
+                                  : enoughFor(by(20, 60, 100), by(1, 3, 5), by(10, 30, 50));
+}
+
+/// About half the pixels. The backbones shrink by 32, and smaller pictures than these would lose too much.
+int earlySizeFor(int size) {
+    return size >= 128 ? (size * 5 / 7 + 16) / 32 * 32 : size;
 }
 
 bool fineTunes(const TrainingConfig& config) {
@@ -58,11 +72,14 @@ Curve curveOf(const TrainingConfig& config, int epochs) {
 std::vector<Phase> fineTuning(const TrainingConfig& config, const Recipe& recipe) {
     const double peak = recipe.rate.high;
     std::vector<Phase> phases;
-    if (config.freezeEpochs > 0) {
-        phases.push_back({.steps = qint64{config.freezeEpochs} * recipe.stepsPerEpoch,
+    if (recipe.frozenEpochs > 0) {
+        phases.push_back({.steps = qint64{recipe.frozenEpochs} * recipe.stepsPerEpoch,
                           .frozen = true,
                           .rates = {.low = peak / 10, .high = peak},
                           .curve = OneCycle{.warmUp = 0.99}});
+    }
+    if (recipe.epochs == 0) {
+        return phases;
     }
     phases.push_back(
         {.steps = qint64{recipe.epochs} * recipe.stepsPerEpoch,
@@ -84,19 +101,28 @@ qint64 Recipe::totalSteps() const {
 
 Recipe makeRecipe(const TrainingConfig& config, const DataFacts& data) {
     const int count = std::max(data.trainingCount, 2);
-    Recipe recipe{.size = config.size.value_or(automaticSize(data)),
+    const bool solvesHead = !config.head && !config.isFromScratch();
+    Recipe recipe{.head = config.head.value_or(solvesHead ? Head::Plain : Head::ConcatPool),
+                  .solvesHead = solvesHead,
+                  .size = config.size.value_or(automaticSize(data)),
                   .batchSize = std::min(config.batchSize.value_or(automaticBatchSize(data)), count),
                   .rate = config.rate.value_or(automaticRate(config))};
     recipe.stepsPerEpoch = std::min(ceilDivide(count, recipe.batchSize), count / 2);
-    recipe.epochs = config.epochs.value_or(automaticEpochs(config, recipe.stepsPerEpoch));
+    recipe.epochs = config.epochs.value_or(automaticEpochs(config, recipe));
     if (fineTunes(config)) {
+        recipe.frozenEpochs = config.freezeEpochs.value_or(solvesHead ? 0 : 1);
         recipe.phases = fineTuning(config, recipe);
-    } else {
+    } else if (recipe.epochs > 0) {
         recipe.phases = {{.steps = qint64{recipe.epochs} * recipe.stepsPerEpoch,
                           .frozen = config.freeze,
                           .rates = recipe.rate,
                           .curve = curveOf(config, recipe.epochs)}};
     }
+    recipe.earlySize =
+        config.progressive.value_or(solvesHead && !config.epochs) ? earlySizeFor(recipe.size) : recipe.size;
+    // Whole epochs, and never the last one.
+    recipe.earlySteps =
+        recipe.earlySize < recipe.size ? qint64{recipe.totalEpochs() * 2 / 3} * recipe.stepsPerEpoch : 0;
     return recipe;
 }
 

@@ -13,12 +13,17 @@ struct DataFacts {
 
 /// A config's open settings, decided.
 struct Recipe {
+    Head head = Head::Plain;
+    bool solvesHead = false; ///< On cached features, before any phase.
     int size = 0;
+    int earlySize = 0; ///< For the first earlySteps.
+    qint64 earlySteps = 0;
     int batchSize = 0;
     int epochs = 0;
+    int frozenEpochs = 0;
     RateRange rate;
     int stepsPerEpoch = 0;
-    std::vector<Phase> phases;
+    std::vector<Phase> phases; ///< None if the solved head is all.
 
     [[nodiscard]] qint64 totalSteps() const;
     [[nodiscard]] int totalEpochs() const { return static_cast<int>(totalSteps() / stepsPerEpoch); }

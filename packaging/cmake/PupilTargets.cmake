@@ -27,13 +27,25 @@ function(pupil_header_set name)
     target_precompile_headers(pupil_${name}_headers PRIVATE ${arg_HEADERS})
 endfunction()
 
-# pupil_library(NAME HEADER_SET set SOURCES ... PUBLIC ... PRIVATE ...)
+# pupil_library(NAME [HEADER_SET set] SOURCES ... PUBLIC ... PRIVATE ...)
 function(pupil_library name)
     cmake_parse_arguments(arg "" "HEADER_SET" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
     add_library(pupil_${name} STATIC ${arg_SOURCES})
-    pupil_configure(pupil_${name} ${arg_HEADER_SET})
+    pupil_configure(pupil_${name} "${arg_HEADER_SET}")
     target_link_libraries(pupil_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-    target_precompile_headers(pupil_${name} REUSE_FROM pupil_${arg_HEADER_SET}_headers)
+    if(arg_HEADER_SET)
+        target_precompile_headers(pupil_${name} REUSE_FROM pupil_${arg_HEADER_SET}_headers)
+    endif()
+endfunction()
+
+# pupil_kernel_variant(LANES FLAGS...): the kernels for one vector width. They are optimised in every kind of
+# build, so that no copy of a shared inline function is left with instructions that a processor may lack.
+function(pupil_kernel_variant lanes)
+    add_library(pupil_kernels_${lanes} OBJECT kernels/norm.cpp kernels/peak.cpp kernels/winograd.cpp)
+    pupil_configure(pupil_kernels_${lanes} "")
+    target_compile_definitions(pupil_kernels_${lanes} PRIVATE PUPIL_LANES=${lanes})
+    target_compile_options(pupil_kernels_${lanes} PRIVATE -O3 -ffp-contract=fast ${ARGN})
+    target_sources(pupil_kernels PRIVATE $<TARGET_OBJECTS:pupil_kernels_${lanes}>)
 endfunction()
 
 # pupil_program(NAME HEADER_SET set SOURCES ... LINK ...)

@@ -139,6 +139,23 @@ private Q_SLOTS:
         QVERIFY(readFile(repeated.json["model"].toString(), 1 << 30) == readFile(model, 1 << 30));
     }
 
+    void aPresetOverrulesWhatAConfigFileHadFixed() {
+        const Folder runs;
+        const QString weights = run(QStringList{"train", m_data, "--out", runs.filePath("1"), "--epochs", "1",
+                                                "--head", "concat"} +
+                                    m_quick)
+                                    .json["model"]
+                                    .toString();
+        const Outcome quick =
+            run({"train", m_data, "--out", runs.filePath("2"), "--config", runs.filePath("1/config.json"),
+                 "--weights", weights, "--preset", "quick", "--progressive", "off"});
+        QCOMPARE(quick.status, 0);
+        VERIFY_CONTAINS(quick.errors, "Solved head");
+        QVERIFY(!quick.errors.contains("Epoch 1"));
+        QCOMPARE_GT(quick.json["images_per_second"].toDouble(), 0);
+        QCOMPARE(quick.json["data_wait"], 0);
+    }
+
     void aTableOfSeveralLabelsIsScannedTrainedAndEvaluated() {
         const Folder out;
         QByteArray rows = "image;labels\r\ngone.png;red\r\n";

@@ -74,7 +74,7 @@ void prepare(const Folder& folder, int count) {
     QList<FeatureCache::Entry> entries;
     for (const auto& [hash, row] : features.rows.asKeyValueRange()) {
         features.vectors.row(row).convertTo(
-            entries.emplace_back(FeatureCache::Entry{.hash = hash, .sharpness = 0.8F}).vector, CV_16F);
+            entries.emplace_back(FeatureCache::Entry{.hash = hash, .sharpness = 0.8F}).vector, CV_32F);
     }
     FeatureCache(cacheNameOf({})).add(entries);
 }

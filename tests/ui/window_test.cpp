@@ -69,6 +69,27 @@ private Q_SLOTS:
         QTRY_VERIFY(app.shownText("trainFailure").contains("or train from scratch"));
     }
 
+    void presetsShowTheirTimesAndQuickTrains() {
+        const Folder runs;
+        Job job;
+        TrainingConfig config = quickConfig();
+        config.weights =
+            trainClassifier(m_colours.dataset(), config, runs.path(), job, [](const Event& /*event*/) {
+            }).modelPath;
+        WindowDriver app;
+        app.openAndWait(m_colours.path());
+        app.bench.training.setConfig(config);
+        app.goTo(Page::Train);
+        for (const char* time : {"quickTime", "balancedTime", "bestTime"}) {
+            QTRY_VERIFY_WITH_TIMEOUT(app.shownText(time).startsWith("about "), patience);
+        }
+        app.click("quick");
+        QCOMPARE(app.shownText("plan"), "Only the head is solved, on pictures of 32 x 32.");
+        app.click("train");
+        QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainSuccess").startsWith("Finished"), patience);
+        QCOMPARE(app.cells("epochTable", 0), QStringList{"Solved head"});
+    }
+
     void closingWhileTrainingAsksFirst() {
         WindowDriver app;
         startLongRun(app, m_colours);

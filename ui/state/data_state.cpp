@@ -3,7 +3,7 @@
 #include "core/base/files.h"
 #include "core/project/intake.h"
 #include "core/project/location.h"
-#include "core/tasks/images/train.h"
+#include "core/runs/train.h"
 
 #include <QBuffer>
 #include <QDir>

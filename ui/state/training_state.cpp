@@ -6,6 +6,7 @@ namespace pupil::ui {
 
 TrainingState::TrainingState() {
     connect(&m_deviceLister, &JobRunner::failed, &m_runner, &JobRunner::failed);
+    connect(&m_runner, &JobRunner::stateChanged, &m_estimator, &JobRunner::cancel);
     m_deviceLister.start([](Job& /*job*/) { return listDevices(); },
                          [this](const QList<Device>& devices) {
                              m_devices = devices;

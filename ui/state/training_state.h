@@ -2,7 +2,7 @@
 
 #include "core/device/device.h"
 #include "core/jobs/job_runner.h"
-#include "core/tasks/images/train.h"
+#include "core/runs/train.h"
 
 namespace pupil::ui {
 
@@ -26,6 +26,7 @@ public:
 
     [[nodiscard]] Activity activity() const { return m_runner.isRunning() ? m_activity : Activity::Idle; }
     [[nodiscard]] JobRunner& runner() { return m_runner; }
+    [[nodiscard]] JobRunner& estimator() { return m_estimator; } ///< Gives way to a run or a search.
     [[nodiscard]] const std::optional<TrainingResult>& result() const { return m_result; }
 
 Q_SIGNALS:
@@ -47,6 +48,7 @@ private:
     bool m_hasStepped = false;
     std::optional<TrainingResult> m_result;
     JobRunner m_deviceLister;
+    JobRunner m_estimator;
     JobRunner m_runner;
 };
 

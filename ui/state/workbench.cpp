@@ -36,13 +36,15 @@ Workbench::Workbench() {
                                               .accuracy = result.evaluation.accuracy()});
         }
     });
-    // Training gets the whole machine.
+    // Training gets the whole machine, and so does timing it.
     const auto giveWay = [this] {
+        const bool wanted = training.runner().isRunning() || training.estimator().isRunning();
         if (JobRunner& embedder = assistant.embedder();
-            embedder.isRunning() && embedder.isPaused() != training.runner().isRunning()) {
-            embedder.setPaused(training.runner().isRunning());
+            embedder.isRunning() && embedder.isPaused() != wanted) {
+            embedder.setPaused(wanted);
         }
     };
+    connect(&training.estimator(), &JobRunner::stateChanged, this, giveWay);
     connect(&training.runner(), &JobRunner::stateChanged, this, giveWay);
     connect(&assistant.embedder(), &JobRunner::stateChanged, this, giveWay);
     connect(&data, &DataState::statusChanged, this, [this] {
@@ -110,7 +112,9 @@ void Workbench::loadSettings() {
         assistant.stop(); // it would need the network
     } else {
         try {
-            config = withJson(config, data.view().data.settings);
+            // Settings that name no preset must not take on that of the project before.
+            const QJsonObject& saved = data.view().data.settings;
+            config = withJson(saved.isEmpty() ? config : withPreset(config, TrainingConfig().preset), saved);
         } catch (const Error& error) {
             Q_EMIT data.refused(error.about(data.view().file).message());
         }
@@ -126,7 +130,7 @@ void Workbench::saveSettings() {
     data.setRules(rules);
     // The seed is one of the rules, and the others belong to this machine.
     QJsonObject settings = toJson(training.config());
-    for (const char* key : {"seed", "device", "threads", "loader_threads"}) {
+    for (const char* key : {"seed", "device", "precision", "threads", "loader_threads", "cache_mb"}) {
         settings.remove(QLatin1StringView(key));
     }
     data.setSettings(settings);

@@ -81,7 +81,7 @@ void RunView::clear() {
 void RunView::take(const StartEvent& event) {
     m_start = event;
     for (Plot* plot : {m_lossPlot, m_accuracyPlot, m_ratePlot}) {
-        plot->xAxis->setRange(0, event.epochs * 1.02);
+        plot->xAxis->setRange(-0.02 * std::max(1, event.epochs), 1.02 * std::max(1, event.epochs));
     }
 }
 
@@ -90,7 +90,7 @@ void RunView::take(const StepEvent& event) {
     m_ratePlot->graph(0)->addData(epochAt(event.step), event.rate);
     m_lossPlot->redrawSoon();
     m_ratePlot->redrawSoon();
-    m_epoch->setText(fill(tr("%1 of %2"), m_epochs.size() + 1, m_start.epochs));
+    m_epoch->setText(fill(tr("%1 of %2"), (event.step - 1) / m_start.stepsPerEpoch + 1, m_start.epochs));
     m_pace->setText(QString::number(event.imagesPerSecond, 'f', 1));
     m_timeLeft->setText(durationText(event.secondsLeft));
 }
@@ -108,10 +108,10 @@ void RunView::take(const EpochEvent& event) {
 void RunView::showEpochs() {
     m_table->setRows(m_epochs.size(), [epochs = m_epochs](int i) {
         const EpochEvent& epoch = epochs[i];
-        return QStringList{fill(epoch.frozen ? tr("%1 (frozen)") : "%1", epoch.epoch),
-                           QString::number(epoch.trainLoss, 'f', 3),
-                           QString::number(epoch.valid.loss, 'f', 3), percentText(epoch.valid.accuracy),
-                           durationText(epoch.seconds)};
+        return QStringList{
+            epoch.epoch == 0 ? tr("Solved head") : fill(epoch.frozen ? tr("%1 (frozen)") : "%1", epoch.epoch),
+            QString::number(epoch.trainLoss, 'f', 3), QString::number(epoch.valid.loss, 'f', 3),
+            percentText(epoch.valid.accuracy), durationText(epoch.seconds)};
     });
 }
 

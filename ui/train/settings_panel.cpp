@@ -1,6 +1,7 @@
 #include "ui/train/settings_panel.h"
 
 #include "core/jobs/prefetcher.h"
+#include "ui/train/preset_picker.h"
 #include "ui/widgets/config_form.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/notice.h"
@@ -15,12 +16,25 @@
 namespace pupil::ui {
 namespace {
 
-QString planText(const TrainingConfig& config, const Recipe& recipe) {
-    const QString plan = fill(tr("%1 epochs of %2 steps, on pictures of %3 x %3."), recipe.totalEpochs(),
-                              recipe.stepsPerEpoch, recipe.size);
-    return recipe.phases.size() > 1
-               ? plan + u' ' + fill(tr("Frozen at first, for %1 of them."), config.freezeEpochs)
-               : plan;
+QString planText(const Recipe& recipe) {
+    QStringList sentences;
+    if (recipe.solvesHead) {
+        sentences << (recipe.phases.empty()
+                          ? fill(tr("Only the head is solved, on pictures of %1 x %1."), recipe.size)
+                          : tr("The head is solved first."));
+    }
+    if (!recipe.phases.empty()) {
+        sentences << fill(tr("%1 epochs of %2 steps, on pictures of %3 x %3."), recipe.totalEpochs(),
+                          recipe.stepsPerEpoch, recipe.size);
+    }
+    if (recipe.phases.size() > 1) {
+        sentences << fill(tr("Frozen at first, for %1 of them."), recipe.frozenEpochs);
+    }
+    if (recipe.earlySteps > 0) {
+        sentences << fill(tr("%1 x %1 at first, for %2 of them."), recipe.earlySize,
+                          recipe.earlySteps / recipe.stepsPerEpoch);
+    }
+    return sentences.join(u' ');
 }
 
 } // namespace
@@ -34,11 +48,11 @@ SettingsPanel::SettingsPanel(Workbench& bench)
         {"epochs", tr("Epochs"), tr("How many times the whole model goes through the pictures.")},
         &TrainingConfig::epochs, {1, epochLimit}, &Recipe::epochs);
     addRate(*form);
-    QLabel* plan = hintLabel();
+    QLabel* plan = named("plan", hintLabel());
     form->follow(
-        [this, plan](const TrainingConfig& config) { plan->setText(planText(config, m_bench.recipe())); });
-    setLayout(column(
-        {heading(tr("Settings")), form, m_rateProblem, plan, folded(tr("More settings"), makeExpertForm())}));
+        [this, plan](const TrainingConfig& /*config*/) { plan->setText(planText(m_bench.recipe())); });
+    setLayout(column({heading(tr("Settings")), new PresetPicker(bench), form, m_rateProblem, plan,
+                      folded(tr("More settings"), makeExpertForm())}));
 }
 
 bool SettingsPanel::hasValidInput() const {
@@ -153,12 +167,10 @@ QWidget* SettingsPanel::makeExpertForm() {
                tr("The share of the run in which the rate rises, or for flat-then-cosine stays flat.")},
               warmUp);
 
-    auto* frozenEpochs = new QSpinBox;
-    frozenEpochs->setRange(0, epochLimit);
-    form->bind(frozenEpochs, &TrainingConfig::freezeEpochs);
-    form->add({"freezeEpochs", tr("Frozen epochs"),
-               tr("Epochs at the start of fine-tuning in which only the head and norm layers learn.")},
-              frozenEpochs);
+    QWidget* frozenEpochs = form->addOptional(
+        {"freezeEpochs", tr("Frozen epochs"),
+         tr("Epochs at the start of fine-tuning in which only the head and norm layers learn.")},
+        &TrainingConfig::freezeEpochs, {0, epochLimit}, &Recipe::frozenEpochs);
 
     auto* freeze = new QCheckBox(tr("Keep frozen throughout"));
     connect(freeze, &QCheckBox::clicked, this,
@@ -176,9 +188,21 @@ QWidget* SettingsPanel::makeExpertForm() {
         freeze->setChecked(config.freeze);
     });
 
+    QList<Choice<std::optional<Head>>> heads{{.title = QT_TR_NOOP("Auto")}};
+    for (const auto& head : headChoices) {
+        heads.append({.value = head.value, .title = head.title});
+    }
+    form->addChoice({"head", tr("Head"),
+                     tr("The new layers that turn the model's features into your classes. Auto solves one "
+                        "layer on the pretrained features; the others start at random.")},
+                    &TrainingConfig::head, heads);
     form->addChoice(
-        {"head", tr("Head"), tr("The new layers that turn the model's features into your classes.")},
-        &TrainingConfig::head, headChoices);
+        {"progressive", tr("Small at first"),
+         tr("The first two thirds of the epochs see pictures with half the pixels, which is quicker.")},
+        &TrainingConfig::progressive,
+        QList<Choice<std::optional<bool>>>{{.title = QT_TR_NOOP("Auto")},
+                                           {.value = true, .title = QT_TR_NOOP("On")},
+                                           {.value = false, .title = QT_TR_NOOP("Off")}});
     auto* balance = new QCheckBox(tr("Balance"));
     connect(balance, &QCheckBox::clicked, this, [this](bool on) {
         m_bench.training.edit([on](TrainingConfig& config) { config.balance = on; });
@@ -209,6 +233,16 @@ QWidget* SettingsPanel::makeExpertForm() {
                        tr("Threads that prepare pictures; the result does not depend on them.")},
                       &TrainingConfig::loaderThreads, {1, threadLimit},
                       [](const Recipe& /*recipe*/) { return defaultLoaderThreads(); });
+    auto* cache = new QSpinBox;
+    cache->setRange(0, cacheMegabyteLimit);
+    cache->setSingleStep(256);
+    cache->setSuffix(tr(" MB"));
+    form->bind(cache, &TrainingConfig::cacheMegabytes);
+    form->add({"cache", tr("Picture cache"), tr("Memory for decoded pictures; the rest wait on the disk.")},
+              cache);
+    form->addChoice({"precision", tr("Precision"),
+                     tr("bf16 has fewer digits, and can be quicker on a device that is built for it.")},
+                    &TrainingConfig::precision, precisionChoices);
     return form;
 }
 

@@ -26,7 +26,7 @@ void SummaryView::refresh() {
     const TrainingConfig& config = m_bench.training.config();
     const Architecture architecture{
         .backbone = config.model,
-        .head = config.head,
+        .head = m_bench.recipe().head,
         .outputs = std::clamp(static_cast<int>(m_bench.data.dataset().classes.size()), 2, classLimit)};
     m_runner.start(
         [architecture, size = m_bench.recipe().size](Job& /*job*/) { return summarise(architecture, size); },

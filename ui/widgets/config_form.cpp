@@ -46,8 +46,8 @@ void ConfigForm::follow(const std::function<void(const TrainingConfig&)>& refres
     refresh(m_bench.training.config());
 }
 
-void ConfigForm::addOptional(const Caption& caption, std::optional<int> TrainingConfig::* setting,
-                             Range range, const std::function<int(const Recipe&)>& automatic) {
+QWidget* ConfigForm::addOptional(const Caption& caption, std::optional<int> TrainingConfig::* setting,
+                                 Range range, const std::function<int(const Recipe&)>& automatic) {
     auto* box = new AutoSpinBox;
     box->setRange(range.low - 1, range.high);
     box->setKeyboardTracking(false);
@@ -63,6 +63,7 @@ void ConfigForm::addOptional(const Caption& caption, std::optional<int> Training
     });
     add({caption.name, caption.label, caption.help + u' ' + tr("Empty the box for Pupil's own choice.")},
         box);
+    return box;
 }
 
 } // namespace pupil::ui

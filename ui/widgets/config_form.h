@@ -29,8 +29,8 @@ public:
     void follow(const std::function<void(const TrainingConfig&)>& refresh);
 
     /// A number that Pupil chooses unless the user does. `automatic` gives Pupil's choice.
-    void addOptional(const Caption& caption, std::optional<int> TrainingConfig::* setting, Range range,
-                     const std::function<int(const Recipe&)>& automatic);
+    QWidget* addOptional(const Caption& caption, std::optional<int> TrainingConfig::* setting, Range range,
+                         const std::function<int(const Recipe&)>& automatic);
 
     /// `choices` has rows with a value and a title. A value that is none of them shows as "Custom".
     template <class Value>

@@ -4,6 +4,7 @@
 #include "core/imaging/decode.h"
 #include "core/jobs/prefetcher.h"
 #include "core/tasks/images/image_model.h"
+#include "core/vectors/matrix.h"
 
 #include <QDir>
 
@@ -78,6 +79,7 @@ Predictions Classifier::predict(const QStringList& paths, Job& job) const {
     const int batchSize = m_model->inferenceBatchSize();
     Prefetcher<cv::Mat> inputs({.end = files.size(), .ahead = 2 * batchSize},
                                [&](qint64 i) { return pipeline.render(pipeline.presize(files[i])); });
+    Inference inference(*m_model);
     std::vector<cv::Mat> batch;
     for (qsizetype i = 0; i < files.size(); ++i) {
         job.report(tr("Predicting"), i, files.size());
@@ -89,8 +91,9 @@ Predictions Classifier::predict(const QStringList& paths, Job& job) const {
         }
         if (std::ssize(batch) == batchSize || (i + 1 == files.size() && !batch.empty())) {
             auto answer = result.answers.end() - std::ssize(batch);
-            for (const auto& logits : m_model->infer(std::exchange(batch, {}))) {
-                conclude(*answer++, logits, card());
+            const cv::Mat logits = inference.logits(std::exchange(batch, {}));
+            for (int row = 0; row < logits.rows; ++row) {
+                conclude(*answer++, rowOf(logits, row), card());
             }
         }
     }
@@ -108,7 +111,7 @@ Evaluation Classifier::evaluate(const Dataset& dataset, std::optional<Split> onl
                     tr("Label them with one class each."))
             .about(dataset.root);
     }
-    PictureSet pictures(examples, Pipeline(card().framing), 0);
+    PictureSet pictures(examples, Pipeline(card().framing), {});
     if (pictures.size() == 0) {
         throw Error(fill(tr("No picture%1 has one of the model's classes, which are %2."),
                          only ? fill(tr(" in the %1 split"), keyOf(splitChoices, *only)) : QString(),
@@ -116,7 +119,7 @@ Evaluation Classifier::evaluate(const Dataset& dataset, std::optional<Split> onl
                     tr("Check the folder, the labelling rule and the split."))
             .about(dataset.root);
     }
-    return m_model->evaluate(pictures, defaultLoaderThreads(), job);
+    return Inference(*m_model).evaluate(pictures, defaultLoaderThreads(), job);
 }
 
 DatasetRules rulesFor(const ModelCard& card, const Scan& scan, DatasetRules rules, Job& job) {

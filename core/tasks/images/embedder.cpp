@@ -9,22 +9,15 @@ Embedder::Embedder(const TrainingConfig& config, Job& job)
                                     .head = Head::Plain,
                                     .classes = {"unused"},
                                     .framing = {.size = config.size.value_or(Framing().size)}},
-                                   config, job)) {}
+                                   config, job)),
+      m_inference(std::make_shared<Inference>(*m_model)) {}
 
 int Embedder::batchSize() const {
     return m_model->inferenceBatchSize();
 }
 
 cv::Mat Embedder::embed(const std::vector<cv::Mat>& pictures) const {
-    const at::NoGradGuard noGradients;
-    at::Tensor value = m_model->input(pictures);
-    const std::span stages = m_model->network().stages();
-    for (const Stage& stage : stages.first(stages.size() - 1)) {
-        value = stage.layer->forward(value, {});
-    }
-    value = value.cpu().contiguous();
-    return cv::Mat(static_cast<int>(value.size(0)), static_cast<int>(value.size(1)), CV_32F, value.data_ptr())
-        .clone();
+    return m_inference->features(pictures);
 }
 
 } // namespace pupil

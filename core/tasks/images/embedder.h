@@ -9,6 +9,7 @@
 namespace pupil {
 
 class ImageModel;
+class Inference;
 
 /// A backbone without a head.
 class Embedder {
@@ -22,6 +23,7 @@ public:
 
 private:
     std::shared_ptr<ImageModel> m_model;
+    std::shared_ptr<Inference> m_inference;
 };
 
 } // namespace pupil

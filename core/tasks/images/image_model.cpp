@@ -1,8 +1,18 @@
 #include "core/tasks/images/image_model.h"
 
 #include "core/jobs/prefetcher.h"
+#include "core/vectors/matrix.h"
 
 namespace pupil {
+namespace {
+
+cv::Mat toMatrix(const at::Tensor& tensor) {
+    const at::Tensor plain = tensor.cpu().contiguous();
+    return cv::Mat(static_cast<int>(plain.size(0)), static_cast<int>(plain.size(1)), CV_32F, plain.data_ptr())
+        .clone();
+}
+
+} // namespace
 
 std::unique_ptr<ImageModel> ImageModel::fromBytes(const QByteArray& bytes) {
     const TensorFile file = parseTensors(bytes);
@@ -44,16 +54,24 @@ at::Tensor ImageModel::input(const std::vector<cv::Mat>& pictures) const {
     for (const cv::Mat& picture : pictures) {
         views.push_back(at::from_blob(picture.data, {picture.rows, picture.cols, 3}, at::kByte));
     }
-    const auto perChannel = [&](const std::array<double, 3>& values) {
-        return at::tensor(at::ArrayRef<double>(values)).mul(255).to(at::kFloat).to(m_device);
+    const int64_t width = pictures.front().cols;
+    at::Tensor bytes = at::empty({std::ssize(pictures), pictures.front().rows, width, 3},
+                                 at::TensorOptions(at::kByte).pinned_memory(m_device.is_cuda()));
+    // A factor for each place in a row, because LibTorch does not vectorise a loop over three channels.
+    const auto alongRow = [&](const std::array<double, 3>& values) {
+        return at::tensor(at::ArrayRef<double>(values))
+            .mul(255)
+            .to(at::kFloat)
+            .repeat({width, 1})
+            .to(m_device);
     };
     // Bytes cross to the device, a quarter of what floats would be. The permutation leaves them
     // channels-last.
-    return at::stack(views)
-        .to(m_device)
+    return at::stack_out(bytes, views)
+        .to(m_device, /*non_blocking=*/m_device.is_cuda())
         .to(at::kFloat)
-        .sub_(perChannel(m_card.normalisation.mean))
-        .div_(perChannel(m_card.normalisation.deviation))
+        .sub_(alongRow(m_card.normalisation.mean))
+        .div_(alongRow(m_card.normalisation.deviation))
         .permute({0, 3, 1, 2});
 }
 
@@ -61,34 +79,36 @@ at::Tensor ImageModel::logits(const std::vector<cv::Mat>& pictures, const Pass& 
     return m_network.forward(input(pictures), pass);
 }
 
-std::vector<std::vector<float>> ImageModel::infer(const std::vector<cv::Mat>& pictures) {
-    const at::NoGradGuard noGradients;
-    std::vector<std::vector<float>> rows;
-    for (const at::Tensor& row : logits(pictures, {}).cpu().contiguous().unbind()) {
-        rows.emplace_back(row.const_data_ptr<float>(), row.const_data_ptr<float>() + row.numel());
-    }
-    return rows;
-}
-
 int ImageModel::inferenceBatchSize() const {
     constexpr int pixelsPerBatch = 16 * 224 * 224;
     return std::clamp(pixelsPerBatch / (m_card.framing.size * m_card.framing.size), 1, 64);
 }
 
-Evaluation ImageModel::evaluate(PictureSet& pictures, int loaderThreads, Job& job) {
-    const int batchSize = inferenceBatchSize();
+cv::Mat Inference::logits(const std::vector<cv::Mat>& pictures) {
+    const at::NoGradGuard noGradients;
+    return toMatrix(m_model.logits(pictures, {.packed = &m_packed}));
+}
+
+cv::Mat Inference::features(const std::vector<cv::Mat>& pictures) {
+    const at::NoGradGuard noGradients;
+    return toMatrix(m_model.network().features(m_model.input(pictures), {.packed = &m_packed}));
+}
+
+Evaluation Inference::evaluate(PictureSet& pictures, int loaderThreads, Job& job) {
+    const int batchSize = m_model.inferenceBatchSize();
     Prefetcher<Batch> batches(
         {.end = (pictures.size() + batchSize - 1) / batchSize, .threads = loaderThreads},
         [&](qint64 number) { return pictures.batchInOrder(number, batchSize); });
-    Evaluation evaluation(m_card.classes, m_card.threshold);
+    Evaluation evaluation(m_model.card().classes, m_model.card().threshold);
     while (evaluation.total() < pictures.size()) {
         job.report(tr("Checking the model"), evaluation.total(), pictures.size());
         const Batch batch = batches.take();
-        const auto rows = infer(batch.pictures);
-        for (qsizetype i = 0; i < batch.labels.size(); ++i) {
-            evaluation.add(batch.labels[i], rows[i]);
+        const cv::Mat rows = logits(batch.pictures);
+        for (int i = 0; i < rows.rows; ++i) {
+            evaluation.add(batch.labels[i], rowOf(rows, i));
         }
     }
+    m_secondsWaited += batches.secondsWaited();
     return evaluation;
 }
 

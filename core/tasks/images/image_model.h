@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/device/page_pool.h"
 #include "core/metrics/evaluation.h"
 #include "core/models/network.h"
 #include "core/tasks/images/model_card.h"
@@ -25,15 +26,31 @@ public:
 
     [[nodiscard]] at::Tensor input(const std::vector<cv::Mat>& pictures) const;
     [[nodiscard]] at::Tensor logits(const std::vector<cv::Mat>& pictures, const Pass& pass);
-    /// One row of logits per picture, with no gradients.
-    [[nodiscard]] std::vector<std::vector<float>> infer(const std::vector<cv::Mat>& pictures);
     [[nodiscard]] int inferenceBatchSize() const;
-    [[nodiscard]] Evaluation evaluate(PictureSet& pictures, int loaderThreads, Job& job);
 
 private:
     ModelCard m_card;
     Network m_network;
     at::Device m_device = at::kCPU;
+};
+
+/// Runs a model with no gradients, on one thread at a time. Its weights must not change meanwhile.
+class Inference {
+public:
+    explicit Inference(ImageModel& model) : m_model(model) {}
+
+    // One row per picture.
+    [[nodiscard]] cv::Mat logits(const std::vector<cv::Mat>& pictures);
+    [[nodiscard]] cv::Mat features(const std::vector<cv::Mat>& pictures);
+
+    [[nodiscard]] Evaluation evaluate(PictureSet& pictures, int loaderThreads, Job& job);
+    [[nodiscard]] double secondsWaited() const { return m_secondsWaited; } ///< For pictures, in evaluate().
+
+private:
+    ImageModel& m_model;
+    KeepPages m_pages;
+    PackedWeights m_packed;
+    double m_secondsWaited = 0;
 };
 
 } // namespace pupil

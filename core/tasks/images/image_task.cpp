@@ -1,14 +1,13 @@
 #include "core/tasks/images/image_task.h"
 
+#include "core/imaging/shrink.h"
+
 #include <ATen/CPUGeneratorImpl.h>
 
 #include <limits>
 
 namespace pupil {
 namespace {
-
-constexpr qint64 trainingCacheBytes = qint64{1024} << 20;
-constexpr qint64 validationCacheBytes = qint64{256} << 20;
 
 struct Snapshot {
     TensorMap weights;
@@ -18,7 +17,7 @@ struct Snapshot {
 
 ModelCard cardFor(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe) {
     ModelCard card{.backbone = backboneNamed(config.model).key,
-                   .head = config.head,
+                   .head = recipe.head,
                    .threshold = dataset.multiLabel ? std::optional(config.threshold) : std::nullopt,
                    .framing = {.size = recipe.size, .resize = config.resize},
                    .labelRule = dataset.labelRule};
@@ -33,6 +32,12 @@ ModelCard cardFor(const Dataset& dataset, const TrainingConfig& config, const Re
         }
     }
     return card;
+}
+
+/// The budget is shared out by the number of pictures.
+qint64 cacheBytesFor(Split split, const Dataset& dataset, const TrainingConfig& config) {
+    return (qint64{config.cacheMegabytes} << 20) /
+           (dataset.count(Split::Train) + dataset.count(Split::Valid)) * dataset.count(split);
 }
 
 /// What a class's pictures count for, so that rare classes weigh as much as common ones.
@@ -64,17 +69,29 @@ at::Tensor lossOf(const at::Tensor& logits, const Batch& batch, const ModelCard&
 } // namespace
 
 ImageTask::ImageTask(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe, Job& job)
-    : m_seed(config.seed), m_stepsPerEpoch(recipe.stepsPerEpoch),
+    : m_seed(config.seed), m_recipe(recipe), m_bfloat16(config.precision == Precision::Bf16),
       m_loaderThreads(std::max(1, config.loaderThreads.value_or(defaultLoaderThreads()))),
       m_model(ImageModel::starting(cardFor(dataset, config, recipe), config, job)),
       m_optimiser(m_model->network().parameterGroups(), config.weightDecay),
       m_training(examplesOf(dataset, m_model->card().classes, Split::Train),
-                 Pipeline(m_model->card().framing, config.augmentation), trainingCacheBytes),
+                 Pipeline(m_model->card().framing, config.augmentation),
+                 cacheBytesFor(Split::Train, dataset, config)),
       m_validation(examplesOf(dataset, m_model->card().classes, Split::Valid),
-                   Pipeline(m_model->card().framing), validationCacheBytes) {
+                   Pipeline(m_model->card().framing), cacheBytesFor(Split::Valid, dataset, config)) {
     if (config.balance) {
         m_classWeights = classWeights(dataset, m_model->card()).to(at::Device(config.device.toStdString()));
     }
+}
+
+void ImageTask::setPlainHead(const cv::Mat& weights, const cv::Mat& biases) {
+    const at::NoGradGuard noGradients;
+    const TensorMap state = m_model->network().state();
+    state.at("fc.weight").copy_(at::from_blob(weights.data, {weights.rows, weights.cols}));
+    state.at("fc.bias").copy_(at::from_blob(biases.data, {biases.cols}));
+}
+
+double ImageTask::secondsWaited() const {
+    return m_secondsWaited + (m_batches ? m_batches->secondsWaited() : 0);
 }
 
 void ImageTask::beginPhase(bool frozen) {
@@ -86,10 +103,13 @@ void ImageTask::beginPhase(bool frozen) {
 StepResult ImageTask::step(const StepSettings& settings) {
     const Batch batch = batchFor(settings.step);
     // Running statistics start as a plain mean, or a short run would end with mostly their starting values.
+    // A solved head is right only for the statistics that its features were made with.
     const Pass pass{.training = true,
+                    .fixedNorms = m_recipe.solvesHead,
                     .normMomentum = std::max(0.1, 1.0 / static_cast<double>(settings.step + 1)),
                     .random = at::detail::createCPUGenerator(
-                        Random{m_seed, ~static_cast<std::uint64_t>(settings.step)}.next())};
+                        Random{m_seed, ~static_cast<std::uint64_t>(settings.step)}.next()),
+                    .bfloat16 = m_bfloat16};
     const at::Tensor logits = m_model->logits(batch.pictures, pass);
     const at::Tensor loss = lossOf(logits, batch, m_model->card(), m_classWeights);
     loss.backward();
@@ -97,18 +117,30 @@ StepResult ImageTask::step(const StepSettings& settings) {
     return {.loss = loss.item<double>(), .samples = static_cast<int>(batch.labels.size())};
 }
 
+Batch ImageTask::makeBatch(qint64 step) {
+    Batch batch = m_training.trainingBatch(m_seed, step, m_recipe.stepsPerEpoch);
+    if (step < m_recipe.earlySteps) {
+        for (cv::Mat& picture : batch.pictures) {
+            picture = shrink(picture, {m_recipe.earlySize, m_recipe.earlySize});
+        }
+    }
+    return batch;
+}
+
 Batch ImageTask::batchFor(qint64 step) {
     if (!m_batches || m_batches->position() != step) {
         m_batches = std::make_unique<Prefetcher<Batch>>(
             Prefetcher<Batch>::Plan{
                 .first = step, .end = std::numeric_limits<qint64>::max(), .threads = m_loaderThreads},
-            [this](qint64 number) { return m_training.trainingBatch(m_seed, number, m_stepsPerEpoch); });
+            [this](qint64 number) { return makeBatch(number); });
     }
     return m_batches->take();
 }
 
 Metrics ImageTask::validate(Job& job) {
-    m_evaluation = m_model->evaluate(m_validation, m_loaderThreads, job);
+    Inference inference(*m_model);
+    m_evaluation = inference.evaluate(m_validation, m_loaderThreads, job);
+    m_secondsWaited += inference.secondsWaited();
     return {.loss = m_evaluation.loss(), .accuracy = m_evaluation.accuracy()};
 }
 

@@ -14,7 +14,7 @@ public:
     /// has passed checkReadiness().
     ImageTask(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe, Job& job);
 
-    [[nodiscard]] int stepsPerEpoch() const override { return m_stepsPerEpoch; }
+    [[nodiscard]] int stepsPerEpoch() const override { return m_recipe.stepsPerEpoch; }
     [[nodiscard]] int groupCount() const override { return m_optimiser.groupCount(); }
     void beginPhase(bool frozen) override;
     StepResult step(const StepSettings& settings) override;
@@ -22,14 +22,19 @@ public:
     [[nodiscard]] std::any snapshot() const override;
     void restore(const std::any& snapshot) override;
 
+    void setPlainHead(const cv::Mat& weights, const cv::Mat& biases);
+    [[nodiscard]] double secondsWaited() const; ///< For pictures, in steps and in validation.
     [[nodiscard]] ImageModel& model() const { return *m_model; }
     [[nodiscard]] const Evaluation& lastEvaluation() const { return m_evaluation; }
 
 private:
+    [[nodiscard]] Batch makeBatch(qint64 step);
     [[nodiscard]] Batch batchFor(qint64 step);
 
+    KeepPages m_pages;
     std::uint64_t m_seed;
-    int m_stepsPerEpoch;
+    Recipe m_recipe;
+    bool m_bfloat16;
     int m_loaderThreads;
     std::unique_ptr<ImageModel> m_model;
     Adam m_optimiser;
@@ -38,6 +43,7 @@ private:
     PictureSet m_training;
     PictureSet m_validation;
     Evaluation m_evaluation;
+    double m_secondsWaited = 0;                   ///< In validation.
     std::unique_ptr<Prefetcher<Batch>> m_batches; ///< Last, so that its threads end before what they read.
 };
 

@@ -11,21 +11,20 @@ QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, st
     }
     QList<Example> examples;
     for (const Item& item : dataset.items) {
-        QList<int> known;
-        std::ranges::transform(item.labels, std::back_inserter(known),
-                               [&](int label) { return labels[label]; });
-        known.removeAll(-1);
-        if (item.isUsed() && (item.noneOfThem || !known.isEmpty()) &&
-            item.split == split.value_or(item.split)) {
-            examples.append({.file = dataset.fileOf(item), .labels = known});
+        const auto known = item.labelsAmong(labels);
+        if (item.isUsed() && known && item.split == split.value_or(item.split)) {
+            examples.append({.file = dataset.fileOf(item), .labels = *known});
         }
     }
     return examples;
 }
 
-PictureSet::PictureSet(QList<Example> examples, const Pipeline& pipeline, qint64 byteBudget)
-    : m_examples(std::move(examples)), m_pipeline(pipeline), m_cache(m_examples.size()),
-      m_bytesLeft(byteBudget) {}
+PictureSet::PictureSet(QList<Example> examples, const Pipeline& pipeline, std::optional<qint64> memoryBudget)
+    : m_examples(std::move(examples)), m_pipeline(pipeline) {
+    if (memoryBudget) {
+        m_cache.emplace(m_examples.size(), *memoryBudget);
+    }
+}
 
 Batch PictureSet::trainingBatch(std::uint64_t seed, qint64 step, int stepsPerEpoch) {
     const auto epoch = static_cast<std::uint64_t>(step / stepsPerEpoch);
@@ -58,19 +57,14 @@ std::vector<int> PictureSet::members(std::uint64_t seed, std::uint64_t epoch, in
 
 void PictureSet::append(Batch& batch, int index, Random random) {
     const Example& example = m_examples.at(index);
-    std::unique_lock lock(m_mutex);
-    Presized picture = m_cache[index];
-    lock.unlock();
-    if (picture.pixels.empty()) {
+    std::optional<Presized> picture = m_cache ? m_cache->find(index) : std::nullopt;
+    if (!picture) {
         picture = m_pipeline.presize(example.file);
-        const auto bytes = qint64{picture.pixels.rows} * picture.pixels.cols * picture.pixels.channels();
-        const std::scoped_lock keeping(m_mutex);
-        if (bytes <= m_bytesLeft && m_cache[index].pixels.empty()) {
-            m_bytesLeft -= bytes;
-            m_cache[index] = picture;
+        if (m_cache) {
+            m_cache->keep(index, *picture);
         }
     }
-    batch.pictures.push_back(m_pipeline.render(picture, random));
+    batch.pictures.push_back(m_pipeline.render(*picture, random));
     batch.labels.append(example.labels);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/dataset/dataset.h"
-#include "core/imaging/pipeline.h"
+#include "core/imaging/presized_cache.h"
 
 #include <mutex>
 #include <vector>
@@ -22,11 +22,11 @@ struct Batch {
     QList<QList<int>> labels;
 };
 
-/// Turns examples into batches, from any number of threads. Presized pictures are kept until they fill
-/// the budget; the rest are decoded each time, with the same result.
+/// Turns examples into batches, from any number of threads. The cache never changes a batch.
 class PictureSet {
 public:
-    PictureSet(QList<Example> examples, const Pipeline& pipeline, qint64 byteBudget);
+    /// With no budget, for pictures that are seen once, nothing is kept.
+    PictureSet(QList<Example> examples, const Pipeline& pipeline, std::optional<qint64> memoryBudget);
 
     [[nodiscard]] int size() const { return static_cast<int>(m_examples.size()); }
     /// Shuffled anew each epoch. Depends on the arguments alone.
@@ -39,9 +39,8 @@ private:
 
     QList<Example> m_examples;
     Pipeline m_pipeline;
+    std::optional<PresizedCache> m_cache;
     std::mutex m_mutex;
-    std::vector<Presized> m_cache;
-    qint64 m_bytesLeft;
     std::vector<int> m_order;
     std::pair<std::uint64_t, std::uint64_t> m_orderKey; ///< Seed and epoch.
 };

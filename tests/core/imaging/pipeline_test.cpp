@@ -1,4 +1,4 @@
-#include "core/imaging/pipeline.h"
+#include "core/imaging/presized_cache.h"
 #include "core/imaging/shrink.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
@@ -25,6 +25,29 @@ class PipelineTest : public QObject {
     Folder m_folder;
 
 private Q_SLOTS:
+    void theCacheSpillsPastItsBudgetAndGivesUpOnAFullDisk() {
+        const auto pictureOf = [](int i) {
+            return Presized{.pixels = noise({40, 25}, i), .aspect = 1.0 + i};
+        };
+        const FullDisk disk(4 * 3000 + 10);
+        PresizedCache cache(9, 2 * 3000 + 10);
+        for (int i = 8; i >= 0; --i) {
+            cache.keep(i, pictureOf(i));
+        }
+        QString places;
+        for (int i = 0; i < 9; ++i) {
+            const Presized found = cache.find(i).value_or(Presized());
+            if (found.pixels.empty()) {
+                places += '-';
+                continue;
+            }
+            places += cache.find(i).value_or(Presized()).pixels.data == found.pixels.data ? 'm' : 'd';
+            QCOMPARE(meanDifference(found.pixels, pictureOf(i).pixels), 0);
+            QCOMPARE(found.aspect, 1.0 + i);
+        }
+        QCOMPARE(places, "---ddddmm");
+    }
+
     void onePixelStripesShrinkToEvenGrey() {
         cv::Mat pair(1, 2, CV_8UC3, cv::Scalar::all(0));
         pair.col(1) = cv::Scalar::all(255);

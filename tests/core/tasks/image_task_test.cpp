@@ -1,5 +1,5 @@
+#include "core/runs/train.h"
 #include "core/tasks/images/image_task.h"
-#include "core/tasks/images/train.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -76,7 +76,7 @@ private Q_SLOTS:
         }
         const Pipeline pipeline({.size = 16}, TrainingConfig().augmentation);
         PictureSet cached(examples, pipeline, 1 << 20);
-        PictureSet uncached(examples, pipeline, 0);
+        PictureSet uncached(examples, pipeline, {});
         std::array<QList<QList<int>>, 2> epochs;
         for (int number = 0; number < 6; ++number) {
             const Batch batch = cached.trainingBatch(1, number, 3);

@@ -16,7 +16,8 @@ class ConfigTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:
     void everySettingSurvivesJson() {
-        const TrainingConfig config{.model = "resnet50",
+        const TrainingConfig config{.preset = Preset::Best,
+                                    .model = "resnet50",
                                     .weights = "my weights.safetensors",
                                     .head = Head::Plain,
                                     .size = 225,
@@ -29,11 +30,14 @@ private Q_SLOTS:
                                     .pctStart = 0.1,
                                     .freezeEpochs = 2,
                                     .freeze = true,
+                                    .progressive = false,
                                     .weightDecay = 0.3,
                                     .device = "mps",
+                                    .precision = Precision::Bf16,
                                     .seed = 4'000'000'000,
                                     .threads = 3,
-                                    .loaderThreads = 5};
+                                    .loaderThreads = 5,
+                                    .cacheMegabytes = 9};
         QCOMPARE(parsed(QJsonDocument(toJson(config)).toJson()), config);
         QCOMPARE(withJson(config, toJson(TrainingConfig())), TrainingConfig());
     }
@@ -58,6 +62,8 @@ private Q_SLOTS:
         add(R"({"epoch": 2})", "no setting \"epoch\"");
         add(R"({"lr": "1e-3:1e-5"})", "rising range");
         add(R"({"lr": "nan"})", "not a learning rate");
+        add(R"({"preset": "fastest"})", "balanced");
+        add(R"({"cache_mb": -1})", "cannot be -1");
         add(R"({"lr": -1})", "not a learning rate");
         add(R"({"pct_start": 25})", "pct-start");
         add(R"({"schedule": "fast"})", "one-cycle");

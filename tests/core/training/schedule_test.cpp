@@ -48,14 +48,16 @@ private Q_SLOTS:
 
     void fineTuneFreezesFirstThenHalvesAndSpreads() {
         const Recipe recipe =
-            makeRecipe({.batchSize = 10, .epochs = 3, .rate = parseRate("2e-3")}, {.trainingCount = 100});
+            makeRecipe({.head = Head::ConcatPool, .batchSize = 10, .epochs = 3, .rate = parseRate("2e-3")},
+                       {.trainingCount = 100});
         QCOMPARE(recipe.totalEpochs(), 4);
         QVERIFY(recipe.phases.at(0).frozen && !recipe.phases.at(1).frozen);
         QCOMPARE(recipe.phases[0].steps, 10);
         QCOMPARE(recipe.phases[0].rates.high, 2e-3);
         QCOMPARE(recipe.phases[1].rates.low, 1e-4);
         QCOMPARE(recipe.phases[1].rates.high, 1e-3);
-        QCOMPARE(makeRecipe({.rate = parseRate("1e-6:1e-4")}, {}).phases.at(1).rates, parseRate("1e-6:1e-4"));
+        QCOMPARE(makeRecipe({.rate = parseRate("1e-6:1e-4")}, {}).phases.back().rates,
+                 parseRate("1e-6:1e-4"));
     }
 
     void randomWeightsAreNeverFineTuned() {

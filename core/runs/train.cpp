@@ -1,8 +1,9 @@
-#include "core/tasks/images/train.h"
+#include "core/runs/train.h"
 
 #include "core/base/files.h"
 #include "core/dataset/readiness.h"
 #include "core/device/device.h"
+#include "core/runs/solved_head.h"
 #include "core/tasks/images/image_task.h"
 #include "core/training/callbacks.h"
 #include "core/training/run_folder.h"
@@ -24,12 +25,34 @@ void requireMemory(const TrainingConfig& config, const Recipe& recipe) {
     const qint64 perPicture =
         qint64{backboneNamed(config.model).trainingBytesPerPixel} * recipe.size * recipe.size;
     const qint64 needed = perPicture * recipe.batchSize;
-    if (config.device == "cpu" && needed > physicalMemory()) {
+    if (config.device == "cpu" && !recipe.phases.empty() && needed > physicalMemory()) {
         throw Error(fill(tr("A batch of %1 pictures of size %2 needs about %3 GB of memory, and this machine "
                             "has %4 GB."),
                          recipe.batchSize, recipe.size, needed >> 30, physicalMemory() >> 30),
                     tr("Lower the batch size or the picture size."));
     }
+}
+
+Precision precisionOn(const Device& device, Precision wanted) {
+    if (wanted == Precision::Bf16 && !device.hasBfloat16) {
+        throw Error(
+            fill(tr("The device %1 has no bf16 arithmetic, and imitating it would be slow."), device.name),
+            tr("Choose the precision auto or fp32."));
+    }
+    return wanted == Precision::Auto ? Precision::Fp32 : wanted;
+}
+
+/// Gives the task its solved head, and tells of it as of an epoch before the first.
+Evaluation startSolved(ImageTask& task, const Dataset& dataset, const TrainingConfig& config, Job& job,
+                       const EventSink& sink) {
+    const double began = job.seconds();
+    const SolvedHead head = solveHead(dataset, config, task.model().card(), job);
+    task.setPlainHead(head.weights, head.biases);
+    sink(EpochEvent{.frozen = true,
+                    .trainLoss = head.training.loss(),
+                    .valid = {.loss = head.validation.loss(), .accuracy = head.validation.accuracy()},
+                    .seconds = job.seconds() - began});
+    return head.validation;
 }
 
 Setup setUp(const Dataset& dataset, TrainingConfig config) {
@@ -42,9 +65,12 @@ Setup setUp(const Dataset& dataset, TrainingConfig config) {
     const Recipe recipe = makeRecipe(config, factsOf(dataset));
     config.size = recipe.size;
     config.batchSize = recipe.batchSize;
-    config.epochs = recipe.epochs;
+    config.epochs = recipe.epochs > 0 ? std::optional(recipe.epochs) : std::nullopt;
+    config.progressive = recipe.earlySteps > 0;
     config.rate = recipe.rate;
-    config.device = chooseDevice(config.device, listDevices()).name;
+    const Device device = chooseDevice(config.device, listDevices());
+    config.device = device.name;
+    config.precision = precisionOn(device, config.precision);
     config.threads = config.threads.value_or(defaultThreads);
     requireMemory(config, recipe);
     at::set_num_threads(*config.threads);
@@ -91,17 +117,32 @@ TrainingResult trainClassifier(const Dataset& dataset, const TrainingConfig& con
                       .epochs = setup.recipe.totalEpochs(),
                       .stepsPerEpoch = setup.recipe.stepsPerEpoch});
 
-    NanGuard guard;
-    Reporter reporter(record);
-    const FitResult fitted = fit(task, setup.recipe.phases, {&guard, &reporter}, job);
+    const double began = job.seconds();
+    Evaluation evaluation =
+        setup.recipe.solvesHead ? startSolved(task, dataset, setup.config, job, record) : Evaluation();
+    const double solved = job.seconds();
+    FitResult fitted;
+    double dataWait = 0;
+    if (setup.recipe.phases.empty()) {
+        fitted.imagesPerSecond =
+            (dataset.count(Split::Train) + dataset.count(Split::Valid)) / (solved - began);
+    } else {
+        NanGuard guard;
+        Reporter reporter(record);
+        fitted = fit(task, setup.recipe.phases, {&guard, &reporter}, job);
+        evaluation = task.lastEvaluation();
+        dataWait = task.secondsWaited() / (job.seconds() - solved);
+    }
 
     job.report(tr("Saving the model"));
     const QByteArray bytes = task.model().toBytes();
     TrainingResult result{.classifier = Classifier(bytes),
-                          .evaluation = task.lastEvaluation(),
+                          .evaluation = evaluation,
                           .modelPath = run.modelPath(),
                           .device = setup.config.device,
-                          .fit = fitted};
+                          .precision = setup.config.precision,
+                          .fit = fitted,
+                          .dataWait = dataWait};
     try {
         writeFile(result.modelPath, bytes);
     } catch (const Error& error) {
@@ -113,7 +154,10 @@ TrainingResult trainClassifier(const Dataset& dataset, const TrainingConfig& con
 
 RateSearch findClassifierRate(const Dataset& dataset, const TrainingConfig& config, const RateSweep& sweep,
                               Job& job, const EventSink& sink) {
-    const Setup setup = setUp(dataset, config);
+    // A solved head leaves the loss no room to fall, so the search starts from a random one.
+    TrainingConfig unsolved = config;
+    unsolved.head = config.head.value_or(Head::ConcatPool);
+    const Setup setup = setUp(dataset, unsolved);
     ImageTask task(dataset, setup.config, setup.recipe, job);
     for (const QString& warning : setup.warnings) {
         sink(NoticeEvent{warning});

@@ -1,5 +1,5 @@
 #include "core/base/files.h"
-#include "core/tasks/images/train.h"
+#include "core/runs/train.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

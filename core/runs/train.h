@@ -15,7 +15,9 @@ struct TrainingResult {
     QString modelPath;
     std::optional<Error> saveError; ///< The model is not at modelPath, but `classifier` can still save it.
     QString device;
+    Precision precision = Precision::Fp32;
     FitResult fit;
+    double dataWait = 0; ///< The share of the epochs' time in which the device waited for pictures.
     double seconds = 0;
 };
 

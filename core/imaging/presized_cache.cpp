@@ -1,0 +1,66 @@
+#include "core/imaging/presized_cache.h"
+
+#include "core/base/files.h"
+
+#include <QDir>
+#include <QStorageInfo>
+
+namespace pupil {
+namespace {
+
+qint64 bytesOf(const cv::Mat& pixels) {
+    return static_cast<qint64>(pixels.total() * pixels.elemSize());
+}
+
+} // namespace
+
+std::optional<Presized> PresizedCache::find(qsizetype index) {
+    const std::scoped_lock lock(m_mutex);
+    const Entry& entry = m_entries[index];
+    Presized picture = entry.picture;
+    if (entry.offset >= 0) {
+        picture.pixels.create(entry.size, CV_8UC3);
+        const qint64 bytes = bytesOf(picture.pixels);
+        if (!m_file.seek(entry.offset) || m_file.read(picture.pixels.ptr<char>(), bytes) != bytes) {
+            return {};
+        }
+    }
+    return picture.pixels.empty() ? std::nullopt : std::optional(picture);
+}
+
+void PresizedCache::keep(qsizetype index, const Presized& picture) {
+    const std::scoped_lock lock(m_mutex);
+    Entry& entry = m_entries[index];
+    if (entry.offset >= 0 || !entry.picture.pixels.empty()) {
+        return;
+    }
+    if (bytesOf(picture.pixels) <= m_memoryLeft) {
+        m_memoryLeft -= bytesOf(picture.pixels);
+        entry.picture = picture;
+    } else {
+        entry = {.picture = {.aspect = picture.aspect},
+                 .size = picture.pixels.size(),
+                 .offset = spill(picture.pixels.isContinuous() ? picture.pixels : picture.pixels.clone())};
+    }
+}
+
+qint64 PresizedCache::spill(const cv::Mat& pixels) {
+    if (m_fileLimit < 0) {
+        m_file.setFileTemplate(cacheFolder() + "/pictures-XXXXXX");
+        // Unbuffered, or a write that failed would make the next read fail too.
+        const bool opened = QDir().mkpath(cacheFolder()) &&
+                            static_cast<QFile&>(m_file).open(QFile::ReadWrite | QFile::Unbuffered);
+        m_fileLimit = opened ? std::max<qint64>(0, QStorageInfo(cacheFolder()).bytesAvailable() / 2) : 0;
+    }
+    const qint64 bytes = bytesOf(pixels);
+    if (m_fileEnd + bytes > m_fileLimit) {
+        return -1;
+    }
+    if (!m_file.seek(m_fileEnd) || m_file.write(pixels.ptr<char>(), bytes) != bytes) {
+        m_fileLimit = 0;
+        return -1;
+    }
+    return std::exchange(m_fileEnd, m_fileEnd + bytes);
+}
+
+} // namespace pupil

@@ -1,0 +1,26 @@
+#pragma once
+
+// A plain head in closed form, from the cached features of the backbone as it starts.
+
+#include "core/features/embedding.h"
+#include "core/metrics/evaluation.h"
+#include "core/tasks/images/model_card.h"
+
+namespace pupil {
+
+struct SolvedHead {
+    cv::Mat weights; ///< A row for each of the card's classes.
+    cv::Mat biases;  ///< One row.
+    Evaluation training;
+    Evaluation validation;
+};
+
+/// The pictures that a run uses, and how it embeds them.
+[[nodiscard]] Dataset picturesOfRun(Dataset dataset);
+[[nodiscard]] EmbeddingConfig embeddingFor(const TrainingConfig& config, int size);
+
+/// Only training pictures decide the head. Throws an Error for a picture that is not as it was scanned.
+[[nodiscard]] SolvedHead solveHead(const Dataset& dataset, const TrainingConfig& config,
+                                   const ModelCard& card, Job& job);
+
+} // namespace pupil

@@ -1,0 +1,136 @@
+// Pupil's side of speed.py. It takes the flags of job.py, and prints one measurement as JSON.
+
+#include "core/base/files.h"
+#include "core/kernels/kernels.h"
+#include "core/runs/train.h"
+#include "core/tasks/images/image_task.h"
+
+#include <QCommandLineParser>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include <ATen/Parallel.h>
+
+using namespace pupil;
+
+namespace {
+
+/// From the output of `pupil-cli scan --json`.
+Dataset readDataset(const QString& folder, const QString& scanFile) {
+    const QJsonValue scan = QJsonDocument::fromJson(readFile(scanFile, 1 << 30)).object();
+    Dataset dataset{.root = folder, .multiLabel = scan["multi_label"].toBool()};
+    const QStringList classes = scan["classes"].toObject().keys();
+    for (const QString& name : classes) {
+        dataset.classes.append({.name = name});
+    }
+    for (const QJsonValue entry : scan["items"].toArray()) {
+        Item item{.id = static_cast<int>(dataset.items.size()),
+                  .path = entry["path"].toString(),
+                  .split = valueOf(splitChoices, entry["split"].toString(), "split")};
+        for (const QString& label : entry["labels"].toVariant().toStringList()) {
+            item.labels << static_cast<int>(classes.indexOf(label));
+        }
+        dataset.items << item;
+    }
+    dataset.recount();
+    return dataset;
+}
+
+struct Bench {
+    Dataset dataset;
+    TrainingConfig config;
+    int steps = 0;
+    Job job = Job();
+
+    double secondsFor(const std::function<void()>& work) const {
+        const double began = job.seconds();
+        work();
+        return job.seconds() - began;
+    }
+
+    [[nodiscard]] Recipe recipe() const {
+        return makeRecipe(config, {.trainingCount = dataset.count(Split::Train)});
+    }
+
+    QJsonObject trainingSteps() {
+        ImageTask task(dataset, config, recipe(), job);
+        task.beginPhase(false);
+        const auto step = [&](int number) {
+            return task.step({.step = number, .rates = std::vector<double>(task.groupCount(), 1e-4)}).samples;
+        };
+        step(0);
+        int pictures = 0;
+        const double seconds = secondsFor([&] {
+            for (int number = 1; number <= steps; ++number) {
+                pictures += step(number);
+            }
+        });
+        QJsonObject result{{"images_per_second", pictures / seconds}};
+        if (const kernels::Kernels* own = kernels::forThisProcessor()) {
+            double products = 0;
+            const double spun = secondsFor([&] { products = own->spin(); });
+            result["peak_products_per_second"] = products / spun;
+        }
+        return result;
+    }
+
+    /// On one thread, from the file to the normalised batch, for two whole epochs.
+    QJsonObject loader() {
+        at::set_num_threads(1);
+        const KeepPages pages;
+        const ImageModel model({.backbone = config.model, .classes = dataset.classNames()});
+        PictureSet pictures(examplesOf(dataset, dataset.classNames(), Split::Train),
+                            Pipeline({.size = recipe().size}, config.augmentation),
+                            qint64{config.cacheMegabytes} << 20);
+        const int batches = recipe().stepsPerEpoch;
+        const auto rateOf = [&](int epoch) {
+            return pictures.size() / secondsFor([&] {
+                       for (int step = epoch * batches; step < (epoch + 1) * batches; ++step) {
+                           std::ignore =
+                               model.input(pictures.trainingBatch(config.seed, step, batches).pictures);
+                       }
+                   });
+        };
+        const double first = rateOf(0);
+        return {{"images_per_second", first}, {"later_images_per_second", rateOf(1)}};
+    }
+
+    QJsonObject predict() {
+        const Classifier classifier(ImageTask(dataset, config, recipe(), job).model().toBytes());
+        QStringList files;
+        for (const Example& example : examplesOf(dataset, dataset.classNames(), Split::Valid)) {
+            files << example.file;
+        }
+        const double seconds = secondsFor([&] { std::ignore = classifier.predict(files, job); });
+        return {{"images_per_second", static_cast<double>(files.size()) / seconds}};
+    }
+};
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const QCoreApplication application(argc, argv);
+    QCommandLineParser flags;
+    for (const char* name :
+         {"folder", "scan", "weights", "size", "batch-size", "steps", "workers", "seed", "precision"}) {
+        flags.addOption({name, {}, name});
+    }
+    flags.process(application);
+    Bench bench{.dataset = readDataset(flags.value("folder"), flags.value("scan")),
+                .config = {.weights = flags.value("weights"),
+                           .head = Head::ConcatPool,
+                           .size = flags.value("size").toInt(),
+                           .batchSize = flags.value("batch-size").toInt(),
+                           .device = "cpu",
+                           .precision = valueOf(precisionChoices, flags.value("precision"), "precision"),
+                           .seed = flags.value("seed").toUInt()},
+                .steps = flags.value("steps").toInt()};
+    constexpr auto measures = std::to_array<Choice<QJsonObject (Bench::*)()>>(
+        {{&Bench::trainingSteps, "steps"}, {&Bench::loader, "loader"}, {&Bench::predict, "predict"}});
+    const auto measure = valueOf(measures, flags.positionalArguments().value(0), "measure");
+    QTextStream(stdout) << QJsonDocument((bench.*measure)()).toJson(QJsonDocument::Compact) << '\n';
+    return EXIT_SUCCESS;
+} catch (const std::exception& error) {
+    qCritical("%s", error.what());
+    return EXIT_FAILURE;
+}

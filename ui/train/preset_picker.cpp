@@ -1,0 +1,97 @@
+#include "ui/train/preset_picker.h"
+
+#include "core/runs/estimate.h"
+#include "ui/widgets/parts.h"
+
+#include <QRadioButton>
+#include <QTimer>
+
+namespace pupil::ui {
+namespace {
+
+/// Two figures at most: an estimate is no better than that.
+QString estimateText(double seconds) {
+    const double step = seconds < 10 ? 1 : seconds < 60 ? 5 : seconds < 300 ? 30 : seconds < 3600 ? 60 : 600;
+    return fill(PresetPicker::tr("about %1"), durationText(std::ceil(seconds / step) * step));
+}
+
+QString helpFor(Preset preset) {
+    switch (preset) {
+    case Preset::Quick:
+        return PresetPicker::tr(
+            "Fits only the last layer, to what the pretrained model sees in each picture. "
+            "That is kept, so after a change of labels it takes seconds.");
+    case Preset::Balanced:
+        return PresetPicker::tr("Quick, and then a short training of the whole model.");
+    default:
+        return PresetPicker::tr(
+            "Quick, and then a longer training of the whole model. It gains most on pictures "
+            "that are unlike everyday photos.");
+    }
+}
+
+} // namespace
+
+PresetPicker::PresetPicker(Workbench& bench) : m_bench(bench), m_delay(new QTimer(this)) {
+    QVBoxLayout* layout = column();
+    layout->setSpacing(2);
+    for (const auto& preset : presetChoices) {
+        auto* button = named(preset.key, new QRadioButton(pupil::tr(preset.title)));
+        button->setToolTip(plainToolTip(helpFor(preset.value)));
+        button->setAccessibleDescription(helpFor(preset.value));
+        connect(button, &QRadioButton::clicked, this, [&bench, value = preset.value] {
+            bench.training.setConfig(withPreset(bench.training.config(), value));
+        });
+        const auto follow = [&bench, button, value = preset.value] {
+            button->setChecked(bench.training.config().preset == value);
+        };
+        connect(&bench.training, &TrainingState::configChanged, button, follow);
+        follow();
+        m_times << hintLabel();
+        m_times.last()->setObjectName(fill("%1Time", preset.key));
+        m_times.last()->setWordWrap(false);
+        layout->addLayout(row({button, nullptr, m_times.last()}));
+    }
+    setLayout(layout);
+
+    m_delay->setSingleShot(true);
+    m_delay->setInterval(300);
+    connect(m_delay, &QTimer::timeout, this, &PresetPicker::estimate);
+    const auto soon = [this] { m_delay->start(); };
+    connect(&bench, &Workbench::recipeChanged, this, soon);
+    connect(&bench.data, &DataState::statusChanged, this, soon);
+    connect(&bench.training.runner(), &JobRunner::stateChanged, this, soon);
+    connect(&bench.assistant, &AssistantState::groupsChanged, this, soon); // the features are cached by then
+    connect(&bench.training.estimator(), &JobRunner::failed, this, [this] {
+        for (QLabel* time : m_times) {
+            time->clear(); // training names the cause, where there is room for it
+        }
+    });
+}
+
+void PresetPicker::showEvent(QShowEvent* /*event*/) {
+    m_delay->start();
+}
+
+void PresetPicker::estimate() {
+    if (!isVisible() || m_bench.training.runner().isRunning()) {
+        return;
+    }
+    const bool ready = m_bench.data.isReady();
+    for (QLabel* time : m_times) {
+        time->setText(ready ? tr("estimating…") : QString());
+    }
+    if (!ready) {
+        m_bench.training.estimator().cancel();
+        return;
+    }
+    m_bench.training.estimator().start([dataset = m_bench.data.dataset(), config = m_bench.training.config()](
+                                           Job& job) { return estimatePresets(dataset, config, job); },
+                                       [this](const QList<double>& seconds) {
+                                           for (qsizetype i = 0; i < seconds.size(); ++i) {
+                                               m_times[i]->setText(estimateText(seconds[i]));
+                                           }
+                                       });
+}
+
+} // namespace pupil::ui
