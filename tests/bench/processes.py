@@ -1,10 +1,11 @@
 """Runs a side of the benchmark, and measures its time and memory from outside."""
 
 import contextlib
+import itertools
 import json
 import os
+import re
 import subprocess
-import tempfile
 import threading
 import time
 from collections.abc import Sequence
@@ -14,39 +15,44 @@ from typing import Any
 import psutil
 
 
-def tree_bytes(root: psutil.Process) -> int:
-    """Pages that forked workers share count once. With no workers the system's own peak is exact."""
-    with contextlib.suppress(psutil.Error):
-        if workers := root.children(recursive=True):
-            return sum(process.memory_full_info().pss for process in [root, *workers])
-    return 0
+def watch_memory(root: psutil.Process, ended: threading.Event, samples: list[int]) -> None:
+    """Reads the process's own peak often. Adding up its workers is slow, so that is done seldom.
+
+    The peak that wait4 gives would not do: it starts from that of the parent.
+    """
+    with contextlib.suppress(OSError):
+        for turn in itertools.count():
+            status = Path(f"/proc/{root.pid}/status").read_text()
+            samples += [int(size) * 1024 for size in re.findall(r"VmHWM:\s*(\d+)", status)]
+            with contextlib.suppress(psutil.Error):
+                if turn % 20 == 0 and (workers := root.children(recursive=True)):
+                    # Pages that forked workers share count once.
+                    samples.append(sum(each.memory_full_info().pss for each in [root, *workers]))
+            if ended.wait(0.05):
+                return
 
 
 def measure(command: Sequence[object], **environment: str) -> dict[str, Any]:
     """The JSON on the command's last line, with `wall_seconds` and `peak_mb` added."""
-    sampled = [0]
+    samples: list[int] = []
     ended = threading.Event()
-    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
-        started = time.perf_counter()
-        process = psutil.Popen(
-            [str(part) for part in command], stdout=out, stderr=errors, env=os.environ | environment
-        )
-
-        def sample() -> None:
-            while not ended.wait(1):
-                sampled.append(tree_bytes(process))
-
-        threading.Thread(target=sample, daemon=True).start()
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        ended.set()
-        out.seek(0)
-        errors.seek(0)
-        if status != 0:
-            raise RuntimeError(f"{command} failed:\n{errors.read()}")
-        peak = max(usage.ru_maxrss * 1024, *sampled)
-        result: dict[str, Any] = json.loads(out.readlines()[-1])
-        return result | {"wall_seconds": seconds, "peak_mb": peak / 2**20}
+    line = [str(part) for part in command]
+    started = time.perf_counter()
+    with psutil.Popen(
+        line,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=os.environ | environment,
+    ) as process:
+        threading.Thread(target=watch_memory, args=(process, ended, samples), daemon=True).start()
+        out, errors = process.communicate()
+    seconds = time.perf_counter() - started
+    ended.set()
+    if process.returncode != 0:
+        raise RuntimeError(f"{line} failed:\n{errors}")
+    result: dict[str, Any] = json.loads(out.splitlines()[-1])
+    return result | {"wall_seconds": seconds, "peak_mb": max(samples) / 2**20}
 
 
 def seconds_to_first_frame(window: Path, home: Path) -> float:

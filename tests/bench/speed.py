@@ -60,12 +60,14 @@ class Bench:
         scan = self.scratch / f"{Path(data[0]).name}-{self.seed}.json"
         if not scan.exists():
             scan.write_text(json.dumps(self.cli("scan", data)))
+        training = sum(item["split"] == "train" for item in json.loads(scan.read_text())["items"])
+        batches = 1 if what == "fine-tune" else TIMED_STEPS + 1
         settings = {
             "folder": data[0],
             "scan": scan,
             "weights": self.weights,
             "size": self.args.size,
-            "batch-size": BATCH_SIZE,
+            "batch-size": min(BATCH_SIZE, training // batches),
             "steps": TIMED_STEPS,
             "workers": workers,
             "seed": self.seed,
