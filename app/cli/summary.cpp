@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/flags.h"
 #include "core/dataset/readiness.h"
+#include "core/training/recipe.h"
 
 namespace pupil::cli {
 
@@ -18,10 +19,9 @@ Action summaryCommand(CLI::App& app) {
         QStringList lines{
             row(tr("stage"), tr("output"), tr("rate group"), tr("parameters"), tr("trained if frozen"))};
         Json stages = Json::array();
-        for (const StageSummary& stage : summarise({.backbone = config.model,
-                                                    .head = config.head.value_or(Head::ConcatPool),
-                                                    .outputs = *classes},
-                                                   config.size.value_or(Framing().size))) {
+        for (const StageSummary& stage :
+             summarise({.backbone = config.model, .head = makeRecipe(config, {}).head, .outputs = *classes},
+                       config.size.value_or(Framing().size))) {
             lines << row(stage.name, stage.output, stage.group + 1, stage.parameters,
                          stage.trainedWhenFrozen);
             stages.push_back({{"name", stage.name},

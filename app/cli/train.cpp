@@ -25,7 +25,7 @@ Report train(Data& data, const TrainingConfig& config, const QString& runPath, C
     report.json["images_per_second"] = result.fit.imagesPerSecond;
     report.json["device"] = result.device;
     report.json["precision"] = keyOf(precisionChoices, result.precision);
-    report.json["data_wait"] = result.dataWait;
+    report.json["data_wait"] = result.dataWait ? Json(*result.dataWait) : Json();
     report.lines << fill(tr("Trained in %1. The model is %2"), durationText(result.seconds),
                          result.modelPath);
     return report;

@@ -6,6 +6,7 @@
 namespace pupil {
 
 /// Embeddings by content, in the cache folder, so that they outlive renaming and serve every project.
+/// On a disk that is full or read-only it keeps nothing more, and the work goes on.
 class FeatureCache {
 public:
     struct Entry {
@@ -20,8 +21,12 @@ public:
     void add(const QList<Entry>& entries);
 
 private:
+    void write(const QList<Entry>& entries);
+
     Database m_database;
     QSqlQuery m_find;
+    bool m_reads = false;
+    bool m_writes = false;
 };
 
 } // namespace pupil

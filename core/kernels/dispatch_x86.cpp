@@ -21,11 +21,15 @@ const Kernels* forThisProcessor() {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? &table<Variant<8>> : nullptr;
 }
 
+int64_t threadCount() {
+    return omp_get_max_threads();
+}
+
 void share(int64_t items, int64_t scratchFloats, Work work, const void* context) {
     // Allocated here, because an exception cannot leave a parallel region.
     constexpr size_t cacheLine = 64;
     thread_local std::vector<float> room;
-    const size_t floats = scratchFloats * omp_get_max_threads();
+    const size_t floats = scratchFloats * threadCount();
     room.resize(std::max(room.size(), floats + cacheLine));
     void* start = room.data();
     size_t bytes = room.size() * sizeof(float);

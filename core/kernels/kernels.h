@@ -1,7 +1,7 @@
 #pragma once
 
 // Pupil's own arithmetic for x86 processors, on channels-last 32-bit floats. Each kernel is compiled once
-// per vector width. Work is cut up by shape alone, so the number of threads never changes a result.
+// per vector width. Sums are cut up by shape alone, so the number of threads never changes a result.
 
 #include <cstdint>
 

@@ -24,6 +24,8 @@ struct Variant {
 
 using Work = void (*)(const void* context, int64_t item, float* scratch);
 
+[[nodiscard]] int64_t threadCount();
+
 /// Hands items to LibTorch's threads as they come free, so a thread that shares its core with a loader
 /// holds nobody up. Each thread has `scratchFloats` of its own, which hold whatever was left there.
 void share(int64_t items, int64_t scratchFloats, Work work, const void* context);

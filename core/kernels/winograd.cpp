@@ -160,7 +160,11 @@ void Variant<lanes>::convolve(const Convolution& convolution, const float* packe
     const int64_t tileCount = convolution.maps.tiles();
     const int64_t batches = piecesOf(tileCount, convolution.inputs <= 128 ? 36 : 66);
     const int64_t batch = piecesOf(piecesOf(tileCount, batches), blockRows) * blockRows;
-    const int64_t slice = smaller(convolution.outputs, sliceChannels);
+    int64_t widest = sliceChannels; // no sum crosses a slice, so its width cannot change a result
+    while (widest > channelStep && batches * piecesOf(convolution.outputs, widest) < threadCount()) {
+        widest /= 2;
+    }
+    const int64_t slice = smaller(convolution.outputs, widest);
     const int64_t slices = piecesOf(convolution.outputs, slice);
     const Points in(batch, convolution.inputs);
     const Points out(batch, slice);

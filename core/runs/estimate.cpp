@@ -7,9 +7,7 @@ namespace pupil {
 
 double secondsOf(const Recipe& recipe, const SplitCounts& pictures, qsizetype unstudied, const Pace& pace) {
     constexpr double loadingAndSaving = 1;
-    const double earlyCost = std::pow(static_cast<double>(recipe.earlySize) / recipe.size, 2);
-    const double steps =
-        static_cast<double>(recipe.totalSteps()) - static_cast<double>(recipe.earlySteps) * (1 - earlyCost);
+    const double steps = recipe.workOf(recipe.totalSteps());
     const double inferred = static_cast<double>(recipe.solvesHead ? unstudied : 0) +
                             static_cast<double>(recipe.totalEpochs()) * pictures.count(Split::Valid);
     return loadingAndSaving + steps / recipe.stepsPerEpoch * pictures.count(Split::Train) * pace.training +

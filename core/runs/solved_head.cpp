@@ -2,6 +2,7 @@
 
 #include "core/features/calibration.h"
 #include "core/imaging/decode.h"
+#include "core/tasks/images/picture_set.h"
 #include "core/vectors/matrix.h"
 
 namespace pupil {
@@ -29,12 +30,8 @@ Features unnormalised(Features features) {
 
 /// The discriminant takes classes to be equally common, and the calibration takes yes and no as they come.
 double priorOf(const ClassInfo& info, const Dataset& dataset, bool balance) {
-    const double own = info.count(Split::Train);
-    const double all = dataset.count(Split::Train);
-    if (dataset.multiLabel) {
-        return balance ? std::log(std::max(1.0, (all - own) / own)) : 0;
-    }
-    return balance ? 0 : std::log(own / all);
+    const double share = static_cast<double>(info.count(Split::Train)) / dataset.count(Split::Train);
+    return std::log((dataset.multiLabel ? 1 : share) * (balance ? balancingWeight(info, dataset) : 1));
 }
 
 } // namespace

@@ -122,7 +122,7 @@ TrainingResult trainClassifier(const Dataset& dataset, const TrainingConfig& con
         setup.recipe.solvesHead ? startSolved(task, dataset, setup.config, job, record) : Evaluation();
     const double solved = job.seconds();
     FitResult fitted;
-    double dataWait = 0;
+    std::optional<double> dataWait;
     if (setup.recipe.phases.empty()) {
         fitted.imagesPerSecond =
             (dataset.count(Split::Train) + dataset.count(Split::Valid)) / (solved - began);

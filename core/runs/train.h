@@ -17,7 +17,7 @@ struct TrainingResult {
     QString device;
     Precision precision = Precision::Fp32;
     FitResult fit;
-    double dataWait = 0; ///< The share of the epochs' time in which the device waited for pictures.
+    std::optional<double> dataWait; ///< The share of the epochs' time that went on waiting for pictures.
     double seconds = 0;
 };
 

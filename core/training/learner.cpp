@@ -48,13 +48,14 @@ private:
         m_epochLoss += result.loss * result.samples;
         constexpr double memory = 0.98;
         m_runningLoss = memory * m_runningLoss + (1 - memory) * result.loss;
-        notify(&Callback::afterStep, StepEvent{.step = m_step,
-                                               .loss = result.loss,
-                                               .smoothLoss = m_runningLoss / (1 - std::pow(memory, done)),
-                                               .rate = settings.rates.back(),
-                                               .imagesPerSecond = imagesPerSecond(),
-                                               .secondsLeft = (m_job.seconds() - m_began) / done *
-                                                              static_cast<double>(m_totalSteps - m_step)});
+        notify(&Callback::afterStep,
+               StepEvent{.step = m_step,
+                         .loss = result.loss,
+                         .smoothLoss = m_runningLoss / (1 - std::pow(memory, done)),
+                         .rate = settings.rates.back(),
+                         .imagesPerSecond = imagesPerSecond(),
+                         .secondsLeft = (m_job.seconds() - m_began) *
+                                        (m_task.workOf(m_totalSteps) / m_task.workOf(m_step) - 1)});
     }
 
     void endEpoch(const Phase& phase) {

@@ -99,6 +99,11 @@ qint64 Recipe::totalSteps() const {
     return sum;
 }
 
+double Recipe::workOf(qint64 steps) const {
+    const double saving = 1 - static_cast<double>(earlySize * earlySize) / (size * size);
+    return static_cast<double>(steps) - saving * static_cast<double>(std::min(steps, earlySteps));
+}
+
 Recipe makeRecipe(const TrainingConfig& config, const DataFacts& data) {
     const int count = std::max(data.trainingCount, 2);
     const bool solvesHead = !config.head && !config.isFromScratch();

@@ -26,6 +26,7 @@ struct Recipe {
     std::vector<Phase> phases; ///< None if the solved head is all.
 
     [[nodiscard]] qint64 totalSteps() const;
+    [[nodiscard]] double workOf(qint64 steps) const; ///< Of the first `steps`, in steps of the full size.
     [[nodiscard]] int totalEpochs() const { return static_cast<int>(totalSteps() / stepsPerEpoch); }
 };
 

@@ -29,6 +29,8 @@ public:
 
     [[nodiscard]] virtual int stepsPerEpoch() const = 0;
     [[nodiscard]] virtual int groupCount() const = 0;
+    /// What the first `steps` cost, counted in steps of the full size.
+    [[nodiscard]] virtual double workOf(qint64 steps) const { return static_cast<double>(steps); }
     virtual void beginPhase(bool frozen) = 0; ///< Also clears the optimiser's state.
     virtual StepResult step(const StepSettings& settings) = 0;
     virtual Metrics validate(Job& job) = 0;

@@ -113,6 +113,7 @@ private Q_SLOTS:
         QCOMPARE(trained.json["metrics"]["accuracy"], 1);
         QCOMPARE(trained.json["device"], "cpu");
         QCOMPARE(trained.json["precision"], "fp32");
+        QVERIFY(trained.json["data_wait"].toDouble() > 0 && trained.json["data_wait"].toDouble() < 1);
         QVERIFY(trained.json["seconds"].toDouble() > 0 && trained.json["images_per_second"].toDouble() > 0);
         VERIFY_CONTAINS(trained.errors, "Epoch 5 of 5");
         VERIFY_CONTAINS(run(command).errors, "already holds a trained model");
@@ -153,7 +154,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(quick.errors, "Solved head");
         QVERIFY(!quick.errors.contains("Epoch 1"));
         QCOMPARE_GT(quick.json["images_per_second"].toDouble(), 0);
-        QCOMPARE(quick.json["data_wait"], 0);
+        QVERIFY(quick.json["data_wait"].isNull());
     }
 
     void aTableOfSeveralLabelsIsScannedTrainedAndEvaluated() {

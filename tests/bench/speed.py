@@ -25,6 +25,8 @@ BATCH_SIZE = 64  # fastai's default
 TIMED_STEPS = 2  # after one that is not timed
 # ResNet-18's multiply-adds for one picture of 224 pixels: forward, and two gradients for all but the stem.
 PRODUCTS_PER_STEP = 3 * 1.814e9 - 0.118e9
+# The share of them that Pupil does: its Winograd tiles take 0.429e9 for what is 1.503e9 directly.
+OWN_SHARE = 1 - 3 * (1.503e9 - 0.429e9) / PRODUCTS_PER_STEP
 KEPT_PAGES = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**40)}
 
 Result = dict[str, Any]
@@ -148,6 +150,8 @@ class Bench:
                 self.note(
                     f"Training steps, {name}: direct multiply-adds, % of the peak", 100 * share
                 )
+            done = results["Pupil"]["images_per_second"] * products * OWN_SHARE
+            self.note("Training steps, Pupil: multiply-adds done, % of the peak", 100 * done / peak)
 
     def loader(self, data: list[str] | None = None, title: str = "Loader") -> None:
         self.compare(

@@ -30,6 +30,10 @@ Workbench::Workbench() {
     });
     connect(&training, &TrainingState::trained, this, [this](const TrainingResult& result) {
         model.use(result.classifier, result.saveError ? QString() : result.modelPath);
+        if (assistant.embedder().isRunning()) { // the run may have cached what it was about to do
+            assistant.stop();
+            assistant.start();
+        }
         if (!result.saveError) {
             data.recordRun(m_trainedProject, {.model = result.modelPath,
                                               .finished = QDateTime::currentDateTime(),

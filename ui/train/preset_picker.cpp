@@ -9,10 +9,15 @@
 namespace pupil::ui {
 namespace {
 
-/// Two figures at most: an estimate is no better than that.
+/// Rounded, because an estimate is no better than that.
 QString estimateText(double seconds) {
-    const double step = seconds < 10 ? 1 : seconds < 60 ? 5 : seconds < 300 ? 30 : seconds < 3600 ? 60 : 600;
-    return fill(PresetPicker::tr("about %1"), durationText(std::ceil(seconds / step) * step));
+    if (seconds >= 90 && seconds < 3570) {
+        return fill(PresetPicker::tr("about %1 min"), qRound(seconds / 60));
+    }
+    const double step = seconds < 10 ? 1 : seconds < 90 ? 5 : 600;
+    const double rounded = std::ceil(seconds / step) * step;
+    return fill(PresetPicker::tr("about %1"),
+                seconds < 90 ? fill(PresetPicker::tr("%1 s"), qRound(rounded)) : durationText(rounded));
 }
 
 QString helpFor(Preset preset) {

@@ -31,8 +31,8 @@ QString planText(const Recipe& recipe) {
         sentences << fill(tr("Frozen at first, for %1 of them."), recipe.frozenEpochs);
     }
     if (recipe.earlySteps > 0) {
-        sentences << fill(tr("%1 x %1 at first, for %2 of them."), recipe.earlySize,
-                          recipe.earlySteps / recipe.stepsPerEpoch);
+        sentences << fill(tr("Until epoch %1 they are shrunk to %2."),
+                          recipe.earlySteps / recipe.stepsPerEpoch + 1, recipe.earlySize);
     }
     return sentences.join(u' ');
 }

@@ -40,13 +40,11 @@ qint64 cacheBytesFor(Split split, const Dataset& dataset, const TrainingConfig& 
            (dataset.count(Split::Train) + dataset.count(Split::Valid)) * dataset.count(split);
 }
 
-/// What a class's pictures count for, so that rare classes weigh as much as common ones.
-at::Tensor classWeights(const Dataset& dataset, const ModelCard& card) {
+at::Tensor classWeights(const Dataset& dataset) {
     std::vector<double> weights;
-    const double all = dataset.count(Split::Train);
     for (const ClassInfo& info : dataset.classes) {
-        if (const int own = info.count(Split::Train); own > 0) {
-            weights.push_back(card.threshold ? std::max(1.0, (all - own) / own) : all / own);
+        if (info.count(Split::Train) > 0) {
+            weights.push_back(balancingWeight(info, dataset));
         }
     }
     return at::tensor(weights).to(at::kFloat);
@@ -79,7 +77,7 @@ ImageTask::ImageTask(const Dataset& dataset, const TrainingConfig& config, const
       m_validation(examplesOf(dataset, m_model->card().classes, Split::Valid),
                    Pipeline(m_model->card().framing), cacheBytesFor(Split::Valid, dataset, config)) {
     if (config.balance) {
-        m_classWeights = classWeights(dataset, m_model->card()).to(at::Device(config.device.toStdString()));
+        m_classWeights = classWeights(dataset).to(at::Device(config.device.toStdString()));
     }
 }
 

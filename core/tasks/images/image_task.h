@@ -16,6 +16,7 @@ public:
 
     [[nodiscard]] int stepsPerEpoch() const override { return m_recipe.stepsPerEpoch; }
     [[nodiscard]] int groupCount() const override { return m_optimiser.groupCount(); }
+    [[nodiscard]] double workOf(qint64 steps) const override { return m_recipe.workOf(steps); }
     void beginPhase(bool frozen) override;
     StepResult step(const StepSettings& settings) override;
     Metrics validate(Job& job) override;

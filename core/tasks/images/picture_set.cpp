@@ -19,6 +19,11 @@ QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, st
     return examples;
 }
 
+double balancingWeight(const ClassInfo& info, const Dataset& dataset) {
+    const double rarity = static_cast<double>(dataset.count(Split::Train)) / info.count(Split::Train);
+    return dataset.multiLabel ? std::max(1.0, rarity - 1) : rarity;
+}
+
 PictureSet::PictureSet(QList<Example> examples, const Pipeline& pipeline, std::optional<qint64> memoryBudget)
     : m_examples(std::move(examples)), m_pipeline(pipeline) {
     if (memoryBudget) {

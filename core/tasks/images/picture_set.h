@@ -17,6 +17,9 @@ struct Example {
 [[nodiscard]] QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes,
                                         std::optional<Split> split);
 
+/// What a class's pictures count for, so that rare classes weigh as much as common ones.
+[[nodiscard]] double balancingWeight(const ClassInfo& info, const Dataset& dataset);
+
 struct Batch {
     std::vector<cv::Mat> pictures;
     QList<QList<int>> labels;

@@ -36,6 +36,21 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { std::ignore = embed(dataset, stranded, m_job); }), "cuda:99");
     }
 
+    void aDiskThatRefusesTheCacheDoesNotStopTheWork() {
+        const Folder folder;
+        for (int i = 0; i < 20; ++i) {
+            folder.put(fill("%1.png", i), scene(100 + i));
+        }
+        const Dataset dataset = folder.dataset();
+        EmbeddingConfig config = m_config;
+        config.size = 24;
+        for (const qint64 room : {0, 20'000}) { // for nothing, and for an empty table
+            const FullDisk disk(room);
+            QCOMPARE(embed(dataset, config, m_job).vectors.rows, 20);
+            QCOMPARE(countUncached(dataset, config, m_job), 20);
+        }
+    }
+
     void newPicturesJoinTheKnownAndOneThatVanishesIsPassedOver() {
         const Folder folder;
         folder.put("1.png", scene(1));

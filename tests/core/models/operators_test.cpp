@@ -4,7 +4,10 @@
 #include "core/models/operators.h"
 #include "tests/support/suite.h"
 
+#include <QScopeGuard>
+
 #include <ATen/CPUGeneratorImpl.h>
+#include <ATen/Parallel.h>
 
 using namespace pupil;
 using namespace pupil::test;
@@ -54,7 +57,9 @@ class OperatorsTest : public QObject {
 private Q_SLOTS:
     void convolutionAndItsGradientsAreLibTorchs() {
         Random random{1};
+        const auto restore = qScopeGuard([usual = at::get_num_threads()] { at::set_num_threads(usual); });
         for (int round = 0; round < 16; ++round) {
+            at::set_num_threads(1 + round);
             const int64_t in = 32 * (1 + random.below(6));
             const int64_t out = 32 * (1 + random.below(6));
             const int64_t height = 7 + random.below(20);
