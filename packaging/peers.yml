@@ -11,4 +11,5 @@ dependencies:
   - safetensors=0.8.0
   - cleanlab=2.9.0
   - scikit-learn=1.9.1
+  - psutil
   - ipython
