@@ -53,6 +53,12 @@ void forEachPixel(const Maps& maps, const auto& visit) {
     });
 }
 
+inline Pixel firstIn(const Pixel& window) {
+    return {.picture = window.picture,
+            .y = 2 * window.y - smaller(window.y, 1),
+            .x = 2 * window.x - smaller(window.x, 1)};
+}
+
 /// Names a pixel among those of one window.
 inline Floats placeOf(const Pixel& pixel) {
     return Floats{} + static_cast<float>((pixel.y & 3) * 4 + (pixel.x & 3));
@@ -96,8 +102,7 @@ template <>
 void Variant<lanes>::pick(const Activations& input, const float* scale, float* output, float* places) {
     const Maps pooled = input.maps.pooled();
     forEachPixel(pooled, [=](const Pixel& window) {
-        const Pixel first{window.picture, window.y > 0 ? 2 * window.y - 1 : 0,
-                          window.x > 0 ? 2 * window.x - 1 : 0};
+        const Pixel first = firstIn(window);
         for (int64_t c = 0; c < input.channels; c += lanes) {
             const Floats factor = load(scale + c);
             Floats best = load(input.values + first.rowIn(input.maps) * input.channels + c);

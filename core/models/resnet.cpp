@@ -25,8 +25,7 @@ public:
     }
 
     at::Tensor forwardOnto(const at::Tensor& input, const at::Tensor& residual, const Pass& pass) override {
-        return Layer::forwardOnto(input, residual,
-                                  pass); // NOLINT(bugprone-parent-virtual-call): keeps the shortcut
+        return (forward(input, pass) + residual).relu_(); // a plain sequence's would leave out the shortcut
     }
 
 private:

@@ -1,16 +1,15 @@
 """fastai's side of the benchmark: the recipe of its Pets tutorial, on timm's ResNet-18."""
 
 import time
-from typing import Any
 
 from fastai.vision import all as vision
 from job import Job, rate, run
 from safetensors.torch import load_file
 
 
-def loaders(job: Job) -> Any:
+def loaders(job: Job) -> vision.DataLoaders:
     items = {job.folder / item["path"]: item for item in job.items}
-    several = any(len(item["labels"]) != 1 for item in items.values())
+    several = job.has_several_labels()
     block = vision.DataBlock(
         blocks=(vision.ImageBlock, vision.MultiCategoryBlock if several else vision.CategoryBlock),
         get_y=lambda path: items[path]["labels"] if several else items[path]["labels"][0],
@@ -21,12 +20,11 @@ def loaders(job: Job) -> Any:
     return block.dataloaders(sorted(items), bs=job.batch_size, num_workers=job.workers)
 
 
-def learner(job: Job, data: Any) -> Any:
-    several = any(len(item["labels"]) != 1 for item in job.items)
+def learner(job: Job, data: vision.DataLoaders) -> vision.Learner:
     made = vision.vision_learner(
         data,
         "resnet18.a1_in1k",
-        metrics=vision.accuracy_multi if several else vision.accuracy,
+        metrics=vision.accuracy_multi if job.has_several_labels() else vision.accuracy,
         pretrained_cfg_overlay={"state_dict": load_file(job.weights)},
     )
     return made.remove_cb(vision.ProgressCallback)
@@ -44,7 +42,7 @@ def fine_tune(job: Job) -> dict[str, float]:
     }
 
 
-class Stopwatch(vision.Callback):  # type: ignore[misc]
+class Stopwatch(vision.Callback):
     """Notes when each step ends, and ends the fit after enough of them."""
 
     def __init__(self, steps: int) -> None:

@@ -62,7 +62,7 @@ def tenfold(source: Path, items: Items, folder: Path) -> list[str]:
 
 
 def twelve_megapixels(source: Path, items: Items, folder: Path) -> list[str]:
-    """Every tenth picture of each split at 4000 x 3000, with grain to give it a camera's file size."""
+    """Every tenth picture of each split at 4000 x 3000, with grain for a camera's file size."""
     size = (4000, 3000)
     grain = Image.effect_noise(size, 5).convert("RGB")
 

@@ -20,6 +20,9 @@ class Job:
     seed: int
     precision: str
 
+    def has_several_labels(self) -> bool:
+        return any(len(item["labels"]) != 1 for item in self.items)
+
     def files(self, split: str) -> list[Path]:
         return [self.folder / item["path"] for item in self.items if item["split"] == split]
 

@@ -21,9 +21,10 @@ from processes import measure, seconds_to_first_frame
 
 HERE = Path(__file__).parent
 PARTS = ("steps", "accuracy", "loader", "predict", "launch", "tenfold", "large")
+CORES = len(os.sched_getaffinity(0))
 BATCH_SIZE = 64  # fastai's default
 TIMED_STEPS = 2  # after one that is not timed
-# ResNet-18's multiply-adds for one picture of 224 pixels: forward, and two gradients for all but the stem.
+# ResNet-18's multiply-adds at 224 pixels: forward and two gradients, but none for the picture.
 PRODUCTS_PER_STEP = 3 * 1.814e9 - 0.118e9
 # The share of them that Pupil does: its Winograd tiles take 0.429e9 for what is 1.503e9 directly.
 OWN_SHARE = 1 - 3 * (1.503e9 - 0.429e9) / PRODUCTS_PER_STEP
@@ -88,9 +89,8 @@ class Bench:
 
     def fastai_at_its_best(self, what: str) -> Result:
         """The first time, tries no workers, and one for every two cores and for every core."""
-        cores = len(os.sched_getaffinity(0))
         known = self.best_workers.get(what, self.args.workers)
-        counts = sorted({0, cores // 2, cores}) if known is None else [known]
+        counts = sorted({0, CORES // 2, CORES}) if known is None else [known]
         results = {count: self.side("fastai", what, self.data, count) for count in counts}
         best = self.best_workers[what] = max(counts, key=lambda n: results[n]["images_per_second"])
         return results[best]
@@ -194,7 +194,7 @@ class Bench:
             line for line in Path("/proc/cpuinfo").read_text().splitlines() if "model name" in line
         )
         lines = [
-            f"{cpu.partition(': ')[2]}, {len(os.sched_getaffinity(0))} cores, {self.args.precision}. "
+            f"{cpu.partition(': ')[2]}, {CORES} cores, {self.args.precision}. "
             f"fastai's workers: {self.best_workers or self.args.workers}.",
             "",
             "| Measure | Median | Mean | Range | Rounds |",
