@@ -7,13 +7,13 @@ The folder's own labels count as the truth. Flags that this script does not know
 import argparse
 import csv
 import json
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from accuracy import pupil
 from cleanlab.filter import find_label_issues
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
@@ -44,6 +44,11 @@ class Data:
             csv.writer(file).writerows([("path", "label"), *rows])
         table = ["--label-table", self.table, "--label-delimiter", "none"]
         return json.loads(pupil(self.program, command, *self.common, *table))
+
+
+def pupil(program: Path, *arguments: str | Path) -> str:
+    command = [program, *arguments, "--json"]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def suggestions(data: Data, seed: int) -> tuple[float, float, float]:
