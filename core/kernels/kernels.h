@@ -100,7 +100,7 @@ struct Kernels {
                   float* passed);
 
     /// From 3 x 3 windows at a stride of 2, the value that is largest once multiplied by its channel's
-    /// `scale`. `places`, if given, takes where in the window it was.
+    /// `scale`. `places` takes where in the window it was.
     void (*pick)(const Activations& input, const float* scale, float* output, float* places);
     /// blend(), for a gradient at what pick() took.
     void (*blendPicked)(const Activations& input, const Gradient& gradient, const float* places,

@@ -117,9 +117,7 @@ void Variant<lanes>::pick(const Activations& input, const float* scale, float* o
             }
             const int64_t at = window.rowIn(pooled) * input.channels + c;
             store(output + at, best);
-            if (places != nullptr) {
-                store(places + at, place);
-            }
+            store(places + at, place);
         }
     });
 }

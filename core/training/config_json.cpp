@@ -38,7 +38,10 @@ struct Writer {
     static QJsonValue write(const auto& value) { return value; }
     static QJsonValue write(quint32 value) { return qint64{value}; }
     static QJsonValue write(RateRange rate) { return rateText(rate); }
-    static QJsonValue write(auto value, const auto& choices) { return keyOf(choices, value); }
+    template <class Value, size_t Count>
+    static QJsonValue write(Value value, const std::array<Choice<Value>, Count>& choices) {
+        return keyOf(choices, value);
+    }
 
     static QJsonValue write(const Augmentation& augmentation) {
         QJsonObject json;
@@ -49,12 +52,8 @@ struct Writer {
     }
 
     template <class Value>
-    static QJsonValue write(const std::optional<Value>& value) {
-        return value ? write(*value) : QJsonValue();
-    }
-    template <class Value>
-    static QJsonValue write(std::optional<Value> value, const auto& choices) {
-        return value ? write(*value, choices) : QJsonValue();
+    static QJsonValue write(const std::optional<Value>& value, const auto&... choices) {
+        return value ? write(*value, choices...) : QJsonValue();
     }
 };
 
@@ -94,7 +93,8 @@ struct Reader {
         value = static_cast<Whole>(number);
     }
     void read(RateRange& value) const { value = parseRate(json.toVariant().toString()); }
-    void read(auto& value, const auto& choices) const {
+    template <class Value, size_t Count>
+    void read(Value& value, const std::array<Choice<Value>, Count>& choices) const {
         value = valueOf(choices, json.toVariant().toString(), key);
     }
 
@@ -114,17 +114,10 @@ struct Reader {
     }
 
     template <class Value>
-    void read(std::optional<Value>& value) const {
+    void read(std::optional<Value>& value, const auto&... choices) const {
         value.reset();
         if (!json.isNull()) {
-            read(value.emplace());
-        }
-    }
-    template <class Value>
-    void read(std::optional<Value>& value, const auto& choices) const {
-        value.reset();
-        if (!json.isNull()) {
-            read(value.emplace(), choices);
+            read(value.emplace(), choices...);
         }
     }
 };

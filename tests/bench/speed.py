@@ -59,15 +59,22 @@ class Bench:
             "train", data, "--preset", preset, "--out", self.scratch / "run", *common, *flags
         )
 
+    def scan(self, data: list[str]) -> Path:
+        """The file with this round's labels and split."""
+        path = self.scratch / f"{Path(data[0]).name}-{self.seed}.json"
+        if not path.exists():
+            path.write_text(json.dumps(self.cli("scan", data)))
+        return path
+
+    def items(self, data: list[str]) -> folders.Items:
+        return list(json.loads(self.scan(data).read_text())["items"])
+
     def side(self, name: str, what: str, data: list[str], workers: int = 0) -> Result:
-        scan = self.scratch / f"{Path(data[0]).name}-{self.seed}.json"
-        if not scan.exists():
-            scan.write_text(json.dumps(self.cli("scan", data)))
-        training = sum(item["split"] == "train" for item in json.loads(scan.read_text())["items"])
+        training = sum(item["split"] == "train" for item in self.items(data))
         batches = 1 if what == "fine-tune" else TIMED_STEPS + 1
         settings = {
             "folder": data[0],
-            "scan": scan,
+            "scan": self.scan(data),
             "weights": self.weights,
             "size": self.args.size,
             "batch-size": min(BATCH_SIZE, training // batches),
@@ -116,7 +123,7 @@ class Bench:
                 f"Pupil {preset}, cold: times sooner", theirs["seconds"] / ours["wall_seconds"]
             )
         changed = folders.relabelled(
-            self.args.folder, self.items(), self.scratch / f"new{self.seed}"
+            self.args.folder, self.items(self.data), self.scratch / f"new{self.seed}"
         )
         ours = self.train(changed, "quick", cold=False)
         self.note_run("Pupil quick, new labels", ours, ours["wall_seconds"])
@@ -170,7 +177,7 @@ class Bench:
         self.note("Launch to the first frame, warm: seconds", times[-1])
 
     def tenfold(self) -> None:
-        data = folders.tenfold(self.args.folder, self.items(), self.scratch / "tenfold")
+        data = folders.tenfold(self.args.folder, self.items(self.data), self.scratch / "tenfold")
         result = self.train(data, "quick")
         self.note_run("Ten times the pictures, quick, cold", result, result["wall_seconds"])
         self.compare(
@@ -178,16 +185,15 @@ class Bench:
         )
 
     def large(self) -> None:
-        data = folders.twelve_megapixels(self.args.folder, self.items(), self.scratch / "large")
+        data = folders.twelve_megapixels(
+            self.args.folder, self.items(self.data), self.scratch / "large"
+        )
         for title, result in {
             "quick, cold": self.train(data, "quick"),
             "two epochs": self.train(data, "balanced", "--epochs", 2, cold=False),
         }.items():
             self.note_run(f"12 megapixels, {title}", result, result["wall_seconds"])
         self.loader(data, "12 megapixels, loader")
-
-    def items(self) -> folders.Items:
-        return list(self.cli("scan", self.data)["items"])
 
     def table(self) -> str:
         cpu = next(

@@ -11,13 +11,14 @@ namespace {
 
 /// Rounded, because an estimate is no better than that.
 QString estimateText(double seconds) {
-    if (seconds >= 90 && seconds < 3570) {
+    const auto upTo = [seconds](double step) { return std::ceil(seconds / step) * step; };
+    if (seconds < 90) {
+        return fill(PresetPicker::tr("about %1 s"), qRound(upTo(seconds < 10 ? 1 : 5)));
+    }
+    if (seconds < 3570) {
         return fill(PresetPicker::tr("about %1 min"), qRound(seconds / 60));
     }
-    const double step = seconds < 10 ? 1 : seconds < 90 ? 5 : 600;
-    const double rounded = std::ceil(seconds / step) * step;
-    return fill(PresetPicker::tr("about %1"),
-                seconds < 90 ? fill(PresetPicker::tr("%1 s"), qRound(rounded)) : durationText(rounded));
+    return fill(PresetPicker::tr("about %1"), durationText(upTo(600)));
 }
 
 QString helpFor(Preset preset) {
