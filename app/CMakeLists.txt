@@ -1,9 +1,9 @@
 pupil_header_set(cli HEADERS <QCoreApplication> <QJsonObject> <QRegularExpression> <CLI/CLI.hpp>
     <nlohmann/json.hpp> LINK Qt6::Core CLI11::CLI11 nlohmann_json::nlohmann_json)
-set(sources cli/console.cpp cli/data_flags.cpp cli/embed.cpp cli/evaluate.cpp cli/export_labels.cpp cli/flags.cpp
-    cli/health.cpp cli/lr_find.cpp cli/main.cpp cli/predict.cpp cli/preview.cpp cli/project.cpp cli/scan.cpp
-    cli/suggest.cpp cli/summary.cpp cli/train.cpp)
-set(libraries pupil_insight pupil_runs CLI11::CLI11 nlohmann_json::nlohmann_json)
+set(sources cli/console.cpp cli/data_flags.cpp cli/embed.cpp cli/evaluate.cpp cli/evaluation_report.cpp
+    cli/explain.cpp cli/export.cpp cli/export_labels.cpp cli/flags.cpp cli/health.cpp cli/lr_find.cpp cli/main.cpp
+    cli/predict.cpp cli/preview.cpp cli/project.cpp cli/runs.cpp cli/scan.cpp cli/suggest.cpp cli/summary.cpp cli/train.cpp)
+set(libraries pupil_export pupil_insight pupil_runs CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # CLI11 is all in its headers, and costs half a minute in each file that is compiled on its own.
 pupil_program(pupil-cli HEADER_SET cli SOURCES ${sources} LINK ${libraries})

@@ -6,7 +6,7 @@ pupil_header_set(core HEADERS ${core_headers} LINK Qt6::Core)
 pupil_header_set(torch HEADERS ${core_headers} <torch/nn/module.h> LINK Qt6::Core torch)
 
 pupil_library(base HEADER_SET core
-    SOURCES base/csv.cpp base/error.cpp base/file_names.cpp base/files.cpp base/text.cpp
+    SOURCES base/csv.cpp base/error.cpp base/file_names.cpp base/files.cpp base/sorted_copy.cpp base/text.cpp
     PUBLIC Qt6::Core PRIVATE libcsv)
 
 pupil_library(sql HEADER_SET core
@@ -19,7 +19,7 @@ pupil_library(jobs HEADER_SET core
     PUBLIC pupil_base)
 
 pupil_library(vectors HEADER_SET core
-    SOURCES vectors/clusters.cpp vectors/neighbours.cpp
+    SOURCES vectors/clusters.cpp vectors/familiarity.cpp vectors/layout.cpp vectors/neighbours.cpp
     PUBLIC pupil_jobs opencv_core)
 
 pupil_library(imaging HEADER_SET core
@@ -46,8 +46,9 @@ pupil_library(project HEADER_SET core
     PUBLIC pupil_labels PRIVATE pupil_imaging pupil_sql "${ZIP_LIBRARY}")
 
 pupil_library(metrics HEADER_SET core
-    SOURCES metrics/evaluation.cpp
-    PUBLIC Qt6::Core)
+    SOURCES metrics/chart.cpp metrics/evaluation.cpp metrics/ranking.cpp metrics/reliability.cpp metrics/scores.cpp
+        metrics/standing.cpp
+    PUBLIC pupil_jobs)
 
 pupil_library(hub HEADER_SET core
     SOURCES hub/hub.cpp
@@ -73,13 +74,18 @@ pupil_library(models HEADER_SET torch
 
 pupil_library(training HEADER_SET core
     SOURCES training/callbacks.cpp training/config.cpp training/config_json.cpp training/events.cpp
-        training/learner.cpp training/rate_finder.cpp training/recipe.cpp training/run_folder.cpp
-        training/schedule.cpp
+        training/learner.cpp training/rate_finder.cpp training/recipe.cpp training/schedule.cpp
     PUBLIC pupil_imaging pupil_models)
 
+pupil_library(records HEADER_SET core
+    SOURCES records/catalogue.cpp records/diagnosis.cpp records/run_folder.cpp records/run_log.cpp
+        records/run_record.cpp records/snapshot.cpp
+    PUBLIC pupil_dataset pupil_metrics pupil_training)
+
 pupil_library(tasks HEADER_SET torch
-    SOURCES tasks/adam.cpp tasks/images/classifier.cpp tasks/images/embedder.cpp tasks/images/image_model.cpp
-        tasks/images/image_task.cpp tasks/images/model_card.cpp tasks/images/picture_set.cpp
+    SOURCES tasks/adam.cpp tasks/images/classifier.cpp tasks/images/embedder.cpp tasks/images/held_out.cpp
+        tasks/images/image_model.cpp tasks/images/image_task.cpp tasks/images/model_card.cpp
+        tasks/images/outputs.cpp tasks/images/picture_set.cpp tasks/images/views.cpp
     PUBLIC pupil_dataset pupil_device pupil_metrics pupil_training pupil_vectors PRIVATE torch)
 
 pupil_library(features HEADER_SET core
@@ -87,10 +93,18 @@ pupil_library(features HEADER_SET core
     PUBLIC pupil_tasks PRIVATE pupil_sql)
 
 pupil_library(runs HEADER_SET torch
-    SOURCES runs/estimate.cpp runs/pace.cpp runs/solved_head.cpp runs/train.cpp
-    PUBLIC pupil_features PRIVATE torch)
+    SOURCES runs/checkpoint.cpp runs/estimate.cpp runs/pace.cpp runs/run.cpp runs/setup.cpp runs/solved_head.cpp
+        runs/train.cpp
+    PUBLIC pupil_features pupil_records PRIVATE torch)
 
 pupil_library(insight HEADER_SET core
-    SOURCES insight/duplicates.cpp insight/health.cpp insight/query.cpp insight/suggestions.cpp
-        insight/wrong_labels.cpp
+    SOURCES insight/duplicates.cpp insight/health.cpp insight/probe.cpp insight/query.cpp
+        insight/review.cpp insight/suggestions.cpp insight/wrong_labels.cpp
     PUBLIC pupil_features pupil_project)
+
+# Apart, because ONNX's compile definitions do not go with the precompiled header.
+pupil_library(onnx SOURCES export/onnx_file.cpp PRIVATE Qt6::Core ONNX::onnx)
+pupil_library(export HEADER_SET core
+    SOURCES export/model_export.cpp export/onnx_check.cpp export/predictions.cpp export/report.cpp
+        export/snippets.cpp export/svg.cpp
+    PUBLIC pupil_insight pupil_records PRIVATE pupil_onnx opencv_dnn)

@@ -11,6 +11,7 @@ dependencies:
   - libtiff=4.7.2
   - lcms2=2.19.1
   - libzip=1.12.1
+  - libonnx=1.22.0
   - xxhash=0.8.3
   - cli11=2.7.2
   - nlohmann_json=3.12.0

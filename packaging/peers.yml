@@ -11,5 +11,6 @@ dependencies:
   - safetensors=0.8.0
   - cleanlab=2.9.0
   - scikit-learn=1.9.1
+  - onnxruntime=1.24.2
   - psutil
   - ipython

@@ -3,7 +3,8 @@
 #include "app/cli/console.h"
 #include "app/cli/json.h"
 #include "core/labels/label_table.h"
-#include "core/metrics/evaluation.h"
+#include "core/metrics/scores.h"
+#include "core/tasks/images/classifier.h"
 
 #include <CLI/CLI.hpp>
 
@@ -15,7 +16,8 @@ struct Report {
     QStringList lines;
 };
 
-[[nodiscard]] Report evaluationReport(const Evaluation& evaluation);
+[[nodiscard]] Report evaluationReport(const Evaluation& evaluation, const Scores& scores);
+[[nodiscard]] Report predictionReport(const Prediction& answer, const QStringList& classes);
 
 [[nodiscard]] Report scanReport(const Dataset& dataset, const LabelTable& table);
 [[nodiscard]] QStringList pathsOf(const Dataset& dataset, const QList<int>& ids);
@@ -35,6 +37,10 @@ Action trainCommand(CLI::App& app);
 Action sampleCommand(CLI::App& app);
 Action predictCommand(CLI::App& app);
 Action evaluateCommand(CLI::App& app);
+Action explainCommand(CLI::App& app);
+Action exportCommand(CLI::App& app);
+Action runsCommand(CLI::App& app);
+Action reportCommand(CLI::App& app);
 Action summaryCommand(CLI::App& app);
 
 } // namespace pupil::cli

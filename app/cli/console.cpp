@@ -38,7 +38,7 @@ void Console::show(const Event& event) {
     if (const auto* notice = std::get_if<NoticeEvent>(&event)) {
         warn({notice->text});
     } else if (const auto* start = std::get_if<StartEvent>(&event)) {
-        m_epochs = start->epochs;
+        m_start = *start;
         say(start->epochs == 0 ? fill(tr("Training on %1: the head alone."), start->device)
                                : fill(tr("Training on %1: %2 epochs of %3 steps."), start->device,
                                       start->epochs, start->stepsPerEpoch));
@@ -47,10 +47,10 @@ void Console::show(const Event& event) {
                       qRound(step->imagesPerSecond), durationText(step->secondsLeft));
     } else if (const auto* epoch = std::get_if<EpochEvent>(&event)) {
         m_lastLine = m_job.seconds();
+        const QStringList cells = epochTableRow(*epoch, m_start);
         say(fill(tr("%1: training loss %2, validation loss %3, accuracy %4, %5"),
-                 epoch->epoch == 0 ? tr("Solved head") : fill(tr("Epoch %1 of %2"), epoch->epoch, m_epochs),
-                 epoch->trainLoss, epoch->valid.loss, percentText(epoch->valid.accuracy),
-                 durationText(epoch->seconds)));
+                 epoch->epoch == 0 ? cells[0] : fill(tr("Epoch %1 of %2"), epoch->epoch, m_start.epochs),
+                 cells[1], cells[2], cells[3], cells[4]));
     }
 }
 

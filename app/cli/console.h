@@ -20,7 +20,7 @@ private:
 
     Job m_job;
     double m_lastLine = 0;
-    int m_epochs = 0;
+    StartEvent m_start;
     QString m_pace;
 };
 

@@ -2,6 +2,7 @@
 
 #include "app/cli/flags.h"
 #include "core/project/location.h"
+#include "core/tasks/images/held_out.h"
 
 #include <QDir>
 
@@ -154,6 +155,14 @@ const Dataset& Data::load(const std::function<void()>& afterScan) {
         m_project.apply(edits::importTable(m_table), m_job);
         Console::say(m_table.reading);
         Console::warn(m_table.warnings());
+    }
+    return m_project.dataset();
+}
+
+const Dataset& Data::loadFor(const ModelCard& card) {
+    load();
+    if (const ProjectData& data = m_project.data(); m_project.file().isEmpty() && !data.rules.labels) {
+        m_project.setRules(rulesFor(card, data.scan, data.rules, m_job), m_job);
     }
     return m_project.dataset();
 }

@@ -44,6 +44,8 @@ public:
 
     /// Scans and applies the flags. `afterScan` is called before a table is read.
     const Dataset& load(const std::function<void()>& afterScan = {});
+    /// The same. A folder with no rule given is labelled as the model's data was, if that fits.
+    const Dataset& loadFor(const ModelCard& card);
 
 private:
     DataFlags m_flags;

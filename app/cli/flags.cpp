@@ -1,9 +1,12 @@
 #include "app/cli/flags.h"
 
 #include "app/cli/data_flags.h"
-#include "core/base/files.h"
+#include "core/device/device.h"
+#include "core/records/catalogue.h"
+#include "core/records/run_files.h"
+#include "core/runs/setup.h"
 
-#include <QJsonDocument>
+#include <QFileInfo>
 
 namespace pupil::cli {
 namespace {
@@ -53,25 +56,21 @@ void addTrainingSettings(CLI::App& app, ConfigFlags& flags) {
            "Count rare classes as much as common ones")
         ->group("Settings");
     addSetting<double>(app, flags, "threshold", "The probability from which a multi-label model says yes");
+    addSetting<double>(app, flags, "label-smoothing",
+                       "Share of each label that is spread over all classes, such as 0.1");
+    addSetting<double>(app, flags, "mixup",
+                       "Strength of blending pairs of pictures and their labels, such as 0.4");
+    addSetting<int>(app, flags, "patience", "Stop after this many epochs with no new best");
+    addSetting<std::string>(app, flags, "keep", listOf(keepChoices) + ": the epoch that becomes the model");
+    addSetting<int>(app, flags, "checkpoint-seconds", "Time between checkpoints");
+    addText(app, "--continue", flags.continued,
+            "Start from a finished run or a model, with its head and its settings")
+        ->group("Settings");
     addSetting<std::string>(app, flags, "device", "auto|cpu|cuda:N|mps|xpu");
     addSetting<int>(app, flags, "threads", "Threads for the arithmetic");
     addSetting<int>(app, flags, "loader-threads", "Threads that decode and augment pictures");
     addSetting<int>(app, flags, "cache-mb", "Memory for decoded pictures; the rest go to the disk");
     addSetting<std::string>(app, flags, "precision", listOf(precisionChoices));
-}
-
-QJsonObject readJson(const QString& path) {
-    QJsonParseError error;
-    // Decoding drops a byte-order mark, and reads the UTF-16 that PowerShell writes.
-    const QString text = QTextStream(readFile(path, 1 << 20)).readAll();
-    const QJsonDocument document = QJsonDocument::fromJson(text.toUtf8(), &error);
-    if (!document.isObject()) {
-        throw Error(document.isNull()
-                        ? fill(tr("This is not JSON: %1 at byte %2."), error.errorString(), error.offset)
-                        : tr("This is not a JSON object."),
-                    tr("Start from the config.json of any run."));
-    }
-    return document.object();
 }
 
 } // namespace
@@ -93,11 +92,12 @@ QStringList toTexts(const std::vector<std::string>& arguments) {
 }
 
 TrainingConfig ConfigFlags::config(TrainingConfig base) const {
-    try {
-        base = file.isEmpty() ? base : withJson(base, readJson(file));
-    } catch (const Error& error) {
-        throw error.about(file);
+    if (!continued.isEmpty()) {
+        const QString model = QFileInfo(continued).isDir() ? readRun(continued).modelPath() : continued;
+        const QString run = runOf(model);
+        base = continuing(run.isEmpty() ? base : readConfig(run + run_files::config), model);
     }
+    base = file.isEmpty() ? base : readConfig(file, base);
     if (settings.contains("preset")) {
         base = withPreset(base, base.preset); // what a project or a file has fixed would overrule the flag
     }
@@ -127,6 +127,28 @@ std::shared_ptr<ConfigFlags> addConfigFlags(CLI::App& app, Settings which) {
     }
     if (which == Settings::Training) {
         addTrainingSettings(app, *flags);
+    }
+    return flags;
+}
+
+Classifier ModelFlags::open() const {
+    return Classifier::open(path, chooseDevice(device, listDevices()).name).adjusted(temperature, threshold);
+}
+
+std::shared_ptr<ModelFlags> addModelFlags(CLI::App& app, ModelUse use) {
+    auto flags = std::make_shared<ModelFlags>();
+    addText(app, "MODEL", flags->path, "A model file")->required();
+    app.add_option("--temperature", flags->temperature,
+                   "Divide the logits by this, in place of the model's own");
+    app.add_option("--threshold", flags->threshold,
+                   "The probability from which a multi-label model says yes");
+    if (use == ModelUse::File) {
+        flags->device = "cpu";
+    } else {
+        addText(app, "--device", flags->device, "auto|cpu|cuda:N|mps|xpu");
+        app.add_flag_callback(
+            "--tta", [&looks = flags->looks] { looks = Looks::Augmented; },
+            "Average over the picture and four augmented views of it");
     }
     return flags;
 }

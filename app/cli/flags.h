@@ -2,6 +2,7 @@
 
 // Flags that several commands share. The parser writes into the returned objects.
 
+#include "core/tasks/images/classifier.h"
 #include "core/training/config.h"
 
 #include <CLI/CLI.hpp>
@@ -22,9 +23,11 @@ CLI::Option* addText(CLI::App& app, const std::string& name, QString& target, co
 /// Flags become the config's JSON form, so the two accept the same values and give the same messages.
 struct ConfigFlags {
     QString file;
+    QString continued; ///< A run or a model.
+
     QJsonObject settings;
 
-    /// `base`, then the --config file, then the flags.
+    /// `base`, then what is continued, then the --config file, then the flags.
     [[nodiscard]] TrainingConfig config(TrainingConfig base = {}) const;
     /// The same, from a project's own settings. The run and its data share one seed.
     [[nodiscard]] TrainingConfig config(Data& data) const;
@@ -32,5 +35,19 @@ struct ConfigFlags {
 
 enum class Settings { Pictures, Model, Training };
 [[nodiscard]] std::shared_ptr<ConfigFlags> addConfigFlags(CLI::App& app, Settings which);
+
+/// MODEL, and the flags that change its answers.
+struct ModelFlags {
+    QString path;
+    QString device = "auto";
+    std::optional<double> temperature;
+    std::optional<double> threshold;
+    Looks looks = Looks::One;
+
+    [[nodiscard]] Classifier open() const;
+};
+
+enum class ModelUse { File, Answers };
+[[nodiscard]] std::shared_ptr<ModelFlags> addModelFlags(CLI::App& app, ModelUse use);
 
 } // namespace pupil::cli

@@ -34,6 +34,10 @@ constexpr auto commands = std::to_array<Command>({
     {"train", "Train a classifier", trainCommand},
     {"predict", "Classify pictures with a trained model", predictCommand},
     {"evaluate", "Measure a trained model on labelled pictures", evaluateCommand},
+    {"explain", "Draw where in a picture a model sees a class", explainCommand},
+    {"export", "Write a model as ONNX or as weights for timm", exportCommand},
+    {"runs", "List, compare, rename or delete runs", runsCommand},
+    {"report", "Write a run's report as one HTML file", reportCommand},
     {"summary", "List a model's stages, shapes and parameters", summaryCommand},
     {"sample", "Draw a small dataset and train on it, with no network", sampleCommand},
 });

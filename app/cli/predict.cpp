@@ -1,49 +1,56 @@
 #include "app/cli/command.h"
 #include "app/cli/flags.h"
-#include "core/device/device.h"
-#include "core/tasks/images/classifier.h"
+#include "core/export/predictions.h"
 
 namespace pupil::cli {
-namespace {
 
-Report predictionReport(const Predictions& predictions, const QStringList& classes) {
-    Json answers = Json::array();
-    QStringList lines;
-    for (const Prediction& answer : predictions.answers) {
-        const qsizetype best = answer.best();
-        answers.push_back({{"path", answer.path},
-                           {"label", classes[best]},
-                           {"labels", answer.labels},
-                           {"probabilities", objectOf(classes, answer.probabilities)}});
-        lines << fill("%1\t%2\t%3", answer.path, answer.labels.join(", "),
-                      percentText(answer.probabilities[best]));
-    }
-    return {.json = {{"predictions", answers}, {"unreadable", predictions.unreadable}}, .lines = lines};
+Report predictionReport(const Prediction& answer, const QStringList& classes) {
+    return {.json = {{"path", answer.path},
+                     {"label", classes[answer.best()]},
+                     {"labels", answer.labels},
+                     {"probabilities", objectOf(classes, answer.probabilities)},
+                     {"unfamiliar", answer.unfamiliar}},
+            .lines = {fill("%1\t%2\t%3%4", answer.path, answer.labels.join(", "),
+                           percentText(answer.probabilities[answer.best()]),
+                           answer.unfamiliar ? u'\t' + tr("unlike the training pictures") : QString())}};
 }
-
-} // namespace
 
 Action predictCommand(CLI::App& app) {
     struct Flags {
-        QString model;
         std::vector<std::string> paths;
-        QString device = "auto";
+        QString table;
+        QString folders;
     };
+    const auto model = addModelFlags(app, ModelUse::Answers);
     const auto flags = std::make_shared<Flags>();
-    addText(app, "MODEL", flags->model, "A model file")->required();
     app.add_option("PATH", flags->paths, "Pictures, or folders of them")
         ->required()
         ->check(CLI::ExistingPath);
-    addText(app, "--device", flags->device, "auto|cpu|cuda:N|mps|xpu");
+    addText(app, "--csv", flags->table, "Also write the answers to a table");
+    addText(app, "--folders", flags->folders, "Also copy the pictures into a folder for each answer");
 
-    return [flags](Console& console) {
-        const Classifier classifier =
-            Classifier::open(flags->model, chooseDevice(flags->device, listDevices()).name);
-        const Predictions predictions = classifier.predict(toTexts(flags->paths), console.job());
+    return [model, flags](Console& console) {
+        const Classifier classifier = model->open();
+        const QStringList paths = toTexts(flags->paths);
+        const Predictions predictions = classifier.predict(paths, console.job(), model->looks);
         for (const QString& line : toLines(predictions.unreadable)) {
             Console::say(line);
         }
-        return predictionReport(predictions, classifier.card().classes);
+        Report report{.json = {{"predictions", Json::array()}, {"unreadable", predictions.unreadable}}};
+        for (const Prediction& answer : predictions.answers) {
+            const Report one = predictionReport(answer, classifier.card().classes);
+            report.json["predictions"].push_back(one.json);
+            report.lines << one.lines;
+        }
+        if (!flags->table.isEmpty()) {
+            report.json["rows"] =
+                exportPredictions(predictions, classifier.card(), flags->table, console.job());
+        }
+        if (!flags->folders.isEmpty()) {
+            report.json["copies"] =
+                sortPredictions(predictions, classifier.card(), paths, flags->folders, console.job());
+        }
+        return report;
     };
 }
 

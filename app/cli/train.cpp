@@ -4,31 +4,68 @@
 #include "app/cli/data_flags.h"
 #include "app/cli/flags.h"
 #include "core/dataset/sample.h"
-#include "core/training/run_folder.h"
+#include "core/records/catalogue.h"
+#include "core/records/run_folder.h"
 
 namespace pupil::cli {
 namespace {
 
-Report train(Data& data, const TrainingConfig& config, const QString& runPath, Console& console) {
-    const Dataset& dataset = data.load();
-    data.project().settle();
-    const TrainingResult result = trainClassifier(dataset, config, runPath, console.job(), console.sink());
+RunEntry entryFor(const TrainingResult& result) {
     if (result.saveError) {
         throw Error(*result.saveError);
     }
-    data.project().recordRun({.model = result.modelPath,
-                              .finished = QDateTime::currentDateTime(),
-                              .accuracy = result.evaluation.accuracy()});
-    Report report = evaluationReport(result.evaluation);
+    return {.model = result.modelPath,
+            .finished = QDateTime::currentDateTime(),
+            .accuracy = result.evaluation.accuracy()};
+}
+
+Report trainingReport(const TrainingResult& result, Job& job) {
+    const RunRecord::Outcome& outcome = result.outcome;
+    Report report = evaluationReport(result.evaluation, scoresOf(result.evaluation, job));
     report.json["model"] = result.modelPath;
-    report.json["seconds"] = result.seconds;
-    report.json["images_per_second"] = result.fit.imagesPerSecond;
+    report.json["seconds"] = outcome.seconds;
+    report.json["images_per_second"] = outcome.imagesPerSecond;
     report.json["device"] = result.device;
     report.json["precision"] = keyOf(precisionChoices, result.precision);
     report.json["data_wait"] = result.dataWait ? Json(*result.dataWait) : Json();
-    report.lines << fill(tr("Trained in %1. The model is %2"), durationText(result.seconds),
-                         result.modelPath);
+    report.json["epoch"] = outcome.epoch;
+    report.json["stopped_early"] = outcome.stoppedEarly;
+    report.json["fingerprint"] = result.fingerprint;
+    report.json["diagnosis"] = Json::array();
+    for (const auto& [kind, text] : outcome.diagnoses) {
+        report.json["diagnosis"].push_back({{"kind", keyOf(diagnosisChoices, kind)}, {"text", text}});
+    }
+    report.lines << textsOf(outcome.diagnoses)
+                 << fill(tr("Trained in %1. The model, from epoch %2, is %3"), durationText(outcome.seconds),
+                         outcome.epoch, result.modelPath);
     return report;
+}
+
+Report train(Data& data, const TrainingConfig& config, const QString& runPath, Console& console) {
+    const Dataset& dataset =
+        config.continues ? data.loadFor(Classifier::open(config.weights).card()) : data.load();
+    Project& project = data.project();
+    project.settle();
+    const TrainingResult result =
+        trainClassifier(dataset, config, runPath, console.job(), console.sink(),
+                        project.runsFolder().isEmpty() ? QString() : project.file());
+    project.recordRun(entryFor(result));
+    return trainingReport(result, console.job());
+}
+
+Report resume(const QString& runPath, Console& console) {
+    const RunInfo before = readRun(runPath);
+    const TrainingResult result = resumeRun(runPath, console.job(), console.sink());
+    const RunEntry entry = entryFor(result);
+    try {
+        if (before.state != RunState::Finished && !before.record.project.isEmpty()) {
+            Project(before.record.project, Project::Access::Edit, console.job()).recordRun(entry);
+        }
+    } catch (const Error& error) {
+        Console::warn(
+            {fill(tr("The run is finished, but was not added to its project's list. %1"), error.message())});
+    }
+    return trainingReport(result, console.job());
 }
 
 } // namespace
@@ -36,8 +73,28 @@ Report train(Data& data, const TrainingConfig& config, const QString& runPath, C
 Action trainCommand(CLI::App& app) {
     const auto flags = addDataFlags(app);
     const auto out = std::make_shared<QString>();
-    addText(app, "--out", *out, "The folder for the model, its settings and its log")->required();
-    return [flags, out, settings = addConfigFlags(app, Settings::Training)](Console& console) {
+    const auto resumed = std::make_shared<QString>();
+    addText(app, "--out", *out, "The folder for the model, its settings and its log");
+    const auto settings = addConfigFlags(app, Settings::Training);
+    const std::vector<CLI::Option*> others = app.get_options();
+    CLI::Option* resumption =
+        addText(app, "--resume", *resumed, "Go on with an interrupted run, in place of DATA and --out");
+    app.get_option("DATA")->required(false);
+    return [flags, out, settings, resumed, resumption, others](Console& console) {
+        if (resumption->count() > 0) {
+            for (const CLI::Option* option : others) {
+                if (option->count() > 0 && option->get_name() != "--json") {
+                    throw Error(fill(tr("--resume cannot be given with %1."),
+                                     QString::fromStdString(option->get_name())),
+                                tr("A run resumes with its own data and settings. To train on with others, "
+                                   "use --continue."));
+                }
+            }
+            return resume(*resumed, console);
+        }
+        if (flags->path.isEmpty() || out->isEmpty()) {
+            throw CLI::RequiredError(flags->path.isEmpty() ? "DATA" : "--out");
+        }
         Data data(*flags, Data::Use::Train, console);
         const TrainingConfig config = settings->config(data);
         return train(data, config, *out, console);

@@ -19,6 +19,11 @@ struct Choice {
     return std::ranges::find_if(choices, [&](const auto& choice) { return choice.value == value; })->key;
 }
 
+[[nodiscard]] QString titleOf(const auto& choices, const auto& value) {
+    return tr(
+        std::ranges::find_if(choices, [&](const auto& choice) { return choice.value == value; })->title);
+}
+
 /// Throws an Error that names the setting and lists what it accepts.
 [[nodiscard]] auto valueOf(const auto& choices, const QString& key, const QString& setting) {
     QStringList keys;

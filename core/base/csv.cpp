@@ -4,7 +4,6 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 
-#include <QFile>
 #include <QScopeGuard>
 #include <QStringDecoder>
 
@@ -82,11 +81,7 @@ QList<CsvRow> parseCsv(const QString& text, char separator) {
 }
 
 void writeTable(const QString& path, const QByteArray& lines) {
-    if (QFile::exists(path) && !path.endsWith(u".csv", Qt::CaseInsensitive)) {
-        throw Error(tr("This file is not a table, so it is not overwritten."),
-                    tr("Choose a name that ends in .csv."))
-            .about(path);
-    }
+    requireReplaceable(path, ".csv");
     writeFile(path, lines);
 }
 

@@ -8,6 +8,9 @@ namespace pupil {
 inline constexpr qint64 tableByteLimit = qint64{256} << 20;
 inline constexpr qint64 tableCellLimit = 20'000'000;
 
+/// A byte-order mark to begin a table with. Without it, Excel takes UTF-8 for a local code page.
+inline constexpr const char* spreadsheetMark = "\xEF\xBB\xBF";
+
 struct CsvRow {
     int number = 0; ///< From 1, as a spreadsheet counts.
     QStringList cells;

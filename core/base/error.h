@@ -18,6 +18,7 @@ public:
 
     [[nodiscard]] Error about(const QString& file) const;
     [[nodiscard]] Kind kind() const { return m_kind; }
+    [[nodiscard]] const QString& cause() const { return m_cause; }
     [[nodiscard]] QString reason() const;  ///< Cause and remedy.
     [[nodiscard]] QString message() const; ///< File, cause and remedy.
     [[nodiscard]] const char* what() const noexcept override { return m_what.constData(); }

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <QDir>
+#include <QJsonDocument>
 #include <QSaveFile>
 #include <QStandardPaths>
 #include <QStorageInfo>
@@ -39,6 +40,29 @@ QByteArray readFile(const QString& path, qint64 byteLimit) {
             .about(path);
     }
     return file.readAll();
+}
+
+QJsonObject readJson(const QString& path, qint64 byteLimit) {
+    QJsonParseError error;
+    // Decoding drops a byte-order mark, and reads the UTF-16 that PowerShell writes.
+    const QString text = QTextStream(readFile(path, byteLimit)).readAll();
+    const QJsonDocument document = QJsonDocument::fromJson(text.toUtf8(), &error);
+    if (!document.isObject()) {
+        throw Error(document.isNull()
+                        ? fill(tr("This is not JSON: %1 at byte %2."), error.errorString(), error.offset)
+                        : tr("This is not a JSON object."),
+                    tr("Compare it with such a file of any run, or copy it again from its source."))
+            .about(path);
+    }
+    return document.object();
+}
+
+void requireReplaceable(const QString& path, const QString& extension) {
+    if (QFile::exists(path) && !path.endsWith(extension, Qt::CaseInsensitive)) {
+        throw Error(tr("This file is of another kind, so it is not overwritten."),
+                    fill(tr("Choose a name that ends in %1."), extension))
+            .about(path);
+    }
 }
 
 void writeFile(const QString& path, const QByteArray& bytes) {

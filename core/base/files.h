@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QByteArray>
+#include <QJsonObject>
 #include <QString>
 
 class QFile;
@@ -11,8 +12,11 @@ namespace pupil {
 // Each throws an Error that names the file.
 void openToRead(QFile& file);
 [[nodiscard]] QByteArray readFile(const QString& path, qint64 byteLimit);
+[[nodiscard]] QJsonObject readJson(const QString& path, qint64 byteLimit);
 void writeFile(const QString& path, const QByteArray& bytes); ///< Whole or not at all.
-void copyFile(const QString& from, const QString& to);        ///< Makes the folder; never overwrites.
+/// Refuses to replace a file whose name does not end in `extension`, such as a picture or a model.
+void requireReplaceable(const QString& path, const QString& extension);
+void copyFile(const QString& from, const QString& to); ///< Makes the folder; never overwrites.
 void makeFolder(const QString& path);
 void requireFreeSpace(const QString& folder, qint64 bytes);
 [[noreturn]] void throwWriteError(const QFileDevice& file);

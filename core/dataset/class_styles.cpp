@@ -1,13 +1,8 @@
 #include "core/dataset/class_styles.h"
 
+#include "core/base/palette.h"
+
 namespace pupil {
-namespace {
-
-/// Okabe and Ito's colours, then four of Paul Tol's: colour-blind people can tell them apart.
-constexpr auto palette = std::to_array<quint32>(
-    {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x999933, 0xaa4499, 0x44aa99, 0xcc6677});
-
-} // namespace
 
 QList<ClassInfo> styledClasses(const QStringList& names, const ClassBook& book) {
     QList<ClassInfo> classes(names.size());
@@ -36,7 +31,7 @@ QList<ClassInfo> styledClasses(const QStringList& names, const ClassBook& book) 
     }
     for (ClassInfo* info : unstyled) {
         info->style.colour =
-            std::ranges::min(palette, {}, [&](quint32 colour) { return uses.value(colour); });
+            std::ranges::min(distinctColours, {}, [&](quint32 colour) { return uses.value(colour); });
         ++uses[info->style.colour];
         if (info->style.key.isEmpty()) {
             info->style.key = freeKeys.left(1);

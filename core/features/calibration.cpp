@@ -1,9 +1,9 @@
 #include "core/features/calibration.h"
 
+#include "core/metrics/reliability.h"
 #include "core/vectors/matrix.h"
 
 #include <cmath>
-#include <numbers>
 
 namespace pupil {
 namespace {
@@ -57,25 +57,6 @@ void soften(std::span<const float> scores, double sharpness, std::span<float> pr
         sum += probabilities[i] = std::exp(std::max(-40.0F, (scores[i] - top) * factor));
     }
     std::ranges::transform(probabilities, probabilities.begin(), [sum](float p) { return p / sum; });
-}
-
-double bestSharpness(const std::function<double(double)>& loss) {
-    // Golden-section search on the logarithm.
-    const auto at = [&](double x) { return std::pair(x, loss(std::exp(x))); };
-    double low = std::log(1e-4);
-    double high = std::log(100);
-    auto left = at(high - (high - low) / std::numbers::phi);
-    auto right = at(low + (high - low) / std::numbers::phi);
-    while (high - low > 0.03) {
-        if (left.second <= right.second) {
-            high = std::exchange(right, left).first;
-            left = at(high - (high - low) / std::numbers::phi);
-        } else {
-            low = std::exchange(left, right).first;
-            right = at(low + (high - low) / std::numbers::phi);
-        }
-    }
-    return std::exp((low + high) / 2);
 }
 
 Calibration::Calibration(const Examples& examples, const cv::Mat& heldOutScores) {

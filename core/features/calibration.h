@@ -29,7 +29,4 @@ private:
 /// Softmax of the scores times `sharpness`, into `probabilities`.
 void soften(std::span<const float> scores, double sharpness, std::span<float> probabilities);
 
-/// The factor on scores, from 1e-4 to 100, at which `loss` is lowest. The loss must have one valley.
-[[nodiscard]] double bestSharpness(const std::function<double(double)>& loss);
-
 } // namespace pupil

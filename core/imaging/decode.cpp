@@ -109,16 +109,20 @@ Picture decodePicture(const QString& path, int shortSide) {
     }
 }
 
-void savePicture(const cv::Mat& pixels, const QString& path) {
-    const std::string extension = '.' + suffixOf(path).toStdString();
+QByteArray encodePicture(const cv::Mat& pixels, const QString& extension) {
     cv::Mat bgr;
     cv::cvtColor(pixels, bgr, cv::COLOR_RGB2BGR);
     std::vector<uchar> bytes;
-    if (!cv::haveImageWriter(extension) || !cv::imencode(extension, bgr, bytes)) {
-        throw Error(tr("Pupil cannot write a picture with this extension."), tr("End the name in .png."))
-            .about(path);
+    if (!cv::haveImageWriter(extension.toStdString()) || !cv::imencode(extension.toStdString(), bgr, bytes)) {
+        throw Error(tr("Pupil cannot write a picture with this extension."), tr("End the name in .png."));
     }
-    writeFile(path, QByteArrayView(bytes).toByteArray());
+    return QByteArrayView(bytes).toByteArray();
+}
+
+void savePicture(const cv::Mat& pixels, const QString& path) try {
+    writeFile(path, encodePicture(pixels, u'.' + suffixOf(path)));
+} catch (const Error& error) {
+    throw error.about(path);
 }
 
 } // namespace pupil

@@ -24,6 +24,8 @@ struct Picture {
 /// least that. Throws an Error that says why a file is unreadable.
 [[nodiscard]] Picture decodePicture(const QString& path, int shortSide = 0);
 
+/// RGB pixels in the format of an extension such as ".png".
+[[nodiscard]] QByteArray encodePicture(const cv::Mat& pixels, const QString& extension);
 /// Writes RGB pixels in the format that the path's extension names.
 void savePicture(const cv::Mat& pixels, const QString& path);
 

@@ -1,6 +1,5 @@
 #include "core/imaging/pipeline.h"
 
-#include "core/imaging/decode.h"
 #include "core/imaging/shrink.h"
 
 #include <opencv2/imgproc.hpp>
@@ -22,18 +21,6 @@ double drawFactor(Random& random, double strength) {
 
 double drawAngle(Random& random, double degrees) {
     return random.within(degrees) * std::numbers::pi / 180;
-}
-
-/// The part of the source's width and height that the square shows.
-cv::Vec2d shownPart(Resize resize, double aspect) {
-    switch (resize) {
-    case Resize::Crop:
-        return {std::min(1.0, 1 / aspect), std::min(1.0, aspect)};
-    case Resize::Pad:
-        return {std::max(1.0, 1 / aspect), std::max(1.0, aspect)};
-    default:
-        return {1, 1};
-    }
 }
 
 Matrix drawCrop(const cv::Vec2d& shown, const Augmentation& strengths, Random& random) {
@@ -107,11 +94,28 @@ void degrade(cv::Mat& pixels, const Augmentation& strengths, Random& random) {
 
 } // namespace
 
+cv::Vec2d shownPart(Resize resize, double aspect) {
+    switch (resize) {
+    case Resize::Crop:
+        return {std::min(1.0, 1 / aspect), std::min(1.0, aspect)};
+    case Resize::Pad:
+        return {std::max(1.0, 1 / aspect), std::max(1.0, aspect)};
+    default:
+        return {1, 1};
+    }
+}
+
+/// With extra detail for crops to zoom into, but no more than the warp can shrink without a filter.
+double Pipeline::presizedSide() const {
+    return m_framing.size * std::min(1.4, (1 + m_augmentation.zoom) / std::sqrt(1 - m_augmentation.crop));
+}
+
 Presized Pipeline::presize(const QString& path) const {
-    // Extra detail for crops to zoom into, but no more than the warp can shrink without a filter.
-    const double headroom = std::min(1.4, (1 + m_augmentation.zoom) / std::sqrt(1 - m_augmentation.crop));
-    const double side = m_framing.size * headroom;
-    const Picture picture = decodePicture(path, cvCeil(1.5 * side));
+    return presize(decodePicture(path, cvCeil(1.5 * presizedSide())));
+}
+
+Presized Pipeline::presize(const Picture& picture) const {
+    const double side = presizedSide();
     const double aspect = static_cast<double>(picture.fullSize.width()) / picture.fullSize.height();
     const cv::Vec2d shown = shownPart(m_framing.resize, aspect);
     const auto length = [&](int axis) {

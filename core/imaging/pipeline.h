@@ -4,6 +4,7 @@
 
 #include "core/base/random.h"
 #include "core/imaging/augmentation.h"
+#include "core/imaging/decode.h"
 
 #include <opencv2/core/mat.hpp>
 
@@ -15,6 +16,9 @@ struct Presized {
     double aspect = 1; ///< Width over height of the original.
 };
 
+/// The part of a picture's width and height that the network's square shows, about its middle.
+[[nodiscard]] cv::Vec2d shownPart(Resize resize, double aspect);
+
 class Pipeline {
 public:
     /// With no augmentation, this is how validation and prediction see a picture.
@@ -22,10 +26,13 @@ public:
         : m_framing(framing), m_augmentation(augmentation) {}
 
     [[nodiscard]] Presized presize(const QString& path) const;
+    [[nodiscard]] Presized presize(const Picture& picture) const;
     /// size x size RGB pixels, which depend only on the arguments.
     [[nodiscard]] cv::Mat render(const Presized& picture, Random random = {}) const;
 
 private:
+    [[nodiscard]] double presizedSide() const;
+
     Framing m_framing;
     Augmentation m_augmentation;
 };

@@ -6,6 +6,7 @@
 
 #include "core/dataset/readiness.h"
 #include "core/features/calibration.h"
+#include "core/metrics/reliability.h"
 #include "core/vectors/matrix.h"
 
 #include <cmath>

@@ -1,5 +1,7 @@
 #include "core/metrics/evaluation.h"
 
+#include "core/base/text.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -7,36 +9,68 @@
 namespace pupil {
 namespace {
 
-double logSumExp(std::span<const float> logits) {
+double logSumExp(std::span<const float> logits, double sharpness = 1) {
     const double top = std::ranges::max(logits);
     double sum = 0;
     for (const float logit : logits) {
-        sum += std::exp(logit - top);
+        sum += std::exp((logit - top) * sharpness);
     }
-    return top + std::log(sum);
+    return top * sharpness + std::log(sum);
+}
+
+double probabilityOf(double logit, double normaliser, bool multiLabel) {
+    return multiLabel ? 1 / (1 + std::exp(-logit)) : std::exp(logit - normaliser);
+}
+
+double shareOf(double part, double whole) {
+    return part > 0 ? part / whole : 0;
 }
 
 } // namespace
 
-QList<double> softmax(std::span<const float> logits) {
+QList<double> probabilitiesOf(std::span<const float> logits, bool multiLabel) {
     const double normaliser = logSumExp(logits);
     QList<double> probabilities;
     for (const float logit : logits) {
-        probabilities << std::exp(logit - normaliser);
+        probabilities << probabilityOf(logit, normaliser, multiLabel);
     }
     return probabilities;
 }
 
-QList<double> sigmoids(std::span<const float> logits) {
-    QList<double> probabilities;
-    for (const double logit : logits) {
-        probabilities << 1 / (1 + std::exp(-logit));
+QList<int> answerOf(const QList<double>& probabilities, std::optional<double> threshold) {
+    if (!threshold) {
+        return {static_cast<int>(std::ranges::max_element(probabilities) - probabilities.begin())};
     }
-    return probabilities;
+    QList<int> labels;
+    for (int i = 0; i < probabilities.size(); ++i) {
+        if (probabilities[i] >= *threshold) {
+            labels << i;
+        }
+    }
+    return labels;
+}
+
+double lossOf(std::span<const float> logits, const QList<int>& actual, bool multiLabel, double sharpness) {
+    double loss = multiLabel ? 0 : logSumExp(logits, sharpness);
+    for (const float logit : multiLabel ? logits : logits.first(0)) {
+        loss += logSumExp(std::array{0.0F, logit}, sharpness);
+    }
+    for (const int label : actual) {
+        loss -= logits[label] * sharpness;
+    }
+    return multiLabel ? loss / static_cast<double>(logits.size()) : loss;
+}
+
+double Evaluation::Tally::precision() const {
+    return shareOf(found, found + falseAlarms);
+}
+
+double Evaluation::Tally::recall() const {
+    return shareOf(found, pictures());
 }
 
 double Evaluation::Tally::f1() const {
-    return found > 0 ? 2.0 * found / (2 * found + missed + falseAlarms) : 0;
+    return shareOf(2.0 * found, 2.0 * found + missed + falseAlarms);
 }
 
 Evaluation::Evaluation(QStringList classes, std::optional<double> threshold)
@@ -44,35 +78,31 @@ Evaluation::Evaluation(QStringList classes, std::optional<double> threshold)
       m_confusion(m_classes.size(), QList<int>(m_classes.size())), m_tallies(m_classes.size()) {}
 
 void Evaluation::add(const QList<int>& actual, std::span<const float> logits) {
-    ++m_total;
-    if (!m_threshold) {
-        const auto predicted = std::ranges::max_element(logits) - logits.begin();
-        ++m_confusion[actual.first()][predicted];
-        m_correct += predicted == actual.first() ? 1 : 0;
-        m_lossSum += logSumExp(logits) - logits[actual.first()];
-        return;
+    Picture picture{.actual = actual,
+                    .answer = answerOf(probabilitiesOf(logits, isMultiLabel()), m_threshold),
+                    .loss = lossOf(logits, actual, isMultiLabel()),
+                    .normaliser = logSumExp(logits)};
+    std::ranges::sort(picture.actual);
+    for (const int label : actual) {
+        ++(picture.answer.contains(label) ? m_tallies[label].found : m_tallies[label].missed);
     }
-    const QList<double> probabilities = sigmoids(logits);
-    bool allRight = true;
-    for (int i = 0; i < m_classes.size(); ++i) {
-        const bool there = actual.contains(i);
-        if (probabilities[i] >= *m_threshold) {
-            ++(there ? m_tallies[i].found : m_tallies[i].falseAlarms);
-        } else if (there) {
-            ++m_tallies[i].missed;
-        }
-        allRight = allRight && there == (probabilities[i] >= *m_threshold);
-        m_lossSum += (logSumExp(std::array{0.0F, logits[i]}) - (there ? logits[i] : 0)) /
-                     static_cast<double>(m_classes.size());
+    for (const int label : std::as_const(picture.answer)) {
+        m_tallies[label].falseAlarms += actual.contains(label) ? 0 : 1;
     }
-    m_correct += allRight ? 1 : 0;
+    if (!isMultiLabel()) {
+        ++m_confusion[actual.first()][picture.answer.first()];
+    }
+    m_correct += picture.actual == picture.answer ? 1 : 0;
+    m_lossSum += picture.loss;
+    m_pictures << picture;
+    std::ranges::copy(logits, std::back_inserter(m_logits));
 }
 
 double Evaluation::accuracy() const {
     if (!isMultiLabel()) {
-        return static_cast<double>(m_correct) / m_total;
+        return static_cast<double>(m_correct) / total();
     }
-    return 1 - (overall().missed + overall().falseAlarms) / static_cast<double>(m_total * m_classes.size());
+    return 1 - (overall().missed + overall().falseAlarms) / static_cast<double>(m_logits.size());
 }
 
 Evaluation::Tally Evaluation::overall() const {
@@ -85,8 +115,9 @@ Evaluation::Tally Evaluation::overall() const {
     return sum;
 }
 
-int Evaluation::count(int actual) const {
-    return std::reduce(m_confusion[actual].begin(), m_confusion[actual].end());
+QString Evaluation::cellText(int actual, int predicted) const {
+    return fill(tr("%1 of the %2 pictures of %3 were taken for %4."), count(actual, predicted), count(actual),
+                m_classes[actual], m_classes[predicted]);
 }
 
 QList<Evaluation::Mistake> Evaluation::mistakes() const {
@@ -100,6 +131,32 @@ QList<Evaluation::Mistake> Evaluation::mistakes() const {
     }
     std::ranges::stable_sort(result, std::greater(), &Mistake::count);
     return result;
+}
+
+std::span<const float> Evaluation::logits(int picture) const {
+    return std::span(m_logits).subspan(picture * m_classes.size(), m_classes.size());
+}
+
+double Evaluation::probability(int picture, int label) const {
+    return probabilityOf(logits(picture)[label], m_pictures[picture].normaliser, isMultiLabel());
+}
+
+QString Evaluation::answerText(int picture) const {
+    QStringList names;
+    for (const int label : answer(picture)) {
+        names << m_classes[label];
+    }
+    if (names.size() == 1) {
+        return fill("%1 %2%", names.first(), qRound(100 * probability(picture, answer(picture).first())));
+    }
+    return names.isEmpty() ? tr("none of the classes") : names.join(", ");
+}
+
+QList<int> Evaluation::byLoss() const {
+    QList<int> pictures(total());
+    std::ranges::iota(pictures, 0);
+    std::ranges::stable_sort(pictures, std::greater(), [this](int picture) { return loss(picture); });
+    return pictures;
 }
 
 } // namespace pupil

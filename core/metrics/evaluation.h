@@ -8,10 +8,12 @@
 
 namespace pupil {
 
-[[nodiscard]] QList<double> softmax(std::span<const float> logits);
-[[nodiscard]] QList<double> sigmoids(std::span<const float> logits);
+/// Softmax, or in multi-label data a sigmoid for each class.
+[[nodiscard]] QList<double> probabilitiesOf(std::span<const float> logits, bool multiLabel);
+/// The likeliest class, the first of them in a tie, or with a threshold all that reach it.
+[[nodiscard]] QList<int> answerOf(const QList<double>& probabilities, std::optional<double> threshold);
 
-/// The tally of a classifier's answers on pictures whose classes are known.
+/// A classifier's answers on pictures whose classes are known. Pictures count from 0 in the order added.
 class Evaluation {
 public:
     struct Mistake {
@@ -21,12 +23,15 @@ public:
         bool operator==(const Mistake&) const = default;
     };
 
-    /// Of one class's yes-or-no answers, in multi-label data.
+    /// Of one class. A share of nothing is 0.
     struct Tally {
         int found = 0;
         int missed = 0;
         int falseAlarms = 0;
 
+        [[nodiscard]] int pictures() const { return found + missed; }
+        [[nodiscard]] double precision() const;
+        [[nodiscard]] double recall() const;
         [[nodiscard]] double f1() const;
         bool operator==(const Tally&) const = default;
     };
@@ -36,30 +41,54 @@ public:
     void add(const QList<int>& actual, std::span<const float> logits);
 
     [[nodiscard]] const QStringList& classes() const { return m_classes; }
+    [[nodiscard]] int classCount() const { return static_cast<int>(m_classes.size()); }
     [[nodiscard]] bool isMultiLabel() const { return m_threshold.has_value(); }
-    [[nodiscard]] int total() const { return m_total; }
+    [[nodiscard]] int total() const { return static_cast<int>(m_pictures.size()); }
     [[nodiscard]] int correct() const { return m_correct; } ///< Pictures with every label right.
     /// The share of pictures that are right, or in multi-label data of the yes-or-no answers.
     [[nodiscard]] double accuracy() const;
-    [[nodiscard]] double loss() const { return m_lossSum / m_total; } ///< Mean cross-entropy.
-
-    // With one label per picture.
-    [[nodiscard]] int count(int actual, int predicted) const { return m_confusion[actual][predicted]; }
-    [[nodiscard]] int count(int actual) const;
-    [[nodiscard]] QList<Mistake> mistakes() const; ///< Commonest first.
-
-    // With several.
+    [[nodiscard]] double loss() const { return m_lossSum / total(); } ///< Mean cross-entropy.
     [[nodiscard]] const QList<Tally>& tallies() const { return m_tallies; }
     [[nodiscard]] Tally overall() const;
 
+    // With one label per picture.
+    [[nodiscard]] int count(int actual, int predicted) const { return m_confusion[actual][predicted]; }
+    [[nodiscard]] int count(int actual) const { return m_tallies[actual].pictures(); }
+    [[nodiscard]] QString cellText(int actual, int predicted) const; ///< That count in words.
+    [[nodiscard]] QList<Mistake> mistakes() const;                   ///< Commonest first.
+
+    // Of one picture.
+    [[nodiscard]] const QList<int>& actual(int picture) const { return m_pictures[picture].actual; }
+    [[nodiscard]] const QList<int>& answer(int picture) const { return m_pictures[picture].answer; }
+    [[nodiscard]] bool isRight(int picture) const { return actual(picture) == answer(picture); }
+    [[nodiscard]] double loss(int picture) const { return m_pictures[picture].loss; }
+    [[nodiscard]] std::span<const float> logits(int picture) const;
+    [[nodiscard]] double probability(int picture, int label) const;
+    /// Its answer in words, with the confidence if there is only one.
+    [[nodiscard]] QString answerText(int picture) const;
+
+    [[nodiscard]] QList<int> byLoss() const; ///< All pictures, the highest loss first.
+
 private:
+    struct Picture {
+        QList<int> actual;
+        QList<int> answer;
+        double loss = 0;
+        double normaliser = 0; ///< Of the softmax, as a logarithm.
+    };
+
     QStringList m_classes;
     std::optional<double> m_threshold;
+    QList<Picture> m_pictures;
+    QList<float> m_logits;
     QList<QList<int>> m_confusion;
     QList<Tally> m_tallies;
     double m_lossSum = 0;
-    int m_total = 0;
     int m_correct = 0;
 };
+
+/// The mean cross-entropy of one picture's logits, once they are multiplied by `sharpness`.
+[[nodiscard]] double lossOf(std::span<const float> logits, const QList<int>& actual, bool multiLabel,
+                            double sharpness = 1);
 
 } // namespace pupil

@@ -8,6 +8,18 @@
 namespace pupil {
 namespace {
 
+std::string constantIn(Graph& graph, const at::Tensor& tensor) {
+    const at::Tensor plain = tensor.detach().cpu().contiguous();
+    const std::span values(plain.const_data_ptr<float>(), plain.numel());
+    return graph.constant(plain.sizes().vec(), {values.begin(), values.end()});
+}
+
+Graph::Attributes window(int64_t side, int64_t stride) {
+    return {{"kernel_shape", Graph::Numbers(2, side)},
+            {"strides", Graph::Numbers(2, stride)},
+            {"pads", Graph::Numbers(4, side / 2)}};
+}
+
 class Convolution : public Layer {
 public:
     Convolution(int64_t in, int64_t out, int64_t kernel, int64_t stride)
@@ -26,6 +38,9 @@ public:
         const int64_t fanOut = m_weight.numel() / m_weight.size(1);
         m_weight.normal_(0, std::sqrt(2.0 / static_cast<double>(fanOut)), random);
     }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        return graph.add("Conv", {input, constantIn(graph, m_weight)}, window(m_weight.size(2), m_stride));
+    }
 
 private:
     at::Tensor m_weight;
@@ -43,6 +58,12 @@ public:
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
         return normalise(input, m_norm, {}, pass);
     }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        return graph.add("BatchNormalization",
+                         {input, constantIn(graph, m_norm.weight), constantIn(graph, m_norm.bias),
+                          constantIn(graph, m_norm.mean), constantIn(graph, m_norm.variance)},
+                         {{"epsilon", static_cast<float>(normEpsilon)}});
+    }
     [[nodiscard]] const Norm& norm() const { return m_norm; }
 
 private:
@@ -52,17 +73,23 @@ private:
 class Relu : public Layer {
 public:
     at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override { return input.relu_(); }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        return graph.add("Relu", {input});
+    }
 };
 
 class MaxPool : public Layer {
 public:
     at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override { return maxPooled(input); }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        return graph.add("MaxPool", {input}, window(3, 2));
+    }
 };
 
 /// Several layers of a sequence at once. It owns no weights.
 class Fused : public Layer {
 public:
-    Fused(std::shared_ptr<Convolution> convolution, Norm norm)
+    Fused(std::shared_ptr<Convolution> convolution, std::shared_ptr<BatchNorm> norm)
         : m_convolution(std::move(convolution)), m_norm(std::move(norm)) {}
 
     /// Takes over the work of the layer that comes next, if it can.
@@ -79,17 +106,22 @@ public:
     }
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        return m_convolution->forwardInto(input, m_norm, m_ending, pass);
+        return m_convolution->forwardInto(input, m_norm->norm(), m_ending, pass);
     }
     at::Tensor forwardOnto(const at::Tensor& input, const at::Tensor& residual, const Pass& pass) override {
-        return m_ending.relu
-                   ? Layer::forwardOnto(input, residual, pass)
-                   : m_convolution->forwardInto(input, m_norm, {.residual = residual, .relu = true}, pass);
+        return m_ending.relu ? Layer::forwardOnto(input, residual, pass)
+                             : m_convolution->forwardInto(input, m_norm->norm(),
+                                                          {.residual = residual, .relu = true}, pass);
+    }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        std::string value = m_norm->describe(graph, m_convolution->describe(graph, input));
+        value = m_ending.relu ? Relu().describe(graph, value) : value;
+        return m_ending.pool ? MaxPool().describe(graph, value) : value;
     }
 
 private:
     std::shared_ptr<Convolution> m_convolution;
-    Norm m_norm;
+    std::shared_ptr<BatchNorm> m_norm;
     Ending m_ending;
 };
 
@@ -103,6 +135,11 @@ public:
         return at::linear(input, m_weight, m_bias);
     }
     void initialise(const at::Generator& random) override { m_weight.normal_(0, m_spread, random); }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        const at::Tensor bias = m_bias.defined() ? m_bias : at::zeros({m_weight.size(0)});
+        return graph.add("Gemm", {input, constantIn(graph, m_weight), constantIn(graph, bias)},
+                         {{"transB", int64_t{1}}});
+    }
 
 private:
     at::Tensor m_weight;
@@ -121,18 +158,31 @@ public:
         const at::Tensor mask = at::rand(input.sizes(), pass.random) < m_kept;
         return input * mask.to(input.options()) / m_kept;
     }
+    std::string describe(Graph& /*graph*/, const std::string& input) const override { return input; }
 
 private:
     double m_kept;
 };
 
-class Stateless : public Layer {
+class GlobalPool : public Layer {
 public:
-    explicit Stateless(at::Tensor (*function)(const at::Tensor&)) : m_function(function) {}
-    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override { return m_function(input); }
+    explicit GlobalPool(bool withMaximum) : m_withMaximum(withMaximum) {}
+
+    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
+        const at::Tensor mean = input.mean({2, 3}, false, at::kFloat);
+        return m_withMaximum ? at::cat({input.amax({2, 3}).to(at::kFloat), mean}, 1) : mean;
+    }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        std::string pooled = graph.add("GlobalAveragePool", {input});
+        if (m_withMaximum) {
+            pooled =
+                graph.add("Concat", {graph.add("GlobalMaxPool", {input}), pooled}, {{"axis", int64_t{1}}});
+        }
+        return graph.add("Flatten", {pooled});
+    }
 
 private:
-    at::Tensor (*m_function)(const at::Tensor&);
+    bool m_withMaximum;
 };
 
 } // namespace
@@ -146,27 +196,35 @@ void Sequence::add(const LayerPointer& layer, const std::string& name) {
     const LayerPointer last = m_steps.empty() ? nullptr : m_steps.back();
     const auto convolution = std::dynamic_pointer_cast<Convolution>(last);
     const auto fused = std::dynamic_pointer_cast<Fused>(last);
-    if (const auto* norm = layer->as<BatchNorm>(); convolution && norm != nullptr) {
-        m_steps.back() = std::make_shared<Fused>(convolution, norm->norm());
+    if (const auto norm = std::dynamic_pointer_cast<BatchNorm>(layer); convolution && norm) {
+        m_steps.back() = std::make_shared<Fused>(convolution, norm);
     } else if (!fused || !fused->absorb(*layer)) {
         m_steps.push_back(layer);
     }
 }
 
-at::Tensor Sequence::beforeLast(const at::Tensor& input, const Pass& pass) {
+at::Tensor Sequence::allBut(size_t left, const at::Tensor& input, const Pass& pass) {
     at::Tensor value = input;
-    for (const LayerPointer& step : std::span(m_steps).first(m_steps.size() - 1)) {
+    for (const LayerPointer& step : std::span(m_steps).first(m_steps.size() - left)) {
         value = step->forward(value, pass);
     }
     return value;
 }
 
 at::Tensor Sequence::forward(const at::Tensor& input, const Pass& pass) {
-    return m_steps.empty() ? input : m_steps.back()->forward(beforeLast(input, pass), pass);
+    return allBut(0, input, pass);
 }
 
 at::Tensor Sequence::forwardOnto(const at::Tensor& input, const at::Tensor& residual, const Pass& pass) {
-    return m_steps.back()->forwardOnto(beforeLast(input, pass), residual, pass);
+    return m_steps.back()->forwardOnto(allBut(1, input, pass), residual, pass);
+}
+
+std::string Sequence::describe(Graph& graph, const std::string& input) const {
+    std::string value = input;
+    for (const LayerPointer& step : m_steps) {
+        value = step->describe(graph, value);
+    }
+    return value;
 }
 
 LayerPointer convolution(int64_t in, int64_t out, int64_t kernel, int64_t stride) {
@@ -193,8 +251,8 @@ LayerPointer maxPool() {
     return std::make_shared<MaxPool>();
 }
 
-LayerPointer stateless(at::Tensor (*function)(const at::Tensor&)) {
-    return std::make_shared<Stateless>(function);
+LayerPointer globalPool(bool withMaximum) {
+    return std::make_shared<GlobalPool>(withMaximum);
 }
 
 } // namespace pupil

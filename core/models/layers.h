@@ -3,6 +3,8 @@
 // Layers draw from a generator that they are given, never from LibTorch's global one: a prediction or a
 // summary made on another thread must not change what a run learns.
 
+#include "core/models/graph.h"
+
 #include <ATen/core/Generator.h>
 #include <torch/nn/module.h>
 
@@ -38,6 +40,8 @@ public:
                                                  const Pass& pass);
     /// Draws this layer's own starting weights, not its children's.
     virtual void initialise(const at::Generator& /*random*/) {}
+    /// Adds what forward() does outside training to the graph, and returns the name of its result.
+    virtual std::string describe(Graph& graph, const std::string& input) const = 0;
 };
 
 using LayerPointer = std::shared_ptr<Layer>;
@@ -52,9 +56,11 @@ public:
 
     [[nodiscard]] at::Tensor forwardOnto(const at::Tensor& input, const at::Tensor& residual,
                                          const Pass& pass) override;
+    std::string describe(Graph& graph, const std::string& input) const override;
 
 protected:
-    [[nodiscard]] at::Tensor beforeLast(const at::Tensor& input, const Pass& pass);
+    /// All steps but the last `left`, of which a fused run of layers is one.
+    [[nodiscard]] at::Tensor allBut(size_t left, const at::Tensor& input, const Pass& pass);
 
 private:
     std::vector<LayerPointer> m_steps;
@@ -67,7 +73,8 @@ private:
 [[nodiscard]] LayerPointer dropout(double probability);
 [[nodiscard]] LayerPointer relu();    ///< Overwrites its input.
 [[nodiscard]] LayerPointer maxPool(); ///< 3 x 3 windows at a stride of 2.
-[[nodiscard]] LayerPointer stateless(at::Tensor (*function)(const at::Tensor&));
+/// Each channel's mean over the whole map, after its maximum if that is asked for.
+[[nodiscard]] LayerPointer globalPool(bool withMaximum);
 
 /// A part of a network that the summary lists, and that has one learning rate.
 struct Stage {

@@ -5,20 +5,12 @@
 namespace pupil {
 namespace {
 
-at::Tensor averagePool(const at::Tensor& map) {
-    return map.mean({2, 3}, false, at::kFloat);
-}
-
-at::Tensor concatPool(const at::Tensor& map) {
-    return at::cat({map.amax({2, 3}).to(at::kFloat), averagePool(map)}, 1);
-}
-
 std::vector<Stage> headStages(const Architecture& architecture, int64_t features, int group) {
     // An output layer that starts near zero guesses evenly. With weights of the usual size, a short run
     // spends most of its steps unlearning confident random answers.
     constexpr double outputSpread = 0.01;
     if (architecture.head == Head::Plain) {
-        return {{"pool", stateless(averagePool), group},
+        return {{"pool", globalPool(false), group},
                 {"fc", linear(features, architecture.outputs, true, outputSpread), group}};
     }
     constexpr int64_t hidden = 512;
@@ -29,7 +21,7 @@ std::vector<Stage> headStages(const Architecture& architecture, int64_t features
           batchNorm(hidden), dropout(0.5), linear(hidden, architecture.outputs, false, outputSpread)}) {
         head->add(layer);
     }
-    return {{"pool", stateless(concatPool), group}, {"head", head, group}};
+    return {{"pool", globalPool(true), group}, {"head", head, group}};
 }
 
 bool inHead(const std::string& name) {
@@ -52,6 +44,23 @@ Network::Network(const Architecture& architecture) {
 
 at::Tensor Network::forward(const at::Tensor& input, const Pass& pass) {
     return Sequence::forward(pass.bfloat16 ? input.to(at::kBFloat16) : input, pass);
+}
+
+at::Tensor Network::logitsOfMap(const at::Tensor& map) {
+    return logitsOf(m_stages.at(m_stages.size() - 2).layer->forward(map, {}));
+}
+
+std::vector<std::string> Network::outputNames() const {
+    const Stage& head = m_stages.back();
+    const auto layers = head.layer->named_children();
+    const std::string prefix = head.name + '.' + (layers.is_empty() ? "" : layers.back().key() + '.');
+    std::vector<std::string> names;
+    for (const auto& entry : named_parameters()) {
+        if (entry.key().starts_with(prefix)) {
+            names.push_back(entry.key());
+        }
+    }
+    return names;
 }
 
 void Network::randomise(std::uint64_t seed) {
@@ -78,7 +87,8 @@ void Network::copy(const TensorMap& tensors, bool withHead) {
     };
     const TensorMap own = state();
     for (const auto& [name, tensor] : tensors) {
-        if (!own.contains(name) && !inHead(name) && !name.ends_with(".num_batches_tracked")) {
+        if (!own.contains(name) && !inHead(name) && !name.starts_with(checkpointPrefix) &&
+            !name.ends_with(".num_batches_tracked")) {
             throw mismatch(tr("it has no \"%1\""), name);
         }
     }

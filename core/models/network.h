@@ -6,6 +6,9 @@
 
 namespace pupil {
 
+/// Begins the names of what a checkpoint holds besides the weights. Loading passes over those.
+inline constexpr std::string_view checkpointPrefix = "checkpoint.";
+
 /// A backbone with a head. Its parameters fall into groups from the input side to the head, which is last.
 class Network : public Sequence {
 public:
@@ -14,8 +17,16 @@ public:
     [[nodiscard]] at::Tensor forward(const at::Tensor& input, const Pass& pass) override;
     /// What the head's own layers get: the pooled map.
     [[nodiscard]] at::Tensor features(const at::Tensor& input, const Pass& pass) {
-        return beforeLast(input, pass);
+        return allBut(1, input, pass);
     }
+    [[nodiscard]] at::Tensor logitsOf(const at::Tensor& features) {
+        return m_stages.back().layer->forward(features, {});
+    }
+    /// The body's output, before it is pooled.
+    [[nodiscard]] at::Tensor map(const at::Tensor& input, const Pass& pass) { return allBut(2, input, pass); }
+    [[nodiscard]] at::Tensor logitsOfMap(const at::Tensor& map);
+    [[nodiscard]] std::vector<std::string>
+    outputNames() const; ///< Of the parameters that have a row for each output.
 
     void randomise(std::uint64_t seed);
     /// Both throw an Error unless the tensors are exactly those of this architecture. loadBody() passes

@@ -10,8 +10,6 @@ namespace {
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
-constexpr double normEpsilon = 1e-5;
-
 const kernels::Kernels& own() {
     return *kernels::forThisProcessor();
 }

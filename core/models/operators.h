@@ -7,6 +7,8 @@
 
 namespace pupil {
 
+inline constexpr double normEpsilon = 1e-5;
+
 struct Norm {
     at::Tensor weight;
     at::Tensor bias;

@@ -28,6 +28,11 @@ public:
         return (forward(input, pass) + residual).relu_(); // a plain sequence's would leave out the shortcut
     }
 
+    std::string describe(Graph& graph, const std::string& input) const override {
+        return graph.add("Relu", {graph.add("Add", {Sequence::describe(graph, input),
+                                                    m_shortcut->describe(graph, input)})});
+    }
+
 private:
     /// The last unit's ReLU comes after the shortcut is added.
     void addUnit(int number, int64_t in, int64_t out, int64_t kernel, int64_t stride, bool last) {

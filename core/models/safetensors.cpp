@@ -6,6 +6,7 @@
 #include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QSaveFile>
 #include <QtEndian>
 
 #include <ATen/ops/empty.h>
@@ -58,6 +59,31 @@ at::Tensor parseTensor(const QJsonObject& entry, QByteArrayView data) {
     return tensor;
 }
 
+void serialise(const TensorFile& file, const std::function<void(QByteArrayView)>& write) {
+    QJsonObject header{{metadataKey, file.metadata}};
+    qint64 end = 0;
+    for (const auto& [name, tensor] : file.tensors) {
+        QJsonArray shape;
+        for (const qint64 side : tensor.sizes()) {
+            shape << side;
+        }
+        const qint64 begin = std::exchange(end, end + static_cast<qint64>(tensor.nbytes()));
+        header[QString::fromStdString(name)] =
+            QJsonObject{{"dtype", keyOf(numberTypes, tensor.scalar_type())},
+                        {"shape", shape},
+                        {"data_offsets", QJsonArray{begin, end}}};
+    }
+    QByteArray text = QJsonDocument(header).toJson(QJsonDocument::Compact);
+    text.append(-text.size() & 7, ' '); // aligns the numbers
+    QByteArray length(lengthBytes, '\0');
+    qToLittleEndian<qint64>(text.size(), length.data());
+    write(length + text);
+    for (const auto& [name, tensor] : file.tensors) {
+        const at::Tensor plain = tensor.detach().cpu().contiguous();
+        write({static_cast<const char*>(plain.data_ptr()), static_cast<qsizetype>(plain.nbytes())});
+    }
+}
+
 } // namespace
 
 QByteArray readTensorFile(const QString& path) {
@@ -93,25 +119,27 @@ TensorFile parseTensors(const QByteArray& bytes) {
 }
 
 QByteArray serialiseTensors(const TensorFile& file) {
-    QJsonObject header{{metadataKey, file.metadata}};
-    QByteArray data;
-    for (const auto& [name, tensor] : file.tensors) {
-        const at::Tensor plain = tensor.detach().cpu().contiguous();
-        QJsonArray shape;
-        for (const qint64 side : plain.sizes()) {
-            shape << side;
-        }
-        const qint64 begin = data.size();
-        data.append(static_cast<const char*>(plain.data_ptr()), static_cast<qsizetype>(plain.nbytes()));
-        header[QString::fromStdString(name)] = QJsonObject{{"dtype", keyOf(numberTypes, plain.scalar_type())},
-                                                           {"shape", shape},
-                                                           {"data_offsets", QJsonArray{begin, data.size()}}};
+    QByteArray bytes;
+    serialise(file, [&](QByteArrayView part) { bytes.append(part); });
+    return bytes;
+}
+
+void writeTensors(const QString& path, const TensorFile& file) {
+    QSaveFile out(path);
+    if (out.open(QIODevice::WriteOnly)) {
+        serialise(file, [&](QByteArrayView part) { out.write(part.data(), part.size()); });
     }
-    QByteArray text = QJsonDocument(header).toJson(QJsonDocument::Compact);
-    text.append(-text.size() & 7, ' '); // aligns the numbers
-    QByteArray length(lengthBytes, '\0');
-    qToLittleEndian<qint64>(text.size(), length.data());
-    return length + text + data;
+    if (!out.isOpen() || !out.commit()) {
+        throwWriteError(out);
+    }
+}
+
+TensorMap copyOf(const TensorMap& tensors) {
+    TensorMap copies;
+    for (const auto& [name, tensor] : tensors) {
+        copies[name] = tensor.detach().to(at::kCPU, tensor.scalar_type(), false, /*copy=*/true);
+    }
+    return copies;
 }
 
 } // namespace pupil

@@ -23,5 +23,8 @@ struct TensorFile {
 [[nodiscard]] QByteArray readTensorFile(const QString& path);
 [[nodiscard]] TensorFile parseTensors(const QByteArray& bytes);
 [[nodiscard]] QByteArray serialiseTensors(const TensorFile& file);
+void writeTensors(const QString& path, const TensorFile& file); ///< Whole or not at all.
+
+[[nodiscard]] TensorMap copyOf(const TensorMap& tensors); ///< On the CPU.
 
 } // namespace pupil

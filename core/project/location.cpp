@@ -57,4 +57,14 @@ QString makeProjectFolder(const QString& name) {
     return folder;
 }
 
+QString runsFolderOf(const QString& projectFile) {
+    return projectFile + "-runs";
+}
+
+QStringList runPlacesOf(const QString& projectFile, const ProjectData& data) {
+    QStringList places = projectFile.isEmpty() ? QStringList() : QStringList{runsFolderOf(projectFile)};
+    std::ranges::transform(data.runs, std::back_inserter(places), &RunEntry::model);
+    return places;
+}
+
 } // namespace pupil

@@ -2,7 +2,7 @@
 
 // Where projects live.
 
-#include <QString>
+#include "core/project/project_data.h"
 
 namespace pupil {
 
@@ -15,6 +15,10 @@ namespace pupil {
 [[nodiscard]] QString usualProjectPath(const QString& folder);
 /// Among the user's application data, for a folder that cannot be written to.
 [[nodiscard]] QString spareProjectPath(const QString& folder);
+
+[[nodiscard]] QString runsFolderOf(const QString& projectFile);
+/// That folder, and the models of the project's runs, wherever they were trained to.
+[[nodiscard]] QStringList runPlacesOf(const QString& projectFile, const ProjectData& data);
 
 /// Makes a new folder among the user's documents, for pictures that have none of their own.
 [[nodiscard]] QString makeProjectFolder(const QString& name);

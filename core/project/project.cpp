@@ -191,7 +191,7 @@ void Project::settle() {
 }
 
 QString Project::runsFolder() const {
-    return m_readOnly || m_access == Access::Look || m_file.isEmpty() ? QString() : m_file + "-runs";
+    return m_readOnly || m_access == Access::Look || m_file.isEmpty() ? QString() : runsFolderOf(m_file);
 }
 
 void Project::recordRun(const RunEntry& run) {

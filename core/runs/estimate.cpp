@@ -1,7 +1,7 @@
 #include "core/runs/estimate.h"
 
+#include "core/runs/setup.h"
 #include "core/runs/solved_head.h"
-#include "core/runs/train.h"
 
 namespace pupil {
 
@@ -18,7 +18,8 @@ QList<double> estimatePresets(const Dataset& dataset, const TrainingConfig& conf
     const DataFacts facts = factsOf(dataset);
     const Recipe own = makeRecipe(config, facts);
     const Pace pace = paceOf(config, own, job);
-    const qsizetype unstudied = countUncached(picturesOfRun(dataset), embeddingFor(config, own.size), job);
+    const qsizetype unstudied =
+        config.continues ? 0 : countUncached(picturesOfRun(dataset), embeddingFor(config, own.size), job);
     QList<double> seconds;
     for (const auto& preset : presetChoices) {
         seconds << secondsOf(

@@ -46,7 +46,7 @@ Pace measure(TrainingConfig config, int size, int batchSize, Job& job) {
         std::ignore = loss.item<double>(); // waits for the device
     });
     Inference inference(*model);
-    const double pass = secondsFor(job, [&] { std::ignore = inference.logits(batch); });
+    const double pass = secondsFor(job, [&] { std::ignore = inference.outputs(batch); });
     return {.training = step / batchSize, .inference = pass / batchSize};
 }
 

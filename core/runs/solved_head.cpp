@@ -63,13 +63,10 @@ SolvedHead solveHead(const Dataset& dataset, const TrainingConfig& config, const
 
     const auto classes = static_cast<int>(card.classes.size());
     SolvedHead head{.weights = cv::Mat(classes, features.vectors.cols, CV_32F),
-                    .biases = cv::Mat(1, classes, CV_32F),
-                    .training = Evaluation(card.classes, card.threshold),
-                    .validation = Evaluation(card.classes, card.threshold)};
-    QList<int> outputs(dataset.classes.size(), -1);
+                    .biases = cv::Mat(1, classes, CV_32F)};
     for (int i = 0; i < classes; ++i) {
         const ClassInfo& info = dataset.classes[examples.classes[i]];
-        const int output = outputs[examples.classes[i]] = static_cast<int>(card.classes.indexOf(info.name));
+        const auto output = static_cast<int>(card.classes.indexOf(info.name));
         const Calibration::Line line = calibration.toLogit(i);
         head.weights.row(output) = discriminant.fit().weights.row(i) * line.slope;
         head.biases.at<float>(output) =
@@ -77,13 +74,15 @@ SolvedHead solveHead(const Dataset& dataset, const TrainingConfig& config, const
                                priorOf(info, dataset, config.balance));
     }
 
-    const cv::Mat logits = Discriminant::Fit{head.weights, head.biases}.scores(features.vectors);
+    // In the pictures' order: that of the features depends on what was cached.
+    std::vector<int> rows;
     for (const Item& item : used.items) {
-        if (const auto labels = item.labelsAmong(outputs)) {
-            (item.split == Split::Train ? head.training : head.validation)
-                .add(*labels, rowOf(logits, features.rowOf(item)));
-        }
+        head.outputs.rows[item.hash] = static_cast<int>(rows.size());
+        rows.push_back(features.rowOf(item));
     }
+    head.outputs.vectors = gather(features.vectors, rows);
+    head.outputs.logits = Discriminant::Fit{head.weights, head.biases}.scores(head.outputs.vectors);
+    normaliseRows(head.outputs.vectors);
     return head;
 }
 

@@ -3,16 +3,14 @@
 // A plain head in closed form, from the cached features of the backbone as it starts.
 
 #include "core/features/embedding.h"
-#include "core/metrics/evaluation.h"
-#include "core/tasks/images/model_card.h"
+#include "core/tasks/images/outputs.h"
 
 namespace pupil {
 
 struct SolvedHead {
     cv::Mat weights; ///< A row for each of the card's classes.
     cv::Mat biases;  ///< One row.
-    Evaluation training;
-    Evaluation validation;
+    Outputs outputs; ///< For the training and validation pictures.
 };
 
 /// The pictures that a run uses, and how it embeds them.

@@ -1,35 +1,37 @@
 #pragma once
 
-// The two jobs that the window and the command line both run.
+// The jobs that the window and the command line both run.
 
+#include "core/records/run_record.h"
+#include "core/runs/setup.h"
 #include "core/tasks/images/classifier.h"
-#include "core/training/learner.h"
 #include "core/training/rate_finder.h"
-#include "core/training/recipe.h"
 
 namespace pupil {
 
 struct TrainingResult {
     Classifier classifier;
+    Outputs outputs;       ///< Of the validation pictures at least.
     Evaluation evaluation; ///< On the validation pictures.
+    RunRecord::Outcome outcome;
+    QString fingerprint;
     QString modelPath;
     std::optional<Error> saveError; ///< The model is not at modelPath, but `classifier` can still save it.
     QString device;
     Precision precision = Precision::Fp32;
-    FitResult fit;
     std::optional<double> dataWait; ///< The share of the epochs' time that went on waiting for pictures.
-    double seconds = 0;
 };
 
-[[nodiscard]] DataFacts factsOf(const Dataset& dataset);
-
+/// `project` is only noted in the run's record.
 [[nodiscard]] TrainingResult trainClassifier(const Dataset& dataset, const TrainingConfig& config,
-                                             const QString& runPath, Job& job, const EventSink& sink);
+                                             const QString& runPath, Job& job, const EventSink& sink,
+                                             const QString& project = {});
+
+/// Goes on from the run's checkpoint, or with none from its beginning. The sink first gets the events up to
+/// there. Of a finished run it gives the result again.
+[[nodiscard]] TrainingResult resumeRun(const QString& runPath, Job& job, const EventSink& sink);
 
 [[nodiscard]] RateSearch findClassifierRate(const Dataset& dataset, const TrainingConfig& config,
                                             const RateSweep& sweep, Job& job, const EventSink& sink);
-
-/// For the drawn sample: from scratch, so that it needs no network, and small, so that it takes a minute.
-[[nodiscard]] TrainingConfig sampleConfig();
 
 } // namespace pupil

@@ -1,9 +1,14 @@
 #include "core/tasks/adam.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
+
 #include <ATen/core/grad_mode.h>
 #include <ATen/ops/_fused_adamw.h>
 #include <ATen/ops/full.h>
 #include <ATen/ops/zeros_like.h>
+
+#include <ranges>
 
 namespace pupil {
 namespace {
@@ -27,13 +32,6 @@ struct Update {
     std::vector<at::Tensor> squares;
 };
 
-Adam::State copyOf(Adam::State state) {
-    for (at::Tensor& moment : state.moments) {
-        moment = moment.defined() ? moment.clone() : moment;
-    }
-    return state;
-}
-
 } // namespace
 
 Adam::Adam(std::vector<std::vector<at::Tensor>> groups, double weightDecay)
@@ -43,8 +41,8 @@ Adam::Adam(std::vector<std::vector<at::Tensor>> groups, double weightDecay)
 
 void Adam::step(const StepSettings& settings) {
     const at::NoGradGuard noGradients;
-    const auto steps = static_cast<double>(++m_state.steps);
-    auto moment = m_state.moments.begin();
+    const auto steps = static_cast<double>(++m_steps);
+    auto moment = m_moments.begin();
     for (size_t group = 0; group < m_groups.size(); ++group) {
         std::array<Update, 2> updates; // without decay, and with
         for (const at::Tensor& parameter : m_groups[group]) {
@@ -70,18 +68,41 @@ void Adam::step(const StepSettings& settings) {
 }
 
 void Adam::reset() {
-    m_state = {};
+    m_moments.clear();
+    m_steps = 0;
     for (const auto& group : m_groups) {
-        m_state.moments.resize(m_state.moments.size() + 2 * group.size());
+        m_moments.resize(m_moments.size() + 2 * group.size());
     }
 }
 
-Adam::State Adam::state() const {
-    return copyOf(m_state);
+TensorMap Adam::state(const std::string& prefix) const {
+    TensorMap tensors{{prefix + "steps", at::full({}, int64_t{m_steps}, at::kLong)}};
+    for (size_t i = 0; i < m_moments.size(); ++i) {
+        if (m_moments[i].defined()) {
+            tensors[prefix + std::to_string(i)] = m_moments[i];
+        }
+    }
+    return tensors;
 }
 
-void Adam::restore(const State& state) {
-    m_state = copyOf(state);
+void Adam::load(const TensorMap& tensors, const std::string& prefix) {
+    const auto find = [&](const std::string& name, at::IntArrayRef shape) {
+        const auto found = tensors.find(prefix + name);
+        if (found == tensors.end() || found->second.sizes() != shape) {
+            throw Error(tr("The optimiser's state does not fit the model."), {});
+        }
+        return found->second;
+    };
+    reset();
+    m_steps = find("steps", {}).item<int64_t>();
+    size_t next = 0;
+    for (const at::Tensor& parameter : m_groups | std::views::join) {
+        const size_t first = std::exchange(next, next + 2);
+        for (size_t i = first; i < next && tensors.contains(prefix + std::to_string(first)); ++i) {
+            // The fused step needs them laid out in memory as the parameter is.
+            m_moments[i] = at::zeros_like(parameter).copy_(find(std::to_string(i), parameter.sizes()));
+        }
+    }
 }
 
 } // namespace pupil

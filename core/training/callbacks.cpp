@@ -37,4 +37,32 @@ void NanGuard::check(double loss, qint64 step) const {
     }
 }
 
+const EpochEvent& bestOf(const QList<EpochEvent>& epochs) {
+    return *std::ranges::max_element(epochs, {}, [](const EpochEvent& event) {
+        return std::pair(event.valid.accuracy, -event.valid.loss);
+    });
+}
+
+Flow BestWatch::afterEpoch(const EpochEvent& event) {
+    m_epochs << event;
+    if (bestOf(m_epochs).epoch == event.epoch) {
+        m_onBest();
+    }
+    return hasLostPatience() ? Flow::Stop : Flow::Continue;
+}
+
+bool BestWatch::hasLostPatience() const {
+    return m_patience > 0 && m_epochs.last().epoch - bestOf(m_epochs).epoch >= m_patience;
+}
+
+void Checkpointer::betweenSteps(const Position& position) {
+    const double now = m_clock();
+    const double usual = std::max(10 * m_cost, position.epochSamples == 0 ? 0.0 : 60.0);
+    if (now - m_saved >= (m_seconds ? *m_seconds : usual)) {
+        m_save(position);
+        m_saved = m_clock();
+        m_cost = m_saved - now;
+    }
+}
+
 } // namespace pupil

@@ -26,4 +26,40 @@ private:
     double m_rate = 0;
 };
 
+/// The most accurate of some epochs, and among equals the one with the lowest validation loss.
+[[nodiscard]] const EpochEvent& bestOf(const QList<EpochEvent>& epochs);
+
+/// Keeps the epochs so far and tells of each new best. With a patience, it ends the run once that many have
+/// followed the best.
+class BestWatch : public Callback {
+public:
+    BestWatch(QList<EpochEvent> earlier, int patience, std::function<void()> onBest)
+        : m_epochs(std::move(earlier)), m_patience(patience), m_onBest(std::move(onBest)) {}
+    Flow afterEpoch(const EpochEvent& event) override;
+    [[nodiscard]] const QList<EpochEvent>& epochs() const { return m_epochs; }
+    [[nodiscard]] bool hasLostPatience() const;
+
+private:
+    QList<EpochEvent> m_epochs;
+    int m_patience;
+    std::function<void()> m_onBest;
+};
+
+/// Calls `save` every so many seconds. With none given: every minute and after epochs, as far as that takes
+/// less than a tenth of the time.
+class Checkpointer : public Callback {
+public:
+    Checkpointer(std::optional<int> seconds, std::function<double()> clock,
+                 std::function<void(const Position&)> save)
+        : m_seconds(seconds), m_clock(std::move(clock)), m_save(std::move(save)) {}
+    void betweenSteps(const Position& position) override;
+
+private:
+    std::optional<int> m_seconds;
+    std::function<double()> m_clock;
+    std::function<void(const Position&)> m_save;
+    double m_saved = m_clock();
+    double m_cost = 0;
+};
+
 } // namespace pupil

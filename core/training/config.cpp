@@ -5,7 +5,6 @@
 #include <cmath>
 
 namespace pupil {
-namespace {
 
 void requireWithin(const QString& setting, std::optional<double> value, double low, double high) {
     const auto exact = [](double number) { return QString::number(number, 'g', 10); };
@@ -15,11 +14,9 @@ void requireWithin(const QString& setting, std::optional<double> value, double l
     }
 }
 
-} // namespace
-
 TrainingConfig withPreset(TrainingConfig config, Preset preset) {
     config.preset = preset;
-    config.head.reset();
+    config.head = config.continues ? config.head : std::nullopt;
     config.epochs.reset();
     config.freezeEpochs.reset();
     config.progressive.reset();
@@ -36,12 +33,20 @@ void validate(const TrainingConfig& config) {
     requireWithin(tr("warm-up share (pct-start)"), config.pctStart, 0, 1);
     requireWithin(tr("weight decay"), config.weightDecay, 0, 10);
     requireWithin(tr("threshold"), config.threshold, 0, 1);
+    requireWithin(tr("label smoothing"), config.labelSmoothing, 0, 0.5);
+    requireWithin(tr("MixUp strength"), config.mixUp, 0, 1);
+    requireWithin(tr("patience"), config.patience, 0, epochLimit);
+    requireWithin(tr("time between checkpoints (seconds)"), config.checkpointSeconds, 0, 86'400);
     requireWithin(tr("number of threads"), config.threads, 1, threadLimit);
     requireWithin(tr("number of loader threads"), config.loaderThreads, 0, threadLimit);
     requireWithin(tr("memory for decoded pictures (MB)"), config.cacheMegabytes, 0, cacheMegabyteLimit);
     for (const AugmentationKnob& knob : augmentationKnobs) {
         requireWithin(fill(tr("augmentation \"%1\""), knob.key), config.augmentation.*knob.strength, 0,
                       knob.maximum);
+    }
+    if (config.continues && (!config.head || config.isFromScratch() || config.weights == pretrainedWeights)) {
+        throw Error(tr("There is no model to continue."),
+                    tr("Name its file and its head, or unset \"continues\"."));
     }
     if (config.rate) {
         std::ignore = parseRate(rateText(*config.rate));

@@ -37,6 +37,14 @@ inline constexpr std::array precisionChoices{
     Choice{Precision::Bf16, "bf16", QT_TR_NOOP("bf16")},
 };
 
+/// Which epoch's weights become the run's model.
+enum class Keep { Best, Last };
+
+inline constexpr std::array keepChoices{
+    Choice{Keep::Best, "best", QT_TR_NOOP("The best epoch")},
+    Choice{Keep::Last, "last", QT_TR_NOOP("The last epoch")},
+};
+
 inline constexpr QLatin1StringView pretrainedWeights("pretrained");
 inline constexpr QLatin1StringView noWeights("none");
 inline constexpr int epochLimit = 10'000;
@@ -49,6 +57,7 @@ struct TrainingConfig {
     Preset preset = Preset::Balanced;
     QString model = Architecture().backbone;
     QString weights = pretrainedWeights; ///< Or noWeights, or the path of a safetensors file.
+    bool continues = false;              ///< `weights` is a trained model, which goes on with its head.
     std::optional<Head> head; ///< A head that is named starts at random; Pupil's own choice is solved.
     std::optional<int> size;
     Resize resize = Resize::Squish;
@@ -62,14 +71,19 @@ struct TrainingConfig {
     bool freeze = false;             ///< Keeps the body frozen throughout.
     std::optional<bool> progressive; ///< Begins on smaller pictures.
     double weightDecay = 0.01;
-    bool balance = false;   ///< Weighs the loss so that rare classes count as much as common ones.
-    double threshold = 0.5; ///< For multi-label data.
+    bool balance = false;      ///< Weighs the loss so that rare classes count as much as common ones.
+    double threshold = 0.5;    ///< For multi-label data.
+    double labelSmoothing = 0; ///< The share of each label that is spread over all classes.
+    double mixUp = 0; ///< Blends pairs of pictures and their labels, by shares drawn from Beta(mixUp, mixUp).
+    int patience = 0; ///< Stops after this many epochs with no new best; 0 never does.
+    Keep keep = Keep::Best;
     QString device = "auto";
     Precision precision = Precision::Auto;
     quint32 seed = 0;
     std::optional<int> threads; ///< LibTorch's. Another number rounds sums differently.
     std::optional<int> loaderThreads;
     int cacheMegabytes = 256; ///< Memory for decoded pictures; the rest go to the disk.
+    std::optional<int> checkpointSeconds;
 
     [[nodiscard]] bool isFromScratch() const { return weights == noWeights; }
     bool operator==(const TrainingConfig&) const = default;
@@ -80,13 +94,17 @@ struct TrainingConfig {
 
 /// Throws an Error that names the first setting out of range.
 void validate(const TrainingConfig& config);
+void requireWithin(const QString& setting, std::optional<double> value, double low, double high);
 
 /// Reads "1e-3" or "1e-6:1e-4". Throws an Error otherwise.
 [[nodiscard]] RateRange parseRate(const QString& text);
 [[nodiscard]] QString rateText(RateRange rate);
 
+[[nodiscard]] QJsonObject toJson(const Augmentation& augmentation);
 [[nodiscard]] QJsonObject toJson(const TrainingConfig& config);
 /// `config` with the settings that `json` has. Throws an Error for an unknown key or a wrong value.
 [[nodiscard]] TrainingConfig withJson(TrainingConfig config, const QJsonObject& json);
+[[nodiscard]] TrainingConfig readConfig(const QString& path,
+                                        const TrainingConfig& base = {}); ///< The same, from a file.
 
 } // namespace pupil

@@ -1,3 +1,4 @@
+#include "core/base/files.h"
 #include "core/training/config.h"
 
 #include <cmath>
@@ -11,6 +12,7 @@ void forEachSetting(auto& config, const auto& visit) {
     visit("preset", config.preset, presetChoices);
     visit("model", config.model);
     visit("weights", config.weights);
+    visit("continues", config.continues);
     visit("head", config.head, headChoices);
     visit("size", config.size);
     visit("resize", config.resize, resizeChoices);
@@ -26,12 +28,17 @@ void forEachSetting(auto& config, const auto& visit) {
     visit("weight_decay", config.weightDecay);
     visit("balance", config.balance);
     visit("threshold", config.threshold);
+    visit("label_smoothing", config.labelSmoothing);
+    visit("mixup", config.mixUp);
+    visit("patience", config.patience);
+    visit("keep", config.keep, keepChoices);
     visit("device", config.device);
     visit("precision", config.precision, precisionChoices);
     visit("seed", config.seed);
     visit("threads", config.threads);
     visit("loader_threads", config.loaderThreads);
     visit("cache_mb", config.cacheMegabytes);
+    visit("checkpoint_seconds", config.checkpointSeconds);
 }
 
 struct Writer {
@@ -43,13 +50,7 @@ struct Writer {
         return keyOf(choices, value);
     }
 
-    static QJsonValue write(const Augmentation& augmentation) {
-        QJsonObject json;
-        for (const AugmentationKnob& knob : augmentationKnobs) {
-            json[knob.key] = augmentation.*knob.strength;
-        }
-        return json;
-    }
+    static QJsonValue write(const Augmentation& augmentation) { return toJson(augmentation); }
 
     template <class Value>
     static QJsonValue write(const std::optional<Value>& value, const auto&... choices) {
@@ -124,6 +125,14 @@ struct Reader {
 
 } // namespace
 
+QJsonObject toJson(const Augmentation& augmentation) {
+    QJsonObject json;
+    for (const AugmentationKnob& knob : augmentationKnobs) {
+        json[knob.key] = augmentation.*knob.strength;
+    }
+    return json;
+}
+
 QJsonObject toJson(const TrainingConfig& config) {
     QJsonObject json;
     forEachSetting(config,
@@ -141,6 +150,12 @@ TrainingConfig withJson(TrainingConfig config, const QJsonObject& json) {
     refuseLeftovers(unread);
     validate(config);
     return config;
+}
+
+TrainingConfig readConfig(const QString& path, const TrainingConfig& base) try {
+    return withJson(base, readJson(path, 1 << 20));
+} catch (const Error& error) {
+    throw error.about(path);
 }
 
 } // namespace pupil

@@ -1,5 +1,7 @@
 #include "core/training/events.h"
 
+#include "core/base/text.h"
+
 namespace pupil {
 namespace {
 
@@ -11,7 +13,9 @@ QJsonObject fields(const StartEvent& event) {
     return {{"event", "start"},
             {"device", event.device},
             {"epochs", event.epochs},
-            {"steps_per_epoch", event.stepsPerEpoch}};
+            {"steps_per_epoch", event.stepsPerEpoch},
+            {"guessing_loss", event.guessingLoss},
+            {"continues", event.continues}};
 }
 
 QJsonObject fields(const StepEvent& event) {
@@ -39,6 +43,50 @@ QJsonObject fields(const EpochEvent& event) {
 
 QJsonObject toJson(const Event& event) {
     return std::visit([](const auto& kind) { return fields(kind); }, event);
+}
+
+std::optional<Event> eventFromJson(const QJsonValue& json) {
+    const QString kind = json["event"].toString();
+    if (kind == "notice") {
+        return NoticeEvent{json["text"].toString()};
+    }
+    if (kind == "start") {
+        return StartEvent{.device = json["device"].toString(),
+                          .epochs = json["epochs"].toInt(),
+                          .stepsPerEpoch = std::max(1, json["steps_per_epoch"].toInt()),
+                          .guessingLoss = json["guessing_loss"].toDouble(),
+                          .continues = json["continues"].toBool()};
+    }
+    if (kind == "step") {
+        return StepEvent{.step = json["step"].toInteger(),
+                         .loss = json["loss"].toDouble(),
+                         .smoothLoss = json["smooth_loss"].toDouble(),
+                         .rate = json["lr"].toDouble(),
+                         .imagesPerSecond = json["images_per_second"].toDouble(),
+                         .secondsLeft = json["seconds_left"].toDouble()};
+    }
+    if (kind == "epoch") {
+        return EpochEvent{
+            .epoch = json["epoch"].toInt(),
+            .step = json["step"].toInteger(),
+            .frozen = json["frozen"].toBool(),
+            .trainLoss = json["train_loss"].toDouble(qQNaN()),
+            .valid = {.loss = json["valid_loss"].toDouble(), .accuracy = json["accuracy"].toDouble()},
+            .seconds = json["seconds"].toDouble()};
+    }
+    return {};
+}
+
+QStringList epochTableHeaders() {
+    return {tr("Epoch"), tr("Training loss"), tr("Validation loss"), tr("Accuracy"), tr("Time")};
+}
+
+QStringList epochTableRow(const EpochEvent& epoch, const StartEvent& start) {
+    const QString before = start.continues ? tr("At the start") : tr("Solved head");
+    return {epoch.epoch == 0 ? before : fill(epoch.frozen ? tr("%1 (frozen)") : "%1", epoch.epoch),
+            std::isnan(epoch.trainLoss) ? "–" : QString::number(epoch.trainLoss, 'f', 3),
+            QString::number(epoch.valid.loss, 'f', 3), percentText(epoch.valid.accuracy),
+            durationText(epoch.seconds)};
 }
 
 } // namespace pupil

@@ -3,9 +3,10 @@
 // What a run tells the world. The window plots it, the command line prints it, the run folder keeps it.
 
 #include <QJsonObject>
-#include <QString>
+#include <QStringList>
 
 #include <functional>
+#include <optional>
 #include <variant>
 
 namespace pupil {
@@ -23,6 +24,8 @@ struct StartEvent {
     QString device;
     int epochs = 0;
     int stepsPerEpoch = 0;
+    double guessingLoss = 0; ///< Of a model that holds all answers equally likely; 0 if unknown.
+    bool continues = false;  ///< Epoch 0 is the model that it starts from.
 };
 
 struct StepEvent {
@@ -35,10 +38,10 @@ struct StepEvent {
 };
 
 struct EpochEvent {
-    int epoch = 0; ///< From 1. A solved head is told of as epoch 0.
+    int epoch = 0; ///< From 1. A solved head or a continued model is told of as epoch 0.
     qint64 step = 0;
     bool frozen = false;
-    double trainLoss = 0; ///< The mean over the epoch.
+    double trainLoss = 0; ///< The mean over the epoch. NaN for a continued model's epoch 0.
     Metrics valid;
     double seconds = 0;
 };
@@ -47,5 +50,10 @@ using Event = std::variant<NoticeEvent, StartEvent, StepEvent, EpochEvent>;
 using EventSink = std::function<void(const Event&)>;
 
 [[nodiscard]] QJsonObject toJson(const Event& event);
+[[nodiscard]] std::optional<Event> eventFromJson(const QJsonValue& json); ///< None if it is of no known kind.
+
+// For people.
+[[nodiscard]] QStringList epochTableHeaders();
+[[nodiscard]] QStringList epochTableRow(const EpochEvent& epoch, const StartEvent& start);
 
 } // namespace pupil

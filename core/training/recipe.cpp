@@ -29,8 +29,11 @@ int automaticEpochs(const TrainingConfig& config, const Recipe& recipe) {
     const auto enoughFor = [&](int steps, int least, int most) {
         return std::clamp(ceilDivide(steps, recipe.stepsPerEpoch), least, most);
     };
-    if (recipe.solvesHead) {
-        return config.preset == Preset::Quick ? 0 : enoughFor(by(0, 40, 100), by(0, 2, 5), by(0, 10, 20));
+    if (recipe.solvesHead && config.preset == Preset::Quick) {
+        return 0;
+    }
+    if (recipe.solvesHead || config.continues) {
+        return enoughFor(by(20, 40, 100), by(1, 2, 5), by(5, 10, 20));
     }
     return config.isFromScratch() ? enoughFor(by(60, 200, 400), by(3, 10, 20), by(20, 60, 120))
                                   : enoughFor(by(20, 60, 100), by(1, 3, 5), by(10, 30, 50));
@@ -115,7 +118,7 @@ Recipe makeRecipe(const TrainingConfig& config, const DataFacts& data) {
     recipe.stepsPerEpoch = std::min(ceilDivide(count, recipe.batchSize), count / 2);
     recipe.epochs = config.epochs.value_or(automaticEpochs(config, recipe));
     if (fineTunes(config)) {
-        recipe.frozenEpochs = config.freezeEpochs.value_or(solvesHead ? 0 : 1);
+        recipe.frozenEpochs = config.freezeEpochs.value_or(solvesHead || config.continues ? 0 : 1);
         recipe.phases = fineTuning(config, recipe);
     } else if (recipe.epochs > 0) {
         recipe.phases = {{.steps = qint64{recipe.epochs} * recipe.stepsPerEpoch,

@@ -65,10 +65,8 @@ QVariant PictureModel::data(const QModelIndex& index, int role) const {
         return {};
     }
     const Item& shown = item(index.row());
-    const QString origin =
-        shown.isLabelled() ? pupil::tr(originChoices.at(static_cast<size_t>(shown.origin)).title) : QString();
-    QString use =
-        shown.isUsed() ? pupil::tr(splitChoices.at(static_cast<size_t>(shown.split)).title) : tr("left out");
+    const QString origin = shown.isLabelled() ? titleOf(originChoices, shown.origin) : QString();
+    QString use = shown.isUsed() ? titleOf(splitChoices, shown.split) : tr("left out");
     if (!shown.isAtHand()) {
         use = shown.excluded ? tr("excluded") : tr("missing");
     }

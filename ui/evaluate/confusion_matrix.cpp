@@ -13,15 +13,22 @@
 namespace pupil::ui {
 namespace {
 
-constexpr int smallestCell = 13;
+constexpr int readableCell = 12;
 constexpr int largestCell = 110;
-constexpr int titleBand = 24;
-constexpr int gap = 6;
+constexpr int titleBand = 20;
+constexpr int gap = 5;
+constexpr int oneLine = Qt::AlignVCenter | static_cast<int>(Qt::TextSingleLine);
+
+QFont fitting(QFont font, int side) {
+    font.setPixelSize(std::clamp(side - 2, 1, QFontInfo(font).pixelSize()));
+    return font;
+}
 
 } // namespace
 
 ConfusionMatrix::ConfusionMatrix() {
     setAccessibleName(tr("Confusion matrix"));
+    setFocusPolicy(Qt::StrongFocus);
 }
 
 void ConfusionMatrix::setEvaluation(const Evaluation& evaluation) {
@@ -30,43 +37,71 @@ void ConfusionMatrix::setEvaluation(const Evaluation& evaluation) {
     for (const QString& name : evaluation.classes()) {
         m_nameWidth = std::max(m_nameWidth, std::min(fontMetrics().horizontalAdvance(name) + 2, 110));
     }
+    setShowsAll(m_showsAll);
+}
+
+void ConfusionMatrix::setChosen(std::optional<QPoint> cell) {
+    m_chosen = cell;
+    setAccessibleDescription(cell ? m_evaluation.cellText(cell->y(), cell->x()) : QString());
+    update();
+}
+
+void ConfusionMatrix::setShowsAll(bool showsAll) {
+    m_showsAll = showsAll;
     updateGeometry();
     update();
 }
 
 QSize ConfusionMatrix::minimumSizeHint() const {
-    const int side = titleBand + m_nameWidth + 2 * gap + classCount() * smallestCell;
+    const int side =
+        titleBand + 2 * gap +
+        (m_showsAll ? m_evaluation.classCount() : m_nameWidth + m_evaluation.classCount() * readableCell);
     return {side, side};
 }
 
-int ConfusionMatrix::cellSide() const {
-    const int room = std::min(width(), height()) - titleBand - m_nameWidth - 2 * gap;
-    return std::clamp(room / std::max(classCount(), 1), smallestCell, largestCell);
+QSize ConfusionMatrix::pageSize() const {
+    const int count = std::max(m_evaluation.classCount(), 1);
+    const int side = titleBand + m_nameWidth + 2 * gap +
+                     count * std::min(std::clamp(500 / count, 18, largestCell), 6000 / count);
+    return {side, side};
+}
+
+ConfusionMatrix::Layout ConfusionMatrix::layoutIn(QSize size) const {
+    const int count = std::max(m_evaluation.classCount(), 1);
+    const auto sideBeside = [&](int band) {
+        return std::clamp((std::min(size.width(), size.height()) - band - gap) / count, 1, largestCell);
+    };
+    const int band = titleBand + gap + (sideBeside(titleBand + gap + m_nameWidth) >= 8 ? m_nameWidth : 0);
+    const int spare = band - count * sideBeside(band);
+    return {.corner = QPoint(size.width() + spare, size.height() + spare) / 2,
+            .side = sideBeside(band),
+            .band = band};
 }
 
 QRect ConfusionMatrix::cellRect(int actual, int predicted) const {
-    const int side = cellSide();
-    const int spare = titleBand + m_nameWidth - classCount() * side;
-    return {(width() + spare) / 2 + predicted * side, (height() + spare) / 2 + actual * side, side, side};
+    return layoutIn(size()).cell(actual, predicted);
 }
 
-QPoint ConfusionMatrix::cellAt(QPoint position) const {
-    const QPoint offset = position - cellRect(0, 0).topLeft();
-    return {std::clamp(offset.x() / cellSide(), 0, classCount() - 1),
-            std::clamp(offset.y() / cellSide(), 0, classCount() - 1)};
+QPoint ConfusionMatrix::pinnedCorner(const Layout& layout, const QRect& visible) const {
+    return {std::max(layout.corner.x(), visible.left() + layout.band),
+            std::max(layout.corner.y(), visible.top() + layout.band)};
+}
+
+std::optional<QPoint> ConfusionMatrix::cellAt(QPoint position) const {
+    const Layout layout = layoutIn(size());
+    const int last = m_evaluation.classCount() - 1;
+    if (last < 0 ||
+        !QRect(pinnedCorner(layout, visibleRegion().boundingRect()), layout.cell(last, last).bottomRight())
+             .contains(position)) {
+        return {};
+    }
+    const QPoint offset = position - layout.corner;
+    return QPoint(offset.x() / layout.side, offset.y() / layout.side);
 }
 
 QString ConfusionMatrix::describe(QPoint position) const {
-    if (classCount() == 0) {
-        return {};
-    }
-    const QPoint cell = cellAt(position);
-    if (!cellRect(cell.y(), cell.x()).contains(position)) {
-        return {};
-    }
-    return fill(tr("%1 of the %2 pictures of %3 were taken for %4."), m_evaluation.count(cell.y(), cell.x()),
-                m_evaluation.count(cell.y()), m_evaluation.classes()[cell.y()],
-                m_evaluation.classes()[cell.x()]);
+    const auto cell = cellAt(position);
+    return cell ? m_evaluation.cellText(cell->y(), cell->x()) : QString();
 }
 
 bool ConfusionMatrix::event(QEvent* event) {
@@ -79,69 +114,121 @@ bool ConfusionMatrix::event(QEvent* event) {
     return true;
 }
 
+void ConfusionMatrix::mousePressEvent(QMouseEvent* event) {
+    if (const auto cell = cellAt(event->position().toPoint())) {
+        Q_EMIT cellChosen(cell->y(), cell->x());
+    }
+}
+
+void ConfusionMatrix::keyPressEvent(QKeyEvent* event) {
+    static const QHash<int, QPoint> steps{
+        {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
+    const QPoint cell = m_chosen ? *m_chosen + steps.value(event->key()) : QPoint();
+    if (steps.contains(event->key()) &&
+        QRect(0, 0, m_evaluation.classCount(), m_evaluation.classCount()).contains(cell)) {
+        Q_EMIT cellChosen(cell.y(), cell.x());
+    } else {
+        QWidget::keyPressEvent(event);
+    }
+}
+
 void ConfusionMatrix::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
-    painter.fillRect(event->rect(), palette().base());
-    if (classCount() == 0) {
+    const Layout layout = layoutIn(size());
+    paintCells(painter, layout, event->rect());
+    if (m_chosen) {
+        const int last = m_evaluation.classCount() - 1;
+        const QRect cell = layout.cell(m_chosen->y(), m_chosen->x());
+        const QColor wash = faded(palette().color(QPalette::Text), 0.06);
+        painter.fillRect(layout.cell(m_chosen->y(), 0) | layout.cell(m_chosen->y(), last), wash);
+        painter.fillRect(layout.cell(0, m_chosen->x()) | layout.cell(last, m_chosen->x()), wash);
+        painter.setPen(QPen(palette().text(), 2));
+        painter.drawRect(cell.adjusted(0, 0, -1, -1));
+    }
+    paintNames(painter, layout, visibleRegion().boundingRect());
+}
+
+void ConfusionMatrix::paintPage(QPaintDevice& device) const {
+    QPainter painter(&device);
+    const QRect page({}, pageSize());
+    paintCells(painter, layoutIn(page.size()), page);
+    paintNames(painter, layoutIn(page.size()), page);
+}
+
+void ConfusionMatrix::paintCells(QPainter& painter, const Layout& layout, const QRect& area) const {
+    painter.fillRect(area, palette().base());
+    const int last = m_evaluation.classCount() - 1;
+    if (last < 0) {
         return;
     }
-    paintNames(painter);
-    const QPoint first = cellAt(event->rect().topLeft());
-    const QPoint last = cellAt(event->rect().bottomRight());
-    for (int actual = first.y(); actual <= last.y(); ++actual) {
-        const double rowTotal = m_evaluation.count(actual);
-        for (int predicted = first.x(); predicted <= last.x(); ++predicted) {
-            const QRect cell = cellRect(actual, predicted).adjusted(0, 0, -1, -1);
+    const QRect all = layout.cell(0, 0) | layout.cell(last, last);
+    const int line = layout.side >= 6 ? 1 : 0;
+    painter.fillRect(all, palette().window());
+    for (int i = 1; i <= last + 1 && line > 0; ++i) {
+        painter.fillRect(all.left(), all.top() + i * layout.side - 1, all.width(), 1, palette().base());
+        painter.fillRect(all.left() + i * layout.side - 1, all.top(), 1, all.height(), palette().base());
+    }
+    painter.setFont(fitting(font(), layout.side - 1));
+    const QRect shown = (area & all).translated(-layout.corner);
+    for (int actual = std::max(0, shown.top() / layout.side); actual <= shown.bottom() / layout.side;
+         ++actual) {
+        for (int predicted = std::max(0, shown.left() / layout.side);
+             predicted <= shown.right() / layout.side; ++predicted) {
             const int count = m_evaluation.count(actual, predicted);
             if (count == 0) {
-                painter.fillRect(cell, palette().window());
                 continue;
             }
-            const double strength = 0.15 + 0.85 * std::sqrt(count / rowTotal);
+            const QRect cell = layout.cell(actual, predicted).adjusted(0, 0, -line, -line);
+            const double strength =
+                0.2 + 0.8 * std::sqrt(static_cast<double>(count) / m_evaluation.count(actual));
             painter.fillRect(cell, faded(actual == predicted ? colours::blue : colours::vermilion, strength));
             painter.setPen(strength > 0.7 ? QColor(Qt::white) : palette().color(QPalette::Text));
-            if (painter.fontMetrics().horizontalAdvance(toText(count)) <= cell.width()) {
-                painter.drawText(cell, Qt::AlignCenter, toText(count));
+            if (layout.side >= 10 && painter.fontMetrics().horizontalAdvance(toText(count)) <= layout.side) {
+                painter.drawText(cell, Qt::AlignCenter | Qt::TextDontClip, toText(count));
             }
         }
     }
 }
 
-/// Leaves the painter with the font that fits a cell.
-void ConfusionMatrix::paintNames(QPainter& painter) const {
-    const QRect matrix = cellRect(0, 0) | cellRect(classCount() - 1, classCount() - 1);
-    const int side = cellSide();
+void ConfusionMatrix::paintNames(QPainter& painter, const Layout& layout, const QRect& visible) const {
+    const int last = m_evaluation.classCount() - 1;
+    if (last < 0) {
+        return;
+    }
+    const QRect cells = QRect(pinnedCorner(layout, visible), layout.cell(last, last).bottomRight()) & visible;
+    painter.fillRect(QRect(visible.topLeft(), QPoint(cells.left() - 2, visible.bottom())), palette().base());
+    painter.fillRect(QRect(visible.topLeft(), QPoint(visible.right(), cells.top() - 2)), palette().base());
+    const int side = layout.side;
     const bool upright = side > m_nameWidth + gap;
-    const int outer = gap + m_nameWidth + titleBand;
-    // In this frame, x runs up the screen from the matrix's top left corner, and y runs right.
-    const QTransform turned = QTransform::fromTranslate(matrix.left(), matrix.top()).rotate(-90);
+    const auto write = [&](const QRect& area, int flags, const QString& text, bool turned) {
+        painter.save();
+        painter.translate(turned ? area.bottomLeft() : area.topLeft());
+        painter.rotate(turned ? -90 : 0);
+        painter.drawText(QRect({}, turned ? area.size().transposed() : area.size()), oneLine | flags, text);
+        painter.restore();
+    };
+    painter.setFont(font());
     painter.setPen(palette().color(QPalette::PlaceholderText));
-    painter.drawText(
-        QRect(matrix.left(), matrix.top() - (upright ? 2 * titleBand : outer), matrix.width(), titleBand),
-        Qt::AlignCenter, tr("The model's answer"));
-    painter.setTransform(turned);
-    painter.drawText(QRect(-matrix.height(), -outer, matrix.height(), titleBand), Qt::AlignCenter,
-                     tr("True class"));
+    write(
+        {cells.left(), cells.top() - (upright ? 2 * titleBand + gap : layout.band), cells.width(), titleBand},
+        Qt::AlignHCenter, tr("The model's answer"), false);
+    write({cells.left() - layout.band, cells.top(), titleBand, cells.height()}, Qt::AlignHCenter,
+          tr("True class"), true);
 
-    QFont small = font();
-    small.setPixelSize(std::min(fontInfo().pixelSize(), side - 3));
-    painter.setFont(small);
+    painter.setFont(fitting(font(), side));
     painter.setPen(palette().color(QPalette::Text));
-    constexpr int oneLine = Qt::AlignVCenter | static_cast<int>(Qt::TextSingleLine);
-    for (int i = 0; i < classCount(); ++i) {
+    for (int i = 0; i <= last && layout.band > titleBand + gap; ++i) {
+        const QRect cell = layout.cell(i, i);
         const QString name =
             painter.fontMetrics().elidedText(m_evaluation.classes()[i], Qt::ElideMiddle, m_nameWidth);
-        if (!upright) {
-            painter.setTransform(turned);
-            painter.drawText(QRect(gap, i * side, m_nameWidth, side), oneLine, name);
+        if (cell.center().y() >= cells.top()) {
+            write({cells.left() - gap - m_nameWidth, cell.top(), m_nameWidth, side}, Qt::AlignRight, name,
+                  false);
         }
-        painter.resetTransform();
-        if (upright) {
-            painter.drawText(QRect(matrix.left() + i * side, matrix.top() - titleBand, side, titleBand),
-                             oneLine | Qt::AlignHCenter, name);
+        if (const int room = upright ? titleBand : m_nameWidth; cell.center().x() >= cells.left()) {
+            write({cell.left(), cells.top() - gap - room, side, room},
+                  upright ? Qt::AlignHCenter : Qt::AlignLeft, name, !upright);
         }
-        painter.drawText(QRect(matrix.left() - gap - m_nameWidth, matrix.top() + i * side, m_nameWidth, side),
-                         oneLine | Qt::AlignRight, name);
     }
 }
 

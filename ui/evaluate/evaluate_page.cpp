@@ -1,75 +1,140 @@
 #include "ui/evaluate/evaluate_page.h"
 
-#include "ui/evaluate/confusion_matrix.h"
+#include "ui/evaluate/picked_pictures.h"
+#include "ui/evaluate/result_tabs.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
-#include "ui/widgets/text_table.h"
 
-#include <QScrollArea>
+#include <QComboBox>
+#include <QDir>
+#include <QSplitter>
+#include <QTabWidget>
 
 namespace pupil::ui {
+namespace {
 
-EvaluatePage::EvaluatePage(Workbench& bench) : Page(bench) {
-    auto* matrix = new ConfusionMatrix;
-    auto* scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(matrix);
-    QLabel* accuracy = named("accuracy", heading({}, 2.6));
-    QLabel* detail = hintLabel();
-    QLabel* mistakesTitle = heading();
-    auto* mistakes = new TextTableModel({tr("True class"), tr("Taken for"), tr("Times")}, this);
+constexpr std::array sources{Split::Valid, Split::Test, Split::Train}; // then another folder
+enum Tab { MatrixTab, MistakesTab, ClassesTab };
 
-    auto* mistakesTable = new Table(mistakes, tr("Commonest mistakes"), 2);
-    auto* tallies = named(
-        "tallies",
-        new TextTableModel({tr("Class"), tr("Found"), tr("Missed"), tr("False alarms"), tr("F1")}, this));
-    auto* results = new QStackedWidget;
-    results->addWidget(scroller);
-    results->addWidget(new Table(tallies, tr("Results by class")));
+} // namespace
 
-    QVBoxLayout* facts =
-        column({heading(tr("Accuracy")), accuracy, detail, mistakesTitle, mistakesTable,
-                named("toPredict", linkTo(Workbench::Page::Predict, tr("Next: try it on a new picture")))});
-    facts->insertSpacing(3, 10);
-    facts->setStretchFactor(mistakesTable, 1);
-    facts->insertStretch(facts->count() - 1);
-    QWidget* side = holder(facts);
-    side->setFixedWidth(sidePanelWidth);
-    setParts(emptyPage(tr("No results yet"),
-                       tr("Train a model. Its accuracy, and the classes that it confuses, will appear here."),
-                       {linkTo(Workbench::Page::Train, tr("Go to Train"))}),
-             row({results, side}));
+EvaluatePage::EvaluatePage(Workbench& bench)
+    : Page(bench), m_source(named("reviewSource", new QComboBox)),
+      m_accuracy(named("accuracy", heading({}, 2.2))), m_detail(named("standing", hintLabel())),
+      m_warnings(named("reviewWarnings", new Notice(Notice::Tone::Warning))),
+      m_problem(named("reviewProblem", new Notice(Notice::Tone::Problem))),
+      m_tabs(named("reviewTabs", new QTabWidget)), m_waiting(named("reviewStatus", hintLabel())),
+      m_results(new QStackedWidget), m_report(named("report", new QPushButton(tr("Report…")))),
+      m_retrain(named("retrain", new QPushButton(tr("Train again")))) {
+    m_source->setAccessibleName(tr("Pictures to evaluate on"));
+    m_source->addItems(
+        {tr("Validation pictures"), tr("Test pictures"), tr("Training pictures"), tr("Another folder…")});
+    m_source->setFixedWidth(165);
+    m_accuracy->setAccessibleName(tr("Accuracy"));
+    m_retrain->setToolTip(tr("With the labels as they are now, and the settings of the Train page."));
+    m_waiting->setAlignment(Qt::AlignCenter);
+    m_tabs->setDocumentMode(true);
+    m_tabs->addTab(matrixTab(bench.review), tr("Matrix"));
+    m_tabs->addTab(mistakesTab(bench.review), tr("Most confused"));
+    m_tabs->addTab(classesTab(bench), tr("Classes"));
+    m_tabs->addTab(curvesTab(bench.review), tr("Curves"));
+    m_tabs->addTab(calibrationTab(bench), tr("Calibration"));
+    m_tabs->addTab(mapTab(bench.review), tr("Map"));
+    m_results->addWidget(m_waiting);
+    m_results->addWidget(m_tabs);
 
-    connect(&bench.training, &TrainingState::trained, this, [=, this](const TrainingResult& result) {
-        const Evaluation& evaluation = result.evaluation;
-        accuracy->setText(percentText(evaluation.accuracy()));
-        results->setCurrentIndex(evaluation.isMultiLabel() ? 1 : 0);
-        QList<Evaluation::Mistake> rows;
-        if (evaluation.isMultiLabel()) {
-            detail->setText(fill(tr("Of the yes-or-no answers, one per class. Every label is right on %1 of "
-                                    "%2 validation pictures. F1 %3, loss %4."),
-                                 evaluation.correct(), evaluation.total(), evaluation.overall().f1(),
-                                 evaluation.loss()));
-            tallies->setRows(evaluation.classes().size(), [evaluation](int i) {
-                const Evaluation::Tally& tally = evaluation.tallies()[i];
-                return QStringList{evaluation.classes()[i], toText(tally.found), toText(tally.missed),
-                                   toText(tally.falseAlarms), toText(tally.f1())};
-            });
-        } else {
-            matrix->setEvaluation(evaluation);
-            detail->setText(
-                fill(tr("%1 right of %2 validation pictures, none of which it was trained on. Loss %3."),
-                     evaluation.correct(), evaluation.total(), evaluation.loss()));
-            rows = evaluation.mistakes();
+    QVBoxLayout* side =
+        column({holder(row({m_accuracy, nullptr, m_source})), m_detail, m_warnings, m_problem});
+    side->addWidget(new PickedPictures(bench), 1);
+    side->addLayout(row({m_report, nullptr, m_retrain,
+                         named("toPredict", linkTo(Workbench::Page::Predict, tr("Next: predict")))}));
+    auto* halves = new QSplitter;
+    halves->setChildrenCollapsible(false);
+    halves->setHandleWidth(pageMargin);
+    halves->addWidget(m_results);
+    halves->addWidget(holder(side));
+    halves->setSizes({5200, 4800});
+    setParts(
+        emptyPage(tr("No results yet"),
+                  tr("Train a model. Its accuracy, and the pictures that it gets wrong, will appear here."),
+                  {linkTo(Workbench::Page::Train, tr("Go to Train"))}),
+        row({halves}));
+
+    connect(&bench.model, &ModelState::modelChanged, this,
+            [this, &bench] { setHasContent(bench.model.classifier() != nullptr); });
+    connect(&bench.model.fileRunner(), &JobRunner::failed, m_problem, &Notice::say);
+    connect(&bench.review, &ReviewState::changed, this, &EvaluatePage::showReview);
+    connect(&bench.review, &ReviewState::statusChanged, this, &EvaluatePage::showStatus);
+    connect(&bench.data, &DataState::statusChanged, this, &EvaluatePage::showStatus);
+    connect(m_source, &QComboBox::activated, this, &EvaluatePage::chooseSource);
+    connect(m_report, &QPushButton::clicked, this, [this, &bench] {
+        if (const QString path = askWhereToSaveReport(this); !path.isEmpty()) {
+            bench.exportReport(path);
         }
-        mistakesTitle->setText(rows.isEmpty() ? tr("No mistakes") : tr("Commonest mistakes"));
-        mistakesTitle->setHidden(evaluation.isMultiLabel());
-        mistakesTable->setHidden(evaluation.isMultiLabel());
-        mistakes->setRows(rows.size(), [rows, classes = evaluation.classes()](int i) {
-            return QStringList{classes[rows[i].actual], classes[rows[i].predicted], toText(rows[i].count)};
-        });
-        setHasContent(true);
     });
+    connect(m_retrain, &QPushButton::clicked, this, [&bench] {
+        bench.train();
+        Q_EMIT bench.pageWanted(Workbench::Page::Train);
+    });
+}
+
+void EvaluatePage::showEvent(QShowEvent* /*event*/) {
+    bench().review.setShown(true);
+}
+
+void EvaluatePage::hideEvent(QHideEvent* /*event*/) {
+    bench().review.setShown(false);
+}
+
+void EvaluatePage::chooseSource(int row) {
+    if (row < std::ssize(sources)) {
+        bench().review.choose(sources.at(row));
+    } else {
+        askForFolderToEvaluate(bench(), this);
+        showReview();
+    }
+}
+
+void EvaluatePage::showReview() {
+    const ReviewState& state = bench().review;
+    const Review* review = state.review();
+    const auto other = static_cast<int>(sources.size());
+    m_source->setCurrentIndex(
+        state.folder().isEmpty()
+            ? static_cast<int>(std::ranges::find(sources, state.split()) - sources.begin())
+            : other);
+    m_source->setItemText(other, state.folder().isEmpty() ? tr("Another folder…")
+                                                          : QDir(state.folder()).dirName() + u'…');
+    m_accuracy->setText(review != nullptr ? percentText(review->evaluation().accuracy()) : "–");
+    m_detail->setText(review != nullptr
+                          ? summaryOf(review->evaluation()) + u' ' + review->scores.standing.text
+                          : QString());
+    m_warnings->say(state.warnings().join(u'\n'));
+    if (review != nullptr) {
+        for (const Tab tab : {MatrixTab, MistakesTab}) {
+            m_tabs->setTabVisible(tab, !review->evaluation().isMultiLabel());
+        }
+    }
+    m_results->setCurrentIndex(review != nullptr ? 1 : 0);
+    m_report->setEnabled(review != nullptr);
+    showStatus();
+}
+
+void EvaluatePage::showStatus() {
+    const ReviewState& state = bench().review;
+    m_problem->say(state.problem());
+    m_retrain->setEnabled(bench().data.isReady());
+    if (state.isBusy()) {
+        m_waiting->setText(tr("The model is going through the pictures…"));
+    } else if (state.folder().isEmpty() && bench().data.folder().isEmpty()) {
+        m_waiting->setText(tr("Drop a folder of labelled pictures here, or open the model's project."));
+    } else {
+        m_waiting->setText(state.split() == Split::Test && state.folder().isEmpty()
+                               ? tr("Test pictures are those in a folder named test, and those that you move "
+                                    "to test on the Data page.")
+                               : tr("Choose the pictures to evaluate on, at the top right."));
+    }
 }
 
 } // namespace pupil::ui

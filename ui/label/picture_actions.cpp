@@ -68,9 +68,10 @@ QAction* PictureActions::addAction(const QString& text, const QKeySequence& key,
 
 void PictureActions::apply(const std::function<Edit(const Ids&)>& makeEdit, bool movesOn) {
     const Ids ids = m_grid.selectedIds();
-    if (!ids.isEmpty()) {
-        m_state.apply(makeEdit(ids));
+    if (ids.isEmpty() || !m_enabled) {
+        return;
     }
+    m_state.apply(makeEdit(ids));
     // At once and not when the edit is saved, or a quick second key would go to the same picture.
     if (movesOn && ids.size() == 1) {
         m_grid.selectRow(m_grid.selectedRows().first() + 1);
@@ -78,7 +79,7 @@ void PictureActions::apply(const std::function<Edit(const Ids&)>& makeEdit, bool
 }
 
 void PictureActions::showMenu(const QPoint& position) {
-    if (m_grid.selectedRows().isEmpty()) {
+    if (m_grid.selectedRows().isEmpty() || !m_enabled) {
         return;
     }
     auto* menu = named("pictureMenu", new QMenu(&m_grid));

@@ -15,6 +15,7 @@ class PictureActions : public QObject {
 public:
     PictureActions(PictureGrid& grid, DataState& state);
     void acceptSuggestions();
+    void setEnabled(bool enabled) { m_enabled = enabled; }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -27,6 +28,7 @@ private:
     PictureGrid& m_grid;
     DataState& m_state;
     QAction* m_noneOfThem = nullptr;
+    bool m_enabled = true;
 };
 
 } // namespace pupil::ui

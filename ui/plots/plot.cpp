@@ -1,6 +1,8 @@
 #include "ui/plots/plot.h"
 
+#include "core/base/palette.h"
 #include "ui/widgets/colours.h"
+#include "ui/widgets/parts.h"
 
 namespace pupil::ui {
 
@@ -18,6 +20,65 @@ Plot::Plot(const QString& xTitle, const QString& yTitle) {
         fitAxes();
         replot();
     });
+    auto* save = new SaveButton({.size = [this] { return size().expandedTo({640, 440}); },
+                                 .paint =
+                                     [this](QPaintDevice& device) {
+                                         const QSize page = size().expandedTo({640, 440});
+                                         QCPPainter painter(&device);
+                                         painter.setMode(QCPPainter::pmVectorized);
+                                         fitAxes();
+                                         toPainter(&painter, page.width(), page.height());
+                                         redrawSoon(); // with the layout for the screen
+                                     },
+                                 .table = [this] { return table(); }});
+    QVBoxLayout* corner = column();
+    corner->addWidget(save, 0, Qt::AlignBottom | Qt::AlignRight);
+    setLayout(corner);
+}
+
+void Plot::setChart(const Chart& chart) {
+    clearGraphs();
+    double right = 1;
+    for (const Series& series : chart.series) {
+        QCPGraph* line = addLine(series.name, QColor::fromRgb(seriesColour(series.colour)),
+                                 series.look == Series::Look::Marked);
+        if (series.name.isEmpty()) {
+            line->removeFromLegend();
+            line->setPen(QPen(palette().color(QPalette::PlaceholderText), 1, Qt::DotLine));
+        } else if (series.look == Series::Look::Dashed) {
+            line->setPen(QPen(line->pen().color(), 1.5, Qt::DashLine));
+        }
+        for (const QPointF point : series.points) {
+            line->addData(point.x(), point.y());
+            right = std::max(right, point.x());
+        }
+    }
+    legend->setVisible(legend->itemCount() > 1 && legend->itemCount() <= 10);
+    xAxis->setRange(-0.02 * right, 1.02 * right);
+    redrawSoon();
+}
+
+void Plot::placeLegend(Qt::Alignment corner) {
+    axisRect()->insetLayout()->setInsetAlignment(0, corner);
+}
+
+SaveButton::Table Plot::table() const {
+    QList<std::pair<QString, QCPGraphDataContainer>> lines;
+    for (int i = 0; i < graphCount(); ++i) {
+        if (!graph(i)->name().isEmpty()) {
+            lines.emplace_back(graph(i)->name(), *graph(i)->data());
+        }
+    }
+    return [lines, headers = QStringList{tr("Line"), xAxis->label(), yAxis->label()}] {
+        QList<QStringList> rows{headers};
+        for (const auto& [name, points] : lines) {
+            for (auto point = points.constBegin(); point != points.constEnd(); ++point) {
+                rows << QStringList{name, QString::number(point->key, 'g', 9),
+                                    QString::number(point->value, 'g', 9)};
+            }
+        }
+        return rows;
+    };
 }
 
 QCPGraph* Plot::addLine(const QString& name, const QColor& colour, bool withMarkers) {

@@ -17,7 +17,7 @@ RatePlot::RatePlot()
         m_marks[i]->setScatterStyle(QCPScatterStyle(shapes.at(i), colour, colour, 12));
     }
     m_curve->removeFromLegend();
-    axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignLeft | Qt::AlignTop);
+    placeLegend(Qt::AlignLeft | Qt::AlignTop);
     m_chosen->setPen(QPen(colours::vermilion, 1, Qt::DashLine));
     const auto ticker = QSharedPointer<QCPAxisTickerLog>::create();
     ticker->setTickCount(9);

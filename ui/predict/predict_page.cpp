@@ -1,44 +1,44 @@
 #include "ui/predict/predict_page.h"
 
-#include "ui/predict/probability_bars.h"
+#include "ui/predict/probe_view.h"
+#include "ui/predict/verdict.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
-#include "ui/widgets/picture_view.h"
 #include "ui/widgets/text_table.h"
 
+#include <QCheckBox>
 #include <QDir>
 
 namespace pupil::ui {
-namespace {
-
-QString verdictOf(const Prediction& answer) {
-    return answer.labels.isEmpty() ? tr("none of the classes") : answer.labels.join(", ");
-}
-
-} // namespace
 
 PredictPage::PredictPage(Workbench& bench)
-    : Page(bench), m_stage(new QStackedWidget), m_picture(new PictureView),
-      m_answers(named("answers", new TextTableModel({tr("Picture"), tr("Answer"), tr("Confidence")}, this))),
-      m_table(new Table(m_answers, tr("Answers"), 2)), m_verdict(named("verdict", heading({}, 1.8))),
-      m_bars(new ProbabilityBars), m_about(named("aboutModel", hintLabel())),
+    : Page(bench), m_stage(new QStackedWidget), m_view(new ProbeView(bench)),
+      m_answers(named("answers", new TextTableModel({tr("Picture"), tr("Answer"), tr("Sure")}, this))),
+      m_table(new Table(m_answers, tr("Answers"), 2)), m_verdict(new Verdict(bench.model, *m_view)),
+      m_about(named("aboutModel", hintLabel())),
       m_problem(named("predictProblem", new Notice(Notice::Tone::Problem))) {
     const auto asking = [this, &bench](QPushButton* button, void (*ask)(Workbench&, QWidget*)) {
         connect(button, &QPushButton::clicked, this, [this, &bench, ask] { ask(bench, this); });
         return button;
     };
-    m_table->setMaximumHeight(190);
+    m_list = holder(column(
+        {m_table, holder(row({asking(new QPushButton(tr("Save as CSV…")), askWhereToSaveAnswers),
+                              asking(new QPushButton(tr("Sort a copy…")), askWhereToSortPictures)}))}));
+    m_list->setFixedWidth(sidePanelWidth);
     m_stage->addWidget(emptyPage(
-        tr("Drop a picture here"),
+        tr("Drop or paste a picture here"),
         tr("Or several, or a whole folder. The model says which of its classes each looks most like."), {}));
-    m_stage->addWidget(holder(column({m_picture, m_table})));
-    QLabel* modelTitle = heading(tr("Model"));
-    QWidget* footer =
-        holder(column({modelTitle, m_about,
-                       holder(row({asking(new QPushButton(tr("Open another…")), askForModel),
-                                   asking(new QPushButton(tr("Save as…")), askWhereToSaveModel)})),
-                       asking(primaryButton(tr("Choose pictures…")), askForPicturesToPredict)}));
+    m_stage->addWidget(holder(row({m_list, m_view})));
+    auto* augment = named("tta", new QCheckBox(tr("Average over augmented views")));
+    augment->setToolTip(
+        plainToolTip(tr("Test-time augmentation: five times as slow, and often a little more accurate.")));
+    QWidget* footer = holder(
+        column({augment, heading(tr("Model")), m_about,
+                holder(row({asking(new QPushButton(tr("Open…")), askForModel),
+                            asking(new QPushButton(tr("Save as…")), askWhereToSaveModel),
+                            asking(named("export", new QPushButton(tr("Export…"))), askHowToExportModel)})),
+                asking(primaryButton(tr("Choose pictures…")), askForPicturesToPredict)}));
     auto* openProblem = named("openProblem", new Notice(Notice::Tone::Problem));
     QVBoxLayout* empty = column({openProblem});
     empty->addWidget(emptyPage(tr("No model yet"),
@@ -49,7 +49,7 @@ PredictPage::PredictPage(Workbench& bench)
                      1);
     QVBoxLayout* main = column({m_problem});
     main->addWidget(m_stage, 1);
-    setParts(holder(empty), row({holder(main), sidePanel(column({m_verdict, m_bars}), footer)}));
+    setParts(holder(empty), row({holder(main), sidePanel(column({m_verdict}), footer)}));
 
     ModelState& model = bench.model;
     connect(&model, &ModelState::modelChanged, this, &PredictPage::showModel);
@@ -57,23 +57,27 @@ PredictPage::PredictPage(Workbench& bench)
     connect(&model.fileRunner(), &JobRunner::failed, openProblem, &Notice::say);
     connect(&model.fileRunner(), &JobRunner::failed, m_problem, &Notice::say);
     connect(&model.predictor(), &JobRunner::failed, m_problem, &Notice::say);
+    connect(augment, &QCheckBox::toggled, this,
+            [&model](bool on) { model.setLooks(on ? Looks::Augmented : Looks::One); });
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) { showAnswer(index.row()); });
 }
 
 void PredictPage::showModel() {
     const ModelState& model = bench().model;
-    const auto& classifier = model.classifier();
-    if (!classifier) {
+    setHasContent(model.classifier() != nullptr);
+    if (model.classifier() == nullptr) {
         return;
     }
-    const ModelCard& card = classifier->card();
+    const ModelCard& card = model.classifier()->card();
     const QString path = QDir::toNativeSeparators(model.path());
-    m_about->setText(fill(tr("%1, %2 classes, pictures of %3 x %3.\n%4"), backboneNamed(card.backbone).title,
-                          card.classes.size(), card.framing.size,
-                          model.isUnsaved() ? tr("Not saved yet.") : fill(tr("Saved as %1"), path)));
+    m_about->setText(fill(tr("%1, %2 classes, pictures of %3 x %3.\n%4%5"),
+                          backboneNamed(card.backbone).title, card.classes.size(), card.framing.size,
+                          model.isUnsaved() ? tr("Not saved yet.") : fill(tr("Saved as %1"), path),
+                          card.familiarity.sample.isEmpty()
+                              ? tr("\nIt cannot mark unfamiliar pictures until it is trained again.")
+                              : QString()));
     m_problem->say({});
-    setHasContent(true);
 }
 
 void PredictPage::showPredictions() {
@@ -85,24 +89,23 @@ void PredictPage::showPredictions() {
             return QStringList{QFileInfo(file.path).fileName(), file.reason};
         }
         const Prediction& answer = predictions.answers[i];
-        return QStringList{QFileInfo(answer.path).fileName(), verdictOf(answer),
-                           percentText(answer.probabilities[answer.best()])};
+        return QStringList{QFileInfo(answer.path).fileName(), answerText(answer),
+                           answer.unfamiliar ? tr("unfamiliar")
+                                             : percentText(answer.probabilities[answer.best()])};
     });
     m_problem->say(predictions.unreadable.isEmpty()
                        ? QString()
                        : fill(tr("Files that could not be read: %1. They are at the end of the list."),
                               predictions.unreadable.size()));
     m_stage->setCurrentIndex(predictions.answers.isEmpty() ? 0 : 1);
-    m_table->setVisible(m_answers->rowCount() > 1);
+    m_list->setVisible(m_answers->rowCount() > 1);
     m_table->selectRow(0);
 }
 
 void PredictPage::showAnswer(int row) {
     const Prediction answer = bench().model.predictions().answers.value(row);
-    const QStringList classes = bench().model.classes();
-    m_picture->load(answer.path);
-    m_verdict->setText(answer.probabilities.isEmpty() ? QString() : verdictOf(answer));
-    m_bars->setProbabilities(classes, answer.probabilities);
+    m_verdict->setAnswer(answer);
+    m_view->load(answer.path);
 }
 
 } // namespace pupil::ui

@@ -7,12 +7,12 @@ class QLabel;
 namespace pupil::ui {
 
 class Notice;
-class PictureView;
-class ProbabilityBars;
+class ProbeView;
 class Table;
 class TextTableModel;
+class Verdict;
 
-/// Shows the model's answers for dropped pictures, and opens and saves models.
+/// Shows the model's answers for dropped pictures, and opens, saves and exports models.
 class PredictPage : public Page {
     Q_OBJECT
 public:
@@ -24,11 +24,11 @@ private:
     void showAnswer(int row);
 
     QStackedWidget* m_stage;
-    PictureView* m_picture;
+    ProbeView* m_view;
     TextTableModel* m_answers;
     Table* m_table;
-    QLabel* m_verdict;
-    ProbabilityBars* m_bars;
+    QWidget* m_list = nullptr;
+    Verdict* m_verdict;
     QLabel* m_about;
     Notice* m_problem;
 };

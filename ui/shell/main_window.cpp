@@ -8,7 +8,9 @@
 #include "ui/health/health_page.h"
 #include "ui/label/picture_mime.h"
 #include "ui/label/table_dialog.h"
+#include "ui/plots/save_button.h"
 #include "ui/predict/predict_page.h"
+#include "ui/runs/runs_page.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/message_bar.h"
 #include "ui/shell/rail.h"
@@ -38,6 +40,7 @@ MainWindow::MainWindow(Workbench& bench)
     addPage(tr("Train"), new TrainPage(bench));
     addPage(tr("Evaluate"), new EvaluatePage(bench));
     addPage(tr("Predict"), new PredictPage(bench));
+    addPage(tr("Runs"), new RunsPage(bench));
     QVBoxLayout* content = column({m_messages});
     content->setSpacing(0);
     content->addWidget(pages, 1);
@@ -54,7 +57,15 @@ MainWindow::MainWindow(Workbench& bench)
     connect(&bench, &Workbench::pageWanted, this, &MainWindow::showPage);
     connect(&bench.data, &DataState::opened, this,
             [this] { setWindowTitle(QDir(m_bench.data.folder()).dirName().replace("[*]", "[*][*]")); });
+    for (const SaveButton* button : findChildren<SaveButton*>()) {
+        connect(button, &SaveButton::said, &bench.data, &DataState::said);
+        connect(button, &SaveButton::refused, &bench.data, &DataState::refused);
+    }
     showPage(Workbench::Page::Data);
+}
+
+bool MainWindow::isOn(Workbench::Page page) const {
+    return m_rail->currentRow() == static_cast<int>(page);
 }
 
 void MainWindow::showPage(Workbench::Page page) {
@@ -69,8 +80,9 @@ void MainWindow::openPaths(const QStringList& paths) {
     const QFileInfo first(paths.first());
     const QString suffix = first.isDir() ? QString() : first.suffix().toLower();
     const auto page = static_cast<Workbench::Page>(m_rail->currentRow());
+    const bool hasModel = m_bench.model.classifier() != nullptr;
     const bool forModel =
-        m_bench.model.classifier() && suffix != "zip" &&
+        hasModel && suffix != "zip" &&
         (page == Workbench::Page::Predict || (page > Workbench::Page::Health && first.isFile()));
     if (suffix == "safetensors") {
         m_bench.openModel(first.filePath());
@@ -85,6 +97,8 @@ void MainWindow::openPaths(const QStringList& paths) {
         } else {
             (new TableDialog(m_bench.data, first.filePath(), this))->open();
         }
+    } else if (hasModel && page == Workbench::Page::Evaluate && paths.size() == 1 && first.isDir()) {
+        m_bench.review.choose(first.absoluteFilePath());
     } else if (forModel) {
         m_bench.model.predict(paths);
         showPage(Workbench::Page::Predict);
@@ -122,6 +136,10 @@ void MainWindow::take(const QMimeData& mime, const QString& className) {
         openPaths(addition.paths);
         return;
     }
+    if (isOn(Workbench::Page::Predict) && m_bench.model.classifier() != nullptr) {
+        m_bench.model.predict(addition.image);
+        return;
+    }
     addition.className = className;
     showPage(Workbench::Page::Data);
     m_bench.data.add(addition);
@@ -140,8 +158,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     const bool training = m_bench.training.activity() == TrainingState::Activity::Training;
     if (training || m_bench.model.isUnsaved()) {
         QMessageBox question(QMessageBox::Question, tr("Quit Pupil?"),
-                             training ? tr("A model is still training. If you quit now, it is lost. To keep "
-                                           "what it has learnt, press Stop first.")
+                             training ? tr("A model is still training. If you quit now, it can be resumed "
+                                           "from its last checkpoint, and queued runs are dropped.")
                                       : tr("The model could not be saved. If you quit now, it is lost."),
                              QMessageBox::NoButton, this);
         const QPushButton* quit =
@@ -155,7 +173,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
             return;
         }
     }
-    m_bench.training.runner().cancel();
+    m_bench.training.cancelAll();
     event->accept();
 }
 

@@ -31,6 +31,7 @@ private:
     void take(const QMimeData& mime, const QString& className);
     void takeFolder(const QString& folder);
     void showPage(Workbench::Page page);
+    [[nodiscard]] bool isOn(Workbench::Page page) const;
 
     Workbench& m_bench;
     Rail* m_rail;

@@ -29,21 +29,6 @@ void addRecentMenu(QMenu* file, Workbench& bench) {
     refresh();
 }
 
-void addRunMenu(QMenu* file, Workbench& bench) {
-    QMenu* menu = named("runMenu", file->addMenu(tr("Open a model of this pro&ject")));
-    menu->setEnabled(false);
-    QObject::connect(&bench.data, &DataState::viewChanged, menu,
-                     [menu, &bench] { menu->setEnabled(!bench.data.view().data.runs.isEmpty()); });
-    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, &bench] {
-        menu->clear();
-        for (const RunEntry& run : bench.data.view().data.runs | std::views::reverse) {
-            menu->addAction(QLocale().toString(run.finished.toLocalTime(), QLocale::ShortFormat) + u'\t' +
-                                percentText(run.accuracy),
-                            &bench, [&bench, run] { bench.openModel(run.model); });
-        }
-    });
-}
-
 void addFileMenu(MainWindow& window, Workbench& bench) {
     QMenu* file = window.menuBar()->addMenu(tr("&File"));
     const auto add = [&](const QString& text, const QKeySequence& key, void (*ask)(Workbench&, QWidget*)) {
@@ -69,10 +54,12 @@ void addFileMenu(MainWindow& window, Workbench& bench) {
                      [needProject] { needProject->setEnabled(true); });
     file->addSeparator();
     add(tr("Open a &model…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, askForModel);
-    addRunMenu(file, bench);
-    QAction* save = add(tr("&Save model as…"), QKeySequence::Save, askWhereToSaveModel);
-    save->setEnabled(false);
-    QObject::connect(&bench.model, &ModelState::modelChanged, save, [save] { save->setEnabled(true); });
+    for (QAction* action : {add(tr("&Save model as…"), QKeySequence::Save, askWhereToSaveModel),
+                            add(tr("E&xport the model…"), Qt::CTRL | Qt::Key_E, askHowToExportModel)}) {
+        action->setEnabled(false);
+        QObject::connect(&bench.model, &ModelState::modelChanged, action,
+                         [action, &bench] { action->setEnabled(bench.model.classifier() != nullptr); });
+    }
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
 }

@@ -17,7 +17,7 @@ StatusBar::StatusBar(Workbench& bench) {
     watch(bench.training.runner(), [&bench] { bench.training.stop(); });
     watch(bench.assistant.embedder(), [&bench] { bench.assistant.stop(); });
     for (JobRunner* runner : {&bench.sampleDrawer, &bench.exporter, &bench.assistant.checker(),
-                              &bench.model.fileRunner(), &bench.model.predictor()}) {
+                              &bench.model.fileRunner(), &bench.model.predictor(), &bench.review.student()}) {
         watch(*runner, [runner] { runner->cancel(); });
     }
 

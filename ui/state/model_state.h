@@ -3,25 +3,40 @@
 #include "core/jobs/job_runner.h"
 #include "core/tasks/images/classifier.h"
 
+#include <QImage>
+#include <QTemporaryDir>
+
 namespace pupil::ui {
 
 /// The model in use, just trained or opened from a file, and its latest predictions.
 class ModelState : public QObject {
     Q_OBJECT
 public:
-    /// `path` is empty if the model could not be saved.
-    void use(const Classifier& classifier, const QString& path);
+    struct Model {
+        Classifier classifier;
+        QString path;        ///< Empty if it could not be saved.
+        QString fingerprint; ///< Of its data, if it lies in its run's folder.
+    };
+
+    void use(const std::optional<Model>& model);
     void open(const QString& path);
     void saveAs(const QString& path);
-    void predict(const QStringList& paths);
+    void adjust(std::optional<double> temperature, std::optional<double> threshold); ///< In its file too.
 
-    [[nodiscard]] const std::optional<Classifier>& classifier() const { return m_classifier; }
+    void predict(const QStringList& paths);
+    void predict(const QImage& pasted);
+    void setLooks(Looks looks); ///< Predicts again.
+
+    [[nodiscard]] const Classifier* classifier() const { return m_model ? &m_model->classifier : nullptr; }
     [[nodiscard]] QStringList classes() const {
-        return m_classifier ? m_classifier->card().classes : QStringList();
+        return m_model ? m_model->classifier.card().classes : QStringList();
     }
-    [[nodiscard]] const QString& path() const { return m_path; }
-    [[nodiscard]] bool isUnsaved() const { return m_classifier && m_path.isEmpty(); }
+    [[nodiscard]] QString path() const { return m_model ? m_model->path : QString(); }
+    [[nodiscard]] QString fingerprint() const { return m_model ? m_model->fingerprint : QString(); }
+    [[nodiscard]] bool isUnsaved() const { return m_model && m_model->path.isEmpty(); }
+    [[nodiscard]] Looks looks() const { return m_looks; }
     [[nodiscard]] const Predictions& predictions() const { return m_predictions; }
+    [[nodiscard]] const QStringList& predictedPaths() const { return m_predicted; } ///< As they were given.
     [[nodiscard]] JobRunner& fileRunner() { return m_fileRunner; }
     [[nodiscard]] JobRunner& predictor() { return m_predictor; }
 
@@ -30,9 +45,15 @@ Q_SIGNALS:
     void predictionsChanged();
 
 private:
-    std::optional<Classifier> m_classifier;
-    QString m_path;
+    void save(const Model& model);
+    void predict(const QStringList& paths, const std::function<void()>& prepare);
+
+    std::optional<Model> m_model;
+    Looks m_looks = Looks::One;
+    QStringList m_predicted;
     Predictions m_predictions;
+    QTemporaryDir m_pasted;
+    int m_pasteCount = 0;
     JobRunner m_fileRunner;
     JobRunner m_predictor;
 };

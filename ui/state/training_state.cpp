@@ -1,12 +1,13 @@
 #include "ui/state/training_state.h"
 
-#include "core/training/run_folder.h"
+#include "core/records/run_folder.h"
 
 namespace pupil::ui {
 
 TrainingState::TrainingState() {
     connect(&m_deviceLister, &JobRunner::failed, &m_runner, &JobRunner::failed);
     connect(&m_runner, &JobRunner::stateChanged, &m_estimator, &JobRunner::cancel);
+    connect(&m_runner, &JobRunner::stateChanged, this, [this] { startNext(true); }, Qt::QueuedConnection);
     m_deviceLister.start([](Job& /*job*/) { return listDevices(); },
                          [this](const QList<Device>& devices) {
                              m_devices = devices;
@@ -27,19 +28,64 @@ void TrainingState::edit(const std::function<void(TrainingConfig&)>& change) {
     setConfig(config);
 }
 
-void TrainingState::train(const Dataset& dataset, const QString& runsFolder) {
+void TrainingState::train(const Dataset& dataset, const QString& runsFolder, int project) {
+    const Recipe recipe = makeRecipe(m_config, {.trainingCount = dataset.count(Split::Train)});
+    enqueue(
+        {.title = fill(tr("%1, %2, %3 epochs, rate %4"), backboneNamed(m_config.model).title,
+                       titleOf(presetChoices, m_config.preset), recipe.totalEpochs(), rateText(recipe.rate)),
+         .project = project,
+         .work = [dataset, runsFolder, config = m_config](Job& job, const EventSink& sink) {
+             return trainClassifier(dataset, config, newRunPath(dataset.root, runsFolder), job, sink);
+         }});
+}
+
+void TrainingState::resume(const RunInfo& run, int project) {
+    enqueue(
+        {.title = fill(tr("Resume %1"), run.name),
+         .project = project,
+         .work = [path = run.path](Job& job, const EventSink& sink) { return resumeRun(path, job, sink); }});
+}
+
+void TrainingState::enqueue(const Order& order) {
+    m_queue << order;
+    startNext(false);
+    Q_EMIT queueChanged();
+}
+
+void TrainingState::startNext(bool hasWaited) {
+    if (m_queue.isEmpty() || m_runner.isRunning()) {
+        return;
+    }
+    const Order order = m_queue.takeFirst();
     m_activity = Activity::Training;
     m_hasStepped = false;
-    Q_EMIT trainingBegan();
+    m_hasBegun = true;
+    Q_EMIT queueChanged();
+    Q_EMIT trainingBegan(hasWaited);
     m_runner.start(
-        [this, dataset, runsFolder, config = m_config](BackgroundJob& job) {
-            return trainClassifier(dataset, config, newRunPath(dataset.root, runsFolder), job,
-                                   relay(job, &TrainingState::trainingEvent));
+        [this, work = order.work](BackgroundJob& job) {
+            return work(job, relay(job, &TrainingState::trainingEvent));
         },
-        [this](const TrainingResult& result) {
-            m_result = result;
-            Q_EMIT trained(result);
-        });
+        [this, project = order.project](const TrainingResult& result) { Q_EMIT trained(result, project); });
+}
+
+QStringList TrainingState::queuedTitles() const {
+    QStringList titles;
+    std::ranges::transform(m_queue, std::back_inserter(titles), &Order::title);
+    return titles;
+}
+
+void TrainingState::unqueue(int position) {
+    if (position >= 0 && position < m_queue.size()) {
+        m_queue.removeAt(position);
+        Q_EMIT queueChanged();
+    }
+}
+
+void TrainingState::cancelAll() {
+    m_queue.clear();
+    Q_EMIT queueChanged();
+    m_runner.cancel();
 }
 
 void TrainingState::findRate(const Dataset& dataset) {

@@ -2,6 +2,7 @@
 
 #include "core/device/device.h"
 #include "core/jobs/job_runner.h"
+#include "core/records/catalogue.h"
 #include "core/runs/train.h"
 
 namespace pupil::ui {
@@ -19,7 +20,13 @@ public:
     void edit(const std::function<void(TrainingConfig&)>& change);
     [[nodiscard]] const QList<Device>& devices() const { return m_devices; } ///< Empty until they are listed.
 
-    void train(const Dataset& dataset, const QString& runsFolder);
+    // Both wait in the queue if something is under way. `project` comes back with the result.
+    void train(const Dataset& dataset, const QString& runsFolder, int project);
+    void resume(const RunInfo& run, int project);
+    [[nodiscard]] QStringList queuedTitles() const;
+    void unqueue(int position);
+    void cancelAll();
+
     void findRate(const Dataset& dataset);
     /// Keeps what has been learnt; before the first step there is nothing to keep, and it cancels.
     void stop();
@@ -27,26 +34,37 @@ public:
     [[nodiscard]] Activity activity() const { return m_runner.isRunning() ? m_activity : Activity::Idle; }
     [[nodiscard]] JobRunner& runner() { return m_runner; }
     [[nodiscard]] JobRunner& estimator() { return m_estimator; } ///< Gives way to a run or a search.
-    [[nodiscard]] const std::optional<TrainingResult>& result() const { return m_result; }
+    [[nodiscard]] bool hasBegun() const { return m_hasBegun; }   ///< Any run, since the window opened.
 
 Q_SIGNALS:
     void configChanged();
     void devicesChanged();
-    void trainingBegan();
+    void queueChanged();
+    void trainingBegan(bool hasWaited);
     void trainingEvent(const pupil::Event& event);
-    void trained(const pupil::TrainingResult& result);
+    void trained(const pupil::TrainingResult& result, int project);
     void searchBegan();
     void searchEvent(const pupil::Event& event);
     void rateFound(const pupil::RateSearch& search);
 
 private:
+    struct Order {
+        QString title;
+        int project = 0;
+        std::function<TrainingResult(Job&, const EventSink&)> work;
+    };
+
+    void enqueue(const Order& order);
+    void startNext(bool hasWaited);
+
     [[nodiscard]] EventSink relay(BackgroundJob& job, void (TrainingState::*signal)(const Event&));
 
     TrainingConfig m_config;
     QList<Device> m_devices;
     Activity m_activity = Activity::Idle;
     bool m_hasStepped = false;
-    std::optional<TrainingResult> m_result;
+    bool m_hasBegun = false;
+    QList<Order> m_queue;
     JobRunner m_deviceLister;
     JobRunner m_estimator;
     JobRunner m_runner;

@@ -1,6 +1,9 @@
 #include "ui/state/workbench.h"
 
+#include "core/base/file_names.h"
 #include "core/dataset/sample.h"
+#include "core/export/predictions.h"
+#include "core/export/report.h"
 #include "core/labels/label_export.h"
 #include "ui/state/recent_projects.h"
 
@@ -8,6 +11,18 @@
 #include <QScopedValueRollback>
 
 namespace pupil::ui {
+
+namespace {
+
+/// The seed is one of the project's rules, and the others that are left out belong to this machine.
+QJsonObject portable(QJsonObject settings) {
+    for (const char* key : {"seed", "device", "precision", "threads", "loader_threads", "cache_mb"}) {
+        settings.remove(QLatin1StringView(key));
+    }
+    return settings;
+}
+
+} // namespace
 
 Workbench::Workbench() {
     connect(&data, &DataState::opened, this, &Workbench::loadSettings);
@@ -28,16 +43,11 @@ Workbench::Workbench() {
         }
         Q_EMIT recipeChanged();
     });
-    connect(&training, &TrainingState::trained, this, [this](const TrainingResult& result) {
-        model.use(result.classifier, result.saveError ? QString() : result.modelPath);
-        if (assistant.embedder().isRunning()) { // the run may have cached what it was about to do
-            assistant.stop();
-            assistant.start();
-        }
-        if (!result.saveError) {
-            data.recordRun(m_trainedProject, {.model = result.modelPath,
-                                              .finished = QDateTime::currentDateTime(),
-                                              .accuracy = result.evaluation.accuracy()});
+    connect(&training, &TrainingState::trained, this, &Workbench::takeResult);
+    connect(&training.runner(), &JobRunner::stateChanged, &runs, &RunsState::refresh);
+    connect(&runs, &RunsState::removed, this, [this](const QString& path) {
+        if (!model.path().isEmpty() && isInside(model.path(), path) && !QFile::exists(model.path())) {
+            model.use({});
         }
     });
     // Training gets the whole machine, and so does timing it.
@@ -57,6 +67,7 @@ Workbench::Workbench() {
             Q_EMIT pageWanted(Page::Train);
         }
     });
+    connect(&m_continuer, &JobRunner::failed, &data, &DataState::refused);
     connect(&exporter, &JobRunner::failed, &data, &DataState::refused);
     connect(&sampleDrawer, &JobRunner::failed, &data, &DataState::refused);
 }
@@ -83,34 +94,106 @@ void Workbench::trySample() {
 
 void Workbench::train() {
     saveSettings();
-    data.settle([this] {
-        if (!training.runner().isRunning()) {
-            m_trainedProject = data.view().serial;
-            training.train(data.dataset(), data.view().runsFolder);
-        }
+    data.settle([this] { training.train(data.dataset(), data.view().runsFolder, data.view().serial); });
+}
+
+void Workbench::resume(const RunInfo& run) {
+    training.resume(run, data.view().serial);
+    Q_EMIT pageWanted(Page::Train);
+}
+
+void Workbench::takeResult(const TrainingResult& result, int project) {
+    model.use({{.classifier = result.classifier,
+                .path = result.saveError ? QString() : result.modelPath,
+                .fingerprint = result.fingerprint}});
+    review.takeOutputs(result.outputs);
+    if (assistant.embedder().isRunning()) { // the run may have cached what it was about to do
+        assistant.stop();
+        assistant.start();
+    }
+    if (!result.saveError) {
+        data.recordRun(project, {.model = result.modelPath,
+                                 .finished = QDateTime::currentDateTime(),
+                                 .accuracy = result.evaluation.accuracy()});
+    }
+}
+
+void Workbench::continueFrom(const RunInfo& run) {
+    m_continuer.start(
+        [run, config = training.config()](Job& /*job*/) {
+            return continuing(withJson(config, portable(run.settings)), run.modelPath());
+        },
+        [this, name = run.name](const TrainingConfig& config) {
+            m_configBeforeContinuing = m_configBeforeContinuing.value_or(training.config());
+            m_continuedName = name;
+            training.setConfig(config);
+            Q_EMIT pageWanted(Page::Train);
+        });
+}
+
+void Workbench::stopContinuing() {
+    training.setConfig(std::exchange(m_configBeforeContinuing, {}).value_or(training.config()));
+}
+
+void Workbench::write(const QString& path, const QString& outcome,
+                      const std::function<qsizetype(Job&)>& work) {
+    exporter.start(work, [this, outcome, place = QDir::toNativeSeparators(path)](qsizetype count) {
+        Q_EMIT data.said(fill(outcome, place, count));
     });
 }
 
 void Workbench::exportTable(const QString& path) {
-    exporter.start(
-        [dataset = data.dataset(), path](Job& job) { return pupil::exportTable(dataset, path, job); },
-        [this, path](int rows) {
-            Q_EMIT data.said(fill(tr("Rows written to %1: %2."), QDir::toNativeSeparators(path), rows));
-        });
+    write(path, tr("Rows written to %1: %2."),
+          [dataset = data.dataset(), path](Job& job) { return pupil::exportTable(dataset, path, job); });
 }
 
 void Workbench::exportFolders(const QString& folder) {
+    write(folder, tr("Pictures copied to %1: %2."), [dataset = data.dataset(), folder](Job& job) {
+        return pupil::exportFolders(dataset, folder, job);
+    });
+}
+
+void Workbench::exportAnswers(const QString& path) {
+    write(path, tr("Rows written to %1: %2."),
+          [answers = model.predictions(), card = model.classifier()->card(), path](Job& job) {
+              return exportPredictions(answers, card, path, job);
+          });
+}
+
+void Workbench::sortAnswers(const QString& folder) {
+    write(folder, tr("Pictures copied to %1: %2."),
+          [answers = model.predictions(), card = model.classifier()->card(), sources = model.predictedPaths(),
+           folder](Job& job) { return sortPredictions(answers, card, sources, folder, job); });
+}
+
+void Workbench::exportReport(const QString& path) {
+    if (const Review* shown = review.review()) {
+        exportReport(path, [path, modelPath = model.path(), examined = *shown](Job& job) {
+            writeReport(path, runOf(modelPath), examined, job);
+        });
+    }
+}
+
+void Workbench::exportRunReport(const QString& path, const QString& runPath) {
+    exportReport(path, [path, runPath](Job& job) { writeRunReport(path, runPath, job); });
+}
+
+void Workbench::exportReport(const QString& path, const std::function<void(Job&)>& work) {
     exporter.start(
-        [dataset = data.dataset(), folder](Job& job) { return pupil::exportFolders(dataset, folder, job); },
-        [this, folder](int copies) {
-            Q_EMIT data.said(
-                fill(tr("Pictures copied to %1: %2."), QDir::toNativeSeparators(folder), copies));
+        [work, path](Job& job) {
+            job.report(tr("Writing the report"));
+            work(job);
+            return QDir::toNativeSeparators(path);
+        },
+        [this](const QString& written) {
+            Q_EMIT data.said(fill(tr("The report is saved as %1."), written));
         });
 }
 
 void Workbench::loadSettings() {
     // The sample trains from scratch on tiny pictures, which would be a poor start for the user's own.
-    TrainingConfig config = std::exchange(m_configBeforeSample, {}).value_or(training.config());
+    TrainingConfig config = std::exchange(m_configBeforeContinuing, {}).value_or(training.config());
+    config = std::exchange(m_configBeforeSample, {}).value_or(config);
     if (!m_sampleFolder.isEmpty() && QFileInfo(data.folder()) == QFileInfo(m_sampleFolder)) {
         m_configBeforeSample = std::exchange(config, sampleConfig());
         assistant.stop(); // it would need the network
@@ -132,12 +215,9 @@ void Workbench::saveSettings() {
     DatasetRules rules = data.rules();
     rules.seed = training.config().seed;
     data.setRules(rules);
-    // The seed is one of the rules, and the others belong to this machine.
-    QJsonObject settings = toJson(training.config());
-    for (const char* key : {"seed", "device", "precision", "threads", "loader_threads", "cache_mb"}) {
-        settings.remove(QLatin1StringView(key));
+    if (!training.config().continues) {
+        data.setSettings(portable(toJson(training.config())));
     }
-    data.setSettings(settings);
 }
 
 } // namespace pupil::ui

@@ -2,6 +2,7 @@
 
 #include "ui/plots/plot.h"
 #include "ui/widgets/colours.h"
+#include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text_table.h"
 
@@ -27,9 +28,8 @@ RunView::RunView(TrainingState& training)
       m_lossPlot(named("lossPlot", new Plot(tr("Epoch"), tr("Loss")))),
       m_accuracyPlot(named("accuracyPlot", new Plot(tr("Epoch"), tr("Accuracy (%)")))),
       m_ratePlot(named("schedulePlot", new Plot(tr("Epoch"), tr("Learning rate")))),
-      m_table(named("epochTable", new TextTableModel({tr("Epoch"), tr("Training loss"), tr("Validation loss"),
-                                                      tr("Accuracy"), tr("Time")},
-                                                     this))) {
+      m_table(named("epochTable", new TextTableModel(epochTableHeaders(), this))),
+      m_diagnosis(named("diagnosis", new Notice(Notice::Tone::Warning))) {
     m_lossPlot->addLine(tr("Training"), colours::blue);
     m_lossPlot->addLine(tr("Validation"), colours::orange, true);
     m_accuracyPlot->addLine(tr("Accuracy"), colours::green, true);
@@ -52,6 +52,7 @@ RunView::RunView(TrainingState& training)
     QLabel* invitation = hintLabel(
         tr("Press Train. The settings already suit most pictures, and the charts fill as the model learns."));
     layout->insertWidget(0, invitation);
+    layout->insertWidget(0, m_diagnosis);
     connect(&training, &TrainingState::trainingBegan, invitation, &QWidget::hide);
     layout->setContentsMargins(0, 8, 0, 0);
     setLayout(layout);
@@ -59,6 +60,10 @@ RunView::RunView(TrainingState& training)
     connect(&training, &TrainingState::trainingBegan, this, &RunView::clear);
     connect(&training, &TrainingState::trainingEvent, this,
             [this](const Event& event) { std::visit([this](const auto& kind) { take(kind); }, event); });
+    connect(&training, &TrainingState::trained, this, [this](const TrainingResult& result) {
+        m_accuracy->setText(percentText(result.outcome.metrics.accuracy));
+        m_diagnosis->say(textsOf(result.outcome.diagnoses).join(u'\n'));
+    });
     connect(&training.runner(), &JobRunner::stateChanged, this, [this, &training] {
         if (!training.runner().isRunning()) {
             m_timeLeft->setText("–");
@@ -106,13 +111,9 @@ void RunView::take(const EpochEvent& event) {
 }
 
 void RunView::showEpochs() {
-    m_table->setRows(m_epochs.size(), [epochs = m_epochs](int i) {
-        const EpochEvent& epoch = epochs[i];
-        return QStringList{
-            epoch.epoch == 0 ? tr("Solved head") : fill(epoch.frozen ? tr("%1 (frozen)") : "%1", epoch.epoch),
-            QString::number(epoch.trainLoss, 'f', 3), QString::number(epoch.valid.loss, 'f', 3),
-            percentText(epoch.valid.accuracy), durationText(epoch.seconds)};
-    });
+    m_table->setRows(m_epochs.size(),
+                     [epochs = m_epochs, start = m_start](int i) { return epochTableRow(epochs[i], start); });
+    m_diagnosis->say(textsOf(diagnose(m_start, m_epochs)).join(u'\n'));
 }
 
 } // namespace pupil::ui

@@ -8,6 +8,7 @@ class QLabel;
 
 namespace pupil::ui {
 
+class Notice;
 class Plot;
 class TextTableModel;
 
@@ -38,6 +39,7 @@ private:
     Plot* m_accuracyPlot;
     Plot* m_ratePlot;
     TextTableModel* m_table;
+    Notice* m_diagnosis;
 };
 
 } // namespace pupil::ui

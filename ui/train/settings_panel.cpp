@@ -37,6 +37,34 @@ QString planText(const Recipe& recipe) {
     return sentences.join(u' ');
 }
 
+void addOverfittingSettings(ConfigForm& form) {
+    auto* patience = new QSpinBox;
+    patience->setRange(0, epochLimit);
+    patience->setSpecialValueText(tr("Never"));
+    patience->setSuffix(tr(" epochs after the best"));
+    form.bind(patience, &TrainingConfig::patience);
+    form.add({"patience", tr("Stop early"), tr("Ends the run when this many epochs bring no new best.")},
+             patience);
+    form.addChoice(
+        {"keep", tr("Keep"), tr("The best epoch is the most accurate on the validation pictures.")},
+        &TrainingConfig::keep, keepChoices);
+    const auto addStrength = [&](const ConfigForm::Caption& caption, double TrainingConfig::* setting,
+                                 double most) {
+        auto* box = new QDoubleSpinBox;
+        box->setRange(0, most);
+        box->setSingleStep(most / 10);
+        box->setSpecialValueText(tr("Off"));
+        form.bind(box, setting);
+        form.add(caption, box);
+    };
+    addStrength({"labelSmoothing", tr("Label smoothing"),
+                 tr("Keeps the model from being too sure of labels that may be wrong; 0.1 is usual.")},
+                &TrainingConfig::labelSmoothing, 0.5);
+    addStrength({"mixUp", tr("MixUp"),
+                 tr("Blends pairs of pictures and their labels, which helps in long runs; 0.4 is usual.")},
+                &TrainingConfig::mixUp, 1);
+}
+
 } // namespace
 
 SettingsPanel::SettingsPanel(Workbench& bench)
@@ -92,8 +120,9 @@ void SettingsPanel::addModel(ConfigForm& form) {
     for (const Backbone& backbone : backbones()) {
         models.append({.value = backbone.key, .title = backbone.title});
     }
-    form.addChoice({"model", tr("Model"), tr("A larger model is slower, and often more accurate.")},
-                   &TrainingConfig::model, models);
+    QWidget* model =
+        form.addChoice({"model", tr("Model"), tr("A larger model is slower, and often more accurate.")},
+                       &TrainingConfig::model, models);
 
     auto* box = new QComboBox;
     box->addItem(tr("Pretrained on ImageNet"), QString(pretrainedWeights));
@@ -111,7 +140,11 @@ void SettingsPanel::addModel(ConfigForm& form) {
             [&](TrainingConfig& config) { config.weights = weights.isEmpty() ? config.weights : weights; });
         select(m_bench.training.config());
     });
-    form.follow(select);
+    form.follow([select, model, box](const TrainingConfig& config) {
+        select(config);
+        model->setEnabled(!config.continues);
+        box->setEnabled(!config.continues);
+    });
     form.add(
         {"weights", tr("Weights"),
          tr("What the model knows at the start; pretrained weights are downloaded once from Hugging Face.")},
@@ -192,10 +225,12 @@ QWidget* SettingsPanel::makeExpertForm() {
     for (const auto& head : headChoices) {
         heads.append({.value = head.value, .title = head.title});
     }
-    form->addChoice({"head", tr("Head"),
-                     tr("The new layers that turn the model's features into your classes. Auto solves one "
-                        "layer on the pretrained features; the others start at random.")},
-                    &TrainingConfig::head, heads);
+    QWidget* head = form->addChoice(
+        {"head", tr("Head"),
+         tr("The new layers that turn the model's features into your classes. Auto solves one "
+            "layer on the pretrained features; the others start at random.")},
+        &TrainingConfig::head, heads);
+    form->follow([head](const TrainingConfig& config) { head->setEnabled(!config.continues); });
     form->addChoice(
         {"progressive", tr("Small at first"),
          tr("The first two thirds of the epochs see pictures with half the pixels, which is quicker.")},
@@ -219,6 +254,7 @@ QWidget* SettingsPanel::makeExpertForm() {
         balance->setChecked(config.balance);
         form->form()->setRowVisible(threshold, m_bench.data.dataset().multiLabel);
     });
+    addOverfittingSettings(*form);
     form->addOptional({"batchSize", tr("Batch size"), tr("Pictures per step; fewer need less memory.")},
                       &TrainingConfig::batchSize, {2, batchLimit}, &Recipe::batchSize);
     auto* decay = new QDoubleSpinBox;

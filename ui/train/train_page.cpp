@@ -1,6 +1,7 @@
 #include "ui/train/train_page.h"
 
 #include "ui/train/rate_view.h"
+#include "ui/train/run_banners.h"
 #include "ui/train/run_view.h"
 #include "ui/train/settings_panel.h"
 #include "ui/train/summary_view.h"
@@ -19,6 +20,7 @@ TrainPage::TrainPage(Workbench& bench)
       m_failure(named("trainFailure", new Notice(Notice::Tone::Problem))),
       m_success(named("trainSuccess", new Notice(Notice::Tone::Success))),
       m_findRate(named("findRate", new QPushButton(tr("Find the learning rate")))),
+      m_enqueue(named("enqueue", new QPushButton(tr("Queue a run with these settings")))),
       m_train(named("train", primaryButton(tr("Train")))), m_pause(named("pause", new QPushButton)),
       m_stop(named("stop", new QPushButton(tr("Stop")))),
       m_next(named("toEvaluate", linkTo(Workbench::Page::Evaluate, tr("Next: evaluate")))) {
@@ -29,25 +31,29 @@ TrainPage::TrainPage(Workbench& bench)
     tabs->addTab(new RunView(training), tr("Training"));
     tabs->addTab(new RateView(bench), tr("Learning rate"));
     tabs->addTab(new SummaryView(bench), tr("Model summary"));
-    QVBoxLayout* main = column({m_failure, m_success});
+    QVBoxLayout* main = column({interruptedBanner(bench), continuingBanner(bench), m_failure, m_success});
     main->addWidget(tabs, 1);
-    setParts(emptyPage(tr("Nothing to train on yet"),
-                       tr("Open a folder of pictures first. Then come back here and press Train."),
-                       {linkTo(Workbench::Page::Data, tr("Go to Data"))}),
-             row({holder(main),
-                  sidePanel(column({m_settings, m_obstacle, m_warnings}),
-                            holder(column({m_findRate, holder(row({m_train, m_pause, m_stop, m_next}))})))}));
+    setParts(
+        emptyPage(tr("Nothing to train on yet"),
+                  tr("Open a folder of pictures first. Then come back here and press Train."),
+                  {linkTo(Workbench::Page::Data, tr("Go to Data"))}),
+        row({holder(main), sidePanel(column({m_settings, m_obstacle, m_warnings}),
+                                     holder(column({queueList(training), m_findRate, m_enqueue,
+                                                    holder(row({m_train, m_pause, m_stop, m_next}))})))}));
 
-    const auto began = [this, tabs](int tab) {
-        tabs->setCurrentIndex(tab);
-        m_failure->say({});
+    const auto began = [this, tabs](int tab, bool hasWaited) {
         m_success->say({});
         m_runWarnings.clear();
+        if (hasWaited) {
+            return; // the failure of the run before may be unread, and the user may be typing
+        }
+        tabs->setCurrentIndex(tab);
+        m_failure->say({});
         QMetaObject::invokeMethod(m_pause, qOverload<>(&QWidget::setFocus),
                                   Qt::QueuedConnection); // once it is shown
     };
-    connect(&training, &TrainingState::trainingBegan, this, [began] { began(0); });
-    connect(&training, &TrainingState::searchBegan, this, [began] { began(1); });
+    connect(&training, &TrainingState::trainingBegan, this, [began](bool hasWaited) { began(0, hasWaited); });
+    connect(&training, &TrainingState::searchBegan, this, [began] { began(1, false); });
     connect(&training, &TrainingState::trainingEvent, this, [this](const Event& event) {
         if (const auto* notice = std::get_if<NoticeEvent>(&event)) {
             m_runWarnings << notice->text;
@@ -70,6 +76,7 @@ TrainPage::TrainPage(Workbench& bench)
 void TrainPage::connectButtons() {
     TrainingState& training = bench().training;
     connect(m_train, &QPushButton::clicked, &bench(), &Workbench::train);
+    connect(m_enqueue, &QPushButton::clicked, &bench(), &Workbench::train);
     connect(m_findRate, &QPushButton::clicked, this,
             [this, &training] { training.findRate(bench().data.dataset()); });
     connect(m_pause, &QPushButton::clicked, this,
@@ -78,12 +85,14 @@ void TrainPage::connectButtons() {
 }
 
 void TrainPage::showOutcome(const TrainingResult& result) {
-    const QString outcome = result.fit.stoppedEarly
-                                ? tr("Stopped after %1. The model so far gets %2 of the %3 right.")
-                                : tr("Finished in %1. The model gets %2 of the %3 right.");
-    m_success->say(fill(outcome, durationText(result.seconds), percentText(result.evaluation.accuracy()),
+    const QString outcome = result.outcome.stoppedEarly
+                                ? tr("Stopped after %1. The model, from epoch %4, gets %2 of the %3 right.")
+                                : tr("Finished in %1. The model, from epoch %4, gets %2 of the %3 right.");
+    m_success->say(fill(outcome, durationText(result.outcome.seconds),
+                        percentText(result.evaluation.accuracy()),
                         result.evaluation.isMultiLabel() ? tr("yes-or-no answers on the validation pictures")
-                                                         : tr("validation pictures")));
+                                                         : tr("validation pictures"),
+                        result.outcome.epoch));
     if (result.saveError) {
         m_failure->say(result.saveError->message() + u' ' +
                        tr("The model is still open: use File > Save model as."));
@@ -95,9 +104,9 @@ void TrainPage::refresh() {
     const DataState& state = bench().data;
     const JobRunner& runner = bench().training.runner();
     const bool running = runner.isRunning();
-    const bool canStart = state.isReady() && m_settings->hasValidInput() && !running;
+    const bool isSound = state.isReady() && m_settings->hasValidInput();
     const bool finished = !m_success->text().isEmpty() && !running;
-    setHasContent(!state.folder().isEmpty());
+    setHasContent(!state.folder().isEmpty() || bench().training.hasBegun());
     m_obstacle->say(state.obstacle());
     QStringList warnings = state.warnings() + (running ? m_runWarnings : QStringList());
     if (bench().data.scanner().isRunning()) {
@@ -106,8 +115,11 @@ void TrainPage::refresh() {
     warnings.removeDuplicates();
     m_warnings->say(warnings.join("\n\n"));
 
-    m_findRate->setEnabled(canStart);
-    m_train->setEnabled(canStart);
+    m_findRate->setEnabled(isSound && !running);
+    m_findRate->setVisible(!running);
+    m_enqueue->setEnabled(isSound);
+    m_enqueue->setVisible(running);
+    m_train->setEnabled(isSound && !running);
     m_train->setVisible(!running);
     m_train->setText(finished ? tr("Train again") : tr("Train"));
     m_train->setProperty(primaryProperty, !finished);

@@ -24,6 +24,7 @@ private:
     Notice* m_failure;
     Notice* m_success;
     QPushButton* m_findRate;
+    QPushButton* m_enqueue;
     QPushButton* m_train;
     QPushButton* m_pause;
     QPushButton* m_stop;

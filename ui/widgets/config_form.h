@@ -34,7 +34,7 @@ public:
 
     /// `choices` has rows with a value and a title. A value that is none of them shows as "Custom".
     template <class Value>
-    void addChoice(const Caption& caption, Value TrainingConfig::* setting, const auto& choices) {
+    QComboBox* addChoice(const Caption& caption, Value TrainingConfig::* setting, const auto& choices) {
         auto* box = new QComboBox;
         box->setPlaceholderText(tr("Custom"));
         QList<Value> values;
@@ -49,6 +49,7 @@ public:
             box->setCurrentIndex(static_cast<int>(values.indexOf(config.*setting)));
         });
         add(caption, box);
+        return box;
     }
 
     /// Any spin box or slider, whose value is `scale` times the number that `setting` points to.

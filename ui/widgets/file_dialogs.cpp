@@ -1,8 +1,7 @@
 #include "ui/widgets/file_dialogs.h"
 
 #include "ui/label/table_dialog.h"
-
-#include <QFileDialog>
+#include "ui/predict/export_dialog.h"
 
 namespace pupil::ui {
 namespace {
@@ -15,17 +14,16 @@ QString projectFilter() {
     return tr("Pupil projects (*.pupil)");
 }
 
-/// Empty if the user cancels. The suggestion's extension is added to a name that has none.
+} // namespace
+
 QString askWhereToSave(const QString& title, const QString& suggestion, const QString& filter,
-                       QWidget* parent, QFileDialog::Options options = {}) {
+                       QWidget* parent, QFileDialog::Options options) {
     QFileDialog dialog(parent, title, QDir::home().filePath(suggestion), filter);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setOptions(options);
     dialog.setDefaultSuffix(QFileInfo(suggestion).suffix());
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().first() : QString();
 }
-
-} // namespace
 
 void askForFolder(Workbench& bench, QWidget* parent) {
     const QString folder =
@@ -115,6 +113,40 @@ void askForPicturesToPredict(Workbench& bench, QWidget* parent) {
 
 QString askForTensorFile(const QString& title, QWidget* parent) {
     return QFileDialog::getOpenFileName(parent, title, {}, tensorFilter());
+}
+
+void askHowToExportModel(Workbench& bench, QWidget* parent) {
+    if (const Classifier* classifier = bench.model.classifier()) {
+        (new ExportDialog(*classifier, parent))->open();
+    }
+}
+
+void askWhereToSaveAnswers(Workbench& bench, QWidget* parent) {
+    if (const QString path =
+            askWhereToSave(tr("Save the answers"), "answers.csv", tr("Tables (*.csv)"), parent);
+        !path.isEmpty()) {
+        bench.exportAnswers(path);
+    }
+}
+
+void askWhereToSortPictures(Workbench& bench, QWidget* parent) {
+    if (const QString folder =
+            QFileDialog::getExistingDirectory(parent, tr("Choose an empty folder for the copy"));
+        !folder.isEmpty()) {
+        bench.sortAnswers(folder);
+    }
+}
+
+void askForFolderToEvaluate(Workbench& bench, QWidget* parent) {
+    if (const QString folder =
+            QFileDialog::getExistingDirectory(parent, tr("Choose a folder of labelled pictures"));
+        !folder.isEmpty()) {
+        bench.review.choose(folder);
+    }
+}
+
+QString askWhereToSaveReport(QWidget* parent) {
+    return askWhereToSave(tr("Save the report"), "report.html", tr("Web pages (*.html)"), parent);
 }
 
 } // namespace pupil::ui

@@ -4,7 +4,7 @@
 
 #include "ui/state/workbench.h"
 
-class QWidget;
+#include <QFileDialog>
 
 namespace pupil::ui {
 
@@ -19,6 +19,16 @@ void askWhereToExportFolders(Workbench& bench, QWidget* parent);
 void askForModel(Workbench& bench, QWidget* parent);
 void askWhereToSaveModel(Workbench& bench, QWidget* parent);
 void askForPicturesToPredict(Workbench& bench, QWidget* parent);
-[[nodiscard]] QString askForTensorFile(const QString& title, QWidget* parent); ///< Empty if the user cancels.
+void askHowToExportModel(Workbench& bench, QWidget* parent);
+void askWhereToSaveAnswers(Workbench& bench, QWidget* parent);
+void askWhereToSortPictures(Workbench& bench, QWidget* parent);
+void askForFolderToEvaluate(Workbench& bench, QWidget* parent);
+
+// These give an empty text if the user cancels.
+[[nodiscard]] QString askForTensorFile(const QString& title, QWidget* parent);
+[[nodiscard]] QString askWhereToSaveReport(QWidget* parent);
+/// The suggestion's extension is added to a name that has none.
+[[nodiscard]] QString askWhereToSave(const QString& title, const QString& suggestion, const QString& filter,
+                                     QWidget* parent, QFileDialog::Options options = {});
 
 } // namespace pupil::ui

@@ -58,6 +58,12 @@ double PictureView::scale() const {
     return m_scale.value_or(fittingScale());
 }
 
+QRectF PictureView::pictureArea() const {
+    QRectF area({}, QSizeF(pictureSize()) * scale());
+    area.moveCenter(QRectF(rect()).center() + m_offset);
+    return area;
+}
+
 void PictureView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(rect(), palette().base());
@@ -68,8 +74,7 @@ void PictureView::paintEvent(QPaintEvent* /*event*/) {
     const double magnification = scale() * devicePixelRatio();
     const QImage& image =
         m_levels[std::clamp<qsizetype>(static_cast<int>(-std::log2(magnification)), 0, m_levels.size() - 1)];
-    QRectF target({}, QSizeF(pictureSize()) * scale());
-    target.moveCenter(QRectF(rect()).center() + m_offset);
+    const QRectF target = pictureArea();
     // Only the visible part is drawn: the painter's coordinates cannot span a huge picture magnified.
     const QTransform toImage =
         QTransform::fromTranslate(-target.left(), -target.top()) *

@@ -19,6 +19,8 @@ public:
     [[nodiscard]] double scale() const;
 
 protected:
+    [[nodiscard]] QRectF pictureArea() const; ///< In the widget.
+
     void paintEvent(QPaintEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;

@@ -9,6 +9,13 @@ namespace pupil::ui {
 TextTableModel::TextTableModel(QStringList headers, QObject* parent)
     : QAbstractTableModel(parent), m_headers(std::move(headers)) {}
 
+void TextTableModel::setHeaders(const QStringList& headers) {
+    beginResetModel();
+    m_headers = headers;
+    m_count = 0;
+    endResetModel();
+}
+
 void TextTableModel::setRows(qsizetype count, RowMaker maker) {
     const int rows = static_cast<int>(count);
     if (rows < m_count) {

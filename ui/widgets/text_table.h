@@ -14,6 +14,7 @@ public:
     using RowMaker = std::function<QStringList(int row)>;
 
     explicit TextTableModel(QStringList headers, QObject* parent = nullptr);
+    void setHeaders(const QStringList& headers); ///< Leaves no rows.
     /// Keeps the selection and the scroll position. `maker` must own what it reads.
     void setRows(qsizetype count, RowMaker maker);
 

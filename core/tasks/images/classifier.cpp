@@ -1,7 +1,6 @@
 #include "core/tasks/images/classifier.h"
 
 #include "core/base/files.h"
-#include "core/imaging/decode.h"
 #include "core/jobs/prefetcher.h"
 #include "core/tasks/images/image_model.h"
 #include "core/vectors/matrix.h"
@@ -40,11 +39,44 @@ Error whyNothing(const QStringList& paths, const QList<Unreadable>& unreadable) 
     return Error(tr("No picture could be read."), unreadable.first().reason).about(unreadable.first().path);
 }
 
-void conclude(Prediction& answer, std::span<const float> logits, const ModelCard& card) {
-    answer.probabilities = card.threshold ? sigmoids(logits) : softmax(logits);
-    for (qsizetype i = 0, best = answer.best(); i < card.classes.size(); ++i) {
-        if (card.threshold ? answer.probabilities[i] >= *card.threshold : i == best) {
-            answer.labels << card.classes[i];
+Prediction conclude(const Outputs& outputs, int row, const ModelCard& card, const cv::Mat& familiar) {
+    Prediction answer{.probabilities = probabilitiesOf(card.tempered(rowOf(outputs.logits, row)),
+                                                       card.threshold.has_value())};
+    for (const int label : answerOf(answer.probabilities, card.threshold)) {
+        answer.labels << card.classes[label];
+    }
+    answer.unfamiliar =
+        familiar.cols == outputs.vectors.cols &&
+        std::ranges::max(rowOf(dots(outputs.vectors.row(row), familiar), 0)) < card.familiarity.floor;
+    return answer;
+}
+
+struct Handlers {
+    std::function<void(const QStringList& files, const Outputs&)> batch;
+    std::function<void(const QString& file, const Error&)> unreadable;
+};
+
+void goThrough(const QStringList& files, ImageModel& model, Looks looks, Job& job, const QString& stage,
+               const Handlers& handlers) {
+    const int batchSize = std::max(1, model.inferenceBatchSize() / static_cast<int>(looks));
+    Prefetcher<std::vector<cv::Mat>> inputs({.end = files.size(), .ahead = 2 * batchSize},
+                                            [&](qint64 i) { return viewsOf(files[i], model.card(), looks); });
+    Inference inference(model);
+    while (inputs.position() < files.size()) {
+        QStringList read;
+        std::vector<cv::Mat> views;
+        while (inputs.position() < files.size() && read.size() < batchSize) {
+            job.report(stage, inputs.position(), files.size());
+            const QString& file = files[inputs.position()];
+            try {
+                std::ranges::move(inputs.take(), std::back_inserter(views));
+                read << file;
+            } catch (const Error& error) {
+                handlers.unreadable(file, error);
+            }
+        }
+        if (!read.isEmpty()) {
+            handlers.batch(read, inference.outputs(views, static_cast<int>(looks)));
         }
     }
 }
@@ -52,7 +84,7 @@ void conclude(Prediction& answer, std::span<const float> logits, const ModelCard
 } // namespace
 
 Classifier::Classifier(const QByteArray& fileBytes, const QString& device)
-    : m_model(ImageModel::fromBytes(fileBytes)) {
+    : m_model(ImageModel::fromBytes(fileBytes)), m_card(m_model->card()) {
     m_model->moveTo(device);
 }
 
@@ -65,80 +97,93 @@ Classifier Classifier::open(const QString& path, const QString& device) {
 }
 
 void Classifier::save(const QString& path) const {
-    writeFile(path, m_model->toBytes());
+    writeTensors(path, {.tensors = m_model->network().state(), .metadata = toMetadata(m_card)});
 }
 
-const ModelCard& Classifier::card() const {
-    return m_model->card();
-}
-
-Predictions Classifier::predict(const QStringList& paths, Job& job) const {
-    Predictions result;
-    const QStringList files = picturesAt(paths, result.unreadable, job);
-    const Pipeline pipeline(card().framing);
-    const int batchSize = m_model->inferenceBatchSize();
-    Prefetcher<cv::Mat> inputs({.end = files.size(), .ahead = 2 * batchSize},
-                               [&](qint64 i) { return pipeline.render(pipeline.presize(files[i])); });
-    Inference inference(*m_model);
-    std::vector<cv::Mat> batch;
-    for (qsizetype i = 0; i < files.size(); ++i) {
-        job.report(tr("Predicting"), i, files.size());
-        try {
-            batch.push_back(inputs.take());
-            result.answers.append({.path = files[i]});
-        } catch (const Error& error) {
-            result.unreadable.append({.path = files[i], .reason = error.reason()});
-        }
-        if (std::ssize(batch) == batchSize || (i + 1 == files.size() && !batch.empty())) {
-            auto answer = result.answers.end() - std::ssize(batch);
-            const cv::Mat logits = inference.logits(std::exchange(batch, {}));
-            for (int row = 0; row < logits.rows; ++row) {
-                conclude(*answer++, rowOf(logits, row), card());
-            }
-        }
+Classifier Classifier::adjusted(std::optional<double> temperature, std::optional<double> threshold) const {
+    if (threshold && !m_card.threshold) {
+        throw Error(tr("This model gives each picture one label, so it has no threshold."),
+                    tr("Leave the threshold out."));
     }
+    requireWithin(tr("threshold"), threshold, 0, 1);
+    requireWithin(tr("temperature"), temperature, 1 / temperatureLimit, temperatureLimit);
+    Classifier copy = *this;
+    copy.m_card.temperature = temperature.value_or(m_card.temperature);
+    copy.m_card.threshold = threshold ? threshold : m_card.threshold;
+    return copy;
+}
+
+Predictions Classifier::predict(const QStringList& paths, Job& job, Looks looks) const {
+    Predictions result;
+    const cv::Mat familiar = m_card.familiarity.vectors();
+    goThrough(picturesAt(paths, result.unreadable, job), *m_model, looks, job, tr("Predicting"),
+              {.batch =
+                   [&](const QStringList& files, const Outputs& outputs) {
+                       for (int row = 0; row < files.size(); ++row) {
+                           result.answers.emplace_back(conclude(outputs, row, m_card, familiar)).path =
+                               files[row];
+                       }
+                   },
+               .unreadable =
+                   [&](const QString& file, const Error& error) {
+                       result.unreadable.append({.path = file, .reason = error.reason()});
+                   }});
     if (result.answers.isEmpty()) {
         throw whyNothing(paths, result.unreadable);
     }
     return result;
 }
 
-Evaluation Classifier::evaluate(const Dataset& dataset, std::optional<Split> only, Job& job) const {
-    const QList<Example> examples = examplesOf(dataset, card().classes, only);
-    if (!card().threshold &&
-        std::ranges::any_of(examples, [](const Example& example) { return example.labels.size() != 1; })) {
-        throw Error(tr("Some pictures have several labels, and the model gives each picture one."),
-                    tr("Label them with one class each."))
-            .about(dataset.root);
-    }
-    PictureSet pictures(examples, Pipeline(card().framing), {});
-    if (pictures.size() == 0) {
-        throw Error(fill(tr("No picture%1 has one of the model's classes, which are %2."),
-                         only ? fill(tr(" in the %1 split"), keyOf(splitChoices, *only)) : QString(),
-                         quotedList(card().classes)),
-                    tr("Check the folder, the labelling rule and the split."))
-            .about(dataset.root);
-    }
-    return Inference(*m_model).evaluate(pictures, defaultLoaderThreads(), job);
-}
-
-DatasetRules rulesFor(const ModelCard& card, const Scan& scan, DatasetRules rules, Job& job) {
-    const auto known = [&] { return examplesOf(makeDataset(scan, rules, job), card.classes, {}).size(); };
-    const qsizetype byProposal = known();
-    rules.labels = card.labelRule;
-    rules.labels = known() >= byProposal ? rules.labels : std::nullopt;
-    return rules;
-}
-
-void restoreSplits(Dataset& dataset, const ModelCard& card) {
-    const auto known = std::ranges::count_if(
-        dataset.items, [&](const Item& item) { return card.splits.contains(item.path); });
-    if (2 * known >= card.splits.size()) {
-        for (Item& item : dataset.items) {
-            item.split = card.splits.value(item.path, item.split);
+Outputs Classifier::study(const Dataset& dataset, std::optional<Split> only, Job& job, const Outputs& known,
+                          Looks looks) const {
+    std::ignore = assess({}, dataset, m_card, only); // refuses labels that do not fit before the long part
+    Outputs more;
+    QStringList files;
+    for (const Example& example : examplesOf(dataset, m_card.classes, only)) {
+        if (!known.rows.contains(example.hash)) {
+            more.rows[example.hash] = static_cast<int>(files.size());
+            files << example.file;
         }
-        dataset.recount();
     }
+    goThrough(files, *m_model, looks, job, tr("Checking the model"),
+              {.batch =
+                   [&](const QStringList& /*files*/, const Outputs& outputs) {
+                       more.logits.push_back(outputs.logits);
+                       more.vectors.push_back(outputs.vectors);
+                   },
+               .unreadable = [](const QString& /*file*/, const Error& error) { throw error; }});
+    return known.joined(more);
+}
+
+Classifier::Reading Classifier::read(const std::vector<cv::Mat>& views) const {
+    const Outputs outputs = Inference(*m_model).outputs(views, static_cast<int>(views.size()));
+    return {.prediction = conclude(outputs, 0, m_card, m_card.familiarity.vectors()),
+            .vector = outputs.vectors};
+}
+
+cv::Mat Classifier::heatOf(const cv::Mat& view, int label) const {
+    return Inference(*m_model).heatOf(view, label);
+}
+
+Graph Classifier::graph(const std::string& input) const {
+    Graph graph;
+    const auto perChannel = [&](const std::array<double, 3>& values) {
+        return graph.constant({1, 3, 1, 1}, {values.begin(), values.end()});
+    };
+    const std::string centred = graph.add("Sub", {input, perChannel(m_card.normalisation.mean)});
+    const std::string logits = m_model->network().describe(
+        graph, graph.add("Div", {centred, perChannel(m_card.normalisation.deviation)}));
+    graph.add(m_card.threshold ? "Sigmoid" : "Softmax",
+              {graph.add("Div", {logits, graph.constant({1}, {static_cast<float>(m_card.temperature)})})});
+    return graph;
+}
+
+QByteArray Classifier::weightBytes(const QJsonObject& metadata) const {
+    TensorMap tensors = m_model->network().state();
+    for (const std::string& name : m_model->network().outputNames()) {
+        tensors[name] = tensors[name].detach() / m_card.temperature;
+    }
+    return serialiseTensors({.tensors = tensors, .metadata = metadata});
 }
 
 } // namespace pupil

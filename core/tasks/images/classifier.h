@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/metrics/evaluation.h"
-#include "core/tasks/images/model_card.h"
+#include "core/models/graph.h"
+#include "core/tasks/images/outputs.h"
+#include "core/tasks/images/views.h"
 
 #include <memory>
 
@@ -13,10 +14,9 @@ struct Prediction {
     QString path;
     QList<double> probabilities; ///< In the order of the model's classes.
     QStringList labels; ///< The likeliest class, or for a multi-label model all that reach its threshold.
+    bool unfamiliar = false; ///< It is unlike the pictures that the model was made from.
 
-    [[nodiscard]] qsizetype best() const {
-        return std::ranges::max_element(probabilities) - probabilities.begin();
-    }
+    [[nodiscard]] int best() const { return answerOf(probabilities, {}).first(); }
 };
 
 struct Predictions {
@@ -24,28 +24,41 @@ struct Predictions {
     QList<Unreadable> unreadable;
 };
 
-/// A trained model, ready to use. Copies share it, and any thread may use one.
+/// A trained model, ready to use. Copies share its weights, and any thread may use one.
 class Classifier {
 public:
     explicit Classifier(const QByteArray& fileBytes, const QString& device = "cpu");
     [[nodiscard]] static Classifier open(const QString& path, const QString& device = "cpu");
     void save(const QString& path) const;
 
-    [[nodiscard]] const ModelCard& card() const;
+    [[nodiscard]] const ModelCard& card() const { return m_card; }
+    [[nodiscard]] bool hasWeightsOf(const Classifier& other) const { return m_model == other.m_model; }
+    /// The same weights with another temperature or threshold. Throws an Error for one that it cannot have.
+    [[nodiscard]] Classifier adjusted(std::optional<double> temperature,
+                                      std::optional<double> threshold) const;
+
     /// Each path is a picture, or a folder to search for pictures. Throws an Error if none can be read.
-    [[nodiscard]] Predictions predict(const QStringList& paths, Job& job) const;
-    /// On the items whose class the model knows. Throws an Error if there are none.
-    [[nodiscard]] Evaluation evaluate(const Dataset& dataset, std::optional<Split> only, Job& job) const;
+    [[nodiscard]] Predictions predict(const QStringList& paths, Job& job, Looks looks = Looks::One) const;
+    /// `known`, and the outputs for the other pictures that assess() counts.
+    [[nodiscard]] Outputs study(const Dataset& dataset, std::optional<Split> only, Job& job,
+                                const Outputs& known = {}, Looks looks = Looks::One) const;
+
+    struct Reading {
+        Prediction prediction;
+        cv::Mat vector; ///< As in Outputs.
+    };
+    [[nodiscard]] Reading read(const std::vector<cv::Mat>& views) const; ///< Those of one picture.
+    /// Grad-CAM: how much each part of a view speaks for a class, as a small square of floats from 0 to 1.
+    [[nodiscard]] cv::Mat heatOf(const cv::Mat& view, int label) const;
+
+    /// From `input`, RGB from 0 to 1 with the channels first, to the probabilities in its last node.
+    [[nodiscard]] Graph graph(const std::string& input) const;
+    /// Only the network, with the temperature worked into its last layer.
+    [[nodiscard]] QByteArray weightBytes(const QJsonObject& metadata) const;
 
 private:
     std::shared_ptr<ImageModel> m_model;
+    ModelCard m_card;
 };
-
-/// The model's own label rule if it finds as many of the model's classes as the proposed one.
-[[nodiscard]] DatasetRules rulesFor(const ModelCard& card, const Scan& scan, DatasetRules rules, Job& job);
-
-/// If this is the data that the model was made from, gives its pictures the split they had then, so that
-/// none that was trained on counts as held out.
-void restoreSplits(Dataset& dataset, const ModelCard& card);
 
 } // namespace pupil

@@ -3,6 +3,8 @@
 #include "core/jobs/prefetcher.h"
 #include "core/vectors/matrix.h"
 
+#include <torch/csrc/autograd/autograd.h>
+
 namespace pupil {
 namespace {
 
@@ -30,13 +32,35 @@ std::unique_ptr<ImageModel> ImageModel::starting(ModelCard card, const TrainingC
     model->network().randomise(config.seed);
     if (!config.isFromScratch()) {
         try {
-            model->network().loadBody(parseTensors(readTensorFile(path)).tensors);
+            const QByteArray bytes = readTensorFile(path);
+            config.continues ? model->takeOver(*fromBytes(bytes))
+                             : model->network().loadBody(parseTensors(bytes).tensors);
         } catch (const Error& error) {
             throw error.about(path);
         }
     }
     model->moveTo(config.device);
     return model;
+}
+
+/// Classes are matched by name. A new one starts as the mean of the old, neither favoured nor ruled out.
+void ImageModel::takeOver(ImageModel& earlier) {
+    if (earlier.m_card.backbone != m_card.backbone || earlier.m_card.head != m_card.head) {
+        throw Error(tr("A model can only be continued with the backbone and the head that it has."),
+                    fill(tr("Choose the model %1 and the head %2."), earlier.m_card.backbone,
+                         keyOf(headChoices, earlier.m_card.head)));
+    }
+    const at::NoGradGuard noGradients;
+    TensorMap tensors = earlier.m_network.state();
+    for (const std::string& name : m_network.outputNames()) {
+        std::vector<at::Tensor> rows;
+        for (const QString& label : std::as_const(m_card.classes)) {
+            const qsizetype row = earlier.m_card.classes.indexOf(label);
+            rows.push_back(row < 0 ? tensors[name].mean(0) : tensors[name][row]);
+        }
+        tensors[name] = at::stack(rows);
+    }
+    m_network.loadAll(tensors);
 }
 
 QByteArray ImageModel::toBytes() const {
@@ -84,32 +108,52 @@ int ImageModel::inferenceBatchSize() const {
     return std::clamp(pixelsPerBatch / (m_card.framing.size * m_card.framing.size), 1, 64);
 }
 
-cv::Mat Inference::logits(const std::vector<cv::Mat>& pictures) {
-    const at::NoGradGuard noGradients;
-    return toMatrix(m_model.logits(pictures, {.packed = &m_packed}));
-}
-
 cv::Mat Inference::features(const std::vector<cv::Mat>& pictures) {
     const at::NoGradGuard noGradients;
     return toMatrix(m_model.network().features(m_model.input(pictures), {.packed = &m_packed}));
 }
 
-Evaluation Inference::evaluate(PictureSet& pictures, int loaderThreads, Job& job) {
+Outputs Inference::outputs(const std::vector<cv::Mat>& views, int looks) {
+    const at::NoGradGuard noGradients;
+    const at::Tensor features = m_model.network().features(m_model.input(views), {.packed = &m_packed});
+    const auto byPicture = [&](const at::Tensor& rows) { return rows.view({-1, looks, rows.size(1)}); };
+    Outputs outputs{.logits = toMatrix(byPicture(m_model.network().logitsOf(features)).mean(1)),
+                    .vectors = toMatrix(byPicture(features).select(1, 0))};
+    normaliseRows(outputs.vectors);
+    return outputs;
+}
+
+Outputs Inference::outputs(PictureSet& pictures, int loaderThreads, Job& job) {
     const int batchSize = m_model.inferenceBatchSize();
     Prefetcher<Batch> batches(
         {.end = (pictures.size() + batchSize - 1) / batchSize, .threads = loaderThreads},
         [&](qint64 number) { return pictures.batchInOrder(number, batchSize); });
-    Evaluation evaluation(m_model.card().classes, m_model.card().threshold);
-    while (evaluation.total() < pictures.size()) {
-        job.report(tr("Checking the model"), evaluation.total(), pictures.size());
-        const Batch batch = batches.take();
-        const cv::Mat rows = logits(batch.pictures);
-        for (int i = 0; i < rows.rows; ++i) {
-            evaluation.add(batch.labels[i], rowOf(rows, i));
-        }
+    Outputs all;
+    while (all.logits.rows < pictures.size()) {
+        job.report(tr("Checking the model"), all.logits.rows, pictures.size());
+        const Outputs batch = outputs(batches.take().pictures);
+        all.logits.push_back(batch.logits);
+        all.vectors.push_back(batch.vectors);
+    }
+    for (int row = 0; const Example& example : pictures.examples()) {
+        all.rows[example.hash] = row++;
     }
     m_secondsWaited += batches.secondsWaited();
-    return evaluation;
+    return all;
+}
+
+cv::Mat Inference::heatOf(const cv::Mat& view, int label) {
+    at::Tensor map;
+    {
+        const at::NoGradGuard noGradients;
+        map = m_model.network().map(m_model.input({view}), {.packed = &m_packed});
+    }
+    const at::Tensor logits = m_model.network().logitsOfMap(map.requires_grad_())[0];
+    // What all classes gain alike decides nothing in a softmax.
+    const at::Tensor score = m_model.card().threshold ? logits[label] : logits[label] - logits.mean();
+    const at::Tensor weights = torch::autograd::grad({score}, {map}).front().mean({2, 3}, true);
+    const at::Tensor heat = (weights * map.detach()).sum(1)[0].relu();
+    return toMatrix(heat / heat.max().clamp_min(1e-12));
 }
 
 } // namespace pupil

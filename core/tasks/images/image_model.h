@@ -1,9 +1,8 @@
 #pragma once
 
 #include "core/device/page_pool.h"
-#include "core/metrics/evaluation.h"
 #include "core/models/network.h"
-#include "core/tasks/images/model_card.h"
+#include "core/tasks/images/outputs.h"
 #include "core/tasks/images/picture_set.h"
 #include "core/training/config.h"
 
@@ -29,6 +28,8 @@ public:
     [[nodiscard]] int inferenceBatchSize() const;
 
 private:
+    void takeOver(ImageModel& earlier);
+
     ModelCard m_card;
     Network m_network;
     at::Device m_device = at::kCPU;
@@ -39,12 +40,13 @@ class Inference {
 public:
     explicit Inference(ImageModel& model) : m_model(model) {}
 
-    // One row per picture.
-    [[nodiscard]] cv::Mat logits(const std::vector<cv::Mat>& pictures);
-    [[nodiscard]] cv::Mat features(const std::vector<cv::Mat>& pictures);
+    [[nodiscard]] cv::Mat features(const std::vector<cv::Mat>& pictures); ///< One row per picture.
+    /// One row for each `looks` views: the mean of their logits, and the vector of the first.
+    [[nodiscard]] Outputs outputs(const std::vector<cv::Mat>& views, int looks = 1);
+    [[nodiscard]] Outputs outputs(PictureSet& pictures, int loaderThreads, Job& job);
+    [[nodiscard]] cv::Mat heatOf(const cv::Mat& view, int label); ///< See Classifier::heatOf().
 
-    [[nodiscard]] Evaluation evaluate(PictureSet& pictures, int loaderThreads, Job& job);
-    [[nodiscard]] double secondsWaited() const { return m_secondsWaited; } ///< For pictures, in evaluate().
+    [[nodiscard]] double secondsWaited() const { return m_secondsWaited; } ///< For a set's pictures.
 
 private:
     ImageModel& m_model;

@@ -1,25 +1,25 @@
 #include "core/tasks/images/image_task.h"
 
 #include "core/imaging/shrink.h"
+#include "core/vectors/matrix.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 
 #include <limits>
+#include <ranges>
 
 namespace pupil {
 namespace {
 
-struct Snapshot {
-    TensorMap weights;
-    Adam::State optimiser;
-    bool frozen = false;
-};
+const std::string optimiserPrefix = std::string(checkpointPrefix) + "optimiser.";
+const std::string frozenName = std::string(checkpointPrefix) + "frozen";
 
 ModelCard cardFor(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe) {
     ModelCard card{.backbone = backboneNamed(config.model).key,
                    .head = recipe.head,
                    .threshold = dataset.multiLabel ? std::optional(config.threshold) : std::nullopt,
                    .framing = {.size = recipe.size, .resize = config.resize},
+                   .augmentation = config.augmentation,
                    .labelRule = dataset.labelRule};
     for (const ClassInfo& info : dataset.classes) {
         if (info.count(Split::Train) > 0) {
@@ -50,24 +50,36 @@ at::Tensor classWeights(const Dataset& dataset) {
     return at::tensor(weights).to(at::kFloat);
 }
 
-at::Tensor lossOf(const at::Tensor& logits, const Batch& batch, const ModelCard& card,
-                  const at::Tensor& weights) {
-    const at::Tensor targets = at::zeros(logits.sizes());
+/// For each picture and class, the probability that the model should give.
+at::Tensor targetsOf(const Batch& batch, const ModelCard& card, double smoothing) {
+    at::Tensor targets = at::zeros({batch.labels.size(), card.classes.size()});
     auto cells = targets.accessor<float, 2>();
     for (int i = 0; i < batch.labels.size(); ++i) {
+        const auto own = static_cast<float>(batch.ownShares.value(i, 1));
         for (const int label : batch.labels[i]) {
-            cells[i][label] = 1;
+            cells[i][label] += own;
+        }
+        for (const int label : batch.labels[(i + 1) % batch.labels.size()]) {
+            cells[i][label] += 1 - own;
         }
     }
-    return card.threshold
-               ? at::binary_cross_entropy_with_logits(logits, targets.to(logits.device()), {}, weights)
-               : at::cross_entropy_loss(logits, targets.argmax(1).to(logits.device()), weights);
+    return targets * (1 - smoothing) +
+           smoothing / static_cast<double>(card.threshold ? 2 : card.classes.size());
+}
+
+at::Tensor lossOf(const at::Tensor& logits, const at::Tensor& targets, bool multiLabel,
+                  const at::Tensor& weights) {
+    if (multiLabel) {
+        return at::binary_cross_entropy_with_logits(logits, targets, {}, weights);
+    }
+    const at::Tensor weighted = weights.defined() ? targets * weights : targets;
+    return -(weighted * logits.log_softmax(1)).sum() / weighted.sum();
 }
 
 } // namespace
 
 ImageTask::ImageTask(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe, Job& job)
-    : m_seed(config.seed), m_recipe(recipe), m_bfloat16(config.precision == Precision::Bf16),
+    : m_config(config), m_recipe(recipe),
       m_loaderThreads(std::max(1, config.loaderThreads.value_or(defaultLoaderThreads()))),
       m_model(ImageModel::starting(cardFor(dataset, config, recipe), config, job)),
       m_optimiser(m_model->network().parameterGroups(), config.weightDecay),
@@ -101,26 +113,32 @@ void ImageTask::beginPhase(bool frozen) {
 StepResult ImageTask::step(const StepSettings& settings) {
     const Batch batch = batchFor(settings.step);
     // Running statistics start as a plain mean, or a short run would end with mostly their starting values.
-    // A solved head is right only for the statistics that its features were made with.
+    // A solved head, also a continued one, is right only for the statistics that its features were made with.
     const Pass pass{.training = true,
-                    .fixedNorms = m_recipe.solvesHead,
-                    .normMomentum = std::max(0.1, 1.0 / static_cast<double>(settings.step + 1)),
+                    .fixedNorms = m_recipe.solvesHead || (m_config.continues && m_recipe.head == Head::Plain),
+                    .normMomentum =
+                        std::max(0.1, m_config.continues ? 0 : 1.0 / static_cast<double>(settings.step + 1)),
                     .random = at::detail::createCPUGenerator(
-                        Random{m_seed, ~static_cast<std::uint64_t>(settings.step)}.next()),
-                    .bfloat16 = m_bfloat16};
+                        Random{m_config.seed, ~static_cast<std::uint64_t>(settings.step)}.next()),
+                    .bfloat16 = m_config.precision == Precision::Bf16};
     const at::Tensor logits = m_model->logits(batch.pictures, pass);
-    const at::Tensor loss = lossOf(logits, batch, m_model->card(), m_classWeights);
+    const at::Tensor loss =
+        lossOf(logits, targetsOf(batch, m_model->card(), m_config.labelSmoothing).to(logits.device()),
+               m_model->card().threshold.has_value(), m_classWeights);
     loss.backward();
     m_optimiser.step(settings);
     return {.loss = loss.item<double>(), .samples = static_cast<int>(batch.labels.size())};
 }
 
 Batch ImageTask::makeBatch(qint64 step) {
-    Batch batch = m_training.trainingBatch(m_seed, step, m_recipe.stepsPerEpoch);
+    Batch batch = m_training.trainingBatch(m_config.seed, step, m_recipe.stepsPerEpoch);
     if (step < m_recipe.earlySteps) {
         for (cv::Mat& picture : batch.pictures) {
             picture = shrink(picture, {m_recipe.earlySize, m_recipe.earlySize});
         }
+    }
+    if (m_config.mixUp > 0) {
+        mixUp(batch, m_config.mixUp, Random{~std::uint64_t{m_config.seed}, static_cast<std::uint64_t>(step)});
     }
     return batch;
 }
@@ -137,24 +155,37 @@ Batch ImageTask::batchFor(qint64 step) {
 
 Metrics ImageTask::validate(Job& job) {
     Inference inference(*m_model);
-    m_evaluation = inference.evaluate(m_validation, m_loaderThreads, job);
+    m_outputs = inference.outputs(m_validation, m_loaderThreads, job);
     m_secondsWaited += inference.secondsWaited();
-    return {.loss = m_evaluation.loss(), .accuracy = m_evaluation.accuracy()};
-}
-
-std::any ImageTask::snapshot() const {
-    Snapshot snapshot{.optimiser = m_optimiser.state(), .frozen = m_frozen};
-    for (const auto& [name, tensor] : m_model->network().state()) {
-        snapshot.weights[name] = tensor.detach().clone();
+    Evaluation evaluation(m_model->card().classes, m_model->card().threshold);
+    for (const Example& example : m_validation.examples()) {
+        evaluation.add(example.labels, rowOf(m_outputs.logits, m_outputs.rows[example.hash]));
     }
-    return snapshot;
+    return {.loss = evaluation.loss(), .accuracy = evaluation.accuracy()};
 }
 
-void ImageTask::restore(const std::any& snapshot) {
-    const auto& earlier = std::any_cast<const Snapshot&>(snapshot);
-    beginPhase(earlier.frozen);
-    m_model->network().loadAll(earlier.weights);
-    m_optimiser.restore(earlier.optimiser);
+Outputs ImageTask::trainingOutputs(int most, Job& job) {
+    QList<Example> examples;
+    for (const int i : Random{1}.order(m_training.size()) | std::views::take(most)) {
+        examples << m_training.examples()[i];
+    }
+    PictureSet pictures(examples, Pipeline(m_model->card().framing), {});
+    return Inference(*m_model).outputs(pictures, m_loaderThreads, job);
+}
+
+TensorMap ImageTask::state() const {
+    TensorMap tensors = m_model->network().state();
+    tensors.merge(m_optimiser.state(optimiserPrefix));
+    if (m_frozen) {
+        tensors[frozenName] = at::ones({});
+    }
+    return tensors;
+}
+
+void ImageTask::load(const TensorMap& tensors) {
+    beginPhase(tensors.contains(frozenName));
+    m_model->network().loadAll(tensors);
+    m_optimiser.load(tensors, optimiserPrefix);
 }
 
 } // namespace pupil

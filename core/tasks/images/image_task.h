@@ -20,22 +20,26 @@ public:
     void beginPhase(bool frozen) override;
     StepResult step(const StepSettings& settings) override;
     Metrics validate(Job& job) override;
-    [[nodiscard]] std::any snapshot() const override;
-    void restore(const std::any& snapshot) override;
+    [[nodiscard]] std::any snapshot() const override { return copyOf(state()); }
+    void restore(const std::any& snapshot) override { load(std::any_cast<const TensorMap&>(snapshot)); }
+
+    [[nodiscard]] TensorMap state() const; ///< What a snapshot is a copy of.
+    void load(const TensorMap& tensors);
 
     void setPlainHead(const cv::Mat& weights, const cv::Mat& biases);
     [[nodiscard]] double secondsWaited() const; ///< For pictures, in steps and in validation.
     [[nodiscard]] ImageModel& model() const { return *m_model; }
-    [[nodiscard]] const Evaluation& lastEvaluation() const { return m_evaluation; }
+    [[nodiscard]] const Outputs& lastOutputs() const { return m_outputs; } ///< Of the latest validation.
+    [[nodiscard]] Outputs trainingOutputs(int most, Job& job); ///< Of a sample, without augmentation.
 
 private:
     [[nodiscard]] Batch makeBatch(qint64 step);
     [[nodiscard]] Batch batchFor(qint64 step);
 
     KeepPages m_pages;
-    std::uint64_t m_seed;
+    TrainingConfig m_config;
     Recipe m_recipe;
-    bool m_bfloat16;
+
     int m_loaderThreads;
     std::unique_ptr<ImageModel> m_model;
     Adam m_optimiser;
@@ -43,7 +47,7 @@ private:
     bool m_frozen = false;
     PictureSet m_training;
     PictureSet m_validation;
-    Evaluation m_evaluation;
+    Outputs m_outputs;
     double m_secondsWaited = 0;                   ///< In validation.
     std::unique_ptr<Prefetcher<Batch>> m_batches; ///< Last, so that its threads end before what they read.
 };

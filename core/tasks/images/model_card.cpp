@@ -1,6 +1,7 @@
 #include "core/tasks/images/model_card.h"
 
 #include "core/dataset/readiness.h"
+#include "core/training/config.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -36,7 +37,22 @@ QHash<QString, Split> splitsFromJson(const QJsonValue& json) {
     return splits;
 }
 
+Augmentation augmentationFromJson(const QJsonValue& json) {
+    Augmentation augmentation;
+    for (const AugmentationKnob& knob : augmentationKnobs) {
+        augmentation.*knob.strength = std::clamp(json[knob.key].toDouble(), 0.0, knob.maximum);
+    }
+    return augmentation;
+}
+
 } // namespace
+
+std::vector<float> ModelCard::tempered(std::span<const float> logits) const {
+    std::vector<float> result(logits.size());
+    std::ranges::transform(logits, result.begin(),
+                           [this](float logit) { return static_cast<float>(logit / temperature); });
+    return result;
+}
 
 QJsonObject toMetadata(const ModelCard& card) {
     const QJsonObject json{
@@ -51,6 +67,11 @@ QJsonObject toMetadata(const ModelCard& card) {
         {"threshold", card.threshold ? *card.threshold : QJsonValue()},
         {"label_rule", toJson(card.labelRule)},
         {"splits", splitsToJson(card.splits)},
+        {"temperature", card.temperature},
+        {"augment", toJson(card.augmentation)},
+        {"familiar", QJsonObject{{"sample", QString::fromLatin1(card.familiarity.sample.toBase64())},
+                                 {"width", card.familiarity.width},
+                                 {"floor", card.familiarity.floor}}},
     };
     return {{"format", "pt"},
             {"pupil_version", QString::number(modelFormatVersion)},
@@ -73,7 +94,11 @@ ModelCard cardFromMetadata(const QJsonObject& metadata) {
     const QStringList classes = json["classes"].toVariant().toStringList();
     const int size = json["size"].toInt();
     const Normalisation normalisation{.mean = toTriple(json["mean"]), .deviation = toTriple(json["std"])};
-    if (classes.size() < 2 || classes.size() > classLimit || size < smallestSize || size > largestSize ||
+    const double temperature = json["temperature"].toDouble(1);
+    const QJsonValue familiar = json["familiar"];
+    if (temperature < 1 / temperatureLimit || temperature > temperatureLimit ||
+        QSet(classes.begin(), classes.end()).size() < classes.size() || classes.size() < 2 ||
+        classes.size() > classLimit || size < smallestSize || size > largestSize ||
         std::ranges::min(normalisation.deviation) <= 0) {
         throw Error(tr("The model's description is damaged."), tr("Copy the file again from its source."));
     }
@@ -83,11 +108,16 @@ ModelCard cardFromMetadata(const QJsonObject& metadata) {
             .classes = classes,
             .threshold =
                 json["threshold"].isDouble() ? std::optional(json["threshold"].toDouble()) : std::nullopt,
+            .temperature = temperature,
             .framing = {.size = size,
                         .resize = valueOf(resizeChoices, json["resize"].toString(), tr("resize rule"))},
+            .augmentation = augmentationFromJson(json["augment"]),
             .normalisation = normalisation,
             .labelRule = labelRuleFromJson(json["label_rule"]),
-            .splits = splitsFromJson(json["splits"])};
+            .splits = splitsFromJson(json["splits"]),
+            .familiarity = {.sample = QByteArray::fromBase64(familiar["sample"].toString().toLatin1()),
+                            .width = familiar["width"].toInt(),
+                            .floor = familiar["floor"].toDouble()}};
 }
 
 } // namespace pupil

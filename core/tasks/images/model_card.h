@@ -3,13 +3,15 @@
 #include "core/dataset/dataset.h"
 #include "core/imaging/augmentation.h"
 #include "core/models/architecture.h"
+#include "core/vectors/familiarity.h"
 
 #include <QHash>
 #include <QJsonObject>
 
 namespace pupil {
 
-inline constexpr int modelFormatVersion = 2;
+inline constexpr int modelFormatVersion = 3;
+inline constexpr double temperatureLimit = 1e6;
 
 /// Each channel goes to the network as (value / 255 - mean) / deviation. The defaults are ImageNet's.
 struct Normalisation {
@@ -26,10 +28,15 @@ struct ModelCard {
     /// Only a multi-label model has one. Its outputs are sigmoids, and a class counts from this probability
     /// up.
     std::optional<double> threshold;
+    double temperature = 1; ///< Divides the logits.
     Framing framing;
+    Augmentation augmentation; ///< Of training.
     Normalisation normalisation;
     LabelRule labelRule;
     QHash<QString, Split> splits; ///< Of the pictures that it was made from, by relative path.
+    Familiarity familiarity;
+
+    [[nodiscard]] std::vector<float> tempered(std::span<const float> logits) const;
 
     [[nodiscard]] Architecture architecture() const {
         return {.backbone = backbone, .head = head, .outputs = static_cast<int>(classes.size())};

@@ -2,6 +2,8 @@
 
 #include "core/training/recipe.h"
 
+#include <opencv2/core.hpp>
+
 namespace pupil {
 
 QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, std::optional<Split> split) {
@@ -10,10 +12,11 @@ QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, st
         labels << static_cast<int>(classes.indexOf(info.name));
     }
     QList<Example> examples;
-    for (const Item& item : dataset.items) {
+    for (int i = 0; i < dataset.items.size(); ++i) {
+        const Item& item = dataset.items[i];
         const auto known = item.labelsAmong(labels);
         if (item.isUsed() && known && item.split == split.value_or(item.split)) {
-            examples.append({.file = dataset.fileOf(item), .labels = *known});
+            examples.append({.file = dataset.fileOf(item), .labels = *known, .hash = item.hash, .item = i});
         }
     }
     return examples;
@@ -22,6 +25,22 @@ QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, st
 double balancingWeight(const ClassInfo& info, const Dataset& dataset) {
     const double rarity = static_cast<double>(dataset.count(Split::Train)) / info.count(Split::Train);
     return dataset.multiLabel ? std::max(1.0, rarity - 1) : rarity;
+}
+
+void mixUp(Batch& batch, double strength, Random random) {
+    const std::vector<cv::Mat> pictures = std::exchange(batch.pictures, {});
+    for (size_t i = 0; i < pictures.size(); ++i) {
+        // Jöhnk's method, in logarithms so that a small strength does not underflow.
+        double own = 0;
+        double other = 0;
+        do {
+            own = std::log1p(-random.unit()) / strength;
+            other = std::log1p(-random.unit()) / strength;
+        } while (std::exp(own) + std::exp(other) > 1);
+        const double share = batch.ownShares.emplace_back(1 / (1 + std::exp(-std::abs(own - other))));
+        cv::addWeighted(pictures[i], share, pictures[(i + 1) % pictures.size()], 1 - share, 0,
+                        batch.pictures.emplace_back());
+    }
 }
 
 PictureSet::PictureSet(QList<Example> examples, const Pipeline& pipeline, std::optional<qint64> memoryBudget)

@@ -11,6 +11,8 @@ namespace pupil {
 struct Example {
     QString file;
     QList<int> labels; ///< Positions among the model's classes.
+    ContentHash hash = 0;
+    int item = 0; ///< Its position in Dataset::items.
 };
 
 /// The used items, of one split if that is given, without those whose classes are all unknown to the model.
@@ -23,7 +25,11 @@ struct Example {
 struct Batch {
     std::vector<cv::Mat> pictures;
     QList<QList<int>> labels;
+    QList<double> ownShares; ///< After mixUp(): how much of each picture is its own, and not the next one's.
 };
+
+/// Blends each picture with the next, by a share from Beta(strength, strength). The strength is in (0, 1].
+void mixUp(Batch& batch, double strength, Random random);
 
 /// Turns examples into batches, from any number of threads. The cache never changes a batch.
 class PictureSet {
@@ -32,6 +38,7 @@ public:
     PictureSet(QList<Example> examples, const Pipeline& pipeline, std::optional<qint64> memoryBudget);
 
     [[nodiscard]] int size() const { return static_cast<int>(m_examples.size()); }
+    [[nodiscard]] const QList<Example>& examples() const { return m_examples; }
     /// Shuffled anew each epoch. Depends on the arguments alone.
     [[nodiscard]] Batch trainingBatch(std::uint64_t seed, qint64 step, int stepsPerEpoch);
     [[nodiscard]] Batch batchInOrder(qint64 number, int batchSize);

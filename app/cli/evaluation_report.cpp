@@ -1,0 +1,72 @@
+#include "app/cli/command.h"
+
+namespace pupil::cli {
+namespace {
+
+Json orNull(std::optional<double> value) {
+    return value ? Json(*value) : Json();
+}
+
+Json confusionOf(const Evaluation& evaluation) {
+    Json confusion = Json::array();
+    for (int actual = 0; const auto& [found, missed, falseAlarms] : evaluation.tallies()) {
+        if (evaluation.isMultiLabel()) {
+            confusion.push_back(
+                {{evaluation.total() - found - missed - falseAlarms, falseAlarms}, {missed, found}});
+            continue;
+        }
+        QList<int> row;
+        for (int predicted = 0; predicted < evaluation.classCount(); ++predicted) {
+            row << evaluation.count(actual, predicted);
+        }
+        confusion.push_back(row);
+        ++actual;
+    }
+    return confusion;
+}
+
+Json figuresOf(const ClassScores& scores) {
+    return {{"precision", scores.precision},
+            {"recall", scores.recall},
+            {"f1", scores.f1},
+            {"roc_auc", orNull(scores.rocArea)},
+            {"average_precision", orNull(scores.averagePrecision)}};
+}
+
+} // namespace
+
+Report evaluationReport(const Evaluation& evaluation, const Scores& scores) {
+    const QStringList& classes = evaluation.classes();
+    Json metrics{{"accuracy", evaluation.accuracy()},    {"valid_loss", evaluation.loss()},
+                 {"accuracy_low", scores.standing.low},  {"accuracy_high", scores.standing.high},
+                 {"baseline", scores.standing.baseline}, {"calibration_error", scores.reliability.error}};
+    QStringList lines{fill(tr("Accuracy %1. %2"), percentText(evaluation.accuracy()), summaryOf(evaluation)),
+                      scores.standing.text};
+    if (evaluation.isMultiLabel()) {
+        metrics["f1"] = evaluation.overall().f1();
+        metrics["exact_match"] = static_cast<double>(evaluation.correct()) / evaluation.total();
+    }
+    QList<Json> perClass;
+    for (qsizetype i = 0; const Evaluation::Tally& tally : evaluation.tallies()) {
+        perClass.emplace_back(figuresOf(scores.classes[i]))["support"] = tally.pictures();
+        if (evaluation.isMultiLabel()) {
+            lines << fill(tr("  %1: %2 found, %3 missed, %4 false alarms"), classes[i], tally.found,
+                          tally.missed, tally.falseAlarms);
+        }
+        ++i;
+    }
+    for (const Evaluation::Mistake& mistake : evaluation.mistakes().mid(0, 5)) {
+        lines << fill(tr("  %1 x %2 taken for %3"), mistake.count, classes[mistake.actual],
+                      classes[mistake.predicted]);
+    }
+    return {.json = {{"metrics", metrics},
+                     {"classes", classes},
+                     {"confusion", confusionOf(evaluation)},
+                     {"per_class", objectOf(classes, perClass)},
+                     {"macro", figuresOf(scores.mean)},
+                     {"calibration",
+                      {{"temperature", scores.temperature}, {"error_after", scores.tempered.error}}}},
+            .lines = lines};
+}
+
+} // namespace pupil::cli

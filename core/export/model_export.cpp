@@ -1,0 +1,72 @@
+#include "core/export/model_export.h"
+
+#include "core/base/files.h"
+#include "core/export/onnx_check.h"
+#include "core/export/onnx_file.h"
+#include "core/training/config.h"
+
+#include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace pupil {
+namespace {
+
+/// What a program needs to feed either kind of file and read its answers. The values are strings.
+QJsonObject metadataOf(const ModelCard& card) {
+    QJsonObject metadata{{"model", card.backbone},
+                         {"head", keyOf(headChoices, card.head)},
+                         {"classes", QString::fromUtf8(QJsonDocument(QJsonArray::fromStringList(card.classes))
+                                                           .toJson(QJsonDocument::Compact))},
+                         {"size", toText(card.framing.size)},
+                         {"resize", keyOf(resizeChoices, card.framing.resize)}};
+    if (card.threshold) {
+        metadata["threshold"] = QString::number(*card.threshold);
+    }
+    return metadata;
+}
+
+} // namespace
+
+double exportOnnx(const Classifier& classifier, const QString& path, std::optional<int> batchSize, Job& job) {
+    requireWithin(tr("batch size"), batchSize, 1, fixedBatchLimit);
+    requireReplaceable(path, ".onnx");
+    const ModelCard& card = classifier.card();
+    job.report(tr("Writing the graph"));
+    const Graph graph = classifier.graph(onnxInput);
+    QJsonObject metadata = metadataOf(card);
+    metadata["input"] = "float32 RGB from 0 to 1, as batch x 3 x size x size; the graph normalises it";
+    const auto fileFor = [&](std::optional<int> batch) {
+        return onnxBytes(
+            graph,
+            {.batchSize = batch, .side = card.framing.size, .outputs = static_cast<int>(card.classes.size())},
+            metadata);
+    };
+    // A fixed batch changes only the declared shapes, and a large one would make the check slow.
+    const QByteArray anyBatch = fileFor({});
+    const double difference = checkOnnx(anyBatch, classifier, job);
+    writeFile(path, batchSize ? fileFor(batchSize) : anyBatch);
+    return difference;
+}
+
+void exportWeights(const Classifier& classifier, const QString& path) {
+    requireReplaceable(path, ".safetensors");
+    constexpr qint64 endOfHeader = qint64{1} << 28;
+    if (QFile old(path);
+        old.open(QIODevice::ReadOnly) && old.read(endOfHeader).contains(R"("pupil_version":)")) {
+        throw Error(tr("This is a model of Pupil's, which could not open the export in its place."),
+                    tr("Choose another name."))
+            .about(path);
+    }
+    const ModelCard& card = classifier.card();
+    QJsonObject metadata = metadataOf(card);
+    metadata["format"] = "pt";
+    for (const auto& [key, values] :
+         {std::pair("mean", card.normalisation.mean), std::pair("std", card.normalisation.deviation)}) {
+        metadata[key] = QString::fromUtf8(
+            QJsonDocument(QJsonArray{values[0], values[1], values[2]}).toJson(QJsonDocument::Compact));
+    }
+    writeFile(path, classifier.weightBytes(metadata));
+}
+
+} // namespace pupil

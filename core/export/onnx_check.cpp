@@ -1,0 +1,46 @@
+#include "core/export/onnx_check.h"
+
+#include "core/vectors/matrix.h"
+
+#include <opencv2/dnn.hpp>
+#include <opencv2/imgproc.hpp>
+
+namespace pupil {
+namespace {
+
+/// Coloured blotches, finer with each number.
+cv::Mat drawnPicture(int number, int side) {
+    cv::Mat picture(2 << number, 2 << number, CV_8UC3);
+    cv::RNG(number + 1).fill(picture, cv::RNG::UNIFORM, cv::Scalar::all(0), cv::Scalar::all(256));
+    cv::resize(picture, picture, {side, side}, 0, 0, cv::INTER_CUBIC);
+    return picture;
+}
+
+} // namespace
+
+double checkOnnx(const QByteArray& bytes, const Classifier& classifier, Job& job) {
+    constexpr int pictures = 4;
+    cv::dnn::Net net = cv::dnn::readNetFromONNX(bytes.constData(), bytes.size());
+    double largest = 0;
+    for (int number = 0; number < pictures; ++number) {
+        job.report(tr("Checking the export"), number, pictures);
+        const cv::Mat picture = drawnPicture(number, classifier.card().framing.size);
+        net.setInput(cv::dnn::blobFromImage(picture, 1.0 / 255));
+        const cv::Mat theirs = net.forward();
+        const QList<double> ours = classifier.read({picture}).prediction.probabilities;
+        for (int i = 0; i < ours.size(); ++i) {
+            const double difference = std::abs(rowOf(theirs, 0)[i] - ours[i]);
+            largest = std::max(largest, difference);
+            // As a share, or a wrong graph could hide among probabilities that are all near 0 or 1.
+            if (std::isnan(difference) || difference > 1e-3 || difference > 0.05 * ours[i] + 1e-7) {
+                throw Error(fill(tr("The export was not written, because it gives a probability of %1 where "
+                                    "Pupil gives %2."),
+                                 double{rowOf(theirs, 0)[i]}, ours[i]),
+                            tr("Export the weights as safetensors, and report this."), Error::Kind::System);
+            }
+        }
+    }
+    return largest;
+}
+
+} // namespace pupil

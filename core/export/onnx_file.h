@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/models/graph.h"
+
+#include <QJsonObject>
+
+#include <optional>
+
+namespace pupil {
+
+inline constexpr const char* onnxInput = "pictures";
+inline constexpr const char* onnxOutput = "probabilities";
+
+struct OnnxShapes {
+    std::optional<int> batchSize;
+    int side = 0;
+    int outputs = 0;
+};
+
+/// The graph's last node gives the output. Throws if ONNX's checker, with shape inference, finds a fault.
+[[nodiscard]] QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes, const QJsonObject& metadata);
+
+} // namespace pupil

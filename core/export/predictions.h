@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/tasks/images/classifier.h"
+
+namespace pupil {
+
+/// A row for each picture, the unreadable ones last. Returns their number.
+qsizetype exportPredictions(const Predictions& predictions, const ModelCard& card, const QString& path,
+                            Job& job);
+
+/// Copies each picture into the folder of each of its answers, and returns the number of copies. `sources`
+/// are the paths that were predicted.
+qsizetype sortPredictions(const Predictions& predictions, const ModelCard& card, const QStringList& sources,
+                          const QString& target, Job& job);
+
+} // namespace pupil

@@ -1,0 +1,159 @@
+#include "core/export/report.h"
+
+#include "core/base/files.h"
+#include "core/export/svg.h"
+#include "core/imaging/shrink.h"
+#include "core/records/catalogue.h"
+#include "core/records/run_files.h"
+#include "core/records/snapshot.h"
+#include "core/tasks/images/classifier.h"
+
+#include <QDir>
+
+namespace pupil {
+namespace {
+
+constexpr const char* style =
+    "body{font:15px/1.45 sans-serif;max-width:980px;margin:2em auto;padding:0 "
+    "1em;color:#222;background:#fff;overflow-wrap:anywhere}"
+    "h2{margin-top:1.6em}table{border-collapse:collapse}td,th{padding:2px 14px 2px "
+    "0;text-align:left;border-bottom:1px solid #eee}"
+    "figure{display:inline-block;vertical-align:top;margin:6px 10px 6px 0}figcaption,svg{font-size:12px}"
+    ".picture{width:148px}.picture img{width:148px;height:148px;object-fit:contain;background:#f4f4f4}"
+    ".warning{background:#fdf1d6;padding:8px 12px}";
+
+Markup section(const QString& title, const Markup& content) {
+    return Markup("h2", title) + content;
+}
+
+Markup table(const QStringList& headers, const QList<QStringList>& rows) {
+    const auto line = [](const char* tag, const QStringList& cells) {
+        Markup row;
+        for (const QString& cell : cells) {
+            row += Markup(tag, cell);
+        }
+        return Markup("tr", row);
+    };
+    Markup body = line("th", headers);
+    for (const QStringList& row : rows) {
+        body += line("td", row);
+    }
+    return {"table", body};
+}
+
+Markup storyOf(const RunInfo& run) {
+    const RunRecord& record = run.record;
+    Markup story("p", fill(tr("Begun on %1. %2"), record.began.toLocalTime().toString("yyyy-MM-dd HH:mm"),
+                           describe(run)));
+    for (const QString& text : warningsOf(run)) {
+        story += Markup("p", text, {{"class", "warning"}});
+    }
+    return story;
+}
+
+Markup learningOf(const RunInfo& run) {
+    const RunLog log = readLog(run.path);
+    const LearningCharts charts = learningCharts({{run.name, log}});
+    QList<QStringList> epochs;
+    for (const EpochEvent& epoch : log.epochs) {
+        epochs << epochTableRow(epoch, log.start);
+    }
+    return section(tr("Training"),
+                   figureOf(charts.loss) + figureOf(charts.accuracy) + table(epochTableHeaders(), epochs)) +
+           section(tr("Settings"), table({tr("Setting"), tr("Value")}, compareSettings({run}, false)));
+}
+
+Markup topLosses(const Review& review, Job& job) {
+    const Evaluation& evaluation = review.evaluation();
+    Markup figures;
+    for (const int picture : review.byLoss.mid(0, 18)) {
+        job.yield();
+        const Item& item = review.item(picture);
+        const QByteArray jpeg = encodePicture(makeThumbnail(review.dataset.fileOf(item), 220), ".jpg");
+        Markup caption;
+        for (const QString& text : {fill(tr("Label: %1"), review.dataset.namesOf(item.labels).join(", ")),
+                                    fill(tr("Answer: %1"), evaluation.answerText(picture)),
+                                    fill(tr("Loss %1"), evaluation.loss(picture)), item.path}) {
+            caption += Markup("div", text);
+        }
+        figures += Markup(
+            "figure",
+            Markup("img", {}, {{"src", "data:image/jpeg;base64," + jpeg.toBase64()}, {"alt", item.path}}) +
+                Markup("figcaption", caption),
+            {{"class", "picture"}});
+    }
+    return section(tr("Top losses"), figures);
+}
+
+Markup resultsOf(const Review& review, Job& job) {
+    const Evaluation& evaluation = review.evaluation();
+    const Scores& scores = review.scores;
+    const QString pictures = review.split ? fill(tr("the %1 pictures"), titleOf(splitChoices, *review.split))
+                                          : tr("all labelled pictures");
+    Markup results = section(
+        fill(tr("Accuracy %1"), percentText(evaluation.accuracy())),
+        Markup("p", fill(tr("On %1 of the folder \"%2\". %3 %4"), pictures,
+                         QDir(review.dataset.root).dirName(), summaryOf(evaluation), scores.standing.text)));
+    QList<QStringList> classes;
+    for (int row = 0; row <= evaluation.classCount(); ++row) {
+        classes << classTableRow(evaluation, scores, row);
+    }
+    results += section(tr("Classes"), table(classTableHeaders(), classes));
+    if (!evaluation.isMultiLabel()) {
+        QList<QStringList> mistakes;
+        for (const Evaluation::Mistake& mistake : evaluation.mistakes().mid(0, 15)) {
+            mistakes << QStringList{evaluation.classes()[mistake.actual],
+                                    evaluation.classes()[mistake.predicted], toText(mistake.count)};
+        }
+        results +=
+            section(tr("Confusion matrix"), matrixOf(evaluation)) +
+            section(tr("Most confused"), table({tr("True class"), tr("Taken for"), tr("Times")}, mistakes));
+    }
+    QList<int> weakest(evaluation.classCount());
+    std::ranges::iota(weakest, 0);
+    std::ranges::stable_sort(weakest, {},
+                             [&](int label) { return scores.classes[label].averagePrecision.value_or(2); });
+    const RankingCharts curves = rankingCharts(evaluation, weakest.mid(0, 5));
+    return results +
+           section(tr("ROC and precision-recall curves"),
+                   Markup("p", tr("For all classes, and for up to five with the lowest average precision.")) +
+                       figureOf(curves.roc) + figureOf(curves.precisionRecall)) +
+           section(tr("Calibration"),
+                   Markup("p", calibrationText(scores)) + figureOf(calibrationChart(scores))) +
+           topLosses(review, job);
+}
+
+} // namespace
+
+void writeReport(const QString& path, const QString& runPath, const std::optional<Review>& review, Job& job) {
+    requireReplaceable(path, ".html");
+    const std::optional<RunInfo> run = isRunFolder(runPath) ? std::optional(readRun(runPath)) : std::nullopt;
+    const QString title = run ? run->name : tr("Report on a model");
+    const Markup head =
+        Markup("meta", {}, {{"charset", "utf-8"}}) +
+        Markup("meta", {},
+               {{"http-equiv", "Content-Security-Policy"},
+                {"content", "default-src 'none'; img-src data:; style-src 'unsafe-inline'"}}) +
+        Markup("title", title) + Markup("style", QString(style));
+    const Markup body = Markup("h1", title) + (run ? storyOf(*run) : Markup()) +
+                        (review ? resultsOf(*review, job) : Markup()) + (run ? learningOf(*run) : Markup()) +
+                        Markup("p", fill(tr("Written by Pupil %1."), PUPIL_VERSION));
+    writeFile(
+        path,
+        "<!DOCTYPE html>\n" +
+            Markup("html", Markup("head", head) + Markup("body", body), {{"lang", "en"}}).source().toUtf8());
+}
+
+void writeRunReport(const QString& path, const QString& runPath, Job& job) {
+    std::optional<Review> review;
+    if (const RunInfo run = readRun(runPath);
+        run.state == RunState::Finished && QFile::exists(runPath + run_files::pictures)) {
+        const Classifier classifier = Classifier::open(run.modelPath());
+        const Dataset dataset = readSnapshot(runPath);
+        review = reviewOf(classifier.study(dataset, Split::Valid, job), dataset, classifier.card(),
+                          Split::Valid, job);
+    }
+    writeReport(path, runPath, review, job);
+}
+
+} // namespace pupil

@@ -1,0 +1,98 @@
+#include "core/insight/probe.h"
+
+#include "core/vectors/matrix.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace pupil {
+namespace {
+
+/// At least one pixel, and none outside.
+cv::Rect pixelsOf(const QRectF& part, cv::Size size) {
+    const int left = std::clamp(cvRound(part.left() * size.width), 0, size.width - 1);
+    const int top = std::clamp(cvRound(part.top() * size.height), 0, size.height - 1);
+    return {left, top, std::clamp(cvRound(part.right() * size.width) - left, 1, size.width - left),
+            std::clamp(cvRound(part.bottom() * size.height) - top, 1, size.height - top)};
+}
+
+Picture changed(const Picture& picture, const Question& question, const Normalisation& normalisation) {
+    const auto& mean = normalisation.mean;
+    cv::Mat pixels = picture.pixels.clone();
+    for (const QRectF& cover : question.covers) {
+        pixels(pixelsOf(cover, pixels.size())) =
+            cv::Scalar(mean[0], mean[1], mean[2]) * 255; // zero to the network
+    }
+    pixels = pixels(pixelsOf(question.crop, pixels.size())).clone();
+    return {.pixels = pixels, .fullSize = {pixels.cols, pixels.rows}};
+}
+
+/// Dark and clear where there is no heat, so that the hot parts stand out on any picture.
+cv::Mat coloured(const cv::Mat& heat) {
+    cv::Mat levels;
+    cv::resize(heat, levels, {224, 224}, 0, 0, cv::INTER_CUBIC);
+    levels.convertTo(levels, CV_8U, 255);
+    cv::Mat colours;
+    cv::applyColorMap(levels, colours, cv::COLORMAP_INFERNO);
+    cv::cvtColor(colours, colours, cv::COLOR_BGR2RGBA);
+    cv::insertChannel(cv::Mat(levels * 0.15 + 105), colours, 3);
+    return colours;
+}
+
+} // namespace
+
+Probe::Probe(Classifier classifier, QString path)
+    : m_classifier(std::move(classifier)), m_path(std::move(path)),
+      m_picture(decodePicture(m_path, std::max(800, 4 * m_classifier.card().framing.size))) {}
+
+Reply Probe::ask(const Question& question) const {
+    const ModelCard& card = m_classifier.card();
+    // An unchanged picture goes the way that it does in a prediction, and so gets the same answer.
+    const std::vector<cv::Mat> views =
+        question.changesPicture()
+            ? viewsOf(changed(m_picture, question, card.normalisation), card, question.looks)
+            : viewsOf(m_path, card, question.looks);
+    const auto [prediction, vector] = m_classifier.read(views);
+    const int label = question.label.value_or(prediction.best());
+    const QRectF& crop = question.crop;
+    const cv::Rect kept = pixelsOf(crop, m_picture.pixels.size());
+    const cv::Vec2d shown = shownPart(card.framing.resize, kept.size().aspectRatio());
+    QRectF area(0, 0, crop.width() * shown[0], crop.height() * shown[1]);
+    area.moveCenter(crop.center());
+    return {.prediction = prediction,
+            .vector = vector,
+            .label = label,
+            .heat = coloured(m_classifier.heatOf(views.front(), label)),
+            .heatArea = area};
+}
+
+void Probe::saveWithHeat(const Reply& reply, const QString& path) const {
+    const cv::Size size = m_picture.pixels.size();
+    const QRectF& area = reply.heatArea;
+    const cv::Matx23d placing(area.width() * size.width / reply.heat.cols, 0, area.left() * size.width, 0,
+                              area.height() * size.height / reply.heat.rows, area.top() * size.height);
+    cv::Mat heat;
+    cv::warpAffine(reply.heat, heat, placing, size);
+    cv::Mat opacity;
+    cv::extractChannel(heat, opacity, 3);
+    opacity.convertTo(opacity, CV_32F, 1.0 / 255);
+    cv::cvtColor(heat, heat, cv::COLOR_RGBA2RGB);
+    cv::Mat blend;
+    cv::blendLinear(heat, m_picture.pixels, opacity, cv::Mat(1 - opacity), blend);
+    savePicture(blend, path);
+}
+
+QList<Likeness> nearestInTraining(const cv::Mat& vector, const Outputs& outputs, const Dataset& dataset,
+                                  int count) {
+    const cv::Mat cosines = dots(vector, outputs.vectors);
+    QList<Likeness> all;
+    for (int i = 0; i < dataset.items.size(); ++i) {
+        const Item& item = dataset.items[i];
+        if (const int row = outputs.rowOf(item); row >= 0 && item.isUsed() && item.split == Split::Train) {
+            all.append({.item = i, .cosine = cosines.at<float>(row)});
+        }
+    }
+    std::ranges::stable_sort(all, std::greater(), &Likeness::cosine);
+    return all.mid(0, count);
+}
+
+} // namespace pupil

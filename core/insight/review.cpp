@@ -1,0 +1,61 @@
+#include "core/insight/review.h"
+
+#include "core/tasks/images/held_out.h"
+
+namespace pupil {
+namespace {
+
+bool holds(const Pick& pick, const Review& review, int picture) {
+    const QList<int>& actual = review.evaluation().actual(picture);
+    const QList<int>& answer = review.evaluation().answer(picture);
+    switch (pick.kind) {
+    case Pick::Kind::Cell:
+        return actual.contains(pick.actual) && answer.contains(pick.predicted);
+    case Pick::Kind::Class:
+        return actual.contains(pick.actual) || answer.contains(pick.actual);
+    case Pick::Kind::Chosen:
+        return pick.ids.contains(review.item(picture).id);
+    default:
+        return true;
+    }
+}
+
+} // namespace
+
+Review reviewOf(const Outputs& outputs, const Dataset& dataset, const ModelCard& card,
+                std::optional<Split> split, Job& job) {
+    const Assessment assessment = assess(outputs, dataset, card, split);
+    if (assessment.items.isEmpty()) {
+        throw nothingToEvaluate(dataset, card, split);
+    }
+    const Evaluation& evaluation = assessment.evaluation;
+    Review review{.dataset = dataset,
+                  .split = split,
+                  .assessment = assessment,
+                  .scores = scoresOf(evaluation, job),
+                  .byLoss = evaluation.byLoss()};
+    for (int picture = 0; picture < evaluation.total(); ++picture) {
+        review.answers[review.item(picture).id] =
+            (evaluation.isRight(picture) ? "✓ " : "✗ ") + evaluation.answerText(picture);
+    }
+    return review;
+}
+
+QList<int> picked(const Review& review, const Pick& pick) {
+    QList<int> items;
+    QSet<int> others = pick.ids;
+    for (const int picture : review.byLoss) {
+        if (holds(pick, review, picture)) {
+            items << review.assessment.items[picture];
+            others.remove(review.item(picture).id);
+        }
+    }
+    for (int i = 0; !others.isEmpty() && i < review.dataset.items.size(); ++i) {
+        if (const Item& item = review.dataset.items[i]; item.isUsed() && others.contains(item.id)) {
+            items << i;
+        }
+    }
+    return items;
+}
+
+} // namespace pupil

@@ -1,0 +1,92 @@
+#include "core/metrics/scores.h"
+
+#include "core/base/text.h"
+#include "core/metrics/ranking.h"
+
+namespace pupil {
+namespace {
+
+std::optional<double> meanOf(const QList<ClassScores>& classes, auto figure) {
+    double sum = 0;
+    int count = 0;
+    for (const ClassScores& scores : classes) {
+        if (const std::optional<double> value = scores.*figure) {
+            sum += *value;
+            ++count;
+        }
+    }
+    return count > 0 ? std::optional(sum / count) : std::nullopt;
+}
+
+} // namespace
+
+Scores scoresOf(const Evaluation& evaluation, Job& job) {
+    Scores scores{.standing = standingOf(evaluation), .reliability = reliabilityOf(evaluation)};
+    QList<ClassScores> counted;
+    for (int i = 0; const Evaluation::Tally& tally : evaluation.tallies()) {
+        job.report(tr("Scoring the classes"), i, evaluation.classCount());
+        const Ranking ranking(evaluation, i++);
+        scores.classes.append({.precision = tally.precision(),
+                               .recall = tally.recall(),
+                               .f1 = tally.f1(),
+                               .rocArea = ranking.rocArea(),
+                               .averagePrecision = ranking.averagePrecision()});
+        if (evaluation.isMultiLabel() || tally != Evaluation::Tally()) {
+            counted << scores.classes.last();
+        }
+    }
+    scores.mean = {.precision = meanOf(counted, &ClassScores::precision).value_or(0),
+                   .recall = meanOf(counted, &ClassScores::recall).value_or(0),
+                   .f1 = meanOf(counted, &ClassScores::f1).value_or(0),
+                   .rocArea = meanOf(counted, &ClassScores::rocArea),
+                   .averagePrecision = meanOf(counted, &ClassScores::averagePrecision)};
+    scores.temperature = bestTemperature(evaluation);
+    scores.tempered = reliabilityOf(evaluation, scores.temperature);
+    return scores;
+}
+
+QString summaryOf(const Evaluation& evaluation) {
+    if (!evaluation.isMultiLabel()) {
+        return fill(tr("%1 of %2 pictures are right. Loss %3."), evaluation.correct(), evaluation.total(),
+                    evaluation.loss());
+    }
+    return fill(tr("That counts the yes-or-no answers, one per class. Every label is right on %1 of %2 "
+                   "pictures. F1 %3, loss %4."),
+                evaluation.correct(), evaluation.total(), evaluation.overall().f1(), evaluation.loss());
+}
+
+QString calibrationText(const Scores& scores) {
+    const QString gap = fill(
+        tr("On the diagonal, a model is right as often as it is sure. This one is off by %1 on average."),
+        percentText(scores.reliability.error));
+    if (!scores.gainsFromTemperature()) {
+        return gap + u' ' + tr("These pictures give no reason to scale its confidence.");
+    }
+    return gap + u' ' +
+           fill(scores.temperature > 1
+                    ? tr("It is too sure: its logits fit best divided by a temperature of %1.")
+                    : tr("It is too timid: its logits fit best divided by a temperature of %1."),
+                scores.temperature);
+}
+
+QStringList classTableHeaders() {
+    return {tr("Class"), tr("Found"), tr("Missed"), tr("False alarms"), tr("Precision"), tr("Recall"),
+            tr("F1"),    tr("AUC"),   tr("AP")};
+}
+
+QStringList classTableRow(const Evaluation& evaluation, const Scores& scores, int row) {
+    QStringList cells{tr("Mean of the classes"), {}, {}, {}};
+    if (row < evaluation.classCount()) {
+        const Evaluation::Tally& tally = evaluation.tallies()[row];
+        cells = {evaluation.classes()[row], toText(tally.found), toText(tally.missed),
+                 toText(tally.falseAlarms)};
+    }
+    const ClassScores own = scores.classes.value(row, scores.mean);
+    for (const auto& figure : std::initializer_list<std::optional<double>>{
+             own.precision, own.recall, own.f1, own.rocArea, own.averagePrecision}) {
+        cells << (figure ? QString::number(*figure, 'f', 3) : "–");
+    }
+    return cells;
+}
+
+} // namespace pupil

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/jobs/job.h"
+#include "core/metrics/reliability.h"
+#include "core/metrics/standing.h"
+
+namespace pupil {
+
+/// Of one class, or the plain mean over classes. What the pictures cannot tell is unset.
+struct ClassScores {
+    double precision = 0;
+    double recall = 0;
+    double f1 = 0;
+    std::optional<double> rocArea;
+    std::optional<double> averagePrecision;
+};
+
+/// All the figures of an evaluation.
+struct Scores {
+    Standing standing;
+    QList<ClassScores> classes;
+    /// With one label per picture, without the classes that are neither there nor ever answered.
+    ClassScores mean;
+    Reliability reliability;
+    double temperature = 1; ///< The best further divisor of the logits.
+    Reliability tempered;   ///< With it.
+
+    [[nodiscard]] bool gainsFromTemperature() const { return std::abs(temperature - 1) > 0.02; }
+};
+
+[[nodiscard]] Scores scoresOf(const Evaluation& evaluation, Job& job); ///< Needs a picture.
+
+// For people.
+[[nodiscard]] QString summaryOf(const Evaluation& evaluation);
+[[nodiscard]] QString calibrationText(const Scores& scores);
+[[nodiscard]] QStringList classTableHeaders();
+/// A row for each class, then one for their mean.
+[[nodiscard]] QStringList classTableRow(const Evaluation& evaluation, const Scores& scores, int row);
+
+} // namespace pupil

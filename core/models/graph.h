@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace pupil {
+
+/// A network's inference as plain values: a list of operators with ONNX's names and attributes.
+struct Graph {
+    using Numbers = std::vector<int64_t>;
+    using Attributes = std::map<std::string, std::variant<int64_t, float, Numbers>>;
+
+    struct Constant {
+        std::string name;
+        Numbers shape;
+        std::vector<float> values;
+    };
+    struct Node {
+        std::string operation;
+        std::vector<std::string> inputs;
+        std::string output;
+        Attributes attributes;
+    };
+
+    // Both return the name of the new value.
+    std::string constant(const Numbers& shape, std::vector<float> values) {
+        return constants.emplace_back("weights" + std::to_string(constants.size()), shape, std::move(values))
+            .name;
+    }
+    std::string add(const std::string& operation, const std::vector<std::string>& inputs,
+                    const Attributes& attributes = {}) {
+        return nodes.emplace_back(operation, inputs, operation + std::to_string(nodes.size()), attributes)
+            .output;
+    }
+
+    std::vector<Constant> constants;
+    std::vector<Node> nodes;
+};
+
+} // namespace pupil

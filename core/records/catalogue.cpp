@@ -1,0 +1,189 @@
+#include "core/records/catalogue.h"
+
+#include "core/base/files.h"
+#include "core/records/run_files.h"
+#include "core/records/run_folder.h"
+
+#include <QDir>
+
+namespace pupil {
+namespace {
+
+constexpr int nameLimit = 200;
+
+void requireRun(const QString& path) {
+    if (!isRunFolder(path)) {
+        throw Error(tr("There is no run in this folder."),
+                    tr("Name the folder that the run was trained into. If it was ended before it had begun, "
+                       "start it again."))
+            .about(path);
+    }
+}
+
+/// Such a run's model is from its last epoch.
+RunRecord recordFromOtherFiles(const QString& path) {
+    RunRecord record{.began = QFileInfo(path + run_files::config).lastModified()};
+    if (const RunLog log = readLog(path); !log.epochs.isEmpty() && QFile::exists(path + run_files::model)) {
+        RunRecord::Outcome outcome{.metrics = log.epochs.last().valid,
+                                   .epoch = log.epochs.last().epoch,
+                                   .stoppedEarly =
+                                       log.steps.size() < qint64{log.start.epochs} * log.start.stepsPerEpoch,
+                                   .imagesPerSecond = log.steps.value(log.steps.size() - 1).imagesPerSecond,
+                                   .diagnoses = diagnose(log.start, log.epochs)};
+        for (const EpochEvent& epoch : log.epochs) {
+            outcome.seconds += epoch.seconds;
+        }
+        record.outcome = outcome;
+    }
+    return record;
+}
+
+bool isInUse(const QString& path) {
+    QLockFile lock(path + run_files::lock);
+    lock.setStaleLockTime(0);
+    return QFile::exists(lock.fileName()) && !lock.tryLock() && lock.error() == QLockFile::LockFailedError;
+}
+
+QMap<QString, QString> flattened(const QJsonObject& settings, const QString& prefix = {}) {
+    QMap<QString, QString> texts;
+    for (auto entry = settings.begin(); entry != settings.end(); ++entry) {
+        if (entry->isObject()) {
+            texts.insert(flattened(entry->toObject(), entry.key() + u'.'));
+        } else {
+            texts[prefix + entry.key()] = entry->isNull() ? tr("auto") : entry->toVariant().toString();
+        }
+    }
+    return texts;
+}
+
+} // namespace
+
+QString RunInfo::modelPath() const {
+    return path + run_files::model;
+}
+
+QString describe(const RunInfo& run) {
+    const RunRecord& record = run.record;
+    QStringList sentences{titleOf(runStateChoices, run.state) + u'.'};
+    if (const auto& outcome = record.outcome) {
+        sentences = {fill(outcome->stoppedEarly ? tr("Stopped after %1.") : tr("Finished in %1."),
+                          durationText(outcome->seconds)),
+                     fill(tr("The model is from epoch %1, with a validation accuracy of %2."), outcome->epoch,
+                          percentText(outcome->metrics.accuracy))};
+    }
+    if (!record.fingerprint.isEmpty()) {
+        sentences << fill(tr("%1 pictures for training and %2 for validation, with the fingerprint %3."),
+                          record.pictures.count(Split::Train), record.pictures.count(Split::Valid),
+                          record.fingerprint);
+    }
+    return sentences.join(u' ');
+}
+
+QStringList warningsOf(const RunInfo& run) {
+    if (const auto& outcome = run.record.outcome) {
+        return textsOf(outcome->diagnoses);
+    }
+    return run.state == RunState::Failed ? QStringList{run.record.failure} : QStringList();
+}
+
+QString runOf(const QString& modelPath) {
+    const QString folder = QFileInfo(modelPath).absolutePath();
+    return isRunFolder(folder) && QFileInfo(modelPath).fileName() == run_files::model.sliced(1) ? folder
+                                                                                                : QString();
+}
+
+bool isRunFolder(const QString& path) {
+    return !path.isEmpty() && QFile::exists(path + run_files::config) &&
+           (QFile::exists(path + run_files::events) || QFile::exists(path + run_files::pictures));
+}
+
+RunInfo readRun(const QString& path) {
+    requireRun(path);
+    RunInfo run{.path = QDir::cleanPath(QDir(path).absolutePath())};
+    run.name = QDir(run.path).dirName();
+    const bool inUse = isInUse(path);
+    try {
+        if (QFile::exists(path + run_files::name)) {
+            run.name = QString::fromUtf8(readFile(path + run_files::name, 1 << 20)).trimmed().left(nameLimit);
+        }
+        // Through the config, so that a setting that the file lacks shows with its default.
+        run.settings = toJson(readConfig(path + run_files::config));
+        run.record = QFile::exists(path + run_files::record) ? readRecord(path) : recordFromOtherFiles(path);
+        run.canResume = !inUse && !run.record.outcome && QFile::exists(path + run_files::pictures);
+    } catch (const Error& error) {
+        run.record.failure = error.message();
+    }
+    if (run.record.outcome) {
+        run.state = RunState::Finished;
+    } else if (inUse || run.record.failure.isEmpty()) {
+        run.state = inUse ? RunState::Running : RunState::Interrupted;
+    }
+    return run;
+}
+
+QList<RunInfo> findRuns(const QStringList& places, Job& job) {
+    QStringList paths;
+    for (const QString& place : places) {
+        const QFileInfo info(place);
+        paths << (info.isDir() ? info.canonicalFilePath() : QFileInfo(info.path()).canonicalFilePath());
+        for (const QFileInfo& inside :
+             info.isDir() ? QDir(place).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot) : QFileInfoList()) {
+            paths << inside.canonicalFilePath();
+        }
+    }
+    paths.removeDuplicates();
+    QList<RunInfo> runs;
+    for (const QString& path : std::as_const(paths)) {
+        job.yield();
+        if (isRunFolder(path)) {
+            runs << readRun(path);
+        }
+    }
+    std::ranges::stable_sort(runs, std::greater(), [](const RunInfo& run) { return run.record.began; });
+    return runs;
+}
+
+void renameRun(const QString& path, const QString& name) {
+    requireRun(path);
+    if (name.simplified().isEmpty() || name.size() > nameLimit) {
+        throw Error(tr("A run cannot have this name."),
+                    fill(tr("Give it from 1 to %1 characters."), nameLimit));
+    }
+    writeFile(path + run_files::name, name.simplified().toUtf8());
+}
+
+void deleteRun(const QString& path) {
+    requireRun(path);
+    QLockFile lock(path + run_files::lock);
+    lockRun(lock);
+    for (const QLatin1StringView name : run_files::all) {
+        if (QFile file(path + name); file.exists() && !file.remove()) {
+            throw Error(fill(tr("The file cannot be deleted (%1)."), file.errorString()),
+                        tr("Close any program that has it open."), Error::Kind::System)
+                .about(file.fileName());
+        }
+    }
+    lock.unlock();
+    QDir().rmdir(path);
+}
+
+QList<QStringList> compareSettings(const QList<RunInfo>& runs, bool onlyDiffering) {
+    QMap<QString, QStringList> values;
+    for (qsizetype i = 0; i < runs.size(); ++i) {
+        QJsonObject settings = runs[i].settings;
+        settings["data"] = runs[i].record.fingerprint.isEmpty() ? tr("unknown") : runs[i].record.fingerprint;
+        for (const auto texts = flattened(settings); const auto& [key, text] : texts.asKeyValueRange()) {
+            values[key].resize(runs.size());
+            values[key][i] = text;
+        }
+    }
+    QList<QStringList> rows;
+    for (const auto& [key, texts] : values.asKeyValueRange()) {
+        if (!onlyDiffering || texts.count(texts.first()) < texts.size()) {
+            rows << QStringList{key} + texts;
+        }
+    }
+    return rows;
+}
+
+} // namespace pupil

@@ -1,0 +1,68 @@
+#include "core/records/diagnosis.h"
+
+#include "core/metrics/standing.h"
+
+namespace pupil {
+
+QList<Diagnosis> diagnose(const StartEvent& start, const QList<EpochEvent>& epochs) {
+    if (epochs.isEmpty() || epochs.last().epoch == 0) {
+        return {};
+    }
+    const EpochEvent& last = epochs.last();
+    const EpochEvent lowest =
+        std::ranges::min(epochs, {}, [](const EpochEvent& epoch) { return epoch.valid.loss; });
+    // Losses are measured against that of guessing, so that the rules hold for any number of classes.
+    const double guess = start.guessingLoss;
+    const double rise = last.valid.loss - lowest.valid.loss;
+    const double trainedBefore = std::isnan(lowest.trainLoss) ? lowest.valid.loss : lowest.trainLoss;
+    if (guess > 0 &&
+        (last.trainLoss > 2 * guess || (last.trainLoss > trainedBefore + guess / 2 && rise > guess / 4))) {
+        return {{.kind = Diagnosis::Kind::Diverges,
+                 .text = fill(tr("The run diverges: its steps are so large that it gets worse even on the "
+                                 "training pictures. "
+                                 "Their loss is %1, and guessing would cost %2. Lower the learning rate, or "
+                                 "let Pupil find one."),
+                              last.trainLoss, guess)}};
+    }
+    // One bad epoch is noise.
+    const auto isWorse = [&](const EpochEvent& epoch) {
+        return epoch.epoch > lowest.epoch && epoch.valid.loss > 1.1 * lowest.valid.loss + 0.03;
+    };
+    if (isWorse(last) && isWorse(epochs[epochs.size() - 2]) && last.trainLoss < last.valid.loss / 2 &&
+        (lowest.epoch == 0 || last.trainLoss < trainedBefore)) {
+        return {{.kind = Diagnosis::Kind::Overfits,
+                 .text = fill(tr("The run overfits: it learns the training pictures by heart and does worse "
+                                 "on others. The "
+                                 "validation loss has risen from %1 at epoch %2 to %3, while the training "
+                                 "loss is down to %4. "
+                                 "Add pictures, strengthen the augmentation, or train for fewer epochs."),
+                              lowest.valid.loss, lowest.epoch, last.valid.loss, last.trainLoss)}};
+    }
+    return {};
+}
+
+QList<Diagnosis> diagnose(const Evaluation& evaluation) {
+    const Standing standing = standingOf(evaluation);
+    if (standing.low > standing.baseline) {
+        return {};
+    }
+    const QString verdict =
+        evaluation.accuracy() > standing.baseline
+            ? tr("The model may be no better than the baseline: its accuracy of %1 is too close to the %2 of "
+                 "always giving "
+                 "the commonest answer for so few validation pictures to tell. Add pictures, or train for "
+                 "longer.")
+            : tr("The model does no better than the baseline: its accuracy is %1, and always giving the "
+                 "commonest answer "
+                 "gets %2. Check the labels, start from pretrained weights, or train for longer.");
+    return {{.kind = Diagnosis::Kind::NoBetterThanBaseline,
+             .text = fill(verdict, percentText(evaluation.accuracy()), percentText(standing.baseline))}};
+}
+
+QStringList textsOf(const QList<Diagnosis>& diagnoses) {
+    QStringList texts;
+    std::ranges::transform(diagnoses, std::back_inserter(texts), &Diagnosis::text);
+    return texts;
+}
+
+} // namespace pupil

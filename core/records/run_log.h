@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/metrics/chart.h"
+#include "core/training/events.h"
+
+namespace pupil {
+
+/// A run's events so far, whether they come from the learner or from its folder.
+struct RunLog {
+    StartEvent start{.stepsPerEpoch = 1};
+    QList<StepEvent> steps;
+    QList<EpochEvent> epochs;
+
+    void add(const Event& event);
+    [[nodiscard]] double epochAt(qint64 step) const {
+        return static_cast<double>(step) / start.stepsPerEpoch;
+    }
+};
+
+/// Those in a run's folder. A torn or garbled line is passed over.
+[[nodiscard]] QList<Event> readEvents(const QString& runPath);
+[[nodiscard]] RunLog readLog(const QString& runPath);
+
+struct LearningCharts {
+    Chart loss;
+    Chart accuracy;
+};
+
+/// Several runs are told apart by their names and colours; one needs no name.
+[[nodiscard]] LearningCharts learningCharts(const QList<std::pair<QString, RunLog>>& runs);
+
+} // namespace pupil

@@ -1,0 +1,105 @@
+#include "core/records/snapshot.h"
+
+#include "core/base/file_names.h"
+#include "core/base/files.h"
+#include "core/imaging/decode.h"
+#include "core/records/run_files.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace pupil {
+namespace {
+
+QString hex(ContentHash hash) {
+    return QString::number(hash, 16);
+}
+
+Item itemFromJson(const QJsonValue& row, qsizetype classCount) {
+    Item item{.path = row[0].toString(),
+              .size = {row[1].toInt(), row[2].toInt()},
+              .hash = row[3].toString().toULongLong(nullptr, 16),
+              .copyGroup = row[4].toString().toULongLong(nullptr, 16),
+              .origin = valueOf(originChoices, row[5].toString(), tr("origin of a label")),
+              .split = valueOf(splitChoices, row[6].toString(), tr("split"))};
+    for (const auto& label : row[7].toArray()) {
+        if (item.labels.emplace_back(label.toInt(-1)) < 0 || item.labels.last() >= classCount) {
+            throw Error(tr("The list of the run's pictures is damaged."), tr("Train a new run."));
+        }
+    }
+    item.noneOfThem = item.labels.isEmpty();
+    return item;
+}
+
+} // namespace
+
+QString fingerprintOf(const Dataset& dataset) {
+    QStringList lines;
+    for (const Item& item : dataset.items) {
+        if (item.isUsed()) {
+            lines << (QStringList{hex(item.hash), keyOf(splitChoices, item.split)} +
+                      dataset.namesOf(item.labels))
+                         .join(QChar::Null);
+        }
+    }
+    lines.sort();
+    return QCryptographicHash::hash(lines.join(u'\n').toUtf8(), QCryptographicHash::Sha256).toHex().first(16);
+}
+
+QByteArray snapshotOf(const Dataset& dataset, const QString& runPath) {
+    QJsonArray rows;
+    for (const Item& item : dataset.items) {
+        QJsonArray labels;
+        std::ranges::copy(item.labels, std::back_inserter(labels));
+        if (item.isUsed()) {
+            rows.append(QJsonArray{item.path, item.size.width(), item.size.height(), hex(item.hash),
+                                   hex(item.copyGroup), keyOf(originChoices, item.origin),
+                                   keyOf(splitChoices, item.split), labels});
+        }
+    }
+    // A run inside the pictures' folder moves with it.
+    return QJsonDocument(
+               {{"root", isInside(runPath, dataset.root) ? QDir(runPath).relativeFilePath(dataset.root)
+                                                         : dataset.root},
+                {"label_rule", toJson(dataset.labelRule)},
+                {"multi_label", dataset.multiLabel},
+                {"classes", QJsonArray::fromStringList(dataset.classNames())},
+                {"pictures", rows}})
+        .toJson(QJsonDocument::Compact);
+}
+
+Dataset readSnapshot(const QString& runPath) try {
+    const QJsonValue json = readJson(runPath + run_files::pictures, qint64{1} << 30);
+    Dataset dataset;
+    dataset.root = QDir::cleanPath(QDir(runPath).absoluteFilePath(json["root"].toString()));
+    dataset.labelRule = labelRuleFromJson(json["label_rule"]);
+    dataset.multiLabel = json["multi_label"].toBool();
+    for (const auto& name : json["classes"].toArray()) {
+        dataset.classes.emplace_back().name = name.toString();
+    }
+    for (int id = 0; const QJsonValue row : json["pictures"].toArray()) {
+        Item& item = dataset.items.emplace_back(itemFromJson(row, dataset.classes.size()));
+        item.id = id++;
+        item.noneOfThem = item.noneOfThem && dataset.multiLabel;
+    }
+    dataset.recount();
+    return dataset;
+} catch (const Error& error) {
+    throw error.about(runPath + run_files::pictures);
+}
+
+void requireUnchanged(const Dataset& dataset, Job& job) {
+    for (qsizetype done = 0; const Item& item : dataset.items) {
+        job.report(tr("Checking the pictures"), done++, dataset.items.size());
+        if (const QString file = dataset.fileOf(item);
+            item.split != Split::Test && hashOf(readFile(file, pictureByteLimit)) != item.hash) {
+            throw Error(tr("The picture has changed since the run began."),
+                        tr("Put the earlier file back, or train a new run."))
+                .about(file);
+        }
+    }
+}
+
+} // namespace pupil

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/models/safetensors.h"
+#include "core/tasks/images/model_card.h"
+#include "core/training/learner.h"
+
+namespace pupil {
+
+/// All that an interrupted run needs to go on as if nothing had happened. Its file also opens as a model.
+struct Checkpoint {
+    Position position;
+    QList<EpochEvent> epochs;
+    qint64 logBytes = 0;
+    double seconds = 0;
+    TensorMap task;
+    TensorMap best; ///< The weights of the best epoch, unless they are the task's own or are not wanted.
+};
+
+void writeCheckpoint(const QString& path, const Checkpoint& checkpoint, const ModelCard& card);
+[[nodiscard]] Checkpoint readCheckpoint(const QString& path);
+
+} // namespace pupil

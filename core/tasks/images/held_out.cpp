@@ -1,0 +1,55 @@
+#include "core/tasks/images/held_out.h"
+
+#include "core/tasks/images/picture_set.h"
+
+namespace pupil {
+
+DatasetRules rulesFor(const ModelCard& card, const Scan& scan, DatasetRules rules, Job& job) {
+    const auto known = [&] { return examplesOf(makeDataset(scan, rules, job), card.classes, {}).size(); };
+    const qsizetype byProposal = known();
+    rules.labels = card.labelRule;
+    rules.labels = known() >= byProposal ? rules.labels : std::nullopt;
+    return rules;
+}
+
+bool isMadeFrom(const ModelCard& card, const Dataset& dataset) {
+    const auto known = std::ranges::count_if(
+        dataset.items, [&](const Item& item) { return card.splits.contains(item.path); });
+    return known > 0 && 2 * known >= card.splits.size();
+}
+
+void restoreSplits(Dataset& dataset, const ModelCard& card) {
+    if (isMadeFrom(card, dataset)) {
+        for (Item& item : dataset.items) {
+            item.split = card.splits.value(item.path, item.split);
+        }
+        dataset.recount();
+    }
+}
+
+QStringList whatIsLeftOut(const Dataset& dataset, const ModelCard& card) {
+    QStringList unknown;
+    for (const ClassInfo& info : dataset.classes) {
+        if (info.total() > 0 && !card.classes.contains(info.name)) {
+            unknown << info.name;
+        }
+    }
+    QStringList warnings;
+    if (!unknown.isEmpty()) {
+        warnings << fill(tr("Left out because the model has no such class: %1."), quotedList(unknown));
+    }
+    if (const QStringList paths = dataset.unlabelled(); !paths.isEmpty()) {
+        warnings << fill(tr("Left out because they have no label: %1."), quotedList(paths));
+    }
+    return warnings;
+}
+
+Error nothingToEvaluate(const Dataset& dataset, const ModelCard& card, std::optional<Split> only) {
+    return Error(fill(tr("No picture%1 has one of the model's classes, which are %2."),
+                      only ? fill(tr(" in the %1 split"), keyOf(splitChoices, *only)) : QString(),
+                      quotedList(card.classes)),
+                 tr("Check the folder, the labelling rule and the split."))
+        .about(dataset.root);
+}
+
+} // namespace pupil

@@ -1,0 +1,38 @@
+#include "core/tasks/images/outputs.h"
+
+#include "core/tasks/images/picture_set.h"
+#include "core/vectors/matrix.h"
+
+namespace pupil {
+
+Outputs Outputs::joined(const Outputs& more) const {
+    if (rows.isEmpty() || more.rows.isEmpty()) {
+        return rows.isEmpty() ? more : *this;
+    }
+    Outputs both{.rows = rows};
+    cv::vconcat(logits, more.logits, both.logits);
+    cv::vconcat(vectors, more.vectors, both.vectors);
+    for (const auto& [hash, row] : more.rows.asKeyValueRange()) {
+        both.rows[hash] = rows.value(hash, logits.rows + row);
+    }
+    return both;
+}
+
+Assessment assess(const Outputs& outputs, const Dataset& dataset, const ModelCard& card,
+                  std::optional<Split> only) {
+    Assessment assessment{.evaluation = Evaluation(card.classes, card.threshold)};
+    for (const Example& example : examplesOf(dataset, card.classes, only)) {
+        if (!card.threshold && example.labels.size() != 1) {
+            throw Error(tr("Some pictures have several labels, and the model gives each picture one."),
+                        tr("Label them with one class each."))
+                .about(dataset.root);
+        }
+        if (const int row = outputs.rows.value(example.hash, -1); row >= 0) {
+            assessment.evaluation.add(example.labels, card.tempered(rowOf(outputs.logits, row)));
+            assessment.items << example.item;
+        }
+    }
+    return assessment;
+}
+
+} // namespace pupil

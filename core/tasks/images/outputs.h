@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/metrics/evaluation.h"
+#include "core/tasks/images/model_card.h"
+
+namespace pupil {
+
+/// What a trained model makes of some pictures, by their content. It outlasts any change of labels, threshold
+/// or temperature. Copies share the numbers, which never change.
+struct Outputs {
+    cv::Mat logits;  ///< Before the temperature.
+    cv::Mat vectors; ///< What the head gets, at length 1.
+    QHash<ContentHash, int> rows;
+
+    [[nodiscard]] int rowOf(const Item& item) const { return rows.value(item.hash, -1); } ///< -1 if none.
+    [[nodiscard]] Outputs joined(const Outputs& more) const;
+};
+
+/// An evaluation that knows which picture each answer is about.
+struct Assessment {
+    Evaluation evaluation;
+    QList<int> items; ///< For each of its pictures, the position in Dataset::items.
+};
+
+/// Of the used pictures, in one split if that is given, that have outputs and a class that the model knows.
+/// Throws an Error if they have more labels than the model can give.
+[[nodiscard]] Assessment assess(const Outputs& outputs, const Dataset& dataset, const ModelCard& card,
+                                std::optional<Split> only);
+
+} // namespace pupil

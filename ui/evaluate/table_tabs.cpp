@@ -1,0 +1,101 @@
+#include "ui/evaluate/result_tabs.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/text_table.h"
+
+#include <QSlider>
+
+namespace pupil::ui {
+namespace {
+
+/// By a click too, which may be on the row that is already current.
+void onChosen(Table* table, const std::function<void(int)>& choose) {
+    const auto chosen = [table, choose](const QModelIndex& index) {
+        if (index.isValid() && table->hasFocus()) {
+            choose(index.row());
+        }
+    };
+    QObject::connect(table->selectionModel(), &QItemSelectionModel::currentRowChanged, table, chosen);
+    QObject::connect(table, &Table::clicked, table, chosen);
+}
+
+QWidget* thresholdRow(Workbench& bench) {
+    auto* slider = named("reviewThreshold", new QSlider(Qt::Horizontal));
+    slider->setRange(1, 99);
+    slider->setAccessibleName(tr("Threshold"));
+    QLabel* caption = plainLabel();
+    caption->setWordWrap(false);
+    caption->setFixedWidth(caption->fontMetrics().horizontalAdvance(tr("Threshold 100%")));
+    auto* keep = named("keepThreshold", new QPushButton(tr("Keep in the model")));
+    QWidget* widget = holder(row({caption, slider, keep}));
+    const auto refresh = [=, &bench] {
+        const std::optional<double> threshold = bench.review.threshold();
+        widget->setVisible(threshold.has_value());
+        if (threshold) {
+            const QSignalBlocker quiet(slider);
+            slider->setValue(qRound(*threshold * 100));
+            caption->setText(fill(tr("Threshold %1%"), slider->value()));
+            keep->setEnabled(threshold != bench.model.classifier()->card().threshold);
+        }
+    };
+    QObject::connect(&bench.review, &ReviewState::changed, widget, refresh);
+    QObject::connect(slider, &QSlider::valueChanged, widget, [&bench, refresh](int percent) {
+        bench.review.setThreshold(percent / 100.0);
+        refresh();
+    });
+    QObject::connect(keep, &QPushButton::clicked, widget,
+                     [&bench] { bench.model.adjust({}, bench.review.threshold()); });
+    return widget;
+}
+
+} // namespace
+
+QWidget* mistakesTab(ReviewState& state) {
+    auto* model =
+        named("mistakes",
+              new TextTableModel({tr("True class"), tr("Taken for"), tr("Times"), tr("The other way")}));
+    auto* table = named("mistakeTable", new Table(model, tr("Most confused pairs"), 2));
+    model->setParent(table);
+    QLabel* hint = hintLabel();
+    QWidget* tab = holder(column({table, hint}));
+    const auto mistakes = std::make_shared<QList<Evaluation::Mistake>>();
+    followReview(state, tab, [=](const Review& review) {
+        *mistakes = review.evaluation().mistakes();
+        hint->setText(mistakes->isEmpty() ? tr("There are no mistakes.")
+                                          : tr("Click a pair to see its pictures."));
+        model->setRows(mistakes->size(), [rows = *mistakes, evaluation = review.evaluation()](int i) {
+            const auto [actual, predicted, count] = rows[i];
+            return QStringList{evaluation.classes()[actual], evaluation.classes()[predicted], toText(count),
+                               toText(evaluation.count(predicted, actual))};
+        });
+    });
+    onChosen(table, [&state, mistakes](int row) {
+        state.setPick({.kind = Pick::Kind::Cell,
+                       .actual = mistakes->value(row).actual,
+                       .predicted = mistakes->value(row).predicted});
+    });
+    return tab;
+}
+
+QWidget* classesTab(Workbench& bench) {
+    auto* model = named("tallies", new TextTableModel(classTableHeaders()));
+    auto* table = named("tallyTable", new Table(model, tr("Results by class")));
+    model->setParent(table);
+    QWidget* tab = holder(
+        column({thresholdRow(bench), table,
+                hintLabel(tr(
+                    "Precision is the share of a class's answers that are right, and recall the share of its "
+                    "pictures that are found. AUC and AP are the areas under its curves."))}));
+    followReview(bench.review, tab, [model](const Review& review) {
+        model->setRows(review.evaluation().classCount() + 1,
+                       [evaluation = review.evaluation(), scores = review.scores](int row) {
+                           return classTableRow(evaluation, scores, row);
+                       });
+    });
+    onChosen(table, [&bench, model](int row) {
+        bench.review.setPick(row + 1 < model->rowCount() ? Pick{.kind = Pick::Kind::Class, .actual = row}
+                                                         : Pick());
+    });
+    return tab;
+}
+
+} // namespace pupil::ui

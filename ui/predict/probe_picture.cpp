@@ -1,0 +1,72 @@
+#include "ui/predict/probe_picture.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+#include <QPainterPath>
+
+namespace pupil::ui {
+
+void ProbePicture::setTool(Tool tool) {
+    m_tool = tool;
+    setCursor(tool == Tool::Move ? Qt::OpenHandCursor : Qt::CrossCursor);
+}
+
+void ProbePicture::setHeat(const QImage& heat, const QRectF& area) {
+    m_heat = heat;
+    m_heatArea = area;
+    update();
+}
+
+void ProbePicture::clearChanges() {
+    m_changes = {};
+    update();
+    Q_EMIT changed();
+}
+
+QTransform ProbePicture::toWidget() const {
+    const QRectF area = pictureArea();
+    return QTransform::fromTranslate(area.left(), area.top()).scale(area.width(), area.height());
+}
+
+void ProbePicture::paintEvent(QPaintEvent* event) {
+    PictureView::paintEvent(event);
+    if (pictureSize().isEmpty()) {
+        return;
+    }
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    painter.setTransform(toWidget());
+    const QRectF whole = Question().crop;
+    for (const QRectF& cover : std::as_const(m_changes.covers)) {
+        painter.fillRect(cover, Qt::gray);
+    }
+    QPainterPath outside;
+    outside.addRect(whole);
+    outside.addRect(m_changes.crop);
+    painter.fillPath(outside, QColor(0, 0, 0, 190));
+    painter.setClipRect(m_changes.crop);
+    painter.drawImage(m_heatArea, m_heat);
+}
+
+void ProbePicture::mousePressEvent(QMouseEvent* event) {
+    PictureView::mousePressEvent(event);
+    m_anchor = event->position();
+    m_beforeDrag = m_changes;
+}
+
+void ProbePicture::mouseMoveEvent(QMouseEvent* event) {
+    if (m_tool == Tool::Move) {
+        PictureView::mouseMoveEvent(event);
+        return;
+    }
+    const QRectF dragged = QRectF(m_anchor, event->position()).normalized() & pictureArea();
+    if (std::min(dragged.width(), dragged.height()) >= 4) {
+        m_changes = m_beforeDrag;
+        (m_tool == Tool::Crop ? m_changes.crop : m_changes.covers.emplace_back()) =
+            toWidget().inverted().mapRect(dragged);
+        update();
+        Q_EMIT changed();
+    }
+}
+
+} // namespace pupil::ui

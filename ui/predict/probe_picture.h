@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/insight/probe.h"
+#include "ui/widgets/picture_view.h"
+
+namespace pupil::ui {
+
+/// A picture on which a crop and covers can be dragged out, under a heat map.
+class ProbePicture : public PictureView {
+    Q_OBJECT
+public:
+    enum class Tool { Cover, Crop, Move };
+
+    void setTool(Tool tool);
+    void setHeat(const QImage& heat, const QRectF& area); ///< A null image hides it.
+    [[nodiscard]] const QImage& heat() const { return m_heat; }
+    void clearChanges();
+    [[nodiscard]] const Question& changes() const { return m_changes; } ///< Its crop and its covers.
+
+Q_SIGNALS:
+    void changed();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+private:
+    [[nodiscard]] QTransform toWidget() const; ///< From shares of the picture.
+
+    Tool m_tool = Tool::Move;
+    Question m_changes;
+    Question m_beforeDrag;
+    QPointF m_anchor;
+    QImage m_heat;
+    QRectF m_heatArea;
+};
+
+} // namespace pupil::ui

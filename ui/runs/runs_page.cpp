@@ -1,0 +1,202 @@
+#include "ui/runs/runs_page.h"
+
+#include "ui/plots/plot.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/notice.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/text_table.h"
+
+namespace pupil::ui {
+namespace {
+
+QStringList rowOf(const RunInfo& run) {
+    QStringList cells{run.name, QLocale().toString(run.record.began.toLocalTime(), QLocale::ShortFormat),
+                      titleOf(runStateChoices, run.state), run.settings["model"].toString(),
+                      run.record.fingerprint.left(6)};
+    if (const auto& outcome = run.record.outcome) {
+        cells << percentText(outcome->metrics.accuracy) << QString::number(outcome->metrics.loss, 'f', 3)
+              << toText(outcome->epoch) << durationText(outcome->seconds);
+    }
+    return cells;
+}
+
+} // namespace
+
+RunsPage::RunsPage(Workbench& bench)
+    : Page(bench),
+      m_runs(named("runs", new TextTableModel({tr("Run"), tr("Begun"), tr("State"), tr("Model"), tr("Data"),
+                                               tr("Accuracy"), tr("Loss"), tr("Epoch kept"), tr("Time")},
+                                              this))),
+      m_table(named("runTable", new Table(m_runs, tr("Runs")))), m_story(named("runStory", hintLabel())),
+      m_warnings(named("runWarnings", new Notice(Notice::Tone::Warning))),
+      m_loss(named("runsLossPlot", new Plot(tr("Epoch"), tr("Loss")))),
+      m_accuracy(named("runsAccuracyPlot", new Plot(tr("Epoch"), tr("Validation accuracy (%)")))),
+      m_settingsTitle(heading({}, 1)), m_settings(named("runSettings", new TextTableModel({}, this))),
+      m_settingsTable(new Table(m_settings, tr("Settings"))) {
+    m_table->setSelectionMode(Table::ExtendedSelection);
+    m_accuracy->placeLegend(Qt::AlignBottom | Qt::AlignRight);
+    QHBoxLayout* details = row();
+    for (QWidget* part : std::initializer_list<QWidget*>{
+             m_loss, m_accuracy, holder(column({m_settingsTitle, m_settingsTable}))}) {
+        details->addWidget(part, 1);
+    }
+    QVBoxLayout* layout = column({makeButtons(), m_warnings});
+    layout->insertWidget(0, m_table, 2);
+    layout->addLayout(details, 3);
+    setParts(
+        emptyPage(tr("No runs yet"),
+                  tr("Each time you train, the run is kept here, to compare with others or to go on from."),
+                  {linkTo(Workbench::Page::Train, tr("Go to Train"))}),
+        layout);
+    layout->setSpacing(8);
+
+    connect(&bench.runs, &RunsState::changed, this, &RunsPage::showRuns);
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &RunsPage::showChosen);
+}
+
+QWidget* RunsPage::makeButtons() {
+    QHBoxLayout* layout = row();
+    layout->addWidget(m_story, 1);
+    using Runs = QList<RunInfo>;
+    const auto add = [&](const char* name, QPushButton* button, bool (*suits)(const Runs&),
+                         const std::function<void(const Runs&)>& act) {
+        layout->addWidget(named(name, button), 0, Qt::AlignTop);
+        const auto refresh = [this, button, suits] {
+            button->setEnabled(!chosen().isEmpty() && suits(chosen()));
+        };
+        connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, button, refresh);
+        connect(m_runs, &TextTableModel::dataChanged, button, refresh);
+        connect(button, &QPushButton::clicked, this, [this, act] { act(chosen()); });
+        refresh();
+        return button;
+    };
+    const auto one = [](const Runs& runs) { return runs.size() == 1; };
+    const auto finished = [](const Runs& runs) {
+        return runs.size() == 1 && runs.first().state == RunState::Finished;
+    };
+    add("renameRun", new QPushButton(tr("Rename…")), one,
+        [this](const Runs& runs) { askForName(runs.first()); });
+    add(
+        "deleteRun", new QPushButton(tr("Delete…")),
+        [](const Runs& runs) { return !std::ranges::contains(runs, RunState::Running, &RunInfo::state); },
+        [this](const Runs& runs) { askToDelete(runs); });
+    add("reportRun", new QPushButton(tr("Report…")), one, [this](const Runs& runs) {
+        if (const QString path = askWhereToSaveReport(this); !path.isEmpty()) {
+            bench().exportRunReport(path, runs.first().path);
+        }
+    });
+    add(
+        "resumeRun", new QPushButton(tr("Resume")),
+        [](const Runs& runs) { return runs.size() == 1 && runs.first().canResume; },
+        [this](const Runs& runs) { bench().resume(runs.first()); })
+        ->setToolTip(tr("Finishes an interrupted run from its last checkpoint."));
+    add("continueRun", new QPushButton(tr("Train on")), finished, [this](const Runs& runs) {
+        bench().continueFrom(runs.first());
+    })->setToolTip(tr("Sets up a new run that starts from this one's model, unfrozen."));
+    add("openRun", primaryButton(tr("Evaluate")), finished, [this](const Runs& runs) {
+        bench().model.open(runs.first().modelPath());
+        Q_EMIT bench().pageWanted(Workbench::Page::Evaluate);
+    });
+    return holder(layout);
+}
+
+void RunsPage::showEvent(QShowEvent* /*event*/) {
+    bench().runs.refresh();
+}
+
+QList<RunInfo> RunsPage::chosen() const {
+    QList<RunInfo> runs;
+    for (int row = 0; row < m_shown.size(); ++row) {
+        if (m_table->selectionModel()->isRowSelected(row)) {
+            runs << m_shown[row];
+        }
+    }
+    return runs;
+}
+
+void RunsPage::showRuns() {
+    const QList<RunInfo> before = chosen();
+    const QList<RunInfo>& runs = bench().runs.runs();
+    const bool sameRows = std::ranges::equal(m_shown, runs, {}, &RunInfo::path, &RunInfo::path);
+    m_shown = runs;
+    m_runs->setRows(runs.size(), [runs](int row) { return rowOf(runs[row]); });
+    setHasContent(!runs.isEmpty());
+    if (!sameRows) {
+        QItemSelection selection;
+        for (int row = 0; row < runs.size() && isVisible(); ++row) {
+            if (std::ranges::contains(before, runs[row].path, &RunInfo::path)) {
+                selection.select(m_runs->index(row, 0), m_runs->index(row, 0));
+            }
+        }
+        m_table->selectionModel()->select(selection,
+                                          QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    }
+    if (chosen().isEmpty()) {
+        m_table->selectRow(0);
+    }
+    showChosen();
+}
+
+void RunsPage::showChosen() {
+    if (!isVisible()) {
+        return;
+    }
+    const QList<RunInfo> runs = chosen();
+    const bool single = runs.size() == 1;
+    m_story->setText(single ? describe(runs.first())
+                            : tr("Select several runs with Ctrl or Shift to compare them."));
+    m_warnings->say(single ? warningsOf(runs.first()).join(u'\n') : QString());
+    const QList<QStringList> settings = compareSettings(runs, !single);
+    QStringList headers{tr("Setting")};
+    std::ranges::transform(runs, std::back_inserter(headers), &RunInfo::name);
+    m_settingsTitle->setText(single ? tr("Settings") : tr("Settings that differ"));
+    m_settings->setHeaders(headers);
+    m_settings->setRows(settings.size(), [settings](int row) { return settings[row]; });
+    m_settingsTable->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    m_settingsTable->horizontalHeader()->setMinimumSectionSize(90);
+    m_settingsTable->horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
+    m_reader.start(
+        [runs](Job& job) {
+            QList<std::pair<QString, RunLog>> logs;
+            for (const RunInfo& run : runs) {
+                job.yield();
+                logs.emplace_back(run.name, readLog(run.path));
+            }
+            return learningCharts(logs);
+        },
+        [this](const LearningCharts& charts) {
+            m_loss->setChart(charts.loss);
+            m_accuracy->setChart(charts.accuracy);
+        });
+}
+
+void RunsPage::askForName(const RunInfo& run) {
+    auto* dialog = new QInputDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Rename the run"));
+    dialog->setLabelText(tr("Name:"));
+    dialog->setTextValue(run.name);
+    connect(dialog, &QInputDialog::textValueSelected, this,
+            [this, path = run.path](const QString& name) { bench().runs.rename(path, name); });
+    dialog->open();
+}
+
+void RunsPage::askToDelete(const QList<RunInfo>& runs) {
+    QStringList names;
+    QStringList paths;
+    for (const RunInfo& run : runs) {
+        names << run.name;
+        paths << run.path;
+    }
+    auto* question = new QMessageBox(QMessageBox::Question, tr("Delete runs"), {}, QMessageBox::Cancel, this);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->setTextFormat(Qt::PlainText);
+    question->setText(
+        fill(tr("Delete %1? The models go too, and this cannot be undone."), quotedList(names)));
+    connect(named("confirmDelete", question->addButton(tr("Delete"), QMessageBox::DestructiveRole)),
+            &QPushButton::clicked, this, [this, paths] { bench().runs.remove(paths); });
+    question->setDefaultButton(QMessageBox::Cancel);
+    question->open();
+}
+
+} // namespace pupil::ui

@@ -1,0 +1,194 @@
+#include "ui/state/review_state.h"
+
+#include "core/records/snapshot.h"
+#include "core/tasks/images/held_out.h"
+#include "core/tasks/images/picture_set.h"
+
+namespace pupil::ui {
+namespace {
+
+constexpr qsizetype fewPictures = 300; // studied without being asked for
+
+qsizetype countUnstudied(const Outputs& outputs, const Dataset& dataset, const ModelCard& card,
+                         std::optional<Split> split) {
+    return std::ranges::count_if(examplesOf(dataset, card.classes, split), [&](const Example& example) {
+        return !outputs.rows.contains(example.hash);
+    });
+}
+
+} // namespace
+
+struct ReviewState::Count {
+    Training training;
+    Dataset dataset;
+    std::optional<Split> split;
+    bool lacksOutputs = false;
+    std::optional<Review> review;
+    QString problem;
+    QStringList warnings;
+};
+
+ReviewState::ReviewState(DataState& data, ModelState& model) : m_data(data), m_model(model) {
+    connect(&model, &ModelState::modelChanged, this, &ReviewState::followModel);
+    connect(&data, &DataState::opened, this, [this] { choose(Split::Valid); });
+    connect(&data, &DataState::datasetChanged, this, &ReviewState::refresh);
+    for (const JobRunner* runner : {&m_student, &m_counter}) {
+        connect(runner, &JobRunner::stateChanged, this, &ReviewState::statusChanged);
+        connect(runner, &JobRunner::failed, this, [this](const QString& message) {
+            m_problem = message;
+            Q_EMIT statusChanged();
+        });
+    }
+}
+
+void ReviewState::followModel() {
+    const Classifier* classifier = m_model.classifier();
+    m_threshold.reset();
+    if (classifier != nullptr && m_studied && classifier->hasWeightsOf(*m_studied)) {
+        refresh();
+        return;
+    }
+    m_studied = classifier != nullptr ? std::optional(*classifier) : std::nullopt;
+    m_outputs = {};
+    m_training = {};
+    m_wantsTraining = false;
+    m_other.reset();
+    begin();
+}
+
+void ReviewState::choose(Split split) {
+    m_split = split;
+    m_folder.clear();
+    begin();
+}
+
+void ReviewState::choose(const QString& folder) {
+    m_folder = folder;
+    m_other.reset();
+    begin();
+}
+
+void ReviewState::begin() {
+    m_student.cancel();
+    m_counter.cancel();
+    m_review.reset();
+    m_pick = {};
+    m_problem.clear();
+    m_warnings.clear();
+    Q_EMIT changed();
+    refresh();
+}
+
+void ReviewState::setShown(bool shown) {
+    m_shown = shown;
+    refresh();
+}
+
+void ReviewState::setThreshold(double threshold) {
+    m_threshold = threshold;
+    refresh();
+}
+
+std::optional<double> ReviewState::threshold() const {
+    const Classifier* classifier = m_model.classifier();
+    return m_threshold || classifier == nullptr ? m_threshold : classifier->card().threshold;
+}
+
+void ReviewState::setPick(const Pick& pick) {
+    m_pick = pick;
+    Q_EMIT pickChanged();
+}
+
+void ReviewState::studyTraining() {
+    m_wantsTraining = true;
+    refresh();
+}
+
+void ReviewState::takeOutputs(const Outputs& outputs) {
+    m_outputs = outputs;
+    refresh();
+}
+
+void ReviewState::refresh() {
+    if (m_model.classifier() == nullptr) {
+        return;
+    }
+    ModelCard card = m_model.classifier()->card();
+    card.threshold = threshold();
+    if (!m_folder.isEmpty() && !m_other) {
+        if (m_shown && !m_student.isRunning()) {
+            m_studiesTraining = false;
+            m_student.start(
+                [card, folder = m_folder](Job& job) {
+                    const Scan scan = scanFolder(folder, job);
+                    return makeDataset(scan, rulesFor(card, scan, {}, job), job);
+                },
+                [this](const Dataset& dataset) {
+                    m_other = dataset;
+                    refresh();
+                });
+        }
+        return;
+    }
+    m_counter.start(
+        [card, project = m_data.dataset(), other = m_folder.isEmpty() ? std::nullopt : m_other,
+         split = m_split, outputs = m_outputs, fingerprint = m_model.fingerprint(),
+         shown = m_shown](Job& job) {
+            Count count{.dataset = other.value_or(project),
+                        .split = other ? std::nullopt : std::optional(split)};
+            restoreSplits(count.dataset, card);
+            if (isMadeFrom(card, project)) {
+                restoreSplits(count.training.dataset = project, card);
+                count.training.unstudied =
+                    countUnstudied(outputs, count.training.dataset, card, Split::Train);
+            }
+            count.lacksOutputs = shown && countUnstudied(outputs, count.dataset, card, count.split) > 0;
+            if (!shown || count.lacksOutputs || count.dataset.root.isEmpty()) {
+                return count;
+            }
+            try {
+                count.review = reviewOf(outputs, count.dataset, card, count.split, job);
+            } catch (const Error& error) {
+                count.problem = error.reason();
+            }
+            if (other) {
+                count.warnings = whatIsLeftOut(*other, card);
+                if (!other->unreadable.isEmpty()) {
+                    count.warnings << fill(tr("Files that could not be read: %1."), other->unreadable.size());
+                }
+            } else if (!fingerprint.isEmpty() && isMadeFrom(card, project) &&
+                       fingerprintOf(count.dataset) != fingerprint) {
+                count.warnings << tr(
+                    "The data has changed since this model was trained. The figures follow it, and "
+                    "flatter the model if you mended only its mistakes.");
+            }
+            return count;
+        },
+        [this](const Count& count) { show(count); });
+}
+
+void ReviewState::show(const Count& count) {
+    m_training = count.training;
+    if (m_shown && !count.lacksOutputs) {
+        m_review = count.review;
+        m_warnings = count.warnings;
+        m_problem = count.problem;
+    }
+    if (count.lacksOutputs && (!m_student.isRunning() || m_studiesTraining)) {
+        m_studiesTraining = false;
+        study(count.dataset, count.split);
+    } else if (m_training.unstudied > 0 && !m_student.isRunning() &&
+               (std::exchange(m_wantsTraining, false) || (m_shown && m_training.unstudied <= fewPictures))) {
+        m_studiesTraining = true;
+        study(m_training.dataset, Split::Train);
+    }
+    Q_EMIT changed();
+}
+
+void ReviewState::study(const Dataset& dataset, std::optional<Split> split) {
+    m_student.start([classifier = *m_model.classifier(), dataset, split,
+                     known = m_outputs](Job& job) { return classifier.study(dataset, split, job, known); },
+                    [this](const Outputs& outputs) { takeOutputs(outputs); });
+}
+
+} // namespace pupil::ui

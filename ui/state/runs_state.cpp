@@ -1,0 +1,63 @@
+#include "ui/state/runs_state.h"
+
+#include "core/project/location.h"
+#include "core/records/run_folder.h"
+
+namespace pupil::ui {
+
+RunsState::RunsState(DataState& data) : m_data(data) {
+    m_again.setSingleShot(true);
+    m_again.setInterval(2000);
+    connect(&m_again, &QTimer::timeout, this, &RunsState::refresh);
+    connect(&data, &DataState::viewChanged, this, [this] {
+        if (places() != m_places) {
+            refresh();
+        }
+    });
+}
+
+QStringList RunsState::places() const {
+    const DataState::View& view = m_data.view();
+    return runPlacesOf(view.file, view.data) +
+           (view.runsFolder.isEmpty() && (view.serial == 0 || !view.file.isEmpty())
+                ? QStringList{spareRunsFolder()}
+                : QStringList());
+}
+
+void RunsState::refresh() {
+    m_places = places();
+    m_queue.add([places = m_places](Job& job) { return findRuns(places, job); },
+                [this](const QList<RunInfo>& runs) {
+                    m_runs = runs;
+                    if (std::ranges::contains(runs, RunState::Running, &RunInfo::state)) {
+                        m_again.start();
+                    }
+                    Q_EMIT changed();
+                },
+                [this](const QString& message) { Q_EMIT m_data.refused(message); });
+}
+
+void RunsState::rename(const QString& path, const QString& name) {
+    m_queue.add(
+        [path, name](Job& /*job*/) {
+            renameRun(path, name);
+            return true;
+        },
+        [this](bool /*done*/) { refresh(); },
+        [this](const QString& message) { Q_EMIT m_data.refused(message); });
+}
+
+void RunsState::remove(const QStringList& paths) {
+    for (const QString& path : paths) {
+        m_queue.add(
+            [path](Job& /*job*/) {
+                deleteRun(path);
+                return path;
+            },
+            [this](const QString& gone) { Q_EMIT removed(gone); },
+            [this](const QString& message) { Q_EMIT m_data.refused(message); });
+    }
+    refresh();
+}
+
+} // namespace pupil::ui

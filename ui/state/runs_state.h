@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/records/catalogue.h"
+#include "ui/state/data_state.h"
+
+#include <QTimer>
+
+namespace pupil::ui {
+
+/// The open project's runs as they are on the disk, or with no project to keep them, those of the spare
+/// folder.
+class RunsState : public QObject {
+    Q_OBJECT
+public:
+    explicit RunsState(DataState& data);
+
+    void refresh();
+    void rename(const QString& path, const QString& name);
+    void remove(const QStringList& paths);
+    [[nodiscard]] const QList<RunInfo>& runs() const { return m_runs; } ///< The newest first.
+
+Q_SIGNALS:
+    void changed();
+    void removed(const QString& path);
+
+private:
+    [[nodiscard]] QStringList places() const;
+
+    DataState& m_data;
+    QStringList m_places;
+    QList<RunInfo> m_runs;
+    QTimer m_again;
+    JobQueue m_queue;
+};
+
+} // namespace pupil::ui
