@@ -4,7 +4,8 @@ pupil_header_set(test HEADERS <QTest> <QJsonObject> <QRegularExpression> <future
     LINK Qt6::Network Qt6::Test opencv_core)
 pupil_library(test_support HEADER_SET test
     SOURCES support/fixtures.cpp support/suite.cpp
-    PUBLIC pupil_insight pupil_runs Qt6::Network Qt6::Test opencv_imgcodecs PRIVATE TIFF::TIFF "${ZIP_LIBRARY}")
+    PUBLIC pupil_export pupil_insight pupil_runs Qt6::Network Qt6::Test opencv_imgcodecs
+    PRIVATE TIFF::TIFF "${ZIP_LIBRARY}")
 set_property(SOURCE support/suite.cpp PROPERTY COMPILE_DEFINITIONS
     PUPIL_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 
@@ -30,6 +31,12 @@ pupil_tests(pupil-core-tests HEADER_SET test MAIN support/core_main.cpp
         core/training/config_test.cpp core/training/learner_test.cpp core/training/schedule_test.cpp)
 add_dependencies(pupil-core-tests pupil-cli)
 
+pupil_tests(pupil-run-tests HEADER_SET test MAIN support/core_main.cpp
+    SUITES core/export/export_test.cpp core/metrics/scores_test.cpp core/records/diagnosis_test.cpp
+        core/runs/resume_test.cpp core/runs/runs_test.cpp core/vectors/layout_test.cpp
+    LINK opencv_dnn)
+add_dependencies(pupil-run-tests pupil-cli)
+
 pupil_tests(pupil-project-tests HEADER_SET test MAIN support/core_main.cpp
     SUITES core/dataset/copies_test.cpp core/features/embedding_test.cpp core/insight/health_test.cpp
         core/insight/suggestions_test.cpp core/labels/label_table_test.cpp core/project/edits_test.cpp
@@ -41,13 +48,17 @@ pupil_tests(pupil-tensor-tests HEADER_SET torch MAIN support/core_main.cpp
 
 pupil_program(pupil-logits HEADER_SET torch SOURCES parity/logits_main.cpp LINK pupil_models torch)
 
+pupil_program(pupil-metrics HEADER_SET core SOURCES parity/metrics_main.cpp
+    LINK pupil_metrics nlohmann_json::nlohmann_json)
+
 pupil_program(pupil-bench-speed HEADER_SET torch SOURCES bench/speed_main.cpp LINK pupil_runs pupil_kernels torch)
 
 if(PUPIL_BUILD_WINDOW)
     pupil_library(window_driver HEADER_SET window
         SOURCES support/window_driver.cpp PUBLIC pupil_ui pupil_test_support)
     pupil_tests(pupil-window-tests HEADER_SET window MAIN support/window_main.cpp
-        SUITES ui/journey_test.cpp ui/kill_test.cpp ui/labelling_test.cpp ui/mouse_test.cpp ui/window_test.cpp
+        SUITES ui/journey_test.cpp ui/kill_test.cpp ui/labelling_test.cpp ui/mouse_test.cpp ui/review_test.cpp
+            ui/window_test.cpp
         LINK pupil_window_driver qcustomplot)
     pupil_program(pupil-bench-project HEADER_SET window SOURCES bench/project_main.cpp
         LINK pupil_window_driver pupil_sql)

@@ -183,6 +183,7 @@ QList<QStringList> compareSettings(const QList<RunInfo>& runs, bool onlyDifferin
             rows << QStringList{key} + texts;
         }
     }
+    std::ranges::stable_partition(rows, [](const QStringList& row) { return !row.first().contains(u'.'); });
     return rows;
 }
 

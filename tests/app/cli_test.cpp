@@ -103,6 +103,46 @@ private Q_SLOTS:
         }
     }
 
+    void runsAreContinuedListedReportedAndExported() {
+        const Folder out;
+        const QString first = out.filePath("first");
+        const QString model = first + "/model.safetensors";
+        const QStringList labels{"--label-name-regex", "^(red|blue)"};
+        QCOMPARE(run(QStringList{"train", m_data, "--out", first, "--epochs", "5", "--seed", "4"} + labels +
+                     m_quick)
+                     .status,
+                 0);
+        const Outcome more =
+            run({"train", m_data, "--continue", first, "--out", out.filePath("more"), "--epochs", "1"});
+        QCOMPARE(more.json["classes"], QJsonArray({"blue", "red"}));
+        QCOMPARE(run({"runs", first, "--rename", "mine"}).json["runs"][0]["name"], "mine");
+        const Outcome list = run({"runs", out.path()});
+        QCOMPARE(list.json["runs"][1]["fingerprint"], more.json["fingerprint"]);
+        QCOMPARE(list.json["differences"]["epochs"], QJsonArray({"1", "5"}));
+        VERIFY_CONTAINS(run({"train", "--resume", first, "--epochs", "9"}).errors,
+                        "--resume cannot be given with --epochs");
+        QCOMPARE(run({"train", "--out", first}).status, 2);
+
+        const Outcome exported = run({"export", model, "--onnx", out.filePath("m.onnx")});
+        QCOMPARE(exported.json["path"], out.filePath("m.onnx"));
+        QCOMPARE_LE(exported.json["max_difference"].toDouble(1), 1e-4);
+        QCOMPARE(run({"export", model}).status, 2);
+        QCOMPARE(run({"report", first, "--out", out.filePath("r.html")}).status, 0);
+        QVERIFY(readFile(out.filePath("r.html"), 1 << 30).contains("<h1>mine</h1>"));
+        const QString picture = m_data + "/x/red_1.png";
+        QCOMPARE(run({"explain", model, picture, "--out", out.filePath("heat.png"), "--class", "blue"})
+                     .json["class"],
+                 "blue");
+        QCOMPARE(decodePicture(out.filePath("heat.png")).fullSize, decodePicture(picture).fullSize);
+        QCOMPARE(run({"explain", model, picture, "--out", picture}).status, 2);
+        const Outcome sorted = run({"predict", model, m_data + "/y", "--tta", "--csv", out.filePath("p.csv"),
+                                    "--folders", out.filePath("sorted")});
+        QCOMPARE(sorted.json["rows"], 15);
+        QCOMPARE(QDir(out.filePath("sorted/blue")).entryList(QDir::Files).size(), 15);
+        QCOMPARE(run({"runs", first, "--delete"}).status, 0);
+        QVERIFY(!QFile::exists(first));
+    }
+
     void trainThenPredictAndEvaluate() {
         const Folder out;
         const QStringList command =

@@ -55,6 +55,9 @@ class Bench:
         for folder in ["run", "cache"] if cold else ["run"]:
             shutil.rmtree(self.scratch / folder, ignore_errors=True)
         common = ["--size", self.args.size, "--precision", self.args.precision, "--device", "cpu"]
+        # As fastai does. The best epoch is chosen on the very pictures that it is then measured on.
+        common += ["--keep", "last"]
+
         return self.cli(
             "train", data, "--preset", preset, "--out", self.scratch / "run", *common, *flags
         )

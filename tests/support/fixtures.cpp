@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/sketch.h"
+#include "core/tasks/images/classifier.h"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -193,6 +194,12 @@ QByteArray zipOf(const QList<std::pair<QString, QByteArray>>& files) {
 
 TrainingConfig quickConfig() {
     return {.weights = noWeights, .size = 32, .batchSize = 8, .epochs = 2, .device = "cpu"};
+}
+
+Evaluation evaluate(const QString& modelPath, const Dataset& dataset, std::optional<Split> only) {
+    Job job;
+    const Classifier classifier = Classifier::open(modelPath);
+    return assess(classifier.study(dataset, only, job), dataset, classifier.card(), only).evaluation;
 }
 
 ReadOnly::ReadOnly(QString folder) : m_folder(std::move(folder)) {

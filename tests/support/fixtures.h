@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/features/features.h"
+#include "core/metrics/evaluation.h"
 #include "core/training/config.h"
 
 #include <QTemporaryDir>
@@ -51,6 +52,9 @@ void writeHugeTiff(const QString& path);
 
 /// From scratch, on tiny pictures, for a few steps.
 [[nodiscard]] TrainingConfig quickConfig();
+
+[[nodiscard]] Evaluation evaluate(const QString& modelPath, const Dataset& dataset,
+                                  std::optional<Split> only);
 
 /// While it lives, a folder cannot be written to, not even by tests that run as root.
 class ReadOnly {

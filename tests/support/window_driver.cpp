@@ -93,7 +93,8 @@ void WindowDriver::drop(const QMimeData& data, const QString& className) {
 }
 
 QPoint WindowDriver::placeOf(const QString& className) const {
-    const auto& list = find<ui::ClassList>();
+    const auto& review = find<ui::ClassList>("reviewClassTable");
+    const auto& list = review.isVisible() ? review : find<ui::ClassList>("classTable");
     const QModelIndex index =
         list.model()->index(static_cast<int>(cells("classes", 0).indexOf(className)), 0);
     require(index.isValid(), "There is no class " + className);
@@ -137,8 +138,10 @@ void WindowDriver::trigger(const QString& menu, const QStringList& path) const {
 
 void WindowDriver::settle() const {
     const auto isQuiet = [this] {
-        const auto runners = window.findChildren<JobRunner*>() + bench.assistant.findChildren<JobRunner*>();
+        const auto runners = window.findChildren<JobRunner*>() + bench.assistant.findChildren<JobRunner*>() +
+                             bench.findChildren<JobRunner*>() + bench.model.findChildren<JobRunner*>();
         return !bench.data.isBusy() && !bench.data.isSaving() && !bench.exporter.isRunning() &&
+               !bench.review.isBusy() && !bench.runs.isBusy() &&
                std::ranges::none_of(runners, &JobRunner::isRunning);
     };
     require(QTest::qWaitFor(isQuiet, patience), "The background work did not end");

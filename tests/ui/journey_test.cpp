@@ -173,6 +173,7 @@ private Q_SLOTS:
 
     void useIt() {
         m_app.click("toEvaluate");
+        m_app.settle();
         QCOMPARE(m_app.shownText("accuracy"), "100.0%");
         const auto& matrix = m_app.find<ConfusionMatrix>();
         QCOMPARE(matrix.describe(matrix.cellRect(1, 1).center()),

@@ -212,8 +212,8 @@ private Q_SLOTS:
             if (withData) {
                 app.openAndWait(m_colours.path());
             }
-            for (const Page page :
-                 {Page::Data, Page::Health, Page::Augment, Page::Train, Page::Evaluate, Page::Predict}) {
+            for (const Page page : {Page::Data, Page::Health, Page::Augment, Page::Train, Page::Evaluate,
+                                    Page::Predict, Page::Runs}) {
                 app.goTo(page);
                 QVERIFY(tabsTo([](const QWidget& widget) { return widget.property("primary").toBool(); }));
             }

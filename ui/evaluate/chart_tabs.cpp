@@ -42,7 +42,7 @@ QWidget* curvesTab(ReviewState& state) {
 
 QWidget* calibrationTab(Workbench& bench) {
     auto* plot = named("calibrationPlot", new Plot(tr("Confidence"), tr("Share that is right")));
-    plot->placeLegend(Qt::AlignTop | Qt::AlignLeft);
+    plot->placeLegend(Qt::AlignBottom | Qt::AlignRight);
     QLabel* text = named("calibration", hintLabel());
     auto* keep = named("keepTemperature", new QPushButton(tr("Scale the model")));
     keep->setToolTip(plainToolTip(

@@ -7,14 +7,14 @@
 namespace pupil::ui {
 namespace {
 
-/// By a click too, which may be on the row that is already current.
+/// By the keys, or by a click, which may be on the row that is already selected.
 void onChosen(Table* table, const std::function<void(int)>& choose) {
-    const auto chosen = [table, choose](const QModelIndex& index) {
-        if (index.isValid() && table->hasFocus()) {
-            choose(index.row());
+    const auto chosen = [table, choose] {
+        if (table->hasFocus() && table->selectionModel()->hasSelection()) {
+            choose(table->selectionModel()->selectedRows().first().row());
         }
     };
-    QObject::connect(table->selectionModel(), &QItemSelectionModel::currentRowChanged, table, chosen);
+    QObject::connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, table, chosen);
     QObject::connect(table, &Table::clicked, table, chosen);
 }
 

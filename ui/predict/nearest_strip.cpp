@@ -13,7 +13,7 @@ NearestStrip::NearestStrip(Workbench& bench)
       m_study(named("findNearest", new QPushButton(tr("Find them")))) {
     new PictureActions(*m_grid, bench.data);
     m_grid->setTileSide(88);
-    m_grid->setFixedHeight(120 + 2 * fontMetrics().height());
+    m_grid->setFixedHeight(116 + 2 * fontMetrics().height());
     m_study->setToolTip(tr("The model goes through the training pictures once."));
     setLayout(column({holder(row({heading(tr("Nearest training pictures"), 1), m_study, nullptr})), m_grid}));
     connect(m_study, &QPushButton::clicked, &m_state, &ReviewState::studyTraining);

@@ -6,7 +6,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QToolButton>
+#include <QRadioButton>
 
 namespace pupil::ui {
 
@@ -18,7 +18,9 @@ ProbeView::ProbeView(Workbench& bench)
     m_showsHeat->setToolTip(tr("Lights up the parts that speak for a class (Grad-CAM)."));
     m_heatClass->setAccessibleName(tr("Class of the heat map"));
     m_heatClass->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    QVBoxLayout* layout = column({makeTools(), m_nearest});
+    QHBoxLayout* heat = row({m_showsHeat});
+    heat->addWidget(m_heatClass, 1);
+    QVBoxLayout* layout = column({makeTools(), holder(heat), m_nearest});
     layout->insertWidget(1, m_picture, 1);
     setLayout(layout);
 
@@ -36,17 +38,15 @@ QWidget* ProbeView::makeTools() {
     QHBoxLayout* layout = row();
     const auto addTool = [&](const char* name, const QString& text, const QString& help,
                              ProbePicture::Tool tool) {
-        auto* button = named(name, new QToolButton);
-        button->setText(text);
+        auto* button = named(name, new QRadioButton(text));
         button->setToolTip(help);
-        button->setCheckable(true);
-        button->setAutoExclusive(true);
-        connect(button, &QToolButton::toggled, this, [this, tool](bool on) {
+
+        connect(button, &QRadioButton::toggled, this, [this, tool](bool on) {
             if (on) {
                 m_picture->setTool(tool);
             }
         });
-        button->setChecked(layout->isEmpty());
+        button->setChecked(layout->count() == 0);
         layout->addWidget(button);
     };
     addTool("coverTool", tr("Cover"), tr("Drag over a part to hide it from the model."),
@@ -55,10 +55,8 @@ QWidget* ProbeView::makeTools() {
             ProbePicture::Tool::Crop);
     addTool("moveTool", tr("Move"), tr("Drag to move the picture. The wheel zooms."),
             ProbePicture::Tool::Move);
+    layout->addStretch();
     layout->addWidget(m_reset);
-    layout->addSpacing(pageMargin);
-    layout->addWidget(m_showsHeat);
-    layout->addWidget(m_heatClass, 1);
     return holder(layout);
 }
 

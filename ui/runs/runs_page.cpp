@@ -10,8 +10,8 @@ namespace pupil::ui {
 namespace {
 
 QStringList rowOf(const RunInfo& run) {
-    QStringList cells{run.name, QLocale().toString(run.record.began.toLocalTime(), QLocale::ShortFormat),
-                      titleOf(runStateChoices, run.state), run.settings["model"].toString(),
+    QStringList cells{run.name, run.record.began.toLocalTime().toString("yyyy-MM-dd HH:mm"),
+                      titleOf(runStateChoices, run.state), run.settings["model"].toString() + ", " + run.settings["preset"].toString(),
                       run.record.fingerprint.left(6)};
     if (const auto& outcome = run.record.outcome) {
         cells << percentText(outcome->metrics.accuracy) << QString::number(outcome->metrics.loss, 'f', 3)
@@ -34,6 +34,8 @@ RunsPage::RunsPage(Workbench& bench)
       m_settingsTitle(heading({}, 1)), m_settings(named("runSettings", new TextTableModel({}, this))),
       m_settingsTable(new Table(m_settings, tr("Settings"))) {
     m_table->setSelectionMode(Table::ExtendedSelection);
+    m_table->horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance(u'n') * 10);
+    m_loss->placeLegend(Qt::AlignBottom | Qt::AlignLeft);
     m_accuracy->placeLegend(Qt::AlignBottom | Qt::AlignRight);
     QHBoxLayout* details = row();
     for (QWidget* part : std::initializer_list<QWidget*>{
@@ -143,13 +145,12 @@ void RunsPage::showChosen() {
     }
     const QList<RunInfo> runs = chosen();
     const bool single = runs.size() == 1;
-    m_story->setText(single ? describe(runs.first())
-                            : tr("Select several runs with Ctrl or Shift to compare them."));
+    m_story->setText(single ? describe(runs.first()) : QString());
     m_warnings->say(single ? warningsOf(runs.first()).join(u'\n') : QString());
     const QList<QStringList> settings = compareSettings(runs, !single);
     QStringList headers{tr("Setting")};
     std::ranges::transform(runs, std::back_inserter(headers), &RunInfo::name);
-    m_settingsTitle->setText(single ? tr("Settings") : tr("Settings that differ"));
+    m_settingsTitle->setText(single ? tr("Settings (Ctrl+click another run to compare)") : tr("Settings that differ"));
     m_settings->setHeaders(headers);
     m_settings->setRows(settings.size(), [settings](int row) { return settings[row]; });
     m_settingsTable->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);

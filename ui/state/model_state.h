@@ -54,8 +54,8 @@ private:
     Predictions m_predictions;
     QTemporaryDir m_pasted;
     int m_pasteCount = 0;
-    JobRunner m_fileRunner;
-    JobRunner m_predictor;
+    JobRunner m_fileRunner{this};
+    JobRunner m_predictor{this};
 };
 
 } // namespace pupil::ui

@@ -18,10 +18,9 @@ RunsState::RunsState(DataState& data) : m_data(data) {
 
 QStringList RunsState::places() const {
     const DataState::View& view = m_data.view();
+    const bool isReadOnly = !view.file.isEmpty() && view.runsFolder.isEmpty();
     return runPlacesOf(view.file, view.data) +
-           (view.runsFolder.isEmpty() && (view.serial == 0 || !view.file.isEmpty())
-                ? QStringList{spareRunsFolder()}
-                : QStringList());
+           (view.serial == 0 || isReadOnly ? QStringList{spareRunsFolder()} : QStringList());
 }
 
 void RunsState::refresh() {

@@ -18,6 +18,7 @@ public:
     void rename(const QString& path, const QString& name);
     void remove(const QStringList& paths);
     [[nodiscard]] const QList<RunInfo>& runs() const { return m_runs; } ///< The newest first.
+    [[nodiscard]] bool isBusy() const { return !m_queue.isIdle(); }
 
 Q_SIGNALS:
     void changed();

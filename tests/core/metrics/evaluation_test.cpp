@@ -41,7 +41,9 @@ private Q_SLOTS:
                     1e-6);
     }
 
-    void softmaxSurvivesLargeLogits() { QCOMPARE(softmax(std::vector{1000.F, 1000.F})[0], 0.5); }
+    void softmaxSurvivesLargeLogits() {
+        QCOMPARE(probabilitiesOf(std::vector{1000.F, 1000.F}, false)[0], 0.5);
+    }
 };
 
 PUPIL_SUITE(EvaluationTest);

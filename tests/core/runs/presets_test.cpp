@@ -35,7 +35,7 @@ class PresetsTest : public QObject {
     static QByteArray bytesOf(const TrainingResult& result) { return readFile(result.modelPath, 1 << 30); }
 
     void verifyTheModelAnswersAsTheRunSaid(const Dataset& dataset, const TrainingResult& result) {
-        const Evaluation again = Classifier::open(result.modelPath).evaluate(dataset, Split::Valid, m_job);
+        const Evaluation again = evaluate(result.modelPath, dataset, Split::Valid);
         QCOMPARE(again.total(), result.evaluation.total());
         QCOMPARE(again.correct(), result.evaluation.correct());
         QCOMPARE_LT(std::abs(again.loss() - result.evaluation.loss()), 1e-3);

@@ -1,5 +1,6 @@
 #include "core/base/files.h"
 #include "core/runs/train.h"
+#include "core/tasks/images/held_out.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -44,7 +45,7 @@ private Q_SLOTS:
         // With another seed, the model's own split must still be used.
         Dataset again = m_colours.dataset({.seed = 1});
         restoreSplits(again, model.card());
-        QCOMPARE(model.evaluate(again, Split::Valid, m_job).loss(), result.evaluation.loss());
+        QCOMPARE(evaluate(result.modelPath, again, Split::Valid).loss(), result.evaluation.loss());
 
         const Folder fresh;
         fresh.put("a.jpg", cv::Mat(50, 60, CV_8UC3, cv::Scalar(210, 30, 30)));
@@ -88,8 +89,7 @@ private Q_SLOTS:
         TrainingConfig config = withJson(quickConfig(), QJsonDocument::fromJson(settings).object());
         config.epochs = 1;
         const TrainingResult result = train(dataset, config);
-        QCOMPARE(Classifier::open(result.modelPath).evaluate(dataset, Split::Valid, m_job).loss(),
-                 result.evaluation.loss());
+        QCOMPARE(evaluate(result.modelPath, dataset, Split::Valid).loss(), result.evaluation.loss());
     }
 
     void oddClassesAreNamedBeforeTrainingStarts() {
@@ -113,7 +113,7 @@ private Q_SLOTS:
     }
 
     void aFullDiskCostsNeitherTheRunNorTheModel() {
-        auto disk = std::make_unique<FullDisk>(1000);
+        auto disk = std::make_unique<FullDisk>(1500);
         const TrainingResult result = train(m_colours.dataset(), quickConfig());
         disk.reset();
         QCOMPARE(std::ranges::count_if(
@@ -180,7 +180,7 @@ private Q_SLOTS:
         QCOMPARE_GT(answers[0].probabilities[0] + answers[0].probabilities[1], 1.2);
         QCOMPARE(answers[1].labels, QStringList{"red"});
         VERIFY_CONTAINS(
-            errorOf([&] { std::ignore = Classifier(modelFrom(quickConfig())).evaluate(dataset, {}, m_job); }),
+            errorOf([&] { std::ignore = Classifier(modelFrom(quickConfig())).study(dataset, {}, m_job); }),
             "several labels");
     }
 
@@ -214,8 +214,19 @@ private Q_SLOTS:
             return errorOf([&] { std::ignore = Classifier::open(m_runs.put("m.bin", bytes)); });
         };
         VERIFY_CONTAINS(problem(model.chopped(9)), "m.bin: The file is damaged");
+        for (const qsizetype length : {0, 5, 9, 2000}) {
+            VERIFY_CONTAINS(problem(model.first(length)), "m.bin: Th");
+        }
+        QVERIFY(QFile::resize(m_runs.put("huge.bin", model), qint64{3} << 30));
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = Classifier::open(m_runs.filePath("huge.bin")); }),
+                        "huge.bin: The file is larger than the limit");
+        VERIFY_CONTAINS(problem(QByteArray(model).replace("resnet18", "resnet34")),
+                        "m.bin: These are not the weights of a ResNet-34");
+        VERIFY_CONTAINS(problem("\x80\x04"
+                                "cos\nsystem\n(S'true'\ntR."),
+                        "m.bin: This is not a safetensors file");
         VERIFY_CONTAINS(problem("PK\3\4 a pickled model"), "m.bin: This is not a safetensors file");
-        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"2")", R"("pupil_version":"3")")),
+        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"3")", R"("pupil_version":"4")")),
                         "Update Pupil");
         VERIFY_CONTAINS(problem(model.replace("pupil_version", "other_version")),
                         "not a model that Pupil trained");

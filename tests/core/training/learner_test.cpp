@@ -64,6 +64,48 @@ private Q_SLOTS:
         QVERIFY(!result.stoppedEarly);
     }
 
+    void goingOnFromAPositionRepeatsNothing() {
+        const std::vector<Phase> phases{{.steps = 2, .frozen = true, .rates = {1, 1}},
+                                        {.steps = 2, .rates = {4, 4}, .curve = Sgdr{}}};
+        const auto callsFrom = [&](qint64 step) {
+            ScriptedTask task([](const StepSettings& /*settings*/) { return 1; });
+            fit(task, phases, {}, m_job, {.step = step});
+            return task.calls;
+        };
+        QCOMPARE(callsFrom(2), QStringList({"unfreeze", "2 at 4,4", "3 at 2,2", "validate"}));
+        QCOMPARE(callsFrom(3), QStringList({"3 at 2,2", "validate"}));
+    }
+
+    void checkpointsFollowEpochsAndMinutesButTakeLittleOfTheTime() {
+        double now = 0;
+        QList<qint64> saved;
+        Checkpointer checkpointer(
+            {}, [&] { return now; },
+            [&](const Position& position) {
+                saved << position.step;
+                now += 1;
+            });
+        for (qint64 step = 0;
+             const auto& [seconds, endsEpoch] :
+             {std::pair{1, false}, {1, true}, {5, true}, {5, true}, {59, false}, {1, false}}) {
+            now += seconds;
+            checkpointer.betweenSteps({.step = ++step, .epochSamples = endsEpoch ? 0.0 : 8.0});
+        }
+        QCOMPARE(saved, QList<qint64>({2, 4, 6}));
+    }
+
+    void theBestEpochIsTheMostAccurateAndThenTheLowestLoss() {
+        int bests = 0;
+        BestWatch watch({}, 2, [&] { ++bests; });
+        QList<bool> stops;
+        for (int epoch = 0;
+             const Metrics metrics : {Metrics{1, 0.5}, {2, 0.8}, {1.5, 0.8}, {1.5, 0.8}, {0.1, 0.7}}) {
+            stops << (watch.afterEpoch({.epoch = ++epoch, .valid = metrics}) == Flow::Stop);
+        }
+        QCOMPARE(bests, 3);
+        QCOMPARE(stops, QList({false, false, false, false, true}));
+    }
+
     void finishingEarlyValidatesWhatWasLearnt() {
         Job job;
         ScriptedTask task([&](const StepSettings& /*settings*/) {

@@ -1,0 +1,197 @@
+#include "core/base/csv.h"
+#include "core/base/files.h"
+#include "core/export/model_export.h"
+#include "core/export/onnx_check.h"
+#include "core/export/onnx_file.h"
+#include "core/export/predictions.h"
+#include "core/export/report.h"
+#include "core/insight/probe.h"
+#include "core/records/catalogue.h"
+#include "core/runs/train.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
+
+#include <QDirIterator>
+
+#include <opencv2/dnn.hpp>
+
+using namespace pupil;
+using namespace pupil::test;
+
+namespace {
+
+const QStringList hostile{"<b>x</b>", "=1+1", "../x", "CON"};
+
+class ExportTest : public QObject {
+    Q_OBJECT
+    Folder m_pictures;
+    Folder m_out;
+    Dataset m_dataset;
+    QString m_model;
+    Job m_job;
+
+    [[nodiscard]] Classifier model() const { return Classifier::open(m_model); }
+
+private Q_SLOTS:
+    void initTestCase() {
+        m_pictures.putColoured("a/", 10, {180, 0, 0});
+        m_pictures.putColoured("b/", 10, {0, 180, 0});
+        m_pictures.putColoured("c/", 10, {0, 0, 180});
+        m_pictures.putColoured("d/", 10, {180, 180, 0});
+        m_dataset = m_pictures.dataset();
+        for (int i = 0; i < hostile.size(); ++i) {
+            m_dataset.classes[i].name = hostile[i];
+        }
+        TrainingConfig config = quickConfig();
+        config.epochs = 8;
+        config.size = 64;
+        m_model =
+            trainClassifier(m_dataset, config, m_out.filePath("run"), m_job, [](const Event& /*event*/) {
+            }).modelPath;
+    }
+
+    void openCvGetsPupilsProbabilitiesFromAFixedBatch() {
+        const Classifier scaled = model().adjusted(3, {});
+        const QString path = m_out.filePath("m.onnx");
+        QCOMPARE_LE(exportOnnx(scaled, path, 2, m_job), 1e-4);
+        const std::vector pictures{scene(1, {64, 64}), scene(2, {64, 64})};
+        cv::dnn::Net net = cv::dnn::readNetFromONNX(path.toStdString());
+        net.setInput(cv::dnn::blobFromImages(pictures, 1.0 / 255));
+        const cv::Mat theirs = net.forward();
+        for (int i = 0; i < 2; ++i) {
+            const QList<double> ours =
+                scaled.predict({m_out.put("s.png", pictures[i])}, m_job).answers[0].probabilities;
+            for (int label = 0; label < ours.size(); ++label) {
+                QCOMPARE_LE(std::abs(theirs.at<float>(i, label) - ours[label]), 1e-4);
+            }
+        }
+        QVERIFY(readFile(path, 1 << 30).contains(R"(["<b>x</b>","=1+1","../x","CON"])"));
+    }
+
+    void theChecksCatchAWrongGraph() {
+        const OnnxShapes shapes{.side = 64, .outputs = 4};
+        const QByteArray other = onnxBytes(model().adjusted(1.2, {}).graph(onnxInput), shapes, {});
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = checkOnnx(other, model(), m_job); }),
+                        "The export was not written");
+        QVERIFY_THROWS_EXCEPTION(std::exception, std::ignore = onnxBytes(model().graph(onnxInput),
+                                                                         {.side = 64, .outputs = 5}, {}));
+    }
+
+    void noExportOverwritesAPictureOrAModel() {
+        const QString picture = m_pictures.filePath("a/1.png");
+        VERIFY_CONTAINS(errorOf([&] { exportOnnx(model(), picture, {}, m_job); }),
+                        "1.png: This file is of another kind");
+        VERIFY_CONTAINS(errorOf([&] { writeRunReport(picture, runOf(m_model), m_job); }),
+                        "1.png: This file is of another kind");
+        VERIFY_CONTAINS(errorOf([&] { exportWeights(model(), m_model); }), "This is a model of Pupil's");
+        for (int time = 0; time < 2; ++time) {
+            exportWeights(model(), m_out.filePath("w.safetensors"));
+        }
+        QVERIFY(!readFile(m_out.filePath("w.safetensors"), 1 << 30).contains("a/1.png"));
+    }
+
+    void classNamesStayTextInTheReport() {
+        renameRun(runOf(m_model), "</title><script>");
+        writeRunReport(m_out.filePath("r.html"), runOf(m_model), m_job);
+        const QString html = QString::fromUtf8(readFile(m_out.filePath("r.html"), 1 << 30));
+        QVERIFY(!html.contains("<b>") && !html.contains("<script") && !html.contains("href") &&
+                !html.contains("://"));
+        for (const char* cell : {"<td>&lt;b&gt;x&lt;/b&gt;</td>", "<td>=1+1</td>", "<td>../x</td>",
+                                 "<td>CON</td>", "Accuracy 100.0%"}) {
+            QVERIFY2(html.contains(cell), cell);
+        }
+        QCOMPARE(html.count("src=\"data:image/jpeg;base64,/9j/"), 8);
+        QCOMPARE(html.count("src="), 8);
+        QCOMPARE(html.count("<svg"), 6);
+    }
+
+    void classNamesStayTextInTablesAndFolders() {
+        m_pictures.put("broken.jpg", "text");
+        const Predictions predictions = model().predict({m_pictures.path()}, m_job);
+        QCOMPARE(exportPredictions(predictions, model().card(), m_out.filePath("p.csv"), m_job), 41);
+        const QList<CsvRow> rows = parseCsv(readTableText(m_out.filePath("p.csv")), ',');
+        QCOMPARE(rows[0].cells.mid(5), QStringList({"p(<b>x</b>)", "p(=1+1)", "p(../x)", "p(CON)"}));
+        QCOMPARE(QStringList({rows[1].cells[1], rows[11].cells[1], rows[21].cells[1], rows[31].cells[1]}),
+                 QStringList({"<b>x</b>", "'=1+1", "../x", "CON"}));
+        VERIFY_CONTAINS(rows.last().cells[4], "not a JPEG");
+
+        const Folder parent;
+        const auto sort = [&](const QString& target) {
+            return sortPredictions(predictions, model().card(), {m_pictures.path()}, target, m_job);
+        };
+        QCOMPARE(sort(parent.filePath("sorted")), 40);
+        QCOMPARE(QDir(parent.path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot),
+                 QStringList{"sorted"});
+        for (const auto& [folder, source] :
+             {std::pair("_b_x__b_", "a"), {"=1+1", "b"}, {"_._x", "c"}, {"_CON", "d"}}) {
+            QCOMPARE(readFile(parent.filePath(fill("sorted/%1/7.png", folder)), 1 << 20),
+                     readFile(m_pictures.filePath(fill("%1/7.png", source)), 1 << 20));
+        }
+        VERIFY_CONTAINS(errorOf([&] { sort(m_pictures.filePath("sorted")); }),
+                        "among the pictures themselves");
+    }
+
+    void aTemperatureIsSavedAndSoftensTheAnswer() {
+        model().adjusted(2, {}).save(m_out.filePath("t.safetensors"));
+        const auto odds = [&](const Classifier& classifier) {
+            const QList<double> chances =
+                classifier.predict({m_pictures.filePath("a/1.png")}, m_job).answers[0].probabilities;
+            return std::log(chances[0] / chances[1]);
+        };
+        QCOMPARE_LT(std::abs(odds(Classifier::open(m_out.filePath("t.safetensors"))) * 2 / odds(model()) - 1),
+                    1e-5);
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = model().adjusted(0, {}); }),
+                        "The temperature cannot be 0");
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = model().adjusted({}, 0.5); }), "it has no threshold");
+    }
+
+    void theProbeFollowsCropsAndCoversAndItsHeatLiesOnTheClass() {
+        const Folder fresh;
+        fresh.putColoured("red", 1, {180, 0, 0});
+        fresh.putColoured("blue", 1, {0, 0, 180});
+        cv::Mat halves;
+        cv::hconcat(decodePicture(fresh.filePath("red1.png")).pixels,
+                    decodePicture(fresh.filePath("blue1.png")).pixels, halves);
+        const QString file = fresh.put("halves.png", halves);
+        const Probe probe(model(), file);
+        QCOMPARE(probe.ask({}).prediction.probabilities,
+                 model().predict({file}, m_job).answers[0].probabilities);
+        const Reply left = probe.ask({.crop = {0, 0, 0.5, 1}});
+        QCOMPARE(left.prediction.best(), 0);
+        QVERIFY(!left.prediction.unfamiliar && probe.ask({}).prediction.unfamiliar);
+        QCOMPARE(probe.ask({.crop = {0.5, 0, 0.5, 1}, .looks = Looks::Augmented}).prediction.best(), 2);
+        QCOMPARE_GT(probe.ask({.covers = {{0, 0, 0.5, 1}}}).prediction.probabilities[2],
+                    probe.ask({.covers = {{0.5, 0, 0.5, 1}}}).prediction.probabilities[2]);
+
+        const auto leftMinusRight = [&](int label) {
+            const cv::Mat heat = model().heatOf(viewsOf(file, model().card(), Looks::One)[0], label);
+            return cv::sum(heat.col(0))[0] - cv::sum(heat.col(1))[0];
+        };
+        QCOMPARE_GT(leftMinusRight(0), 0);
+        QCOMPARE_LT(leftMinusRight(2), 0);
+        for (const Likeness& near :
+             nearestInTraining(left.vector, model().study(m_dataset, {}, m_job), m_dataset, 8)) {
+            QVERIFY(m_dataset.items[near.item].path.startsWith("a/") &&
+                    m_dataset.items[near.item].split == Split::Train);
+        }
+    }
+
+    void augmentedViewsFlipOnlyAsTrainingDid() {
+        const Picture picture{.pixels = gradient({80, 80}), .fullSize = {80, 80}};
+        const auto mirrored = [&](const char* preset) {
+            const ModelCard card{.framing = {.size = 32},
+                                 .augmentation = valueOf(augmentationPresets, preset, {})};
+            return std::ranges::count_if(viewsOf(picture, card, Looks::Augmented), [](const cv::Mat& view) {
+                return view.at<cv::Vec3b>(16, 4)[0] > view.at<cv::Vec3b>(16, 28)[0];
+            });
+        };
+        QCOMPARE(mirrored("photos"), 2);
+        QCOMPARE(mirrored("digits"), 0);
+    }
+};
+
+PUPIL_SUITE(ExportTest);
+
+} // namespace
+
+#include "export_test.moc"

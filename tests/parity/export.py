@@ -1,0 +1,163 @@
+"""Runs exported models in ONNX Runtime and in timm, and the printed lines as they are.
+
+With no folder, every architecture is trained briefly on drawn pictures. With a folder, a Quick
+model is trained on it for each resize rule; flags that this script does not know go to
+`pupil-cli train`.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from PIL import Image, ImageOps
+
+TOLERANCE = 1e-4
+LEAST_AGREEMENT = 0.99
+RULES = ("squish", "crop", "pad")
+Json = dict[str, Any]
+
+
+class Check:
+    def __init__(self, program: Path, scratch: Path) -> None:
+        self.program, self.scratch = program, scratch
+        self.passed = True
+        self.model = Path()
+        self.runs = 0
+
+    def cli(self, *arguments: object) -> Json:
+        command = [str(part) for part in (self.program, *arguments, "--json")]
+        done = subprocess.run(command, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(done.stderr)
+        return dict(json.loads(done.stdout))
+
+    def train(self, *flags: object) -> None:
+        self.runs += 1
+        self.model = self.cli("train", *flags, "--out", self.scratch / str(self.runs))["model"]
+
+    def export(self, kind: str, *flags: object) -> Json:
+        return self.cli("export", self.model, f"--{kind}", self.scratch / f"a b.{kind}", *flags)
+
+    def predict(self, *arguments: object) -> dict[str, Json]:
+        answers = self.cli("predict", self.model, *arguments)["predictions"]
+        return {answer["path"]: answer for answer in answers}
+
+    def report(self, what: str, figure: str, passes: bool) -> None:
+        print(f"  {what}: {figure}{'' if passes else '  FAILED'}", flush=True)
+        self.passed = self.passed and passes
+
+    def compare_runtime(self, exported: Json, answers: dict[str, Json]) -> None:
+        """The pictures must be of the model's own size, so that no resizing comes into it."""
+        session = onnxruntime.InferenceSession(exported["path"])
+        pixels = np.array([Image.open(path) for path in answers], np.float32) / 255
+        theirs = session.run(None, {"pictures": pixels.transpose(0, 3, 1, 2)})[0]
+        ours = [list(answer["probabilities"].values()) for answer in answers.values()]
+        for name, difference in (
+            ("ONNX Runtime", abs(theirs - ours).max()),
+            ("OpenCV DNN, on export", exported["max_difference"]),
+        ):
+            self.report(name, f"largest difference {difference:.1e}", difference <= TOLERANCE)
+
+    def python(self, lines: str) -> list[str | Path]:
+        (self.scratch / "lines.py").write_text(lines, encoding="utf-8")
+        return [sys.executable, self.scratch / "lines.py"]
+
+    def cpp(self, lines: str) -> list[str | Path]:
+        (self.scratch / "lines.cpp").write_text(lines, encoding="utf-8")
+        prefix = Path(os.environ["PUPIL_ENVIRONMENT"])
+        libraries = [f"-lopencv_{name}" for name in ("core", "imgproc", "imgcodecs", "dnn")]
+        places = [f"-I{prefix}/include/opencv5", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
+        command = ["c++", "lines.cpp", "-o", "lines", *places, *libraries]
+        subprocess.run(command, cwd=self.scratch, check=True)
+        return [self.scratch / "lines"]
+
+    def compare_lines(
+        self, what: str, command: list[str | Path], answers: dict[str, Json], least: float
+    ) -> None:
+        output = subprocess.check_output([*command, *answers], encoding="utf-8")
+        rows = [line.split("\t") for line in output.splitlines()]
+        same = 0
+        for row, answer in zip(rows, answers.values(), strict=True):
+            same += [cell for cell in row[1:] if cell in answer["probabilities"]] == answer[
+                "labels"
+            ]
+        share = same / len(rows)
+        self.report(what, f"Pupil's answer on {same} of {len(rows)} ({share:.1%})", share >= least)
+
+
+def check_architectures(check: Check) -> None:
+    random = np.random.default_rng(0)
+    data = check.scratch / "drawn"
+    for channel, name in enumerate(("<b>\"x'\\", "=1+1", "猫+<b>\"x'\\")):
+        (data / name).mkdir(parents=True)
+        for number in range(8):
+            pixels = random.integers(0, 160, (48, 48, 3)) + 90 * (np.arange(3) == channel)
+            Image.fromarray(pixels.astype(np.uint8)).save(data / name / f"{number}.png")
+    common = [data, "--weights", "none", "--size", 48, "--epochs", 2, "--batch-size", 8]
+    several = ["--label-folder", "--label-delimiter", "+"]
+    for model, head, rule, flags in (
+        ("resnet18", "plain", "squish", []),
+        ("resnet18", "concat", "crop", several),
+        ("resnet34", "plain", "pad", several),
+        ("resnet34", "concat", "squish", []),
+        ("resnet50", "plain", "crop", []),
+        ("resnet50", "concat", "pad", []),
+    ):
+        print(f"{model}, {head} head, {rule}{', several labels' if flags else ''}")
+        check.train(*common, "--model", model, "--head", head, "--resize", rule, *flags)
+        scaled = ["--temperature", 1.7]
+        answers = check.predict(data, *scaled)
+        check.compare_runtime(check.export("onnx", *scaled), answers)
+        if model == "resnet18":
+            fixed = check.export("onnx", "--batch-size", 3, *scaled)
+            check.compare_lines(
+                "Python lines, batch of 3", check.python(fixed["python"]), answers, 1
+            )
+            check.compare_lines("C++ lines, batch of 3", check.cpp(fixed["cpp"]), answers, 1)
+            lines = check.export("safetensors", *scaled)["python"]
+            check.compare_lines("timm lines", check.python(lines), answers, 1)
+
+
+def check_photos(check: Check, folder: Path, flags: list[str]) -> None:
+    for rule in RULES:
+        print(rule)
+        check.train(folder, "--preset", "quick", "--resize", rule, *flags)
+        exported = check.export("onnx")
+        answers = check.predict(folder)
+        side = onnxruntime.InferenceSession(exported["path"]).get_inputs()[0].shape[-1]
+        fitted = check.scratch / rule
+        fitted.mkdir()
+        for number, path in enumerate(list(answers)[:: len(answers) // 64 + 1]):
+            ImageOps.fit(Image.open(path).convert("RGB"), (side, side)).save(
+                fitted / f"{number}.png"
+            )
+        check.compare_runtime(exported, check.predict(fitted))
+        check.compare_lines(
+            "Python lines", check.python(exported["python"]), answers, LEAST_AGREEMENT
+        )
+        check.compare_lines("C++ lines", check.cpp(exported["cpp"]), answers, 0.97)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bin", type=Path, required=True)
+    parser.add_argument("folder", type=Path, nargs="?")
+    args, flags = parser.parse_known_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        check = Check(args.bin / "pupil-cli", Path(scratch))
+        if args.folder:
+            check_photos(check, args.folder, flags)
+        else:
+            check_architectures(check)
+    return 0 if check.passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
