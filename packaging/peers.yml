@@ -12,5 +12,6 @@ dependencies:
   - cleanlab=2.9.0
   - scikit-learn=1.9.1
   - onnxruntime=1.24.2
+  - py-opencv=5.0.0
   - psutil
   - ipython

@@ -167,4 +167,8 @@ const Dataset& Data::loadFor(const ModelCard& card) {
     return m_project.dataset();
 }
 
+const Dataset& Data::loadFor(const TrainingConfig& config) {
+    return config.continues ? loadFor(Classifier::open(config.weights).card()) : load();
+}
+
 } // namespace pupil::cli

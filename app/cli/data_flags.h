@@ -46,6 +46,7 @@ public:
     const Dataset& load(const std::function<void()>& afterScan = {});
     /// The same. A folder with no rule given is labelled as the model's data was, if that fits.
     const Dataset& loadFor(const ModelCard& card);
+    const Dataset& loadFor(const TrainingConfig& config); ///< For the model that it continues, if any.
 
 private:
     DataFlags m_flags;

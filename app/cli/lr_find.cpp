@@ -16,7 +16,7 @@ Action lrFindCommand(CLI::App& app) {
         Data data(*flags, Data::Use::Read, console);
         const TrainingConfig config = settings->config(data);
         const RateSearch search =
-            findClassifierRate(data.load(), config, *sweep, console.job(), console.sink());
+            findClassifierRate(data.loadFor(config), config, *sweep, console.job(), console.sink());
         const auto [minimum, steep, valley] = search.suggestions;
         return {.json = {{"lrs", search.rates},
                          {"losses", search.losses},

@@ -42,8 +42,7 @@ Report trainingReport(const TrainingResult& result, Job& job) {
 }
 
 Report train(Data& data, const TrainingConfig& config, const QString& runPath, Console& console) {
-    const Dataset& dataset =
-        config.continues ? data.loadFor(Classifier::open(config.weights).card()) : data.load();
+    const Dataset& dataset = data.loadFor(config);
     Project& project = data.project();
     project.settle();
     const TrainingResult result =

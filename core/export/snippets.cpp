@@ -17,28 +17,46 @@ QString literal(const QString& text) {
     return u'"' + escaped + u'"';
 }
 
+QString borderOf(Resize resize) {
+    return resize == Resize::Pad ? "BORDER_CONSTANT" : "BORDER_REFLECT";
+}
+
 QString pathLiteral(const QString& path) {
     return literal(QFileInfo(path).absoluteFilePath());
 }
 
+// Both languages resize step for step as Pipeline and shrink() do: any simpler way changes more than one
+// answer in a hundred. `x` and `y` are the shownPart().
+
 /// Leaves `pixels`: RGB from 0 to 1, as 1 x 3 x size x size.
 QString pythonReading(const Framing& framing) {
-    const QString fitting =
+    const QString shown =
         framing.resize == Resize::Squish
-            ? fill("    picture = picture.resize((%1, %1), Image.BILINEAR)\n", framing.size)
-            : fill(R"(    side = %2(picture.size)
-    w, h = (max(1, min(n, round(n * %1 / side))) for n in picture.size)
-    x, y = w * side / picture.width / 2, h * side / picture.height / 2
-    middle = (w / 2 - x, h / 2 - y, w / 2 + x, h / 2 + y)
-    picture = picture.resize((w, h), Image.BILINEAR)
-    picture = picture.transform((%1, %1), Image.EXTENT, middle, Image.BILINEAR)
+            ? "1, 1"
+            : fill("%1(1, h / w), %1(1, w / h)", framing.resize == Resize::Crop ? "min" : "max");
+    return fill(R"(
+def read(path, size=%1):  # as Pupil does, with the rule "%2"
+    picture = Image.open(path)
+    w, h = picture.size[::-1] if picture.getexif().get(274, 1) > 4 else picture.size
+    picture.draft(None, ((3 * size + 1) // 2,) * 2)
+    rgba = ImageOps.exif_transpose(picture).convert("RGBA")
+    a = np.array(Image.alpha_composite(Image.new("RGBA", rgba.size, "white"), rgba).convert("RGB"))
+    x, y = %3
+    to = np.clip([round(size / x), round(size / y)], 1, a.shape[1::-1])
+    while any(large := a.shape[1::-1] >= 4 * to):
+        a = cv2.resize(a, a.shape[1::-1] // (1 + large), interpolation=cv2.INTER_AREA)
+    sigmas = np.sqrt(((a.shape[1::-1] / to) ** 2 - 1) / 12)
+    a = cv2.sepFilter2D(a, -1, *(cv2.getGaussianKernel(2 * int(np.ceil(2.5 * s)) + 1, s) for s in sigmas))
+    step = to * (x, y) / size
+    place = np.c_[np.diag(step), (to - 1 - step * (size - 1)) / 2]
+    a = cv2.warpAffine(cv2.resize(a, to, interpolation=cv2.INTER_AREA), place, (size, size),
+                       flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.%4)
+    return a.transpose(2, 0, 1)[None].astype(np.float32) / 255
+
+for path in sys.argv[1:]:
+    pixels = read(path)
 )",
-                   framing.size, framing.resize == Resize::Crop ? "min" : "max");
-    return R"(for path in sys.argv[1:]:
-    rgba = ImageOps.exif_transpose(Image.open(path)).convert("RGBA")
-    picture = Image.alpha_composite(Image.new("RGBA", rgba.size, "white"), rgba).convert("RGB")
-)" + fitting +
-           "    pixels = np.asarray(picture, np.float32).transpose(2, 0, 1)[None] / 255\n";
+                framing.size, keyOf(resizeChoices, framing.resize), shown, borderOf(framing.resize));
 }
 
 QString pythonAnswer(const ModelCard& card) {
@@ -49,28 +67,42 @@ QString pythonAnswer(const ModelCard& card) {
                : "    print(path, classes[probabilities.argmax()], probabilities.max(), sep=\"\\t\")\n";
 }
 
-QString cppFitting(Resize resize) {
-    switch (resize) {
-    case Resize::Crop:
-        return R"(        const int side = std::min(picture.cols, picture.rows);
-        picture = picture({(picture.cols - side) / 2, (picture.rows - side) / 2, side, side});
-)";
-    case Resize::Pad:
-        return R"(        const int wider = std::max(0, picture.rows - picture.cols) / 2;
-        const int higher = std::max(0, picture.cols - picture.rows) / 2;
-        cv::copyMakeBorder(picture, picture, higher, higher, wider, wider, cv::BORDER_CONSTANT);
-)";
-    default:
-        return {};
-    }
+QString cppReading(const Framing& framing) {
+    const QString shown =
+        framing.resize == Resize::Squish
+            ? "x = 1, y = 1"
+            : fill("x = std::%1(1., 1. * a.rows / a.cols), y = std::%1(1., 1. * a.cols / a.rows)",
+                   framing.resize == Resize::Crop ? "min" : "max");
+    return fill(R"(cv::Mat load(const char* path, int size = %1) { // as Pupil does, with the rule "%2"
+    cv::Mat a = cv::imread(path);
+    const double %3;
+    int scale = 1; // a large JPEG is decoded smaller
+    while (scale < 8 && std::min(a.cols, a.rows) >= 2 * scale * ((3 * size + 1) / 2)) scale *= 2;
+    if (scale > 1 && std::ifstream(path).get() == 0xff) a = cv::imread(path, cv::IMREAD_COLOR | 8 * scale);
+    const int w = std::clamp(cvRound(size / x), 1, a.cols), h = std::clamp(cvRound(size / y), 1, a.rows);
+    while (a.cols >= 4 * w || a.rows >= 4 * h)
+        cv::resize(a, a, {a.cols >> (a.cols >= 4 * w), a.rows >> (a.rows >= 4 * h)}, 0, 0, cv::INTER_AREA);
+    const auto blur = [](double ratio) {
+        const double sigma = std::sqrt((ratio * ratio - 1) / 12);
+        return cv::getGaussianKernel(2 * cvCeil(2.5 * sigma) + 1, sigma);
+    };
+    cv::sepFilter2D(a, a, -1, blur(1. * a.cols / w), blur(1. * a.rows / h));
+    cv::resize(a, a, {w, h}, 0, 0, cv::INTER_AREA);
+    const double u = w * x / size, v = h * y / size;
+    const cv::Matx23d place(u, 0, (w - 1 - u * (size - 1)) / 2, 0, v, (h - 1 - v * (size - 1)) / 2);
+    cv::warpAffine(a.clone(), a, place, {size, size}, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::%4);
+    return a;
+}
+)",
+                framing.size, keyOf(resizeChoices, framing.resize), shown, borderOf(framing.resize));
 }
 
 } // namespace
 
 QString pythonForOnnx(const ModelCard& card, const QString& path, std::optional<int> batchSize) {
-    return fill(R"(# pip install onnxruntime pillow
+    return fill(R"(# pip install onnxruntime opencv-python pillow
 import json, sys
-import numpy as np, onnxruntime
+import cv2, numpy as np, onnxruntime
 from PIL import Image, ImageOps
 
 model = onnxruntime.InferenceSession(%1)
@@ -94,28 +126,26 @@ QString cppForOnnx(const ModelCard& card, const QString& path, std::optional<int
                                           : R"(        const float* best = std::max_element(p, p + out.cols);
         std::cout << argv[i] << '\t' << classes[best - p] << '\t' << *best << '\n';
 )";
-    return fill(R"(// Link opencv_core, opencv_imgproc, opencv_imgcodecs and opencv_dnn.
+    return fill(R"(// C++17. Link opencv_core, opencv_imgproc, opencv_imgcodecs and opencv_dnn.
+#include <algorithm>
+#include <fstream>
 #include <iostream>
 #include <opencv2/dnn.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+%1
 int main(int argc, char** argv) {
-    const char* classes[] = {%1};
-    cv::dnn::Net net = cv::dnn::readNetFromONNX(%2);
+    const char* classes[] = {%2};
+    cv::dnn::Net net = cv::dnn::readNetFromONNX(%3);
     for (int i = 1; i < argc; ++i) {
-        cv::Mat picture = cv::imread(argv[i]);
-%3        const double x = std::max(1.01, picture.cols / %4.0), y = std::max(1.01, picture.rows / %4.0);
-        cv::GaussianBlur(picture, picture, {}, std::sqrt((x * x - 1) / 12), std::sqrt((y * y - 1) / 12));
-        cv::resize(picture, picture, {%4, %4}, 0, 0, std::min(x, y) > 1.01 ? cv::INTER_AREA : cv::INTER_LINEAR);
-        net.setInput(cv::dnn::blobFromImages(std::vector<cv::Mat>(%5, picture), 1 / 255.0, {}, {}, true));
+        net.setInput(cv::dnn::blobFromImages(std::vector<cv::Mat>(%4, load(argv[i])), 1 / 255., {}, {}, true));
         const cv::Mat out = net.forward();
         const float* p = out.ptr<float>();
-%6    }
+%5    }
 }
 )",
-                names.join(", "), pathLiteral(path), cppFitting(card.framing.resize), card.framing.size,
-                batchSize.value_or(1), answer);
+                cppReading(card.framing), names.join(", "), pathLiteral(path), batchSize.value_or(1), answer);
 }
 
 QString pythonForWeights(const ModelCard& card, const QString& path) {
@@ -129,9 +159,9 @@ model.head = nn.Sequential(nn.BatchNorm1d(wide), nn.Dropout(), nn.Linear(wide, 5
 model.register_forward_hook(lambda m, _, y: m.head(torch.cat([y.amax((2, 3)), y.mean((2, 3))], 1)))
 )",
                    card.backbone);
-    return fill(R"(# pip install timm
+    return fill(R"(# pip install timm opencv-python
 import json, sys
-import numpy as np, timm, torch
+import cv2, numpy as np, timm, torch
 from PIL import Image, ImageOps
 from safetensors import safe_open
 

@@ -112,8 +112,12 @@ def check_architectures(check: Check) -> None:
     ):
         print(f"{model}, {head} head, {rule}{', several labels' if flags else ''}")
         check.train(*common, "--model", model, "--head", head, "--resize", rule, *flags)
-        scaled = ["--temperature", 1.7]
-        answers = check.predict(data, *scaled)
+        # Probabilities that are all near 0 or 1 would agree whatever the graph did.
+        for temperature in (1.7, 17, 170, 1700):
+            scaled = ["--temperature", temperature]
+            answers = check.predict(data, *scaled)
+            if min(max(answer["probabilities"].values()) for answer in answers.values()) < 0.9:
+                break
         check.compare_runtime(check.export("onnx", *scaled), answers)
         if model == "resnet18":
             fixed = check.export("onnx", "--batch-size", 3, *scaled)
@@ -142,7 +146,7 @@ def check_photos(check: Check, folder: Path, flags: list[str]) -> None:
         check.compare_lines(
             "Python lines", check.python(exported["python"]), answers, LEAST_AGREEMENT
         )
-        check.compare_lines("C++ lines", check.cpp(exported["cpp"]), answers, 0.97)
+        check.compare_lines("C++ lines", check.cpp(exported["cpp"]), answers, LEAST_AGREEMENT)
 
 
 def main() -> int:

@@ -45,6 +45,7 @@ std::function<QByteArray()> SaveButton::encoderFor(const QString& extension) con
     const QSize size = m_figure.size();
     if (extension == "pdf") {
         QBuffer file;
+        file.open(QIODevice::WriteOnly);
         QPdfWriter writer(&file);
         writer.setResolution(logicalDpiY());
         writer.setPageSize(

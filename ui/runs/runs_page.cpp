@@ -11,7 +11,8 @@ namespace {
 
 QStringList rowOf(const RunInfo& run) {
     QStringList cells{run.name, run.record.began.toLocalTime().toString("yyyy-MM-dd HH:mm"),
-                      titleOf(runStateChoices, run.state), run.settings["model"].toString() + ", " + run.settings["preset"].toString(),
+                      titleOf(runStateChoices, run.state),
+                      run.settings["model"].toString() + ", " + run.settings["preset"].toString(),
                       run.record.fingerprint.left(6)};
     if (const auto& outcome = run.record.outcome) {
         cells << percentText(outcome->metrics.accuracy) << QString::number(outcome->metrics.loss, 'f', 3)
@@ -150,7 +151,8 @@ void RunsPage::showChosen() {
     const QList<QStringList> settings = compareSettings(runs, !single);
     QStringList headers{tr("Setting")};
     std::ranges::transform(runs, std::back_inserter(headers), &RunInfo::name);
-    m_settingsTitle->setText(single ? tr("Settings (Ctrl+click another run to compare)") : tr("Settings that differ"));
+    m_settingsTitle->setText(single ? tr("Settings (Ctrl+click another run to compare)")
+                                    : tr("Settings that differ"));
     m_settings->setHeaders(headers);
     m_settings->setRows(settings.size(), [settings](int row) { return settings[row]; });
     m_settingsTable->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);

@@ -51,6 +51,15 @@ Prediction conclude(const Outputs& outputs, int row, const ModelCard& card, cons
     return answer;
 }
 
+Outputs requireNumbers(const Outputs& outputs) {
+    if (!cv::checkRange(outputs.logits)) {
+        throw Error(
+            tr("The model's answers are not numbers: its weights are damaged, or its training diverged."),
+            tr("Use another model, or train again with a lower learning rate."));
+    }
+    return outputs;
+}
+
 struct Handlers {
     std::function<void(const QStringList& files, const Outputs&)> batch;
     std::function<void(const QString& file, const Error&)> unreadable;
@@ -76,7 +85,7 @@ void goThrough(const QStringList& files, ImageModel& model, Looks looks, Job& jo
             }
         }
         if (!read.isEmpty()) {
-            handlers.batch(read, inference.outputs(views, static_cast<int>(looks)));
+            handlers.batch(read, requireNumbers(inference.outputs(views, static_cast<int>(looks))));
         }
     }
 }
@@ -156,7 +165,8 @@ Outputs Classifier::study(const Dataset& dataset, std::optional<Split> only, Job
 }
 
 Classifier::Reading Classifier::read(const std::vector<cv::Mat>& views) const {
-    const Outputs outputs = Inference(*m_model).outputs(views, static_cast<int>(views.size()));
+    const Outputs outputs =
+        requireNumbers(Inference(*m_model).outputs(views, static_cast<int>(views.size())));
     return {.prediction = conclude(outputs, 0, m_card, m_card.familiarity.vectors()),
             .vector = outputs.vectors};
 }

@@ -53,6 +53,15 @@ private Q_SLOTS:
         QVERIFY(changed("conv1.weight"));
     }
 
+    void aModelWhoseAnswersAreNotNumbersIsRefused() {
+        const auto task = makeTask();
+
+        task->model().network().state().at("head.4.running_var").fill_(-1);
+        const Classifier classifier(task->model().toBytes());
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = classifier.predict({m_folder.path()}, m_job); }),
+                        "answers are not numbers");
+    }
+
     void aRateSearchLeavesWeightsAndOptimiserAsTheyWere() {
         const auto searched = makeTask();
         const auto untouched = makeTask();
