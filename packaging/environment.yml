@@ -12,6 +12,7 @@ dependencies:
   - lcms2=2.19.1
   - libzip=1.12.1
   - libonnx=1.22.0
+  - mpich=5.0.2
   - xxhash=0.8.3
   - cli11=2.7.2
   - nlohmann_json=3.12.0
