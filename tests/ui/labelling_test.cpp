@@ -46,7 +46,7 @@ class LabellingTest : public QObject {
         m_app->settle();
     }
     void fromClassMenu(const QString& className, const QStringList& path) const {
-        QWidget* list = m_app->find<ClassList>().viewport();
+        QWidget* list = m_app->find<ClassList>("classTable").viewport();
         QContextMenuEvent event(QContextMenuEvent::Mouse,
                                 list->mapFrom(&m_app->window, m_app->placeOf(className)), {});
         QApplication::sendEvent(list, &event);
@@ -131,7 +131,7 @@ private Q_SLOTS:
         m_app->select({0});
         m_app->press(Qt::Key_1);
         fromClassMenu("blue", {"Rename"});
-        auto* editor = m_app->find<ClassList>().findChild<QLineEdit*>();
+        auto* editor = m_app->find<ClassList>("classTable").findChild<QLineEdit*>();
         QTest::keyClicks(editor, "<b>navy");
         QTest::keyClick(editor, Qt::Key_Return);
         QTRY_COMPARE(classes(), QStringList({"<b>navy", "red"}));
