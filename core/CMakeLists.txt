@@ -15,8 +15,14 @@ pupil_library(sql HEADER_SET core
 
 qt_wrap_cpp(job_moc jobs/job_queue.h jobs/job_runner.h)
 pupil_library(jobs HEADER_SET core
-    SOURCES jobs/job.cpp jobs/job_queue.cpp jobs/job_runner.cpp ${job_moc}
+    SOURCES jobs/child.cpp jobs/job.cpp jobs/job_queue.cpp jobs/job_runner.cpp ${job_moc}
     PUBLIC pupil_base)
+
+pupil_library(team HEADER_SET core
+    SOURCES team/launch.cpp team/packing.cpp team/sharing.cpp
+    PUBLIC pupil_jobs opencv_core)
+set_property(SOURCE team/launch.cpp PROPERTY COMPILE_DEFINITIONS PUPIL_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+pupil_module(pupil-mpi HEADER_SET core SOURCES team/mpi_team.cpp LINK pupil_base "${MPI_LIBRARY}")
 
 pupil_library(vectors HEADER_SET core
     SOURCES vectors/clusters.cpp vectors/familiarity.cpp vectors/layout.cpp vectors/neighbours.cpp
@@ -64,38 +70,51 @@ else()
 endif()
 
 pupil_library(device HEADER_SET torch
-    SOURCES device/device.cpp device/memory_posix.cpp device/page_pool.cpp
-    PUBLIC pupil_base PRIVATE pupil_kernels torch)
+    SOURCES device/backend.cpp device/crashes.cpp device/device.cpp device/device_json.cpp device/doctor.cpp
+        device/drivers.cpp device/fallback.cpp device/findings.cpp device/machine.cpp device/memory_posix.cpp
+        device/page_pool.cpp device/system_posix.cpp
+    PUBLIC pupil_jobs PRIVATE pupil_kernels opencv_core torch)
+if(PUPIL_PJRT_DIR)
+    target_sources(pupil_device PRIVATE device/pjrt.cpp)
+    target_include_directories(pupil_device SYSTEM PRIVATE "${PUPIL_PJRT_DIR}/include")
+else()
+    target_sources(pupil_device PRIVATE device/pjrt_none.cpp)
+endif()
 
 pupil_library(models HEADER_SET torch
-    SOURCES models/layers.cpp models/network.cpp models/operators.cpp models/registry.cpp models/resnet.cpp
-        models/safetensors.cpp
-    PUBLIC pupil_hub PRIVATE pupil_kernels torch)
+    SOURCES models/hlo_writer.cpp models/layers.cpp models/network.cpp models/operators.cpp models/registry.cpp
+        models/resnet.cpp models/safetensors.cpp models/stablehlo.cpp models/xla_layer.cpp
+    PUBLIC pupil_device pupil_hub PRIVATE pupil_kernels torch)
 
 pupil_library(training HEADER_SET core
     SOURCES training/callbacks.cpp training/config.cpp training/config_json.cpp training/events.cpp
-        training/learner.cpp training/rate_finder.cpp training/recipe.cpp training/schedule.cpp
+        training/learner.cpp training/profile.cpp training/rate_finder.cpp training/recipe.cpp training/schedule.cpp
     PUBLIC pupil_imaging pupil_models)
 
 pupil_library(records HEADER_SET core
-    SOURCES records/catalogue.cpp records/diagnosis.cpp records/run_folder.cpp records/run_log.cpp
-        records/run_record.cpp records/snapshot.cpp
+    SOURCES records/catalogue.cpp records/diagnosis.cpp records/run_folder.cpp records/run_lock.cpp
+        records/run_log.cpp records/run_record.cpp records/snapshot.cpp
     PUBLIC pupil_dataset pupil_metrics pupil_training)
 
 pupil_library(tasks HEADER_SET torch
-    SOURCES tasks/adam.cpp tasks/images/classifier.cpp tasks/images/embedder.cpp tasks/images/held_out.cpp
-        tasks/images/image_model.cpp tasks/images/image_task.cpp tasks/images/model_card.cpp
+    SOURCES tasks/adam.cpp tasks/gradient_exchange.cpp tasks/stepper.cpp tasks/images/classifier.cpp
+        tasks/images/embedder.cpp tasks/images/file_pass.cpp tasks/images/held_out.cpp tasks/images/image_model.cpp
+        tasks/images/image_plan.cpp tasks/images/image_task.cpp tasks/images/model_card.cpp
         tasks/images/outputs.cpp tasks/images/picture_set.cpp tasks/images/views.cpp
-    PUBLIC pupil_dataset pupil_device pupil_metrics pupil_training pupil_vectors PRIVATE torch)
+    PUBLIC pupil_dataset pupil_metrics pupil_team pupil_training pupil_vectors PRIVATE torch)
 
 pupil_library(features HEADER_SET core
     SOURCES features/calibration.cpp features/discriminant.cpp features/embedding.cpp features/feature_cache.cpp
     PUBLIC pupil_tasks PRIVATE pupil_sql)
 
 pupil_library(runs HEADER_SET torch
-    SOURCES runs/checkpoint.cpp runs/estimate.cpp runs/pace.cpp runs/run.cpp runs/setup.cpp runs/solved_head.cpp
-        runs/train.cpp
+    SOURCES runs/apart.cpp runs/checkpoint.cpp runs/estimate.cpp runs/pace.cpp runs/run.cpp runs/setup.cpp
+        runs/solved_head.cpp runs/train.cpp runs/worker.cpp
     PUBLIC pupil_features pupil_records PRIVATE torch)
+
+pupil_library(selftest HEADER_SET torch
+    SOURCES selftest/self_test.cpp selftest/trials.cpp
+    PUBLIC pupil_runs PRIVATE torch)
 
 pupil_library(insight HEADER_SET core
     SOURCES insight/duplicates.cpp insight/health.cpp insight/probe.cpp insight/query.cpp

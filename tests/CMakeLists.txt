@@ -3,11 +3,13 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 pupil_header_set(test HEADERS <QTest> <QJsonObject> <QRegularExpression> <future> <opencv2/core.hpp>
     LINK Qt6::Network Qt6::Test opencv_core)
 pupil_library(test_support HEADER_SET test
-    SOURCES support/fixtures.cpp support/suite.cpp
+    SOURCES support/fixtures.cpp support/processes.cpp support/suite.cpp
     PUBLIC pupil_export pupil_insight pupil_runs Qt6::Network Qt6::Test opencv_imgcodecs
     PRIVATE TIFF::TIFF "${ZIP_LIBRARY}")
 set_property(SOURCE support/suite.cpp PROPERTY COMPILE_DEFINITIONS
     PUPIL_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+
+pupil_module(pupil-double HEADER_SET torch SOURCES support/double_device.cpp LINK pupil_device torch)
 
 # One program for several suites. ctest knows each suite by its file's name.
 function(pupil_tests program)
@@ -15,6 +17,7 @@ function(pupil_tests program)
     pupil_program(${program} HEADER_SET ${arg_HEADER_SET}
         SOURCES ${arg_MAIN} ${arg_SUITES} LINK pupil_test_support ${arg_LINK})
     set_target_properties(${program} PROPERTIES AUTOMOC ON)
+    add_dependencies(${program} pupil-cli pupil-double)
     foreach(file IN LISTS arg_SUITES)
         cmake_path(GET file STEM suite)
         add_test(NAME ${suite} COMMAND ${program} ${suite})
@@ -29,13 +32,14 @@ pupil_tests(pupil-core-tests HEADER_SET test MAIN support/core_main.cpp
         core/jobs/jobs_test.cpp core/metrics/evaluation_test.cpp core/runs/presets_test.cpp
         core/runs/train_test.cpp
         core/training/config_test.cpp core/training/learner_test.cpp core/training/schedule_test.cpp)
-add_dependencies(pupil-core-tests pupil-cli)
+
 
 pupil_tests(pupil-run-tests HEADER_SET test MAIN support/core_main.cpp
-    SUITES core/export/export_test.cpp core/metrics/scores_test.cpp core/records/diagnosis_test.cpp
+    SUITES app/workers_test.cpp core/export/export_test.cpp core/metrics/scores_test.cpp core/records/diagnosis_test.cpp
         core/runs/resume_test.cpp core/runs/runs_test.cpp core/vectors/layout_test.cpp
     LINK opencv_dnn)
-add_dependencies(pupil-run-tests pupil-cli)
+set_property(SOURCE app/workers_test.cpp PROPERTY COMPILE_DEFINITIONS
+    PUPIL_TWO_HOSTS="${CMAKE_CURRENT_SOURCE_DIR}/support/two_hosts.sh")
 
 pupil_tests(pupil-project-tests HEADER_SET test MAIN support/core_main.cpp
     SUITES core/dataset/copies_test.cpp core/features/embedding_test.cpp core/insight/health_test.cpp
@@ -44,7 +48,11 @@ pupil_tests(pupil-project-tests HEADER_SET test MAIN support/core_main.cpp
     LINK pupil_sql)
 
 pupil_tests(pupil-tensor-tests HEADER_SET torch MAIN support/core_main.cpp
-    SUITES core/models/network_test.cpp core/models/operators_test.cpp core/tasks/image_task_test.cpp LINK torch)
+    SUITES core/models/network_test.cpp core/models/operators_test.cpp core/tasks/image_task_test.cpp
+        core/tasks/stepper_test.cpp
+    LINK pupil_selftest torch)
+set_property(SOURCE core/tasks/stepper_test.cpp PROPERTY COMPILE_DEFINITIONS
+    PUPIL_XLA_CPU_PLUGIN="${PUPIL_PJRT_DIR}/xla_cpu_pjrt.so")
 
 pupil_program(pupil-logits HEADER_SET torch SOURCES parity/logits_main.cpp LINK pupil_models torch)
 
@@ -57,8 +65,8 @@ if(PUPIL_BUILD_WINDOW)
     pupil_library(window_driver HEADER_SET window
         SOURCES support/window_driver.cpp PUBLIC pupil_ui pupil_test_support)
     pupil_tests(pupil-window-tests HEADER_SET window MAIN support/window_main.cpp
-        SUITES ui/journey_test.cpp ui/kill_test.cpp ui/labelling_test.cpp ui/mouse_test.cpp ui/review_test.cpp
-            ui/window_test.cpp
+        SUITES ui/devices_test.cpp ui/journey_test.cpp ui/kill_test.cpp ui/labelling_test.cpp ui/mouse_test.cpp
+            ui/review_test.cpp ui/window_test.cpp
         LINK pupil_window_driver qcustomplot)
     pupil_program(pupil-bench-project HEADER_SET window SOURCES bench/project_main.cpp
         LINK pupil_window_driver pupil_sql)

@@ -3,8 +3,8 @@
 pupil_header_set(window HEADERS <QtWidgets> <QJsonObject> <future> LINK Qt6::Widgets)
 pupil_library(ui HEADER_SET window
     SOURCES
-        state/assistant_state.cpp state/data_state.cpp state/model_state.cpp state/recent_projects.cpp
-        state/review_state.cpp state/runs_state.cpp state/training_state.cpp state/workbench.cpp
+        state/assistant_state.cpp state/data_state.cpp state/device_state.cpp state/model_state.cpp
+        state/recent_projects.cpp state/review_state.cpp state/runs_state.cpp state/training_state.cpp state/workbench.cpp
         widgets/config_form.cpp widgets/file_dialogs.cpp widgets/notice.cpp widgets/page.cpp
         widgets/parts.cpp widgets/picture_view.cpp widgets/text_table.cpp
         plots/map_plot.cpp plots/plot.cpp plots/rate_plot.cpp plots/save_button.cpp
@@ -15,14 +15,15 @@ pupil_library(ui HEADER_SET window
         label/picture_mime.cpp label/table_dialog.cpp
         health/health_page.cpp
         augment/augment_page.cpp augment/preview_grid.cpp
-        train/preset_picker.cpp train/rate_view.cpp train/run_banners.cpp train/run_view.cpp
-        train/settings_panel.cpp train/summary_view.cpp train/train_page.cpp
+        train/machine_settings.cpp train/preset_picker.cpp train/profile_view.cpp train/rate_view.cpp
+        train/run_banners.cpp train/run_view.cpp train/settings_panel.cpp train/summary_view.cpp train/train_page.cpp
         evaluate/chart_tabs.cpp evaluate/confusion_matrix.cpp evaluate/evaluate_page.cpp evaluate/inspector.cpp
         evaluate/map_tab.cpp evaluate/matrix_tab.cpp evaluate/picked_pictures.cpp evaluate/result_tabs.cpp
         evaluate/table_tabs.cpp
         predict/export_dialog.cpp predict/nearest_strip.cpp predict/predict_page.cpp predict/probability_bars.cpp
         predict/probe_picture.cpp predict/probe_view.cpp predict/verdict.cpp
         runs/runs_page.cpp
+        devices/devices_page.cpp
         shell/main_window.cpp shell/menus.cpp shell/message_bar.cpp shell/rail.cpp shell/status_bar.cpp
         shell/theme.cpp
     PUBLIC pupil_export pupil_insight pupil_runs Qt6::Widgets PRIVATE qcustomplot)

@@ -42,5 +42,9 @@ Action exportCommand(CLI::App& app);
 Action runsCommand(CLI::App& app);
 Action reportCommand(CLI::App& app);
 Action summaryCommand(CLI::App& app);
+Action doctorCommand(CLI::App& app);
+// These two are what Pupil starts as child processes.
+Action probeCommand(CLI::App& app);
+Action workCommand(CLI::App& app);
 
 } // namespace pupil::cli

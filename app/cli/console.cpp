@@ -39,8 +39,8 @@ void Console::show(const Event& event) {
         warn({notice->text});
     } else if (const auto* start = std::get_if<StartEvent>(&event)) {
         m_start = *start;
-        say(start->epochs == 0 ? fill(tr("Training on %1: the head alone."), start->device)
-                               : fill(tr("Training on %1: %2 epochs of %3 steps."), start->device,
+        say(start->epochs == 0 ? fill(tr("Training on %1: the head alone."), placeText(*start))
+                               : fill(tr("Training on %1: %2 epochs of %3 steps."), placeText(*start),
                                       start->epochs, start->stepsPerEpoch));
     } else if (const auto* step = std::get_if<StepEvent>(&event)) {
         m_pace = fill(tr("  (loss %1, %2 images/s, %3 left)"), step->smoothLoss,

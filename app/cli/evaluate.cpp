@@ -41,7 +41,7 @@ Action evaluateCommand(CLI::App& app) {
         const auto only = flags->only.isEmpty()
                               ? std::nullopt
                               : std::optional(valueOf(splitChoices, flags->only, tr("split")));
-        const Classifier classifier = model->open();
+        const Classifier classifier = model->open(console.job());
         Job& job = console.job();
         Data data(*dataFlags, Data::Use::Read, console);
         Dataset dataset = data.loadFor(classifier.card());

@@ -23,7 +23,7 @@ Action explainCommand(CLI::App& app) {
             throw Error(tr("The heat map would overwrite the picture."), tr("Choose another name."))
                 .about(flags->out);
         }
-        const Classifier classifier = model->open();
+        const Classifier classifier = model->open(console.job());
         const QStringList& classes = classifier.card().classes;
         const auto label = static_cast<int>(classes.indexOf(flags->className));
         if (label < 0 && !flags->className.isEmpty()) {

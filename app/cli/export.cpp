@@ -25,7 +25,7 @@ Action exportCommand(CLI::App& app) {
         ->needs(onnx);
 
     return [model, flags](Console& console) {
-        const Classifier classifier = model->open();
+        const Classifier classifier = model->open(console.job());
         const QString path = flags->onnx + flags->weights + flags->model;
         Report report{.json = {{"path", path}}, .lines = {fill(tr("Wrote %1"), path)}};
         const auto show = [&](const char* key, const QString& snippet) {

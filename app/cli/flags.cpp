@@ -1,7 +1,7 @@
 #include "app/cli/flags.h"
 
 #include "app/cli/data_flags.h"
-#include "core/device/device.h"
+#include "core/device/doctor.h"
 #include "core/records/catalogue.h"
 #include "core/records/run_files.h"
 #include "core/runs/setup.h"
@@ -10,6 +10,8 @@
 
 namespace pupil::cli {
 namespace {
+
+constexpr const char* deviceNames = "auto|cpu|cuda:N|mps|xpu|xla|plugin";
 
 std::string listOf(const auto& choices) {
     QStringList keys;
@@ -66,8 +68,12 @@ void addTrainingSettings(CLI::App& app, ConfigFlags& flags) {
     addText(app, "--continue", flags.continued,
             "Start from a finished run or a model, with its head and its settings")
         ->group("Settings");
-    addSetting<std::string>(app, flags, "device", "auto|cpu|cuda:N|mps|xpu");
-    addSetting<int>(app, flags, "threads", "Threads for the arithmetic");
+    addSetting<std::string>(app, flags, "device", deviceNames);
+    addSetting<int>(app, flags, "workers",
+                    "Processes on this machine that share each batch, a card for each");
+    addSetting<bool>(app, flags, "separate", "on|off: train in another process; by default after a crash");
+    addSetting<int>(app, flags, "micro-batch", "The most pictures in one pass; a larger batch is split");
+    addSetting<int>(app, flags, "threads", "Threads for the arithmetic, in each worker");
     addSetting<int>(app, flags, "loader-threads", "Threads that decode and augment pictures");
     addSetting<int>(app, flags, "cache-mb", "Memory for decoded pictures; the rest go to the disk");
     addSetting<std::string>(app, flags, "precision", listOf(precisionChoices));
@@ -131,8 +137,8 @@ std::shared_ptr<ConfigFlags> addConfigFlags(CLI::App& app, Settings which) {
     return flags;
 }
 
-Classifier ModelFlags::open() const {
-    return Classifier::open(path, chooseDevice(device, listDevices()).name).adjusted(temperature, threshold);
+Classifier ModelFlags::open(Job& job) const {
+    return Classifier::open(path, deviceForInference(device, job)).adjusted(temperature, threshold);
 }
 
 std::shared_ptr<ModelFlags> addModelFlags(CLI::App& app, ModelUse use) {
@@ -145,7 +151,7 @@ std::shared_ptr<ModelFlags> addModelFlags(CLI::App& app, ModelUse use) {
     if (use == ModelUse::File) {
         flags->device = "cpu";
     } else {
-        addText(app, "--device", flags->device, "auto|cpu|cuda:N|mps|xpu");
+        addText(app, "--device", flags->device, deviceNames);
         app.add_flag_callback(
             "--tta", [&looks = flags->looks] { looks = Looks::Augmented; },
             "Average over the picture and four augmented views of it");

@@ -44,7 +44,7 @@ struct ModelFlags {
     std::optional<double> threshold;
     Looks looks = Looks::One;
 
-    [[nodiscard]] Classifier open() const;
+    [[nodiscard]] Classifier open(Job& job) const;
 };
 
 enum class ModelUse { File, Answers };

@@ -2,12 +2,18 @@
 
 #include "core/dataset/scan.h"
 
+#include <QJsonDocument>
+
 #include <nlohmann/json.hpp>
 
 namespace pupil::cli {
 
 /// Keeps keys in the order given. QJsonObject sorts them, which would list class "10" before "2".
 using Json = nlohmann::ordered_json;
+
+[[nodiscard]] inline Json fromQt(const QJsonObject& object) {
+    return Json::parse(QJsonDocument(object).toJson().toStdString());
+}
 
 /// An object from names, which are all different, to values.
 [[nodiscard]] Json objectOf(const QStringList& names, const auto& values) {

@@ -30,7 +30,7 @@ Action predictCommand(CLI::App& app) {
     addText(app, "--folders", flags->folders, "Also copy the pictures into a folder for each answer");
 
     return [model, flags](Console& console) {
-        const Classifier classifier = model->open();
+        const Classifier classifier = model->open(console.job());
         const QStringList paths = toTexts(flags->paths);
         const Predictions predictions = classifier.predict(paths, console.job(), model->looks);
         for (const QString& line : toLines(predictions.unreadable)) {

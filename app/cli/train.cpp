@@ -5,7 +5,9 @@
 #include "app/cli/flags.h"
 #include "core/dataset/sample.h"
 #include "core/records/catalogue.h"
+#include "core/records/run_files.h"
 #include "core/records/run_folder.h"
+#include "core/runs/apart.h"
 
 namespace pupil::cli {
 namespace {
@@ -28,12 +30,20 @@ Report trainingReport(const TrainingResult& result, Job& job) {
     report.json["device"] = result.device;
     report.json["precision"] = keyOf(precisionChoices, result.precision);
     report.json["data_wait"] = result.dataWait ? Json(*result.dataWait) : Json();
+    report.json["workers"] = result.workers;
+    report.json["profile"] = fromQt(toJson(result.profile));
     report.json["epoch"] = outcome.epoch;
     report.json["stopped_early"] = outcome.stoppedEarly;
     report.json["fingerprint"] = result.fingerprint;
     report.json["diagnosis"] = Json::array();
     for (const auto& [kind, text] : outcome.diagnoses) {
         report.json["diagnosis"].push_back({{"kind", keyOf(diagnosisChoices, kind)}, {"text", text}});
+    }
+    for (const Fallback& fallback : result.profile.fallbacks) {
+        report.lines << describe(fallback);
+    }
+    if (const Bottleneck bottleneck = bottleneckOf(result.profile); !bottleneck.key.isEmpty()) {
+        report.lines << bottleneck.text;
     }
     report.lines << textsOf(outcome.diagnoses)
                  << fill(tr("Trained in %1. The model, from epoch %2, is %3"), durationText(outcome.seconds),
@@ -52,9 +62,35 @@ Report train(Data& data, const TrainingConfig& config, const QString& runPath, C
     return trainingReport(result, console.job());
 }
 
-Report resume(const QString& runPath, Console& console) {
+/// Does `work`, and if that fails for no fault of the input, says how to go on.
+Report resumable(const QString& runPath, const std::function<Report()>& work) try {
+    return work();
+} catch (const Error& error) {
+    if (error.kind() == Error::Kind::System && QFile::exists(runPath + run_files::checkpoint)) {
+        Console::say(
+            fill(tr("The run has a checkpoint. To go on from there: pupil-cli train --resume \"%1\", with "
+                    "--device or --workers to change those."),
+                 runPath));
+    }
+    throw;
+}
+
+void requireOnlyMachineFlags(const std::vector<CLI::Option*>& options) {
+    for (const CLI::Option* option : options) {
+        const QString name = QString::fromStdString(option->get_name());
+        if (option->count() > 0 && name != "--json" &&
+            !std::ranges::contains(machineSettings, name.mid(2).replace(u'-', u'_'))) {
+            throw Error(
+                fill(tr("--resume cannot be given with %1."), name),
+                tr("A run resumes with its own data and settings, though on any device and with any workers. "
+                   "To train on with others, use --continue."));
+        }
+    }
+}
+
+Report resume(const QString& runPath, const QJsonObject& changes, Console& console) {
     const RunInfo before = readRun(runPath);
-    const TrainingResult result = resumeRun(runPath, console.job(), console.sink());
+    const TrainingResult result = resumeRun(runPath, console.job(), console.sink(), changes);
     const RunEntry entry = entryFor(result);
     try {
         if (before.state != RunState::Finished && !before.record.project.isEmpty()) {
@@ -81,22 +117,25 @@ Action trainCommand(CLI::App& app) {
     app.get_option("DATA")->required(false);
     return [flags, out, settings, resumed, resumption, others](Console& console) {
         if (resumption->count() > 0) {
-            for (const CLI::Option* option : others) {
-                if (option->count() > 0 && option->get_name() != "--json") {
-                    throw Error(fill(tr("--resume cannot be given with %1."),
-                                     QString::fromStdString(option->get_name())),
-                                tr("A run resumes with its own data and settings. To train on with others, "
-                                   "use --continue."));
-                }
-            }
-            return resume(*resumed, console);
+            requireOnlyMachineFlags(others);
+            return resumable(*resumed, [&] { return resume(*resumed, settings->settings, console); });
         }
         if (flags->path.isEmpty() || out->isEmpty()) {
-            throw CLI::RequiredError(flags->path.isEmpty() ? "DATA" : "--out");
+            throw Error(fill(tr("%1 is required."), flags->path.isEmpty() ? "DATA" : "--out"),
+                        tr("--help lists the commands and their flags."));
         }
         Data data(*flags, Data::Use::Train, console);
         const TrainingConfig config = settings->config(data);
-        return train(data, config, *out, console);
+        return resumable(*out, [&] { return train(data, config, *out, console); });
+    };
+}
+
+Action workCommand(CLI::App& app) {
+    const auto folder = std::make_shared<QString>();
+    addText(app, "FOLDER", *folder, "The errand")->required();
+    return [folder](Console& console) {
+        doErrand(*folder, console.job().team);
+        return Report();
     };
 }
 

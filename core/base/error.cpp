@@ -9,9 +9,9 @@
 namespace pupil {
 namespace {
 
-Error outOfMemory() {
-    return {tr("There is not enough memory."),
-            tr("Close other programs, or lower the batch size or the picture size."), Error::Kind::System};
+/// LibTorch follows its first line with a stack trace.
+QString firstLineOf(const std::exception& error) {
+    return QString::fromUtf8(error.what()).section(u'\n', 0, 0);
 }
 
 } // namespace
@@ -27,7 +27,7 @@ Error Error::about(const QString& file) const {
 }
 
 QString Error::reason() const {
-    return m_cause + u' ' + m_remedy;
+    return m_remedy.isEmpty() ? m_cause : m_cause + u' ' + m_remedy;
 }
 
 QString Error::message() const {
@@ -39,16 +39,28 @@ Error currentError() {
         throw;
     } catch (const Error& error) {
         return error;
-    } catch (const std::bad_alloc&) {
-        return outOfMemory();
     } catch (const std::exception& error) {
-        // LibTorch follows its first line with a stack trace.
-        const QString line = QString::fromUtf8(error.what()).section(u'\n', 0, 0);
-        if (line.contains(u"out of memory") || line.contains(u"allocate")) {
-            return outOfMemory();
+        if (ranOutOfMemory()) {
+            return {tr("There is not enough memory."),
+                    tr("Close other programs, or choose a smaller model or picture size."),
+                    Error::Kind::System};
         }
-        return {fill(tr("A library reported: %1."), line),
+        return {fill(tr("A library reported: %1."), firstLineOf(error)),
                 tr("Try again on the CPU, and report this if it happens there too."), Error::Kind::System};
+    }
+}
+
+bool ranOutOfMemory() {
+    try {
+        throw;
+    } catch (const Error&) {
+        return false;
+    } catch (const std::bad_alloc&) {
+        return true;
+    } catch (const std::exception& error) {
+        const QString line = firstLineOf(error);
+        return line.contains(u"out of memory") || line.contains(u"allocate") ||
+               line.contains(u"ALLOC_FAILED");
     }
 }
 

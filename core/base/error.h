@@ -33,5 +33,7 @@ private:
 
 /// Inside a catch block: whatever was thrown, by Pupil or by a library, as an Error.
 [[nodiscard]] Error currentError();
+/// Inside a catch block: whether a library lacked memory, of any device.
+[[nodiscard]] bool ranOutOfMemory();
 
 } // namespace pupil

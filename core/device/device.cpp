@@ -1,71 +1,87 @@
 #include "core/device/device.h"
 
-#include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/kernels/kernels.h"
-
-#include <ATen/Context.h>
-
-#include <algorithm>
-
 namespace pupil {
-namespace {
 
-QString absence(bool built, bool present, const QString& backEnd, const QString& missing) {
-    if (!built) {
-        return fill(tr("This build of Pupil has no %1 support."), backEnd);
+double Device::speedIn(Precision precision) const {
+    double speed = 0;
+    for (const Check& check : checks) {
+        if (check.precision == precision && !check.isSound()) {
+            return 0;
+        }
+        speed = check.precision == precision && check.family == Family::Speed ? check.value : speed;
     }
-    return present ? QString() : missing;
+    return speed;
 }
 
-} // namespace
-
-QList<Device> listDevices() {
-    QList<Device> devices{
-        {.name = "cpu", .title = tr("CPU"), .hasBfloat16 = kernels::processorHasBfloat16()}};
-
-    const auto& cuda = at::detail::getCUDAHooks();
-    const int cards = cuda.hasCUDA() ? cuda.deviceCount() : 0;
-    for (int i = 0; i < std::max(cards, 1); ++i) {
-        devices.append({.name = fill("cuda:%1", i),
-                        .title = fill(tr("NVIDIA card %1 (CUDA)"), i),
-                        .reason = absence(cuda.isBuilt(), cards > 0, "CUDA",
-                                          tr("No NVIDIA card with a working driver was found.")),
-                        .hasBfloat16 = cards > 0 && cuda.supportsBFloat16ConvolutionWithCuDNNv8()});
+Precision Device::bestPrecision() const {
+    // Digits are given up only for a real gain, and bf16, whose gradients need no scaling, comes first.
+    constexpr double gain = 1.25;
+    Precision best = Precision::Fp32;
+    for (const Precision precision : realPrecisions) {
+        best = speedIn(precision) > gain * speedIn(best) ? precision : best;
     }
-    const auto& mps = at::detail::getMPSHooks();
-    devices.append({.name = "mps",
-                    .title = tr("Apple GPU (MPS)"),
-                    .reason = QSysInfo::kernelType() == "darwin"
-                                  ? absence(mps.isBuilt(), mps.hasMPS(), "MPS",
-                                            tr("This Mac has no GPU that MPS supports."))
-                                  : tr("MPS exists only on a Mac.")});
-    const auto& xpu = at::detail::getXPUHooks();
-    devices.append({.name = "xpu",
-                    .title = tr("Intel GPU (XPU)"),
-                    .reason = absence(xpu.isBuilt(), xpu.hasXPU(), "XPU",
-                                      tr("No Intel GPU with a working driver was found."))});
-    return devices;
+    return best;
 }
 
 Device chooseDevice(const QString& name, const QList<Device>& devices) {
     const QString wanted = name.toLower() == "cuda" ? "cuda:0" : name.toLower();
-    QStringList usable{"auto"};
-    for (const Device& device : devices) {
-        if (device.isUsable()) {
-            if (wanted == device.name || (wanted == "auto" && device.name != "cpu")) {
-                return device;
-            }
-            usable << device.name;
-        }
-    }
     if (wanted == "auto") {
-        return chooseDevice("cpu", devices);
+        return *std::ranges::max_element(
+            devices, {}, [](const Device& device) { return device.isUsable() ? device.speed() : 0; });
     }
     const auto known = std::ranges::find(devices, wanted, &Device::name);
+    if (known != devices.end() && known->isUsable()) {
+        return *known;
+    }
+    QStringList usable{"auto"};
+    for (const Device& device : devices) {
+        usable << (device.isUsable() ? QStringList{device.name} : QStringList());
+    }
     throw Error(known == devices.end() ? fill(tr("There is no device \"%1\"."), name)
                                        : fill(tr("The device %1 cannot be used. %2"), name, known->reason),
                 fill(tr("Choose from %1."), usable.join(", ")));
+}
+
+Precision choosePrecision(Precision wanted, const Device& device) {
+    if (wanted == Precision::Auto) {
+        return device.bestPrecision();
+    }
+    const QString key = keyOf(precisionChoices, wanted);
+    const QString remedy = tr("Choose the precision auto or fp32.");
+    if (!device.precisions.contains(wanted)) {
+        throw Error(
+            fill(tr("The device %1 has no %2 arithmetic, and imitating it would be slow."), device.name, key),
+            remedy);
+    }
+    for (const Check& check : device.checks) {
+        if (check.precision == wanted && wanted != Precision::Fp32 && !check.isSound()) {
+            throw Error(
+                fill(tr("The device %1 cannot be used in %2. %3"), device.name, key, findingOf(check)),
+                remedy);
+        }
+    }
+    return wanted;
+}
+
+QString findingOf(const Check& check) {
+    const QString test = fill("%1, %2", titleOf(familyChoices, check.family).toLower(),
+                              keyOf(precisionChoices, check.precision));
+    const QString words = check.detail.isEmpty() ? QString() : fill(tr(" It said: \"%1\"."), check.detail);
+    QString cause = fill(tr("It failed its check (%1)."), test);
+    if (check.outcome == Check::Outcome::Wrong) {
+        cause = fill(tr("It gave wrong numbers in its check (%1): they are %2 off the CPU's."), test,
+                     percentText(check.value));
+    } else if (check.outcome == Check::Outcome::Crashed) {
+        cause = fill(tr("It crashed in its check (%1)."), test);
+    } else if (check.outcome == Check::Outcome::Hung) {
+        cause = fill(tr("It did not answer in its check (%1)."), test);
+    }
+    return cause + words + u' ' +
+           (check.family == Family::Recurrent
+                ? tr("That usually means that a library such as cuDNN is not the one that LibTorch was built "
+                     "with. "
+                     "Take other copies of it off the library path, and check again.")
+                : tr("Update its driver, restart the machine and check again."));
 }
 
 } // namespace pupil

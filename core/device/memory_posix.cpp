@@ -1,14 +1,9 @@
-#include "core/device/device.h"
+
 #include "core/device/pages.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 namespace pupil {
-
-qint64 physicalMemory() {
-    return qint64{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-}
 
 std::span<char> reservePages(size_t bytes) {
     void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -2,13 +2,15 @@
 
 #include "core/base/files.h"
 #include "core/base/random.h"
-#include "core/device/device.h"
+#include "core/device/doctor.h"
+#include "core/device/drivers.h"
 #include "core/features/feature_cache.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/pipeline.h"
 #include "core/imaging/sketch.h"
 #include "core/jobs/prefetcher.h"
 #include "core/tasks/images/embedder.h"
+#include "core/team/sharing.h"
 
 #include <opencv2/core.hpp>
 
@@ -66,9 +68,19 @@ struct Input {
     float sharpness = 0;
 };
 
-Input inputFor(const QString& file, const Item& item, const Framing& framing) {
+/// The pictures to embed.
+struct Sources {
+    QStringList files;
+    QList<ContentHash> hashes;
+    QList<int> shorterSides;
+    Framing framing;
+};
+
+Input inputFor(const Sources& sources, int i) {
+    const QString& file = sources.files[i];
+    const Framing& framing = sources.framing;
     try {
-        if (hashOf(readFile(file, pictureByteLimit)) != item.hash) {
+        if (hashOf(readFile(file, pictureByteLimit)) != sources.hashes[i]) {
             return {};
         }
         const Pipeline pipeline(framing);
@@ -76,31 +88,40 @@ Input inputFor(const QString& file, const Item& item, const Framing& framing) {
         const cv::Mat pixels = pipeline.render(picture);
         // Enlarging would make every small picture look blurred.
         return {.pixels = pixels,
-                .sharpness = sharpnessOf(std::min(item.size.width(), item.size.height()) < framing.size
-                                             ? picture.pixels
-                                             : pixels)};
+                .sharpness = sharpnessOf(sources.shorterSides[i] < framing.size ? picture.pixels : pixels)};
     } catch (const Error&) {
         return {};
     }
 }
 
-QList<FeatureCache::Entry> nextBatch(Prefetcher<Input>& inputs, const QList<const Item*>& items,
-                                     const Embedder& embedder) {
-    QList<FeatureCache::Entry> entries;
-    std::vector<cv::Mat> pictures;
-    while (inputs.position() < items.size() && entries.size() < embedder.batchSize()) {
-        const ContentHash hash = items[inputs.position()]->hash;
-        if (const Input input = inputs.take(); !input.pixels.empty()) {
-            entries.append({.hash = hash, .sharpness = input.sharpness});
-            pictures.push_back(input.pixels);
+/// All workers call it, and the first gets each batch.
+void embedAll(const Sources& sources, const Embedder& embedder, Job& job,
+              const std::function<void(const QList<FeatureCache::Entry>&)>& take) {
+    const Deal deal(sources.files.size(), embedder.batchSize(), job);
+    Prefetcher<Input> inputs({.end = std::ssize(deal.own()), .ahead = 2 * embedder.batchSize()},
+                             [&](qint64 i) { return inputFor(sources, deal.own()[i]); });
+    const auto make = [&](int count) {
+        QList<std::pair<ContentHash, float>> read;
+        std::vector<cv::Mat> pictures;
+        for (int i = 0; i < count; ++i) {
+            const ContentHash hash = sources.hashes[deal.own()[inputs.position()]];
+            if (const Input input = inputs.take(); !input.pixels.empty()) {
+                read.emplace_back(hash, input.sharpness);
+                pictures.push_back(input.pixels);
+            }
         }
-    }
-    const cv::Mat vectors = pictures.empty() ? cv::Mat() : embedder.embed(pictures);
-
-    for (int i = 0; i < vectors.rows; ++i) {
-        entries[i].vector = vectors.row(i);
-    }
-    return entries;
+        return pack(read, pictures.empty() ? cv::Mat() : embedder.embed(pictures));
+    };
+    deal.run(tr("Studying pictures"), make, [&](int /*first*/, const QByteArray& bytes) {
+        QList<std::pair<ContentHash, float>> read;
+        cv::Mat vectors;
+        unpack(bytes, read, vectors);
+        QList<FeatureCache::Entry> entries;
+        for (int row = 0; const auto& [hash, sharpness] : std::as_const(read)) {
+            entries.append({.hash = hash, .vector = vectors.row(row++), .sharpness = sharpness});
+        }
+        take(entries);
+    });
 }
 
 } // namespace
@@ -130,7 +151,7 @@ Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, 
     }
     Builder builder(known, items.size());
     FeatureCache cache(cacheNameOf(config));
-    const QString stage = tr("Studying pictures");
+
     const qsizetype total = items.size();
     qsizetype looked = 0;
     items.removeIf([&](const Item* item) {
@@ -153,25 +174,36 @@ Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, 
         }
     };
     offerPartial();
-    const Embedder embedder({.model = config.model,
-                             .weights = config.weights,
-                             .size = config.size,
-                             .device = chooseDevice(config.device, listDevices()).name},
-                            job);
-    Prefetcher<Input> inputs({.end = items.size(), .ahead = 2 * embedder.batchSize()}, [&](qint64 i) {
-        return inputFor(dataset.fileOf(*items.at(i)), *items.at(i),
-                        {.size = config.size, .resize = config.resize});
+    const QString device = deviceForInference(config.device, job);
+    const Embedder embedder(
+        {.model = config.model, .weights = config.weights, .size = config.size, .device = device}, job);
+    Sources sources{.framing = {.size = config.size, .resize = config.resize}};
+    for (const Item* item : std::as_const(items)) {
+        sources.files << dataset.fileOf(*item);
+        sources.hashes << item->hash;
+        sources.shorterSides << std::min(item->size.width(), item->size.height());
+    }
+    instruct(job, Order::Embed, [&] {
+        return pack(embedder.toBytes(), device, sources.files, sources.hashes, sources.shorterSides,
+                    config.size, config.resize);
     });
-    while (inputs.position() < items.size()) {
-        job.report(stage, total - items.size() + inputs.position(), total);
-        const auto entries = nextBatch(inputs, items, embedder);
+    embedAll(sources, embedder, job, [&](const QList<FeatureCache::Entry>& entries) {
         cache.add(entries);
         for (const FeatureCache::Entry& entry : entries) {
             builder.add(entry);
         }
         offerPartial();
-    }
+    });
     return builder.features();
+}
+
+void helpToEmbed(const QByteArray& order, Job& job) {
+    QByteArray weights;
+    QString device;
+    Sources sources;
+    unpack(order, weights, device, sources.files, sources.hashes, sources.shorterSides, sources.framing.size,
+           sources.framing.resize);
+    embedAll(sources, Embedder(weights, deviceOfWorker(device, placeOf(job).rankHere)), job, {});
 }
 
 } // namespace pupil

@@ -24,5 +24,6 @@ struct EmbeddingConfig {
 [[nodiscard]] Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job,
                              const Features& known = {},
                              const std::function<void(const Features&)>& partial = {});
+void helpToEmbed(const QByteArray& order, Job& job); ///< What the other workers of its team do meanwhile.
 
 } // namespace pupil

@@ -40,8 +40,7 @@ void Job::yield() {
     }
 }
 
-void Job::report(const QString& stage, qint64 done, qint64 total) {
-    const Progress progress{.stage = stage, .done = done, .total = total};
+void Job::note(const Progress& progress) {
     {
         const std::scoped_lock lock(m_mutex);
         m_progress = progress;
@@ -49,6 +48,13 @@ void Job::report(const QString& stage, qint64 done, qint64 total) {
     if (m_observer) {
         m_observer(progress);
     }
+    if (m_cancelled) {
+        throw Cancelled{};
+    }
+}
+
+void Job::report(const QString& stage, qint64 done, qint64 total) {
+    note({.stage = stage, .done = done, .total = total});
     yield();
 }
 

@@ -10,6 +10,8 @@
 
 namespace pupil {
 
+class Team;
+
 struct Progress {
     QString stage;
     qint64 done = 0;
@@ -35,10 +37,14 @@ public:
 
     /// Waits while paused, and throws Cancelled once cancelled.
     void yield();
+    /// Records how far the work is, and throws Cancelled once cancelled. For work that must not stand still.
+    void note(const Progress& progress);
     /// Records how far the work is, then yields.
     void report(const QString& stage, qint64 done = 0, qint64 total = 0);
     /// Since the job began, without its pauses.
     [[nodiscard]] double seconds() const;
+
+    Team* team = nullptr; ///< The processes that share the work, if it is not this one's alone.
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -17,6 +17,7 @@ struct Graph {
         std::string name;
         Numbers shape;
         std::vector<float> values;
+        const void* source = nullptr; ///< Identifies the tensor that it is a copy of, if any.
     };
     struct Node {
         std::string operation;

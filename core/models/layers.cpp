@@ -11,7 +11,9 @@ namespace {
 std::string constantIn(Graph& graph, const at::Tensor& tensor) {
     const at::Tensor plain = tensor.detach().cpu().contiguous();
     const std::span values(plain.const_data_ptr<float>(), plain.numel());
-    return graph.constant(plain.sizes().vec(), {values.begin(), values.end()});
+    std::string name = graph.constant(plain.sizes().vec(), {values.begin(), values.end()});
+    graph.constants.back().source = tensor.unsafeGetTensorImpl();
+    return name;
 }
 
 Graph::Attributes window(int64_t side, int64_t stride) {
@@ -155,7 +157,10 @@ public:
         if (!pass.training) {
             return input;
         }
-        const at::Tensor mask = at::rand(input.sizes(), pass.random) < m_kept;
+        const auto count = static_cast<int>(input.size(0));
+        const Rows rows = pass.rows.value_or(Rows{.count = count, .total = count});
+        const at::Tensor mask =
+            at::rand({rows.total, input.size(1)}, pass.random).narrow(0, rows.first, count) < m_kept;
         return input * mask.to(input.options()) / m_kept;
     }
     std::string describe(Graph& /*graph*/, const std::string& input) const override { return input; }
@@ -220,8 +225,12 @@ at::Tensor Sequence::forwardOnto(const at::Tensor& input, const at::Tensor& resi
 }
 
 std::string Sequence::describe(Graph& graph, const std::string& input) const {
+    return describeAllBut(0, graph, input);
+}
+
+std::string Sequence::describeAllBut(size_t left, Graph& graph, const std::string& input) const {
     std::string value = input;
-    for (const LayerPointer& step : m_steps) {
+    for (const LayerPointer& step : std::span(m_steps).first(m_steps.size() - left)) {
         value = step->describe(graph, value);
     }
     return value;

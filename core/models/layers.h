@@ -18,6 +18,13 @@ namespace pupil {
 /// Convolutions' weights in the form that the kernels read, by the address of the plain ones.
 using PackedWeights = std::map<const void*, at::Tensor>;
 
+/// A part of a batch.
+struct Rows {
+    int first = 0;
+    int count = 0;
+    int total = 0;
+};
+
 /// What differs between one forward pass and another.
 struct Pass {
     bool training = false;
@@ -25,7 +32,9 @@ struct Pass {
         false; ///< Norm layers use their running statistics, and leave them alone, in training too.
     double normMomentum = 0.1; ///< The weight of this batch in the norm layers' running statistics.
     at::Generator random;      ///< On the CPU; for dropout, so needed only in training.
-    bool bfloat16 = false;     ///< For the body's arithmetic. The weights and the head stay 32-bit.
+    /// Where the pass has only a part of its batch. Dropout draws for the whole, so dividing changes no mask.
+    std::optional<Rows> rows;
+    at::ScalarType type = at::kFloat; ///< For the body's arithmetic. The weights and the head stay 32-bit.
     /// For passes with no gradients, between which the weights do not change. The first fills it.
     PackedWeights* packed = nullptr;
 
@@ -61,6 +70,7 @@ public:
 protected:
     /// All steps but the last `left`, of which a fused run of layers is one.
     [[nodiscard]] at::Tensor allBut(size_t left, const at::Tensor& input, const Pass& pass);
+    std::string describeAllBut(size_t left, Graph& graph, const std::string& input) const;
 
 private:
     std::vector<LayerPointer> m_steps;

@@ -43,7 +43,21 @@ Network::Network(const Architecture& architecture) {
 }
 
 at::Tensor Network::forward(const at::Tensor& input, const Pass& pass) {
-    return Sequence::forward(pass.bfloat16 ? input.to(at::kBFloat16) : input, pass);
+    return m_stages.back().layer->forward(features(input, pass), pass);
+}
+
+at::Tensor Network::features(const at::Tensor& input, const Pass& pass) {
+    return m_stages.at(m_stages.size() - 2).layer->forward(map(input, pass), pass);
+}
+
+at::Tensor Network::map(const at::Tensor& input, const Pass& pass) {
+    return m_xlaBody ? m_xlaBody->forward(input, pass) : allBut(2, input.to(pass.type), pass);
+}
+
+void Network::runBodyOnXla() {
+    Graph graph;
+    describeAllBut(2, graph, XlaLayer::inputName);
+    m_xlaBody = std::make_shared<XlaLayer>(std::move(graph), *this);
 }
 
 at::Tensor Network::logitsOfMap(const at::Tensor& map) {

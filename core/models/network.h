@@ -3,6 +3,7 @@
 #include "core/models/architecture.h"
 #include "core/models/layers.h"
 #include "core/models/safetensors.h"
+#include "core/models/xla_layer.h"
 
 namespace pupil {
 
@@ -16,18 +17,17 @@ public:
 
     [[nodiscard]] at::Tensor forward(const at::Tensor& input, const Pass& pass) override;
     /// What the head's own layers get: the pooled map.
-    [[nodiscard]] at::Tensor features(const at::Tensor& input, const Pass& pass) {
-        return allBut(1, input, pass);
-    }
+    [[nodiscard]] at::Tensor features(const at::Tensor& input, const Pass& pass);
     [[nodiscard]] at::Tensor logitsOf(const at::Tensor& features) {
         return m_stages.back().layer->forward(features, {});
     }
     /// The body's output, before it is pooled.
-    [[nodiscard]] at::Tensor map(const at::Tensor& input, const Pass& pass) { return allBut(2, input, pass); }
+    [[nodiscard]] at::Tensor map(const at::Tensor& input, const Pass& pass);
     [[nodiscard]] at::Tensor logitsOfMap(const at::Tensor& map);
     [[nodiscard]] std::vector<std::string>
     outputNames() const; ///< Of the parameters that have a row for each output.
 
+    void runBodyOnXla(); ///< Its weights stay on the CPU, with the head.
     void randomise(std::uint64_t seed);
     /// Both throw an Error unless the tensors are exactly those of this architecture. loadBody() passes
     /// over any head that they have.
@@ -45,6 +45,7 @@ private:
 
     QString m_title;
     std::vector<Stage> m_stages;
+    std::shared_ptr<XlaLayer> m_xlaBody;
 };
 
 } // namespace pupil

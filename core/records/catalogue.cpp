@@ -2,7 +2,8 @@
 
 #include "core/base/files.h"
 #include "core/records/run_files.h"
-#include "core/records/run_folder.h"
+#include "core/records/run_lock.h"
+#include "core/training/config.h"
 
 #include <QDir>
 
@@ -36,12 +37,6 @@ RunRecord recordFromOtherFiles(const QString& path) {
         record.outcome = outcome;
     }
     return record;
-}
-
-bool isInUse(const QString& path) {
-    QLockFile lock(path + run_files::lock);
-    lock.setStaleLockTime(0);
-    return QFile::exists(lock.fileName()) && !lock.tryLock() && lock.error() == QLockFile::LockFailedError;
 }
 
 QMap<QString, QString> flattened(const QJsonObject& settings, const QString& prefix = {}) {
@@ -101,7 +96,7 @@ RunInfo readRun(const QString& path) {
     requireRun(path);
     RunInfo run{.path = QDir::cleanPath(QDir(path).absolutePath())};
     run.name = QDir(run.path).dirName();
-    const bool inUse = isInUse(path);
+    const bool inUse = RunLock::isHeld(path);
     try {
         if (QFile::exists(path + run_files::name)) {
             run.name = QString::fromUtf8(readFile(path + run_files::name, 1 << 20)).trimmed().left(nameLimit);
@@ -154,8 +149,7 @@ void renameRun(const QString& path, const QString& name) {
 
 void deleteRun(const QString& path) {
     requireRun(path);
-    QLockFile lock(path + run_files::lock);
-    lockRun(lock);
+    std::optional<RunLock> lock(path);
     for (const QLatin1StringView name : run_files::all) {
         if (QFile file(path + name); file.exists() && !file.remove()) {
             throw Error(fill(tr("The file cannot be deleted (%1)."), file.errorString()),
@@ -163,7 +157,7 @@ void deleteRun(const QString& path) {
                 .about(file.fileName());
         }
     }
-    lock.unlock();
+    lock.reset();
     QDir().rmdir(path);
 }
 

@@ -10,11 +10,21 @@
 
 namespace pupil {
 
+namespace {
+
+QString made(const QString& path) {
+    makeFolder(path);
+    return path;
+}
+
+} // namespace
+
 RunFolder::RunFolder(const QString& path, EventSink sink)
-    : m_path(QDir(path).absolutePath()), m_sink(std::move(sink)), m_lock(m_path + run_files::lock),
-      m_log(m_path + run_files::events) {
-    makeFolder(m_path);
-    lockRun(m_lock);
+    : m_path(made(QDir(path).absolutePath())), m_sink(std::move(sink)), m_lock(m_path),
+      m_log(m_path + run_files::events) {}
+
+void RunFolder::writeConfig(const TrainingConfig& config) {
+    writeFile(m_path + run_files::config, QJsonDocument(toJson(config)).toJson());
 }
 
 void RunFolder::begin(const TrainingConfig& config, const Dataset& dataset, const RunRecord& record) {
@@ -29,7 +39,7 @@ void RunFolder::begin(const TrainingConfig& config, const Dataset& dataset, cons
     for (const QLatin1StringView file : run_files::all) {
         QFile::remove(m_path + file);
     }
-    writeFile(m_path + run_files::config, QJsonDocument(toJson(config)).toJson());
+    writeConfig(config);
     keep(run_files::pictures, [&](const QString& path) { writeFile(path, snapshotOf(dataset, m_path)); });
     keep(record);
 }
@@ -71,19 +81,6 @@ bool RunFolder::keep(QLatin1StringView file, const std::function<void(const QStr
                                tr("Training goes on, but might not be resumed if it is interrupted.")});
         }
         return false;
-    }
-}
-
-void lockRun(QLockFile& lock) {
-    lock.setStaleLockTime(0); // only the end of its process frees it
-    if (!lock.tryLock(300)) { // a listing may hold it for a moment
-        const bool inUse = lock.error() == QLockFile::LockFailedError;
-        throw(inUse ? Error(tr("This run is being trained right now."),
-                            tr("Wait for it to end, or stop it first."))
-                    : Error(tr("The folder cannot be written to."),
-                            tr("Choose a place that you may write to, on a disk that is not full."),
-                            Error::Kind::System))
-            .about(QFileInfo(lock.fileName()).path());
     }
 }
 

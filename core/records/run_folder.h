@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/records/run_lock.h"
 #include "core/records/run_record.h"
 #include "core/training/config.h"
 
 #include <QFile>
-#include <QLockFile>
 
 namespace pupil {
 
@@ -16,6 +16,7 @@ public:
 
     /// Throws an Error if the folder already has a model. An unfinished run in it is started over.
     void begin(const TrainingConfig& config, const Dataset& dataset, const RunRecord& record);
+    void writeConfig(const TrainingConfig& config);
     /// Cuts the log back to a checkpoint's length, and replays what is left to the sink.
     void rewind(qint64 logBytes);
 
@@ -29,13 +30,10 @@ public:
 private:
     QString m_path;
     EventSink m_sink;
-    QLockFile m_lock;
+    RunLock m_lock;
     QFile m_log;
     bool m_hasWarned = false;
 };
-
-/// Throws an Error if another process or window is training the run.
-void lockRun(QLockFile& lock);
 
 /// Where runs go that have no project to lie beside: among the user's application data.
 [[nodiscard]] QString spareRunsFolder();

@@ -15,19 +15,30 @@ void RunLog::add(const Event& event) {
         steps << *step;
     } else if (const auto* epoch = std::get_if<EpochEvent>(&event)) {
         epochs << *epoch;
+    } else if (const auto* latest = std::get_if<Profile>(&event)) {
+        profile = *latest;
     }
 }
 
-QList<Event> readEvents(const QString& runPath) {
+QList<Event> readEventsFrom(const QString& runPath, qint64& offset) {
     constexpr qint64 lineLimit = 1 << 20;
     QList<Event> events;
     QFile file(runPath + run_files::events);
-    for (const bool open = file.open(QIODevice::ReadOnly); open && !file.atEnd();) {
-        if (const auto event = eventFromJson(QJsonDocument::fromJson(file.readLine(lineLimit)).object())) {
+    const bool open = file.open(QIODevice::ReadOnly) && file.seek(std::min(offset, file.size()));
+    while (open && !file.atEnd()) {
+        const QByteArray line = file.readLine(lineLimit);
+        const auto event = eventFromJson(QJsonDocument::fromJson(line).object());
+        if (event) {
             events << *event;
         }
+        offset = event || line.endsWith('\n') ? file.pos() : offset;
     }
     return events;
+}
+
+QList<Event> readEvents(const QString& runPath) {
+    qint64 offset = 0;
+    return readEventsFrom(runPath, offset);
 }
 
 RunLog readLog(const QString& runPath) {

@@ -10,6 +10,7 @@ struct RunLog {
     StartEvent start{.stepsPerEpoch = 1};
     QList<StepEvent> steps;
     QList<EpochEvent> epochs;
+    Profile profile; ///< The latest.
 
     void add(const Event& event);
     [[nodiscard]] double epochAt(qint64 step) const {
@@ -20,6 +21,8 @@ struct RunLog {
 /// Those in a run's folder. A torn or garbled line is passed over.
 [[nodiscard]] QList<Event> readEvents(const QString& runPath);
 [[nodiscard]] RunLog readLog(const QString& runPath);
+/// Those in the whole lines after `offset`, which it moves on.
+[[nodiscard]] QList<Event> readEventsFrom(const QString& runPath, qint64& offset);
 
 struct LearningCharts {
     Chart loss;

@@ -1,10 +1,10 @@
 #include "core/runs/pace.h"
 
 #include "core/base/files.h"
-#include "core/device/device.h"
-#include "core/device/page_pool.h"
-#include "core/tasks/adam.h"
+#include "core/device/backend.h"
+#include "core/device/doctor.h"
 #include "core/tasks/images/image_model.h"
+#include "core/tasks/stepper.h"
 
 #include <QSettings>
 
@@ -27,34 +27,57 @@ double secondsFor(Job& job, const std::function<void()>& work) {
     return (job.seconds() - began) / calls;
 }
 
-Pace measure(TrainingConfig config, int size, int batchSize, Job& job) {
-    const KeepPages pages;
-    config.weights = noWeights;
-    const auto model = ImageModel::starting(
-        {.backbone = config.model, .head = Head::Plain, .classes = {"a", "b"}, .framing = {.size = size}},
-        config, job);
+std::vector<cv::Mat> noiseBatch(int count, int size) {
     cv::Mat picture(size, size, CV_8UC3);
     cv::RNG().fill(picture, cv::RNG::UNIFORM, cv::Scalar::all(0), cv::Scalar::all(256));
-    const std::vector<cv::Mat> batch(batchSize, picture);
-
-    Adam optimiser(model->network().parameterGroups(), config.weightDecay);
-    const double step = secondsFor(job, [&] {
-        const at::Tensor loss =
-            model->logits(batch, {.training = true, .bfloat16 = config.precision == Precision::Bf16}).sum();
-        loss.backward();
-        optimiser.step({.rates = std::vector<double>(optimiser.groupCount(), 1e-6)});
-        std::ignore = loss.item<double>(); // waits for the device
-    });
-    Inference inference(*model);
-    const double pass = secondsFor(job, [&] { std::ignore = inference.outputs(batch); });
-    return {.training = step / batchSize, .inference = pass / batchSize};
+    return {static_cast<size_t>(count), picture};
 }
 
 } // namespace
 
+struct Treadmill::Parts {
+    Parts(const TrainingConfig& config, Job& owner)
+        : job(owner), type(scalarTypeOf(config.precision)),
+          model(ImageModel::starting({.backbone = config.model, .head = Head::Plain, .classes = {"a", "b"}},
+                                     config, job)),
+          stepper(model->network(), config, nullptr, {}) {}
+
+    KeepPages pages;
+    Job& job;
+    at::ScalarType type;
+    std::unique_ptr<ImageModel> model;
+    Stepper stepper;
+};
+
+Treadmill::Treadmill(TrainingConfig config, Job& job) {
+    config.weights = noWeights;
+    m_parts = std::make_unique<Parts>(config, job);
+}
+
+Treadmill::~Treadmill() = default;
+
+double Treadmill::trainingSeconds(int batchSize, int size) {
+    const StepSettings settings{.rates = std::vector<double>(m_parts->stepper.groupCount(), 1e-6)};
+    return secondsFor(m_parts->job, [&] {
+        m_parts->stepper.step(settings, batchSize, [&](const Rows& rows) {
+            const Pass pass{.training = true, .type = m_parts->type};
+            return -m_parts->model->logits(noiseBatch(rows.count, size), pass).log_softmax(1).sum() /
+                   (1000.0 * batchSize);
+        });
+    });
+}
+
+double Treadmill::inferenceSeconds(int batchSize, int size) {
+    Inference inference(*m_parts->model);
+    return secondsFor(m_parts->job,
+                      [&, batch = noiseBatch(batchSize, size)] { std::ignore = inference.outputs(batch); });
+}
+
 Pace paceOf(const TrainingConfig& config, const Recipe& recipe, Job& job) {
+    const Placement placement = place(config.device, config.precision, job);
     TrainingConfig timed = config;
-    timed.device = chooseDevice(config.device, listDevices()).name;
+    timed.device = placement.device.name;
+    timed.precision = placement.precision;
     // Beyond these, time grows with the number of pixels, and timing would itself be slow.
     const int size = std::min(recipe.size, Framing().size);
     const int batchSize = std::min(recipe.batchSize, std::max(16, 16 * 224 * 224 / (size * size)));
@@ -65,7 +88,12 @@ Pace paceOf(const TrainingConfig& config, const Recipe& recipe, Job& job) {
     Pace pace{.training = known.value("training").toDouble(),
               .inference = known.value("inference").toDouble()};
     if (pace.training <= 0 || pace.inference <= 0) {
-        pace = measure(timed, size, batchSize, job);
+        if (placement.device.hasCrashed && timed.device != "cpu") {
+            throw Error(tr("A device that has crashed before is not timed."), tr("Check the devices again."));
+        }
+        Treadmill treadmill(timed, job);
+        pace = {.training = treadmill.trainingSeconds(batchSize, size) / batchSize,
+                .inference = treadmill.inferenceSeconds(batchSize, size) / batchSize};
         known.setValue("training", pace.training);
         known.setValue("inference", pace.inference);
     }

@@ -14,4 +14,21 @@ struct Pace {
 /// the cache folder.
 [[nodiscard]] Pace paceOf(const TrainingConfig& config, const Recipe& recipe, Job& job);
 
+/// Times training steps of a model with random weights, on the config's device and in its precision.
+class Treadmill {
+public:
+    Treadmill(TrainingConfig config, Job& job);
+    Treadmill(const Treadmill&) = delete;
+    Treadmill& operator=(const Treadmill&) = delete;
+    ~Treadmill();
+
+    // Per batch.
+    [[nodiscard]] double trainingSeconds(int batchSize, int size);
+    [[nodiscard]] double inferenceSeconds(int batchSize, int size);
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> m_parts;
+};
+
 } // namespace pupil

@@ -33,12 +33,15 @@ Metrics metricsOf(const Evaluation& evaluation) {
 
 Run::Run(const Setup& setup, RunFolder& folder, Job& job)
     : m_setup(setup), m_folder(folder), m_job(job), m_from(checkpointIn(folder)),
-      m_task(setup.dataset, configAfter(m_from, setup.config), setup.recipe, job),
+      m_task(planFor(setup.dataset, configAfter(m_from, setup.config), setup.recipe), job,
+             [&folder](const Event& event) { folder.log(event); }),
       m_start{.device = setup.config.device,
               .epochs = setup.recipe.totalEpochs(),
               .stepsPerEpoch = setup.recipe.stepsPerEpoch,
               .guessingLoss = std::log(setup.dataset.multiLabel ? 2 : m_task.model().card().classes.size()),
-              .continues = setup.config.continues},
+              .continues = setup.config.continues,
+              .workers = setup.config.workers,
+              .precision = keyOf(precisionChoices, setup.config.precision)},
       m_watch(m_from.epochs, setup.config.patience, [this] { keepBest(); }) {
     qint64 modelBytes = 0;
     for (const auto& [name, tensor] : weights()) {
@@ -73,6 +76,19 @@ void Run::begin() {
 }
 
 void Run::goOn() try {
+    if (const StartEvent before = readLog(m_folder.path()).start; placeText(before) != placeText(m_start)) {
+        m_folder.log(NoticeEvent{fill(tr("The run began on %1. From step %2 it goes on on %3."),
+                                      placeText(before), m_from.position.step + 1, placeText(m_start))});
+    }
+    QStringList warnings = m_setup.warnings;
+    for (const Event& event : readEvents(m_folder.path())) {
+        if (const auto* notice = std::get_if<NoticeEvent>(&event)) {
+            warnings.removeAll(notice->text);
+        }
+    }
+    for (const QString& warning : std::as_const(warnings)) {
+        m_folder.log(NoticeEvent{warning});
+    }
     m_task.load(std::exchange(m_from.task, {}));
     m_best = std::exchange(m_from.best, {});
     if (m_best.empty() && !m_from.epochs.isEmpty()) {
@@ -96,7 +112,7 @@ void Run::save(const Position& position) {
         writeCheckpoint(path,
                         {.position = position,
                          .epochs = m_watch.epochs(),
-                         .logBytes = m_folder.logBytes(),
+                         .logBytes = m_logBytes,
                          .seconds = m_from.seconds + m_job.seconds(),
                          .task = m_task.state(),
                          .best = isBest ? TensorMap() : m_best},
@@ -104,15 +120,50 @@ void Run::save(const Position& position) {
     });
 }
 
+/// The device may be past giving its weights back. Then the last checkpoint has to do.
+void Run::rescue(const Position& position) try {
+    if (position.step > 0 && m_task.standsAfter(position.step)) {
+        save(position);
+    }
+} catch (const std::exception&) {
+    m_folder.log(NoticeEvent{tr("The latest steps could not be saved.")});
+}
+
+void Run::logProfile() {
+    const bool hadFallbacks = !m_profile.fallbacks.isEmpty();
+    m_profile = m_task.stepper().profile();
+    m_profile.fallbacks = fallbacksSoFar();
+    if (!hadFallbacks && !m_profile.fallbacks.isEmpty()) {
+        QStringList names;
+        std::ranges::transform(m_profile.fallbacks, std::back_inserter(names), &Fallback::name);
+        m_folder.log(NoticeEvent{
+            fill(tr("Operators that the device lacks run on the CPU: %1. The profile shows what that costs."),
+                 quotedList(names))});
+    }
+    m_folder.log(m_profile);
+}
+
 FitResult Run::train() {
     const double began = m_job.seconds();
+    const auto clock = [this] { return m_job.seconds(); };
     NanGuard guard;
     Reporter reporter([this](const Event& event) { m_folder.log(event); });
-    Checkpointer checkpointer(
-        m_setup.config.checkpointSeconds, [this] { return m_job.seconds(); },
-        [this](const Position& position) { save(position); });
-    const FitResult fitted = fit(m_task, m_setup.recipe.phases, {&guard, &reporter, &m_watch, &checkpointer},
-                                 m_job, m_from.position);
+    Ticker profiler(clock, [this] { logProfile(); });
+    BetweenSteps marker([this] { m_logBytes = m_folder.logBytes(); });
+    Checkpointer checkpointer(m_setup.config.checkpointSeconds, clock,
+                              [this](const Position& position) { save(position); });
+    if (m_from.position.step == 0 && (m_setup.config.device != "cpu" || m_setup.config.workers > 1)) {
+        checkpointer.saveSoon(); // these can fail in ways that leave no time for a rescue
+    }
+    FitResult fitted;
+    try {
+        fitted =
+            fit(m_task, m_setup.recipe.phases,
+                {&guard, &reporter, &m_watch, &profiler, &marker, &checkpointer}, m_job, m_from.position);
+    } catch (const std::exception&) {
+        rescue(checkpointer.latest());
+        throw;
+    }
     m_dataWait = m_task.secondsWaited() / (m_job.seconds() - began);
     if (fitted.stoppedEarly && m_watch.hasLostPatience()) {
         m_folder.log(NoticeEvent{fill(tr("Stopped early: no epoch has been better than epoch %1."),
@@ -131,6 +182,7 @@ Familiarity Run::familiarity() {
 
 TrainingResult Run::finish(RunRecord record) {
     const double began = m_job.seconds();
+    forgetFallbacks();
     m_from.task.empty() ? begin() : goOn();
     const bool trains = !m_setup.recipe.phases.empty();
     const FitResult fitted = trains ? train()
@@ -138,12 +190,14 @@ TrainingResult Run::finish(RunRecord record) {
                                                                     m_setup.dataset.count(Split::Valid)) /
                                                                    (m_job.seconds() - began)};
 
+    logProfile();
+
     const QList<EpochEvent>& epochs = m_watch.epochs();
     const EpochEvent kept = m_setup.config.keep == Keep::Best ? bestOf(epochs) : epochs.last();
     TensorMap last = weights();
     if (kept.epoch != epochs.last().epoch) {
         last = copyOf(last);
-        m_task.model().network().loadAll(m_best);
+        m_task.loadWeights(m_best);
         if (m_outputs.rows.isEmpty()) {
             m_task.validate(m_job);
             m_outputs = m_task.lastOutputs();
@@ -169,7 +223,9 @@ TrainingResult Run::finish(RunRecord record) {
                           .modelPath = m_folder.path() + run_files::model,
                           .device = m_setup.config.device,
                           .precision = m_setup.config.precision,
-                          .dataWait = m_dataWait};
+                          .workers = m_setup.config.workers,
+                          .dataWait = m_dataWait,
+                          .profile = m_profile};
     try {
         writeFile(result.modelPath, bytes);
     } catch (const Error& error) {
@@ -184,6 +240,35 @@ TrainingResult Run::finish(RunRecord record) {
         });
     }
     return result;
+}
+
+TrainingResult trainHere(const Setup& setup, RunFolder& folder, RunRecord record, Job& job) {
+    const auto recorded = [&](const Error& error) {
+        record.failure = error.message();
+        folder.keep(record);
+        return error;
+    };
+    try {
+        return Run(setup, folder, job).finish(record);
+    } catch (const Error& error) {
+        throw recorded(error);
+    } catch (const std::exception&) {
+        const Error error = currentError();
+        throw recorded(
+            setup.config.device == "cpu"
+                ? error
+                : Error(fill(tr("The device %1 has failed. %2"), setup.config.device, error.cause()),
+                        tr("Resume the run on another device: it goes on from its last checkpoint."),
+                        Error::Kind::System));
+    }
+}
+
+RateSearch findRateHere(const Setup& setup, const RateSweep& sweep, Job& job, const EventSink& sink) {
+    ImageTask task(planFor(setup.dataset, setup.config, setup.recipe), job, sink);
+    for (const QString& warning : setup.warnings) {
+        sink(NoticeEvent{warning});
+    }
+    return findRate(task, setup.recipe.phases.front(), sweep, job, sink);
 }
 
 } // namespace pupil

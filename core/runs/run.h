@@ -18,6 +18,8 @@ private:
     void begin();
     void goOn();
     [[nodiscard]] FitResult train();
+    void rescue(const Position& position);
+    void logProfile();
     void keepBest();
     void save(const Position& position);
     [[nodiscard]] TensorMap weights() const { return m_task.model().network().state(); }
@@ -33,6 +35,13 @@ private:
     TensorMap m_best;
     Outputs m_outputs; ///< Of the best epoch, if this process has seen it.
     std::optional<double> m_dataWait;
+    Profile m_profile;
+    qint64 m_logBytes = 0; ///< After the latest whole step.
 };
+
+// In this process, whatever the setup says.
+[[nodiscard]] TrainingResult trainHere(const Setup& setup, RunFolder& folder, RunRecord record, Job& job);
+[[nodiscard]] RateSearch findRateHere(const Setup& setup, const RateSweep& sweep, Job& job,
+                                      const EventSink& sink);
 
 } // namespace pupil

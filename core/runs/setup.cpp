@@ -1,9 +1,10 @@
 #include "core/runs/setup.h"
 
 #include "core/dataset/readiness.h"
-#include "core/device/device.h"
+#include "core/device/doctor.h"
 #include "core/tasks/images/classifier.h"
 #include "core/tasks/images/held_out.h"
+#include "core/team/launch.h"
 
 #include <QFileInfo>
 
@@ -12,26 +13,37 @@
 namespace pupil {
 namespace {
 
-/// A card that runs out of memory throws, but the system kills a process that fills its main memory.
-void requireMemory(const TrainingConfig& config, const Recipe& recipe) {
-    const qint64 perPicture =
-        qint64{backboneNamed(config.model).trainingBytesPerPixel} * recipe.size * recipe.size;
-    const qint64 needed = perPicture * recipe.batchSize;
-    if (config.device == "cpu" && !recipe.phases.empty() && needed > physicalMemory()) {
-        throw Error(fill(tr("A batch of %1 pictures of size %2 needs about %3 GB of memory, and this machine "
-                            "has %4 GB."),
-                         recipe.batchSize, recipe.size, needed >> 30, physicalMemory() >> 30),
-                    tr("Lower the batch size or the picture size."));
+void requirePicturesForAll(const Setup& setup) {
+    const int smallest = setup.dataset.count(Split::Train) / setup.recipe.stepsPerEpoch;
+    if (const int workers = setup.config.workers;
+        workers > 1 && !setup.recipe.phases.empty() && smallest < 2 * workers) {
+        throw Error(fill(tr("A batch of %1 pictures cannot be shared by %2 workers, who need two each."),
+                         smallest, workers),
+                    tr("Use a larger batch, more pictures or fewer workers."));
     }
 }
 
-Precision precisionOn(const Device& device, Precision wanted) {
-    if (wanted == Precision::Bf16 && !device.hasBfloat16) {
-        throw Error(
-            fill(tr("The device %1 has no bf16 arithmetic, and imitating it would be slow."), device.name),
-            tr("Choose the precision auto or fp32."));
+void settleOnMachine(Setup& setup, Job& job) {
+    TrainingConfig& config = setup.config;
+    const Placement placement = place(config.device, config.precision, job);
+    config.device = placement.device.name;
+    config.precision = placement.precision;
+    setup.warnings << placement.warnings;
+    setup.goesApart =
+        job.team == nullptr && (config.workers > 1 || config.separate.value_or(placement.device.hasCrashed));
+    if (setup.goesApart && !config.separate && config.workers == 1) {
+        setup.warnings << fill(tr("%1 has crashed before, so this runs in a separate process."),
+                               placement.device.title);
     }
-    return wanted == Precision::Auto ? Precision::Fp32 : wanted;
+    if (job.team == nullptr) {
+        requireRoomFor(config.workers);
+    }
+    const int here = job.team != nullptr ? job.team->place().sizeHere : config.workers;
+    config.threads = config.threads.value_or(threadsForEachOf(config.workers > 1 ? here : 0));
+    at::set_num_threads(setup.goesApart ? threadsForEachOf(0) : *config.threads);
+    if (config.device == "cpu") {
+        fitInto(usableMemory() / 4 * 3 / here, setup);
+    }
 }
 
 /// Returns how many pictures had to move.
@@ -65,7 +77,38 @@ DataFacts factsOf(const Dataset& dataset) {
     return {.trainingCount = dataset.count(Split::Train), .typicalSide = *median};
 }
 
-Setup setUp(Dataset dataset, TrainingConfig config) {
+void fitInto(qint64 bytes, Setup& setup) {
+    TrainingConfig& config = setup.config;
+    constexpr qint64 besidesPictures = qint64{900} << 20; // the program, the weights and the optimiser
+    const qint64 perPicture =
+        qint64{backboneNamed(config.model).trainingBytesPerPixel} * setup.recipe.size * setup.recipe.size;
+    const int share = (setup.recipe.batchSize + config.workers - 1) / config.workers;
+    const int wanted = std::min(share, config.microBatch.value_or(share));
+    const qint64 fitting = (bytes - besidesPictures) / perPicture;
+    if (setup.recipe.phases.empty() || fitting >= wanted) {
+        return;
+    }
+    const auto gigabytes = [](qint64 amount) {
+        return QString::number(static_cast<double>(amount) / (1 << 30), 'f', 1);
+    };
+    const QString need =
+        tr("%1 pictures of size %2 at a time need about %3 GB of memory, and there are %4 GB to spare.");
+    if (fitting < 2) {
+        throw Error(
+            fill(need, 2, setup.recipe.size, gigabytes(besidesPictures + 2 * perPicture), gigabytes(bytes)),
+            tr("Choose a smaller picture size or model, or fewer workers."));
+    }
+    config.microBatch = static_cast<int>(fitting);
+    setup.warnings
+        << fill(need, wanted, setup.recipe.size, gigabytes(besidesPictures + wanted * perPicture),
+                gigabytes(bytes)) +
+               u' ' +
+               fill(tr("Each batch goes through in parts of up to %1, whose gradients are added up."),
+                    fitting);
+}
+
+Setup setUp(Dataset dataset, TrainingConfig config, Job& job) {
+    config.workers = job.team != nullptr ? job.team->place().size : config.workers;
     validate(config);
     const int moved = config.continues && QFileInfo::exists(config.weights)
                           ? keepInTraining(dataset, Classifier::open(config.weights).card())
@@ -78,7 +121,7 @@ Setup setUp(Dataset dataset, TrainingConfig config) {
         readiness.warnings << fill(
             tr("Pictures that stay in training, because the model has already learnt from them: %1."), moved);
     }
-    static const int defaultThreads = at::get_num_threads();
+    std::ignore = threadsForEachOf(0); // before any run changes LibTorch's own choice
     const Recipe recipe = makeRecipe(config, factsOf(dataset));
     if (!config.isFromScratch() && config.weights != pretrainedWeights) {
         config.weights = QFileInfo(config.weights).absoluteFilePath();
@@ -88,13 +131,10 @@ Setup setUp(Dataset dataset, TrainingConfig config) {
     config.epochs = recipe.epochs > 0 ? std::optional(recipe.epochs) : std::nullopt;
     config.progressive = recipe.earlySteps > 0;
     config.rate = recipe.rate;
-    const Device device = chooseDevice(config.device, listDevices());
-    config.device = device.name;
-    config.precision = precisionOn(device, config.precision);
-    config.threads = config.threads.value_or(defaultThreads);
-    requireMemory(config, recipe);
-    at::set_num_threads(*config.threads);
-    return {.dataset = dataset, .config = config, .recipe = recipe, .warnings = readiness.warnings};
+    Setup setup{.dataset = dataset, .config = config, .recipe = recipe, .warnings = readiness.warnings};
+    requirePicturesForAll(setup);
+    settleOnMachine(setup, job);
+    return setup;
 }
 
 TrainingConfig continuing(TrainingConfig config, const QString& modelPath) {

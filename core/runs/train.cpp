@@ -3,25 +3,18 @@
 #include "core/records/catalogue.h"
 #include "core/records/run_files.h"
 #include "core/records/snapshot.h"
+#include "core/runs/apart.h"
 #include "core/runs/run.h"
 
 namespace pupil {
 namespace {
 
-TrainingResult carryOut(const Setup& setup, RunFolder& folder, RunRecord record, Job& job) {
-    try {
-        return Run(setup, folder, job).finish(record);
-    } catch (const std::exception&) {
-        record.failure = currentError().message();
-        folder.keep(record);
-        throw;
-    }
-}
-
-TrainingResult resultOfFinished(const RunInfo& run, const Dataset& dataset, const TrainingConfig& config,
-                                Job& job) {
+TrainingResult resultOfFinished(const QString& runPath, const Dataset& dataset, Job& job,
+                                const Outputs& known = {}) {
+    const RunInfo run = readRun(runPath);
+    const TrainingConfig config = readConfig(runPath + run_files::config);
     const Classifier classifier = Classifier::open(run.modelPath());
-    const Outputs outputs = classifier.study(dataset, Split::Valid, job);
+    const Outputs outputs = classifier.study(dataset, Split::Valid, job, known);
     return {.classifier = classifier,
             .outputs = outputs,
             .evaluation = assess(outputs, dataset, classifier.card(), Split::Valid).evaluation,
@@ -29,24 +22,61 @@ TrainingResult resultOfFinished(const RunInfo& run, const Dataset& dataset, cons
             .fingerprint = run.record.fingerprint,
             .modelPath = run.modelPath(),
             .device = config.device,
-            .precision = config.precision};
+            .precision = config.precision,
+            .workers = config.workers,
+            .profile = readLog(runPath).profile};
+}
+
+TrainingResult carryOut(const Setup& setup, std::unique_ptr<RunFolder> folder, RunRecord record, Job& job,
+                        const EventSink& sink) {
+    if (!setup.goesApart) {
+        return trainHere(setup, *folder, record, job);
+    }
+    const QString path = folder->path();
+    folder.reset();
+    try {
+        const auto [outputs, dataWait] = trainApart(setup, path, job, sink);
+        TrainingResult result = resultOfFinished(path, setup.dataset, job, outputs);
+        result.dataWait = dataWait;
+        return result;
+    } catch (const Error& error) {
+        if (readRun(path).state == RunState::Interrupted) { // a process that has crashed has recorded nothing
+            record.failure = error.message();
+            RunFolder(path, sink).keep(record);
+        }
+        throw;
+    }
+}
+
+/// What was decided for the old place is decided anew.
+TrainingConfig moved(TrainingConfig config, const QJsonObject& changes, const Job& job) {
+    if (changes.contains("device")) {
+        config.precision = Precision::Auto;
+        config.microBatch.reset();
+    }
+    if (config.workers !=
+        (job.team != nullptr ? job.team->place().size : changes["workers"].toInt(config.workers))) {
+        config.threads.reset();
+    }
+    return withJson(config, changes);
 }
 
 } // namespace
 
 TrainingResult trainClassifier(const Dataset& dataset, const TrainingConfig& config, const QString& runPath,
                                Job& job, const EventSink& sink, const QString& project) {
-    const Setup setup = setUp(dataset, config);
+    const Setup setup = setUp(dataset, config, job);
     const RunRecord record{.began = QDateTime::currentDateTime(),
                            .project = project,
                            .fingerprint = fingerprintOf(setup.dataset),
                            .pictures = setup.dataset};
-    RunFolder folder(runPath, sink);
-    folder.begin(setup.config, setup.dataset, record);
-    return carryOut(setup, folder, record, job);
+    auto folder = std::make_unique<RunFolder>(runPath, sink);
+    folder->begin(setup.config, setup.dataset, record);
+    return carryOut(setup, std::move(folder), record, job, sink);
 }
 
-TrainingResult resumeRun(const QString& runPath, Job& job, const EventSink& sink) {
+TrainingResult resumeRun(const QString& runPath, Job& job, const EventSink& sink,
+                         const QJsonObject& changes) {
     const RunInfo run = readRun(runPath);
     if (!QFile::exists(runPath + run_files::pictures)) {
         throw Error(tr("This run has kept no list of its pictures, so it cannot be resumed."),
@@ -56,17 +86,50 @@ TrainingResult resumeRun(const QString& runPath, Job& job, const EventSink& sink
     const TrainingConfig config = readConfig(runPath + run_files::config);
     const Dataset dataset = readSnapshot(runPath);
     if (run.state == RunState::Finished) {
-        return resultOfFinished(run, dataset, config, job);
+        return resultOfFinished(runPath, dataset, job);
     }
-    RunFolder folder(runPath, sink);
+    auto folder = std::make_unique<RunFolder>(runPath, sink);
     RunRecord record = QFile::exists(runPath + run_files::record) ? readRecord(runPath) : run.record;
     record.fingerprint = fingerprintOf(dataset);
     record.pictures = dataset;
     record.failure.clear();
     requireUnchanged(dataset, job);
-    const Setup setup = setUp(dataset, config);
-    folder.keep(record);
-    return carryOut(setup, folder, record, job);
+    const Setup setup = setUp(dataset, moved(config, changes, job), job);
+    if (setup.config != config) {
+        folder->writeConfig(setup.config);
+    }
+    folder->keep(record);
+    return carryOut(setup, std::move(folder), record, job, sink);
+}
+
+TrainingResult followRun(const QString& runPath, Job& job, const EventSink& sink) {
+    using namespace std::chrono_literals;
+    RunLog log;
+    qint64 offset = 0;
+    // A run's folder changes hands when its workers start, and is free for a moment.
+    const auto grace = [&] { return log.start.device.isEmpty() ? 20.0 : 0.0; };
+    double lastSeen = job.seconds();
+    RunInfo run;
+    do {
+        run = readRun(runPath);
+        lastSeen = run.state == RunState::Running ? job.seconds() : lastSeen;
+        for (const Event& event : readEventsFrom(runPath, offset)) {
+            log.add(event);
+            sink(event);
+        }
+        job.report(tr("Following the run"), log.steps.size(),
+                   qint64{log.start.epochs} * log.start.stepsPerEpoch);
+        std::this_thread::sleep_for(250ms);
+    } while (run.state == RunState::Running ||
+             (run.state == RunState::Interrupted && job.seconds() < lastSeen + grace()));
+    if (run.state != RunState::Finished) {
+        throw Error(run.state == RunState::Failed
+                        ? run.record.failure
+                        : tr("The run was interrupted. Resume it where it was started."),
+                    {}, Error::Kind::System)
+            .about(runPath);
+    }
+    return resultOfFinished(runPath, readSnapshot(runPath), job);
 }
 
 RateSearch findClassifierRate(const Dataset& dataset, const TrainingConfig& config, const RateSweep& sweep,
@@ -74,12 +137,8 @@ RateSearch findClassifierRate(const Dataset& dataset, const TrainingConfig& conf
     // A solved head leaves the loss no room to fall, so the search starts from a random one.
     TrainingConfig unsolved = config;
     unsolved.head = config.head.value_or(Head::ConcatPool);
-    const Setup setup = setUp(dataset, unsolved);
-    ImageTask task(setup.dataset, setup.config, setup.recipe, job);
-    for (const QString& warning : setup.warnings) {
-        sink(NoticeEvent{warning});
-    }
-    return findRate(task, setup.recipe.phases.front(), sweep, job, sink);
+    const Setup setup = setUp(dataset, unsolved, job);
+    return (setup.goesApart ? findRateApart : findRateHere)(setup, sweep, job, sink);
 }
 
 } // namespace pupil

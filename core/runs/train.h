@@ -19,7 +19,9 @@ struct TrainingResult {
     std::optional<Error> saveError; ///< The model is not at modelPath, but `classifier` can still save it.
     QString device;
     Precision precision = Precision::Fp32;
+    int workers = 1;
     std::optional<double> dataWait; ///< The share of the epochs' time that went on waiting for pictures.
+    Profile profile;
 };
 
 /// `project` is only noted in the run's record.
@@ -28,8 +30,13 @@ struct TrainingResult {
                                              const QString& project = {});
 
 /// Goes on from the run's checkpoint, or with none from its beginning. The sink first gets the events up to
-/// there. Of a finished run it gives the result again.
-[[nodiscard]] TrainingResult resumeRun(const QString& runPath, Job& job, const EventSink& sink);
+/// there. Of a finished run it gives the result again. `changes` has any of machineSettings.
+[[nodiscard]] TrainingResult resumeRun(const QString& runPath, Job& job, const EventSink& sink,
+                                       const QJsonObject& changes = {});
+
+/// Passes on the events of a run that another process is training, perhaps on other machines, until it ends.
+/// Throws an Error if it ends unfinished.
+[[nodiscard]] TrainingResult followRun(const QString& runPath, Job& job, const EventSink& sink);
 
 [[nodiscard]] RateSearch findClassifierRate(const Dataset& dataset, const TrainingConfig& config,
                                             const RateSweep& sweep, Job& job, const EventSink& sink);

@@ -55,7 +55,16 @@ bool BestWatch::hasLostPatience() const {
     return m_patience > 0 && m_epochs.last().epoch - bestOf(m_epochs).epoch >= m_patience;
 }
 
+Flow Ticker::afterStep(const StepEvent& /*event*/) {
+    if (m_clock() >= m_next) {
+        m_report();
+        m_next = m_clock() + 10;
+    }
+    return Flow::Continue;
+}
+
 void Checkpointer::betweenSteps(const Position& position) {
+    m_latest = position;
     const double now = m_clock();
     const double usual = std::max(10 * m_cost, position.epochSamples == 0 ? 0.0 : 60.0);
     if (now - m_saved >= (m_seconds ? *m_seconds : usual)) {

@@ -53,6 +53,8 @@ public:
                  std::function<void(const Position&)> save)
         : m_seconds(seconds), m_clock(std::move(clock)), m_save(std::move(save)) {}
     void betweenSteps(const Position& position) override;
+    void saveSoon() { m_saved = -std::numeric_limits<double>::infinity(); }
+    [[nodiscard]] const Position& latest() const { return m_latest; } ///< Saved or not.
 
 private:
     std::optional<int> m_seconds;
@@ -60,6 +62,29 @@ private:
     std::function<void(const Position&)> m_save;
     double m_saved = m_clock();
     double m_cost = 0;
+    Position m_latest;
+};
+
+class BetweenSteps : public Callback {
+public:
+    explicit BetweenSteps(std::function<void()> action) : m_action(std::move(action)) {}
+    void betweenSteps(const Position& /*position*/) override { m_action(); }
+
+private:
+    std::function<void()> m_action;
+};
+
+/// Calls `report` after the first step, and from then on every ten seconds.
+class Ticker : public Callback {
+public:
+    Ticker(std::function<double()> clock, std::function<void()> report)
+        : m_clock(std::move(clock)), m_report(std::move(report)) {}
+    Flow afterStep(const StepEvent& event) override;
+
+private:
+    std::function<double()> m_clock;
+    std::function<void()> m_report;
+    double m_next = 0;
 };
 
 } // namespace pupil

@@ -37,6 +37,8 @@ void validate(const TrainingConfig& config) {
     requireWithin(tr("MixUp strength"), config.mixUp, 0, 1);
     requireWithin(tr("patience"), config.patience, 0, epochLimit);
     requireWithin(tr("time between checkpoints (seconds)"), config.checkpointSeconds, 0, 86'400);
+    requireWithin(tr("number of workers"), config.workers, 1, workerLimit);
+    requireWithin(tr("number of pictures in one pass (micro-batch)"), config.microBatch, 2, batchLimit);
     requireWithin(tr("number of threads"), config.threads, 1, threadLimit);
     requireWithin(tr("number of loader threads"), config.loaderThreads, 0, threadLimit);
     requireWithin(tr("memory for decoded pictures (MB)"), config.cacheMegabytes, 0, cacheMegabyteLimit);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/device/precision.h"
 #include "core/imaging/augmentation.h"
 #include "core/models/architecture.h"
 #include "core/training/schedule.h"
@@ -29,14 +30,6 @@ inline constexpr std::array presetChoices{
     Choice{Preset::Best, "best", QT_TR_NOOP("Best")},
 };
 
-enum class Precision { Auto, Fp32, Bf16 };
-
-inline constexpr std::array precisionChoices{
-    Choice{Precision::Auto, "auto", QT_TR_NOOP("Auto (fp32)")},
-    Choice{Precision::Fp32, "fp32", QT_TR_NOOP("fp32")},
-    Choice{Precision::Bf16, "bf16", QT_TR_NOOP("bf16")},
-};
-
 /// Which epoch's weights become the run's model.
 enum class Keep { Best, Last };
 
@@ -50,6 +43,7 @@ inline constexpr QLatin1StringView noWeights("none");
 inline constexpr int epochLimit = 10'000;
 inline constexpr int batchLimit = 1'000'000;
 inline constexpr int threadLimit = 256;
+inline constexpr int workerLimit = 4096;
 inline constexpr int cacheMegabyteLimit = 1 << 20;
 
 /// Everything that decides a run, apart from its data. Pupil chooses what is left unset: see recipe.h.
@@ -79,8 +73,12 @@ struct TrainingConfig {
     Keep keep = Keep::Best;
     QString device = "auto";
     Precision precision = Precision::Auto;
+    int workers = 1; ///< Processes that share each batch. Under mpirun or srun, those that it starts.
+    std::optional<bool> separate; ///< Trains in another process. Unset: if the device has crashed before.
+    /// The most pictures in one pass. A larger batch is split, and its gradients are added up.
+    std::optional<int> microBatch;
     quint32 seed = 0;
-    std::optional<int> threads; ///< LibTorch's. Another number rounds sums differently.
+    std::optional<int> threads; ///< LibTorch's, in each worker. Another number rounds sums differently.
     std::optional<int> loaderThreads;
     int cacheMegabytes = 256; ///< Memory for decoded pictures; the rest go to the disk.
     std::optional<int> checkpointSeconds;
@@ -88,6 +86,10 @@ struct TrainingConfig {
     [[nodiscard]] bool isFromScratch() const { return weights == noWeights; }
     bool operator==(const TrainingConfig&) const = default;
 };
+
+/// The keys of the settings that say where a run is done, and not what it does.
+inline constexpr std::array machineSettings{"device",      "precision", "workers",        "separate",
+                                            "micro_batch", "threads",   "loader_threads", "cache_mb"};
 
 /// With the settings that a preset decides unset again.
 [[nodiscard]] TrainingConfig withPreset(TrainingConfig config, Preset preset);

@@ -34,6 +34,9 @@ void forEachSetting(auto& config, const auto& visit) {
     visit("keep", config.keep, keepChoices);
     visit("device", config.device);
     visit("precision", config.precision, precisionChoices);
+    visit("workers", config.workers);
+    visit("separate", config.separate);
+    visit("micro_batch", config.microBatch);
     visit("seed", config.seed);
     visit("threads", config.threads);
     visit("loader_threads", config.loaderThreads);

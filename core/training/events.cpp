@@ -15,7 +15,15 @@ QJsonObject fields(const StartEvent& event) {
             {"epochs", event.epochs},
             {"steps_per_epoch", event.stepsPerEpoch},
             {"guessing_loss", event.guessingLoss},
-            {"continues", event.continues}};
+            {"continues", event.continues},
+            {"workers", event.workers},
+            {"precision", event.precision}};
+}
+
+QJsonObject fields(const Profile& profile) {
+    QJsonObject json = toJson(profile);
+    json["event"] = "profile";
+    return json;
 }
 
 QJsonObject fields(const StepEvent& event) {
@@ -55,7 +63,12 @@ std::optional<Event> eventFromJson(const QJsonValue& json) {
                           .epochs = json["epochs"].toInt(),
                           .stepsPerEpoch = std::max(1, json["steps_per_epoch"].toInt()),
                           .guessingLoss = json["guessing_loss"].toDouble(),
-                          .continues = json["continues"].toBool()};
+                          .continues = json["continues"].toBool(),
+                          .workers = json["workers"].toInt(1),
+                          .precision = json["precision"].toString("fp32")};
+    }
+    if (kind == "profile") {
+        return profileFromJson(json);
     }
     if (kind == "step") {
         return StepEvent{.step = json["step"].toInteger(),
@@ -75,6 +88,11 @@ std::optional<Event> eventFromJson(const QJsonValue& json) {
             .seconds = json["seconds"].toDouble()};
     }
     return {};
+}
+
+QString placeText(const StartEvent& start) {
+    return start.device + (start.precision == "fp32" ? QString() : fill(tr(" in %1"), start.precision)) +
+           (start.workers > 1 ? fill(tr(" with %1 workers"), start.workers) : QString());
 }
 
 QStringList epochTableHeaders() {

@@ -2,6 +2,8 @@
 
 // What a run tells the world. The window plots it, the command line prints it, the run folder keeps it.
 
+#include "core/training/profile.h"
+
 #include <QJsonObject>
 #include <QStringList>
 
@@ -26,6 +28,8 @@ struct StartEvent {
     int stepsPerEpoch = 0;
     double guessingLoss = 0; ///< Of a model that holds all answers equally likely; 0 if unknown.
     bool continues = false;  ///< Epoch 0 is the model that it starts from.
+    int workers = 1;
+    QString precision = "fp32";
 };
 
 struct StepEvent {
@@ -46,13 +50,14 @@ struct EpochEvent {
     double seconds = 0;
 };
 
-using Event = std::variant<NoticeEvent, StartEvent, StepEvent, EpochEvent>;
+using Event = std::variant<NoticeEvent, StartEvent, StepEvent, EpochEvent, Profile>;
 using EventSink = std::function<void(const Event&)>;
 
 [[nodiscard]] QJsonObject toJson(const Event& event);
 [[nodiscard]] std::optional<Event> eventFromJson(const QJsonValue& json); ///< None if it is of no known kind.
 
 // For people.
+[[nodiscard]] QString placeText(const StartEvent& start);
 [[nodiscard]] QStringList epochTableHeaders();
 [[nodiscard]] QStringList epochTableRow(const EpochEvent& epoch, const StartEvent& start);
 

@@ -4,8 +4,6 @@
 #include "core/base/text.h"
 #include "core/training/learner.h"
 
-#include <QScopeGuard>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -90,15 +88,21 @@ RateSearch findRate(Task& task, const Phase& like, const RateSweep& sweep, Job& 
                          sweep.steps),
                     fill(tr("Start above 0, end higher, and take %1 to %2 steps."), fewestSteps, mostSteps));
     }
-    const auto putBack = qScopeGuard([&task, before = task.snapshot()] { task.restore(before); });
+    const std::any before = task.snapshot();
     SweepRecorder recorder(sink);
-    fit(task,
-        {{.steps = sweep.steps,
-          .frozen = like.frozen,
-          .rates = {.low = sweep.first * like.rates.low / like.rates.high, .high = sweep.first},
-          .curve = Exponential{.endRatio = sweep.last / sweep.first},
-          .validates = false}},
-        {&recorder}, job);
+    try {
+        fit(task,
+            {{.steps = sweep.steps,
+              .frozen = like.frozen,
+              .rates = {.low = sweep.first * like.rates.low / like.rates.high, .high = sweep.first},
+              .curve = Exponential{.endRatio = sweep.last / sweep.first},
+              .validates = false}},
+            {&recorder}, job);
+    } catch (...) {
+        task.restore(before); // not in a destructor: on a device that has failed, this throws too
+        throw;
+    }
+    task.restore(before);
 
     RateSearch& search = recorder.search;
     if (search.rates.size() < fewestSteps) {

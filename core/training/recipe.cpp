@@ -16,9 +16,10 @@ int automaticSize(const DataFacts& data) {
 }
 
 /// A small dataset needs more steps per epoch, and a large one can afford steadier ones.
-int automaticBatchSize(const DataFacts& data) {
-    return std::clamp(static_cast<int>(std::bit_floor(static_cast<unsigned>(data.trainingCount / 32))), 16,
-                      64);
+/// Each worker's norm layers see only its own share, which must not be tiny.
+int automaticBatchSize(const DataFacts& data, int workers) {
+    const auto alone = static_cast<int>(std::bit_floor(static_cast<unsigned>(data.trainingCount / 32)));
+    return std::max(std::clamp(alone, 16, 64), 8 * workers);
 }
 
 /// Learning depends on the number of steps, so a small dataset is gone through more often.
@@ -113,7 +114,8 @@ Recipe makeRecipe(const TrainingConfig& config, const DataFacts& data) {
     Recipe recipe{.head = config.head.value_or(solvesHead ? Head::Plain : Head::ConcatPool),
                   .solvesHead = solvesHead,
                   .size = config.size.value_or(automaticSize(data)),
-                  .batchSize = std::min(config.batchSize.value_or(automaticBatchSize(data)), count),
+                  .batchSize =
+                      std::min(config.batchSize.value_or(automaticBatchSize(data, config.workers)), count),
                   .rate = config.rate.value_or(automaticRate(config))};
     recipe.stepsPerEpoch = std::min(ceilDivide(count, recipe.batchSize), count / 2);
     recipe.epochs = config.epochs.value_or(automaticEpochs(config, recipe));

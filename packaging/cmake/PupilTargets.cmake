@@ -38,6 +38,17 @@ function(pupil_library name)
     endif()
 endfunction()
 
+# pupil_module(NAME HEADER_SET set SOURCES ... LINK ...): a library beside the programs, loaded when it is needed.
+function(pupil_module name)
+    cmake_parse_arguments(arg "" "HEADER_SET" "SOURCES;LINK" ${ARGN})
+    add_library(${name} MODULE ${arg_SOURCES})
+    pupil_configure(${name} ${arg_HEADER_SET})
+    target_link_libraries(${name} PRIVATE ${arg_LINK})
+    set_target_properties(${name} PROPERTIES PREFIX "" DEFINE_SYMBOL ""
+        LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+    target_precompile_headers(${name} REUSE_FROM pupil_${arg_HEADER_SET}_headers)
+endfunction()
+
 # pupil_kernel_variant(LANES FLAGS...): the kernels for one vector width. They are optimised in every kind of
 # build, so that no copy of a shared inline function is left with instructions that a processor may lack.
 function(pupil_kernel_variant lanes)

@@ -2,6 +2,7 @@
 #include "core/imaging/decode.h"
 #include "core/project/project.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/processes.h"
 #include "tests/support/suite.h"
 
 #include <QJsonArray>
@@ -13,31 +14,12 @@ using namespace pupil::test;
 
 namespace {
 
-struct Outcome {
-    int status;
-    QString output;
-    QJsonValue json;
-    QString errors;
-
-    [[nodiscard]] QStringList classes() const { return json["classes"].toObject().keys(); }
-};
-
-Outcome run(QStringList arguments) {
-    QProcess process;
-    process.start(QCoreApplication::applicationDirPath() + "/pupil-cli", arguments << "--json");
-    process.waitForFinished(-1);
-    const QByteArray output = process.readAllStandardOutput();
-    return {.status = process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-            .output = QString::fromUtf8(output),
-            .json = QJsonDocument::fromJson(output).object(),
-            .errors = QString::fromUtf8(process.readAllStandardError())};
-}
-
 class CliTest : public QObject {
     Q_OBJECT
     Folder m_folder;
     const QString m_data = m_folder.filePath("données 猫");
-    const QStringList m_quick{"--weights", "none", "--size", "32", "--batch-size", "8", "--device", "cpu"};
+    const QStringList m_quick{"--weights", "none",     "--size", "32",          "--batch-size",
+                              "8",         "--device", "cpu",    "--precision", "fp32"};
 
 private Q_SLOTS:
     void initTestCase() {

@@ -53,7 +53,7 @@ struct Bench {
     }
 
     QJsonObject trainingSteps() {
-        ImageTask task(dataset, config, recipe(), job);
+        ImageTask task(planFor(dataset, config, recipe()), job);
         task.beginPhase(false);
         const auto step = [&](int number) {
             return task.step({.step = number, .rates = std::vector<double>(task.groupCount(), 1e-4)}).samples;
@@ -96,7 +96,7 @@ struct Bench {
     }
 
     QJsonObject predict() {
-        const Classifier classifier(ImageTask(dataset, config, recipe(), job).model().toBytes());
+        const Classifier classifier(ImageTask(planFor(dataset, config, recipe()), job).model().toBytes());
         QStringList files;
         for (const Example& example : examplesOf(dataset, dataset.classNames(), Split::Valid)) {
             files << example.file;

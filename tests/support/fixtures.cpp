@@ -193,7 +193,12 @@ QByteArray zipOf(const QList<std::pair<QString, QByteArray>>& files) {
 }
 
 TrainingConfig quickConfig() {
-    return {.weights = noWeights, .size = 32, .batchSize = 8, .epochs = 2, .device = "cpu"};
+    return {.weights = noWeights,
+            .size = 32,
+            .batchSize = 8,
+            .epochs = 2,
+            .device = "cpu",
+            .precision = Precision::Fp32};
 }
 
 Evaluation evaluate(const QString& modelPath, const Dataset& dataset, std::optional<Split> only) {

@@ -139,7 +139,8 @@ void WindowDriver::trigger(const QString& menu, const QStringList& path) const {
 void WindowDriver::settle() const {
     const auto isQuiet = [this] {
         const auto runners = window.findChildren<JobRunner*>() + bench.assistant.findChildren<JobRunner*>() +
-                             bench.findChildren<JobRunner*>() + bench.model.findChildren<JobRunner*>();
+                             bench.findChildren<JobRunner*>() + bench.model.findChildren<JobRunner*>() +
+                             bench.devices.findChildren<JobRunner*>();
         return !bench.data.isBusy() && !bench.data.isSaving() && !bench.exporter.isRunning() &&
                !bench.review.isBusy() && !bench.runs.isBusy() &&
                std::ranges::none_of(runners, &JobRunner::isRunning);

@@ -120,7 +120,7 @@ private Q_SLOTS:
         m_app.click("toTrain");
         const auto& devices = m_app.find<QComboBox>("device");
         QTRY_COMPARE_GE(devices.count(), 5);
-        for (const Device& device : m_app.bench.training.devices()) {
+        for (const Device& device : m_app.bench.devices.list()) {
             const int row = devices.findData(device.name);
             VERIFY_CONTAINS(devices.itemText(row), device.reason);
             QCOMPARE(devices.model()->index(row, 0).flags().testFlag(Qt::ItemIsEnabled), device.isUsable());

@@ -88,11 +88,24 @@ QWidget* RunsPage::makeButtons() {
             bench().exportRunReport(path, runs.first().path);
         }
     });
-    add(
-        "resumeRun", new QPushButton(tr("Resume")),
-        [](const Runs& runs) { return runs.size() == 1 && runs.first().canResume; },
-        [this](const Runs& runs) { bench().resume(runs.first()); })
-        ->setToolTip(tr("Finishes an interrupted run from its last checkpoint."));
+    const auto resumable = [](const Runs& runs) { return runs.size() == 1 && runs.first().canResume; };
+    add("resumeRun", new QPushButton(tr("Resume")), resumable, [this](const Runs& runs) {
+        bench().resume(runs.first());
+    })->setToolTip(tr("Finishes an interrupted run from its last checkpoint."));
+    // These are seldom of use, and take room only then.
+    QList<QPushButton*> seldom{
+        add("resumeRunOn", new QPushButton(tr("Resume on…")), resumable,
+            [this](const Runs& runs) { askForDevice(runs.first()); }),
+        add(
+            "followRun", new QPushButton(tr("Follow")),
+            [](const Runs& runs) { return runs.size() == 1 && runs.first().state == RunState::Running; },
+            [this](const Runs& runs) { bench().follow(runs.first().path); })};
+    const auto hideIdle = [this, seldom] {
+        seldom[0]->setVisible(seldom[0]->isEnabled());
+        seldom[1]->setVisible(seldom[1]->isEnabled() && !bench().training.runner().isRunning());
+    };
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, hideIdle);
+    connect(m_runs, &TextTableModel::dataChanged, this, hideIdle);
     add("continueRun", new QPushButton(tr("Train on")), finished, [this](const Runs& runs) {
         bench().continueFrom(runs.first());
     })->setToolTip(tr("Sets up a new run that starts from this one's model, unfrozen."));
@@ -171,6 +184,20 @@ void RunsPage::showChosen() {
             m_loss->setChart(charts.loss);
             m_accuracy->setChart(charts.accuracy);
         });
+}
+
+void RunsPage::askForDevice(const RunInfo& run) {
+    auto* menu = named("deviceMenu", new QMenu(this));
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const Device& device : bench().devices.list()) {
+        if (device.isUsable()) {
+            menu->addAction(menuText(device.title), this, [this, run, name = device.name] {
+                bench().resume(run, {{"device", name}, {"workers", bench().training.config().workers}});
+            });
+        }
+    }
+    const auto* button = findChild<QWidget*>("resumeRunOn");
+    menu->popup(button->mapToGlobal(button->rect().bottomLeft()));
 }
 
 void RunsPage::askForName(const RunInfo& run) {

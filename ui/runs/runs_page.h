@@ -25,6 +25,7 @@ private:
     [[nodiscard]] QList<RunInfo> chosen() const;
     void showRuns();
     void showChosen();
+    void askForDevice(const RunInfo& run);
     void askForName(const RunInfo& run);
     void askToDelete(const QList<RunInfo>& runs);
 

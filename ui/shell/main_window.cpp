@@ -4,6 +4,7 @@
 #include "core/project/location.h"
 #include "ui/augment/augment_page.h"
 #include "ui/data/data_page.h"
+#include "ui/devices/devices_page.h"
 #include "ui/evaluate/evaluate_page.h"
 #include "ui/health/health_page.h"
 #include "ui/label/picture_mime.h"
@@ -41,6 +42,7 @@ MainWindow::MainWindow(Workbench& bench)
     addPage(tr("Evaluate"), new EvaluatePage(bench));
     addPage(tr("Predict"), new PredictPage(bench));
     addPage(tr("Runs"), new RunsPage(bench));
+    addPage(tr("Devices"), new DevicesPage(bench));
     QVBoxLayout* content = column({m_messages});
     content->setSpacing(0);
     content->addWidget(pages, 1);
@@ -86,6 +88,8 @@ void MainWindow::openPaths(const QStringList& paths) {
         (page == Workbench::Page::Predict || (page > Workbench::Page::Health && first.isFile()));
     if (suffix == "safetensors") {
         m_bench.openModel(first.filePath());
+    } else if (first.isDir() && isRunFolder(first.filePath())) {
+        m_bench.follow(first.absoluteFilePath());
     } else if (isProjectFile(first.filePath())) {
         m_bench.open(first.filePath());
     } else if (paths.size() == 1 && (suffix == "csv" || suffix == "tsv" || suffix == "txt")) {

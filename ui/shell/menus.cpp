@@ -53,6 +53,7 @@ void addFileMenu(MainWindow& window, Workbench& bench) {
     QObject::connect(&bench.data, &DataState::opened, needProject,
                      [needProject] { needProject->setEnabled(true); });
     file->addSeparator();
+    add(tr("&Follow a run…"), {}, askForRunToFollow);
     add(tr("Open a &model…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, askForModel);
     for (QAction* action : {add(tr("&Save model as…"), QKeySequence::Save, askWhereToSaveModel),
                             add(tr("E&xport the model…"), Qt::CTRL | Qt::Key_E, askHowToExportModel)}) {

@@ -16,8 +16,9 @@ StatusBar::StatusBar(Workbench& bench) {
     watch(bench.data.scanner(), [&bench] { bench.data.scanner().finishEarly(); });
     watch(bench.training.runner(), [&bench] { bench.training.stop(); });
     watch(bench.assistant.embedder(), [&bench] { bench.assistant.stop(); });
-    for (JobRunner* runner : {&bench.sampleDrawer, &bench.exporter, &bench.assistant.checker(),
-                              &bench.model.fileRunner(), &bench.model.predictor(), &bench.review.student()}) {
+    for (JobRunner* runner :
+         {&bench.sampleDrawer, &bench.exporter, &bench.devices.checker(), &bench.assistant.checker(),
+          &bench.model.fileRunner(), &bench.model.predictor(), &bench.review.student()}) {
         watch(*runner, [runner] { runner->cancel(); });
     }
 
@@ -36,13 +37,17 @@ StatusBar::StatusBar(Workbench& bench) {
     QLabel* device = named("deviceStatus", hintLabel());
     device->setWordWrap(false);
     addPermanentWidget(device);
-    const auto showDevice = [device, &training = bench.training] {
-        if (!training.devices().isEmpty()) {
-            device->setText(
-                fill(tr("Device: %1"), chooseDevice(training.config().device, training.devices()).title));
+    const auto showDevice = [device, &bench] {
+        const QList<Device>& devices = bench.devices.list();
+        const QString& wanted = bench.training.config().device;
+        const auto named = std::ranges::find(devices, wanted, &Device::name);
+        if (named != devices.end() || (wanted == "auto" && !devices.isEmpty())) {
+            device->setText(fill(tr("Device: %1"), named != devices.end()
+                                                       ? named->title
+                                                       : chooseDevice(wanted, devices).title));
         }
     };
-    connect(&bench.training, &TrainingState::devicesChanged, this, showDevice);
+    connect(&bench.devices, &DeviceState::changed, this, showDevice);
     connect(&bench.training, &TrainingState::configChanged, this, showDevice);
 }
 

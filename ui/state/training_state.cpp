@@ -5,14 +5,9 @@
 namespace pupil::ui {
 
 TrainingState::TrainingState() {
-    connect(&m_deviceLister, &JobRunner::failed, &m_runner, &JobRunner::failed);
+
     connect(&m_runner, &JobRunner::stateChanged, &m_estimator, &JobRunner::cancel);
     connect(&m_runner, &JobRunner::stateChanged, this, [this] { startNext(true); }, Qt::QueuedConnection);
-    m_deviceLister.start([](Job& /*job*/) { return listDevices(); },
-                         [this](const QList<Device>& devices) {
-                             m_devices = devices;
-                             Q_EMIT devicesChanged();
-                         });
 }
 
 void TrainingState::setConfig(const TrainingConfig& config) {
@@ -39,11 +34,19 @@ void TrainingState::train(const Dataset& dataset, const QString& runsFolder, int
          }});
 }
 
-void TrainingState::resume(const RunInfo& run, int project) {
-    enqueue(
-        {.title = fill(tr("Resume %1"), run.name),
-         .project = project,
-         .work = [path = run.path](Job& job, const EventSink& sink) { return resumeRun(path, job, sink); }});
+void TrainingState::resume(const RunInfo& run, int project, const QJsonObject& changes) {
+    enqueue({.title = fill(tr("Resume %1"), run.name),
+             .project = project,
+             .work = [path = run.path, changes](Job& job, const EventSink& sink) {
+                 return resumeRun(path, job, sink, changes);
+             }});
+}
+
+void TrainingState::follow(const QString& runPath) {
+    enqueue({.title = fill(tr("Follow %1"), QFileInfo(runPath).fileName()),
+             .project = -1,
+             .activity = Activity::Following,
+             .work = [runPath](Job& job, const EventSink& sink) { return followRun(runPath, job, sink); }});
 }
 
 void TrainingState::enqueue(const Order& order) {
@@ -57,7 +60,7 @@ void TrainingState::startNext(bool hasWaited) {
         return;
     }
     const Order order = m_queue.takeFirst();
-    m_activity = Activity::Training;
+    m_activity = order.activity;
     m_hasStepped = false;
     m_hasBegun = true;
     Q_EMIT queueChanged();
@@ -100,7 +103,7 @@ void TrainingState::findRate(const Dataset& dataset) {
 }
 
 void TrainingState::stop() {
-    if (m_runner.isRunning() && m_hasStepped) {
+    if (m_runner.isRunning() && m_hasStepped && m_activity != Activity::Following) {
         m_runner.finishEarly();
     } else {
         m_runner.cancel();

@@ -1,28 +1,27 @@
 #pragma once
 
-#include "core/device/device.h"
 #include "core/jobs/job_runner.h"
 #include "core/records/catalogue.h"
 #include "core/runs/train.h"
 
 namespace pupil::ui {
 
-/// The settings, the devices, and the run or rate search that is under way.
+/// The settings, and the run or rate search that is under way.
 class TrainingState : public QObject {
     Q_OBJECT
 public:
-    enum class Activity { Idle, Training, FindingRate };
+    enum class Activity { Idle, Training, FindingRate, Following };
 
     TrainingState();
 
     [[nodiscard]] const TrainingConfig& config() const { return m_config; }
     void setConfig(const TrainingConfig& config);
     void edit(const std::function<void(TrainingConfig&)>& change);
-    [[nodiscard]] const QList<Device>& devices() const { return m_devices; } ///< Empty until they are listed.
 
-    // Both wait in the queue if something is under way. `project` comes back with the result.
+    // These wait in the queue if something is under way. `project` comes back with the result.
     void train(const Dataset& dataset, const QString& runsFolder, int project);
-    void resume(const RunInfo& run, int project);
+    void resume(const RunInfo& run, int project, const QJsonObject& changes);
+    void follow(const QString& runPath); ///< Its result belongs to no project.
     [[nodiscard]] QStringList queuedTitles() const;
     void unqueue(int position);
     void cancelAll();
@@ -38,7 +37,7 @@ public:
 
 Q_SIGNALS:
     void configChanged();
-    void devicesChanged();
+
     void queueChanged();
     void trainingBegan(bool hasWaited);
     void trainingEvent(const pupil::Event& event);
@@ -51,6 +50,7 @@ private:
     struct Order {
         QString title;
         int project = 0;
+        Activity activity = Activity::Training;
         std::function<TrainingResult(Job&, const EventSink&)> work;
     };
 
@@ -60,12 +60,12 @@ private:
     [[nodiscard]] EventSink relay(BackgroundJob& job, void (TrainingState::*signal)(const Event&));
 
     TrainingConfig m_config;
-    QList<Device> m_devices;
+
     Activity m_activity = Activity::Idle;
     bool m_hasStepped = false;
     bool m_hasBegun = false;
     QList<Order> m_queue;
-    JobRunner m_deviceLister;
+
     JobRunner m_estimator;
     JobRunner m_runner;
 };

@@ -16,7 +16,8 @@ namespace {
 
 /// The seed is one of the project's rules, and the others that are left out belong to this machine.
 QJsonObject portable(QJsonObject settings) {
-    for (const char* key : {"seed", "device", "precision", "threads", "loader_threads", "cache_mb"}) {
+    settings.remove("seed");
+    for (const char* key : machineSettings) {
         settings.remove(QLatin1StringView(key));
     }
     return settings;
@@ -45,6 +46,11 @@ Workbench::Workbench() {
     });
     connect(&training, &TrainingState::trained, this, &Workbench::takeResult);
     connect(&training.runner(), &JobRunner::stateChanged, &runs, &RunsState::refresh);
+    connect(&training.runner(), &JobRunner::failed, this, [this] {
+        if (!devices.checker().isRunning()) {
+            devices.check(Checking::IfThereIsAChoice); // a device may have crashed
+        }
+    });
     connect(&runs, &RunsState::removed, this, [this](const QString& path) {
         if (!model.path().isEmpty() && isInside(model.path(), path) && !QFile::exists(model.path())) {
             model.use({});
@@ -97,8 +103,13 @@ void Workbench::train() {
     data.settle([this] { training.train(data.dataset(), data.view().runsFolder, data.view().serial); });
 }
 
-void Workbench::resume(const RunInfo& run) {
-    training.resume(run, data.view().serial);
+void Workbench::follow(const QString& runPath) {
+    training.follow(runPath);
+    Q_EMIT pageWanted(Page::Train);
+}
+
+void Workbench::resume(const RunInfo& run, const QJsonObject& changes) {
+    training.resume(run, data.view().serial, changes);
     Q_EMIT pageWanted(Page::Train);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/state/assistant_state.h"
+#include "ui/state/device_state.h"
 #include "ui/state/review_state.h"
 #include "ui/state/runs_state.h"
 #include "ui/state/training_state.h"
@@ -11,7 +12,7 @@ namespace pupil::ui {
 class Workbench : public QObject {
     Q_OBJECT
 public:
-    enum class Page { Data, Health, Augment, Train, Evaluate, Predict, Runs };
+    enum class Page { Data, Health, Augment, Train, Evaluate, Predict, Runs, Devices };
 
     Workbench();
 
@@ -19,7 +20,8 @@ public:
     void openModel(const QString& path);
     void trySample(); ///< Draws it, opens it and trains on it.
     void train();
-    void resume(const RunInfo& run);
+    void resume(const RunInfo& run, const QJsonObject& changes = {});
+    void follow(const QString& runPath);
     void continueFrom(const RunInfo& run); ///< Takes on its settings and its model, until stopContinuing().
     void stopContinuing();
     [[nodiscard]] const QString& continuedName() const { return m_continuedName; }
@@ -36,6 +38,7 @@ public:
 
     DataState data;
     AssistantState assistant{data};
+    DeviceState devices;
     TrainingState training;
     ModelState model;
     ReviewState review{data, model};

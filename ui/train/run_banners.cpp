@@ -35,6 +35,25 @@ QWidget* interruptedBanner(Workbench& bench) {
     return widget;
 }
 
+QWidget* failedBanner(Workbench& bench) {
+    auto* notice = named("failedRun", new Notice(Notice::Tone::Warning));
+    auto* resume = named("resumeOnCpu", new QPushButton(tr("Go on with the CPU")));
+    QWidget* widget = banner(notice, resume);
+    QObject::connect(&bench.runs, &RunsState::changed, widget, [=, &bench] {
+        const RunInfo newest = bench.runs.runs().value(0);
+        notice->say(
+            fill(tr("The run \"%1\" has failed. It can go on from its last checkpoint."), newest.name));
+        widget->setVisible(newest.canResume && newest.state == RunState::Failed &&
+                           !bench.training.runner().isRunning() &&
+                           (newest.settings["device"] != "cpu" || newest.settings["workers"].toInt() > 1));
+    });
+    QObject::connect(&bench.training, &TrainingState::trainingBegan, widget, &QWidget::hide);
+    QObject::connect(resume, &QPushButton::clicked, widget, [&bench] {
+        bench.resume(bench.runs.runs().value(0), {{"device", "cpu"}, {"workers", 1}});
+    });
+    return widget;
+}
+
 QWidget* continuingBanner(Workbench& bench) {
     auto* notice = named("continuing", new Notice(Notice::Tone::Success));
     auto* afresh = named("startAfresh", new QPushButton(tr("Start afresh")));

@@ -10,6 +10,8 @@ class QWidget;
 namespace pupil::ui {
 
 [[nodiscard]] QWidget* interruptedBanner(Workbench& bench);
+/// Offers the CPU, and one worker, to the newest run if it has failed on something else.
+[[nodiscard]] QWidget* failedBanner(Workbench& bench);
 [[nodiscard]] QWidget* continuingBanner(Workbench& bench);
 [[nodiscard]] QWidget* queueList(TrainingState& training);
 

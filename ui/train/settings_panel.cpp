@@ -1,17 +1,15 @@
 #include "ui/train/settings_panel.h"
 
-#include "core/jobs/prefetcher.h"
+#include "ui/train/machine_settings.h"
 #include "ui/train/preset_picker.h"
 #include "ui/widgets/config_form.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/notice.h"
 
-#include <QAbstractItemView>
 #include <QCheckBox>
 #include <QFileInfo>
 #include <QLineEdit>
 #include <QSpinBox>
-#include <QStandardItemModel>
 
 namespace pupil::ui {
 namespace {
@@ -70,7 +68,7 @@ void addOverfittingSettings(ConfigForm& form) {
 SettingsPanel::SettingsPanel(Workbench& bench)
     : m_bench(bench), m_rateProblem(named("rateProblem", new Notice(Notice::Tone::Problem))) {
     auto* form = new ConfigForm(bench);
-    addDevice(*form);
+    addDeviceSetting(*form, bench);
     addModel(*form);
     form->addOptional(
         {"epochs", tr("Epochs"), tr("How many times the whole model goes through the pictures.")},
@@ -85,34 +83,6 @@ SettingsPanel::SettingsPanel(Workbench& bench)
 
 bool SettingsPanel::hasValidInput() const {
     return m_rateProblem->text().isEmpty();
-}
-
-void SettingsPanel::addDevice(ConfigForm& form) {
-    auto* box = new QComboBox;
-    const auto select = [box](const TrainingConfig& config) {
-        box->setCurrentIndex(box->findData(config.device));
-    };
-    box->addItem(tr("Auto"), "auto");
-    connect(&m_bench.training, &TrainingState::devicesChanged, box, [this, box, select] {
-        const QList<Device>& devices = m_bench.training.devices();
-        box->setItemText(0, fill(tr("Auto (%1)"), chooseDevice("auto", devices).title));
-        for (const Device& device : devices) {
-            box->addItem(device.isUsable() ? device.title : fill("%1: %2", device.title, device.reason),
-                         device.name);
-            qobject_cast<QStandardItemModel*>(box->model())
-                ->item(box->count() - 1)
-                ->setEnabled(device.isUsable());
-        }
-        box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 24);
-        select(m_bench.training.config());
-    });
-    connect(box, &QComboBox::activated, this, [this, box] {
-        m_bench.training.edit([&](TrainingConfig& config) { config.device = box->currentData().toString(); });
-    });
-    form.follow(select);
-    form.add({"device", tr("Device"),
-              tr("What does the arithmetic; Auto takes a graphics card if one can be used.")},
-             box);
 }
 
 void SettingsPanel::addModel(ConfigForm& form) {
@@ -265,20 +235,7 @@ QWidget* SettingsPanel::makeExpertForm() {
     form->add(
         {"weightDecay", tr("Weight decay"), tr("A pull on the weights toward zero, against overfitting.")},
         decay);
-    form->addOptional({"loaderThreads", tr("Loader threads"),
-                       tr("Threads that prepare pictures; the result does not depend on them.")},
-                      &TrainingConfig::loaderThreads, {1, threadLimit},
-                      [](const Recipe& /*recipe*/) { return defaultLoaderThreads(); });
-    auto* cache = new QSpinBox;
-    cache->setRange(0, cacheMegabyteLimit);
-    cache->setSingleStep(256);
-    cache->setSuffix(tr(" MB"));
-    form->bind(cache, &TrainingConfig::cacheMegabytes);
-    form->add({"cache", tr("Picture cache"), tr("Memory for decoded pictures; the rest wait on the disk.")},
-              cache);
-    form->addChoice({"precision", tr("Precision"),
-                     tr("bf16 has fewer digits, and can be quicker on a device that is built for it.")},
-                    &TrainingConfig::precision, precisionChoices);
+    addExpertMachineSettings(*form);
     return form;
 }
 

@@ -20,7 +20,6 @@ Q_SIGNALS:
     void validityChanged();
 
 private:
-    void addDevice(ConfigForm& form);
     void addModel(ConfigForm& form);
     void addRate(ConfigForm& form);
     [[nodiscard]] QWidget* makeExpertForm();

@@ -1,5 +1,6 @@
 #include "ui/train/train_page.h"
 
+#include "ui/train/profile_view.h"
 #include "ui/train/rate_view.h"
 #include "ui/train/run_banners.h"
 #include "ui/train/run_view.h"
@@ -19,19 +20,22 @@ TrainPage::TrainPage(Workbench& bench)
       m_warnings(named("trainWarnings", new Notice(Notice::Tone::Warning))),
       m_failure(named("trainFailure", new Notice(Notice::Tone::Problem))),
       m_success(named("trainSuccess", new Notice(Notice::Tone::Success))),
+      m_notices(named("runNotices", new Notice(Notice::Tone::Warning))),
       m_findRate(named("findRate", new QPushButton(tr("Find the learning rate")))),
       m_enqueue(named("enqueue", new QPushButton(tr("Queue a run with these settings")))),
       m_train(named("train", primaryButton(tr("Train")))), m_pause(named("pause", new QPushButton)),
       m_stop(named("stop", new QPushButton(tr("Stop")))),
       m_next(named("toEvaluate", linkTo(Workbench::Page::Evaluate, tr("Next: evaluate")))) {
     TrainingState& training = bench.training;
-    m_stop->setToolTip(tr("Ends the run and keeps what it has learnt so far."));
+
     auto* tabs = named("trainTabs", new QTabWidget);
     tabs->setDocumentMode(true);
     tabs->addTab(new RunView(training), tr("Training"));
     tabs->addTab(new RateView(bench), tr("Learning rate"));
     tabs->addTab(new SummaryView(bench), tr("Model summary"));
-    QVBoxLayout* main = column({interruptedBanner(bench), continuingBanner(bench), m_failure, m_success});
+    tabs->addTab(profileView(training), tr("Profile"));
+    QVBoxLayout* main = column({interruptedBanner(bench), continuingBanner(bench), m_failure,
+                                failedBanner(bench), m_success, m_notices});
     main->addWidget(tabs, 1);
     setParts(
         emptyPage(tr("Nothing to train on yet"),
@@ -54,17 +58,20 @@ TrainPage::TrainPage(Workbench& bench)
     };
     connect(&training, &TrainingState::trainingBegan, this, [began](bool hasWaited) { began(0, hasWaited); });
     connect(&training, &TrainingState::searchBegan, this, [began] { began(1, false); });
-    connect(&training, &TrainingState::trainingEvent, this, [this](const Event& event) {
-        if (const auto* notice = std::get_if<NoticeEvent>(&event)) {
-            m_runWarnings << notice->text;
-            refresh();
-        }
-    });
+    for (const auto signal : {&TrainingState::trainingEvent, &TrainingState::searchEvent}) {
+        connect(&training, signal, this, [this](const Event& event) {
+            if (const auto* notice = std::get_if<NoticeEvent>(&event)) {
+                m_runWarnings << notice->text;
+                refresh();
+            }
+        });
+    }
     connect(&training, &TrainingState::trained, this, &TrainPage::showOutcome);
     connect(&training.runner(), &JobRunner::failed, m_failure, &Notice::say);
     connect(&training.runner(), &JobRunner::stateChanged, this, &TrainPage::refresh);
     connect(&bench.data, &DataState::statusChanged, this, &TrainPage::refresh);
     connect(&bench.data, &DataState::opened, m_success, [this] {
+        m_runWarnings.clear();
         m_success->say({});
         refresh();
     });
@@ -108,11 +115,14 @@ void TrainPage::refresh() {
     const bool finished = !m_success->text().isEmpty() && !running;
     setHasContent(!state.folder().isEmpty() || bench().training.hasBegun());
     m_obstacle->say(state.obstacle());
-    QStringList warnings = state.warnings() + (running ? m_runWarnings : QStringList());
+    QStringList warnings = state.warnings();
+    QStringList notices = m_runWarnings;
+    notices.removeIf([&](const QString& notice) { return warnings.contains(notice); });
+    m_notices->say(notices.mid(notices.size() - 4).join(u'\n'));
     if (bench().data.scanner().isRunning()) {
         warnings << tr("Training can start when the scan has finished.");
     }
-    warnings.removeDuplicates();
+
     m_warnings->say(warnings.join("\n\n"));
 
     m_findRate->setEnabled(isSound && !running);
@@ -125,8 +135,12 @@ void TrainPage::refresh() {
     m_train->setProperty(primaryProperty, !finished);
     m_next->setVisible(finished);
     m_pause->setText(runner.isPaused() ? tr("Resume") : tr("Pause"));
+    const bool following = bench().training.activity() == TrainingState::Activity::Following;
+    m_stop->setText(following ? tr("Stop following") : tr("Stop"));
+    m_stop->setToolTip(following ? tr("The run itself goes on.")
+                                 : tr("Ends the run and keeps what it has learnt so far."));
     for (QPushButton* button : {m_pause, m_stop}) {
-        button->setVisible(running);
+        button->setVisible(running && (!following || button == m_stop));
         button->setEnabled(running && !runner.job()->isFinishingEarly());
     }
 }

@@ -23,6 +23,7 @@ private:
     Notice* m_warnings;
     Notice* m_failure;
     Notice* m_success;
+    Notice* m_notices;
     QPushButton* m_findRate;
     QPushButton* m_enqueue;
     QPushButton* m_train;

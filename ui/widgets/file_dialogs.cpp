@@ -33,6 +33,13 @@ void askForFolder(Workbench& bench, QWidget* parent) {
     }
 }
 
+void askForRunToFollow(Workbench& bench, QWidget* parent) {
+    if (const QString folder = QFileDialog::getExistingDirectory(parent, tr("Choose the folder of a run"));
+        !folder.isEmpty()) {
+        bench.follow(folder);
+    }
+}
+
 void askForProject(Workbench& bench, QWidget* parent) {
     if (const QString path =
             QFileDialog::getOpenFileName(parent, tr("Open a project"), bench.data.folder(), projectFilter());

@@ -16,6 +16,7 @@ void askWhereToSaveProject(Workbench& bench, QWidget* parent);
 void askForTable(Workbench& bench, QWidget* parent);
 void askWhereToExportTable(Workbench& bench, QWidget* parent);
 void askWhereToExportFolders(Workbench& bench, QWidget* parent);
+void askForRunToFollow(Workbench& bench, QWidget* parent);
 void askForModel(Workbench& bench, QWidget* parent);
 void askWhereToSaveModel(Workbench& bench, QWidget* parent);
 void askForPicturesToPredict(Workbench& bench, QWidget* parent);

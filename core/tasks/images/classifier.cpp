@@ -1,7 +1,7 @@
 #include "core/tasks/images/classifier.h"
 
 #include "core/base/files.h"
-#include "core/jobs/prefetcher.h"
+#include "core/tasks/images/file_pass.h"
 #include "core/tasks/images/image_model.h"
 #include "core/vectors/matrix.h"
 
@@ -60,36 +60,6 @@ Outputs requireNumbers(const Outputs& outputs) {
     return outputs;
 }
 
-struct Handlers {
-    std::function<void(const QStringList& files, const Outputs&)> batch;
-    std::function<void(const QString& file, const Error&)> unreadable;
-};
-
-void goThrough(const QStringList& files, ImageModel& model, Looks looks, Job& job, const QString& stage,
-               const Handlers& handlers) {
-    const int batchSize = std::max(1, model.inferenceBatchSize() / static_cast<int>(looks));
-    Prefetcher<std::vector<cv::Mat>> inputs({.end = files.size(), .ahead = 2 * batchSize},
-                                            [&](qint64 i) { return viewsOf(files[i], model.card(), looks); });
-    Inference inference(model);
-    while (inputs.position() < files.size()) {
-        QStringList read;
-        std::vector<cv::Mat> views;
-        while (inputs.position() < files.size() && read.size() < batchSize) {
-            job.report(stage, inputs.position(), files.size());
-            const QString& file = files[inputs.position()];
-            try {
-                std::ranges::move(inputs.take(), std::back_inserter(views));
-                read << file;
-            } catch (const Error& error) {
-                handlers.unreadable(file, error);
-            }
-        }
-        if (!read.isEmpty()) {
-            handlers.batch(read, requireNumbers(inference.outputs(views, static_cast<int>(looks))));
-        }
-    }
-}
-
 } // namespace
 
 Classifier::Classifier(const QByteArray& fileBytes, const QString& device)
@@ -128,14 +98,15 @@ Predictions Classifier::predict(const QStringList& paths, Job& job, Looks looks)
     goThrough(picturesAt(paths, result.unreadable, job), *m_model, looks, job, tr("Predicting"),
               {.batch =
                    [&](const QStringList& files, const Outputs& outputs) {
+                       requireNumbers(outputs);
                        for (int row = 0; row < files.size(); ++row) {
                            result.answers.emplace_back(conclude(outputs, row, m_card, familiar)).path =
                                files[row];
                        }
                    },
                .unreadable =
-                   [&](const QString& file, const Error& error) {
-                       result.unreadable.append({.path = file, .reason = error.reason()});
+                   [&](const QString& file, const QString& reason) {
+                       result.unreadable.append({.path = file, .reason = reason});
                    }});
     if (result.answers.isEmpty()) {
         throw whyNothing(paths, result.unreadable);
@@ -155,12 +126,10 @@ Outputs Classifier::study(const Dataset& dataset, std::optional<Split> only, Job
         }
     }
     goThrough(files, *m_model, looks, job, tr("Checking the model"),
-              {.batch =
-                   [&](const QStringList& /*files*/, const Outputs& outputs) {
-                       more.logits.push_back(outputs.logits);
-                       more.vectors.push_back(outputs.vectors);
-                   },
-               .unreadable = [](const QString& /*file*/, const Error& error) { throw error; }});
+              {.batch = [&](const QStringList& /*files*/,
+                            const Outputs& outputs) { more.append(requireNumbers(outputs)); },
+               .unreadable = [](const QString& file,
+                                const QString& reason) { throw Error(reason, {}).about(file); }});
     return known.joined(more);
 }
 

@@ -7,10 +7,19 @@ namespace pupil {
 Embedder::Embedder(const TrainingConfig& config, Job& job)
     : m_model(ImageModel::starting({.backbone = config.model,
                                     .head = Head::Plain,
-                                    .classes = {"unused"},
+                                    .classes = {"a", "b"},
                                     .framing = {.size = config.size.value_or(Framing().size)}},
                                    config, job)),
       m_inference(std::make_shared<Inference>(*m_model)) {}
+
+Embedder::Embedder(const QByteArray& bytes, const QString& device)
+    : m_model(ImageModel::fromBytes(bytes)), m_inference(std::make_shared<Inference>(*m_model)) {
+    m_model->moveTo(device);
+}
+
+QByteArray Embedder::toBytes() const {
+    return m_model->toBytes();
+}
 
 int Embedder::batchSize() const {
     return m_model->inferenceBatchSize();

@@ -17,6 +17,9 @@ public:
     /// Uses the config's model, weights, size and device, which must be a usable one.
     Embedder(const TrainingConfig& config, Job& job);
 
+    Embedder(const QByteArray& bytes, const QString& device);
+    [[nodiscard]] QByteArray toBytes() const;
+
     [[nodiscard]] int batchSize() const;
     /// One row of floats per picture: the mean of the backbone's last feature map.
     [[nodiscard]] cv::Mat embed(const std::vector<cv::Mat>& pictures) const;

@@ -1,6 +1,8 @@
 #include "core/tasks/images/image_model.h"
 
+#include "core/device/backend.h"
 #include "core/jobs/prefetcher.h"
+#include "core/team/sharing.h"
 #include "core/vectors/matrix.h"
 
 #include <torch/csrc/autograd/autograd.h>
@@ -68,8 +70,13 @@ QByteArray ImageModel::toBytes() const {
 }
 
 void ImageModel::moveTo(const QString& device) {
-    m_device = at::Device(device.toStdString());
+    m_watch.emplace(device);
+    m_deviceName = device;
+    m_device = torchDevice(device);
     m_network.to(m_device);
+    if (device == "xla") {
+        m_network.runBodyOnXla();
+    }
 }
 
 at::Tensor ImageModel::input(const std::vector<cv::Mat>& pictures) const {
@@ -108,14 +115,32 @@ int ImageModel::inferenceBatchSize() const {
     return std::clamp(pixelsPerBatch / (m_card.framing.size * m_card.framing.size), 1, 64);
 }
 
+at::Tensor Inference::pooled(const std::vector<cv::Mat>& pictures) {
+    std::vector<at::Tensor> parts;
+    for (std::span rest(pictures); !rest.empty();) {
+        const auto part = rest.first(std::min(m_passLimit, rest.size()));
+        try {
+            parts.push_back(
+                m_model.network().features(m_model.input({part.begin(), part.end()}), {.packed = &m_packed}));
+            rest = rest.subspan(part.size());
+        } catch (const std::exception&) {
+            if (part.size() == 1 || !ranOutOfMemory()) {
+                throw;
+            }
+            m_passLimit = (part.size() + 1) / 2;
+        }
+    }
+    return at::cat(parts);
+}
+
 cv::Mat Inference::features(const std::vector<cv::Mat>& pictures) {
     const at::NoGradGuard noGradients;
-    return toMatrix(m_model.network().features(m_model.input(pictures), {.packed = &m_packed}));
+    return toMatrix(pooled(pictures));
 }
 
 Outputs Inference::outputs(const std::vector<cv::Mat>& views, int looks) {
     const at::NoGradGuard noGradients;
-    const at::Tensor features = m_model.network().features(m_model.input(views), {.packed = &m_packed});
+    const at::Tensor features = pooled(views);
     const auto byPicture = [&](const at::Tensor& rows) { return rows.view({-1, looks, rows.size(1)}); };
     Outputs outputs{.logits = toMatrix(byPicture(m_model.network().logitsOf(features)).mean(1)),
                     .vectors = toMatrix(byPicture(features).select(1, 0))};
@@ -125,24 +150,32 @@ Outputs Inference::outputs(const std::vector<cv::Mat>& views, int looks) {
 
 Outputs Inference::outputs(PictureSet& pictures, int loaderThreads, Job& job) {
     const int batchSize = m_model.inferenceBatchSize();
-    Prefetcher<Batch> batches(
-        {.end = (pictures.size() + batchSize - 1) / batchSize, .threads = loaderThreads},
-        [&](qint64 number) { return pictures.batchInOrder(number, batchSize); });
+    const Deal deal(pictures.size(), batchSize, job);
+    Prefetcher<cv::Mat> loaded(
+        {.end = std::ssize(deal.own()), .threads = loaderThreads, .ahead = 2 * batchSize},
+        [&](qint64 i) { return pictures.picture(deal.own()[i]); });
     Outputs all;
-    while (all.logits.rows < pictures.size()) {
-        job.report(tr("Checking the model"), all.logits.rows, pictures.size());
-        const Outputs batch = outputs(batches.take().pictures);
-        all.logits.push_back(batch.logits);
-        all.vectors.push_back(batch.vectors);
-    }
+    deal.run(
+        tr("Checking the model"),
+        [&](int count) {
+            std::vector<cv::Mat> views(count);
+            std::ranges::generate(views, [&] { return loaded.take(); });
+            return pack(outputs(views));
+        },
+        [&](int /*first*/, const QByteArray& bytes) {
+            Outputs batch;
+            unpack(bytes, batch);
+            all.append(batch);
+        });
     for (int row = 0; const Example& example : pictures.examples()) {
         all.rows[example.hash] = row++;
     }
-    m_secondsWaited += batches.secondsWaited();
+    m_secondsWaited += loaded.secondsWaited();
     return all;
 }
 
 cv::Mat Inference::heatOf(const cv::Mat& view, int label) {
+    keepBackwardOnThisThread();
     at::Tensor map;
     {
         const at::NoGradGuard noGradients;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/device/crashes.h"
 #include "core/device/page_pool.h"
 #include "core/models/network.h"
 #include "core/tasks/images/outputs.h"
@@ -20,6 +21,7 @@ public:
     [[nodiscard]] QByteArray toBytes() const;
 
     void moveTo(const QString& device);
+    [[nodiscard]] const QString& device() const { return m_deviceName; }
     [[nodiscard]] const ModelCard& card() const { return m_card; }
     [[nodiscard]] Network& network() { return m_network; }
 
@@ -32,10 +34,13 @@ private:
 
     ModelCard m_card;
     Network m_network;
+    QString m_deviceName = "cpu";
     at::Device m_device = at::kCPU;
+    std::optional<CrashWatch> m_watch;
 };
 
-/// Runs a model with no gradients, on one thread at a time. Its weights must not change meanwhile.
+/// Runs a model with no gradients, on one thread at a time. Its weights must not change meanwhile. Pictures
+/// that the memory cannot hold at once go through in parts.
 class Inference {
 public:
     explicit Inference(ImageModel& model) : m_model(model) {}
@@ -43,13 +48,17 @@ public:
     [[nodiscard]] cv::Mat features(const std::vector<cv::Mat>& pictures); ///< One row per picture.
     /// One row for each `looks` views: the mean of their logits, and the vector of the first.
     [[nodiscard]] Outputs outputs(const std::vector<cv::Mat>& views, int looks = 1);
+    /// With a team, all workers call it, and the first gets the result.
     [[nodiscard]] Outputs outputs(PictureSet& pictures, int loaderThreads, Job& job);
     [[nodiscard]] cv::Mat heatOf(const cv::Mat& view, int label); ///< See Classifier::heatOf().
 
     [[nodiscard]] double secondsWaited() const { return m_secondsWaited; } ///< For a set's pictures.
 
 private:
+    [[nodiscard]] at::Tensor pooled(const std::vector<cv::Mat>& pictures);
+
     ImageModel& m_model;
+    size_t m_passLimit = batchLimit;
     KeepPages m_pages;
     PackedWeights m_packed;
     double m_secondsWaited = 0;

@@ -1,7 +1,10 @@
 #include "core/tasks/images/image_task.h"
 
+#include "core/device/backend.h"
 #include "core/imaging/shrink.h"
 #include "core/vectors/matrix.h"
+
+#include <QScopedValueRollback>
 
 #include <ATen/CPUGeneratorImpl.h>
 
@@ -11,43 +14,12 @@
 namespace pupil {
 namespace {
 
-const std::string optimiserPrefix = std::string(checkpointPrefix) + "optimiser.";
 const std::string frozenName = std::string(checkpointPrefix) + "frozen";
 
-ModelCard cardFor(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe) {
-    ModelCard card{.backbone = backboneNamed(config.model).key,
-                   .head = recipe.head,
-                   .threshold = dataset.multiLabel ? std::optional(config.threshold) : std::nullopt,
-                   .framing = {.size = recipe.size, .resize = config.resize},
-                   .augmentation = config.augmentation,
-                   .labelRule = dataset.labelRule};
-    for (const ClassInfo& info : dataset.classes) {
-        if (info.count(Split::Train) > 0) {
-            card.classes << info.name;
-        }
-    }
-    for (const Item& item : dataset.items) {
-        if (item.isUsed()) {
-            card.splits[item.path] = item.split;
-        }
-    }
-    return card;
-}
-
 /// The budget is shared out by the number of pictures.
-qint64 cacheBytesFor(Split split, const Dataset& dataset, const TrainingConfig& config) {
-    return (qint64{config.cacheMegabytes} << 20) /
-           (dataset.count(Split::Train) + dataset.count(Split::Valid)) * dataset.count(split);
-}
-
-at::Tensor classWeights(const Dataset& dataset) {
-    std::vector<double> weights;
-    for (const ClassInfo& info : dataset.classes) {
-        if (info.count(Split::Train) > 0) {
-            weights.push_back(balancingWeight(info, dataset));
-        }
-    }
-    return at::tensor(weights).to(at::kFloat);
+qint64 cacheBytesFor(const QList<Example>& examples, const ImagePlan& plan) {
+    return (qint64{plan.config.cacheMegabytes} << 20) / (plan.training.size() + plan.validation.size()) *
+           examples.size();
 }
 
 /// For each picture and class, the probability that the model should give.
@@ -67,29 +39,58 @@ at::Tensor targetsOf(const Batch& batch, const ModelCard& card, double smoothing
            smoothing / static_cast<double>(card.threshold ? 2 : card.classes.size());
 }
 
-at::Tensor lossOf(const at::Tensor& logits, const at::Tensor& targets, bool multiLabel,
+/// What some rows add to the mean loss of the batch whose targets these are.
+at::Tensor lossOf(const at::Tensor& logits, const at::Tensor& targets, const Rows& rows, bool multiLabel,
                   const at::Tensor& weights) {
+    const auto own = [&](const at::Tensor& all) {
+        return all.narrow(0, rows.first, rows.count).to(logits.device());
+    };
     if (multiLabel) {
-        return at::binary_cross_entropy_with_logits(logits, targets, {}, weights);
+        return at::binary_cross_entropy_with_logits(logits, own(targets), {},
+                                                    weights.defined() ? weights.to(logits.device()) : weights,
+                                                    at::Reduction::Sum) /
+               targets.numel();
     }
     const at::Tensor weighted = weights.defined() ? targets * weights : targets;
-    return -(weighted * logits.log_softmax(1)).sum() / weighted.sum();
+    return -(own(weighted) * logits.log_softmax(1)).sum() / weighted.sum().item();
 }
 
 } // namespace
 
-ImageTask::ImageTask(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe, Job& job)
-    : m_config(config), m_recipe(recipe),
-      m_loaderThreads(std::max(1, config.loaderThreads.value_or(defaultLoaderThreads()))),
-      m_model(ImageModel::starting(cardFor(dataset, config, recipe), config, job)),
-      m_optimiser(m_model->network().parameterGroups(), config.weightDecay),
-      m_training(examplesOf(dataset, m_model->card().classes, Split::Train),
-                 Pipeline(m_model->card().framing, config.augmentation),
-                 cacheBytesFor(Split::Train, dataset, config)),
-      m_validation(examplesOf(dataset, m_model->card().classes, Split::Valid),
-                   Pipeline(m_model->card().framing), cacheBytesFor(Split::Valid, dataset, config)) {
-    if (config.balance) {
-        m_classWeights = classWeights(dataset).to(at::Device(config.device.toStdString()));
+ImageTask::ImageTask(const ImagePlan& plan, Job& job, const EventSink& sink)
+    : m_job(job), m_config(plan.config), m_recipe(plan.recipe),
+      m_loaderThreads(
+          std::max(1, m_config.loaderThreads.value_or(defaultLoaderThreads() / placeOf(job).sizeHere))),
+      m_model(ImageModel::starting(plan.card, m_config, job)),
+      m_stepper(m_model->network(), m_config, job.team, sink),
+      m_training(plan.training, Pipeline(plan.card.framing, m_config.augmentation),
+                 cacheBytesFor(plan.training, plan)),
+      m_validation(plan.validation, Pipeline(plan.card.framing), cacheBytesFor(plan.validation, plan)) {
+    if (!plan.classWeights.isEmpty()) {
+        m_classWeights =
+            at::tensor(at::ArrayRef(plan.classWeights.constData(), plan.classWeights.size())).to(at::kFloat);
+    }
+    instruct(job, Order::Prepare, [&] { return toBytes(plan); });
+}
+
+void ImageTask::tell(Order order, const QByteArray& details) {
+    if (std::exchange(m_othersAreBehind, false)) {
+        instruct(m_job, Order::Load, [this] { return serialiseTensors({.tensors = state()}); });
+    }
+    instruct(m_job, order, [&] { return details; });
+}
+
+void ImageTask::obey(Order order, const QByteArray& details) {
+    if (order == Order::Load) {
+        load(parseTensors(details).tensors);
+    } else if (order == Order::Step) {
+        StepSettings settings;
+        QList<double> rates;
+        unpack(details, settings.step, rates, settings.momentum);
+        settings.rates.assign(rates.begin(), rates.end());
+        step(settings);
+    } else {
+        std::ignore = Inference(*m_model).outputs(m_validation, m_loaderThreads, m_job);
     }
 }
 
@@ -98,42 +99,63 @@ void ImageTask::setPlainHead(const cv::Mat& weights, const cv::Mat& biases) {
     const TensorMap state = m_model->network().state();
     state.at("fc.weight").copy_(at::from_blob(weights.data, {weights.rows, weights.cols}));
     state.at("fc.bias").copy_(at::from_blob(biases.data, {biases.cols}));
-}
-
-double ImageTask::secondsWaited() const {
-    return m_secondsWaited + (m_batches ? m_batches->secondsWaited() : 0);
+    m_othersAreBehind = true;
 }
 
 void ImageTask::beginPhase(bool frozen) {
     m_frozen = frozen;
     m_model->network().setFrozen(frozen);
-    m_optimiser.reset();
+    m_stepper.reset();
+    m_othersAreBehind = true;
+}
+
+Pass ImageTask::passFor(qint64 step, const Rows& rows) const {
+    // Running statistics start as a plain mean, or a short run would end with mostly their starting values.
+    // A solved head, also a continued one, is right only for the statistics that its features were made with.
+    return {.training = true,
+            .fixedNorms = m_recipe.solvesHead || (m_config.continues && m_recipe.head == Head::Plain),
+            .normMomentum = std::max(0.1, m_config.continues ? 0 : 1.0 / static_cast<double>(step + 1)),
+            .random = at::detail::createCPUGenerator(
+                Random{m_config.seed, ~static_cast<std::uint64_t>(step)}.next()),
+            .rows = rows,
+            .type = scalarTypeOf(m_config.precision)};
 }
 
 StepResult ImageTask::step(const StepSettings& settings) {
+    tell(Order::Step,
+         pack(settings.step, QList(settings.rates.begin(), settings.rates.end()), settings.momentum));
+    Profile& profile = m_stepper.profile();
+    const double waited = profile[Activity::Waiting];
+    m_stepper.startClock();
     const Batch batch = batchFor(settings.step);
-    // Running statistics start as a plain mean, or a short run would end with mostly their starting values.
-    // A solved head, also a continued one, is right only for the statistics that its features were made with.
-    const Pass pass{.training = true,
-                    .fixedNorms = m_recipe.solvesHead || (m_config.continues && m_recipe.head == Head::Plain),
-                    .normMomentum =
-                        std::max(0.1, m_config.continues ? 0 : 1.0 / static_cast<double>(settings.step + 1)),
-                    .random = at::detail::createCPUGenerator(
-                        Random{m_config.seed, ~static_cast<std::uint64_t>(settings.step)}.next()),
-                    .bfloat16 = m_config.precision == Precision::Bf16};
-    const at::Tensor logits = m_model->logits(batch.pictures, pass);
-    const at::Tensor loss =
-        lossOf(logits, targetsOf(batch, m_model->card(), m_config.labelSmoothing).to(logits.device()),
-               m_model->card().threshold.has_value(), m_classWeights);
-    loss.backward();
-    m_optimiser.step(settings);
-    return {.loss = loss.item<double>(), .samples = static_cast<int>(batch.labels.size())};
+    m_stepper.book(Activity::Waiting);
+    m_secondsWaited += profile[Activity::Waiting] - waited;
+    profile[Activity::Decoding] += batch.decodeSeconds;
+    profile[Activity::Augmenting] += batch.augmentSeconds;
+
+    const at::Tensor targets = targetsOf(batch, m_model->card(), m_config.labelSmoothing);
+    const auto count = static_cast<int>(batch.labels.size());
+    const double loss = m_stepper.step(settings, count, [&](const Rows& rows) {
+        const auto first = batch.pictures.begin() + rows.first;
+        const at::Tensor input = m_model->input({first, first + rows.count});
+        m_stepper.book(Activity::Transfer);
+        return lossOf(m_model->network().forward(input, passFor(settings.step, rows)), targets, rows,
+                      m_model->card().threshold.has_value(), m_classWeights);
+    });
+    m_stepsDone = settings.step + 1;
+    return {.loss = loss, .samples = count};
 }
 
 Batch ImageTask::makeBatch(qint64 step) {
-    Batch batch = m_training.trainingBatch(m_config.seed, step, m_recipe.stepsPerEpoch);
-    if (step < m_recipe.earlySteps) {
-        for (cv::Mat& picture : batch.pictures) {
+    // MixUp blends the share's last picture with the one after it.
+    const int beyond = m_config.mixUp > 0 ? 1 : 0;
+    Batch batch =
+        m_training.trainingBatch(m_config.seed, step, m_recipe.stepsPerEpoch, [&](int position, int count) {
+            const Rows share = m_stepper.shareOf(count);
+            return (position - share.first + count) % count < share.count + beyond;
+        });
+    for (cv::Mat& picture : batch.pictures) {
+        if (step < m_recipe.earlySteps && !picture.empty()) {
             picture = shrink(picture, {m_recipe.earlySize, m_recipe.earlySize});
         }
     }
@@ -154,9 +176,12 @@ Batch ImageTask::batchFor(qint64 step) {
 }
 
 Metrics ImageTask::validate(Job& job) {
+    tell(Order::Validate);
+    m_stepper.startClock();
     Inference inference(*m_model);
     m_outputs = inference.outputs(m_validation, m_loaderThreads, job);
     m_secondsWaited += inference.secondsWaited();
+    m_stepper.book(Activity::Validation);
     Evaluation evaluation(m_model->card().classes, m_model->card().threshold);
     for (const Example& example : m_validation.examples()) {
         evaluation.add(example.labels, rowOf(m_outputs.logits, m_outputs.rows[example.hash]));
@@ -170,12 +195,13 @@ Outputs ImageTask::trainingOutputs(int most, Job& job) {
         examples << m_training.examples()[i];
     }
     PictureSet pictures(examples, Pipeline(m_model->card().framing), {});
+    const QScopedValueRollback alone(job.team, static_cast<Team*>(nullptr));
     return Inference(*m_model).outputs(pictures, m_loaderThreads, job);
 }
 
 TensorMap ImageTask::state() const {
     TensorMap tensors = m_model->network().state();
-    tensors.merge(m_optimiser.state(optimiserPrefix));
+    tensors.merge(m_stepper.state());
     if (m_frozen) {
         tensors[frozenName] = at::ones({});
     }
@@ -184,8 +210,13 @@ TensorMap ImageTask::state() const {
 
 void ImageTask::load(const TensorMap& tensors) {
     beginPhase(tensors.contains(frozenName));
+    loadWeights(tensors);
+    m_stepper.load(tensors);
+}
+
+void ImageTask::loadWeights(const TensorMap& tensors) {
     m_model->network().loadAll(tensors);
-    m_optimiser.load(tensors, optimiserPrefix);
+    m_othersAreBehind = true;
 }
 
 } // namespace pupil

@@ -1,6 +1,7 @@
 #include "core/tasks/images/outputs.h"
 
 #include "core/tasks/images/picture_set.h"
+#include "core/team/packing.h"
 #include "core/vectors/matrix.h"
 
 namespace pupil {
@@ -16,6 +17,19 @@ Outputs Outputs::joined(const Outputs& more) const {
         both.rows[hash] = rows.value(hash, logits.rows + row);
     }
     return both;
+}
+
+void Outputs::append(const Outputs& batch) {
+    logits.push_back(batch.logits);
+    vectors.push_back(batch.vectors);
+}
+
+QDataStream& operator<<(QDataStream& stream, const Outputs& outputs) {
+    return stream << outputs.logits << outputs.vectors << outputs.rows;
+}
+
+QDataStream& operator>>(QDataStream& stream, Outputs& outputs) {
+    return stream >> outputs.logits >> outputs.vectors >> outputs.rows;
 }
 
 Assessment assess(const Outputs& outputs, const Dataset& dataset, const ModelCard& card,

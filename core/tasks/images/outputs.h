@@ -14,7 +14,11 @@ struct Outputs {
 
     [[nodiscard]] int rowOf(const Item& item) const { return rows.value(item.hash, -1); } ///< -1 if none.
     [[nodiscard]] Outputs joined(const Outputs& more) const;
+    void append(const Outputs& batch); ///< Only while it is being made. It leaves `rows` alone.
 };
+
+QDataStream& operator<<(QDataStream& stream, const Outputs& outputs);
+QDataStream& operator>>(QDataStream& stream, Outputs& outputs);
 
 /// An evaluation that knows which picture each answer is about.
 struct Assessment {

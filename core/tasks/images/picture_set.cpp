@@ -2,9 +2,19 @@
 
 #include "core/training/recipe.h"
 
+#include <QElapsedTimer>
+
 #include <opencv2/core.hpp>
 
 namespace pupil {
+
+QDataStream& operator<<(QDataStream& stream, const Example& example) {
+    return stream << example.file << example.labels << example.hash << example.item;
+}
+
+QDataStream& operator>>(QDataStream& stream, Example& example) {
+    return stream >> example.file >> example.labels >> example.hash >> example.item;
+}
 
 QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, std::optional<Split> split) {
     QList<int> labels;
@@ -38,8 +48,11 @@ void mixUp(Batch& batch, double strength, Random random) {
             other = std::log1p(-random.unit()) / strength;
         } while (std::exp(own) + std::exp(other) > 1);
         const double share = batch.ownShares.emplace_back(1 / (1 + std::exp(-std::abs(own - other))));
-        cv::addWeighted(pictures[i], share, pictures[(i + 1) % pictures.size()], 1 - share, 0,
-                        batch.pictures.emplace_back());
+        cv::Mat& blend = batch.pictures.emplace_back();
+        if (const cv::Mat& next = pictures[(i + 1) % pictures.size()];
+            !pictures[i].empty() && !next.empty()) {
+            cv::addWeighted(pictures[i], share, next, 1 - share, 0, blend);
+        }
     }
 }
 
@@ -50,24 +63,28 @@ PictureSet::PictureSet(QList<Example> examples, const Pipeline& pipeline, std::o
     }
 }
 
-Batch PictureSet::trainingBatch(std::uint64_t seed, qint64 step, int stepsPerEpoch) {
+Batch PictureSet::trainingBatch(std::uint64_t seed, qint64 step, int stepsPerEpoch,
+                                const std::function<bool(int, int)>& wanted) {
     const auto epoch = static_cast<std::uint64_t>(step / stepsPerEpoch);
     const qint64 number = step % stepsPerEpoch;
     Batch batch;
-    for (const int index : members(seed, epoch, batchStart(size(), stepsPerEpoch, number),
-                                   batchStart(size(), stepsPerEpoch, number + 1))) {
-        append(batch, index, sampleRandom(seed, epoch, index));
+    const std::vector<int> indexes = members(seed, epoch, batchStart(size(), stepsPerEpoch, number),
+                                             batchStart(size(), stepsPerEpoch, number + 1));
+    for (int position = 0; const int index : indexes) {
+        batch.labels.append(m_examples.at(index).labels);
+        if (!wanted || wanted(position++, static_cast<int>(indexes.size()))) {
+            append(batch, index, sampleRandom(seed, epoch, index));
+        } else {
+            batch.pictures.emplace_back();
+        }
     }
     return batch;
 }
 
-Batch PictureSet::batchInOrder(qint64 number, int batchSize) {
+cv::Mat PictureSet::picture(int index) {
     Batch batch;
-    const int first = static_cast<int>(number * batchSize);
-    for (int index = first; index < std::min(first + batchSize, size()); ++index) {
-        append(batch, index, {});
-    }
-    return batch;
+    append(batch, index, {});
+    return batch.pictures.front();
 }
 
 std::vector<int> PictureSet::members(std::uint64_t seed, std::uint64_t epoch, int first, int end) {
@@ -80,16 +97,19 @@ std::vector<int> PictureSet::members(std::uint64_t seed, std::uint64_t epoch, in
 }
 
 void PictureSet::append(Batch& batch, int index, Random random) {
-    const Example& example = m_examples.at(index);
+    QElapsedTimer timer;
+    timer.start();
     std::optional<Presized> picture = m_cache ? m_cache->find(index) : std::nullopt;
     if (!picture) {
-        picture = m_pipeline.presize(example.file);
+        picture = m_pipeline.presize(m_examples.at(index).file);
         if (m_cache) {
             m_cache->keep(index, *picture);
         }
     }
+    const qint64 decoded = timer.nsecsElapsed();
     batch.pictures.push_back(m_pipeline.render(*picture, random));
-    batch.labels.append(example.labels);
+    batch.decodeSeconds += static_cast<double>(decoded) * 1e-9;
+    batch.augmentSeconds += static_cast<double>(timer.nsecsElapsed() - decoded) * 1e-9;
 }
 
 } // namespace pupil

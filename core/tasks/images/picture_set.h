@@ -3,6 +3,8 @@
 #include "core/dataset/dataset.h"
 #include "core/imaging/presized_cache.h"
 
+#include <QDataStream>
+
 #include <mutex>
 #include <vector>
 
@@ -15,6 +17,9 @@ struct Example {
     int item = 0; ///< Its position in Dataset::items.
 };
 
+QDataStream& operator<<(QDataStream& stream, const Example& example);
+QDataStream& operator>>(QDataStream& stream, Example& example);
+
 /// The used items, of one split if that is given, without those whose classes are all unknown to the model.
 [[nodiscard]] QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes,
                                         std::optional<Split> split);
@@ -23,9 +28,11 @@ struct Example {
 [[nodiscard]] double balancingWeight(const ClassInfo& info, const Dataset& dataset);
 
 struct Batch {
-    std::vector<cv::Mat> pictures;
+    std::vector<cv::Mat> pictures; ///< Empty ones stand for those that were not wanted.
     QList<QList<int>> labels;
     QList<double> ownShares; ///< After mixUp(): how much of each picture is its own, and not the next one's.
+    double decodeSeconds = 0;
+    double augmentSeconds = 0;
 };
 
 /// Blends each picture with the next, by a share from Beta(strength, strength). The strength is in (0, 1].
@@ -40,8 +47,10 @@ public:
     [[nodiscard]] int size() const { return static_cast<int>(m_examples.size()); }
     [[nodiscard]] const QList<Example>& examples() const { return m_examples; }
     /// Shuffled anew each epoch. Depends on the arguments alone.
-    [[nodiscard]] Batch trainingBatch(std::uint64_t seed, qint64 step, int stepsPerEpoch);
-    [[nodiscard]] Batch batchInOrder(qint64 number, int batchSize);
+    /// It has all labels, but only the pictures at the positions that are `wanted`, if that is given.
+    [[nodiscard]] Batch trainingBatch(std::uint64_t seed, qint64 step, int stepsPerEpoch,
+                                      const std::function<bool(int position, int count)>& wanted = {});
+    [[nodiscard]] cv::Mat picture(int index);
 
 private:
     void append(Batch& batch, int index, Random random);

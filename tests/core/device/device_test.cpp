@@ -1,34 +1,155 @@
-#include "core/device/device.h"
+#include "core/device/drivers.h"
+#include "core/device/findings.h"
+#include "core/runs/setup.h"
+#include "core/training/profile.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/processes.h"
 #include "tests/support/suite.h"
+
+#include <QJsonArray>
 
 using namespace pupil;
 using namespace pupil::test;
 
 namespace {
 
+/// With a speed in fp32, bf16 and fp16, as far as those are given.
+Device timed(const QString& name, const QList<double>& speeds) {
+    Device device{.name = name, .title = name, .precisions = {}};
+    for (size_t i = 0; const double speed : speeds) {
+        device.checks.append({.family = Family::Speed,
+                              .precision = device.precisions.emplace_back(realPrecisions.at(i++)),
+                              .value = speed});
+    }
+    return device;
+}
+
+QString findingsOn(const Machine& machine, const QList<Device>& devices = deviceKinds().first(1)) {
+    return findingsOf({.machine = machine, .devices = devices}).join(u'\n');
+}
+
 class DeviceTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:
-    void everyKindIsListed() {
-        QStringList names;
-        for (const Device& device : listDevices()) {
-            names << device.name;
-        }
-        for (const char* name : {"cpu", "cuda:0", "mps", "xpu"}) {
-            QVERIFY2(names.contains(name), name);
-        }
-        QVERIFY(listDevices().first().isUsable());
-    }
-
-    void choosing() {
-        QList<Device> devices{{.name = "cpu"}, {.name = "cuda:0", .reason = "No driver."}};
+    void autoTakesTheFastestThatPassed() {
+        QList<Device> devices{timed("cpu", {20}), {.name = "cuda:0", .reason = "No driver."}};
         QCOMPARE(chooseDevice("auto", devices).name, "cpu");
         QCOMPARE(errorOf([&] { std::ignore = chooseDevice("cuda", devices); }),
                  "The device cuda cannot be used. No driver. Choose from auto, cpu.");
         VERIFY_CONTAINS(errorOf([&] { std::ignore = chooseDevice("tpu", devices); }), "no device \"tpu\"");
-        devices.append({.name = "mps"});
+        devices << timed("xpu", {15});
+        QCOMPARE(chooseDevice("auto", devices).name, "cpu");
+        VERIFY_CONTAINS(findingsOn({}, devices), "xpu is slower than the CPU: 15.0 pictures/s against 20.0");
+        devices << timed("mps", {18, 50}) << timed("xla", {900});
+        devices.last().reason = "Wrong.";
         QCOMPARE(chooseDevice("auto", devices).name, "mps");
         QCOMPARE(chooseDevice("CPU", devices).name, "cpu");
+    }
+
+    void precisionComesFromTheCheck() {
+        const auto automatic = [](const QList<double>& speeds) {
+            return choosePrecision(Precision::Auto, timed("x", speeds));
+        };
+        QCOMPARE(automatic({100, 110, 120}), Precision::Fp32);
+        QCOMPARE(automatic({100, 200, 210}), Precision::Bf16);
+        QCOMPARE(automatic({100, 50, 210}), Precision::Fp16);
+        Device device = timed("x", {100, 300});
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = choosePrecision(Precision::Fp16, device); }),
+                        "has no fp16");
+        device.checks.prepend({.precision = Precision::Bf16, .outcome = Check::Outcome::Wrong, .value = 0.5});
+        QCOMPARE(choosePrecision(Precision::Auto, device), Precision::Fp32);
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = choosePrecision(Precision::Bf16, device); }),
+                        "50.0% off");
+        VERIFY_CONTAINS(slownessOf(timed("x", {100, 40}), Precision::Bf16, {}).join(u' '),
+                        "bf16 is slower than fp32");
+    }
+
+    void emulationAndMismatchesAreNamedWithTheirRemedies() {
+        VERIFY_CONTAINS(findingsOn({.buildArchitecture = "x86_64", .architecture = "arm64"}),
+                        "Install the build for arm64");
+        VERIFY_CONTAINS(findingsOn({.versions = {{"LibTorch", "2.14.1", "2.15.0"}}}),
+                        "built with LibTorch 2.14.1, but 2.15.0 is loaded. Take the other copy");
+        VERIFY_CONTAINS(findingsOn({.versions = {{"Qt", "6.12.0", "6.9.0"}}}), "Qt 6.12.0, but 6.9.0");
+        QCOMPARE(findingsOn({.versions = {{"LibTorch", "2.14.1", "2.14.2"},
+                                          {"Qt", "6.8.0", "6.9.0"},
+                                          {"driver", "", "5"}}}),
+                 "");
+        QCOMPARE(findingsOn({.versions = thisMachine().versions}), "");
+    }
+
+    void aCardThatCannotBeUsedIsNamed() {
+        const Folder bus;
+        for (const auto& [slot, vendor, kind] :
+             {std::tuple("a", "0x10de\n", "0x030200\n"), {"b", "0x8086\n", "0x020000\n"}}) {
+            bus.put(fill("%1/vendor", slot), vendor);
+            bus.put(fill("%1/class", slot), kind);
+        }
+        Machine machine{.cards = cardMakers(bus.path())};
+        QCOMPARE(machine.cards, QStringList{"NVIDIA"});
+        QList<Device> devices{{.name = "cpu"}, {.name = "cuda:0", .reason = "Not built."}};
+        VERIFY_CONTAINS(findingsOn(machine, devices),
+                        "cannot use. Not built. Install NVIDIA's driver. Use the CUDA build");
+        machine.versions.append({.name = "NVIDIA driver", .loaded = "580.1"});
+        VERIFY_CONTAINS(findingsOn(machine, devices), "Not built. Use the CUDA build");
+        devices.last().reason.clear();
+        QCOMPARE(findingsOn(machine, devices), "");
+    }
+
+    void theDoctorChecksTheCpuAndRemembersUntilSomethingChanges() {
+        const Outcome first = run({"doctor"});
+        QCOMPARE(first.status, 0);
+        QCOMPARE(first.json["versions"]["libtorch"]["loaded"],
+                 first.json["versions"]["libtorch"]["compiled"]);
+        QStringList names;
+        for (const QJsonValue device : first.json["devices"].toArray()) {
+            names << device["name"].toString();
+            QCOMPARE(device["usable"].toBool(), device["reason"].toString().isEmpty());
+        }
+        QCOMPARE(names.filter(QRegularExpression("^(cpu|cuda:0|mps|xpu|xla)$")).size(), 5);
+        const Device cpu = deviceFromJson(first.json["devices"][0]);
+        QVERIFY2(cpu.isUsable() && cpu.speed() > 0, qPrintable(first.output));
+        QCOMPARE(cpu.checks.size(), cpu.precisions.size() * std::ssize(familyChoices));
+        QVERIFY(cpu.checks.first().value > 0); // 32 bits were held against 64
+        QCOMPARE(run({"doctor"}).json["devices"], first.json["devices"]);
+
+        qputenv("PUPIL_XLA_PLUGIN", "absent.so");
+        const Outcome second = run({"doctor"});
+        qunsetenv("PUPIL_XLA_PLUGIN");
+        QVERIFY(deviceFromJson(second.json["devices"][0]).speed() != cpu.speed());
+        VERIFY_CONTAINS(second.json["devices"].toArray().last()["reason"].toString(),
+                        QRegularExpression("absent.so: This is not a PJRT plug-in|no XLA support"));
+    }
+
+    void batchesAreSplitToFitTheMemory() {
+        const auto fitted = [](qint64 megabytes, int workers) {
+            Setup setup{.config = {.workers = workers},
+                        .recipe = {.size = 512, .batchSize = 64, .phases = {{}}}};
+            fitInto(megabytes << 20, setup);
+            return setup;
+        };
+        QCOMPARE(fitted(64'000, 1).config.microBatch, std::nullopt);
+        const Setup tight = fitted(4000, 1);
+        const qint64 perPicture = qint64{backboneNamed("resnet18").trainingBytesPerPixel} * 512 * 512;
+        QCOMPARE(tight.config.microBatch, (qint64{3100} << 20) / perPicture);
+        VERIFY_CONTAINS(tight.warnings.join(u' '), "64 pictures of size 512 at a time need about");
+        QCOMPARE(fitted(4000, 8).config.microBatch, std::nullopt);
+        VERIFY_CONTAINS(errorOf([&] { fitted(950, 1); }), "2 pictures of size 512");
+    }
+
+    void theBottleneckIsNamed() {
+        Profile profile{.steps = 1};
+        profile[Activity::Forward] = 2;
+        profile[Activity::Backward] = 4;
+        profile[Activity::Decoding] = 9;
+        QCOMPARE(bottleneckOf(profile).key, "backward");
+        profile[Activity::Waiting] = 4;
+        VERIFY_CONTAINS(bottleneckOf(profile).text, "decoding: 40.0% of the time");
+        profile[Activity::Augmenting] = 10;
+        QCOMPARE(bottleneckOf(profile).key, "augment");
+        profile[Activity::Exchange] = 4.5;
+        QCOMPARE(bottleneckOf(profile).key, "exchange");
+        profile.fallbacks.append({.name = "aten::pool", .calls = 3, .seconds = 5});
+        VERIFY_CONTAINS(bottleneckOf(profileFromJson(toJson(profile))).text, "above all aten::pool");
     }
 };
 

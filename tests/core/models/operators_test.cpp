@@ -114,7 +114,7 @@ private Q_SLOTS:
         PackedWeights packed;
         const at::Tensor first = network.forward(input, {.packed = &packed});
         QVERIFY(network.forward(input, {.packed = &packed}).equal(first));
-        const double rough = errorIn(network.forward(input, {.bfloat16 = true}), first);
+        const double rough = errorIn(network.forward(input, {.type = at::kBFloat16}), first);
         QVERIFY2(rough > 1e-4 && rough < 0.1, qPrintable(QString::number(rough)));
 
         network.to(at::kDouble);

@@ -1,5 +1,5 @@
 #include "core/base/files.h"
-#include "core/device/device.h"
+#include "core/device/drivers.h"
 #include "core/runs/estimate.h"
 #include "core/runs/solved_head.h"
 #include "core/runs/train.h"
@@ -47,7 +47,8 @@ private Q_SLOTS:
         m_quick = {.preset = Preset::Quick,
                    .weights = train(m_colours.dataset(), quickConfig()).modelPath,
                    .size = 32,
-                   .device = "cpu"};
+                   .device = "cpu",
+                   .precision = Precision::Fp32};
     }
 
     void aPresetDecidesOnlyWhatIsUnset_data() {
@@ -180,7 +181,7 @@ private Q_SLOTS:
     void bfloat16IsTakenOnlyWhereTheDeviceHasIt() {
         TrainingConfig config = quickConfig();
         config.precision = Precision::Bf16;
-        if (listDevices().first().hasBfloat16) {
+        if (deviceKinds().first().precisions.contains(Precision::Bf16)) {
             QCOMPARE(train(m_colours.dataset(), config).precision, Precision::Bf16);
         } else {
             VERIFY_CONTAINS(errorOf([&] { train(m_colours.dataset(), config); }), "has no bf16");

@@ -15,8 +15,8 @@ class ImageTaskTest : public QObject {
 
     std::unique_ptr<ImageTask> makeTask() {
         const Dataset dataset = m_folder.dataset();
-        return std::make_unique<ImageTask>(dataset, quickConfig(),
-                                           makeRecipe(quickConfig(), factsOf(dataset)), m_job);
+        return std::make_unique<ImageTask>(
+            planFor(dataset, quickConfig(), makeRecipe(quickConfig(), factsOf(dataset))), m_job);
     }
 
     static void step(Task& task, qint64 number) { task.step({.step = number, .rates = {1e-3, 1e-3, 1e-3}}); }

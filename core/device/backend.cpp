@@ -1,0 +1,54 @@
+#include "core/device/backend.h"
+
+#include "core/device/drivers.h"
+
+#include <QLibrary>
+
+#include <c10/core/AutogradState.h>
+#include <c10/core/impl/VirtualGuardImpl.h>
+
+namespace pupil {
+namespace {
+
+at::Device pluginDevice() {
+    QLibrary library(torchPluginPath());
+    if (!library.load() || !c10::impl::hasDeviceGuardImpl(at::kPrivateUse1)) {
+        throw Error(library.isLoaded()
+                        ? tr("This library registers no device with LibTorch.")
+                        : fill(tr("The plug-in cannot be loaded (%1)."), library.errorString()),
+                    tr("Set PUPIL_TORCH_PLUGIN to a back end that is built for this version of LibTorch."))
+            .about(torchPluginPath());
+    }
+    return {at::kPrivateUse1, 0};
+}
+
+} // namespace
+
+at::Device torchDevice(const QString& name) {
+    if (name == "cpu" || name == "xla") {
+        return at::kCPU;
+    }
+    const at::Device device = name == "plugin" ? pluginDevice() : at::Device(name.toStdString());
+    addCpuFallbacks(c10::computeDispatchKey({}, {}, device));
+    return device;
+}
+
+at::ScalarType scalarTypeOf(Precision precision) {
+    if (precision == Precision::Bf16) {
+        return at::kBFloat16;
+    }
+    return precision == Precision::Fp16 ? at::kHalf : at::kFloat;
+}
+
+void synchronise(at::Device device) {
+    if (!device.is_cpu()) {
+        c10::impl::VirtualGuardImpl(device.type())
+            .synchronizeDevice(std::max<c10::DeviceIndex>(0, device.index()));
+    }
+}
+
+void keepBackwardOnThisThread() {
+    c10::AutogradState::get_tls_state().set_multithreading_enabled(false);
+}
+
+} // namespace pupil

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/device/device.h"
+
+namespace pupil {
+
+/// What can be known without starting a driver.
+struct Machine {
+    QString system;
+    QString buildArchitecture;
+    QString architecture; ///< The real one, under any emulation.
+    QString instructions; ///< The widest vector instructions that LibTorch uses here.
+    int cores = 0;
+    qint64 memory = 0;
+    QStringList cards; ///< The makers of its graphics cards, where the system tells.
+    QList<Version> versions;
+};
+
+[[nodiscard]] Machine thisMachine();
+
+[[nodiscard]] qint64 usableMemory(); ///< Bytes of main memory, or a container's limit if that is less.
+[[nodiscard]] QString realArchitecture();
+[[nodiscard]] QStringList cardMakers(const QString& pciFolder = "/sys/bus/pci/devices");
+[[nodiscard]] QString nvidiaDriver(); ///< Its version, or an empty text.
+
+/// LibTorch's threads for each of so many workers on this machine, or with 0 for a process that has no team.
+[[nodiscard]] int threadsForEachOf(int workers);
+
+} // namespace pupil

@@ -1,0 +1,60 @@
+#include "core/device/machine.h"
+
+#include <unistd.h>
+
+#ifdef Q_OS_MACOS
+#include <sys/sysctl.h>
+#endif
+
+namespace pupil {
+namespace {
+
+QString firstLineIn(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readLine()).trimmed() : QString();
+}
+
+} // namespace
+
+qint64 usableMemory() {
+    qint64 bytes = qint64{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+    // A limit can stand on the process's control group or on any above it.
+    for (QString group = firstLineIn("/proc/self/cgroup").section("::", 1) + u'/'; group.contains(u'/');) {
+        group.truncate(group.lastIndexOf(u'/'));
+        const qint64 limit = firstLineIn("/sys/fs/cgroup" + group + "/memory.max").toLongLong();
+        bytes = limit > 0 ? std::min(bytes, limit) : bytes;
+    }
+    return bytes;
+}
+
+QString realArchitecture() {
+#ifdef Q_OS_MACOS
+    int translated = 0;
+    size_t size = sizeof translated;
+    if (sysctlbyname("sysctl.proc_translated", &translated, &size, nullptr, 0) == 0 && translated == 1) {
+        return "arm64";
+    }
+#endif
+    // An emulator answers uname() with the architecture that it imitates.
+    const QString kernel = firstLineIn("/proc/sys/kernel/arch").replace("aarch64", "arm64");
+    return kernel == "arm64" || kernel == "x86_64" ? kernel : QSysInfo::currentCpuArchitecture();
+}
+
+QStringList cardMakers(const QString& pciFolder) {
+    const QMap<QString, QString> makers{{"0x10de", "NVIDIA"}, {"0x1002", "AMD"}, {"0x8086", "Intel"}};
+    QStringList found;
+    for (const QFileInfo& slot : QDir(pciFolder).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+        const QString maker = makers.value(firstLineIn(slot.filePath() + "/vendor"));
+        if (!maker.isEmpty() && firstLineIn(slot.filePath() + "/class").startsWith("0x03")) {
+            found << maker;
+        }
+    }
+    found.removeDuplicates();
+    return found;
+}
+
+QString nvidiaDriver() {
+    return firstLineIn("/sys/module/nvidia/version");
+}
+
+} // namespace pupil

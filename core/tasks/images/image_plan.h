@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/tasks/images/model_card.h"
+#include "core/tasks/images/picture_set.h"
+#include "core/training/recipe.h"
+
+namespace pupil {
+
+/// All that training a classifier takes, apart from the weights.
+struct ImagePlan {
+    ModelCard card;
+    TrainingConfig config;
+    Recipe recipe;
+    QList<Example> training;
+    QList<Example> validation;
+    QList<double> classWeights; ///< Empty unless classes are balanced.
+};
+
+[[nodiscard]] ImagePlan planFor(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe);
+
+// For other workers, which get the weights from the first and follow its phases.
+[[nodiscard]] QByteArray toBytes(const ImagePlan& plan);
+[[nodiscard]] ImagePlan planFromBytes(const QByteArray& bytes);
+
+} // namespace pupil

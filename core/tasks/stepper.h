@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/models/network.h"
+#include "core/tasks/adam.h"
+#include "core/tasks/gradient_exchange.h"
+#include "core/training/config.h"
+
+#include <QElapsedTimer>
+
+namespace pupil {
+
+/// A network's training step, whatever its data: this worker's share of the batch, in as many passes as the
+/// memory needs, with the loss scaled for fp16, the workers' gradients added up, and the time accounted for.
+class Stepper {
+public:
+    /// For some rows of the batch, their part of its loss.
+    using Loss = std::function<at::Tensor(const Rows&)>;
+
+    Stepper(Network& network, const TrainingConfig& config, Team* team, EventSink sink);
+
+    [[nodiscard]] Rows shareOf(int batchSize) const;
+    /// Leaves the whole batch's gradients in the parameters, and returns its loss. If it throws, nothing has
+    /// changed.
+    double differentiate(int batchSize, const Loss& loss);
+    double step(const StepSettings& settings, int batchSize, const Loss& loss);
+    /// False after a failure that has left the weights between two steps.
+    [[nodiscard]] bool isWhole() const { return m_isWhole; }
+
+    void reset() { m_optimiser.reset(); }
+    [[nodiscard]] int groupCount() const { return m_optimiser.groupCount(); }
+    [[nodiscard]] TensorMap state() const;
+    void load(const TensorMap& tensors);
+
+    void startClock() { m_clock.start(); }
+    void book(Activity activity); ///< The time since the last booking, once the device has caught up.
+    [[nodiscard]] Profile& profile() { return m_profile; }
+    [[nodiscard]] const GradientExchange* exchange() const { return m_exchange.get(); }
+
+private:
+    [[nodiscard]] int passesFor(int count) const;
+    [[nodiscard]] std::optional<double> ownPasses(int batchSize,
+                                                  const Loss& loss); ///< None if memory ran out.
+    [[nodiscard]] std::optional<double> joined(std::optional<double> loss,
+                                               const at::Tensor& statisticsBefore);
+    void splitFurther(int batchSize);
+    [[nodiscard]] bool unscale(); ///< False if a gradient has overflowed.
+    void setStatistics(const at::Tensor& flat);
+    void undo(const at::Tensor& statistics);
+
+    std::vector<at::Tensor> m_parameters;
+    std::vector<at::Tensor> m_statistics;
+    Team::Place m_place;
+    EventSink m_sink;
+    Adam m_optimiser;
+    std::unique_ptr<GradientExchange> m_exchange;
+    int m_passLimit;
+    bool m_scalesLoss;
+    double m_lossScale;
+    bool m_isWhole = true;
+    Profile m_profile;
+    QElapsedTimer m_clock;
+};
+
+} // namespace pupil

@@ -1,0 +1,58 @@
+#include "core/team/launch.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/jobs/child.h"
+
+#include <QCoreApplication>
+#include <QLibrary>
+#include <QThread>
+
+namespace pupil {
+
+void requireRoomFor(int workers) {
+    if (const int cores = QThread::idealThreadCount(); workers > std::max(4, 2 * cores)) {
+        throw Error(fill(tr("This machine has %1 cores, which is too few for %2 workers."), cores, workers),
+                    tr("Choose fewer workers, or start them on several machines with mpirun or srun."));
+    }
+}
+
+QStringList workerCommand(int workers, const QStringList& arguments) {
+    requireRoomFor(workers);
+    // Without the launcher's own clean-up, the first worker outlives another's death and saves a checkpoint.
+    const QStringList launcher{PUPIL_MPIEXEC, "-launcher",    "fork",      "-hosts",
+                               "127.0.0.1",   "-localhost",   "127.0.0.1", "-disable-auto-cleanup",
+                               "-n",          toText(workers)};
+    return (workers > 1 ? launcher : QStringList()) + QStringList{commandLineProgram()} + arguments;
+}
+
+std::unique_ptr<Team> joinTeam() {
+    int launched = 1;
+    for (const char* variable : {"SLURM_STEP_NUM_TASKS", "OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
+        launched = qEnvironmentVariableIsSet(variable) ? qEnvironmentVariableIntValue(variable) : launched;
+    }
+    if (launched <= 1) {
+        return nullptr;
+    }
+    QLibrary module(QCoreApplication::applicationDirPath() + "/pupil-mpi");
+    module.setLoadHints(QLibrary::ExportExternalSymbolsHint);
+    const auto join = reinterpret_cast<JoinTeam>(module.resolve("pupilJoinTeam"));
+    if (join == nullptr) {
+        throw Error(fill(tr("MPI cannot be loaded (%1)."), module.errorString()),
+                    tr("Install Pupil again, or train with one worker."), Error::Kind::System);
+    }
+    std::unique_ptr<Team> team(join());
+    if (team->place().size != launched) {
+        throw Error(
+            fill(tr("%1 workers were started by another MPI's launcher, so they cannot find each other."),
+                 launched),
+            fill(tr("Start them with %1, or with srun --mpi=pmi2."), PUPIL_MPIEXEC));
+    }
+    if (const QString first = team->broadcast(PUPIL_VERSION); first != PUPIL_VERSION) {
+        throw Error(fill(tr("This worker is Pupil %1, and the first is Pupil %2."), PUPIL_VERSION, first),
+                    tr("Install the same version on every machine."));
+    }
+    return team;
+}
+
+} // namespace pupil

@@ -1,0 +1,20 @@
+#include "core/team/packing.h"
+
+namespace pupil {
+
+QDataStream& operator<<(QDataStream& stream, const cv::Mat& matrix) {
+    stream << matrix.rows << matrix.cols;
+    stream.writeRawData(matrix.ptr<char>(), static_cast<qint64>(matrix.total() * sizeof(float)));
+    return stream;
+}
+
+QDataStream& operator>>(QDataStream& stream, cv::Mat& matrix) {
+    int rows = 0;
+    int columns = 0;
+    stream >> rows >> columns;
+    matrix = cv::Mat(rows, columns, CV_32F);
+    stream.readRawData(matrix.ptr<char>(), static_cast<qint64>(matrix.total() * sizeof(float)));
+    return stream;
+}
+
+} // namespace pupil

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QJsonValue>
+#include <QProcess>
+
+namespace pupil::test {
+
+struct Outcome {
+    int status;
+    QString output;
+    QJsonValue json;
+    QString errors;
+
+    [[nodiscard]] QStringList classes() const;
+};
+
+/// Runs pupil-cli with --json, after a launcher and its flags if those are given.
+[[nodiscard]] Outcome run(const QStringList& arguments, const QStringList& launcher = {});
+void start(QProcess& process, const QStringList& arguments, const QStringList& launcher = {});
+[[nodiscard]] Outcome outcomeOf(QProcess& process); ///< Waits for its end.
+
+[[nodiscard]] QStringList mpirun(int workers); ///< With none of the flags that Pupil's own start adds.
+/// The process of the worker of that rank among those below `ancestor`, or 0. Linux only.
+[[nodiscard]] qint64 workerProcess(qint64 ancestor, int rank);
+
+/// Makes the device "plugin" the test double, with that fault, here and in child processes.
+void useDouble(const char* fault);
+
+} // namespace pupil::test

@@ -1,0 +1,253 @@
+#include "core/base/files.h"
+#include "core/records/run_log.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/processes.h"
+#include "tests/support/suite.h"
+#include "tests/support/window_driver.h"
+
+#include <QtTest/qtest_widgets.h>
+#include <QtWidgets>
+
+using namespace pupil;
+using namespace pupil::test;
+using namespace pupil::ui;
+
+namespace {
+
+constexpr const char* folderVariable = "PUPIL_TEST_CRASH_FOLDER";
+
+/// On the test double, whose faults in training show on pictures of 40 x 40.
+void beginTraining(WindowDriver& app, const QString& folder,
+                   const std::function<void(TrainingConfig&)>& change = {}) {
+    app.openAndWait(folder);
+    app.goTo(Workbench::Page::Train);
+    app.bench.training.edit([&](TrainingConfig& config) {
+        config = {.weights = noWeights,
+                  .size = 40,
+                  .batchSize = 8,
+                  .epochs = 2,
+                  .device = "plugin",
+                  .precision = Precision::Fp32};
+        if (change) {
+            change(config);
+        }
+    });
+    app.settle();
+    app.click("train");
+}
+
+bool hasEnded(WindowDriver& app) {
+    const bool ended = QTest::qWaitFor(
+        [&] { return app.bench.training.hasBegun() && !app.bench.training.runner().isRunning(); }, patience);
+    app.settle();
+    return ended;
+}
+
+class DevicesTest : public QObject {
+    Q_OBJECT
+    std::unique_ptr<Folder> m_pictures;
+
+    static void goOnWithTheCpu(WindowDriver& app, int fromStep) {
+        app.click("resumeOnCpu");
+        QVERIFY(hasEnded(app));
+        VERIFY_CONTAINS(app.shownText("trainSuccess"), "Finished");
+        VERIFY_CONTAINS(app.shownText("runNotices"),
+                        fill("began on plugin. From step %1 it goes on on cpu", fromStep));
+        QCOMPARE(readLog(app.bench.runs.runs().first().path).steps.size(), 6);
+    }
+
+private Q_SLOTS:
+    void init() {
+        m_pictures = std::make_unique<Folder>();
+        m_pictures->putRedAndBlue(15);
+    }
+
+    void aFaultyDeviceIsAFinding_data() {
+        QTest::addColumn<QString>("finding");
+        QTest::newRow("crashes")
+            << "It crashed in its check (convolution, fp32). It said: \"the double's driver has given up\"";
+        QTest::newRow("hangs") << "It did not answer in its check (convolution, fp32)";
+        QTest::newRow("wrong")
+            << "It gave wrong numbers in its check (convolution, fp32): they are 33.1% off";
+        QTest::newRow("bad-recurrent")
+            << "a library such as cuDNN is not the one that LibTorch was built with";
+        QTest::newRow("crashes-on-load") << "Its driver crashed on starting";
+    }
+    void aFaultyDeviceIsAFinding() {
+        QFETCH(const QString, finding);
+        useDouble(QTest::currentDataTag());
+        QDir(cacheFolder() + "/devices").removeRecursively();
+        qputenv("PUPIL_CHECK_SECONDS", QTest::currentDataTag() == QByteArray("hangs") ? "20" : "");
+        WindowDriver app;
+        app.goTo(Workbench::Page::Devices);
+        app.settle();
+        QVERIFY(!app.bench.devices.list().last().isUsable());
+        QVERIFY(!app.shownText("deviceChoice").contains("Plug-in") &&
+                app.shownText("deviceChoice").contains("Auto trains on"));
+        app.find<QTableView>("deviceTable")
+            .selectRow(app.find<QTableView>("deviceTable").model()->rowCount() - 1);
+        VERIFY_CONTAINS(app.shownText("deviceReason"), finding);
+        app.click("copyReport");
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), finding);
+
+        beginTraining(app, m_pictures->path());
+        QVERIFY(hasEnded(app));
+        VERIFY_CONTAINS(app.shownText("trainFailure"), finding);
+        QVERIFY(app.window.isVisible());
+    }
+
+    /// In other processes, since a back end keeps the operators that it had when it was loaded.
+    void aLackingOperatorRunsOnTheCpuAndIsListed() {
+        useDouble("lacks");
+        QDir(cacheFolder() + "/devices").removeRecursively();
+        WindowDriver app;
+        app.goTo(Workbench::Page::Devices);
+        app.settle();
+        QCOMPARE(app.cells("devices", 1).last(), "Usable");
+        app.find<QTableView>("deviceTable")
+            .selectRow(app.find<QTableView>("deviceTable").model()->rowCount() - 1);
+        VERIFY_CONTAINS(app.cells("deviceChecks", 1).at(0), "Passed");
+        VERIFY_CONTAINS(app.cells("deviceChecks", 1).at(1), "Uses the CPU: aten::max_pool2d");
+
+        beginTraining(app, m_pictures->path(), [](TrainingConfig& config) {
+            config.separate = true;
+            config.precision = Precision::Fp16;
+        });
+        QVERIFY(hasEnded(app));
+        VERIFY_CONTAINS(app.shownText("trainSuccess") + app.shownText("trainFailure"), "Finished");
+        VERIFY_CONTAINS(app.shownText("runNotices"), "Operators that the device lacks run on the CPU");
+        app.find<QTabWidget>("trainTabs").setCurrentIndex(3);
+        VERIFY_CONTAINS(app.shownText("bottleneck"), "The bottleneck is");
+        const qsizetype row = app.cells("fallbacks", 0).indexOf("aten::max_pool2d_with_indices_backward");
+        QCOMPARE(app.cells("fallbacks", 1).value(row), "6");
+    }
+
+    void withTooLittleMemoryBatchesAreSplit() {
+        useDouble("small-memory");
+        WindowDriver app;
+        beginTraining(app, m_pictures->path());
+        QVERIFY(hasEnded(app));
+        VERIFY_CONTAINS(app.shownText("trainSuccess") + app.shownText("trainFailure"), "Finished");
+        VERIFY_CONTAINS(app.shownText("runNotices"),
+                        "ran out of memory. Each batch now goes through in 4 parts of up to 2");
+
+        // The model opens on either device, and answers alike.
+        const auto red = [&](const QString& device) {
+            Job job;
+            return Classifier::open(app.bench.model.path(), device)
+                .predict({m_pictures->path()}, job)
+                .answers.last()
+                .probabilities.last();
+        };
+        QCOMPARE_LT(std::abs(red("cpu") - red("plugin")), 1e-4);
+    }
+
+    void aDeviceThatFailsLeavesACheckpointForAnother() {
+        useDouble("fails-later");
+        WindowDriver app;
+        beginTraining(app, m_pictures->path(),
+                      [](TrainingConfig& config) { config.checkpointSeconds = 3600; });
+        QVERIFY(hasEnded(app));
+        VERIFY_CONTAINS(app.shownText("trainFailure"),
+                        "The device plugin has failed. A library reported: device lost");
+        goOnWithTheCpu(app, 4);
+    }
+
+    void afterACrashTrainingMovesOutOfTheWindow() {
+        useDouble("crashes-later");
+        qputenv(folderVariable, m_pictures->path().toUtf8());
+        qputenv("PUPIL_TEST_CACHE", cacheFolder().toUtf8());
+        QProcess victim;
+        victim.start(QCoreApplication::applicationFilePath(),
+                     {"devices_test", "-nocrashhandler", "trainUntilTheCrash"});
+
+        QCOMPARE(outcomeOf(victim).status, -1);
+        qunsetenv(folderVariable);
+
+        WindowDriver app;
+        app.goTo(Workbench::Page::Devices);
+        app.settle();
+        QCOMPARE(app.cells("devices", 1).last(), "Usable, but has crashed before");
+        Job job;
+        QCOMPARE(deviceForInference("plugin", job), "cpu");
+        beginTraining(app, m_pictures->path(),
+                      [](TrainingConfig& config) { config.checkpointSeconds = 3600; });
+        QVERIFY(hasEnded(app));
+        VERIFY_CONTAINS(app.shownText("runNotices"),
+                        "has crashed before, so this runs in a separate process");
+        VERIFY_CONTAINS(app.shownText("trainFailure"), "The process that was training on plugin has crashed");
+        goOnWithTheCpu(app, 2);
+
+        useDouble("wrong-fp16");
+        app.goTo(Workbench::Page::Devices);
+        app.click("checkAgain");
+        app.settle();
+        QCOMPARE(app.cells("devices", 1).last(), "Usable");
+        QCOMPARE(app.cells("devices", 4).last(), "Failed");
+        VERIFY_CONTAINS(app.shownText("deviceFindings"), "cannot be used in fp16. It gave wrong numbers");
+    }
+
+    /// The other side of the test above.
+    void trainUntilTheCrash() {
+        if (!qEnvironmentVariableIsSet(folderVariable)) {
+            QSKIP("It runs only as the process that crashes.");
+        }
+        qputenv("PUPIL_CACHE_DIR", qgetenv("PUPIL_TEST_CACHE"));
+        WindowDriver app;
+        beginTraining(app, qEnvironmentVariable(folderVariable));
+        QVERIFY2(!hasEnded(app), "It did not crash.");
+    }
+
+    void workersArePausedAndStoppedFromTheWindow() {
+        qunsetenv("PUPIL_TORCH_PLUGIN");
+        WindowDriver app;
+        int steps = 0;
+        connect(&app.bench.training, &TrainingState::trainingEvent, this,
+                [&](const Event& event) { steps += std::holds_alternative<StepEvent>(event) ? 1 : 0; });
+        beginTraining(app, m_pictures->path(), [](TrainingConfig& config) {
+            config.device = "cpu";
+            config.workers = 2;
+            config.epochs = 1000;
+        });
+        QTRY_VERIFY_WITH_TIMEOUT(steps > 1, patience);
+        QCOMPARE(app.find<QSpinBox>("workers").value(), 2);
+        app.click("pause");
+        // Without the pause, steps would never cease for two seconds.
+        for (int before = -1; std::exchange(before, steps) != steps;) {
+            QTest::qWait(2000);
+        }
+        QVERIFY(app.bench.training.runner().isRunning());
+        app.click("stop");
+        QVERIFY(hasEnded(app));
+        VERIFY_CONTAINS(app.shownText("trainSuccess") + app.shownText("trainFailure"), "Stopped after");
+        QCOMPARE(readLog(app.bench.runs.runs().first().path).start.workers, 2);
+        QVERIFY(app.bench.model.classifier() != nullptr);
+    }
+
+    void aRunUnderMpirunIsFollowedLive() {
+        qunsetenv("PUPIL_TORCH_PLUGIN");
+        const Folder runs;
+        const QString path = runs.filePath("cluster");
+        QProcess cluster;
+        start(cluster,
+              QStringList{"train", m_pictures->path(), "--out", path} +
+                  QString("--weights none --size 32 --batch-size 8 --epochs 4 --device cpu --precision fp32")
+                      .split(u' '),
+              mpirun(2));
+        WindowDriver app;
+        QTRY_VERIFY_WITH_TIMEOUT(isRunFolder(path), patience);
+        app.drop({path});
+        QCOMPARE(app.find<QPushButton>("stop").text(), "Stop following");
+        QTRY_VERIFY_WITH_TIMEOUT(!app.cells("epochTable", 0).isEmpty(), patience);
+        QCOMPARE(app.bench.training.activity(), TrainingState::Activity::Following);
+        QVERIFY(hasEnded(app));
+        QCOMPARE(app.cells("epochTable", 0), QStringList({"1", "2", "3", "4"}));
+        QCOMPARE(app.bench.model.path(), outcomeOf(cluster).json["model"].toString());
+    }
+};
+
+PUPIL_SUITE(DevicesTest);
+
+} // namespace
+
+#include "devices_test.moc"
