@@ -18,7 +18,7 @@ Action explainCommand(CLI::App& app) {
     addText(app, "--out", flags->out, "The picture to write, such as heat.png")->required();
     addText(app, "--class", flags->className, "The class to explain; by default the likeliest");
 
-    return [model, flags](Console& /*console*/) {
+    return [model, flags](Console& console) {
         if (QFileInfo::exists(flags->out) && QFileInfo(flags->out) == QFileInfo(flags->picture)) {
             throw Error(tr("The heat map would overwrite the picture."), tr("Choose another name."))
                 .about(flags->out);

@@ -1,4 +1,3 @@
-
 #include "core/device/pages.h"
 
 #include <sys/mman.h>

@@ -82,8 +82,8 @@ at::Tensor empty(at::IntArrayRef sizes, std::optional<at::ScalarType> type,
                                      format);
 }
 
-const at::Tensor& resize(const at::Tensor& tensor, at::IntArrayRef sizes,
-                         std::optional<at::MemoryFormat> format) {
+const at::Tensor& resized(const at::Tensor& tensor, at::IntArrayRef sizes,
+                          std::optional<at::MemoryFormat> format) {
     if (tensor.sizes() != sizes) {
         const at::Tensor fresh = empty(sizes, tensor.scalar_type(), {}, {}, {}, format);
         tensor.unsafeGetTensorImpl()->set_storage_keep_dtype(fresh.storage());
@@ -100,7 +100,7 @@ at::Tensor copyFrom(const at::Tensor& from, const at::Tensor& to, bool /*nonBloc
 }
 
 at::Tensor copyAndResize(const at::Tensor& from, const at::Tensor& to) {
-    return copyFrom(from, to.is_cpu() ? to.resize_(from.sizes()) : resize(to, from.sizes(), {}), false);
+    return copyFrom(from, to.is_cpu() ? to.resize_(from.sizes()) : resized(to, from.sizes(), {}), false);
 }
 
 void misbehaveOn(const at::Tensor& input) {
@@ -164,7 +164,7 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
     c10::SetAllocator(at::kPrivateUse1, &memory);
     library.impl("empty.memory_format", empty);
     library.impl("empty_strided", emptyStrided);
-    library.impl("resize_", resize);
+    library.impl("resize_", resized);
     library.impl("_copy_from", copyFrom);
     library.impl("_copy_from_and_resize", copyAndResize);
     library.impl("as_strided", at::native::as_strided_tensorimpl);
