@@ -122,6 +122,8 @@ public:
 
     void abort(int status) override {
         stopWaiting();
+        // The launcher drops what it has not yet read of this process's output, which is the reason.
+        std::this_thread::sleep_for(1s);
         MPI_Abort(MPI_COMM_WORLD, status);
     }
 

@@ -119,7 +119,7 @@ private Q_SLOTS:
         app.find<QTabWidget>("trainTabs").setCurrentIndex(3);
         VERIFY_CONTAINS(app.shownText("bottleneck"), "The bottleneck is");
         const qsizetype row = app.cells("fallbacks", 0).indexOf("aten::max_pool2d_with_indices_backward");
-        QCOMPARE(app.cells("fallbacks", 1).value(row), "6");
+        QCOMPARE_GE(app.cells("fallbacks", 1).value(row).toInt(), 6); // a step that overflows is done again
     }
 
     void withTooLittleMemoryBatchesAreSplit() {

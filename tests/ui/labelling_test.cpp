@@ -197,6 +197,9 @@ private Q_SLOTS:
         m_app->bench.training.setConfig(quickConfig());
         m_app->goTo(Workbench::Page::Train);
         m_app->click("train");
+        QTRY_VERIFY_WITH_TIMEOUT(m_app->bench.model.classifier() != nullptr, patience);
+        m_app->goTo(Workbench::Page::Evaluate);
+        m_app->find<QTabWidget>("reviewTabs").setCurrentIndex(2);
         QTRY_COMPARE_WITH_TIMEOUT(m_app->cells("tallies", 0), QStringList({"blue", "cold", "red"}), patience);
     }
 
