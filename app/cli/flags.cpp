@@ -101,7 +101,11 @@ TrainingConfig ConfigFlags::config(TrainingConfig base) const {
     if (!continued.isEmpty()) {
         const QString model = QFileInfo(continued).isDir() ? readRun(continued).modelPath() : continued;
         const QString run = runOf(model);
-        base = continuing(run.isEmpty() ? base : readConfig(run + run_files::config), model);
+        QJsonObject earlier = run.isEmpty() ? QJsonObject() : toJson(readConfig(run + run_files::config));
+        for (const char* key : machineSettings) { // it may have been trained on a cluster
+            earlier.remove(QLatin1StringView(key));
+        }
+        base = continuing(withJson(base, earlier), model);
     }
     base = file.isEmpty() ? base : readConfig(file, base);
     if (settings.contains("preset")) {

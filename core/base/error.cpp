@@ -11,7 +11,8 @@ namespace {
 
 /// LibTorch follows its first line with a stack trace.
 QString firstLineOf(const std::exception& error) {
-    return QString::fromUtf8(error.what()).section(u'\n', 0, 0);
+    const QString line = QString::fromUtf8(error.what()).section(u'\n', 0, 0);
+    return line.endsWith(u'.') ? line.chopped(1) : line;
 }
 
 } // namespace

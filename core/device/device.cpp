@@ -66,7 +66,8 @@ Precision choosePrecision(Precision wanted, const Device& device) {
 QString findingOf(const Check& check) {
     const QString test = fill("%1, %2", titleOf(familyChoices, check.family).toLower(),
                               keyOf(precisionChoices, check.precision));
-    const QString words = check.detail.isEmpty() ? QString() : fill(tr(" It said: \"%1\"."), check.detail);
+    const QString quoted = check.outcome == Check::Outcome::Failed ? " %1" : tr(" It said: \"%1\".");
+    const QString words = check.detail.isEmpty() ? QString() : fill(quoted, check.detail);
     QString cause = fill(tr("It failed its check (%1)."), test);
     if (check.outcome == Check::Outcome::Wrong) {
         cause = fill(tr("It gave wrong numbers in its check (%1): they are %2 off the CPU's."), test,

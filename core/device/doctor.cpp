@@ -163,6 +163,7 @@ Placement place(const QString& device, Precision precision, Job& job) {
         devices = checkDevices(Checking::UnlessKnown, job).devices;
     }
     Placement placement{.device = chooseDevice(device, devices)};
+    placement.device.hasCrashed = hasCrashed(placement.device.name);
     placement.precision = choosePrecision(precision, placement.device);
     placement.warnings = slownessOf(placement.device, placement.precision, devices.first());
     return placement;

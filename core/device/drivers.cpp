@@ -4,6 +4,8 @@
 #include "core/device/pjrt.h"
 #include "core/kernels/kernels.h"
 
+#include <QLibrary>
+
 namespace pupil {
 namespace {
 
@@ -15,8 +17,21 @@ QList<Device> cudaCards(Device kind) {
     const auto& cuda = at::detail::getCUDAHooks();
     const int count = cuda.hasCUDA() ? cuda.deviceCount() : 0;
     const long runtime = cuda.versionCUDART();
-    const QString version = fill("%1.%2", runtime / 1000, runtime % 1000 / 10);
-    kind.libraries = {{"CUDA", version, version}};
+    const auto twoParts = [](long number) { return fill("%1.%2", number / 1000, number % 1000 / 10); };
+    const auto ask = [&](const char* function) {
+        int number = 0; // which stays so if there is no driver
+        if (const auto get = QLibrary::resolve("cudart", static_cast<int>(runtime / 1000), function)) {
+            reinterpret_cast<int (*)(int*)>(get)(&number);
+        }
+        return number;
+    };
+    const QString version = twoParts(runtime);
+    // The runtime tells its version only with a driver.
+    const int loaded = ask("cudaRuntimeGetVersion");
+    kind.libraries = {{"CUDA", version, loaded > 0 ? twoParts(loaded) : QString()}};
+    if (const int driver = ask("cudaDriverGetVersion"); driver > 0) {
+        kind.libraries.append({.name = "CUDA driver", .loaded = twoParts(driver)});
+    }
     if (count == 0) {
         kind.reason =
             fill(tr("No NVIDIA card with a driver for CUDA %1 was found. Install NVIDIA's current driver, "

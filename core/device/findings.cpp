@@ -25,8 +25,9 @@ bool disagrees(const Version& version) {
     const QVersionNumber loaded = QVersionNumber::fromString(version.loaded);
     const int ahead = loaded.minorVersion() - compiled.minorVersion();
     const bool isStrict = version.name == "LibTorch" || version.name == "OpenCV";
-    return !compiled.isNull() && (compiled.majorVersion() != loaded.majorVersion() ||
-                                  (ahead < 0 && version.name != "PJRT") || (ahead > 0 && isStrict));
+    return !compiled.isNull() && !loaded.isNull() &&
+           (compiled.majorVersion() != loaded.majorVersion() || (ahead < 0 && version.name != "PJRT") ||
+            (ahead > 0 && isStrict));
 }
 
 QStringList idleCards(const DeviceReport& report) {
@@ -133,6 +134,9 @@ QStringList findingsOf(const DeviceReport& report) {
 }
 
 QString describe(const Version& version) {
+    if (version.loaded.isEmpty()) {
+        return fill(tr("%1: compiled with %2, and not started"), version.name, version.compiled);
+    }
     return version.compiled.isEmpty()
                ? fill("%1 %2", version.name, version.loaded)
                : fill(tr("%1 %2 (compiled with %3)"), version.name, version.loaded, version.compiled);

@@ -20,7 +20,7 @@ Machine thisMachine() {
         .cores = QThread::idealThreadCount(),
         .memory = usableMemory(),
         .cards = cardMakers(),
-        .versions = {{"Pupil", PUPIL_VERSION, PUPIL_VERSION},
+        .versions = {{"Pupil", {}, PUPIL_VERSION},
                      {"LibTorch",
                       fill("%1.%2.%3", TORCH_VERSION_MAJOR, TORCH_VERSION_MINOR, TORCH_VERSION_PATCH),
                       fill("%1.%2.%3", torch >> 56, (torch >> 48) & 0xff, (torch >> 40) & 0xff)},

@@ -71,7 +71,7 @@ void Run::begin() {
         return;
     }
     epoch.seconds = m_job.seconds() - began;
-    m_folder.log(epoch);
+    log(epoch);
     m_watch.afterEpoch(epoch);
 }
 
@@ -143,11 +143,19 @@ void Run::logProfile() {
     m_folder.log(m_profile);
 }
 
+/// The profile goes before an epoch, so that a finished run's log ends with its last epoch.
+void Run::log(const Event& event) {
+    if (std::holds_alternative<EpochEvent>(event)) {
+        logProfile();
+    }
+    m_folder.log(event);
+}
+
 FitResult Run::train() {
     const double began = m_job.seconds();
     const auto clock = [this] { return m_job.seconds(); };
     NanGuard guard;
-    Reporter reporter([this](const Event& event) { m_folder.log(event); });
+    Reporter reporter([this](const Event& event) { log(event); });
     Ticker profiler(clock, [this] { logProfile(); });
     BetweenSteps marker([this] { m_logBytes = m_folder.logBytes(); });
     Checkpointer checkpointer(m_setup.config.checkpointSeconds, clock,
@@ -189,8 +197,6 @@ TrainingResult Run::finish(RunRecord record) {
                                     : FitResult{.imagesPerSecond = (m_setup.dataset.count(Split::Train) +
                                                                     m_setup.dataset.count(Split::Valid)) /
                                                                    (m_job.seconds() - began)};
-
-    logProfile();
 
     const QList<EpochEvent>& epochs = m_watch.epochs();
     const EpochEvent kept = m_setup.config.keep == Keep::Best ? bestOf(epochs) : epochs.last();

@@ -20,6 +20,7 @@ private:
     [[nodiscard]] FitResult train();
     void rescue(const Position& position);
     void logProfile();
+    void log(const Event& event);
     void keepBest();
     void save(const Position& position);
     [[nodiscard]] TensorMap weights() const { return m_task.model().network().state(); }

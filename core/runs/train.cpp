@@ -129,7 +129,12 @@ TrainingResult followRun(const QString& runPath, Job& job, const EventSink& sink
                     {}, Error::Kind::System)
             .about(runPath);
     }
-    return resultOfFinished(runPath, readSnapshot(runPath), job);
+    try {
+        return resultOfFinished(runPath, readSnapshot(runPath), job);
+    } catch (const Error& error) {
+        throw Error(fill(tr("The run has finished, but cannot be evaluated here. %1"), error.message()),
+                    fill(tr("Its model is %1."), run.modelPath()));
+    }
 }
 
 RateSearch findClassifierRate(const Dataset& dataset, const TrainingConfig& config, const RateSweep& sweep,

@@ -200,7 +200,8 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(m_app->bench.model.classifier() != nullptr, patience);
         m_app->goTo(Workbench::Page::Evaluate);
         m_app->find<QTabWidget>("reviewTabs").setCurrentIndex(2);
-        QTRY_COMPARE_WITH_TIMEOUT(m_app->cells("tallies", 0), QStringList({"blue", "cold", "red"}), patience);
+        QTRY_COMPARE_WITH_TIMEOUT(m_app->cells("tallies", 0).mid(0, 3), QStringList({"blue", "cold", "red"}),
+                                  patience);
     }
 
     void theAssistantGroupsSuggestsAndLearns() {

@@ -2,6 +2,7 @@
 
 #include "core/base/file_names.h"
 #include "core/project/location.h"
+#include "core/records/run_files.h"
 #include "ui/augment/augment_page.h"
 #include "ui/data/data_page.h"
 #include "ui/devices/devices_page.h"
@@ -27,6 +28,21 @@
 #include <QScreen>
 
 namespace pupil::ui {
+
+namespace {
+
+/// A run may have been trained into the folder of its pictures, which is then what the user means.
+bool isRunToFollow(const QString& folder) {
+    if (!isRunFolder(folder)) {
+        return false;
+    }
+    const auto isRunFile = [](const QDirListing::DirEntry& entry) {
+        return std::ranges::contains(run_files::all, QString(u'/' + entry.fileName()));
+    };
+    return QFile::exists(folder + run_files::lock) || std::ranges::all_of(QDirListing(folder), isRunFile);
+}
+
+} // namespace
 
 MainWindow::MainWindow(Workbench& bench)
     : m_bench(bench), m_rail(new Rail), m_messages(new MessageBar(bench)), m_dataPage(new DataPage(bench)) {
@@ -88,7 +104,7 @@ void MainWindow::openPaths(const QStringList& paths) {
         (page == Workbench::Page::Predict || (page > Workbench::Page::Health && first.isFile()));
     if (suffix == "safetensors") {
         m_bench.openModel(first.filePath());
-    } else if (first.isDir() && isRunFolder(first.filePath())) {
+    } else if (isRunToFollow(first.filePath())) {
         m_bench.follow(first.absoluteFilePath());
     } else if (isProjectFile(first.filePath())) {
         m_bench.open(first.filePath());

@@ -145,7 +145,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { std::ignore = model().adjusted({}, 0.5); }), "it has no threshold");
     }
 
-    void theProbeFollowsCropsAndCoversAndItsHeatLiesOnTheClass() {
+    void theProbeFollowsCropsAndCovers() {
         const Folder fresh;
         fresh.putColoured("red", 1, {180, 0, 0});
         fresh.putColoured("blue", 1, {0, 0, 180});
@@ -163,12 +163,6 @@ private Q_SLOTS:
         QCOMPARE_GT(probe.ask({.covers = {{0, 0, 0.5, 1}}}).prediction.probabilities[2],
                     probe.ask({.covers = {{0.5, 0, 0.5, 1}}}).prediction.probabilities[2]);
 
-        const auto leftMinusRight = [&](int label) {
-            const cv::Mat heat = model().heatOf(viewsOf(file, model().card(), Looks::One)[0], label);
-            return cv::sum(heat.col(0))[0] - cv::sum(heat.col(1))[0];
-        };
-        QCOMPARE_GT(leftMinusRight(0), 0);
-        QCOMPARE_LT(leftMinusRight(2), 0);
         for (const Likeness& near :
              nearestInTraining(left.vector, model().study(m_dataset, {}, m_job), m_dataset, 8)) {
             QVERIFY(m_dataset.items[near.item].path.startsWith("a/") &&

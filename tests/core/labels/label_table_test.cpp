@@ -187,7 +187,7 @@ private Q_SLOTS:
                                      "__/1.png", "a_b/2.png"}));
         VERIFY_CONTAINS(errorOf([&] { exportFolders(dataset, out.path(), m_job); }), "not empty");
         VERIFY_CONTAINS(errorOf([&] { exportTable(dataset, photos.filePath("red/1.png"), m_job); }),
-                        "1.png: This file is not a table");
+                        "1.png: This file is of another kind");
         VERIFY_CONTAINS(errorOf([&] { exportFolders(dataset, photos.filePath("new"), m_job); }),
                         "among the project's own");
     }

@@ -128,12 +128,14 @@ private Q_SLOTS:
                         "The disk is too full");
     }
 
-    void aBatchThatCannotFitInMemoryIsRefused() {
+    void aBatchThatCannotFitInMemoryIsSplit() {
         TrainingConfig config = quickConfig();
         config.size = largestSize;
         config.batchSize = batchLimit;
-        VERIFY_CONTAINS(errorOf([&] { train(datasetOf(numbered("a/%1.jpg", 10'000) << "b/1.jpg"), config); }),
-                        "A batch of 8001 pictures of size 2048 needs about");
+        const Setup setup = setUp(datasetOf(numbered("a/%1.jpg", 10'000) << "b/1.jpg"), config, m_job);
+        VERIFY_CONTAINS(setup.warnings.join(u' '), "8001 pictures of size 2048 at a time need about");
+        QCOMPARE_LT(setup.config.microBatch.value_or(8001), 8001);
+        QCOMPARE(setUp(setup.dataset, setup.config, m_job).config, setup.config);
     }
 
     void aPictureThatVanishesIsNamed() {

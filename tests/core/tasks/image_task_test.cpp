@@ -62,6 +62,28 @@ private Q_SLOTS:
                         "answers are not numbers");
     }
 
+    /// The head is set by hand, so that the answer does not hang on the luck of a short training.
+    void heatLiesOnTheClass() {
+        ImageModel model({.backbone = "resnet18", .head = Head::Plain, .classes = {"red", "blue"}});
+        model.network().randomise(1);
+        const std::vector colours{cv::Mat(64, 512, CV_8UC3, cv::Scalar(200, 0, 0)),
+                                  cv::Mat(64, 512, CV_8UC3, cv::Scalar(0, 0, 200))};
+        const cv::Mat vectors = Inference(model).outputs(colours).vectors;
+        model.network()
+            .state()
+            .at("fc.weight")
+            .detach()
+            .copy_(at::from_blob(vectors.data, {2, vectors.cols}));
+        cv::Mat halves;
+        cv::hconcat(colours, halves);
+        for (const int label : {0, 1}) {
+            const cv::Mat heat = Inference(model).heatOf(halves, label);
+            QCOMPARE(heat.size(), cv::Size(32, 2));
+            QCOMPARE_GT(cv::mean(heat.col(label == 0 ? 8 : 24))[0], 0.3);
+            QCOMPARE_LT(cv::mean(heat.col(label == 0 ? 24 : 8))[0], 0.05);
+        }
+    }
+
     void aRateSearchLeavesWeightsAndOptimiserAsTheyWere() {
         const auto searched = makeTask();
         const auto untouched = makeTask();
