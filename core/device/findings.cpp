@@ -103,7 +103,7 @@ QStringList slownessOf(const Device& device, Precision precision, const Device& 
             timed->outcome == Check::Outcome::OnCpu
                 ? fill(tr(" It lacks %1, for which data goes to the CPU and back."), timed->detail)
                 : QString();
-        warnings << fill(tr("%1 is slower than the CPU: %2 against %3.%4 The device auto passes it over."),
+        warnings << fill(tr("%1 is slower than the CPU: %2 against %3.%4 Auto does not choose it."),
                          device.title, speedText(device.speed()), speedText(cpu.speed()), why);
     }
     return warnings;

@@ -169,7 +169,8 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
     library.impl("_copy_from_and_resize", copyAndResize);
     library.impl("as_strided", at::native::as_strided_tensorimpl);
     library.impl("view", at::native::view);
-    library.impl("_has_compatible_shallow_copy_type", [](const at::Tensor& /*self*/, const at::Tensor& /*from*/) { return true; });
+    library.impl("_has_compatible_shallow_copy_type",
+                 [](const at::Tensor& /*self*/, const at::Tensor& /*from*/) { return true; });
     library.impl("_reshape_alias", at::native::_reshape_alias);
     for (const c10::OperatorName& name : pupil::operatorsLacking(backend)) {
         if (!has("lacks") || !name.name.contains("max_pool")) {

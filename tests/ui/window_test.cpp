@@ -60,6 +60,7 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(!(app.shownText("trainSuccess") + app.shownText("trainFailure")).isEmpty(),
                                  patience);
         app.click("toEvaluate");
+        app.settle();
         QCOMPARE_GE(app.shownText("accuracy").chopped(1).toDouble(), 80);
 
         app.openAndWait(m_colours.path());

@@ -67,8 +67,10 @@ DevicesPage::DevicesPage(Workbench& bench)
       m_machine(named("machine", hintLabel())) {
     QHBoxLayout* top = row({m_again, m_copy});
     top->insertWidget(0, holder(column({m_choice, m_age})), 1);
-    QVBoxLayout* content = column({holder(top), m_failure, m_findings, m_table, m_chosen, m_reason,
-                                   m_checkTable, heading(tr("This machine")), m_machine});
+    QWidget* details =
+        holder(column({m_table, m_chosen, m_reason, m_checkTable, heading(tr("This machine")), m_machine}));
+    details->hide();
+    QVBoxLayout* content = column({holder(top), m_failure, m_findings, details});
     content->addStretch();
     setLayout(column({scrolling(content)}));
     layout()->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
@@ -85,6 +87,7 @@ DevicesPage::DevicesPage(Workbench& bench)
         Q_EMIT m_bench.data.said(tr("The report is on the clipboard, for pasting into a bug report."));
     });
     connect(&state, &DeviceState::changed, this, &DevicesPage::showReport);
+    connect(&state, &DeviceState::changed, details, &QWidget::show);
     connect(&state.checker(), &JobRunner::failed, m_failure, &Notice::say);
     for (JobRunner* runner : {&state.checker(), &bench.training.runner()}) {
         connect(runner, &JobRunner::stateChanged, this, &DevicesPage::showState);

@@ -83,6 +83,7 @@ void StatusBar::watch(JobRunner& runner, const std::function<void()>& stop) {
     };
     connect(timer, &QTimer::timeout, this, refresh);
     connect(&runner, &JobRunner::stateChanged, this, refresh);
+    refresh();
 }
 
 } // namespace pupil::ui

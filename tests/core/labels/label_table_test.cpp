@@ -189,7 +189,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { exportTable(dataset, photos.filePath("red/1.png"), m_job); }),
                         "1.png: This file is of another kind");
         VERIFY_CONTAINS(errorOf([&] { exportFolders(dataset, photos.filePath("new"), m_job); }),
-                        "among the project's own");
+                        "among the pictures themselves");
     }
 
     void theRealScenesHaveFiveClasses() {
