@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/runs/worker.h"
 #include "core/team/launch.h"
+#include "core/training/config.h"
 
 #include <QCoreApplication>
 #include <QFile>

@@ -21,7 +21,7 @@ Version version() {
     refuse();
 }
 
-Executable compile(std::string /*program*/) {
+Executable compile(std::string /*program*/) { // NOLINT(performance-unnecessary-value-param): as declared
     refuse();
 }
 

@@ -53,8 +53,8 @@ LearningCharts learningCharts(const QList<std::pair<QString, RunLog>>& runs) {
     LearningCharts charts{.loss = {.xTitle = tr("Epoch"), .yTitle = tr("Loss")},
                           .accuracy = {.xTitle = tr("Epoch"), .yTitle = tr("Validation accuracy (%)")}};
     for (int colour = 0; const auto& [name, log] : runs) {
-        const auto titled = [&](const QString& what) {
-            return runs.size() == 1 ? what : fill("%1: %2", name, what.toLower());
+        const auto titled = [&runs, prefix = QString(name + ": ")](const QString& what) {
+            return runs.size() == 1 ? what : prefix + what.toLower();
         };
         Series training{.name = titled(tr("Training")), .colour = colour, .look = Series::Look::Dashed};
         Series validation{.name = titled(tr("Validation")), .colour = colour, .look = Series::Look::Marked};

@@ -4,7 +4,7 @@ namespace pupil {
 
 QDataStream& operator<<(QDataStream& stream, const cv::Mat& matrix) {
     stream << matrix.rows << matrix.cols;
-    stream.writeRawData(matrix.ptr<char>(), static_cast<qint64>(matrix.total() * sizeof(float)));
+    stream.writeRawData(matrix.ptr<char>(), qint64{sizeof(float)} * matrix.rows * matrix.cols);
     return stream;
 }
 
@@ -13,7 +13,7 @@ QDataStream& operator>>(QDataStream& stream, cv::Mat& matrix) {
     int columns = 0;
     stream >> rows >> columns;
     matrix = cv::Mat(rows, columns, CV_32F);
-    stream.readRawData(matrix.ptr<char>(), static_cast<qint64>(matrix.total() * sizeof(float)));
+    stream.readRawData(matrix.ptr<char>(), qint64{sizeof(float)} * matrix.rows * matrix.cols);
     return stream;
 }
 

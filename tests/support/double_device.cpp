@@ -89,7 +89,7 @@ const at::Tensor& resized(const at::Tensor& tensor, at::IntArrayRef sizes,
         tensor.unsafeGetTensorImpl()->set_storage_keep_dtype(fresh.storage());
         tensor.unsafeGetTensorImpl()->set_sizes_and_strides(sizes, fresh.strides(), 0);
     }
-    return tensor;
+    return tensor; // NOLINT(bugprone-return-const-ref-from-parameter): the operator's signature
 }
 
 at::Tensor copyFrom(const at::Tensor& from, const at::Tensor& to, bool /*nonBlocking*/) {

@@ -17,16 +17,16 @@ SaveButton::SaveButton(Figure figure) : m_figure(std::move(figure)) {
     setCursor(Qt::ArrowCursor);
     setPopupMode(InstantPopup);
     auto* formats = new QMenu(this);
-    for (const auto& [extension, title] :
-         {std::pair("png", tr("Picture (PNG)")), std::pair("pdf", tr("Drawing (PDF)")),
-          std::pair("csv", tr("Numbers (CSV)"))}) {
-        formats->addAction(title + u'…', this, [this, extension, title] {
-            if (const QString path = askWhereToSave(tr("Save the chart"), fill("chart.%1", extension),
-                                                    fill("%1 (*.%2)", title, extension), this);
-                !path.isEmpty()) {
-                save(path);
-            }
-        });
+    for (const auto& format : {std::pair("png", tr("Picture (PNG)")), std::pair("pdf", tr("Drawing (PDF)")),
+                               std::pair("csv", tr("Numbers (CSV)"))}) {
+        formats->addAction(
+            format.second + u'…', this, [this, extension = format.first, title = format.second] {
+                if (const QString path = askWhereToSave(tr("Save the chart"), fill("chart.%1", extension),
+                                                        fill("%1 (*.%2)", title, extension), this);
+                    !path.isEmpty()) {
+                    save(path);
+                }
+            });
     }
     setMenu(formats);
     connect(&m_writer, &JobRunner::failed, this, &SaveButton::refused);

@@ -51,7 +51,7 @@ void helpToPredict(const QByteArray& order, Job& job) {
     QByteArray weights;
     QString device;
     QStringList files;
-    Looks looks{};
+    Looks looks = Looks::One;
     unpack(order, weights, device, files, looks);
     const auto model = ImageModel::fromBytes(weights);
     model->moveTo(deviceOfWorker(device, placeOf(job).rankHere));

@@ -185,7 +185,10 @@ cv::Mat Inference::heatOf(const cv::Mat& view, int label) {
     // What all classes gain alike decides nothing in a softmax.
     const at::Tensor score = m_model.card().threshold ? logits[label] : logits[label] - logits.mean();
     const at::Tensor weights = torch::autograd::grad({score}, {map}).front().mean({2, 3}, true);
-    const at::Tensor heat = (weights * map.detach()).sum(1)[0].relu();
+    const at::Tensor parts = (weights * map.detach()).sum(1)[0];
+    // The cells share the rest of the score alike. A class that leans on its bias would otherwise have no
+    // heat.
+    const at::Tensor heat = (parts + (score.detach() - parts.sum()) / parts.numel()).relu();
     return toMatrix(heat / heat.max().clamp_min(1e-12));
 }
 

@@ -42,8 +42,9 @@ private Q_SLOTS:
             double pairs = 0;
             for (const auto& [first, high] : pictures) {
                 for (const auto& [second, low] : pictures) {
-                    pairs += first > second ? 1 : 0;
-                    right += first > second ? (high > low ? 0.5 : 0) + (high >= low ? 0.5 : 0) : 0;
+                    const double isPair = first > second ? 1 : 0;
+                    pairs += isPair;
+                    right += isPair * (high == low ? 0.5 : static_cast<double>(high > low));
                 }
             }
             QCOMPARE_LT(std::abs(Ranking(twoClasses(pictures), 1).rocArea().value_or(-1) - right / pairs),

@@ -1,6 +1,8 @@
 #include "core/records/diagnosis.h"
 #include "tests/support/suite.h"
 
+#include <numbers>
+
 using namespace pupil;
 using namespace pupil::test;
 
@@ -32,7 +34,7 @@ private Q_SLOTS:
             epochs.append({.epoch = i + 1, .trainLoss = training[i], .valid = {.loss = validation[i]}});
         }
         QString kinds;
-        for (const Diagnosis& diagnosis : diagnose({.guessingLoss = std::log(10)}, epochs)) {
+        for (const Diagnosis& diagnosis : diagnose({.guessingLoss = std::numbers::ln10}, epochs)) {
             kinds += keyOf(diagnosisChoices, diagnosis.kind);
         }
         QTEST(kinds, "expected");

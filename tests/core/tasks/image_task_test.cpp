@@ -82,6 +82,10 @@ private Q_SLOTS:
             QCOMPARE_GT(cv::mean(heat.col(label == 0 ? 8 : 24))[0], 0.3);
             QCOMPARE_LT(cv::mean(heat.col(label == 0 ? 24 : 8))[0], 0.05);
         }
+        // A class that every cell counts against, and that wins by its bias, has heat all the same.
+        model.network().state().at("fc.weight").detach()[0].sub_(1);
+        model.network().state().at("fc.bias").detach()[0].fill_(1e7);
+        QCOMPARE_GT(cv::mean(Inference(model).heatOf(halves, 0))[0], 0.5);
     }
 
     void aRateSearchLeavesWeightsAndOptimiserAsTheyWere() {
