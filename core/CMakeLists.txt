@@ -122,7 +122,7 @@ pupil_library(insight HEADER_SET core
     PUBLIC pupil_features pupil_project)
 
 # Apart, because ONNX's compile definitions do not go with the precompiled header.
-pupil_library(onnx SOURCES export/onnx_file.cpp PRIVATE Qt6::Core ONNX::onnx)
+pupil_library(onnx SOURCES export/onnx_file.cpp PRIVATE Qt6::Core ONNX::onnx protobuf::libprotobuf)
 pupil_library(export HEADER_SET core
     SOURCES export/model_export.cpp export/onnx_check.cpp export/predictions.cpp export/report.cpp
         export/snippets.cpp export/svg.cpp

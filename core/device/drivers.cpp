@@ -26,7 +26,6 @@ QList<Device> cudaCards(Device kind) {
         return number;
     };
     const QString version = twoParts(runtime);
-    // The runtime tells its version only with a driver.
     const int loaded = ask("cudaRuntimeGetVersion");
     kind.libraries = {{"CUDA", version, loaded > 0 ? twoParts(loaded) : QString()}};
     if (const int driver = ask("cudaDriverGetVersion"); driver > 0) {
