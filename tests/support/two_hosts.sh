@@ -24,6 +24,14 @@ for host in 1 2; do
     ip -n "$PUPIL_HOST_PREFIX$host" link set lo up
 done
 
+# The kernel can take a second to show a link as running, and until then MPI passes it over.
+for host in 1 2; do
+    for _ in {1..100}; do
+        [ "$(ip netns exec "$PUPIL_HOST_PREFIX$host" cat /sys/class/net/cable/operstate)" = up ] && break
+        sleep 0.1
+    done
+done
+
 # The two have one host name, so MPI must be told not to take the short cut through shared memory.
 MPIR_CVAR_NOLOCAL=1 UCX_TLS=tcp,self UCX_NET_DEVICES=cable FI_PROVIDER=tcp FI_TCP_IFACE=cable \
     ip netns exec "$first" "$launcher" -launcher ssh -launcher-exec "$(realpath "$0")" \
