@@ -19,7 +19,8 @@ void requireRoomFor(int workers) {
 
 QStringList workerCommand(int workers, const QStringList& arguments) {
     requireRoomFor(workers);
-    // Without the launcher's own clean-up, the first worker outlives another's death and saves a checkpoint.
+    // Without the launcher's own clean-up, the first worker mostly outlives another's death and saves a
+    // checkpoint.
     const QStringList launcher{PUPIL_MPIEXEC, "-launcher",    "fork",      "-hosts",
                                "127.0.0.1",   "-localhost",   "127.0.0.1", "-disable-auto-cleanup",
                                "-n",          toText(workers)};

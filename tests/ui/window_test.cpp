@@ -63,6 +63,7 @@ private Q_SLOTS:
         app.settle();
         QCOMPARE_GE(app.shownText("accuracy").chopped(1).toDouble(), 80);
 
+        app.goTo(Page::Data);
         app.openAndWait(m_colours.path());
         QCOMPARE(app.bench.training.config(), TrainingConfig());
         app.goTo(Page::Train);
