@@ -4,6 +4,7 @@ project(Pupil VERSION 0.1.0 LANGUAGES C CXX)
 option(PUPIL_BUILD_WINDOW "Build the window, which needs Qt Widgets and QCustomPlot" ON)
 option(PUPIL_BUILD_TESTS "Build the tests, benchmarks and parity tools" ON)
 option(PUPIL_WARNINGS_ARE_ERRORS "Fail on a compiler warning" ON)
+option(PUPIL_BATCH_SOURCES "Compile several of a library's files at once, which halves a full build" ON)
 
 set(PUPIL_CUDA_TORCH_DIR "" CACHE PATH "The folder torch of PyTorch's CUDA wheel, in place of an installed LibTorch")
 set(PUPIL_PJRT_DIR "" CACHE PATH "A folder with include/pjrt_c_api.h, without which there is no XLA device")

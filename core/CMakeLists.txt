@@ -81,9 +81,11 @@ else()
     target_sources(pupil_device PRIVATE device/pjrt_none.cpp)
 endif()
 
+file(GLOB families CONFIGURE_DEPENDS models/families/*.cpp)
 pupil_library(models HEADER_SET torch
-    SOURCES models/hlo_writer.cpp models/layers.cpp models/network.cpp models/operators.cpp models/registry.cpp
-        models/resnet.cpp models/safetensors.cpp models/stablehlo.cpp models/xla_layer.cpp
+    SOURCES models/dcgan.cpp models/hlo_writer.cpp models/layers.cpp models/more_layers.cpp models/network.cpp
+        models/operators.cpp models/registry.cpp models/row_networks.cpp models/safetensors.cpp models/stablehlo.cpp
+        models/weights.cpp models/xla_layer.cpp ${families}
     PUBLIC pupil_device pupil_hub PRIVATE pupil_kernels torch)
 
 pupil_library(training HEADER_SET core

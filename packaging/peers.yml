@@ -8,6 +8,7 @@ dependencies:
   - torchvision=0.28.0
   - fastai=2.8.7
   - timm=1.0.27
+  - transformers=5.17.0
   - safetensors=0.8.0
   - cleanlab=2.9.0
   - scikit-learn=1.9.1

@@ -14,12 +14,14 @@ namespace {
 
 struct Collector {
     QList<CsvRow> rows;
-    CsvRow row{.number = 1};
+    CsvRow row{.number = 1, .line = 1};
     qint64 cells = 0;
     int lastEnding = 0;
+    qsizetype breaks = 0; ///< Inside the row's cells.
 
     static void takeCell(void* bytes, size_t size, void* context) {
         auto& self = *static_cast<Collector*>(context);
+        self.breaks += QByteArrayView(static_cast<const char*>(bytes), static_cast<qsizetype>(size)).count('\n');
         if (++self.cells <= tableCellLimit) {
             self.row.cells
                 << QString::fromUtf8(static_cast<const char*>(bytes), static_cast<qsizetype>(size)).trimmed();
@@ -33,7 +35,9 @@ struct Collector {
         if (!std::ranges::all_of(self.row.cells, &QString::isEmpty)) {
             self.rows << self.row;
         }
-        self.row = {.number = self.row.number + (secondHalf ? 0 : 1)};
+        const int step = secondHalf ? 0 : 1;
+        self.row = {.number = self.row.number + step,
+                    .line = self.row.line + step + static_cast<int>(std::exchange(self.breaks, 0))};
     }
 };
 
@@ -57,7 +61,7 @@ QString readTableText(const QString& path) {
     return text;
 }
 
-QList<CsvRow> parseCsv(const QString& text, char separator) {
+QList<CsvRow> parseCsv(const QString& text, char separator, qsizetype enough) {
     csv_parser parser{};
     csv_init(&parser, CSV_REPALL_NL);
     const auto release = qScopeGuard([&] { csv_free(&parser); });
@@ -65,16 +69,23 @@ QList<CsvRow> parseCsv(const QString& text, char separator) {
     csv_set_blk_size(&parser, 1 << 20);
     const QByteArray bytes = text.toUtf8() + '\n';
     Collector collector;
-    csv_parse(&parser, bytes.constData(), bytes.size(), Collector::takeCell, Collector::takeRow, &collector);
+    constexpr qsizetype chunk = 1 << 16;
+    for (qsizetype at = 0; at < bytes.size() && collector.cells <= tableCellLimit; at += chunk) {
+        if (collector.rows.size() >= enough) {
+            return collector.rows;
+        }
+        csv_parse(&parser, bytes.constData() + at, std::min(chunk, bytes.size() - at), Collector::takeCell,
+                  Collector::takeRow, &collector);
+    }
     if (collector.cells > tableCellLimit) {
         throw Error(fill(tr("The table has more than the limit of %1 cells."), tableCellLimit),
-                    tr("Delete the columns that hold neither file names nor labels."));
+                    tr("Delete the columns or rows that are not needed."));
     }
     // The text ends in a line break, so a cell can only be left over if a quote swallowed that.
     const qint64 cells = collector.cells;
     csv_fini(&parser, Collector::takeCell, nullptr, &collector);
     if (collector.cells != cells) {
-        throw Error(fill(tr("A quote opens in row %1 and never closes."), collector.row.number),
+        throw Error(fill(tr("A quote opens in row %1 (line %2) and never closes."), collector.row.number, collector.row.line),
                     tr("Close it or remove it."));
     }
     return collector.rows;

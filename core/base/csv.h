@@ -3,10 +3,15 @@
 #include <QList>
 #include <QStringList>
 
+#include <array>
+#include <limits>
+
 namespace pupil {
 
 inline constexpr qint64 tableByteLimit = qint64{256} << 20;
 inline constexpr qint64 tableCellLimit = 20'000'000;
+
+inline constexpr std::array csvSeparators{',', ';', '\t', '|'};
 
 /// A byte-order mark to begin a table with. Without it, Excel takes UTF-8 for a local code page.
 inline constexpr const char* spreadsheetMark = "\xEF\xBB\xBF";
@@ -14,13 +19,16 @@ inline constexpr const char* spreadsheetMark = "\xEF\xBB\xBF";
 struct CsvRow {
     int number = 0; ///< From 1, as a spreadsheet counts.
     QStringList cells;
+    int line = 0; ///< Where it begins, as a text editor counts. A cell may have several.
 };
 
 /// The text of a UTF-8 file, or of a UTF-16 one with a byte-order mark. Throws an Error for anything else.
 [[nodiscard]] QString readTableText(const QString& path);
 
 /// The rows that hold anything, with their cells trimmed. Throws an Error if a quote is never closed.
-[[nodiscard]] QList<CsvRow> parseCsv(const QString& text, char separator);
+/// It may stop early once it has `enough` rows.
+[[nodiscard]] QList<CsvRow> parseCsv(const QString& text, char separator,
+                                     qsizetype enough = std::numeric_limits<qsizetype>::max());
 
 /// Whole or not at all, and over no file but another table.
 void writeTable(const QString& path, const QByteArray& lines);

@@ -71,6 +71,10 @@ QString quotedList(const QStringList& names) {
     return names.size() > shown ? fill(tr("%1 and %2 more"), list, names.size() - shown) : list;
 }
 
+QString plainName(const QString& name) {
+    return name.toLower().removeIf([](QChar c) { return !c.isLetterOrNumber(); });
+}
+
 bool naturalLess(QStringView a, QStringView b) {
     const int order = naturalCompare(a, b);
     return order != 0 ? order < 0 : a < b;

@@ -27,6 +27,9 @@ namespace pupil {
 [[nodiscard]] QString durationText(double seconds);
 [[nodiscard]] QString quotedList(const QStringList& names); ///< The first few, then how many more.
 
+/// A name without letter case, spaces or punctuation, for comparing.
+[[nodiscard]] QString plainName(const QString& name);
+
 /// Orders as people count: "2" before "10", letter case second. The same on every system and locale.
 [[nodiscard]] bool naturalLess(QStringView a, QStringView b);
 

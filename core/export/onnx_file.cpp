@@ -41,9 +41,14 @@ void fillIn(onnx::GraphProto& proto, const Graph& graph) {
     for (const Graph::Constant& constant : graph.constants) {
         onnx::TensorProto& tensor = *proto.add_initializer();
         tensor.set_name(constant.name);
-        tensor.set_data_type(onnx::TensorProto::FLOAT);
         tensor.mutable_dims()->Add(constant.shape.begin(), constant.shape.end());
-        tensor.set_raw_data(constant.values.data(), constant.values.size() * sizeof(float));
+        if (constant.wholes.empty()) {
+            tensor.set_data_type(onnx::TensorProto::FLOAT);
+            tensor.set_raw_data(constant.values.data(), constant.values.size() * sizeof(float));
+        } else {
+            tensor.set_data_type(onnx::TensorProto::INT64);
+            tensor.set_raw_data(constant.wholes.data(), constant.wholes.size() * sizeof(int64_t));
+        }
     }
     for (const Graph::Node& node : graph.nodes) {
         onnx::NodeProto& step = *proto.add_node();

@@ -13,7 +13,7 @@
 namespace pupil {
 namespace {
 
-constexpr const char* style =
+constexpr const char* styleSheet =
     "body{font:15px/1.45 sans-serif;max-width:980px;margin:2em auto;padding:0 "
     "1em;color:#222;background:#fff;overflow-wrap:anywhere}"
     "h2{margin-top:1.6em}table{border-collapse:collapse}td,th{padding:2px 14px 2px "
@@ -134,7 +134,7 @@ void writeReport(const QString& path, const QString& runPath, const std::optiona
         Markup("meta", {},
                {{"http-equiv", "Content-Security-Policy"},
                 {"content", "default-src 'none'; img-src data:; style-src 'unsafe-inline'"}}) +
-        Markup("title", title) + Markup("style", QString(style));
+        Markup("title", title) + Markup("style", QString(styleSheet));
     const Markup body = Markup("h1", title) + (run ? storyOf(*run) : Markup()) +
                         (review ? resultsOf(*review, job) : Markup()) + (run ? learningOf(*run) : Markup()) +
                         Markup("p", fill(tr("Written by Pupil %1."), PUPIL_VERSION));

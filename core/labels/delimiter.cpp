@@ -9,7 +9,7 @@
 namespace pupil {
 namespace {
 
-QString tidy(const QString& text) {
+QString tidyLabel(const QString& text) {
     return text.simplified().normalized(QString::NormalizationForm_C);
 }
 
@@ -57,7 +57,7 @@ bool joinsLabels(const QSet<QString>& cells, const QString& delimiter) {
 QString guessDelimiter(const QStringList& cells) {
     QSet<QString> distinct;
     for (const QString& cell : QSet(cells.begin(), cells.end())) {
-        distinct << tidy(cell);
+        distinct << tidyLabel(cell);
     }
     distinct.removeIf([](const QString& cell) { return cell.isEmpty() || isList(cell); });
     for (const QString delimiter : {";", "|"}) {
@@ -78,10 +78,10 @@ QStringList labelsInCell(const QString& cell, const QString& delimiter) {
     const bool list = isList(cell);
     QStringList labels = list ? cell.sliced(1, cell.size() - 2).split(u',') : QStringList{cell};
     if (!list && !delimiter.isEmpty()) {
-        labels = tidy(cell).split(delimiter);
+        labels = tidyLabel(cell).split(delimiter);
     }
     for (QString& label : labels) {
-        label = tidy(list ? label.trimmed().remove(quotes) : label);
+        label = tidyLabel(list ? label.trimmed().remove(quotes) : label);
     }
     labels.removeAll(QString());
     labels.removeDuplicates();

@@ -78,15 +78,13 @@ qsizetype headerRow(const Candidate& table) {
 
 } // namespace
 
-QString plainName(const QString& column) {
-    return column.toLower().removeIf([](QChar c) { return !c.isLetterOrNumber(); });
-}
+
 
 TableLayout layOut(const QString& text, const PathIndex& pictures, Job& job) {
     constexpr int columnsSearched = 64;
     Candidate best;
     std::optional<Error> fault;
-    for (const char separator : {',', ';', '\t', '|'}) {
+    for (const char separator : csvSeparators) {
         try {
             const QList<CsvRow> rows =
                 text.contains(QLatin1Char(separator)) ? parseCsv(text, separator) : QList<CsvRow>();

@@ -16,7 +16,6 @@ struct TableLayout {
 /// The separator and the column are those that name the most pictures. Throws an Error if none names any.
 [[nodiscard]] TableLayout layOut(const QString& text, const PathIndex& pictures, Job& job);
 
-/// A column's name without case, spaces or punctuation, for comparing.
-[[nodiscard]] QString plainName(const QString& column);
+
 
 } // namespace pupil

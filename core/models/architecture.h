@@ -6,7 +6,9 @@
 #include "core/hub/hub.h"
 
 #include <array>
+#include <optional>
 #include <span>
+#include <vector>
 
 namespace pupil {
 
@@ -20,24 +22,55 @@ inline constexpr std::array headChoices{
 inline constexpr int smallestSize = 8;
 inline constexpr int largestSize = 2048;
 
+/// Each channel goes to the network as (value / 255 - mean) / deviation. The defaults are ImageNet's.
+struct Normalisation {
+    std::array<double, 3> mean{0.485, 0.456, 0.406};
+    std::array<double, 3> deviation{0.229, 0.224, 0.225};
+    bool operator==(const Normalisation&) const = default;
+};
+
 struct Body;
 
 struct Backbone {
     const char* key;
     const char* title;
+    const char* timmName;
     HubWeights weights;
+    const char* licence;       ///< Of those weights.
+    qint64 parameters;         ///< Without a head.
     int trainingBytesPerPixel; ///< Roughly what the backward pass keeps, per pixel of a batch.
     Body (*build)();
+    Normalisation normalisation;
+    int leastSize = smallestSize;
+    int patch = 0; ///< The side of a transformer's patches.
+    /// For fine-tuning, from the first layers to the head. Unset: the recipe's usual rates.
+    std::optional<std::pair<double, double>> rates;
 };
 
+/// Lists the members of one family. Each file in families/ defines such a function.
+using BackboneFamily = std::vector<Backbone>();
+
 [[nodiscard]] std::span<const Backbone> backbones();
-[[nodiscard]] const Backbone& backboneNamed(const QString& key); ///< Throws an Error if there is none.
+/// By its key or timm's name, whatever the punctuation. Throws an Error if there is none.
+[[nodiscard]] const Backbone& backboneNamed(const QString& key);
+
+void requireLargeEnough(int size, const Backbone& backbone); ///< Throws an Error otherwise.
 
 struct Architecture {
     QString backbone = "resnet18";
     Head head = Head::ConcatPool;
     int outputs = 2;
 };
+
+/// How a model of ratings joins a user's factors with an item's.
+enum class Filter { Dot, Neural };
+
+inline constexpr std::array filterChoices{
+    Choice{Filter::Dot, "dot", QT_TR_NOOP("Dot product")},
+    Choice{Filter::Neural, "neural", QT_TR_NOOP("Neural")},
+};
+
+inline constexpr int factorLimit = 512;
 
 struct StageSummary {
     QString name;

@@ -18,6 +18,7 @@ struct Graph {
         Numbers shape;
         std::vector<float> values;
         const void* source = nullptr; ///< Identifies the tensor that it is a copy of, if any.
+        Numbers wholes;               ///< In place of `values`, for shapes and positions.
     };
     struct Node {
         std::string operation;
@@ -26,7 +27,12 @@ struct Graph {
         Attributes attributes;
     };
 
-    // Both return the name of the new value.
+    // Each returns the name of the new value.
+    std::string wholes(const Numbers& numbers) {
+        constant({std::ssize(numbers)}, {});
+        constants.back().wholes = numbers;
+        return constants.back().name;
+    }
     std::string constant(const Numbers& shape, std::vector<float> values) {
         return constants.emplace_back("weights" + std::to_string(constants.size()), shape, std::move(values))
             .name;
@@ -37,6 +43,7 @@ struct Graph {
             .output;
     }
 
+    int side = 0; ///< Of the input picture, for layers whose weights depend on it.
     std::vector<Constant> constants;
     std::vector<Node> nodes;
 };

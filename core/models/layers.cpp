@@ -1,5 +1,7 @@
 #include "core/models/layers.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/models/operators.h"
 
 #include <cmath>
@@ -8,13 +10,7 @@
 namespace pupil {
 namespace {
 
-std::string constantIn(Graph& graph, const at::Tensor& tensor) {
-    const at::Tensor plain = tensor.detach().cpu().contiguous();
-    const std::span values(plain.const_data_ptr<float>(), plain.numel());
-    std::string name = graph.constant(plain.sizes().vec(), {values.begin(), values.end()});
-    graph.constants.back().source = tensor.unsafeGetTensorImpl();
-    return name;
-}
+
 
 Graph::Attributes window(int64_t side, int64_t stride) {
     return {{"kernel_shape", Graph::Numbers(2, side)},
@@ -154,14 +150,7 @@ public:
     explicit Dropout(double probability) : m_kept(1 - probability) {}
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        if (!pass.training) {
-            return input;
-        }
-        const auto count = static_cast<int>(input.size(0));
-        const Rows rows = pass.rows.value_or(Rows{.count = count, .total = count});
-        const at::Tensor mask =
-            at::rand({rows.total, input.size(1)}, pass.random).narrow(0, rows.first, count) < m_kept;
-        return input * mask.to(input.options()) / m_kept;
+        return pass.training ? input * chanceMask(input, m_kept, pass).to(input.scalar_type()) / m_kept : input;
     }
     std::string describe(Graph& /*graph*/, const std::string& input) const override { return input; }
 
@@ -191,6 +180,25 @@ private:
 };
 
 } // namespace
+
+std::string constantIn(Graph& graph, const at::Tensor& tensor) {
+    const at::Tensor plain = tensor.detach().cpu().contiguous();
+    const std::span values(plain.const_data_ptr<float>(), plain.numel());
+    std::string name = graph.constant(plain.sizes().vec(), {values.begin(), values.end()});
+    graph.constants.back().source = tensor.unsafeGetTensorImpl();
+    return name;
+}
+
+at::Tensor chanceMask(const at::Tensor& rows, double probability, const Pass& pass) {
+    const auto count = static_cast<int>(rows.size(0));
+    const Rows part = pass.rows.value_or(Rows{.count = count, .total = count});
+    return (at::rand({part.total, rows.size(1)}, pass.random).narrow(0, part.first, count) < probability)
+        .to(rows.device());
+}
+
+std::string Layer::describe(Graph& /*graph*/, const std::string& /*input*/) const {
+    throw Error(tr("This kind of model cannot be exported."), tr("Use it through Pupil's command line."));
+}
 
 at::Tensor Layer::forwardOnto(const at::Tensor& input, const at::Tensor& residual, const Pass& pass) {
     return (forward(input, pass) + residual).relu_();

@@ -4,6 +4,7 @@
 // summary made on another thread must not change what a run learns.
 
 #include "core/models/graph.h"
+#include "core/models/safetensors.h"
 
 #include <ATen/core/Generator.h>
 #include <torch/nn/module.h>
@@ -37,6 +38,8 @@ struct Pass {
     at::ScalarType type = at::kFloat; ///< For the body's arithmetic. The weights and the head stay 32-bit.
     /// For passes with no gradients, between which the weights do not change. The first fills it.
     PackedWeights* packed = nullptr;
+    /// A transformer leaves the tokens that its last attention reads here, ready to take their gradient.
+    at::Tensor* tokens = nullptr;
 
     [[nodiscard]] bool usesBatchStatistics() const { return training && !fixedNorms; }
 };
@@ -50,8 +53,14 @@ public:
     /// Draws this layer's own starting weights, not its children's.
     virtual void initialise(const at::Generator& /*random*/) {}
     /// Adds what forward() does outside training to the graph, and returns the name of its result.
-    virtual std::string describe(Graph& graph, const std::string& input) const = 0;
+    /// Throws an Error for a layer that cannot be exported.
+    virtual std::string describe(Graph& graph, const std::string& input) const;
 };
+
+/// Adds a copy of the tensor to the graph, and returns its name.
+std::string constantIn(Graph& graph, const at::Tensor& tensor);
+/// For each cell of a batch of rows, true with that probability.
+[[nodiscard]] at::Tensor chanceMask(const at::Tensor& rows, double probability, const Pass& pass);
 
 using LayerPointer = std::shared_ptr<Layer>;
 
@@ -88,15 +97,21 @@ private:
 
 /// A part of a network that the summary lists, and that has one learning rate.
 struct Stage {
-    std::string name;
+    std::string name; ///< Begins its parameters' names. It may have dots, or be empty.
     LayerPointer layer;
     int group = 0;
 };
 
-/// A backbone without its head: pictures in, a map of `features` channels out.
+/// A backbone without its head.
 struct Body {
-    std::vector<Stage> stages;
-    int64_t features = 0;
+    std::vector<Stage> stages; ///< From pictures to a map, or to tokens.
+    /// From there to a row for each picture. With none, the head pools the map.
+    std::vector<Stage> neck;
+    int64_t features = 0;          ///< What the last of those gives.
+    std::string classifier = "fc"; ///< timm's name for the last layer.
+    /// Gives weights that its publisher has named otherwise timm's names.
+    TensorMap (*translate)(const TensorMap&) = nullptr;
+    bool runsOnXla = false;
 };
 
 } // namespace pupil

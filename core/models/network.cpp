@@ -1,44 +1,58 @@
 #include "core/models/network.h"
 
-#include <ATen/CPUGeneratorImpl.h>
+
 
 namespace pupil {
 namespace {
 
-std::vector<Stage> headStages(const Architecture& architecture, int64_t features, int group) {
+LayerPointer headLayers(const Architecture& architecture, int64_t features) {
     // An output layer that starts near zero guesses evenly. With weights of the usual size, a short run
     // spends most of its steps unlearning confident random answers.
     constexpr double outputSpread = 0.01;
     if (architecture.head == Head::Plain) {
-        return {{"pool", globalPool(false), group},
-                {"fc", linear(features, architecture.outputs, true, outputSpread), group}};
+        return linear(features, architecture.outputs, true, outputSpread);
     }
     constexpr int64_t hidden = 512;
-    const double hiddenSpread = std::sqrt(2.0 / static_cast<double>(2 * features));
+    const double hiddenSpread = std::sqrt(2.0 / static_cast<double>(features));
     const auto head = std::make_shared<Sequence>();
     for (const LayerPointer& layer :
-         {batchNorm(2 * features), dropout(0.25), linear(2 * features, hidden, false, hiddenSpread), relu(),
+         {batchNorm(features), dropout(0.25), linear(features, hidden, false, hiddenSpread), relu(),
           batchNorm(hidden), dropout(0.5), linear(hidden, architecture.outputs, false, outputSpread)}) {
         head->add(layer);
     }
-    return {{"pool", globalPool(true), group}, {"head", head, group}};
+    return head;
 }
 
-bool inHead(const std::string& name) {
-    return name.starts_with("fc.") || name.starts_with("head.");
+/// Heads for other classes, and what PyTorch counts for its norm layers.
+bool isForeignExtra(const std::string& name) {
+    return name.starts_with("fc.") || name.starts_with("head.") || name.starts_with("classifier.") ||
+           name.ends_with(".num_batches_tracked");
+}
+
+TensorMap stateOfStages(std::span<const Stage> stages) {
+    TensorMap tensors;
+    for (const Stage& stage : stages) {
+        tensors.merge(stateOf(*stage.layer, stage.name.empty() ? "" : stage.name + '.'));
+    }
+    return tensors;
 }
 
 } // namespace
 
-Network::Network(const Architecture& architecture) {
-    const Backbone& backbone = backboneNamed(architecture.backbone);
-    const Body body = backbone.build();
-    m_title = backbone.title;
-    m_stages = body.stages;
-    std::ranges::copy(headStages(architecture, body.features, body.stages.back().group + 1),
-                      std::back_inserter(m_stages));
+Network::Network(const Architecture& architecture)
+    : m_title(backboneNamed(architecture.backbone).title), m_body(backboneNamed(architecture.backbone).build()),
+      m_stages(m_body.stages) {
+    const int group = m_stages.back().group + 1;
+    const bool concatenates = m_body.neck.empty() && architecture.head == Head::ConcatPool;
+    if (m_body.neck.empty()) {
+        m_body.neck = {{"pool", globalPool(concatenates), group}};
+    }
+    std::ranges::copy(m_body.neck, std::back_inserter(m_stages));
+    m_stages.push_back({.name = concatenates ? "head" : m_body.classifier,
+                        .layer = headLayers(architecture, m_body.features * (concatenates ? 2 : 1)),
+                        .group = group});
     for (const Stage& stage : m_stages) {
-        add(stage.layer, stage.name);
+        add(stage.layer);
     }
 }
 
@@ -46,43 +60,46 @@ at::Tensor Network::forward(const at::Tensor& input, const Pass& pass) {
     return m_stages.back().layer->forward(features(input, pass), pass);
 }
 
+at::Tensor Network::pooled(at::Tensor map, const Pass& pass) {
+    for (const Stage& stage : m_body.neck) {
+        map = stage.layer->forward(map, pass);
+    }
+    return map;
+}
+
 at::Tensor Network::features(const at::Tensor& input, const Pass& pass) {
-    return m_stages.at(m_stages.size() - 2).layer->forward(map(input, pass), pass);
+    return pooled(map(input, pass), pass);
 }
 
 at::Tensor Network::map(const at::Tensor& input, const Pass& pass) {
-    return m_xlaBody ? m_xlaBody->forward(input, pass) : allBut(2, input.to(pass.type), pass);
+    return m_xlaBody ? m_xlaBody->forward(input, pass) : allBut(m_body.neck.size() + 1, input.to(pass.type), pass);
 }
 
 void Network::runBodyOnXla() {
+    if (!m_body.runsOnXla) {
+        throw Error(fill(tr("Pupil cannot give a %1 to an XLA device."), m_title),
+                    tr("Choose a ResNet, or another device."));
+    }
     Graph graph;
-    describeAllBut(2, graph, XlaLayer::inputName);
+    describeAllBut(m_body.neck.size() + 1, graph, XlaLayer::inputName);
     m_xlaBody = std::make_shared<XlaLayer>(std::move(graph), *this);
 }
 
-at::Tensor Network::logitsOfMap(const at::Tensor& map) {
-    return logitsOf(m_stages.at(m_stages.size() - 2).layer->forward(map, {}));
+at::Tensor Network::logitsOfMap(const at::Tensor& map, const Pass& pass) {
+    return logitsOf(pooled(map, pass));
 }
 
 std::vector<std::string> Network::outputNames() const {
     const Stage& head = m_stages.back();
     const auto layers = head.layer->named_children();
-    const std::string prefix = head.name + '.' + (layers.is_empty() ? "" : layers.back().key() + '.');
+    const std::string last = layers.is_empty() ? "" : layers.back().key() + '.';
     std::vector<std::string> names;
-    for (const auto& entry : named_parameters()) {
-        if (entry.key().starts_with(prefix)) {
-            names.push_back(entry.key());
+    for (const auto& entry : head.layer->named_parameters()) {
+        if (entry.key().starts_with(last)) {
+            names.push_back(head.name + '.' + entry.key());
         }
     }
     return names;
-}
-
-void Network::randomise(std::uint64_t seed) {
-    const at::NoGradGuard noGradients;
-    const at::Generator random = at::detail::createCPUGenerator(seed);
-    for (const auto& child : modules(false)) {
-        child->as<Layer>()->initialise(random);
-    }
 }
 
 void Network::loadAll(const TensorMap& tensors) {
@@ -94,47 +111,20 @@ void Network::loadBody(const TensorMap& tensors) {
 }
 
 void Network::copy(const TensorMap& tensors, bool withHead) {
-    const auto mismatch = [&](const QString& how, const std::string& name) {
-        return Error(fill(tr("These are not the weights of a %1: %2."), m_title,
-                          fill(how, QString::fromStdString(name))),
-                     tr("Choose the model that they were made for, or other weights."));
-    };
-    const TensorMap own = state();
-    for (const auto& [name, tensor] : tensors) {
-        if (!own.contains(name) && !inHead(name) && !name.starts_with(checkpointPrefix) &&
-            !name.ends_with(".num_batches_tracked")) {
-            throw mismatch(tr("it has no \"%1\""), name);
-        }
-    }
-    const at::NoGradGuard noGradients;
-    for (const auto& [name, tensor] : own) {
-        if (!withHead && inHead(name)) {
-            continue;
-        }
-        const auto given = tensors.find(name);
-        if (given == tensors.end() || given->second.sizes() != tensor.sizes()) {
-            throw mismatch(tr("\"%1\" is missing or has another shape"), name);
-        }
-        if (!given->second.isfinite().all().item<bool>()) {
-            throw mismatch(tr("\"%1\" holds NaN or infinity"), name);
-        }
-        tensor.copy_(given->second);
-    }
+    copyWeights(m_body.translate != nullptr ? m_body.translate(tensors) : tensors,
+                stateOfStages(std::span(m_stages).first(m_stages.size() - (withHead ? 0 : 1))), m_title,
+                isForeignExtra);
 }
 
 TensorMap Network::state() const {
-    TensorMap tensors;
-    for (const auto& kind : {named_parameters(), named_buffers()}) {
-        for (const auto& entry : kind) {
-            tensors[entry.key()] = entry.value();
-        }
-    }
-    return tensors;
+    return stateOfStages(m_stages);
 }
 
 void Network::setFrozen(bool frozen) {
-    for (const auto& entry : named_parameters()) {
-        entry.value().set_requires_grad(!frozen || inHead(entry.key()) || entry.value().dim() == 1);
+    for (const Stage& stage : m_stages) {
+        for (const at::Tensor& parameter : stage.layer->parameters()) {
+            parameter.set_requires_grad(!frozen || &stage == &m_stages.back() || parameter.dim() == 1);
+        }
     }
 }
 
@@ -147,6 +137,7 @@ std::vector<std::vector<at::Tensor>> Network::parameterGroups() const {
 }
 
 QList<StageSummary> summarise(const Architecture& architecture, int size) {
+    requireLargeEnough(size, backboneNamed(architecture.backbone));
     Network network(architecture);
     network.setFrozen(true);
     const at::NoGradGuard noGradients;
@@ -159,7 +150,7 @@ QList<StageSummary> summarise(const Architecture& architecture, int size) {
             sides << QString::number(side);
         }
         StageSummary row{
-            .name = QString::fromStdString(stage.name), .output = sides.join(" x "), .group = stage.group};
+            .name = stage.name.empty() ? "embedding" : QString::fromStdString(stage.name), .output = sides.join(" x "), .group = stage.group};
         for (const at::Tensor& parameter : stage.layer->parameters()) {
             row.parameters += parameter.numel();
             row.trainedWhenFrozen += parameter.requires_grad() ? parameter.numel() : 0;

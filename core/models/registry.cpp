@@ -1,38 +1,46 @@
 #include "core/models/architecture.h"
-#include "core/models/resnet.h"
+
+// Declares the function of a file in families/, and calls it.
+#define PUPIL_FAMILY(function)                                                                               \
+    [] {                                                                                                     \
+        extern BackboneFamily function; /* NOLINT(bugprone-macro-parentheses) */                             \
+        return function();                                                                                   \
+    }()
 
 namespace pupil {
 
 std::span<const Backbone> backbones() {
-    static const auto all = std::to_array<Backbone>({
-        {"resnet18",
-         "ResNet-18",
-         {"timm/resnet18.a1_in1k", "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612"},
-         450,
-         [] { return resNet(ResidualBlock::Basic, {2, 2, 2, 2}); }},
-        {"resnet34",
-         "ResNet-34",
-         {"timm/resnet34.a1_in1k"},
-         650,
-         [] { return resNet(ResidualBlock::Basic, {3, 4, 6, 3}); }},
-        {"resnet50",
-         "ResNet-50",
-         {"timm/resnet50.a1_in1k", "773525d5821de224f8f30c33377b7a795d7863e08522698200d3217d3f2a41bb"},
-         1700,
-         [] { return resNet(ResidualBlock::Bottleneck, {3, 4, 6, 3}); }},
-    });
+    static const std::vector<Backbone> all = [] {
+        std::vector<Backbone> members;
+        for (const std::vector<Backbone>& family : {
+                 PUPIL_FAMILY(resNets),
+                 PUPIL_FAMILY(mobileNets),
+                 PUPIL_FAMILY(convNexts),
+                 PUPIL_FAMILY(transformers),
+             }) {
+            members.insert(members.end(), family.begin(), family.end());
+        }
+        return members;
+    }();
     return all;
 }
 
 const Backbone& backboneNamed(const QString& key) {
     QStringList keys;
     for (const Backbone& backbone : backbones()) {
-        if (key.compare(backbone.key, Qt::CaseInsensitive) == 0) {
+        if (plainName(key) == plainName(backbone.key) || plainName(key) == plainName(backbone.timmName)) {
             return backbone;
         }
         keys << backbone.key;
     }
     throw Error(fill(tr("\"%1\" is not a known model."), key), fill(tr("Choose from %1."), keys.join(", ")));
+}
+
+void requireLargeEnough(int size, const Backbone& backbone) {
+    if (size < backbone.leastSize) {
+        throw Error(fill(tr("Pictures of %1 x %1 are too small for a %2."), size, backbone.title),
+                    fill(tr("Choose a size of at least %1, or another model."), backbone.leastSize));
+    }
 }
 
 } // namespace pupil

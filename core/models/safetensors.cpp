@@ -39,6 +39,20 @@ void requireHeader(QByteArrayView bytes) {
     }
 }
 
+/// The header, and the numbers that follow it.
+std::pair<QJsonObject, QByteArrayView> splitAtHeader(const QByteArray& bytes) {
+    requireHeader(bytes);
+    const auto headerLength = qFromLittleEndian<qint64>(bytes.constData());
+    if (headerLength < 0 || headerLength > bytes.size() - lengthBytes) {
+        throw damaged();
+    }
+    const QJsonObject header = QJsonDocument::fromJson(bytes.sliced(lengthBytes, headerLength)).object();
+    if (header.isEmpty()) {
+        throw damaged();
+    }
+    return {header, QByteArrayView(bytes).sliced(lengthBytes + headerLength)};
+}
+
 at::Tensor parseTensor(const QJsonObject& entry, QByteArrayView data) {
     const at::ScalarType type = valueOf(numberTypes, entry["dtype"].toString(), tr("number type"));
     std::vector<int64_t> shape;
@@ -97,14 +111,12 @@ QByteArray readTensorFile(const QString& path) {
     return readFile(path, fileByteLimit);
 }
 
+QJsonObject parseMetadata(const QByteArray& bytes) {
+    return splitAtHeader(bytes).first.value(metadataKey).toObject();
+}
+
 TensorFile parseTensors(const QByteArray& bytes) {
-    requireHeader(bytes);
-    const auto headerLength = qFromLittleEndian<qint64>(bytes.constData());
-    if (headerLength < 0 || headerLength > bytes.size() - lengthBytes) {
-        throw damaged();
-    }
-    QJsonObject header = QJsonDocument::fromJson(bytes.sliced(lengthBytes, headerLength)).object();
-    const QByteArrayView data = QByteArrayView(bytes).sliced(lengthBytes + headerLength);
+    auto [header, data] = splitAtHeader(bytes);
     TensorFile file{.metadata = header.take(metadataKey).toObject()};
     qint64 unclaimed = data.size(); // so that tensors which overlap cannot multiply the memory
     for (auto entry = header.constBegin(); entry != header.constEnd() && unclaimed >= 0; ++entry) {

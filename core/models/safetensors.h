@@ -22,6 +22,7 @@ struct TensorFile {
 /// The bytes of a file, once its start shows it to be safetensors and its size is within the limit.
 [[nodiscard]] QByteArray readTensorFile(const QString& path);
 [[nodiscard]] TensorFile parseTensors(const QByteArray& bytes);
+[[nodiscard]] QJsonObject parseMetadata(const QByteArray& bytes); ///< Without copying the tensors.
 [[nodiscard]] QByteArray serialiseTensors(const TensorFile& file);
 void writeTensors(const QString& path, const TensorFile& file); ///< Whole or not at all.
 

@@ -32,7 +32,7 @@ Graph::Numbers shapeAfter(const HloWriter::Window& window, const Value& maps, in
     return {maps.shape[0], side(1), side(2), channels};
 }
 
-Step convolution(HloWriter& hlo, const Value& input, const Value& filter, HloWriter::Window window) {
+Step lowerConvolution(HloWriter& hlo, const Value& input, const Value& filter, HloWriter::Window window) {
     const auto pullBack = [&hlo, input, filter, window](const Value& gradient) -> Values {
         // How far the padded input goes on from where its last window begins.
         const auto rest = [&](int i) {
@@ -93,7 +93,7 @@ Step norm(HloWriter& hlo, const Values& inputs, double epsilon, Values* observed
 Step stepOf(HloWriter& hlo, const Graph::Node& node, const Values& inputs, Values* observed) {
     const Value& input = inputs[0];
     if (node.operation == "Conv") {
-        return convolution(hlo, input, inputs[1], windowOf(node));
+        return lowerConvolution(hlo, input, inputs[1], windowOf(node));
     }
     if (node.operation == "BatchNormalization") {
         return norm(hlo, inputs, std::get<float>(node.attributes.at("epsilon")), observed);
@@ -138,8 +138,9 @@ Lowered lower(const Graph& graph, const std::string& inputName, const Lowering& 
     HloWriter hlo(lowering.productType);
     std::vector arguments{inputName};
     std::map<std::string, Value> values{{inputName, hlo.argument(lowering.input)}};
-    for (const auto& [name, shape, numbers, source] : graph.constants) {
-        values[arguments.emplace_back(name)] =
+    for (const Graph::Constant& constant : graph.constants) {
+        const Graph::Numbers& shape = constant.shape;
+        values[arguments.emplace_back(constant.name)] =
             hlo.argument(shape.size() == 4 ? Graph::Numbers{shape[0], shape[2], shape[3], shape[1]} : shape);
     }
     Lowered lowered;

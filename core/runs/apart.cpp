@@ -87,7 +87,7 @@ void listen(const std::shared_ptr<Job>& job) {
     job->cancel();
 }
 
-QByteArray carryOut(const Errand& errand, Job& job) {
+QByteArray perform(const Errand& errand, Job& job) {
     const EventSink sink = [](const Event& event) { answerParent(toJson(event)); };
     Setup setup = setUp(readSnapshot(errand.source), readConfig(errand.source + run_files::config), job);
     setup.warnings = errand.warnings;
@@ -136,7 +136,7 @@ void doErrand(const QString& folder, Team* team) try {
     });
     job->team = team;
     std::thread(listen, job).detach();
-    writeFile(folder + resultFile, carryOut(errand, *job));
+    writeFile(folder + resultFile, perform(errand, *job));
 } catch (const Cancelled&) {
     throw Error(tr("The work was cancelled."), {}, Error::Kind::System);
 } catch (const std::exception&) {

@@ -49,7 +49,7 @@ double Stepper::step(const StepSettings& settings, int batchSize, const Loss& lo
 
 double Stepper::differentiate(int batchSize, const Loss& loss) {
     keepBackwardOnThisThread();
-    const at::Tensor before = at::cat(m_statistics);
+    const at::Tensor before = statistics();
     try {
         // A batch that overflows is done again and not skipped: a short run has no steps to spare.
         for (;; undo(before)) {
@@ -104,7 +104,7 @@ std::optional<double> Stepper::joined(std::optional<double> loss, const at::Tens
     if (!m_exchange) {
         return loss;
     }
-    const at::Tensor changes = (at::cat(m_statistics) - statisticsBefore).cpu() / m_place.size;
+    const at::Tensor changes = (statistics() - statisticsBefore).cpu() / m_place.size;
     const at::Tensor news = at::tensor({loss.value_or(0), loss ? 0.0 : 1.0}).to(at::kFloat);
     const at::Tensor sums = m_exchange->finish(at::cat({news, changes}));
     setStatistics(statisticsBefore + sums.slice(0, 2).to(statisticsBefore.device()));
@@ -139,18 +139,24 @@ bool Stepper::unscale() {
     return std::isfinite(at::stack(sums).sum().item<double>());
 }
 
+at::Tensor Stepper::statistics() const {
+    std::vector parts{at::zeros({0}, m_parameters.front().options())}; // a network may have none
+    std::ranges::transform(m_statistics, std::back_inserter(parts), [](const at::Tensor& each) { return each.flatten(); });
+    return at::cat(parts);
+}
+
 void Stepper::setStatistics(const at::Tensor& flat) {
     for (int64_t next = 0; const at::Tensor& statistic : m_statistics) {
-        statistic.copy_(flat.narrow(0, std::exchange(next, next + statistic.numel()), statistic.numel()));
+        statistic.copy_(flat.narrow(0, std::exchange(next, next + statistic.numel()), statistic.numel()).view_as(statistic));
     }
 }
 
-void Stepper::undo(const at::Tensor& statistics) {
+void Stepper::undo(const at::Tensor& statisticsBefore) {
     m_isWhole = false;
     for (const at::Tensor& parameter : m_parameters) {
         parameter.mutable_grad().reset();
     }
-    setStatistics(statistics);
+    setStatistics(statisticsBefore);
     m_isWhole = true;
 }
 

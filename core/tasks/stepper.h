@@ -44,8 +44,9 @@ private:
                                                const at::Tensor& statisticsBefore);
     void splitFurther(int batchSize);
     [[nodiscard]] bool unscale(); ///< False if a gradient has overflowed.
+    [[nodiscard]] at::Tensor statistics() const; ///< A copy, in one row.
     void setStatistics(const at::Tensor& flat);
-    void undo(const at::Tensor& statistics);
+    void undo(const at::Tensor& statisticsBefore);
 
     std::vector<at::Tensor> m_parameters;
     std::vector<at::Tensor> m_statistics;

@@ -12,7 +12,7 @@ namespace pupil {
 namespace {
 
 constexpr int neighbourCount = 12;
-constexpr int rounds = 200;
+constexpr int layoutRounds = 200;
 constexpr int pushesPerPull = 5;
 
 /// Fits the points into a square from the origin, keeping their shape.
@@ -55,9 +55,9 @@ QList<QPointF> layOut(const cv::Mat& vectors, Job& job) {
     const Neighbours neighbours = nearestNeighbours(vectors, neighbourCount, job);
     Random random{1};
     QList<QPointF> points = startingPlaces(vectors, random);
-    for (int round = 0; round < rounds; ++round) {
-        job.report(tr("Drawing the map"), round, rounds);
-        const double rate = 1 - static_cast<double>(round) / rounds;
+    for (int round = 0; round < layoutRounds; ++round) {
+        job.report(tr("Drawing the map"), round, layoutRounds);
+        const double rate = 1 - static_cast<double>(round) / layoutRounds;
         for (int i = 0; i < vectors.rows; ++i) {
             for (int rank = 0; const Neighbour& neighbour : neighbours[i]) {
                 if (!random.chance(2.0 / (2 + rank++))) {

@@ -35,6 +35,7 @@ function(pupil_library name)
     target_link_libraries(pupil_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     if(arg_HEADER_SET)
         target_precompile_headers(pupil_${name} REUSE_FROM pupil_${arg_HEADER_SET}_headers)
+        set_target_properties(pupil_${name} PROPERTIES UNITY_BUILD ${PUPIL_BATCH_SOURCES} UNITY_BUILD_BATCH_SIZE 8)
     endif()
 endfunction()
 

@@ -1,4 +1,4 @@
-// For logits.py: pupil-logits MODEL WEIGHTS INPUT OUTPUT runs a backbone with timm's own head.
+// For logits.py: pupil-logits MODEL WEIGHTS INPUT OUTPUT runs a backbone with a plain head of 1,000.
 
 #include "core/base/files.h"
 #include "core/models/network.h"

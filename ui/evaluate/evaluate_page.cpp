@@ -15,7 +15,7 @@ namespace pupil::ui {
 namespace {
 
 constexpr std::array sources{Split::Valid, Split::Test, Split::Train}; // then another folder
-enum Tab { MatrixTab, MistakesTab, ClassesTab };
+enum ResultTab { MatrixTab, MistakesTab, ClassesTab };
 
 } // namespace
 
@@ -112,7 +112,7 @@ void EvaluatePage::showReview() {
                           : QString());
     m_warnings->say(state.warnings().join(u'\n'));
     if (review != nullptr) {
-        for (const Tab tab : {MatrixTab, MistakesTab}) {
+        for (const ResultTab tab : {MatrixTab, MistakesTab}) {
             m_tabs->setTabVisible(tab, !review->evaluation().isMultiLabel());
         }
     }

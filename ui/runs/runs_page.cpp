@@ -9,7 +9,7 @@
 namespace pupil::ui {
 namespace {
 
-QStringList rowOf(const RunInfo& run) {
+QStringList cellsOf(const RunInfo& run) {
     QStringList cells{run.name, run.record.began.toLocalTime().toString("yyyy-MM-dd HH:mm"),
                       titleOf(runStateChoices, run.state),
                       run.settings["model"].toString() + ", " + run.settings["preset"].toString(),
@@ -135,7 +135,7 @@ void RunsPage::showRuns() {
     const QList<RunInfo>& runs = bench().runs.runs();
     const bool sameRows = std::ranges::equal(m_shown, runs, {}, &RunInfo::path, &RunInfo::path);
     m_shown = runs;
-    m_runs->setRows(runs.size(), [runs](int row) { return rowOf(runs[row]); });
+    m_runs->setRows(runs.size(), [runs](int row) { return cellsOf(runs[row]); });
     setHasContent(!runs.isEmpty());
     if (!sameRows) {
         QItemSelection selection;

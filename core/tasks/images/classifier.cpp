@@ -145,7 +145,7 @@ cv::Mat Classifier::heatOf(const cv::Mat& view, int label) const {
 }
 
 Graph Classifier::graph(const std::string& input) const {
-    Graph graph;
+    Graph graph{.side = m_card.framing.size};
     const auto perChannel = [&](const std::array<double, 3>& values) {
         return graph.constant({1, 3, 1, 1}, {values.begin(), values.end()});
     };

@@ -16,6 +16,20 @@ cv::Mat toMatrix(const at::Tensor& tensor) {
         .clone();
 }
 
+at::Tensor heatOfMap(const at::Tensor& score, const at::Tensor& map) {
+    const at::Tensor weights = torch::autograd::grad({score}, {map}).front().mean({2, 3}, true);
+    const at::Tensor parts = (weights * map.detach()).sum(1)[0];
+    // The cells share the rest of the score alike. A class that leans on its bias would otherwise have no
+    // heat.
+    return parts + (score.detach() - parts.sum()) / parts.numel();
+}
+
+/// Attention reads each patch with a weight of its own, so the gradient is not averaged over them.
+at::Tensor heatOfTokens(const at::Tensor& score, const at::Tensor& tokens) {
+    const at::Tensor parts = (torch::autograd::grad({score}, {tokens}).front() * tokens.detach()).sum(2)[0].slice(0, 1);
+    return parts.view({std::lround(std::sqrt(parts.numel())), -1});
+}
+
 } // namespace
 
 std::unique_ptr<ImageModel> ImageModel::fromBytes(const QByteArray& bytes) {
@@ -30,6 +44,7 @@ std::unique_ptr<ImageModel> ImageModel::starting(ModelCard card, const TrainingC
                              ? fetchWeights(backboneNamed(config.model).weights, job)
                              : config.weights;
     job.report(tr("Building the model"));
+    card.normalisation = backboneNamed(card.backbone).normalisation;
     auto model = std::make_unique<ImageModel>(std::move(card));
     model->network().randomise(config.seed);
     if (!config.isFromScratch()) {
@@ -181,14 +196,11 @@ cv::Mat Inference::heatOf(const cv::Mat& view, int label) {
         const at::NoGradGuard noGradients;
         map = m_model.network().map(m_model.input({view}), {.packed = &m_packed});
     }
-    const at::Tensor logits = m_model.network().logitsOfMap(map.requires_grad_())[0];
+    at::Tensor tokens;
+    const at::Tensor logits = m_model.network().logitsOfMap(map.requires_grad_(), {.tokens = &tokens})[0];
     // What all classes gain alike decides nothing in a softmax.
-    const at::Tensor score = m_model.card().threshold ? logits[label] : logits[label] - logits.mean();
-    const at::Tensor weights = torch::autograd::grad({score}, {map}).front().mean({2, 3}, true);
-    const at::Tensor parts = (weights * map.detach()).sum(1)[0];
-    // The cells share the rest of the score alike. A class that leans on its bias would otherwise have no
-    // heat.
-    const at::Tensor heat = (parts + (score.detach() - parts.sum()) / parts.numel()).relu();
+    const at::Tensor score = m_model.card().threshold || logits.numel() == 1 ? logits[label] : logits[label] - logits.mean();
+    const at::Tensor heat = (tokens.defined() ? heatOfTokens(score, tokens) : heatOfMap(score, map)).relu();
     return toMatrix(heat / heat.max().clamp_min(1e-12));
 }
 

@@ -97,8 +97,9 @@ void ImageTask::obey(Order order, const QByteArray& details) {
 void ImageTask::setPlainHead(const cv::Mat& weights, const cv::Mat& biases) {
     const at::NoGradGuard noGradients;
     const TensorMap state = m_model->network().state();
-    state.at("fc.weight").copy_(at::from_blob(weights.data, {weights.rows, weights.cols}));
-    state.at("fc.bias").copy_(at::from_blob(biases.data, {biases.cols}));
+    const std::vector<std::string> names = m_model->network().outputNames();
+    state.at(names.at(0)).copy_(at::from_blob(weights.data, {weights.rows, weights.cols}));
+    state.at(names.at(1)).copy_(at::from_blob(biases.data, {biases.cols}));
     m_othersAreBehind = true;
 }
 

@@ -13,12 +13,7 @@ namespace pupil {
 inline constexpr int modelFormatVersion = 3;
 inline constexpr double temperatureLimit = 1e6;
 
-/// Each channel goes to the network as (value / 255 - mean) / deviation. The defaults are ImageNet's.
-struct Normalisation {
-    std::array<double, 3> mean{0.485, 0.456, 0.406};
-    std::array<double, 3> deviation{0.229, 0.224, 0.225};
-    bool operator==(const Normalisation&) const = default;
-};
+
 
 /// All that a model file says besides its weights.
 struct ModelCard {

@@ -1,11 +1,16 @@
-#include "core/models/resnet.h"
+// The ResNets of He, Zhang, Ren and Sun (2015). A bottleneck strides in its 3 x 3 convolution.
+
+#include "core/models/architecture.h"
+#include "core/models/layers.h"
 
 namespace pupil {
 namespace {
 
-class Block : public Sequence {
+enum class ResidualBlock { Basic, Bottleneck };
+
+class ResNetBlock : public Sequence {
 public:
-    Block(ResidualBlock kind, int64_t in, int64_t out, int64_t stride) {
+    ResNetBlock(ResidualBlock kind, int64_t in, int64_t out, int64_t stride) {
         if (kind == ResidualBlock::Basic) {
             addUnit(1, in, out, 3, stride, false);
             addUnit(2, out, out, 3, 1, true);
@@ -47,24 +52,52 @@ private:
     std::shared_ptr<Sequence> m_shortcut = register_module("downsample", std::make_shared<Sequence>());
 };
 
-} // namespace
-
+/// `depths` counts the blocks of each of the four stages.
 Body resNet(ResidualBlock kind, const std::array<int, 4>& depths) {
     Body body{.stages = {{"conv1", convolution(3, 64, 7, 2)},
                          {"bn1", batchNorm(64)},
                          {"act1", relu()},
                          {"maxpool", maxPool()}},
-              .features = 64};
+              .features = 64, .runsOnXla = true};
     for (int i = 0; i < 4; ++i) {
         const int64_t width = int64_t{kind == ResidualBlock::Basic ? 64 : 256} << i;
         const auto blocks = std::make_shared<Sequence>();
         for (int j = 0; j < depths.at(i); ++j) {
-            blocks->add(std::make_shared<Block>(kind, body.features, width, i > 0 && j == 0 ? 2 : 1));
+            blocks->add(std::make_shared<ResNetBlock>(kind, body.features, width, i > 0 && j == 0 ? 2 : 1));
             body.features = width;
         }
         body.stages.push_back({.name = "layer" + std::to_string(i + 1), .layer = blocks, .group = i / 2});
     }
     return body;
+}
+
+} // namespace
+
+std::vector<Backbone> resNets() {
+    return {{.key = "resnet18",
+             .title = "ResNet-18",
+             .timmName = "resnet18",
+             .weights = {"timm/resnet18.a1_in1k", "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612"},
+             .licence = "Apache-2.0",
+             .parameters = 11'176'512,
+             .trainingBytesPerPixel = 450,
+             .build = [] { return resNet(ResidualBlock::Basic, {2, 2, 2, 2}); }},
+            {.key = "resnet34",
+             .title = "ResNet-34",
+             .timmName = "resnet34",
+             .weights = {"timm/resnet34.a1_in1k"},
+             .licence = "Apache-2.0",
+             .parameters = 21'284'672,
+             .trainingBytesPerPixel = 650,
+             .build = [] { return resNet(ResidualBlock::Basic, {3, 4, 6, 3}); }},
+            {.key = "resnet50",
+             .title = "ResNet-50",
+             .timmName = "resnet50",
+             .weights = {"timm/resnet50.a1_in1k", "773525d5821de224f8f30c33377b7a795d7863e08522698200d3217d3f2a41bb"},
+             .licence = "Apache-2.0",
+             .parameters = 23'508'032,
+             .trainingBytesPerPixel = 1700,
+             .build = [] { return resNet(ResidualBlock::Bottleneck, {3, 4, 6, 3}); }}};
 }
 
 } // namespace pupil

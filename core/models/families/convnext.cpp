@@ -1,0 +1,71 @@
+// ConvNeXt, of Liu, Mao, Wu, Feichtenhofer, Darrell and Xie (2022).
+
+#include "core/models/architecture.h"
+#include "core/models/more_layers.h"
+
+namespace pupil {
+namespace {
+
+constexpr double convNextEpsilon = 1e-6;
+
+class ConvNextBlock : public Scaled {
+public:
+    explicit ConvNextBlock(int64_t width) : Scaled(width, 1e-6) {
+        add(generalConvolution({.in = width, .out = width, .kernel = 7, .padding = 3, .groups = width}), "conv_dw");
+        add(permutation({0, 2, 3, 1}));
+        add(layerNorm(width, convNextEpsilon), "norm");
+        add(perceptron(width, 4 * width), "mlp");
+    }
+
+    at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
+        return input + m_toMap->forward(Scaled::forward(input, pass), pass);
+    }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        return graph.add("Add", {input, m_toMap->describe(graph, Scaled::describe(graph, input))});
+    }
+
+private:
+    LayerPointer m_toMap = permutation({0, 3, 1, 2});
+};
+
+Body convNext(int64_t firstWidth, const std::array<int, 4>& depths) {
+    const auto stem = std::make_shared<Sequence>();
+    stem->add(generalConvolution({.in = 3, .out = firstWidth, .kernel = 4, .stride = 4}));
+    stem->add(layerNorm(firstWidth, convNextEpsilon, true));
+    Body body{.stages = {{"stem", stem}}, .classifier = "head.fc"};
+    for (int i = 0; i < 4; ++i) {
+        body.features = firstWidth << i;
+        const auto stage = std::make_shared<Sequence>();
+        if (i > 0) {
+            const auto halving = std::make_shared<Sequence>();
+            halving->add(layerNorm(body.features / 2, convNextEpsilon, true));
+            halving->add(generalConvolution({.in = body.features / 2, .out = body.features, .kernel = 2, .stride = 2}));
+            stage->add(halving, "downsample");
+        }
+        const auto blocks = std::make_shared<Sequence>();
+        for (int j = 0; j < depths.at(i); ++j) {
+            blocks->add(std::make_shared<ConvNextBlock>(body.features));
+        }
+        stage->add(blocks, "blocks");
+        body.stages.push_back({.name = "stages." + std::to_string(i), .layer = stage, .group = i / 2});
+    }
+    body.neck = {{"pool", globalPool(false), 1}, {"head.norm", layerNorm(body.features, convNextEpsilon), 1}};
+    return body;
+}
+
+} // namespace
+
+std::vector<Backbone> convNexts() {
+    return {{.key = "convnext-tiny",
+             .title = "ConvNeXt-Tiny",
+             .timmName = "convnext_tiny",
+             .weights = {"timm/convnext_tiny.fb_in22k_ft_in1k"},
+             .licence = "Apache-2.0",
+             .parameters = 27'820'128,
+             .trainingBytesPerPixel = 2100,
+             .build = [] { return convNext(96, {3, 3, 9, 3}); },
+             .leastSize = 32,
+             .rates = {{1e-5, 1e-3}}}};
+}
+
+} // namespace pupil
