@@ -11,11 +11,11 @@ int main(int argc, char** argv) {
     QApplication::setApplicationDisplayName("Pupil");
     QApplication::setApplicationVersion(PUPIL_VERSION);
     QCommandLineParser parser;
-    parser.setApplicationDescription(pupil::tr("A workbench for training picture classifiers."));
+    parser.setApplicationDescription(pupil::tr("A workbench for training models on pictures and tables."));
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("path", pupil::tr("A folder of pictures, a project or a model."),
-                                 "[FOLDER|PROJECT|MODEL]");
+    parser.addPositionalArgument("path", pupil::tr("A folder of pictures, a table, a project or a model."),
+                                 "[FOLDER|TABLE|PROJECT|MODEL]");
     parser.process(application);
 
     pupil::ui::installTheme();

@@ -6,7 +6,8 @@ pupil_header_set(core HEADERS ${core_headers} LINK Qt6::Core)
 pupil_header_set(torch HEADERS ${core_headers} <torch/nn/module.h> LINK Qt6::Core torch)
 
 pupil_library(base HEADER_SET core
-    SOURCES base/csv.cpp base/error.cpp base/file_names.cpp base/files.cpp base/sorted_copy.cpp base/text.cpp
+    SOURCES base/csv.cpp base/error.cpp base/file_names.cpp base/files.cpp base/numbers.cpp
+        base/sorted_copy.cpp base/text.cpp
     PUBLIC Qt6::Core PRIVATE libcsv)
 
 pupil_library(sql HEADER_SET core
@@ -37,8 +38,8 @@ pupil_library(imaging HEADER_SET core
 
 pupil_library(dataset HEADER_SET core
     SOURCES dataset/class_styles.cpp dataset/copies.cpp dataset/dataset.cpp dataset/dealer.cpp
-        dataset/label_rule.cpp dataset/proposal.cpp dataset/readiness.cpp dataset/sample.cpp dataset/scan.cpp
-        dataset/split.cpp
+        dataset/label_numbers.cpp dataset/label_rule.cpp dataset/proposal.cpp dataset/readiness.cpp
+        dataset/sample.cpp dataset/scan.cpp dataset/split.cpp
     PUBLIC pupil_jobs PRIVATE pupil_imaging pupil_vectors "${XXHASH_LIBRARY}")
 
 pupil_library(labels HEADER_SET core
@@ -46,14 +47,19 @@ pupil_library(labels HEADER_SET core
         labels/table_layout.cpp
     PUBLIC pupil_dataset)
 
+pupil_library(tables HEADER_SET core
+    SOURCES tables/cells.cpp tables/choices.cpp tables/columns.cpp tables/encoder.cpp tables/sheet.cpp
+        tables/table_data.cpp tables/table_project.cpp
+    PUBLIC pupil_dataset opencv_core)
+
 pupil_library(project HEADER_SET core
     SOURCES project/edits.cpp project/history.cpp project/intake.cpp project/location.cpp project/project.cpp
         project/reconcile.cpp project/store.cpp project/tables.cpp project/zip_archive.cpp
     PUBLIC pupil_labels PRIVATE pupil_imaging pupil_sql "${ZIP_LIBRARY}")
 
 pupil_library(metrics HEADER_SET core
-    SOURCES metrics/chart.cpp metrics/evaluation.cpp metrics/ranking.cpp metrics/reliability.cpp metrics/scores.cpp
-        metrics/standing.cpp
+    SOURCES metrics/chart.cpp metrics/evaluation.cpp metrics/ranking.cpp metrics/regression.cpp
+        metrics/reliability.cpp metrics/scores.cpp metrics/standing.cpp
     PUBLIC pupil_jobs)
 
 pupil_library(hub HEADER_SET core
@@ -90,8 +96,9 @@ pupil_library(models HEADER_SET torch
 
 pupil_library(training HEADER_SET core
     SOURCES training/callbacks.cpp training/config.cpp training/config_json.cpp training/events.cpp
-        training/learner.cpp training/profile.cpp training/rate_finder.cpp training/recipe.cpp training/schedule.cpp
-    PUBLIC pupil_imaging pupil_models)
+        training/learner.cpp training/measure.cpp training/profile.cpp training/rate_finder.cpp training/recipe.cpp
+        training/schedule.cpp
+    PUBLIC pupil_imaging pupil_metrics pupil_models)
 
 pupil_library(records HEADER_SET core
     SOURCES records/catalogue.cpp records/diagnosis.cpp records/run_folder.cpp records/run_lock.cpp
@@ -99,19 +106,22 @@ pupil_library(records HEADER_SET core
     PUBLIC pupil_dataset pupil_metrics pupil_training)
 
 pupil_library(tasks HEADER_SET torch
-    SOURCES tasks/adam.cpp tasks/gradient_exchange.cpp tasks/stepper.cpp tasks/images/classifier.cpp
-        tasks/images/embedder.cpp tasks/images/file_pass.cpp tasks/images/held_out.cpp tasks/images/image_model.cpp
-        tasks/images/image_plan.cpp tasks/images/image_task.cpp tasks/images/model_card.cpp
-        tasks/images/outputs.cpp tasks/images/picture_set.cpp tasks/images/views.cpp
-    PUBLIC pupil_dataset pupil_metrics pupil_team pupil_training pupil_vectors PRIVATE torch)
+    SOURCES tasks/adam.cpp tasks/gradient_exchange.cpp tasks/model_file.cpp tasks/network_task.cpp tasks/stepper.cpp
+        tasks/generation/generator_task.cpp tasks/generation/painting.cpp tasks/generation/picture_generator.cpp
+        tasks/images/classifier.cpp tasks/images/embedder.cpp tasks/images/file_pass.cpp tasks/images/held_out.cpp
+        tasks/images/image_model.cpp tasks/images/image_plan.cpp tasks/images/image_task.cpp
+        tasks/images/model_card.cpp tasks/images/outputs.cpp tasks/images/picture_set.cpp tasks/images/views.cpp
+        tasks/tables/row_pass.cpp tasks/tables/table_card.cpp tasks/tables/table_model.cpp tasks/tables/table_task.cpp
+    PUBLIC pupil_dataset pupil_tables pupil_team pupil_training pupil_vectors PRIVATE torch)
 
 pupil_library(features HEADER_SET core
     SOURCES features/calibration.cpp features/discriminant.cpp features/embedding.cpp features/feature_cache.cpp
     PUBLIC pupil_tasks PRIVATE pupil_sql)
 
 pupil_library(runs HEADER_SET torch
-    SOURCES runs/apart.cpp runs/checkpoint.cpp runs/estimate.cpp runs/pace.cpp runs/run.cpp runs/setup.cpp
-        runs/solved_head.cpp runs/train.cpp runs/worker.cpp
+    SOURCES runs/apart.cpp runs/checkpoint.cpp runs/estimate.cpp runs/here.cpp runs/kinds.cpp runs/pace.cpp
+        runs/run.cpp runs/setup.cpp runs/solved_head.cpp runs/train.cpp runs/worker.cpp
+        runs/subjects/generation.cpp runs/subjects/picture_run.cpp runs/subjects/pictures.cpp runs/subjects/tables.cpp
     PUBLIC pupil_features pupil_records PRIVATE torch)
 
 pupil_library(selftest HEADER_SET torch
@@ -120,12 +130,13 @@ pupil_library(selftest HEADER_SET torch
 
 pupil_library(insight HEADER_SET core
     SOURCES insight/duplicates.cpp insight/health.cpp insight/probe.cpp insight/query.cpp
-        insight/review.cpp insight/suggestions.cpp insight/wrong_labels.cpp
+        insight/recommendations.cpp insight/review.cpp insight/suggestions.cpp insight/table_review.cpp
+        insight/wrong_labels.cpp
     PUBLIC pupil_features pupil_project)
 
 # Apart, because ONNX's compile definitions do not go with the precompiled header.
 pupil_library(onnx SOURCES export/onnx_file.cpp PRIVATE Qt6::Core ONNX::onnx protobuf::libprotobuf)
 pupil_library(export HEADER_SET core
     SOURCES export/model_export.cpp export/onnx_check.cpp export/predictions.cpp export/report.cpp
-        export/snippets.cpp export/svg.cpp
+        export/samples.cpp export/snippets.cpp export/svg.cpp
     PUBLIC pupil_insight pupil_records PRIVATE pupil_onnx opencv_dnn)

@@ -4,7 +4,7 @@
 #include "app/cli/json.h"
 #include "core/labels/label_table.h"
 #include "core/metrics/scores.h"
-#include "core/tasks/images/classifier.h"
+#include "core/runs/subject.h"
 
 #include <CLI/CLI.hpp>
 
@@ -16,7 +16,8 @@ struct Report {
     QStringList lines;
 };
 
-[[nodiscard]] Report evaluationReport(const Evaluation& evaluation, const Scores& scores);
+/// `scores` are those of its classes, if it has such.
+[[nodiscard]] Report assessmentReport(const Assessment& assessment, const Scores& scores, TaskKind task);
 [[nodiscard]] Report predictionReport(const Prediction& answer, const QStringList& classes);
 
 [[nodiscard]] Report scanReport(const Dataset& dataset, const LabelTable& table);
@@ -37,10 +38,13 @@ Action trainCommand(CLI::App& app);
 Action sampleCommand(CLI::App& app);
 Action predictCommand(CLI::App& app);
 Action evaluateCommand(CLI::App& app);
+Action recommendCommand(CLI::App& app);
+Action generateCommand(CLI::App& app);
 Action explainCommand(CLI::App& app);
 Action exportCommand(CLI::App& app);
 Action runsCommand(CLI::App& app);
 Action reportCommand(CLI::App& app);
+Action modelsCommand(CLI::App& app);
 Action summaryCommand(CLI::App& app);
 Action doctorCommand(CLI::App& app);
 // These two are what Pupil starts as child processes.

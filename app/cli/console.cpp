@@ -43,14 +43,14 @@ void Console::show(const Event& event) {
                                : fill(tr("Training on %1: %2 epochs of %3 steps."), placeText(*start),
                                       start->epochs, start->stepsPerEpoch));
     } else if (const auto* step = std::get_if<StepEvent>(&event)) {
-        m_pace = fill(tr("  (loss %1, %2 images/s, %3 left)"), step->smoothLoss,
-                      qRound(step->imagesPerSecond), durationText(step->secondsLeft));
+        m_pace = fill(tr("  (loss %1, %2 %3/s, %4 left)"), step->smoothLoss, qRound(step->imagesPerSecond),
+                      examplesNoun(m_start.task), durationText(step->secondsLeft));
     } else if (const auto* epoch = std::get_if<EpochEvent>(&event)) {
         m_lastLine = m_job.seconds();
         const QStringList cells = epochTableRow(*epoch, m_start);
-        say(fill(tr("%1: training loss %2, validation loss %3, accuracy %4, %5"),
+        say(fill(tr("%1: training loss %2, validation loss %3, %4, %5"),
                  epoch->epoch == 0 ? cells[0] : fill(tr("Epoch %1 of %2"), epoch->epoch, m_start.epochs),
-                 cells[1], cells[2], cells[3], cells[4]));
+                 cells[1], cells[2], namedScoreText(epoch->valid), cells[4]));
     }
 }
 

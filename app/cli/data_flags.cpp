@@ -47,6 +47,7 @@ void addLabelFlags(CLI::App& app, DataFlags& flags) {
                 QHash<QString, QString>{{"none", ""}, {"space", " "}}.value(text, text);
         },
         "What joins several labels in a cell or a name: any text, space or none");
+    app.add_flag("--label-number", flags.isNumeric, "The labels are numbers to predict, and not classes");
     app.add_flag("--multi-label", flags.tableOptions.multiLabel,
                  "A picture can have several labels: every match of a regex, every row of a table");
 }
@@ -92,12 +93,15 @@ DatasetRules DataFlags::over(DatasetRules rules) const {
     rules.seed = seed.value_or(rules.seed);
     rules.groupPattern = groupPattern.value_or(rules.groupPattern);
     rules.multiLabel = rules.multiLabel || tableOptions.multiLabel;
+    rules.isNumeric = rules.isNumeric || isNumeric;
     return rules;
 }
 
 std::shared_ptr<DataFlags> addDataFlags(CLI::App& app) {
     auto flags = std::make_shared<DataFlags>();
-    addText(app, "DATA", flags->path, "A folder of pictures, or a .pupil project")->required();
+    addText(app, "DATA", flags->path,
+            "A folder of pictures, a .pupil project or, where the command takes one, a table")
+        ->required();
     addLabelFlags(app, *flags);
     addSplitFlags(app, *flags);
     return flags;
@@ -160,6 +164,7 @@ const Dataset& Data::load(const std::function<void()>& afterScan) {
 }
 
 const Dataset& Data::loadFor(const ModelCard& card) {
+    m_flags.isNumeric = m_flags.isNumeric || card.scale.has_value();
     load();
     if (const ProjectData& data = m_project.data(); m_project.file().isEmpty() && !data.rules.labels) {
         m_project.setRules(rulesFor(card, data.scan, data.rules, m_job), m_job);

@@ -17,6 +17,7 @@ struct DataFlags {
     std::optional<double> validShare;
     std::optional<quint32> seed;
     std::optional<QString> groupPattern;
+    bool isNumeric = false;
     QString table;
     TableOptions tableOptions; ///< Its delimiter and its multi-label switch go for a rule too.
 

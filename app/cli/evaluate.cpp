@@ -1,63 +1,107 @@
 #include "app/cli/command.h"
-#include "app/cli/data_flags.h"
-#include "app/cli/flags.h"
+#include "app/cli/subject_flags.h"
 #include "core/export/report.h"
+#include "core/insight/table_review.h"
 #include "core/records/catalogue.h"
 #include "core/tasks/images/held_out.h"
 
 namespace pupil::cli {
 namespace {
 
-Json topLossesOf(const Review& review) {
-    const Evaluation& evaluation = review.evaluation();
+struct EvaluateFlags {
+    std::shared_ptr<ModelFlags> model;
+    std::shared_ptr<DataFlags> data;
+    std::optional<Split> only;
+    QString report;
+    Notation notation;
+};
+
+/// `about` gives what tells of the picture or the row at a position.
+Json topLossesOf(const Assessment& assessment, const std::function<Json(int item)>& about) {
+    const Evaluation& evaluation = assessment.evaluation;
     Json losses = Json::array();
-    for (const int picture : review.byLoss.mid(0, 20)) {
-        const Item& item = review.item(picture);
-        QStringList answer;
-        for (const int label : evaluation.answer(picture)) {
-            answer << evaluation.classes()[label];
+    for (const int i : assessment.worstFirst().mid(0, 20)) {
+        Json& entry = losses.emplace_back(about(assessment.items[i]));
+        if (assessment.hasNumbers()) {
+            entry["value"] = assessment.regression.pairs[i].y();
+            entry["error"] = assessment.regression.error(i);
+            continue;
         }
-        losses.push_back({{"path", item.path},
-                          {"labels", review.dataset.namesOf(item.labels)},
-                          {"answer", answer},
-                          {"loss", evaluation.loss(picture)}});
+        entry["answer"] = Json::array();
+        for (const int label : evaluation.answer(i)) {
+            entry["answer"].push_back(evaluation.classes()[label]);
+        }
+        entry["loss"] = evaluation.loss(i);
     }
     return losses;
+}
+
+Report evaluatePictures(const Classifier& classifier, const EvaluateFlags& flags, Console& console) {
+    Job& job = console.job();
+    std::ignore = meansTable(flags.data->path, TaskKind::Images);
+    Data data(*flags.data, Data::Use::Read, console);
+    Dataset dataset = data.loadFor(classifier.card());
+    restoreSplits(dataset, classifier.card());
+    const QStringList warnings = toLines(dataset.unreadable) + whatIsLeftOut(dataset, classifier.card());
+    Console::warn(warnings);
+    const Review review = reviewOf(classifier.study(dataset, flags.only, job, {}, flags.model->looks),
+                                   dataset, classifier.card(), flags.only, job);
+    if (!flags.report.isEmpty()) {
+        writeReport(flags.report, runOf(flags.model->path), review, job);
+    }
+    Report report = assessmentReport(review.assessment, review.scores, TaskKind::Images);
+    if (!review.assessment.hasNumbers()) {
+        report.json["calibration"]["temperature"] = review.scores.temperature * classifier.card().temperature;
+    }
+    report.json["top_losses"] = topLossesOf(review.assessment, [&](int item) {
+        return Json{{"path", dataset.items[item].path},
+                    {"labels", dataset.namesOf(dataset.items[item].labels)}};
+    });
+    report.json["warnings"] = warnings;
+    return report;
+}
+
+Report evaluateRows(const TableModel& model, const EvaluateFlags& flags, Job& job) {
+    std::ignore = meansTable(flags.data->path, model.card().task);
+    if (!flags.report.isEmpty()) {
+        throw Error(tr("--report is for pictures."),
+                    tr("The command report shows the curves and settings of a table's run."));
+    }
+    const TableReview review =
+        reviewTable(model, readSheet(flags.data->path, job), flags.only, job, flags.notation);
+    Console::warn(review.warnings);
+    Report report = assessmentReport(review.assessment, review.scores, model.card().task);
+    report.json["top_losses"] =
+        topLossesOf(review.assessment, [&](int row) { return Json{{"line", review.sheet->rows[row].line}}; });
+    report.json["importance"] = Json::array();
+    const bool isNumber = review.assessment.hasNumbers();
+    report.lines << (isNumber ? tr("RMSE that is added when a column is shuffled:")
+                              : tr("Accuracy that is lost when a column is shuffled:"));
+    for (const auto& [column, score, loss] : review.importance) {
+        report.json["importance"].push_back({{"column", column}, {"score", score}, {"loss", loss}});
+        report.lines << fill("  %1\t%2", isNumber ? numberText(score) : percentText(score), column);
+    }
+    report.json["warnings"] = review.warnings;
+    return report;
 }
 
 } // namespace
 
 Action evaluateCommand(CLI::App& app) {
-    struct Flags {
-        QString only;
-        QString report;
-    };
-    const auto model = addModelFlags(app, ModelUse::Answers);
-    const auto flags = std::make_shared<Flags>();
-    addText(app, "--only", flags->only, "train|valid|test; by default every labelled picture counts");
+    const auto flags = std::make_shared<EvaluateFlags>(addModelFlags(app, ModelUse::Answers));
+    flags->data = addDataFlags(app);
+    addText(
+        app, "--only",
+        [&only = flags->only](const QString& text) { only = valueOf(splitChoices, text, tr("split")); },
+        "train|valid|test; by default all that is labelled counts");
     addText(app, "--report", flags->report, "Also write an HTML report");
+    addNotationFlags(app, flags->notation);
 
-    return [model, flags, dataFlags = addDataFlags(app)](Console& console) {
-        const auto only = flags->only.isEmpty()
-                              ? std::nullopt
-                              : std::optional(valueOf(splitChoices, flags->only, tr("split")));
-        const Classifier classifier = model->open(console.job());
-        Job& job = console.job();
-        Data data(*dataFlags, Data::Use::Read, console);
-        Dataset dataset = data.loadFor(classifier.card());
-        restoreSplits(dataset, classifier.card());
-        const QStringList warnings = toLines(dataset.unreadable) + whatIsLeftOut(dataset, classifier.card());
-        Console::warn(warnings);
-        const Review review = reviewOf(classifier.study(dataset, only, job, {}, model->looks), dataset,
-                                       classifier.card(), only, job);
-        if (!flags->report.isEmpty()) {
-            writeReport(flags->report, runOf(model->path), review, job);
-        }
-        Report report = evaluationReport(review.evaluation(), review.scores);
-        report.json["calibration"]["temperature"] = review.scores.temperature * classifier.card().temperature;
-        report.json["top_losses"] = topLossesOf(review);
-        report.json["warnings"] = warnings;
-        return report;
+    return [flags](Console& console) {
+        const Model opened = flags->model->openAny(console.job());
+        const auto* classifier = std::get_if<Classifier>(&opened);
+        return classifier != nullptr ? evaluatePictures(*classifier, *flags, console)
+                                     : evaluateRows(std::get<TableModel>(opened), *flags, console.job());
     };
 }
 

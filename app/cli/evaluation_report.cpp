@@ -33,15 +33,21 @@ Json figuresOf(const ClassScores& scores) {
             {"average_precision", orNull(scores.averagePrecision)}};
 }
 
-} // namespace
+Report regressionReport(const Regression& regression) {
+    return {.json = {{"metrics",
+                      {{"rmse", regression.rmse()},
+                       {"mae", regression.meanAbsoluteError()},
+                       {"r2", orNull(regression.explained())},
+                       {"baseline", regression.baseline()},
+                       {"valid_loss", regression.loss()}}}}};
+}
 
 Report evaluationReport(const Evaluation& evaluation, const Scores& scores) {
     const QStringList& classes = evaluation.classes();
     Json metrics{{"accuracy", evaluation.accuracy()},    {"valid_loss", evaluation.loss()},
                  {"accuracy_low", scores.standing.low},  {"accuracy_high", scores.standing.high},
                  {"baseline", scores.standing.baseline}, {"calibration_error", scores.reliability.error}};
-    QStringList lines{fill(tr("Accuracy %1. %2"), percentText(evaluation.accuracy()), summaryOf(evaluation)),
-                      scores.standing.text};
+    QStringList lines;
     if (evaluation.isMultiLabel()) {
         metrics["f1"] = evaluation.overall().f1();
         metrics["exact_match"] = static_cast<double>(evaluation.correct()) / evaluation.total();
@@ -67,6 +73,16 @@ Report evaluationReport(const Evaluation& evaluation, const Scores& scores) {
                      {"calibration",
                       {{"temperature", scores.temperature}, {"error_after", scores.tempered.error}}}},
             .lines = lines};
+}
+
+} // namespace
+
+Report assessmentReport(const Assessment& assessment, const Scores& scores, TaskKind task) {
+    Report report = assessment.hasNumbers() ? regressionReport(assessment.regression)
+                                            : evaluationReport(assessment.evaluation, scores);
+    report.lines.prepend(fill(assessment.hasNumbers() ? "%1. %2" : tr("Accuracy %1. %2"),
+                              headlineOf(assessment), summaryOf(assessment, scores, examplesNoun(task))));
+    return report;
 }
 
 } // namespace pupil::cli

@@ -35,7 +35,7 @@ Action exportCommand(CLI::App& app) {
         if (!flags->onnx.isEmpty()) {
             const double difference = exportOnnx(classifier, path, flags->batchSize, console.job());
             report.json["max_difference"] = difference;
-            report.lines << fill(tr("Its probabilities differ from Pupil's by at most %1."), difference);
+            report.lines << fill(tr("Its answers differ from Pupil's by at most %1."), difference);
             show("python", pythonForOnnx(classifier.card(), path, flags->batchSize));
             show("cpp", cppForOnnx(classifier.card(), path, flags->batchSize));
         } else if (!flags->weights.isEmpty()) {

@@ -4,7 +4,7 @@
 #include "core/device/doctor.h"
 #include "core/records/catalogue.h"
 #include "core/records/run_files.h"
-#include "core/runs/setup.h"
+#include "core/runs/subjects/pictures.h"
 
 #include <QFileInfo>
 
@@ -38,9 +38,12 @@ void addSetting(CLI::App& app, ConfigFlags& flags, const std::string& name, cons
 }
 
 void addTrainingSettings(CLI::App& app, ConfigFlags& flags) {
+    addSetting<std::string>(app, flags, "task", listOf(taskChoices));
     addSetting<std::string>(app, flags, "preset", listOf(presetChoices));
     addSetting<std::string>(app, flags, "weights", "pretrained, none, or a safetensors file");
-    addSetting<int>(app, flags, "batch-size", "Pictures per step");
+    addSetting<int>(app, flags, "batch-size", "Pictures or rows per step");
+    addSetting<std::string>(app, flags, "filter", listOf(filterChoices) + ": the model of ratings");
+    addSetting<int>(app, flags, "factors", "Numbers that describe each user and each item");
     addSetting<int>(app, flags, "epochs", "Passes over the data, after fine-tune's frozen ones");
     addSetting<std::string>(app, flags, "lr",
                             "A rate such as 1e-3, or a range from body to head such as 1e-6:1e-4");
@@ -101,15 +104,17 @@ TrainingConfig ConfigFlags::config(TrainingConfig base) const {
     if (!continued.isEmpty()) {
         const QString model = QFileInfo(continued).isDir() ? readRun(continued).modelPath() : continued;
         const QString run = runOf(model);
-        QJsonObject earlier = run.isEmpty() ? QJsonObject() : toJson(readConfig(run + run_files::config));
-        for (const char* key : machineSettings) { // it may have been trained on a cluster
-            earlier.remove(QLatin1StringView(key));
-        }
-        base = continuing(withJson(base, earlier), model);
+        const QJsonObject earlier =
+            run.isEmpty() ? QJsonObject() : toJson(readConfig(run + run_files::config));
+        base = continuing(withJson(base, withoutMachineSettings(earlier)),
+                          model); // it may have been trained on a cluster
     }
     base = file.isEmpty() ? base : readConfig(file, base);
     if (settings.contains("preset")) {
         base = withPreset(base, base.preset); // what a project or a file has fixed would overrule the flag
+    }
+    if (settings.contains("task") && file.isEmpty()) {
+        base = withTask(base, withJson(base, settings).task);
     }
     return withJson(base, settings);
 }
@@ -132,13 +137,30 @@ std::shared_ptr<ConfigFlags> addConfigFlags(CLI::App& app, Settings which) {
         addSetting<std::string>(app, *flags, "augment", listOf(augmentationPresets));
     }
     if (which != Settings::Pictures) {
-        addSetting<std::string>(app, *flags, "model", listOf(backbones()));
+        addSetting<std::string>(app, *flags, "model", "auto|" + listOf(backbones()));
         addSetting<std::string>(app, *flags, "head", listOf(headChoices));
     }
     if (which == Settings::Training) {
         addTrainingSettings(app, *flags);
     }
     return flags;
+}
+
+Model ModelFlags::openAny(Job& job) const {
+    Model model = openModel(path, deviceForInference(device, job));
+    if (const auto* classifier = std::get_if<Classifier>(&model)) {
+        return classifier->adjusted(temperature, threshold);
+    }
+    if (temperature || threshold || looks != Looks::One) {
+        throw Error(tr("--temperature, --threshold and --tta are for models that label pictures."),
+                    tr("Leave them out."));
+    }
+    if (std::holds_alternative<PictureGenerator>(model)) {
+        throw Error(tr("This model makes pictures, and answers no questions."),
+                    tr("Use the command generate."))
+            .about(path);
+    }
+    return model;
 }
 
 Classifier ModelFlags::open(Job& job) const {

@@ -2,8 +2,7 @@
 
 // Flags that several commands share. The parser writes into the returned objects.
 
-#include "core/tasks/images/classifier.h"
-#include "core/training/config.h"
+#include "core/runs/subject.h"
 
 #include <CLI/CLI.hpp>
 
@@ -44,7 +43,8 @@ struct ModelFlags {
     std::optional<double> threshold;
     Looks looks = Looks::One;
 
-    [[nodiscard]] Classifier open(Job& job) const;
+    [[nodiscard]] Model openAny(Job& job) const;
+    [[nodiscard]] Classifier open(Job& job) const; ///< Throws an Error for a model of another task.
 };
 
 enum class ModelUse { File, Answers };

@@ -1,22 +1,20 @@
 #include "app/cli/command.h"
-#include "app/cli/data_flags.h"
-#include "app/cli/flags.h"
+#include "app/cli/subject_flags.h"
 #include "core/runs/train.h"
 
 namespace pupil::cli {
 
 Action lrFindCommand(CLI::App& app) {
-    const auto flags = addDataFlags(app);
+    const SubjectFlags flags(app);
     const auto sweep = std::make_shared<RateSweep>();
     app.add_option("--start-lr", sweep->first, "The first rate to try")->capture_default_str();
     app.add_option("--end-lr", sweep->last, "The last rate to try")->capture_default_str();
     app.add_option("--steps", sweep->steps, "How many rates to try")->capture_default_str();
 
-    return [flags, sweep, settings = addConfigFlags(app, Settings::Training)](Console& console) -> Report {
-        Data data(*flags, Data::Use::Read, console);
-        const TrainingConfig config = settings->config(data);
+    return [flags, sweep](Console& console) -> Report {
+        const SubjectFlags::Chosen chosen = flags.choose(Data::Use::Read, console);
         const RateSearch search =
-            findClassifierRate(data.loadFor(config), config, *sweep, console.job(), console.sink());
+            searchForRate(chosen.subject, chosen.config, *sweep, console.job(), console.sink());
         const auto [minimum, steep, valley] = search.suggestions;
         return {.json = {{"lrs", search.rates},
                          {"losses", search.losses},

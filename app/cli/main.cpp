@@ -30,7 +30,7 @@ struct Command {
 };
 
 constexpr auto commands = std::to_array<Command>({
-    {"scan", "List a folder's pictures with their labels and split", scanCommand},
+    {"scan", "List a folder's pictures with their labels and split, or a table's columns", scanCommand},
     {"project", "Create a project, change its rules, or add pictures to it", projectCommand},
     {"suggest", "Suggest labels for the pictures that have none", suggestCommand},
     {"health", "List likely wrong labels, duplicates and odd pictures", healthCommand},
@@ -39,13 +39,17 @@ constexpr auto commands = std::to_array<Command>({
      exportLabelsCommand},
     {"preview", "Save a picture as training sees it", previewCommand},
     {"lr-find", "Try rising learning rates and suggest one", lrFindCommand, Workers::OwnWay},
-    {"train", "Train a classifier", trainCommand, Workers::OwnWay},
-    {"predict", "Classify pictures with a trained model", predictCommand, Workers::ByRestarting},
-    {"evaluate", "Measure a trained model on labelled pictures", evaluateCommand, Workers::ByRestarting},
+    {"train", "Train a model on pictures, a table or ratings", trainCommand, Workers::OwnWay},
+    {"predict", "Answer for pictures or rows with a trained model", predictCommand, Workers::ByRestarting},
+    {"evaluate", "Measure a trained model on labelled pictures or rows", evaluateCommand,
+     Workers::ByRestarting},
+    {"recommend", "List items for a user, similar items or item biases", recommendCommand},
+    {"generate", "Save a generator's samples, or the steps between two", generateCommand},
     {"explain", "Draw where in a picture a model sees a class", explainCommand},
     {"export", "Write a model as ONNX or as weights for timm", exportCommand},
     {"runs", "List, compare, rename or delete runs", runsCommand},
     {"report", "Write a run's report as one HTML file", reportCommand},
+    {"models", "List the backbones with their sizes, licences and speeds", modelsCommand},
     {"summary", "List a model's stages, shapes and parameters", summaryCommand},
     {"sample", "Draw a small dataset and train on it, with no network", sampleCommand},
     {"doctor", "Check each device, and the libraries and drivers", doctorCommand},
@@ -119,7 +123,7 @@ int dispatch(const Command& command, const CLI::App& flags, const Action& action
 }
 
 int run(int argc, char** argv) {
-    CLI::App app("Trains and uses picture classifiers.", "pupil-cli");
+    CLI::App app("Trains and uses models of pictures, tables and ratings.", "pupil-cli");
     app.set_version_flag("--version", PUPIL_VERSION);
     app.require_subcommand(1);
     const std::string jsonHelp = "Print the result as one JSON object";

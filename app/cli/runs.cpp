@@ -5,14 +5,8 @@
 #include "core/project/project.h"
 #include "core/records/catalogue.h"
 
-#include <QJsonDocument>
-
 namespace pupil::cli {
 namespace {
-
-Json converted(const QJsonObject& json) {
-    return Json::parse(QJsonDocument(json).toJson().toStdString());
-}
 
 Report listOf(const QList<RunInfo>& runs) {
     Report report{.json = {{"runs", Json::array()}, {"differences", Json::object()}}};
@@ -20,8 +14,8 @@ Report listOf(const QList<RunInfo>& runs) {
         Json json{{"path", run.path},
                   {"name", run.name},
                   {"state", keyOf(runStateChoices, run.state)},
-                  {"settings", converted(run.settings)}};
-        json.update(converted(toJson(run.record)));
+                  {"settings", fromQt(run.settings)}};
+        json.update(fromQt(toJson(run.record)));
         report.json["runs"].push_back(json);
         report.lines << fill("%1\n  %2\n  %3", run.name, run.path,
                              (QStringList{describe(run)} + warningsOf(run)).join("\n  "));

@@ -1,5 +1,5 @@
 #include "app/cli/command.h"
-#include "app/cli/data_flags.h"
+#include "app/cli/subject_flags.h"
 #include "core/dataset/readiness.h"
 
 namespace pupil::cli {
@@ -25,7 +25,8 @@ Json datasetJson(const Dataset& dataset) {
             {"unreadable", dataset.unreadable},
             {"excluded", dataset.pathsWhere(&Item::excluded)},
             {"missing", missing},
-            {"multi_label", dataset.multiLabel}};
+            {"multi_label", dataset.multiLabel},
+            {"numeric", dataset.isNumeric}};
 }
 
 QStringList datasetLines(const Dataset& dataset, const LabelTable& table) {
@@ -41,6 +42,34 @@ QStringList datasetLines(const Dataset& dataset, const LabelTable& table) {
         lines << fill(tr("No picture: %1"), cell);
     }
     return lines + toLines(dataset.unreadable);
+}
+
+Report tableReport(const TableData& data) {
+    const Sheet& sheet = *data.sheet;
+    Console::warn(data.warnings);
+    Report report{.json = {{"task", keyOf(taskChoices, data.task())},
+                           {"target", data.choices.target},
+                           {"rows", sheet.rowCount()},
+                           {"columns", Json::array()},
+                           {"classes", data.target.classes},
+                           {"train_rows", data.training},
+                           {"valid_rows", data.validation},
+                           {"fingerprint", data.fingerprint},
+                           {"warnings", data.warnings}},
+                  .lines = {tr("kind\tmissing\tvalues\tcolumn")}};
+    for (qsizetype i = 0; const QString& name : sheet.names) {
+        const Survey& survey = sheet.surveys[i++];
+        const ColumnKind kind = data.choices.kinds[name];
+        const QString key = keyOf(columnKindChoices, kind);
+        report.json["columns"].push_back({{"name", name},
+                                          {"kind", key},
+                                          {"missing", missingAs(kind, survey)},
+                                          {"distinct", survey.distinct}});
+        report.lines << fill("%1\t%2\t%3\t%4", key, missingAs(kind, survey), survey.distinct, name);
+    }
+    report.lines << fill(tr("The target is \"%1\", with %2 rows for training and %3 for validation."),
+                         data.choices.target, data.training.size(), data.validation.size());
+    return report;
 }
 
 } // namespace
@@ -59,7 +88,16 @@ Report scanReport(const Dataset& dataset, const LabelTable& table) {
 }
 
 Action scanCommand(CLI::App& app) {
-    return [flags = addDataFlags(app)](Console& console) {
+    const auto table = addTableFlags(app);
+    addText(
+        app, "--task",
+        [&task = table->task](const QString& text) { task = valueOf(taskChoices, text, tr("task")); },
+        "table|ratings")
+        ->group("Tables");
+    return [flags = addDataFlags(app), table](Console& console) {
+        if (meansTable(flags->path, table->task)) {
+            return tableReport(*loadTable(*flags, *table, console));
+        }
         Data data(*flags, Data::Use::Read, console);
         return scanReport(data.load(), data.table());
     };

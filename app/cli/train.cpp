@@ -1,8 +1,7 @@
 #include "core/runs/train.h"
 
 #include "app/cli/command.h"
-#include "app/cli/data_flags.h"
-#include "app/cli/flags.h"
+#include "app/cli/subject_flags.h"
 #include "core/dataset/sample.h"
 #include "core/records/catalogue.h"
 #include "core/records/run_files.h"
@@ -18,19 +17,24 @@ RunEntry entryFor(const TrainingResult& result) {
     }
     return {.model = result.modelPath,
             .finished = QDateTime::currentDateTime(),
-            .accuracy = result.evaluation.accuracy()};
+            .accuracy = result.outcome.metrics.accuracyOrZero()};
 }
 
 Report trainingReport(const TrainingResult& result, Job& job) {
     const RunRecord::Outcome& outcome = result.outcome;
-    Report report = evaluationReport(result.evaluation, scoresOf(result.evaluation, job));
+    const Assessment& assessment = result.findings.assessment;
+    Report report = assessment.items.isEmpty()
+                        ? Report{.json = {{"metrics", fromQt(withMetrics({}, outcome.metrics))}},
+                                 .lines = {fill(tr("The model has %1."), namedScoreText(outcome.metrics))}}
+                        : assessmentReport(assessment, scoresOf(assessment, job), result.config.task);
+    report.json["task"] = keyOf(taskChoices, result.config.task);
     report.json["model"] = result.modelPath;
     report.json["seconds"] = outcome.seconds;
     report.json["images_per_second"] = outcome.imagesPerSecond;
-    report.json["device"] = result.device;
-    report.json["precision"] = keyOf(precisionChoices, result.precision);
+    report.json["device"] = result.config.device;
+    report.json["precision"] = keyOf(precisionChoices, result.config.precision);
     report.json["data_wait"] = result.dataWait ? Json(*result.dataWait) : Json();
-    report.json["workers"] = result.workers;
+    report.json["workers"] = result.config.workers;
     report.json["profile"] = fromQt(toJson(result.profile));
     report.json["epoch"] = outcome.epoch;
     report.json["stopped_early"] = outcome.stoppedEarly;
@@ -51,14 +55,18 @@ Report trainingReport(const TrainingResult& result, Job& job) {
     return report;
 }
 
-Report train(Data& data, const TrainingConfig& config, const QString& runPath, Console& console) {
-    const Dataset& dataset = data.loadFor(config);
-    Project& project = data.project();
-    project.settle();
+Report train(const SubjectFlags::Chosen& chosen, const QString& runPath, Console& console) {
+    Project* project = chosen.pictures ? &chosen.pictures->project() : nullptr;
+    if (project != nullptr) {
+        project->settle();
+    }
     const TrainingResult result =
-        trainClassifier(dataset, config, runPath, console.job(), console.sink(),
-                        project.runsFolder().isEmpty() ? QString() : project.file());
-    project.recordRun(entryFor(result));
+        trainModel(chosen.subject, chosen.config, runPath, console.job(), console.sink(),
+                   project == nullptr || project->runsFolder().isEmpty() ? QString() : project->file());
+    const RunEntry entry = entryFor(result);
+    if (project != nullptr) {
+        project->recordRun(entry);
+    }
     return trainingReport(result, console.job());
 }
 
@@ -106,27 +114,26 @@ Report resume(const QString& runPath, const QJsonObject& changes, Console& conso
 } // namespace
 
 Action trainCommand(CLI::App& app) {
-    const auto flags = addDataFlags(app);
+    const SubjectFlags flags(app);
     const auto out = std::make_shared<QString>();
     const auto resumed = std::make_shared<QString>();
     addText(app, "--out", *out, "The folder for the model, its settings and its log");
-    const auto settings = addConfigFlags(app, Settings::Training);
+
     const std::vector<CLI::Option*> others = app.get_options();
     CLI::Option* resumption =
         addText(app, "--resume", *resumed, "Go on with an interrupted run, in place of DATA and --out");
     app.get_option("DATA")->required(false);
-    return [flags, out, settings, resumed, resumption, others](Console& console) {
+    return [flags, out, resumed, resumption, others](Console& console) {
         if (resumption->count() > 0) {
             requireOnlyMachineFlags(others);
-            return resumable(*resumed, [&] { return resume(*resumed, settings->settings, console); });
+            return resumable(*resumed, [&] { return resume(*resumed, flags.settings->settings, console); });
         }
-        if (flags->path.isEmpty() || out->isEmpty()) {
-            throw Error(fill(tr("%1 is required."), flags->path.isEmpty() ? "DATA" : "--out"),
+        if (flags.data->path.isEmpty() || out->isEmpty()) {
+            throw Error(fill(tr("%1 is required."), flags.data->path.isEmpty() ? "DATA" : "--out"),
                         tr("--help lists the commands and their flags."));
         }
-        Data data(*flags, Data::Use::Train, console);
-        const TrainingConfig config = settings->config(data);
-        return resumable(*out, [&] { return train(data, config, *out, console); });
+        const SubjectFlags::Chosen chosen = flags.choose(Data::Use::Train, console);
+        return resumable(*out, [&] { return train(chosen, *out, console); });
     };
 }
 
@@ -146,7 +153,8 @@ Action sampleCommand(CLI::App& app) {
         const QString folder = drawSample(console.job());
         Console::say(fill(tr("Drew the sample in %1"), folder));
         Data data({.path = folder}, Data::Use::Read, console);
-        return train(data, sampleConfig(), out->isEmpty() ? newRunPath(folder) : *out, console);
+        return train({.subject = subjectOf(data.load()), .config = sampleConfig()},
+                     out->isEmpty() ? newRunPath(folder) : *out, console);
     };
 }
 

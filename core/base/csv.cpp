@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 
+#include <QRegularExpression>
 #include <QScopeGuard>
 #include <QStringDecoder>
 
@@ -21,7 +22,8 @@ struct Collector {
 
     static void takeCell(void* bytes, size_t size, void* context) {
         auto& self = *static_cast<Collector*>(context);
-        self.breaks += QByteArrayView(static_cast<const char*>(bytes), static_cast<qsizetype>(size)).count('\n');
+        self.breaks +=
+            QByteArrayView(static_cast<const char*>(bytes), static_cast<qsizetype>(size)).count('\n');
         if (++self.cells <= tableCellLimit) {
             self.row.cells
                 << QString::fromUtf8(static_cast<const char*>(bytes), static_cast<qsizetype>(size)).trimmed();
@@ -85,7 +87,8 @@ QList<CsvRow> parseCsv(const QString& text, char separator, qsizetype enough) {
     const qint64 cells = collector.cells;
     csv_fini(&parser, Collector::takeCell, nullptr, &collector);
     if (collector.cells != cells) {
-        throw Error(fill(tr("A quote opens in row %1 (line %2) and never closes."), collector.row.number, collector.row.line),
+        throw Error(fill(tr("A quote opens in row %1 (line %2) and never closes."), collector.row.number,
+                         collector.row.line),
                     tr("Close it or remove it."));
     }
     return collector.rows;
@@ -96,10 +99,13 @@ void writeTable(const QString& path, const QByteArray& lines) {
     writeFile(path, lines);
 }
 
-QByteArray csvLine(const QStringList& cells) {
+QByteArray csvLine(const QStringList& cells, Negatives negatives) {
+    static const QRegularExpression negative(R"(^-[\d.,]+(e[-+]?\d+)?\z)");
     QByteArrayList written;
     for (const QString& cell : cells) {
-        const QByteArray bytes = (looksLikeFormula(cell) ? u'\'' + cell : cell).toUtf8();
+        const bool isGuarded =
+            looksLikeFormula(cell) && (negatives == Negatives::AreText || !cell.contains(negative));
+        const QByteArray bytes = (isGuarded ? u'\'' + cell : cell).toUtf8();
         QByteArray quoted(2 * bytes.size() + 2, Qt::Uninitialized);
         written << quoted.first(
             static_cast<qsizetype>(csv_write(quoted.data(), quoted.size(), bytes.constData(), bytes.size())));

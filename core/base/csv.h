@@ -33,8 +33,10 @@ struct CsvRow {
 /// Whole or not at all, and over no file but another table.
 void writeTable(const QString& path, const QByteArray& lines);
 
+enum class Negatives { AreText, AreNumbers };
+
 /// One line with its ending. A cell that a spreadsheet would run as a formula gets an apostrophe in front.
-[[nodiscard]] QByteArray csvLine(const QStringList& cells);
+[[nodiscard]] QByteArray csvLine(const QStringList& cells, Negatives negatives = Negatives::AreText);
 /// A cell as it was before csvLine() guarded it.
 [[nodiscard]] QString withoutFormulaGuard(const QString& cell);
 

@@ -57,6 +57,13 @@ QJsonObject readJson(const QString& path, qint64 byteLimit) {
     return document.object();
 }
 
+void requireKnownFormat(int format, int newest, const QString& kind) {
+    if (format > newest) {
+        throw Error(fill(tr("This %1 has format %2, and this Pupil reads up to %3."), kind, format, newest),
+                    tr("Update Pupil."));
+    }
+}
+
 void requireReplaceable(const QString& path, const QString& extension) {
     if (QFile::exists(path) && !path.endsWith(extension, Qt::CaseInsensitive)) {
         throw Error(tr("This file is of another kind, so it is not overwritten."),

@@ -13,6 +13,8 @@ namespace pupil {
 void openToRead(QFile& file);
 [[nodiscard]] QByteArray readFile(const QString& path, qint64 byteLimit);
 [[nodiscard]] QJsonObject readJson(const QString& path, qint64 byteLimit);
+/// Throws an Error for a file of that `kind` from a later Pupil.
+void requireKnownFormat(int format, int newest, const QString& kind);
 void writeFile(const QString& path, const QByteArray& bytes); ///< Whole or not at all.
 /// Refuses to replace a file whose name does not end in `extension`, such as a picture or a model.
 void requireReplaceable(const QString& path, const QString& extension);

@@ -233,8 +233,9 @@ Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job, const
                            : Proposal{.labels = rules.labels ? *rules.labels : proposeLabelRule(scan),
                                       .splitFolders = hasSplitFolders(scan.pictures)};
     dataset.labelRule = rules.labels.value_or(dataset.proposal.labels);
-    dataset.labelRule.everyMatch = dataset.labelRule.everyMatch || rules.multiLabel;
-    dataset.multiLabel = rules.multiLabel;
+    dataset.labelRule.everyMatch = dataset.labelRule.everyMatch || (rules.multiLabel && !rules.isNumeric);
+    dataset.multiLabel = rules.multiLabel && !rules.isNumeric;
+    dataset.isNumeric = rules.isNumeric;
     dataset.splitRule = {.byFolders = rules.splitByFolders.value_or(dataset.proposal.splitFolders),
                          .validShare = rules.validShare,
                          .seed = rules.seed,

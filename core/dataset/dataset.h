@@ -56,6 +56,7 @@ struct Dataset : SplitCounts {
     LabelRule labelRule;
     SplitRule splitRule;
     bool multiLabel = false;
+    bool isNumeric = false;   ///< Its classes' names are numbers to predict.
     QList<Item> items;        ///< In the order of their ids.
     QList<ClassInfo> classes; ///< In natural order.
     QList<Unreadable> unreadable;
@@ -78,6 +79,7 @@ struct DatasetRules {
     quint32 seed = 0;
     QString groupPattern;
     bool multiLabel = false; ///< Also so, whatever this says, once any picture has two labels.
+    bool isNumeric = false;
     bool operator==(const DatasetRules&) const = default;
 };
 

@@ -18,12 +18,17 @@ bool isWaiting(const Item& item) {
     return item.placed == Placed::NotYet && item.isUsed();
 }
 
+/// The classes that the split keeps in proportion. Numbers are dealt as one.
+std::span<const int> strataOf(const Dataset& dataset, const Item& item) {
+    return dataset.isNumeric || !item.isUsed() ? std::span<const int>() : item.labels;
+}
+
 void joinCopies(Dataset& dataset, Partition& sets) {
     // A class that consists of copies of one picture has to be split somehow, or it could not be checked.
     QList<std::optional<ContentHash>> soleGroup(dataset.classes.size());
     QList<int> sizes(dataset.classes.size());
     for (const Item& item : std::as_const(dataset.items)) {
-        for (const int label : item.isUsed() ? item.labels : std::span<const int>()) {
+        for (const int label : strataOf(dataset, item)) {
             soleGroup[label] =
                 soleGroup[label].value_or(item.copyGroup) == item.copyGroup ? item.copyGroup : 0;
             ++sizes[label];
@@ -89,7 +94,7 @@ std::vector<Card> shuffled(const Dataset& dataset, Partition& sets, Job& job) {
     std::vector<Card> cards;
     for (int i = 0; i < dataset.items.size(); ++i) {
         if (isWaiting(dataset.items[i])) {
-            cards.push_back({.set = sets.find(i), .item = i, .classes = dataset.items[i].labels});
+            cards.push_back({.set = sets.find(i), .item = i, .classes = strataOf(dataset, dataset.items[i])});
         }
     }
     const QByteArray seed = QByteArray::number(dataset.splitRule.seed) + ':';
@@ -121,7 +126,7 @@ public:
         : m_quotas(dataset.classes.size() + 1), m_noClass{static_cast<int>(dataset.classes.size())} {
         for (const Item& item : dataset.items) {
             if (item.isUsed() && item.split != Split::Test) {
-                for (const int label : orNoClass(item.labels)) {
+                for (const int label : orNoClass(strataOf(dataset, item))) {
                     ++m_quotas[label].size;
                     m_quotas[label].held += item.split == Split::Valid ? 1 : 0;
                 }

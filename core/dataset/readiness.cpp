@@ -1,5 +1,7 @@
 #include "core/dataset/readiness.h"
 
+#include "core/dataset/label_numbers.h"
+
 #include <algorithm>
 
 namespace pupil {
@@ -15,7 +17,7 @@ QStringList classesWhere(const Dataset& dataset, const auto& condition) {
     return names;
 }
 
-std::optional<Error> obstacleOf(const Dataset& dataset) {
+std::optional<Error> lackOfPictures(const Dataset& dataset) {
     if (dataset.items.isEmpty()) {
         return Error(dataset.unreadable.isEmpty() ? tr("There are no pictures in this folder.")
                                                   : tr("None of the pictures in this folder can be read."),
@@ -25,10 +27,20 @@ std::optional<Error> obstacleOf(const Dataset& dataset) {
         return Error(tr("None of the project's pictures is in its folder."),
                      tr("Connect their drive, or use File > Locate the pictures."));
     }
+    return {};
+}
+
+std::optional<Error> obstacleOf(const Dataset& dataset) {
+    if (const auto lack = lackOfPictures(dataset)) {
+        return lack;
+    }
     if (dataset.total() == 0) {
         return Error(tr("The labelling rule gives no picture a label."),
                      tr("Drag pictures onto classes, import a table, put each class in a folder of its own, "
                         "or use a regex that captures it from the name."));
+    }
+    if (dataset.isNumeric) {
+        return obstacleToNumbers(dataset);
     }
     const QStringList trained = classesWhere(dataset, [](bool train, bool /*valid*/) { return train; });
     if (trained.size() < 2) {
@@ -39,7 +51,8 @@ std::optional<Error> obstacleOf(const Dataset& dataset) {
     }
     if (trained.size() > classLimit) {
         return Error(fill(tr("There are %1 classes, over the limit of %2."), trained.size(), classLimit),
-                     tr("Check that the labelling rule leaves out each picture's own number."));
+                     tr("Check that the labelling rule leaves out each picture's own number. If the labels "
+                        "are quantities, have them predicted as numbers (--label-number)."));
     }
     if (classesWhere(dataset, [](bool train, bool valid) { return train && valid; }).isEmpty()) {
         return Error(tr("No picture is left to check the model on."),
@@ -50,10 +63,10 @@ std::optional<Error> obstacleOf(const Dataset& dataset) {
     return {};
 }
 
-QStringList warningsOf(const Dataset& dataset) {
+QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
     QStringList warnings = dataset.splitWarnings;
     const auto warn = [&](const QStringList& names, const QString& text) {
-        if (!names.isEmpty()) {
+        if (!names.isEmpty() && aboutClasses) {
             warnings << fill(text, quotedList(names));
         }
     };
@@ -92,7 +105,33 @@ QStringList warningsOf(const Dataset& dataset) {
 } // namespace
 
 Readiness checkReadiness(const Dataset& dataset) {
-    return {.obstacle = obstacleOf(dataset), .warnings = warningsOf(dataset)};
+    return {.obstacle = obstacleOf(dataset), .warnings = warningsOf(dataset, !dataset.isNumeric)};
+}
+
+Dataset withoutLabels(Dataset dataset) {
+    dataset.classes = {ClassInfo()};
+    dataset.multiLabel = dataset.isNumeric = dataset.splitRule.byFolders = false;
+    dataset.splitWarnings.clear();
+    for (Item& item : dataset.items) {
+        item.labels = {0};
+        item.split = Split::Train;
+    }
+    dataset.recount();
+    return dataset;
+}
+
+Readiness checkReadinessToGenerate(const Dataset& dataset) {
+    const Dataset all = withoutLabels(dataset);
+    Readiness readiness{.obstacle = lackOfPictures(all), .warnings = warningsOf(all, false)};
+    if (!readiness.obstacle && all.total() < 2) {
+        readiness.obstacle =
+            Error(tr("A generator cannot learn from fewer than two pictures."), tr("Add pictures."));
+    } else if (!readiness.obstacle && all.total() < 500) {
+        readiness.warnings << fill(
+            tr("From only %1 pictures a generator makes blurs or near copies. It needs thousands."),
+            all.total());
+    }
+    return readiness;
 }
 
 } // namespace pupil

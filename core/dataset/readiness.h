@@ -14,4 +14,8 @@ struct Readiness {
 
 [[nodiscard]] Readiness checkReadiness(const Dataset& dataset);
 
+/// Every picture at hand, as a training picture of one class: what a generator learns from.
+[[nodiscard]] Dataset withoutLabels(Dataset dataset);
+[[nodiscard]] Readiness checkReadinessToGenerate(const Dataset& dataset);
+
 } // namespace pupil

@@ -32,11 +32,15 @@ Machine thisMachine() {
     return machine;
 }
 
-int threadsForEachOf(int workers) {
+int threadsAlone() {
     static const int alone = at::get_num_threads();
+    return alone;
+}
+
+int threadsForEachOf(int workers) {
     // Under a launcher, LibTorch's own choice is one thread, and a worker may be bound to some of the cores.
     const auto cores = static_cast<int>(c10::TaskThreadPoolBase::defaultNumThreads());
-    return workers == 0 ? alone : std::clamp(cores / workers, 1, QThread::idealThreadCount());
+    return std::clamp(cores / workers, 1, QThread::idealThreadCount());
 }
 
 } // namespace pupil

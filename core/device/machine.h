@@ -23,7 +23,9 @@ struct Machine {
 [[nodiscard]] QStringList cardMakers(const QString& pciFolder = "/sys/bus/pci/devices");
 [[nodiscard]] QString nvidiaDriver(); ///< Its version, or an empty text.
 
-/// LibTorch's threads for each of so many workers on this machine, or with 0 for a process that has no team.
+/// LibTorch's own choice of threads, as it was at the first call.
+[[nodiscard]] int threadsAlone();
+/// Those for each of so many workers on this machine.
 [[nodiscard]] int threadsForEachOf(int workers);
 
 } // namespace pupil

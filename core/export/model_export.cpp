@@ -37,10 +37,10 @@ double exportOnnx(const Classifier& classifier, const QString& path, std::option
     QJsonObject metadata = metadataOf(card);
     metadata["input"] = "float32 RGB from 0 to 1, as batch x 3 x size x size; the graph normalises it";
     const auto fileFor = [&](std::optional<int> batch) {
-        return onnxBytes(
-            graph,
-            {.batchSize = batch, .side = card.framing.size, .outputs = static_cast<int>(card.classes.size())},
-            metadata);
+        OnnxShapes shapes{
+            .batchSize = batch, .side = card.framing.size, .outputs = static_cast<int>(card.classes.size())};
+        shapes.outputName = card.scale ? "values" : shapes.outputName;
+        return onnxBytes(graph, shapes, metadata);
     };
     // A fixed batch changes only the declared shapes, and a large one would make the check slow.
     const QByteArray anyBatch = fileFor({});
@@ -61,6 +61,10 @@ void exportWeights(const Classifier& classifier, const QString& path) {
     const ModelCard& card = classifier.card();
     QJsonObject metadata = metadataOf(card);
     metadata["format"] = "pt";
+    if (card.scale) {
+        metadata["value_mean"] = QString::number(card.scale->centre, 'g', 17);
+        metadata["value_deviation"] = QString::number(card.scale->deviation, 'g', 17);
+    }
     for (const auto& [key, values] :
          {std::pair("mean", card.normalisation.mean), std::pair("std", card.normalisation.deviation)}) {
         metadata[key] = QString::fromUtf8(

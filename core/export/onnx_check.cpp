@@ -27,13 +27,17 @@ double checkOnnx(const QByteArray& bytes, const Classifier& classifier, Job& job
         const cv::Mat picture = drawnPicture(number, classifier.card().framing.size);
         net.setInput(cv::dnn::blobFromImage(picture, 1.0 / 255));
         const cv::Mat theirs = net.forward();
-        const QList<double> ours = classifier.read({picture}).prediction.probabilities;
+        const Prediction answer = classifier.read({picture}).prediction;
+        const QList<double> ours = answer.value ? QList{*answer.value} : answer.probabilities;
         for (int i = 0; i < ours.size(); ++i) {
             const double difference = std::abs(rowOf(theirs, 0)[i] - ours[i]);
             largest = std::max(largest, difference);
-            // As a share, or a wrong graph could hide among probabilities that are all near 0 or 1.
-            if (std::isnan(difference) || difference > 1e-3 || difference > 0.05 * ours[i] + 1e-7) {
-                throw Error(fill(tr("The export was not written, because it gives a probability of %1 where "
+            // A probability also as a share, or a wrong graph could hide among those that are near 0 or 1.
+            const std::optional<Scale>& scale = classifier.card().scale;
+            const double allowed = scale ? 1e-3 * scale->deviation + 1e-4 * std::abs(ours[i])
+                                         : std::min(1e-3, 0.05 * ours[i] + 1e-7);
+            if (std::isnan(difference) || difference > allowed) {
+                throw Error(fill(tr("The export was not written, because it gives %1 where "
                                     "Pupil gives %2."),
                                  double{rowOf(theirs, 0)[i]}, ours[i]),
                             tr("Export the weights as safetensors, and report this."), Error::Kind::System);

@@ -37,7 +37,7 @@ void setValue(onnx::AttributeProto& attribute, const Graph::Numbers& values) {
     attribute.mutable_ints()->Add(values.begin(), values.end());
 }
 
-void fillIn(onnx::GraphProto& proto, const Graph& graph) {
+void fillIn(onnx::GraphProto& proto, const Graph& graph, const char* outputName) {
     for (const Graph::Constant& constant : graph.constants) {
         onnx::TensorProto& tensor = *proto.add_initializer();
         tensor.set_name(constant.name);
@@ -55,7 +55,7 @@ void fillIn(onnx::GraphProto& proto, const Graph& graph) {
         step.set_name(node.output);
         step.set_op_type(node.operation);
         step.mutable_input()->Add(node.inputs.begin(), node.inputs.end());
-        step.add_output(&node == &graph.nodes.back() ? onnxOutput : node.output);
+        step.add_output(&node == &graph.nodes.back() ? outputName : node.output);
         for (const auto& [name, value] : node.attributes) {
             onnx::AttributeProto& attribute = *step.add_attribute();
             attribute.set_name(name);
@@ -80,8 +80,8 @@ QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes, const QJsonOb
     onnx::GraphProto& proto = *model.mutable_graph();
     proto.set_name("classifier");
     declare(*proto.add_input(), onnxInput, shapes.batchSize, {3, shapes.side, shapes.side});
-    declare(*proto.add_output(), onnxOutput, shapes.batchSize, {shapes.outputs});
-    fillIn(proto, graph);
+    declare(*proto.add_output(), shapes.outputName, shapes.batchSize, {shapes.outputs});
+    fillIn(proto, graph, shapes.outputName);
     onnx::checker::check_model(model, /*full_check=*/true);
     return QByteArray::fromStdString(model.SerializeAsString());
 }

@@ -9,12 +9,12 @@
 namespace pupil {
 
 inline constexpr const char* onnxInput = "pictures";
-inline constexpr const char* onnxOutput = "probabilities";
 
 struct OnnxShapes {
     std::optional<int> batchSize;
     int side = 0;
     int outputs = 0;
+    const char* outputName = "probabilities";
 };
 
 /// The graph's last node gives the output. Throws if ONNX's checker, with shape inference, finds a fault.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/tasks/images/classifier.h"
+#include "core/tasks/tables/table_model.h"
 
 namespace pupil {
 
@@ -12,5 +13,9 @@ qsizetype exportPredictions(const Predictions& predictions, const ModelCard& car
 /// are the paths that were predicted.
 qsizetype sortPredictions(const Predictions& predictions, const ModelCard& card, const QStringList& sources,
                           const QString& target, Job& job);
+
+/// The sheet's own columns, and after them each row's answer.
+qsizetype exportRowAnswers(const Sheet& sheet, const QList<RowAnswer>& answers, const TableCard& card,
+                           const QString& path, Job& job);
 
 } // namespace pupil

@@ -58,22 +58,24 @@ Markup learningOf(const RunInfo& run) {
     for (const EpochEvent& epoch : log.epochs) {
         epochs << epochTableRow(epoch, log.start);
     }
-    return section(tr("Training"),
-                   figureOf(charts.loss) + figureOf(charts.accuracy) + table(epochTableHeaders(), epochs)) +
+    return section(tr("Training"), figureOf(charts.loss) + figureOf(charts.score) +
+                                       table(epochTableHeaders(log.start.measure), epochs)) +
            section(tr("Settings"), table({tr("Setting"), tr("Value")}, compareSettings({run}, false)));
 }
 
 Markup topLosses(const Review& review, Job& job) {
-    const Evaluation& evaluation = review.evaluation();
+    const Assessment& assessment = review.assessment;
     Markup figures;
     for (const int picture : review.byLoss.mid(0, 18)) {
         job.yield();
         const Item& item = review.item(picture);
         const QByteArray jpeg = encodePicture(makeThumbnail(review.dataset.fileOf(item), 220), ".jpg");
         Markup caption;
-        for (const QString& text : {fill(tr("Label: %1"), review.dataset.namesOf(item.labels).join(", ")),
-                                    fill(tr("Answer: %1"), evaluation.answerText(picture)),
-                                    fill(tr("Loss %1"), evaluation.loss(picture)), item.path}) {
+        for (const QString& text :
+             {fill(tr("Label: %1"), review.dataset.namesOf(item.labels).join(", ")),
+              fill(tr("Answer: %1"), assessment.answerText(picture)),
+              assessment.hasNumbers() ? QString() : fill(tr("Loss %1"), assessment.evaluation.loss(picture)),
+              item.path}) {
             caption += Markup("div", text);
         }
         figures += Markup(
@@ -90,10 +92,14 @@ Markup resultsOf(const Review& review, Job& job) {
     const Scores& scores = review.scores;
     const QString pictures = review.split ? fill(tr("the %1 pictures"), titleOf(splitChoices, *review.split))
                                           : tr("all labelled pictures");
+    const Assessment& assessment = review.assessment;
     Markup results = section(
-        fill(tr("Accuracy %1"), percentText(evaluation.accuracy())),
-        Markup("p", fill(tr("On %1 of the folder \"%2\". %3 %4"), pictures,
-                         QDir(review.dataset.root).dirName(), summaryOf(evaluation), scores.standing.text)));
+        assessment.hasNumbers() ? headlineOf(assessment) : fill(tr("Accuracy %1"), headlineOf(assessment)),
+        Markup("p", fill(tr("On %1 of the folder \"%2\". %3"), pictures, QDir(review.dataset.root).dirName(),
+                         summaryOf(assessment, scores, examplesNoun(TaskKind::Images)))));
+    if (assessment.hasNumbers()) {
+        return results + topLosses(review, job);
+    }
     QList<QStringList> classes;
     for (int row = 0; row <= evaluation.classCount(); ++row) {
         classes << classTableRow(evaluation, scores, row);
@@ -146,8 +152,9 @@ void writeReport(const QString& path, const QString& runPath, const std::optiona
 
 void writeRunReport(const QString& path, const QString& runPath, Job& job) {
     std::optional<Review> review;
-    if (const RunInfo run = readRun(runPath);
-        run.state == RunState::Finished && QFile::exists(runPath + run_files::pictures)) {
+    if (const RunInfo run = readRun(runPath); run.state == RunState::Finished &&
+                                              run.task == TaskKind::Images &&
+                                              QFile::exists(runPath + run_files::pictures)) {
         const Classifier classifier = Classifier::open(run.modelPath());
         const Dataset dataset = readSnapshot(runPath);
         review = reviewOf(classifier.study(dataset, Split::Valid, job), dataset, classifier.card(),

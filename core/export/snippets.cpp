@@ -60,11 +60,55 @@ for path in sys.argv[1:]:
 }
 
 QString pythonAnswer(const ModelCard& card) {
-    return card.threshold
-               ? fill("    print(path, *(c for c, p in zip(classes, probabilities) if p >= %1), "
-                      "sep=\"\\t\")\n",
-                      QString::number(*card.threshold))
-               : "    print(path, classes[probabilities.argmax()], probabilities.max(), sep=\"\\t\")\n";
+    if (card.scale) {
+        return "    print(path, outputs[0], sep=\"\\t\")\n";
+    }
+    return card.threshold ? fill("    print(path, *(c for c, p in zip(classes, outputs) if p >= %1), "
+                                 "sep=\"\\t\")\n",
+                                 QString::number(*card.threshold))
+                          : "    print(path, classes[outputs.argmax()], outputs.max(), sep=\"\\t\")\n";
+}
+
+QString cppAnswer(const ModelCard& card) {
+    if (card.scale) {
+        return R"(        std::cout << argv[i] << '\t' << p[0] << '\n';
+)";
+    }
+    return card.threshold ? fill(R"(        std::cout << argv[i];
+        for (int c = 0; c < out.cols; ++c)
+            if (p[c] >= %1) std::cout << '\t' << classes[c];
+        std::cout << '\n';
+)",
+                                 QString::number(*card.threshold))
+                          : R"(        const float* best = std::max_element(p, p + out.cols);
+        std::cout << argv[i] << '\t' << classes[best - p] << '\t' << *best << '\n';
+)";
+}
+
+/// Leaves `model`, which takes `weights`.
+QString timmNetwork(const ModelCard& card) {
+    const Backbone& backbone = backboneNamed(card.backbone);
+    const bool concatenates = backbone.isPlain && card.head == Head::ConcatPool;
+    QString options = concatenates ? R"(num_classes=0, global_pool="")" : "num_classes=len(classes)";
+    QString lines;
+    if (const int patch = backbone.patch; patch > 0) {
+        options += fill(", img_size=%1, dynamic_img_size=True, dynamic_img_pad=True",
+                        (card.framing.size + patch - 1) / patch * patch);
+        lines = "weights[\"pos_embed\"] = timm.layers.resample_abs_pos_embed(weights[\"pos_embed\"], "
+                "model.patch_embed.grid_size, antialias=False)\n";
+    }
+    if (card.head == Head::ConcatPool) {
+        lines += fill(R"(nn, wide = torch.nn, %1
+head = nn.Sequential(nn.BatchNorm1d(wide), nn.Dropout(), nn.Linear(wide, 512, False), nn.ReLU(),
+                     nn.BatchNorm1d(512), nn.Dropout(), nn.Linear(512, len(classes), False))
+)",
+                      concatenates ? "2 * model.num_features" : "model.get_classifier().in_features");
+        lines += concatenates ? R"(model.head = head
+model.register_forward_hook(lambda m, _, y: m.head(torch.cat([y.amax((2, 3)), y.mean((2, 3))], 1)))
+)"
+                              : "model.set_submodule(model.default_cfg[\"classifier\"], head)\n";
+    }
+    return fill("model = timm.create_model(\"%1\", %2)\n", backbone.timmName, options) + lines;
 }
 
 QString cppReading(const Framing& framing) {
@@ -107,7 +151,7 @@ from PIL import Image, ImageOps
 
 model = onnxruntime.InferenceSession(%1)
 classes = json.loads(model.get_modelmeta().custom_metadata_map["classes"])
-%2    probabilities = model.run(None, {"pictures": pixels%3})[0][0]
+%2    outputs = model.run(None, {"pictures": pixels%3})[0][0]
 %4)",
                 pathLiteral(path), pythonReading(card.framing),
                 batchSize > 1 ? fill(".repeat(%1, 0)", batchSize.value_or(1)) : QString(),
@@ -117,15 +161,7 @@ classes = json.loads(model.get_modelmeta().custom_metadata_map["classes"])
 QString cppForOnnx(const ModelCard& card, const QString& path, std::optional<int> batchSize) {
     QStringList names;
     std::ranges::transform(card.classes, std::back_inserter(names), literal);
-    const QString answer = card.threshold ? fill(R"(        std::cout << argv[i];
-        for (int c = 0; c < out.cols; ++c)
-            if (p[c] >= %1) std::cout << '\t' << classes[c];
-        std::cout << '\n';
-)",
-                                                 QString::number(*card.threshold))
-                                          : R"(        const float* best = std::max_element(p, p + out.cols);
-        std::cout << argv[i] << '\t' << classes[best - p] << '\t' << *best << '\n';
-)";
+
     return fill(R"(// C++17. Link opencv_core, opencv_imgproc, opencv_imgcodecs and opencv_dnn.
 #include <algorithm>
 #include <fstream>
@@ -145,21 +181,14 @@ int main(int argc, char** argv) {
 %5    }
 }
 )",
-                cppReading(card.framing), names.join(", "), pathLiteral(path), batchSize.value_or(1), answer);
+                cppReading(card.framing), names.join(", "), pathLiteral(path), batchSize.value_or(1),
+                cppAnswer(card));
 }
 
 QString pythonForWeights(const ModelCard& card, const QString& path) {
-    const QString network =
-        card.head == Head::Plain
-            ? fill("model = timm.create_model(\"%1\", num_classes=len(classes))\n", card.backbone)
-            : fill(R"(model = timm.create_model("%1", num_classes=0, global_pool="")
-nn, wide = torch.nn, 2 * model.num_features
-model.head = nn.Sequential(nn.BatchNorm1d(wide), nn.Dropout(), nn.Linear(wide, 512, False), nn.ReLU(),
-                           nn.BatchNorm1d(512), nn.Dropout(), nn.Linear(512, len(classes), False))
-model.register_forward_hook(lambda m, _, y: m.head(torch.cat([y.amax((2, 3)), y.mean((2, 3))], 1)))
-)",
-                   card.backbone);
-    return fill(R"(# pip install timm opencv-python
+    const QString squashing = card.threshold ? ".sigmoid()" : ".softmax(0)";
+    return fill(
+        R"(# pip install timm opencv-python
 import json, sys
 import cv2, numpy as np, timm, torch
 from PIL import Image, ImageOps
@@ -167,13 +196,17 @@ from safetensors import safe_open
 
 file = safe_open(%1, "pt")
 classes, mean, std = (json.loads(file.metadata()[key]) for key in ("classes", "mean", "std"))
-%2model.load_state_dict({name: file.get_tensor(name) for name in file.keys()})
+weights = {name: file.get_tensor(name) for name in file.keys()}
+%2model.load_state_dict(weights)
 model.eval().requires_grad_(False)
 %3    pixels = (torch.tensor(pixels) - torch.tensor(mean).view(3, 1, 1)) / torch.tensor(std).view(3, 1, 1)
-    probabilities = model(pixels)[0].%4.numpy()
+    outputs = model(pixels)[0]%4.numpy()
 %5)",
-                pathLiteral(path), network, pythonReading(card.framing),
-                card.threshold ? "sigmoid()" : "softmax(0)", pythonAnswer(card));
+        pathLiteral(path), timmNetwork(card), pythonReading(card.framing),
+        card.scale
+            ? R"(.mul(float(file.metadata()["value_deviation"])).add(float(file.metadata()["value_mean"])))"
+            : squashing,
+        pythonAnswer(card));
 }
 
 } // namespace pupil

@@ -7,7 +7,7 @@ namespace pupil {
 
 /// The backbone that embeds. The settings mean what they do in a TrainingConfig.
 struct EmbeddingConfig {
-    QString model = TrainingConfig().model;
+    QString model = Architecture().backbone;
     QString weights = pretrainedWeights;
     int size = Framing().size;
     Resize resize = Framing().resize;

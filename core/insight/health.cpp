@@ -16,8 +16,8 @@ double medianOf(std::vector<double> values) {
 }
 
 /// One number about each picture at hand that has it.
-struct Measure {
-    Measure(const Dataset& dataset, const std::function<std::optional<double>(const Item&)>& valueOf) {
+struct Gauge {
+    Gauge(const Dataset& dataset, const std::function<std::optional<double>(const Item&)>& valueOf) {
         for (const Item& item : dataset.items) {
             if (const auto value = item.isAtHand() ? valueOf(item) : std::nullopt) {
                 items << &item;
@@ -54,19 +54,19 @@ struct Measure {
 
 void findOddPictures(const Dataset& dataset, const Features& features, const Neighbours& neighbours,
                      Health& health) {
-    const Measure side(dataset,
-                       [](const Item& item) { return std::min(item.size.width(), item.size.height()); });
+    const Gauge side(dataset,
+                     [](const Item& item) { return std::min(item.size.width(), item.size.height()); });
     health.findings[Problem::Tiny] = side.below(std::min(100.0, side.usual / 3));
-    const Measure light(dataset, [](const Item& item) { return highlightOf(item.sketch); });
+    const Gauge light(dataset, [](const Item& item) { return highlightOf(item.sketch); });
     health.findings[Problem::Dark] = light.below(std::min(64.0, light.usual / 3));
 
-    const Measure sharpness(dataset, [&](const Item& item) {
+    const Gauge sharpness(dataset, [&](const Item& item) {
         const int row = features.rowOf(item);
         return row >= 0 ? std::optional(features.sharpness[row]) : std::nullopt;
     });
     health.findings[Problem::Blurry] = sharpness.below(sharpness.usual / 2);
     // How like a picture its farthest listed neighbour is: a handful of strays cannot vouch for each other.
-    const Measure company(dataset, [&](const Item& item) {
+    const Gauge company(dataset, [&](const Item& item) {
         const int row = features.rowOf(item);
         return row >= 0 && !neighbours[row].empty() ? std::optional(neighbours[row].back().likeness)
                                                     : std::nullopt;
@@ -154,7 +154,7 @@ Health checkHealth(const Dataset& dataset, const Features& features, const Neigh
     }
     findDuplicates(dataset, features, neighbours, health);
     findOddPictures(dataset, features, neighbours, health);
-    health.findings[Problem::Imbalance] = findRareClasses(dataset);
+    health.findings[Problem::Imbalance] = dataset.isNumeric ? QList<Finding>() : findRareClasses(dataset);
     for (const Item& item : dataset.items) {
         if (item.missing && !item.excluded) {
             health.findings[Problem::Missing].append({.ids = {item.id}});

@@ -6,6 +6,9 @@ namespace pupil {
 namespace {
 
 bool holds(const Pick& pick, const Review& review, int picture) {
+    if (review.assessment.hasNumbers()) {
+        return pick.kind != Pick::Kind::Chosen || pick.ids.contains(review.item(picture).id);
+    }
     const QList<int>& actual = review.evaluation().actual(picture);
     const QList<int>& answer = review.evaluation().answer(picture);
     switch (pick.kind) {
@@ -32,11 +35,13 @@ Review reviewOf(const Outputs& outputs, const Dataset& dataset, const ModelCard&
     Review review{.dataset = dataset,
                   .split = split,
                   .assessment = assessment,
-                  .scores = scoresOf(evaluation, job),
-                  .byLoss = evaluation.byLoss()};
-    for (int picture = 0; picture < evaluation.total(); ++picture) {
-        review.answers[review.item(picture).id] =
-            (evaluation.isRight(picture) ? "✓ " : "✗ ") + evaluation.answerText(picture);
+                  .scores = scoresOf(assessment, job),
+                  .byLoss = assessment.worstFirst()};
+    for (const int picture : std::as_const(review.byLoss)) {
+        QString& answer = review.answers[review.item(picture).id] = assessment.answerText(picture);
+        if (!assessment.hasNumbers()) {
+            answer.prepend(evaluation.isRight(picture) ? "✓ " : "✗ ");
+        }
     }
     return review;
 }

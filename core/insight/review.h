@@ -12,7 +12,7 @@ struct Review {
     Dataset dataset;
     std::optional<Split> split;
     Assessment assessment;
-    Scores scores;
+    Scores scores;               ///< Of classes only.
     QList<int> byLoss;           ///< The evaluation's pictures.
     QHash<int, QString> answers; ///< In words, by id.
 

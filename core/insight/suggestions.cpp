@@ -37,7 +37,8 @@ Suggestion suggestionFrom(const std::vector<float>& chances, const QList<QString
 } // namespace
 
 Suggestions suggest(const Dataset& dataset, const Features& features, Job& job) {
-    if (features.rows.isEmpty() || std::ranges::none_of(dataset.items, &Item::needsLabel)) {
+    if (features.rows.isEmpty() || dataset.isNumeric ||
+        std::ranges::none_of(dataset.items, &Item::needsLabel)) {
         return {};
     }
     const Examples examples(dataset, features);

@@ -196,7 +196,7 @@ QList<WrongLabel> withSeveralLabels(const Dataset& dataset, const Examples& exam
 
 QList<WrongLabel> findWrongLabels(const Dataset& dataset, const Features& features, Job& job) {
     const Examples examples(dataset, features);
-    if (examples.classes.size() < 2 || examples.classes.size() > classLimit) {
+    if (dataset.isNumeric || examples.classes.size() < 2 || examples.classes.size() > classLimit) {
         return {};
     }
     job.report(tr("Checking labels"));

@@ -283,7 +283,9 @@ LabelTable readLabelTable(const QString& path, const Dataset& dataset, const Tab
     const QString text = readTableText(path);
     job.report(tr("Reading the table"));
     const PathIndex pictures(dataset);
-    Reader reader(layOut(text, pictures, job), options, pictures, job);
+    TableOptions own = options;
+    own.delimiter = dataset.isNumeric ? QString("") : options.delimiter; // "1,5" is then one number
+    Reader reader(layOut(text, pictures, job), own, pictures, job);
     LabelTable table{.columns = reader.candidates()};
     try {
         table.reading = reader.chooseColumns();

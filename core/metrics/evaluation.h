@@ -36,8 +36,9 @@ public:
         bool operator==(const Tally&) const = default;
     };
 
+    Evaluation() = default;
     /// With a threshold, each class is a question of its own, answered yes from that probability up.
-    explicit Evaluation(QStringList classes = {}, std::optional<double> threshold = {});
+    explicit Evaluation(QStringList classes, std::optional<double> threshold = {});
     void add(const QList<int>& actual, std::span<const float> logits);
 
     [[nodiscard]] const QStringList& classes() const { return m_classes; }

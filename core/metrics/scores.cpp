@@ -45,14 +45,24 @@ Scores scoresOf(const Evaluation& evaluation, Job& job) {
     return scores;
 }
 
-QString summaryOf(const Evaluation& evaluation) {
+QString headlineOf(const Assessment& assessment) {
+    return assessment.hasNumbers() ? fill(tr("RMSE %1"), numberText(assessment.regression.rmse()))
+                                   : percentText(assessment.evaluation.accuracy());
+}
+
+QString summaryOf(const Assessment& assessment, const Scores& scores, const QString& noun) {
+    const Evaluation& evaluation = assessment.evaluation;
+    if (assessment.hasNumbers()) {
+        return summaryOf(assessment.regression);
+    }
     if (!evaluation.isMultiLabel()) {
-        return fill(tr("%1 of %2 pictures are right. Loss %3."), evaluation.correct(), evaluation.total(),
-                    evaluation.loss());
+        return fill(tr("%1 of %2 %3 are right. Loss %4. %5"), evaluation.correct(), evaluation.total(), noun,
+                    evaluation.loss(), scores.standing.text);
     }
     return fill(tr("That counts the yes-or-no answers, one per class. Every label is right on %1 of %2 "
-                   "pictures. F1 %3, loss %4."),
-                evaluation.correct(), evaluation.total(), evaluation.overall().f1(), evaluation.loss());
+                   "pictures. F1 %3, loss %4. %5"),
+                evaluation.correct(), evaluation.total(), evaluation.overall().f1(), evaluation.loss(),
+                scores.standing.text);
 }
 
 QString calibrationText(const Scores& scores) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/jobs/job.h"
+#include "core/metrics/assessment.h"
 #include "core/metrics/reliability.h"
 #include "core/metrics/standing.h"
 
@@ -29,9 +30,15 @@ struct Scores {
 };
 
 [[nodiscard]] Scores scoresOf(const Evaluation& evaluation, Job& job); ///< Needs a picture.
+/// Empty for numbers.
+[[nodiscard]] inline Scores scoresOf(const Assessment& assessment, Job& job) {
+    return assessment.hasNumbers() ? Scores() : scoresOf(assessment.evaluation, job);
+}
 
 // For people.
-[[nodiscard]] QString summaryOf(const Evaluation& evaluation);
+[[nodiscard]] QString headlineOf(const Assessment& assessment); ///< Its accuracy or its RMSE.
+/// `noun` is what the answers are about, in the plural.
+[[nodiscard]] QString summaryOf(const Assessment& assessment, const Scores& scores, const QString& noun);
 [[nodiscard]] QString calibrationText(const Scores& scores);
 [[nodiscard]] QStringList classTableHeaders();
 /// A row for each class, then one for their mean.

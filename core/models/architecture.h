@@ -21,6 +21,7 @@ inline constexpr std::array headChoices{
 
 inline constexpr int smallestSize = 8;
 inline constexpr int largestSize = 2048;
+inline constexpr int largestGenerated = 256;
 
 /// Each channel goes to the network as (value / 255 - mean) / deviation. The defaults are ImageNet's.
 struct Normalisation {
@@ -41,6 +42,7 @@ struct Backbone {
     int trainingBytesPerPixel; ///< Roughly what the backward pass keeps, per pixel of a batch.
     Body (*build)();
     Normalisation normalisation;
+    bool isPlain = false; ///< It has no neck, and only the layers that are fused, which XLA can be given.
     int leastSize = smallestSize;
     int patch = 0; ///< The side of a transformer's patches.
     /// For fine-tuning, from the first layers to the head. Unset: the recipe's usual rates.
@@ -54,6 +56,8 @@ using BackboneFamily = std::vector<Backbone>();
 /// By its key or timm's name, whatever the punctuation. Throws an Error if there is none.
 [[nodiscard]] const Backbone& backboneNamed(const QString& key);
 
+[[nodiscard]] QString sizeText(const Backbone& backbone);
+[[nodiscard]] Error unfitForXla();
 void requireLargeEnough(int size, const Backbone& backbone); ///< Throws an Error otherwise.
 
 struct Architecture {

@@ -111,7 +111,6 @@ struct Body {
     std::string classifier = "fc"; ///< timm's name for the last layer.
     /// Gives weights that its publisher has named otherwise timm's names.
     TensorMap (*translate)(const TensorMap&) = nullptr;
-    bool runsOnXla = false;
 };
 
 } // namespace pupil

@@ -1,7 +1,5 @@
 #include "core/models/network.h"
 
-
-
 namespace pupil {
 namespace {
 
@@ -40,8 +38,7 @@ TensorMap stateOfStages(std::span<const Stage> stages) {
 } // namespace
 
 Network::Network(const Architecture& architecture)
-    : m_title(backboneNamed(architecture.backbone).title), m_body(backboneNamed(architecture.backbone).build()),
-      m_stages(m_body.stages) {
+    : m_backbone(backboneNamed(architecture.backbone)), m_body(m_backbone.build()), m_stages(m_body.stages) {
     const int group = m_stages.back().group + 1;
     const bool concatenates = m_body.neck.empty() && architecture.head == Head::ConcatPool;
     if (m_body.neck.empty()) {
@@ -72,13 +69,13 @@ at::Tensor Network::features(const at::Tensor& input, const Pass& pass) {
 }
 
 at::Tensor Network::map(const at::Tensor& input, const Pass& pass) {
-    return m_xlaBody ? m_xlaBody->forward(input, pass) : allBut(m_body.neck.size() + 1, input.to(pass.type), pass);
+    return m_xlaBody ? m_xlaBody->forward(input, pass)
+                     : allBut(m_body.neck.size() + 1, input.to(pass.type), pass);
 }
 
 void Network::runBodyOnXla() {
-    if (!m_body.runsOnXla) {
-        throw Error(fill(tr("Pupil cannot give a %1 to an XLA device."), m_title),
-                    tr("Choose a ResNet, or another device."));
+    if (!m_backbone.isPlain) {
+        throw unfitForXla();
     }
     Graph graph;
     describeAllBut(m_body.neck.size() + 1, graph, XlaLayer::inputName);
@@ -112,8 +109,8 @@ void Network::loadBody(const TensorMap& tensors) {
 
 void Network::copy(const TensorMap& tensors, bool withHead) {
     copyWeights(m_body.translate != nullptr ? m_body.translate(tensors) : tensors,
-                stateOfStages(std::span(m_stages).first(m_stages.size() - (withHead ? 0 : 1))), m_title,
-                isForeignExtra);
+                stateOfStages(std::span(m_stages).first(m_stages.size() - (withHead ? 0 : 1))),
+                m_backbone.title, isForeignExtra);
 }
 
 TensorMap Network::state() const {
@@ -149,8 +146,9 @@ QList<StageSummary> summarise(const Architecture& architecture, int size) {
         for (const int64_t side : value.sizes().slice(1)) {
             sides << QString::number(side);
         }
-        StageSummary row{
-            .name = stage.name.empty() ? "embedding" : QString::fromStdString(stage.name), .output = sides.join(" x "), .group = stage.group};
+        StageSummary row{.name = stage.name.empty() ? "embedding" : QString::fromStdString(stage.name),
+                         .output = sides.join(" x "),
+                         .group = stage.group};
         for (const at::Tensor& parameter : stage.layer->parameters()) {
             row.parameters += parameter.numel();
             row.trainedWhenFrozen += parameter.requires_grad() ? parameter.numel() : 0;

@@ -6,8 +6,6 @@
 
 namespace pupil {
 
-
-
 /// A backbone with a head. Its parameters fall into groups from the input side to the head, which is last.
 class Network : public Sequence {
 public:
@@ -44,7 +42,7 @@ private:
 
     [[nodiscard]] at::Tensor pooled(at::Tensor map, const Pass& pass);
 
-    QString m_title;
+    const Backbone& m_backbone;
     Body m_body;
     std::vector<Stage> m_stages; ///< The body's, its neck's and the head.
     std::shared_ptr<XlaLayer> m_xlaBody;

@@ -36,6 +36,15 @@ const Backbone& backboneNamed(const QString& key) {
     throw Error(fill(tr("\"%1\" is not a known model."), key), fill(tr("Choose from %1."), keys.join(", ")));
 }
 
+QString sizeText(const Backbone& backbone) {
+    const double millions = static_cast<double>(backbone.parameters) / 1e6;
+    return fill(tr("%1 million weights, %2 MB"), qRound(millions), qRound(4 * millions));
+}
+
+Error unfitForXla() {
+    return {tr("Pupil can give an XLA device only a ResNet."), tr("Choose one, or another device.")};
+}
+
 void requireLargeEnough(int size, const Backbone& backbone) {
     if (size < backbone.leastSize) {
         throw Error(fill(tr("Pictures of %1 x %1 are too small for a %2."), size, backbone.title),

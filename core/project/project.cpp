@@ -42,7 +42,7 @@ Error readOnlyError(const QString& path) {
 
 bool splitsAlike(const DatasetRules& a, const DatasetRules& b) {
     return a.splitByFolders == b.splitByFolders && a.validShare == b.validShare && a.seed == b.seed &&
-           a.groupPattern == b.groupPattern;
+           a.groupPattern == b.groupPattern && a.isNumeric == b.isNumeric;
 }
 
 } // namespace

@@ -9,7 +9,7 @@ namespace pupil {
 struct RunEntry {
     QString model; ///< The absolute path of its model file.
     QDateTime finished;
-    double accuracy = 0;
+    double accuracy = 0; ///< 0 for a run that is measured otherwise.
     bool operator==(const RunEntry&) const = default;
 };
 

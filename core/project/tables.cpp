@@ -32,7 +32,8 @@ QMap<QString, QJsonObject> settingsOf(const ProjectData& data, const QDir& home)
           {"valid_share", rules.validShare},
           {"seed", qint64{rules.seed}},
           {"group_regex", rules.groupPattern},
-          {"multi_label", rules.multiLabel}}},
+          {"multi_label", rules.multiLabel},
+          {"numeric", rules.isNumeric}}},
         {"proposal", proposal ? QJsonObject{{"labels", toJson(proposal->labels)},
                                             {"split_folders", proposal->splitFolders}}
                               : QJsonObject()},
@@ -48,7 +49,8 @@ DatasetRules rulesFrom(const QJsonObject& json) {
             .validShare = json["valid_share"].toDouble(),
             .seed = static_cast<quint32>(json["seed"].toInteger()),
             .groupPattern = json["group_regex"].toString(),
-            .multiLabel = json["multi_label"].toBool()};
+            .multiLabel = json["multi_label"].toBool(),
+            .isNumeric = json["numeric"].toBool()};
 }
 
 /// The pictures have moved with the project, unless more of a sample is found where they were.

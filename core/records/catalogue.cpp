@@ -63,13 +63,13 @@ QString describe(const RunInfo& run) {
     if (const auto& outcome = record.outcome) {
         sentences = {fill(outcome->stoppedEarly ? tr("Stopped after %1.") : tr("Finished in %1."),
                           durationText(outcome->seconds)),
-                     fill(tr("The model is from epoch %1, with a validation accuracy of %2."), outcome->epoch,
-                          percentText(outcome->metrics.accuracy))};
+                     fill(tr("The model is from epoch %1, with %2."), outcome->epoch,
+                          namedScoreText(outcome->metrics))};
     }
     if (!record.fingerprint.isEmpty()) {
-        sentences << fill(tr("%1 pictures for training and %2 for validation, with the fingerprint %3."),
+        sentences << fill(tr("%1 %4 for training and %2 for validation, with the fingerprint %3."),
                           record.pictures.count(Split::Train), record.pictures.count(Split::Valid),
-                          record.fingerprint);
+                          record.fingerprint, examplesNoun(run.task));
     }
     return sentences.join(u' ');
 }
@@ -89,7 +89,8 @@ QString runOf(const QString& modelPath) {
 
 bool isRunFolder(const QString& path) {
     return !path.isEmpty() && QFile::exists(path + run_files::config) &&
-           (QFile::exists(path + run_files::events) || QFile::exists(path + run_files::pictures));
+           (QFile::exists(path + run_files::events) || QFile::exists(path + run_files::pictures) ||
+            QFile::exists(path + run_files::table));
 }
 
 RunInfo readRun(const QString& path) {
@@ -102,9 +103,17 @@ RunInfo readRun(const QString& path) {
             run.name = QString::fromUtf8(readFile(path + run_files::name, 1 << 20)).trimmed().left(nameLimit);
         }
         // Through the config, so that a setting that the file lacks shows with its default.
-        run.settings = toJson(readConfig(path + run_files::config));
+        const TrainingConfig config = readConfig(path + run_files::config);
+        run.task = config.task;
+        run.settings = toJson(config);
+        for (const QString& key : run.settings.keys()) {
+            if (!appliesTo(key, run.task)) {
+                run.settings.remove(key);
+            }
+        }
         run.record = QFile::exists(path + run_files::record) ? readRecord(path) : recordFromOtherFiles(path);
-        run.canResume = !inUse && !run.record.outcome && QFile::exists(path + run_files::pictures);
+        run.canResume =
+            !inUse && !run.record.outcome && QFile::exists(path + run_files::snapshotFor(run.task));
     } catch (const Error& error) {
         run.record.failure = error.message();
     }

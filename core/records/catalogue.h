@@ -20,8 +20,9 @@ struct RunInfo {
     QString name;
     RunState state = RunState::Failed;
     bool canResume = false;
-    QJsonObject settings;
-    RunRecord record; ///< For a run without run.json, what its other files tell.
+    TaskKind task = TaskKind::Images;
+    QJsonObject settings; ///< Those that its task heeds.
+    RunRecord record;     ///< For a run without run.json, what its other files tell.
 
     [[nodiscard]] QString modelPath() const;
 };

@@ -5,7 +5,8 @@
 namespace pupil {
 
 QList<Diagnosis> diagnose(const StartEvent& start, const QList<EpochEvent>& epochs) {
-    if (epochs.isEmpty() || epochs.last().epoch == 0) {
+    // A generator's loss says only how it stands against its discriminator.
+    if (epochs.isEmpty() || epochs.last().epoch == 0 || start.measure == Measure::Distance) {
         return {};
     }
     const EpochEvent& last = epochs.last();
@@ -19,8 +20,8 @@ QList<Diagnosis> diagnose(const StartEvent& start, const QList<EpochEvent>& epoc
         (last.trainLoss > 2 * guess || (last.trainLoss > trainedBefore + guess / 2 && rise > guess / 4))) {
         return {{.kind = Diagnosis::Kind::Diverges,
                  .text = fill(tr("The run diverges: its steps are so large that it gets worse even on the "
-                                 "training pictures. "
-                                 "Their loss is %1, and guessing would cost %2. Lower the learning rate, or "
+                                 "training data. "
+                                 "Its loss is %1, and guessing would cost %2. Lower the learning rate, or "
                                  "let Pupil find one."),
                               last.trainLoss, guess)}};
     }
@@ -31,17 +32,21 @@ QList<Diagnosis> diagnose(const StartEvent& start, const QList<EpochEvent>& epoc
     if (isWorse(last) && isWorse(epochs[epochs.size() - 2]) && last.trainLoss < last.valid.loss / 2 &&
         (lowest.epoch == 0 || last.trainLoss < trainedBefore)) {
         return {{.kind = Diagnosis::Kind::Overfits,
-                 .text = fill(tr("The run overfits: it learns the training pictures by heart and does worse "
-                                 "on others. The "
-                                 "validation loss has risen from %1 at epoch %2 to %3, while the training "
-                                 "loss is down to %4. "
-                                 "Add pictures, strengthen the augmentation, or train for fewer epochs."),
-                              lowest.valid.loss, lowest.epoch, last.valid.loss, last.trainLoss)}};
+                 .text = fill(
+                     tr("The run overfits: it learns the training data by heart and does worse "
+                        "on the rest. The "
+                        "validation loss has risen from %1 at epoch %2 to %3, while the training "
+                        "loss is down to %4. "
+                        "Add data, train for fewer epochs or, with pictures, strengthen the augmentation."),
+                     lowest.valid.loss, lowest.epoch, last.valid.loss, last.trainLoss)}};
     }
     return {};
 }
 
 QList<Diagnosis> diagnose(const Evaluation& evaluation) {
+    if (evaluation.total() == 0) {
+        return {};
+    }
     const Standing standing = standingOf(evaluation);
     if (standing.low > standing.baseline) {
         return {};
@@ -50,13 +55,25 @@ QList<Diagnosis> diagnose(const Evaluation& evaluation) {
         evaluation.accuracy() > standing.baseline
             ? tr("The model may be no better than the baseline: its accuracy of %1 is too close to the %2 of "
                  "always giving "
-                 "the commonest answer for so few validation pictures to tell. Add pictures, or train for "
+                 "the commonest answer for so little validation data to tell. Add data, or train for "
                  "longer.")
             : tr("The model does no better than the baseline: its accuracy is %1, and always giving the "
                  "commonest answer "
-                 "gets %2. Check the labels, start from pretrained weights, or train for longer.");
+                 "gets %2. Check the labels, train for longer or, with pictures, start from pretrained "
+                 "weights.");
     return {{.kind = Diagnosis::Kind::NoBetterThanBaseline,
              .text = fill(verdict, percentText(evaluation.accuracy()), percentText(standing.baseline))}};
+}
+
+QList<Diagnosis> diagnose(const Regression& regression) {
+    if (regression.total() == 0 || regression.rmse() < 0.98 * regression.baseline()) {
+        return {};
+    }
+    return {{.kind = Diagnosis::Kind::NoBetterThanBaseline,
+             .text = fill(tr("The model does no better than the baseline: its RMSE is %1, and that of always "
+                             "answering the mean is %2. "
+                             "Check the numbers, add data, or train for longer."),
+                          numberText(regression.rmse()), numberText(regression.baseline()))}};
 }
 
 QStringList textsOf(const QList<Diagnosis>& diagnoses) {

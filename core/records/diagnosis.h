@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/choice.h"
+#include "core/metrics/assessment.h"
 #include "core/records/run_log.h"
 
 namespace pupil {
@@ -22,6 +23,7 @@ inline constexpr std::array diagnosisChoices{
 [[nodiscard]] QList<Diagnosis> diagnose(const StartEvent& start, const QList<EpochEvent>& epochs);
 /// What a model's validation shows.
 [[nodiscard]] QList<Diagnosis> diagnose(const Evaluation& evaluation);
+[[nodiscard]] QList<Diagnosis> diagnose(const Regression& regression);
 [[nodiscard]] QStringList textsOf(const QList<Diagnosis>& diagnoses);
 
 } // namespace pupil

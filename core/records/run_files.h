@@ -2,7 +2,7 @@
 
 // The files of a run's folder. Each name is added to the folder's path.
 
-#include <QString>
+#include "core/base/task_kind.h"
 
 #include <array>
 
@@ -11,6 +11,7 @@ namespace pupil::run_files {
 inline constexpr QLatin1StringView config("/config.json");
 inline constexpr QLatin1StringView record("/run.json");
 inline constexpr QLatin1StringView pictures("/pictures.json");
+inline constexpr QLatin1StringView table("/table.json");
 inline constexpr QLatin1StringView name("/name.txt");
 inline constexpr QLatin1StringView events("/events.jsonl");
 inline constexpr QLatin1StringView checkpoint("/checkpoint.safetensors");
@@ -18,6 +19,11 @@ inline constexpr QLatin1StringView model("/model.safetensors");
 inline constexpr QLatin1StringView lock("/run.lock");
 
 /// In the order in which to delete them, so that what is left never passes for a run that can go on.
-inline constexpr std::array all{record, checkpoint, model, pictures, name, events, config};
+inline constexpr std::array all{record, checkpoint, model, pictures, table, name, events, config};
+
+/// The file that says what the run learns from.
+[[nodiscard]] constexpr QLatin1StringView snapshotFor(TaskKind task) {
+    return readsRows(task) ? table : pictures;
+}
 
 } // namespace pupil::run_files

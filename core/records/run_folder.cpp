@@ -2,7 +2,6 @@
 
 #include "core/base/files.h"
 #include "core/records/run_files.h"
-#include "core/records/snapshot.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -27,7 +26,7 @@ void RunFolder::writeConfig(const TrainingConfig& config) {
     writeFile(m_path + run_files::config, QJsonDocument(toJson(config)).toJson());
 }
 
-void RunFolder::begin(const TrainingConfig& config, const Dataset& dataset, const RunRecord& record) {
+void RunFolder::begin(const TrainingConfig& config, const QByteArray& snapshot, const RunRecord& record) {
     if (QFile::exists(m_path + run_files::model)) {
         throw Error(tr("This folder already holds a trained model."),
                     tr("Choose another folder, or delete that run."))
@@ -40,11 +39,11 @@ void RunFolder::begin(const TrainingConfig& config, const Dataset& dataset, cons
         QFile::remove(m_path + file);
     }
     writeConfig(config);
-    keep(run_files::pictures, [&](const QString& path) { writeFile(path, snapshotOf(dataset, m_path)); });
+    keep(run_files::snapshotFor(config.task), [&](const QString& path) { writeFile(path, snapshot); });
     keep(record);
 }
 
-void RunFolder::rewind(qint64 logBytes) {
+QList<Event> RunFolder::rewind(qint64 logBytes) {
     if (!m_log.open(QIODevice::ReadWrite | QIODevice::Unbuffered)) {
         throwWriteError(m_log);
     }
@@ -53,7 +52,9 @@ void RunFolder::rewind(qint64 logBytes) {
     if (!m_log.resize(whole) || !m_log.seek(whole)) {
         throwWriteError(m_log);
     }
-    std::ranges::for_each(readEvents(m_path), m_sink);
+    const QList<Event> events = readEvents(m_path);
+    std::ranges::for_each(events, m_sink);
+    return events;
 }
 
 void RunFolder::log(const Event& event) {

@@ -15,10 +15,10 @@ public:
     RunFolder(const QString& path, EventSink sink); ///< Throws an Error if it cannot be written or is in use.
 
     /// Throws an Error if the folder already has a model. An unfinished run in it is started over.
-    void begin(const TrainingConfig& config, const Dataset& dataset, const RunRecord& record);
+    void begin(const TrainingConfig& config, const QByteArray& snapshot, const RunRecord& record);
     void writeConfig(const TrainingConfig& config);
-    /// Cuts the log back to a checkpoint's length, and replays what is left to the sink.
-    void rewind(qint64 logBytes);
+    /// Cuts the log back to a checkpoint's length, replays what is left to the sink, and returns that.
+    QList<Event> rewind(qint64 logBytes);
 
     void log(const Event& event); ///< Passes it to the sink too.
     [[nodiscard]] qint64 logBytes() const { return m_log.size(); }

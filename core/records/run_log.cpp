@@ -50,25 +50,34 @@ RunLog readLog(const QString& runPath) {
 }
 
 LearningCharts learningCharts(const QList<std::pair<QString, RunLog>>& runs) {
+    const Measure measure = runs.value(0).second.start.measure;
     LearningCharts charts{.loss = {.xTitle = tr("Epoch"), .yTitle = tr("Loss")},
-                          .accuracy = {.xTitle = tr("Epoch"), .yTitle = tr("Validation accuracy (%)")}};
+                          .score = {.xTitle = tr("Epoch"), .yTitle = axisTitle(measure)}};
     for (int colour = 0; const auto& [name, log] : runs) {
         const auto titled = [&runs, prefix = QString(name + ": ")](const QString& what) {
             return runs.size() == 1 ? what : prefix + what.toLower();
         };
         Series training{.name = titled(tr("Training")), .colour = colour, .look = Series::Look::Dashed};
         Series validation{.name = titled(tr("Validation")), .colour = colour, .look = Series::Look::Marked};
-        Series accuracy{.name = name, .colour = colour++, .look = Series::Look::Marked};
+        Series rival{.name = titled(tr("Discriminator")), .colour = runs.size() == 1 ? 1 : colour};
+        Series score{.name = name, .colour = colour++, .look = Series::Look::Marked};
         for (const StepEvent& step : log.steps) {
             training.points.emplace_back(log.epochAt(step.step), step.smoothLoss);
+            if (step.rivalLoss) {
+                rival.points.emplace_back(log.epochAt(step.step), *step.rivalLoss);
+            }
         }
         for (const EpochEvent& epoch : log.epochs) {
             validation.points.emplace_back(log.epochAt(epoch.step), epoch.valid.loss);
-            accuracy.points.emplace_back(log.epochAt(epoch.step), 100 * epoch.valid.accuracy);
+            score.points.emplace_back(log.epochAt(epoch.step), plotted(epoch.valid));
         }
         training.points = thinned(training.points);
-        charts.loss.series << training << validation;
-        charts.accuracy.series << accuracy;
+        rival.points = thinned(rival.points);
+        training.name = rival.points.isEmpty() ? training.name : titled(tr("Generator"));
+        charts.loss.series << training << (rival.points.isEmpty() ? validation : rival);
+        if (log.start.measure == measure) {
+            charts.score.series << score;
+        }
     }
     charts.loss.series.removeIf([](const Series& series) { return series.points.isEmpty(); });
     return charts;

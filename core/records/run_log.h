@@ -26,7 +26,7 @@ struct RunLog {
 
 struct LearningCharts {
     Chart loss;
-    Chart accuracy;
+    Chart score; ///< Of the runs that are measured as the first is.
 };
 
 /// Several runs are told apart by their names and colours; one needs no name.

@@ -13,22 +13,20 @@ QJsonObject toJson(const RunRecord::Outcome& outcome) {
     for (const auto& [kind, text] : outcome.diagnoses) {
         diagnoses << QJsonObject{{"kind", keyOf(diagnosisChoices, kind)}, {"text", text}};
     }
-    return {{"accuracy", outcome.metrics.accuracy},
-            {"valid_loss", outcome.metrics.loss},
-            {"epoch", outcome.epoch},
-            {"stopped_early", outcome.stoppedEarly},
-            {"seconds", outcome.seconds},
-            {"images_per_second", outcome.imagesPerSecond},
-            {"diagnosis", diagnoses}};
+    return withMetrics({{"epoch", outcome.epoch},
+                        {"stopped_early", outcome.stoppedEarly},
+                        {"seconds", outcome.seconds},
+                        {"images_per_second", outcome.imagesPerSecond},
+                        {"diagnosis", diagnoses}},
+                       outcome.metrics);
 }
 
 RunRecord::Outcome outcomeFromJson(const QJsonValue& json) {
-    RunRecord::Outcome outcome{
-        .metrics = {.loss = json["valid_loss"].toDouble(), .accuracy = json["accuracy"].toDouble()},
-        .epoch = json["epoch"].toInt(),
-        .stoppedEarly = json["stopped_early"].toBool(),
-        .seconds = json["seconds"].toDouble(),
-        .imagesPerSecond = json["images_per_second"].toDouble()};
+    RunRecord::Outcome outcome{.metrics = metricsFromJson(json),
+                               .epoch = json["epoch"].toInt(),
+                               .stoppedEarly = json["stopped_early"].toBool(),
+                               .seconds = json["seconds"].toDouble(),
+                               .imagesPerSecond = json["images_per_second"].toDouble()};
     for (const QJsonValue entry : json["diagnosis"].toArray()) {
         outcome.diagnoses.append(
             {.kind = valueOf(diagnosisChoices, entry["kind"].toString(), tr("diagnosis")),
@@ -51,15 +49,9 @@ QJsonObject toJson(const RunRecord& record) {
         {"failure", record.failure}};
 }
 
-RunRecord readRecord(const QString& runPath) {
-    const QString path = runPath + run_files::record;
-    const QJsonValue json = readJson(path, 1 << 20);
-    if (const int format = json["format"].toInt(); format > runFormatVersion) {
-        throw Error(
-            fill(tr("This run has format %1, and this Pupil reads up to %2."), format, runFormatVersion),
-            tr("Update Pupil."))
-            .about(path);
-    }
+RunRecord readRecord(const QString& runPath) try {
+    const QJsonValue json = readJson(runPath + run_files::record, 1 << 20);
+    requireKnownFormat(json["format"].toInt(), runFormatVersion, tr("run"));
     RunRecord record{.began = QDateTime::fromString(json["began"].toString(), Qt::ISODateWithMs),
                      .project = json["project"].toString(),
                      .fingerprint = json["fingerprint"].toString(),
@@ -71,6 +63,8 @@ RunRecord readRecord(const QString& runPath) {
         record.outcome = outcomeFromJson(json["outcome"]);
     }
     return record;
+} catch (const Error& error) {
+    throw error.about(runPath + run_files::record);
 }
 
 } // namespace pupil

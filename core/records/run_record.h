@@ -23,7 +23,7 @@ struct RunRecord {
     QDateTime began;
     QString project; ///< The file that should list the run, if any.
     QString fingerprint;
-    SplitCounts pictures;
+    SplitCounts pictures; ///< Or rows.
     std::optional<Outcome> outcome;
     QString failure;
 };

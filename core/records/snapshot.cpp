@@ -65,6 +65,7 @@ QByteArray snapshotOf(const Dataset& dataset, const QString& runPath) {
                                                          : dataset.root},
                 {"label_rule", toJson(dataset.labelRule)},
                 {"multi_label", dataset.multiLabel},
+                {"numeric", dataset.isNumeric},
                 {"classes", QJsonArray::fromStringList(dataset.classNames())},
                 {"pictures", rows}})
         .toJson(QJsonDocument::Compact);
@@ -76,6 +77,7 @@ Dataset readSnapshot(const QString& runPath) try {
     dataset.root = QDir::cleanPath(QDir(runPath).absoluteFilePath(json["root"].toString()));
     dataset.labelRule = labelRuleFromJson(json["label_rule"]);
     dataset.multiLabel = json["multi_label"].toBool();
+    dataset.isNumeric = json["numeric"].toBool();
     for (const auto& name : json["classes"].toArray()) {
         dataset.classes.emplace_back().name = name.toString();
     }

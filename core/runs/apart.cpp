@@ -4,14 +4,11 @@
 #include "core/device/crashes.h"
 #include "core/jobs/child.h"
 #include "core/records/run_files.h"
-#include "core/records/snapshot.h"
-#include "core/runs/run.h"
+#include "core/runs/here.h"
 #include "core/team/launch.h"
+#include "core/team/packing.h"
 
-#include <QJsonDocument>
 #include <QTemporaryDir>
-
-#include <ATen/Parallel.h>
 
 namespace pupil {
 namespace {
@@ -20,7 +17,7 @@ constexpr QLatin1StringView errandFile("/errand");
 constexpr QLatin1StringView resultFile("/result");
 constexpr qint64 byteLimit = qint64{1} << 40;
 
-/// Either kind finds its settings and its pictures in a folder, named as a run's are.
+/// Either kind finds its settings and its data in a folder, named as a run's are.
 struct Errand {
     QString source;
     QStringList warnings;
@@ -89,9 +86,10 @@ void listen(const std::shared_ptr<Job>& job) {
 
 QByteArray perform(const Errand& errand, Job& job) {
     const EventSink sink = [](const Event& event) { answerParent(toJson(event)); };
-    Setup setup = setUp(readSnapshot(errand.source), readConfig(errand.source + run_files::config), job);
-    setup.warnings = errand.warnings;
-    at::set_num_threads(setup.config.threads.value_or(1));
+    TrainingConfig config = readConfig(errand.source + run_files::config);
+    config.separate = false;
+    Setup setup = setUp(readSubject(config.task, errand.source, job), config, job);
+    setup.warnings = errand.warnings; // the parent knew more than its snapshot says
     if (errand.findsRate) {
         const RateSearch search = findRateHere(setup, errand.sweep, job, sink);
         return pack(search.rates, search.losses);
@@ -101,7 +99,7 @@ QByteArray perform(const Errand& errand, Job& job) {
     if (result.saveError) {
         throw Error(*result.saveError);
     }
-    return pack(result.outputs, result.dataWait.value_or(-1));
+    return pack(result.findings.outputs, result.dataWait.value_or(-1));
 }
 
 } // namespace
@@ -117,8 +115,7 @@ TrainedApart trainApart(const Setup& setup, const QString& runPath, Job& job, co
 
 RateSearch findRateApart(const Setup& setup, const RateSweep& sweep, Job& job, const EventSink& sink) {
     const QTemporaryDir folder;
-    writeFile(folder.path() + run_files::config, QJsonDocument(toJson(setup.config)).toJson());
-    writeFile(folder.path() + run_files::pictures, snapshotOf(setup.dataset, folder.path()));
+    RunFolder(folder.path(), sink).begin(setup.config, setup.subject->snapshot(folder.path()), {});
     RateSearch search;
     unpack(send({.source = folder.path(), .warnings = setup.warnings, .findsRate = true, .sweep = sweep},
                 folder, setup.config, job, sink),

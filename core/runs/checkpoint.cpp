@@ -1,6 +1,7 @@
 #include "core/runs/checkpoint.h"
 
-#include "core/models/network.h"
+#include "core/base/error.h"
+#include "core/models/weights.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -10,17 +11,18 @@ namespace {
 
 const std::string bestPrefix = std::string(checkpointPrefix) + "best.";
 
-constexpr auto sums =
-    std::to_array<std::pair<const char*, double Position::*>>({{"samples", &Position::samples},
-                                                               {"step_seconds", &Position::stepSeconds},
-                                                               {"running_loss", &Position::runningLoss},
-                                                               {"epoch_samples", &Position::epochSamples},
-                                                               {"epoch_loss", &Position::epochLoss},
-                                                               {"epoch_seconds", &Position::epochSeconds}});
+constexpr auto sums = std::to_array<std::pair<const char*, double Position::*>>(
+    {{"samples", &Position::samples},
+     {"step_seconds", &Position::stepSeconds},
+     {"running_loss", &Position::runningLoss},
+     {"running_rival_loss", &Position::runningRivalLoss},
+     {"epoch_samples", &Position::epochSamples},
+     {"epoch_loss", &Position::epochLoss},
+     {"epoch_seconds", &Position::epochSeconds}});
 
 } // namespace
 
-void writeCheckpoint(const QString& path, const Checkpoint& checkpoint, const ModelCard& card) {
+void writeCheckpoint(const QString& path, const Checkpoint& checkpoint, const QJsonObject& metadata) {
     QJsonArray epochs;
     for (const EpochEvent& epoch : checkpoint.epochs) {
         epochs << toJson(epoch);
@@ -33,7 +35,7 @@ void writeCheckpoint(const QString& path, const Checkpoint& checkpoint, const Mo
     for (const auto& [key, sum] : sums) {
         json[key] = checkpoint.position.*sum;
     }
-    TensorFile file{.tensors = checkpoint.task, .metadata = toMetadata(card)};
+    TensorFile file{.tensors = checkpoint.task, .metadata = metadata};
     file.metadata["checkpoint"] = QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
     for (const auto& [name, tensor] : checkpoint.best) {
         file.tensors[bestPrefix + name] = tensor;

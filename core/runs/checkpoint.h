@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/models/safetensors.h"
-#include "core/tasks/images/model_card.h"
 #include "core/training/learner.h"
 
 namespace pupil {
@@ -16,7 +15,7 @@ struct Checkpoint {
     TensorMap best; ///< The weights of the best epoch, unless they are the task's own or are not wanted.
 };
 
-void writeCheckpoint(const QString& path, const Checkpoint& checkpoint, const ModelCard& card);
+void writeCheckpoint(const QString& path, const Checkpoint& checkpoint, const QJsonObject& metadata);
 [[nodiscard]] Checkpoint readCheckpoint(const QString& path);
 
 } // namespace pupil

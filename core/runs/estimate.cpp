@@ -1,7 +1,7 @@
 #include "core/runs/estimate.h"
 
-#include "core/runs/setup.h"
 #include "core/runs/solved_head.h"
+#include "core/runs/subjects/pictures.h"
 
 namespace pupil {
 
@@ -16,15 +16,13 @@ double secondsOf(const Recipe& recipe, const SplitCounts& pictures, qsizetype un
 
 QList<double> estimatePresets(const Dataset& dataset, const TrainingConfig& config, Job& job) {
     const DataFacts facts = factsOf(dataset);
-    const Recipe own = makeRecipe(config, facts);
-    const Pace pace = paceOf(config, own, job);
-    const qsizetype unstudied =
-        config.continues ? 0 : countUncached(picturesOfRun(dataset), embeddingFor(config, own.size), job);
     QList<double> seconds;
     for (const auto& preset : presetChoices) {
-        seconds << secondsOf(
-            preset.value == config.preset ? own : makeRecipe(withPreset(config, preset.value), facts),
-            dataset, unstudied, pace);
+        const TrainingConfig own = preset.value == config.preset ? config : withPreset(config, preset.value);
+        const Recipe recipe = makeRecipe(own, facts);
+        const qsizetype unstudied =
+            own.continues ? 0 : countUncached(picturesOfRun(dataset), embeddingFor(own, recipe.size), job);
+        seconds << secondsOf(recipe, dataset, unstudied, paceOf(own, recipe, job));
     }
     return seconds;
 }

@@ -14,6 +14,9 @@ struct Pace {
 /// the cache folder.
 [[nodiscard]] Pace paceOf(const TrainingConfig& config, const Recipe& recipe, Job& job);
 
+/// The pictures of 224 x 224 that a backbone goes through in a second, on the config's device. Kept likewise.
+[[nodiscard]] double speedOf(const Backbone& backbone, const TrainingConfig& config, Job& job);
+
 /// Times training steps of a model with random weights, on the config's device and in its precision.
 class Treadmill {
 public:

@@ -2,7 +2,6 @@
 
 #include "core/base/files.h"
 #include "core/records/run_files.h"
-#include "core/runs/solved_head.h"
 
 namespace pupil {
 namespace {
@@ -25,30 +24,27 @@ TrainingConfig configAfter(const Checkpoint& from, TrainingConfig config) {
     return config;
 }
 
-Metrics metricsOf(const Evaluation& evaluation) {
-    return {.loss = evaluation.loss(), .accuracy = evaluation.accuracy()};
-}
-
 } // namespace
 
 Run::Run(const Setup& setup, RunFolder& folder, Job& job)
     : m_setup(setup), m_folder(folder), m_job(job), m_from(checkpointIn(folder)),
-      m_task(planFor(setup.dataset, configAfter(m_from, setup.config), setup.recipe), job,
-             [&folder](const Event& event) { folder.log(event); }),
+      m_task(setup.subject->makeTask(configAfter(m_from, setup.config), setup.recipe, job,
+                                     [&folder](const Event& event) { folder.log(event); })),
       m_start{.device = setup.config.device,
               .epochs = setup.recipe.totalEpochs(),
               .stepsPerEpoch = setup.recipe.stepsPerEpoch,
-              .guessingLoss = std::log(setup.dataset.multiLabel ? 2 : m_task.model().card().classes.size()),
+              .guessingLoss = m_task->guessingLoss(),
               .continues = setup.config.continues,
               .workers = setup.config.workers,
-              .precision = keyOf(precisionChoices, setup.config.precision)},
+              .precision = keyOf(precisionChoices, setup.config.precision),
+              .task = setup.config.task,
+              .measure = m_task->measure()},
       m_watch(m_from.epochs, setup.config.patience, [this] { keepBest(); }) {
     qint64 modelBytes = 0;
-    for (const auto& [name, tensor] : weights()) {
+    for (const auto& [name, tensor] : m_task->weights()) {
         modelBytes += static_cast<qint64>(tensor.nbytes());
     }
     requireFreeSpace(folder.path(), modelBytes); // now, and not after hours of training
-    folder.rewind(m_from.logBytes);
 }
 
 void Run::begin() {
@@ -57,39 +53,28 @@ void Run::begin() {
     }
     m_folder.log(m_start);
     const double began = m_job.seconds();
-    EpochEvent epoch{.frozen = true, .trainLoss = qQNaN()};
-    if (m_setup.recipe.solvesHead) {
-        const ModelCard& card = m_task.model().card();
-        const SolvedHead head = solveHead(m_setup.dataset, m_setup.config, card, m_job);
-        m_task.setPlainHead(head.weights, head.biases);
-        m_outputs = head.outputs;
-        epoch.trainLoss = assess(m_outputs, m_setup.dataset, card, Split::Train).evaluation.loss();
-        epoch.valid = metricsOf(assess(m_outputs, m_setup.dataset, card, Split::Valid).evaluation);
-    } else if (m_setup.config.continues) {
-        epoch.valid = m_task.validate(m_job);
-    } else {
-        return;
+    if (std::optional<EpochEvent> epoch = m_task->begin(m_job)) {
+        epoch->seconds = m_job.seconds() - began;
+        log(*epoch);
+        m_watch.afterEpoch(*epoch);
     }
-    epoch.seconds = m_job.seconds() - began;
-    log(epoch);
-    m_watch.afterEpoch(epoch);
 }
 
-void Run::goOn() try {
-    if (const StartEvent before = readLog(m_folder.path()).start; placeText(before) != placeText(m_start)) {
-        m_folder.log(NoticeEvent{fill(tr("The run began on %1. From step %2 it goes on on %3."),
-                                      placeText(before), m_from.position.step + 1, placeText(m_start))});
-    }
+void Run::goOn(const QList<Event>& earlier) try {
     QStringList warnings = m_setup.warnings;
-    for (const Event& event : readEvents(m_folder.path())) {
+    for (const Event& event : earlier) {
         if (const auto* notice = std::get_if<NoticeEvent>(&event)) {
             warnings.removeAll(notice->text);
+        } else if (const auto* before = std::get_if<StartEvent>(&event);
+                   before != nullptr && placeText(*before) != placeText(m_start)) {
+            warnings.prepend(fill(tr("The run began on %1. From step %2 it goes on on %3."),
+                                  placeText(*before), m_from.position.step + 1, placeText(m_start)));
         }
     }
     for (const QString& warning : std::as_const(warnings)) {
         m_folder.log(NoticeEvent{warning});
     }
-    m_task.load(std::exchange(m_from.task, {}));
+    m_task->load(std::exchange(m_from.task, {}));
     m_best = std::exchange(m_from.best, {});
     if (m_best.empty() && !m_from.epochs.isEmpty()) {
         keepBest();
@@ -100,9 +85,8 @@ void Run::goOn() try {
 
 void Run::keepBest() {
     if (m_setup.config.keep == Keep::Best && !m_setup.recipe.phases.empty()) {
-        m_best = copyOf(weights());
-        // Not a solved head's: those come from the cache, and a resumed run could not make the very same.
-        m_outputs = m_task.lastOutputs();
+        m_best = copyOf(m_task->weights());
+        m_task->noteBest();
     }
 }
 
@@ -114,16 +98,16 @@ void Run::save(const Position& position) {
                          .epochs = m_watch.epochs(),
                          .logBytes = m_logBytes,
                          .seconds = m_from.seconds + m_job.seconds(),
-                         .task = m_task.state(),
+                         .task = m_task->state(),
                          .best = isBest ? TensorMap() : m_best},
-                        m_task.model().card());
+                        m_task->metadata());
     });
 }
 
 /// The device may be past giving its weights back. Then the last checkpoint has to do.
-void Run::rescue(const Position& position) try {
-    if (position.step > 0 && m_task.standsAfter(position.step)) {
-        save(position);
+void Run::rescue() try {
+    if (m_position.step > 0 && m_task->standsAfter(m_position.step)) {
+        save(m_position);
     }
 } catch (const std::exception&) {
     m_folder.log(NoticeEvent{tr("The latest steps could not be saved.")});
@@ -131,7 +115,7 @@ void Run::rescue(const Position& position) try {
 
 void Run::logProfile() {
     const bool hadFallbacks = !m_profile.fallbacks.isEmpty();
-    m_profile = m_task.stepper().profile();
+    m_profile = m_task->profile();
     m_profile.fallbacks = fallbacksSoFar();
     if (!hadFallbacks && !m_profile.fallbacks.isEmpty()) {
         QStringList names;
@@ -157,7 +141,10 @@ FitResult Run::train() {
     NanGuard guard;
     Reporter reporter([this](const Event& event) { log(event); });
     Ticker profiler(clock, [this] { logProfile(); });
-    BetweenSteps marker([this] { m_logBytes = m_folder.logBytes(); });
+    BetweenSteps marker([this](const Position& position) {
+        m_position = position;
+        m_logBytes = m_folder.logBytes();
+    });
     Checkpointer checkpointer(m_setup.config.checkpointSeconds, clock,
                               [this](const Position& position) { save(position); });
     if (m_from.position.step == 0 && (m_setup.config.device != "cpu" || m_setup.config.workers > 1)) {
@@ -166,13 +153,13 @@ FitResult Run::train() {
     FitResult fitted;
     try {
         fitted =
-            fit(m_task, m_setup.recipe.phases,
+            fit(*m_task, m_setup.recipe.phases,
                 {&guard, &reporter, &m_watch, &profiler, &marker, &checkpointer}, m_job, m_from.position);
     } catch (const std::exception&) {
-        rescue(checkpointer.latest());
+        rescue();
         throw;
     }
-    m_dataWait = m_task.secondsWaited() / (m_job.seconds() - began);
+    m_dataWait = m_task->secondsWaited() / (m_job.seconds() - began);
     if (fitted.stoppedEarly && m_watch.hasLostPatience()) {
         m_folder.log(NoticeEvent{fill(tr("Stopped early: no epoch has been better than epoch %1."),
                                       bestOf(m_watch.epochs()).epoch)});
@@ -180,58 +167,47 @@ FitResult Run::train() {
     return fitted;
 }
 
-/// The validation pictures' embeddings cost nothing more. Where they are few, training pictures join them.
-Familiarity Run::familiarity() {
-    constexpr int enough = 256;
-    const int lacking = m_setup.recipe.phases.empty() ? 0 : enough - m_outputs.vectors.rows;
-    return familiarityOf(
-        (lacking > 0 ? m_outputs.joined(m_task.trainingOutputs(lacking, m_job)) : m_outputs).vectors);
-}
-
 TrainingResult Run::finish(RunRecord record) {
     const double began = m_job.seconds();
     forgetFallbacks();
-    m_from.task.empty() ? begin() : goOn();
+    const QList<Event> earlier = m_folder.rewind(m_from.logBytes);
+    m_from.task.empty() ? begin() : goOn(earlier);
+    const SplitCounts counts = m_setup.subject->counts();
     const bool trains = !m_setup.recipe.phases.empty();
-    const FitResult fitted = trains ? train()
-                                    : FitResult{.imagesPerSecond = (m_setup.dataset.count(Split::Train) +
-                                                                    m_setup.dataset.count(Split::Valid)) /
-                                                                   (m_job.seconds() - began)};
+    const FitResult fitted =
+        trains ? train()
+               : FitResult{.imagesPerSecond = (counts.count(Split::Train) + counts.count(Split::Valid)) /
+                                              (m_job.seconds() - began)};
 
     const QList<EpochEvent>& epochs = m_watch.epochs();
     const EpochEvent kept = m_setup.config.keep == Keep::Best ? bestOf(epochs) : epochs.last();
-    TensorMap last = weights();
-    if (kept.epoch != epochs.last().epoch) {
-        last = copyOf(last);
-        m_task.loadWeights(m_best);
-        if (m_outputs.rows.isEmpty()) {
-            m_task.validate(m_job);
-            m_outputs = m_task.lastOutputs();
-        }
-    } else if (trains) {
-        m_outputs = m_task.lastOutputs();
+    const bool isLatest = kept.epoch == epochs.last().epoch;
+    const TensorMap last = isLatest ? m_task->weights() : copyOf(m_task->weights());
+    if (!isLatest) {
+        m_task->loadWeights(m_best);
     }
-    ModelCard card = m_task.model().card();
-    card.familiarity = familiarity();
+    const NetworkTask::Conclusion conclusion = m_task->conclude(isLatest, m_job);
 
     m_job.report(tr("Saving the model"));
-    const QByteArray bytes = serialiseTensors({.tensors = weights(), .metadata = toMetadata(card)});
-    const Evaluation evaluation = assess(m_outputs, m_setup.dataset, card, Split::Valid).evaluation;
-    TrainingResult result{.classifier = Classifier(bytes),
-                          .outputs = m_outputs,
-                          .evaluation = evaluation,
-                          .outcome = {.metrics = metricsOf(evaluation),
-                                      .epoch = kept.epoch,
-                                      .stoppedEarly = fitted.stoppedEarly,
-                                      .imagesPerSecond = fitted.imagesPerSecond,
-                                      .diagnoses = diagnose(m_start, epochs) + diagnose(evaluation)},
-                          .fingerprint = record.fingerprint,
-                          .modelPath = m_folder.path() + run_files::model,
-                          .device = m_setup.config.device,
-                          .precision = m_setup.config.precision,
-                          .workers = m_setup.config.workers,
-                          .dataWait = m_dataWait,
-                          .profile = m_profile};
+    const QByteArray bytes =
+        serialiseTensors({.tensors = m_task->weights(), .metadata = conclusion.metadata});
+    const Model model = modelFrom(bytes);
+    const Findings findings = m_setup.subject->examine(model, conclusion.outputs, m_job);
+    const Assessment& assessment = findings.assessment;
+    TrainingResult result{
+        .model = model,
+        .findings = findings,
+        .outcome = {.metrics = assessment.items.isEmpty() ? kept.valid : metricsOf(assessment),
+                    .epoch = kept.epoch,
+                    .stoppedEarly = fitted.stoppedEarly,
+                    .imagesPerSecond = fitted.imagesPerSecond,
+                    .diagnoses = diagnose(m_start, epochs) + diagnose(assessment.evaluation) +
+                                 diagnose(assessment.regression)},
+        .fingerprint = record.fingerprint,
+        .modelPath = m_folder.path() + run_files::model,
+        .config = m_setup.config,
+        .dataWait = m_dataWait,
+        .profile = m_profile};
     try {
         writeFile(result.modelPath, bytes);
     } catch (const Error& error) {
@@ -242,39 +218,10 @@ TrainingResult Run::finish(RunRecord record) {
     // Only a run that is on record as finished can spare the optimiser's state.
     if (!result.saveError && m_folder.keep(record) && trains) {
         m_folder.keep(run_files::checkpoint, [&](const QString& path) {
-            writeTensors(path, {.tensors = last, .metadata = toMetadata(m_task.model().card())});
+            writeTensors(path, {.tensors = last, .metadata = m_task->metadata()});
         });
     }
     return result;
-}
-
-TrainingResult trainHere(const Setup& setup, RunFolder& folder, RunRecord record, Job& job) {
-    const auto recorded = [&](const Error& error) {
-        record.failure = error.message();
-        folder.keep(record);
-        return error;
-    };
-    try {
-        return Run(setup, folder, job).finish(record);
-    } catch (const Error& error) {
-        throw recorded(error);
-    } catch (const std::exception&) {
-        const Error error = currentError();
-        throw recorded(
-            setup.config.device == "cpu"
-                ? error
-                : Error(fill(tr("The device %1 has failed. %2"), setup.config.device, error.cause()),
-                        tr("Resume the run on another device: it goes on from its last checkpoint."),
-                        Error::Kind::System));
-    }
-}
-
-RateSearch findRateHere(const Setup& setup, const RateSweep& sweep, Job& job, const EventSink& sink) {
-    ImageTask task(planFor(setup.dataset, setup.config, setup.recipe), job, sink);
-    for (const QString& warning : setup.warnings) {
-        sink(NoticeEvent{warning});
-    }
-    return findRate(task, setup.recipe.phases.front(), sweep, job, sink);
 }
 
 } // namespace pupil

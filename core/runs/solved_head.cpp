@@ -2,7 +2,7 @@
 
 #include "core/features/calibration.h"
 #include "core/imaging/decode.h"
-#include "core/tasks/images/picture_set.h"
+#include "core/tasks/matrices.h"
 #include "core/vectors/matrix.h"
 
 namespace pupil {
@@ -34,6 +34,53 @@ double priorOf(const ClassInfo& info, const Dataset& dataset, bool balance) {
     return std::log((dataset.multiLabel ? 1 : share) * (balance ? balancingWeight(info, dataset) : 1));
 }
 
+SolvedHead discriminantHead(const Dataset& training, const Features& features, const ModelCard& card,
+                            bool balance, Job& job) {
+    const Examples examples(training, features);
+    const Discriminant discriminant(examples, features, job);
+    const Calibration calibration(examples, discriminant.heldOutScores());
+
+    const auto classes = static_cast<int>(card.classes.size());
+    SolvedHead head{.weights = cv::Mat(classes, features.vectors.cols, CV_32F),
+                    .biases = cv::Mat(1, classes, CV_32F)};
+    for (int i = 0; i < classes; ++i) {
+        const ClassInfo& info = training.classes[examples.classes[i]];
+        const auto output = static_cast<int>(card.classes.indexOf(info.name));
+        const Calibration::Line line = calibration.toLogit(i);
+        head.weights.row(output) = discriminant.fit().weights.row(i) * line.slope;
+        head.biases.at<float>(output) =
+            static_cast<float>(discriminant.fit().offsets.at<float>(i) * line.slope + line.offset +
+                               priorOf(info, training, balance));
+    }
+    return head;
+}
+
+/// Ridge regression, with the penalty under which each picture is best predicted from the others.
+SolvedHead ridgeHead(const Dataset& training, const Features& features, const ModelCard& card, Job& job) {
+    std::vector<int> rows;
+    std::vector<double> numbers;
+    for (const Example& example : examplesFor(training, card, {})) {
+        rows.push_back(features.rows[example.hash]);
+        numbers.push_back(card.scale.value_or(Scale()).standard(example.value));
+    }
+    const cv::Mat vectors = gather(features.vectors, rows);
+    const at::Tensor mean = asTensor(vectors).mean(0);
+    const at::Tensor centred = asTensor(vectors).sub_(mean);
+    const at::Tensor wanted = at::tensor(numbers).to(at::kFloat).unsqueeze(1);
+    const auto [values, axes] = at::linalg_eigh(centred.t().matmul(centred).to(at::kDouble));
+    job.yield();
+    const at::Tensor along = centred.matmul(axes.to(at::kFloat));
+    const at::Tensor penalties = at::logspace(-3, 3, 25) * values.mean().clamp_min(1e-20).item();
+    const at::Tensor shrinking = (values.clamp_min(0).to(at::kFloat).unsqueeze(1) + penalties).reciprocal();
+    const at::Tensor solutions = along.t().matmul(wanted) * shrinking;
+    const at::Tensor leverage = along.square().matmul(shrinking) + 1.0 / static_cast<double>(rows.size());
+    const at::Tensor errors =
+        ((wanted - along.matmul(solutions)) / (1 - leverage).clamp_min(1e-6)).square().mean(0);
+    const at::Tensor weights =
+        axes.to(at::kFloat).matmul(solutions.select(1, errors.argmin().item<int64_t>()));
+    return {.weights = toMatrix(weights.unsqueeze(0)), .biases = toMatrix(-weights.dot(mean).view({1, 1}))};
+}
+
 } // namespace
 
 Dataset picturesOfRun(Dataset dataset) {
@@ -42,7 +89,7 @@ Dataset picturesOfRun(Dataset dataset) {
 }
 
 EmbeddingConfig embeddingFor(const TrainingConfig& config, int size) {
-    return {.model = config.model,
+    return {.model = backboneOf(config).key,
             .weights = config.weights,
             .size = size,
             .resize = config.resize,
@@ -57,22 +104,8 @@ SolvedHead solveHead(const Dataset& dataset, const TrainingConfig& config, const
     job.report(tr("Solving the head"));
     Dataset training = used;
     training.items.removeIf([](const Item& item) { return item.split != Split::Train; });
-    const Examples examples(training, features);
-    const Discriminant discriminant(examples, features, job);
-    const Calibration calibration(examples, discriminant.heldOutScores());
-
-    const auto classes = static_cast<int>(card.classes.size());
-    SolvedHead head{.weights = cv::Mat(classes, features.vectors.cols, CV_32F),
-                    .biases = cv::Mat(1, classes, CV_32F)};
-    for (int i = 0; i < classes; ++i) {
-        const ClassInfo& info = dataset.classes[examples.classes[i]];
-        const auto output = static_cast<int>(card.classes.indexOf(info.name));
-        const Calibration::Line line = calibration.toLogit(i);
-        head.weights.row(output) = discriminant.fit().weights.row(i) * line.slope;
-        head.biases.at<float>(output) =
-            static_cast<float>(discriminant.fit().offsets.at<float>(i) * line.slope + line.offset +
-                               priorOf(info, dataset, config.balance));
-    }
+    SolvedHead head = card.scale ? ridgeHead(training, features, card, job)
+                                 : discriminantHead(training, features, card, config.balance, job);
 
     // In the pictures' order: that of the features depends on what was cached.
     std::vector<int> rows;

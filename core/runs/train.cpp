@@ -2,29 +2,23 @@
 
 #include "core/records/catalogue.h"
 #include "core/records/run_files.h"
-#include "core/records/snapshot.h"
 #include "core/runs/apart.h"
-#include "core/runs/run.h"
+#include "core/runs/here.h"
+#include "core/team/team.h"
 
 namespace pupil {
 namespace {
 
-TrainingResult resultOfFinished(const QString& runPath, const Dataset& dataset, Job& job,
+TrainingResult resultOfFinished(const RunInfo& run, const Subject& subject, Job& job,
                                 const Outputs& known = {}) {
-    const RunInfo run = readRun(runPath);
-    const TrainingConfig config = readConfig(runPath + run_files::config);
-    const Classifier classifier = Classifier::open(run.modelPath());
-    const Outputs outputs = classifier.study(dataset, Split::Valid, job, known);
-    return {.classifier = classifier,
-            .outputs = outputs,
-            .evaluation = assess(outputs, dataset, classifier.card(), Split::Valid).evaluation,
+    const Model model = openModel(run.modelPath());
+    return {.model = model,
+            .findings = subject.examine(model, known, job),
             .outcome = run.record.outcome.value_or(RunRecord::Outcome()),
             .fingerprint = run.record.fingerprint,
             .modelPath = run.modelPath(),
-            .device = config.device,
-            .precision = config.precision,
-            .workers = config.workers,
-            .profile = readLog(runPath).profile};
+            .config = readConfig(run.path + run_files::config),
+            .profile = readLog(run.path).profile};
 }
 
 TrainingResult carryOut(const Setup& setup, std::unique_ptr<RunFolder> folder, RunRecord record, Job& job,
@@ -36,7 +30,7 @@ TrainingResult carryOut(const Setup& setup, std::unique_ptr<RunFolder> folder, R
     folder.reset();
     try {
         const auto [outputs, dataWait] = trainApart(setup, path, job, sink);
-        TrainingResult result = resultOfFinished(path, setup.dataset, job, outputs);
+        TrainingResult result = resultOfFinished(readRun(path), *setup.subject, job, outputs);
         result.dataWait = dataWait;
         return result;
     } catch (const Error& error) {
@@ -63,38 +57,39 @@ TrainingConfig moved(TrainingConfig config, const QJsonObject& changes, const Jo
 
 } // namespace
 
-TrainingResult trainClassifier(const Dataset& dataset, const TrainingConfig& config, const QString& runPath,
-                               Job& job, const EventSink& sink, const QString& project) {
-    const Setup setup = setUp(dataset, config, job);
+TrainingResult trainModel(const SubjectPointer& subject, const TrainingConfig& config, const QString& runPath,
+                          Job& job, const EventSink& sink, const QString& project) {
+    const Setup setup = setUp(subject, config, job);
     const RunRecord record{.began = QDateTime::currentDateTime(),
                            .project = project,
-                           .fingerprint = fingerprintOf(setup.dataset),
-                           .pictures = setup.dataset};
+                           .fingerprint = setup.subject->fingerprint(),
+                           .pictures = setup.subject->counts()};
     auto folder = std::make_unique<RunFolder>(runPath, sink);
-    folder->begin(setup.config, setup.dataset, record);
+    folder->begin(setup.config, setup.subject->snapshot(folder->path()), record);
     return carryOut(setup, std::move(folder), record, job, sink);
 }
 
 TrainingResult resumeRun(const QString& runPath, Job& job, const EventSink& sink,
                          const QJsonObject& changes) {
     const RunInfo run = readRun(runPath);
-    if (!QFile::exists(runPath + run_files::pictures)) {
-        throw Error(tr("This run has kept no list of its pictures, so it cannot be resumed."),
+    const TrainingConfig config = readConfig(runPath + run_files::config);
+    if (!QFile::exists(runPath + run_files::snapshotFor(config.task))) {
+        throw Error(fill(tr("This run has kept no list of its %1, so it cannot be resumed."),
+                         examplesNoun(config.task)),
                     tr("Start it again."))
             .about(runPath);
     }
-    const TrainingConfig config = readConfig(runPath + run_files::config);
-    const Dataset dataset = readSnapshot(runPath);
+    const SubjectPointer subject = readSubject(config.task, runPath, job);
     if (run.state == RunState::Finished) {
-        return resultOfFinished(runPath, dataset, job);
+        return resultOfFinished(run, *subject, job);
     }
     auto folder = std::make_unique<RunFolder>(runPath, sink);
     RunRecord record = QFile::exists(runPath + run_files::record) ? readRecord(runPath) : run.record;
-    record.fingerprint = fingerprintOf(dataset);
-    record.pictures = dataset;
+    record.fingerprint = subject->fingerprint();
+    record.pictures = subject->counts();
     record.failure.clear();
-    requireUnchanged(dataset, job);
-    const Setup setup = setUp(dataset, moved(config, changes, job), job);
+    subject->requireUnchanged(job);
+    const Setup setup = setUp(subject, moved(config, changes, job), job);
     if (setup.config != config) {
         folder->writeConfig(setup.config);
     }
@@ -130,19 +125,20 @@ TrainingResult followRun(const QString& runPath, Job& job, const EventSink& sink
             .about(runPath);
     }
     try {
-        return resultOfFinished(runPath, readSnapshot(runPath), job);
+        return resultOfFinished(run, *readSubject(run.task, runPath, job), job);
     } catch (const Error& error) {
         throw Error(fill(tr("The run has finished, but cannot be evaluated here. %1"), error.message()),
                     fill(tr("Its model is %1."), run.modelPath()));
     }
 }
 
-RateSearch findClassifierRate(const Dataset& dataset, const TrainingConfig& config, const RateSweep& sweep,
-                              Job& job, const EventSink& sink) {
+RateSearch searchForRate(const SubjectPointer& subject, const TrainingConfig& config, const RateSweep& sweep,
+                         Job& job, const EventSink& sink) {
     // A solved head leaves the loss no room to fall, so the search starts from a random one.
     TrainingConfig unsolved = config;
+    unsolved.model = backboneOf(config).key;
     unsolved.head = config.head.value_or(Head::ConcatPool);
-    const Setup setup = setUp(dataset, unsolved, job);
+    const Setup setup = setUp(subject, unsolved, job);
     return (setup.goesApart ? findRateApart : findRateHere)(setup, sweep, job, sink);
 }
 

@@ -4,30 +4,27 @@
 
 #include "core/records/run_record.h"
 #include "core/runs/setup.h"
-#include "core/tasks/images/classifier.h"
+#include "core/runs/subjects/pictures.h"
 #include "core/training/rate_finder.h"
 
 namespace pupil {
 
 struct TrainingResult {
-    Classifier classifier;
-    Outputs outputs;       ///< Of the validation pictures at least.
-    Evaluation evaluation; ///< On the validation pictures.
+    Model model;
+    Findings findings;
     RunRecord::Outcome outcome;
     QString fingerprint;
     QString modelPath;
-    std::optional<Error> saveError; ///< The model is not at modelPath, but `classifier` can still save it.
-    QString device;
-    Precision precision = Precision::Fp32;
-    int workers = 1;
-    std::optional<double> dataWait; ///< The share of the epochs' time that went on waiting for pictures.
+    std::optional<Error> saveError; ///< The model is not at modelPath, but `model` can still save it.
+    TrainingConfig config;          ///< As it was decided.
+    std::optional<double> dataWait; ///< The share of the epochs' time that went on waiting for data.
     Profile profile;
 };
 
 /// `project` is only noted in the run's record.
-[[nodiscard]] TrainingResult trainClassifier(const Dataset& dataset, const TrainingConfig& config,
-                                             const QString& runPath, Job& job, const EventSink& sink,
-                                             const QString& project = {});
+[[nodiscard]] TrainingResult trainModel(const SubjectPointer& subject, const TrainingConfig& config,
+                                        const QString& runPath, Job& job, const EventSink& sink,
+                                        const QString& project = {});
 
 /// Goes on from the run's checkpoint, or with none from its beginning. The sink first gets the events up to
 /// there. Of a finished run it gives the result again. `changes` has any of machineSettings.
@@ -38,7 +35,7 @@ struct TrainingResult {
 /// Throws an Error if it ends unfinished.
 [[nodiscard]] TrainingResult followRun(const QString& runPath, Job& job, const EventSink& sink);
 
-[[nodiscard]] RateSearch findClassifierRate(const Dataset& dataset, const TrainingConfig& config,
-                                            const RateSweep& sweep, Job& job, const EventSink& sink);
+[[nodiscard]] RateSearch searchForRate(const SubjectPointer& subject, const TrainingConfig& config,
+                                       const RateSweep& sweep, Job& job, const EventSink& sink);
 
 } // namespace pupil

@@ -3,8 +3,9 @@
 #include "core/device/drivers.h"
 #include "core/device/machine.h"
 #include "core/features/embedding.h"
+#include "core/runs/subject.h"
 #include "core/tasks/images/file_pass.h"
-#include "core/tasks/images/image_task.h"
+#include "core/tasks/network_task.h"
 
 #include <ATen/Parallel.h>
 
@@ -12,7 +13,7 @@ namespace pupil {
 namespace {
 
 void serve(Job& job) {
-    std::optional<ImageTask> task;
+    std::unique_ptr<NetworkTask> task;
     for (;;) {
         const auto [order, details] = awaitOrder(*job.team);
         if (order == Order::Leave) {
@@ -23,10 +24,11 @@ void serve(Job& job) {
         } else if (order == Order::Predict) {
             helpToPredict(details, job);
         } else if (order == Order::Prepare) {
-            ImagePlan plan = planFromBytes(details);
-            plan.config.device = deviceOfWorker(plan.config.device, placeOf(job).rankHere);
-            at::set_num_threads(plan.config.threads.value_or(at::get_num_threads()));
-            task.emplace(plan, job);
+            Invitation invitation = invitationFrom(details);
+            invitation.config.device = deviceOfWorker(invitation.config.device, placeOf(job).rankHere);
+            at::set_num_threads(invitation.config.threads.value_or(at::get_num_threads()));
+            task.reset();
+            task = joinTask(invitation, job);
         } else if (task) {
             task->obey(order, details);
         }

@@ -6,8 +6,8 @@
 namespace pupil {
 namespace {
 
-const std::string optimiserPrefix = std::string(checkpointPrefix) + "optimiser.";
-const std::string scaleName = std::string(checkpointPrefix) + "loss_scale";
+constexpr const char* optimiserPrefix = "optimiser.";
+constexpr const char* scaleName = "loss_scale";
 constexpr double largestScale = 65'536;
 constexpr int stepsBetweenRaises = 200;
 
@@ -20,10 +20,11 @@ Rows partOf(const Rows& rows, int parts, int part) {
 
 } // namespace
 
-Stepper::Stepper(Network& network, const TrainingConfig& config, Team* team, EventSink sink)
+Stepper::Stepper(const Layer& network, std::vector<std::vector<at::Tensor>> groups,
+                 const TrainingConfig& config, Team* team, EventSink sink)
     : m_parameters(network.parameters()), m_statistics(network.buffers()),
       m_place(team != nullptr ? team->place() : Team::Place()), m_sink(std::move(sink)),
-      m_optimiser(network.parameterGroups(), config.weightDecay),
+      m_optimiser(std::move(groups), config.weightDecay),
       m_exchange(team != nullptr ? std::make_unique<GradientExchange>(m_parameters, *team) : nullptr),
       m_passLimit(config.microBatch.value_or(batchLimit)), m_scalesLoss(config.precision == Precision::Fp16),
       m_lossScale(m_scalesLoss ? largestScale : 1) {
@@ -44,6 +45,7 @@ double Stepper::step(const StepSettings& settings, int batchSize, const Loss& lo
         m_lossScale = std::min(largestScale, 2 * m_lossScale);
     }
     ++m_profile.steps;
+    m_stepsDone = settings.step + 1;
     return value;
 }
 
@@ -71,7 +73,7 @@ double Stepper::differentiate(int batchSize, const Loss& loss) {
 
 int Stepper::passesFor(int count) const {
     // Norm layers need two pictures to have a variance.
-    return std::clamp((count + m_passLimit - 1) / m_passLimit, 1, std::max(1, count / 2));
+    return std::clamp(ceilDivide(count, m_passLimit), 1, std::max(1, count / 2));
 }
 
 std::optional<double> Stepper::ownPasses(int batchSize, const Loss& loss) try {
@@ -113,9 +115,9 @@ std::optional<double> Stepper::joined(std::optional<double> loss, const at::Tens
 }
 
 void Stepper::splitFurther(int batchSize) {
-    const int share = (batchSize + m_place.size - 1) / m_place.size;
+    const int share = ceilDivide(batchSize, m_place.size);
     const int passes = passesFor(share);
-    m_passLimit = std::max(2, ((share + passes - 1) / passes + 1) / 2);
+    m_passLimit = std::max(2, ceilDivide(ceilDivide(share, passes), 2));
     if (passesFor(share) == passes) {
         throw Error(tr("The device's memory is too small even for two or three pictures at a time."),
                     tr("Close other programs that use it, or choose a smaller model or picture size."),
@@ -141,13 +143,15 @@ bool Stepper::unscale() {
 
 at::Tensor Stepper::statistics() const {
     std::vector parts{at::zeros({0}, m_parameters.front().options())}; // a network may have none
-    std::ranges::transform(m_statistics, std::back_inserter(parts), [](const at::Tensor& each) { return each.flatten(); });
+    std::ranges::transform(m_statistics, std::back_inserter(parts),
+                           [](const at::Tensor& each) { return each.flatten(); });
     return at::cat(parts);
 }
 
 void Stepper::setStatistics(const at::Tensor& flat) {
     for (int64_t next = 0; const at::Tensor& statistic : m_statistics) {
-        statistic.copy_(flat.narrow(0, std::exchange(next, next + statistic.numel()), statistic.numel()).view_as(statistic));
+        statistic.copy_(flat.narrow(0, std::exchange(next, next + statistic.numel()), statistic.numel())
+                            .view_as(statistic));
     }
 }
 
@@ -166,18 +170,19 @@ void Stepper::book(Activity activity) {
     startClock();
 }
 
-TensorMap Stepper::state() const {
-    TensorMap tensors = m_optimiser.state(optimiserPrefix);
+TensorMap Stepper::state(const std::string& prefix) const {
+    TensorMap tensors = m_optimiser.state(prefix + optimiserPrefix);
     if (m_scalesLoss) {
-        tensors[scaleName] = at::full({}, m_lossScale, at::kFloat);
+        tensors[prefix + scaleName] = at::full({}, m_lossScale, at::kFloat);
     }
     return tensors;
 }
 
-void Stepper::load(const TensorMap& tensors) {
-    m_optimiser.load(tensors, optimiserPrefix);
-    if (m_scalesLoss && tensors.contains(scaleName)) {
-        m_lossScale = std::clamp(tensors.at(scaleName).item<double>(), 1 / largestScale, largestScale);
+void Stepper::load(const TensorMap& tensors, const std::string& prefix) {
+    m_optimiser.load(tensors, prefix + optimiserPrefix);
+    if (m_scalesLoss && tensors.contains(prefix + scaleName)) {
+        m_lossScale =
+            std::clamp(tensors.at(prefix + scaleName).item<double>(), 1 / largestScale, largestScale);
     }
 }
 

@@ -16,20 +16,24 @@ public:
     /// For some rows of the batch, their part of its loss.
     using Loss = std::function<at::Tensor(const Rows&)>;
 
-    Stepper(Network& network, const TrainingConfig& config, Team* team, EventSink sink);
+    /// Each of the `groups` of its parameters gets a rate of its own.
+    Stepper(const Layer& network, std::vector<std::vector<at::Tensor>> groups, const TrainingConfig& config,
+            Team* team, EventSink sink);
+    Stepper(const Network& network, const TrainingConfig& config, Team* team, EventSink sink)
+        : Stepper(network, network.parameterGroups(), config, team, std::move(sink)) {}
 
     [[nodiscard]] Rows shareOf(int batchSize) const;
     /// Leaves the whole batch's gradients in the parameters, and returns its loss. If it throws, nothing has
     /// changed.
     double differentiate(int batchSize, const Loss& loss);
     double step(const StepSettings& settings, int batchSize, const Loss& loss);
-    /// False after a failure that has left the weights between two steps.
-    [[nodiscard]] bool isWhole() const { return m_isWhole; }
+    /// Whether the weights are what that many steps left, which after a failure they need not be.
+    [[nodiscard]] bool standsAfter(qint64 steps) const { return m_isWhole && m_stepsDone == steps; }
 
     void reset() { m_optimiser.reset(); }
     [[nodiscard]] int groupCount() const { return m_optimiser.groupCount(); }
-    [[nodiscard]] TensorMap state() const;
-    void load(const TensorMap& tensors);
+    [[nodiscard]] TensorMap state(const std::string& prefix) const;
+    void load(const TensorMap& tensors, const std::string& prefix);
 
     void startClock() { m_clock.start(); }
     void book(Activity activity); ///< The time since the last booking, once the device has caught up.
@@ -43,7 +47,7 @@ private:
     [[nodiscard]] std::optional<double> joined(std::optional<double> loss,
                                                const at::Tensor& statisticsBefore);
     void splitFurther(int batchSize);
-    [[nodiscard]] bool unscale(); ///< False if a gradient has overflowed.
+    [[nodiscard]] bool unscale();                ///< False if a gradient has overflowed.
     [[nodiscard]] at::Tensor statistics() const; ///< A copy, in one row.
     void setStatistics(const at::Tensor& flat);
     void undo(const at::Tensor& statisticsBefore);
@@ -58,6 +62,7 @@ private:
     bool m_scalesLoss;
     double m_lossScale;
     bool m_isWhole = true;
+    qint64 m_stepsDone = 0;
     Profile m_profile;
     QElapsedTimer m_clock;
 };

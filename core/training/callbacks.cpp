@@ -39,7 +39,7 @@ void NanGuard::check(double loss, qint64 step) const {
 
 const EpochEvent& bestOf(const QList<EpochEvent>& epochs) {
     return *std::ranges::max_element(epochs, {}, [](const EpochEvent& event) {
-        return std::pair(event.valid.accuracy, -event.valid.loss);
+        return std::pair(event.valid.merit(), -event.valid.loss);
     });
 }
 
@@ -64,7 +64,7 @@ Flow Ticker::afterStep(const StepEvent& /*event*/) {
 }
 
 void Checkpointer::betweenSteps(const Position& position) {
-    m_latest = position;
+
     const double now = m_clock();
     const double usual = std::max(10 * m_cost, position.epochSamples == 0 ? 0.0 : 60.0);
     if (now - m_saved >= (m_seconds ? *m_seconds : usual)) {

@@ -26,7 +26,7 @@ private:
     double m_rate = 0;
 };
 
-/// The most accurate of some epochs, and among equals the one with the lowest validation loss.
+/// The epoch with the best score, and among equals the one with the lowest validation loss.
 [[nodiscard]] const EpochEvent& bestOf(const QList<EpochEvent>& epochs);
 
 /// Keeps the epochs so far and tells of each new best. With a patience, it ends the run once that many have
@@ -54,7 +54,6 @@ public:
         : m_seconds(seconds), m_clock(std::move(clock)), m_save(std::move(save)) {}
     void betweenSteps(const Position& position) override;
     void saveSoon() { m_saved = -std::numeric_limits<double>::infinity(); }
-    [[nodiscard]] const Position& latest() const { return m_latest; } ///< Saved or not.
 
 private:
     std::optional<int> m_seconds;
@@ -62,16 +61,15 @@ private:
     std::function<void(const Position&)> m_save;
     double m_saved = m_clock();
     double m_cost = 0;
-    Position m_latest;
 };
 
 class BetweenSteps : public Callback {
 public:
-    explicit BetweenSteps(std::function<void()> action) : m_action(std::move(action)) {}
-    void betweenSteps(const Position& /*position*/) override { m_action(); }
+    explicit BetweenSteps(std::function<void(const Position&)> action) : m_action(std::move(action)) {}
+    void betweenSteps(const Position& position) override { m_action(position); }
 
 private:
-    std::function<void()> m_action;
+    std::function<void(const Position&)> m_action;
 };
 
 /// Calls `report` after the first step, and from then on every ten seconds.

@@ -14,6 +14,43 @@ void requireWithin(const QString& setting, std::optional<double> value, double l
     }
 }
 
+QJsonObject withoutMachineSettings(QJsonObject settings) {
+    for (const char* key : machineSettings) {
+        settings.remove(QLatin1StringView(key));
+    }
+    return settings;
+}
+
+bool appliesTo(const QString& key, TaskKind task) {
+    using enum TaskKind;
+    static const QList<std::pair<QStringList, QList<TaskKind>>> particular{
+        {{"model", "weights", "continues", "head", "augment", "freezeepochs", "freeze", "progressive",
+          "threshold", "labelsmoothing", "mixup"},
+         {Images}},
+        {{"size", "resize", "precision", "loaderthreads", "cachemb"}, {Images, Generate}},
+        {{"balance"}, {Images, Table}},
+        {{"filter", "factors"}, {Ratings}}};
+    return std::ranges::all_of(particular, [name = plainName(key), task](const auto& group) {
+        return !group.first.contains(name) || group.second.contains(task);
+    });
+}
+
+const Backbone& backboneOf(const TrainingConfig& config) {
+    // Of those measured, ResNet-18 gives the most accuracy for its time, and DINOv2 the most of all.
+    const bool wantsMost = config.preset == Preset::Best && config.weights == pretrainedWeights;
+    const QString automatic = wantsMost ? "dinov2-small" : Architecture().backbone;
+    return backboneNamed(config.model == automaticModel ? automatic : config.model);
+}
+
+TrainingConfig withTask(TrainingConfig config, TaskKind task) {
+    if (std::exchange(config.task, task) != task) {
+        config.schedule = TrainingConfig().schedule;
+        config.size = config.batchSize = config.epochs = std::nullopt;
+        config.rate.reset();
+    }
+    return config;
+}
+
 TrainingConfig withPreset(TrainingConfig config, Preset preset) {
     config.preset = preset;
     config.head = config.continues ? config.head : std::nullopt;
@@ -24,7 +61,8 @@ TrainingConfig withPreset(TrainingConfig config, Preset preset) {
 }
 
 void validate(const TrainingConfig& config) {
-    std::ignore = backboneNamed(config.model);
+    std::ignore = backboneOf(config);
+    requireWithin(tr("number of factors"), config.factors, 1, factorLimit);
     requireWithin(tr("picture size"), config.size, smallestSize, largestSize);
     // Norm layers need two pictures to have a variance.
     requireWithin(tr("batch size"), config.batchSize, 2, batchLimit);

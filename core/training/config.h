@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/task_kind.h"
 #include "core/device/precision.h"
 #include "core/imaging/augmentation.h"
 #include "core/models/architecture.h"
@@ -38,6 +39,7 @@ inline constexpr std::array keepChoices{
     Choice{Keep::Last, "last", QT_TR_NOOP("The last epoch")},
 };
 
+inline constexpr QLatin1StringView automaticModel("auto");
 inline constexpr QLatin1StringView pretrainedWeights("pretrained");
 inline constexpr QLatin1StringView noWeights("none");
 inline constexpr int epochLimit = 10'000;
@@ -48,8 +50,9 @@ inline constexpr int cacheMegabyteLimit = 1 << 20;
 
 /// Everything that decides a run, apart from its data. Pupil chooses what is left unset: see recipe.h.
 struct TrainingConfig {
+    TaskKind task = TaskKind::Images;
     Preset preset = Preset::Balanced;
-    QString model = Architecture().backbone;
+    QString model = automaticModel;      ///< See backboneOf().
     QString weights = pretrainedWeights; ///< Or noWeights, or the path of a safetensors file.
     bool continues = false;              ///< `weights` is a trained model, which goes on with its head.
     std::optional<Head> head; ///< A head that is named starts at random; Pupil's own choice is solved.
@@ -82,6 +85,8 @@ struct TrainingConfig {
     std::optional<int> loaderThreads;
     int cacheMegabytes = 256; ///< Memory for decoded pictures; the rest go to the disk.
     std::optional<int> checkpointSeconds;
+    Filter filter = Filter::Dot;
+    int factors = 50; ///< Of each user and each item.
 
     [[nodiscard]] bool isFromScratch() const { return weights == noWeights; }
     bool operator==(const TrainingConfig&) const = default;
@@ -91,6 +96,15 @@ struct TrainingConfig {
 inline constexpr std::array machineSettings{"device",      "precision", "workers",        "separate",
                                             "micro_batch", "threads",   "loader_threads", "cache_mb"};
 
+[[nodiscard]] QJsonObject withoutMachineSettings(QJsonObject settings);
+/// Whether a task heeds the setting of that key. Letter case and punctuation do not matter.
+[[nodiscard]] bool appliesTo(const QString& key, TaskKind task);
+
+/// The model that is named, or else Pupil's choice.
+[[nodiscard]] const Backbone& backboneOf(const TrainingConfig& config);
+
+/// With the settings whose good values depend on the task unset again.
+[[nodiscard]] TrainingConfig withTask(TrainingConfig config, TaskKind task);
 /// With the settings that a preset decides unset again.
 [[nodiscard]] TrainingConfig withPreset(TrainingConfig config, Preset preset);
 

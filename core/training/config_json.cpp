@@ -9,6 +9,7 @@ namespace {
 
 /// The one list of JSON keys, for reading and writing.
 void forEachSetting(auto& config, const auto& visit) {
+    visit("task", config.task, taskChoices);
     visit("preset", config.preset, presetChoices);
     visit("model", config.model);
     visit("weights", config.weights);
@@ -42,6 +43,8 @@ void forEachSetting(auto& config, const auto& visit) {
     visit("loader_threads", config.loaderThreads);
     visit("cache_mb", config.cacheMegabytes);
     visit("checkpoint_seconds", config.checkpointSeconds);
+    visit("filter", config.filter, filterChoices);
+    visit("factors", config.factors);
 }
 
 struct Writer {

@@ -17,7 +17,20 @@ QJsonObject fields(const StartEvent& event) {
             {"guessing_loss", event.guessingLoss},
             {"continues", event.continues},
             {"workers", event.workers},
-            {"precision", event.precision}};
+            {"precision", event.precision},
+            {"task", keyOf(taskChoices, event.task)},
+            {"measure", keyOf(measureChoices, event.measure)}};
+}
+
+QJsonObject fields(const SampleEvent& event) {
+    return {{"event", "samples"}, {"step", event.step}, {"jpeg", QString::fromLatin1(event.jpeg.toBase64())}};
+}
+
+/// The first choice, where the key is missing or unknown.
+auto choiceIn(const QJsonValue& key, const auto& choices) {
+    const auto found = std::ranges::find_if(
+        choices, [&](const auto& choice) { return key.toString() == QLatin1StringView(choice.key); });
+    return (found == choices.end() ? choices.front() : *found).value;
 }
 
 QJsonObject fields(const Profile& profile) {
@@ -27,24 +40,27 @@ QJsonObject fields(const Profile& profile) {
 }
 
 QJsonObject fields(const StepEvent& event) {
-    return {{"event", "step"},
-            {"step", event.step},
-            {"loss", event.loss},
-            {"smooth_loss", event.smoothLoss},
-            {"lr", event.rate},
-            {"images_per_second", event.imagesPerSecond},
-            {"seconds_left", event.secondsLeft}};
+    QJsonObject json{{"event", "step"},
+                     {"step", event.step},
+                     {"loss", event.loss},
+                     {"smooth_loss", event.smoothLoss},
+                     {"lr", event.rate},
+                     {"images_per_second", event.imagesPerSecond},
+                     {"seconds_left", event.secondsLeft}};
+    if (event.rivalLoss) {
+        json["rival_loss"] = *event.rivalLoss;
+    }
+    return json;
 }
 
 QJsonObject fields(const EpochEvent& event) {
-    return {{"event", "epoch"},
-            {"epoch", event.epoch},
-            {"step", event.step},
-            {"frozen", event.frozen},
-            {"train_loss", event.trainLoss},
-            {"valid_loss", event.valid.loss},
-            {"accuracy", event.valid.accuracy},
-            {"seconds", event.seconds}};
+    return withMetrics({{"event", "epoch"},
+                        {"epoch", event.epoch},
+                        {"step", event.step},
+                        {"frozen", event.frozen},
+                        {"train_loss", event.trainLoss},
+                        {"seconds", event.seconds}},
+                       event.valid);
 }
 
 } // namespace
@@ -65,7 +81,13 @@ std::optional<Event> eventFromJson(const QJsonValue& json) {
                           .guessingLoss = json["guessing_loss"].toDouble(),
                           .continues = json["continues"].toBool(),
                           .workers = json["workers"].toInt(1),
-                          .precision = json["precision"].toString("fp32")};
+                          .precision = json["precision"].toString("fp32"),
+                          .task = choiceIn(json["task"], taskChoices),
+                          .measure = choiceIn(json["measure"], measureChoices)};
+    }
+    if (kind == "samples") {
+        return SampleEvent{.step = json["step"].toInteger(),
+                           .jpeg = QByteArray::fromBase64(json["jpeg"].toString().toLatin1())};
     }
     if (kind == "profile") {
         return profileFromJson(json);
@@ -76,16 +98,18 @@ std::optional<Event> eventFromJson(const QJsonValue& json) {
                          .smoothLoss = json["smooth_loss"].toDouble(),
                          .rate = json["lr"].toDouble(),
                          .imagesPerSecond = json["images_per_second"].toDouble(),
-                         .secondsLeft = json["seconds_left"].toDouble()};
+                         .secondsLeft = json["seconds_left"].toDouble(),
+                         .rivalLoss = json["rival_loss"].isDouble()
+                                          ? std::optional(json["rival_loss"].toDouble())
+                                          : std::nullopt};
     }
     if (kind == "epoch") {
-        return EpochEvent{
-            .epoch = json["epoch"].toInt(),
-            .step = json["step"].toInteger(),
-            .frozen = json["frozen"].toBool(),
-            .trainLoss = json["train_loss"].toDouble(qQNaN()),
-            .valid = {.loss = json["valid_loss"].toDouble(), .accuracy = json["accuracy"].toDouble()},
-            .seconds = json["seconds"].toDouble()};
+        return EpochEvent{.epoch = json["epoch"].toInt(),
+                          .step = json["step"].toInteger(),
+                          .frozen = json["frozen"].toBool(),
+                          .trainLoss = json["train_loss"].toDouble(qQNaN()),
+                          .valid = metricsFromJson(json),
+                          .seconds = json["seconds"].toDouble()};
     }
     return {};
 }
@@ -95,16 +119,16 @@ QString placeText(const StartEvent& start) {
            (start.workers > 1 ? fill(tr(" with %1 workers"), start.workers) : QString());
 }
 
-QStringList epochTableHeaders() {
-    return {tr("Epoch"), tr("Training loss"), tr("Validation loss"), tr("Accuracy"), tr("Time")};
+QStringList epochTableHeaders(Measure measure) {
+    return {tr("Epoch"), tr("Training loss"), tr("Validation loss"), titleOf(measureChoices, measure),
+            tr("Time")};
 }
 
 QStringList epochTableRow(const EpochEvent& epoch, const StartEvent& start) {
     const QString before = start.continues ? tr("At the start") : tr("Solved head");
     return {epoch.epoch == 0 ? before : fill(epoch.frozen ? tr("%1 (frozen)") : "%1", epoch.epoch),
             std::isnan(epoch.trainLoss) ? "–" : QString::number(epoch.trainLoss, 'f', 3),
-            QString::number(epoch.valid.loss, 'f', 3), percentText(epoch.valid.accuracy),
-            durationText(epoch.seconds)};
+            QString::number(epoch.valid.loss, 'f', 3), scoreText(epoch.valid), durationText(epoch.seconds)};
 }
 
 } // namespace pupil

@@ -2,6 +2,8 @@
 
 // What a run tells the world. The window plots it, the command line prints it, the run folder keeps it.
 
+#include "core/base/task_kind.h"
+#include "core/training/measure.h"
 #include "core/training/profile.h"
 
 #include <QJsonObject>
@@ -12,11 +14,6 @@
 #include <variant>
 
 namespace pupil {
-
-struct Metrics {
-    double loss = 0;
-    double accuracy = 0;
-};
 
 struct NoticeEvent {
     QString text;
@@ -30,6 +27,8 @@ struct StartEvent {
     bool continues = false;  ///< Epoch 0 is the model that it starts from.
     int workers = 1;
     QString precision = "fp32";
+    TaskKind task = TaskKind::Images;
+    Measure measure = Measure::Accuracy;
 };
 
 struct StepEvent {
@@ -39,6 +38,14 @@ struct StepEvent {
     double rate = 0;       ///< The head's.
     double imagesPerSecond = 0;
     double secondsLeft = 0;
+    /// Of a second network that is trained against the first, as a running mean.
+    std::optional<double> rivalLoss;
+};
+
+/// What the model makes at present.
+struct SampleEvent {
+    qint64 step = 0;
+    QByteArray jpeg;
 };
 
 struct EpochEvent {
@@ -50,7 +57,7 @@ struct EpochEvent {
     double seconds = 0;
 };
 
-using Event = std::variant<NoticeEvent, StartEvent, StepEvent, EpochEvent, Profile>;
+using Event = std::variant<NoticeEvent, StartEvent, StepEvent, EpochEvent, Profile, SampleEvent>;
 using EventSink = std::function<void(const Event&)>;
 
 [[nodiscard]] QJsonObject toJson(const Event& event);
@@ -58,7 +65,7 @@ using EventSink = std::function<void(const Event&)>;
 
 // For people.
 [[nodiscard]] QString placeText(const StartEvent& start);
-[[nodiscard]] QStringList epochTableHeaders();
+[[nodiscard]] QStringList epochTableHeaders(Measure measure);
 [[nodiscard]] QStringList epochTableRow(const EpochEvent& epoch, const StartEvent& start);
 
 } // namespace pupil

@@ -60,16 +60,21 @@ private:
         m_at.epochSamples += result.samples;
         m_at.epochLoss += result.loss * result.samples;
         constexpr double memory = 0.98;
-        m_at.runningLoss = memory * m_at.runningLoss + (1 - memory) * result.loss;
+        const auto smoothed = [done](double& running, double loss) {
+            running = memory * running + (1 - memory) * loss;
+            return running / (1 - std::pow(memory, done));
+        };
         notify(&Callback::afterStep,
                StepEvent{.step = m_at.step,
                          .loss = result.loss,
-                         .smoothLoss = m_at.runningLoss / (1 - std::pow(memory, done)),
+                         .smoothLoss = smoothed(m_at.runningLoss, result.loss),
                          .rate = settings.rates.back(),
                          .imagesPerSecond = imagesPerSecond(),
                          .secondsLeft = (m_job.seconds() - m_began) *
                                         (m_task.workOf(m_totalSteps) - m_task.workOf(m_at.step)) /
-                                        (m_task.workOf(m_at.step) - m_task.workOf(m_firstStep))});
+                                        (m_task.workOf(m_at.step) - m_task.workOf(m_firstStep)),
+                         .rivalLoss = result.rivalLoss.transform(
+                             [&](double loss) { return smoothed(m_at.runningRivalLoss, loss); })});
     }
 
     void endEpoch(const Phase& phase) {

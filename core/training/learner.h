@@ -14,6 +14,7 @@ struct Position {
     double samples = 0;
     double stepSeconds = 0;
     double runningLoss = 0;
+    double runningRivalLoss = 0;
     // Of the epoch under way.
     double epochSamples = 0;
     double epochLoss = 0;

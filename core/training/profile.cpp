@@ -26,11 +26,11 @@ QString adviceFor(Activity activity) {
     case Activity::Optimiser:
         return tr("The bottleneck is the optimiser, with %1 of the time. Use a larger batch.");
     case Activity::Validation:
-        return tr("The bottleneck is validation, with %1 of the time. Hold out fewer pictures.");
+        return tr("The bottleneck is validation, with %1 of the time. Hold out less of the data.");
     default:
         return tr(
             "The bottleneck is the network's arithmetic, with %1 of the time, as it should be. Only a faster "
-            "device, a smaller model or smaller pictures would be quicker.");
+            "device, a smaller model or smaller inputs would be quicker.");
     }
 }
 

@@ -24,7 +24,7 @@ enum class Activity {
 inline constexpr std::array activityChoices{
     Choice{Activity::Decoding, "decode", QT_TR_NOOP("Decoding (loader threads)")},
     Choice{Activity::Augmenting, "augment", QT_TR_NOOP("Augmenting (loader threads)")},
-    Choice{Activity::Waiting, "wait", QT_TR_NOOP("Waiting for pictures")},
+    Choice{Activity::Waiting, "wait", QT_TR_NOOP("Waiting for data")},
     Choice{Activity::Transfer, "transfer", QT_TR_NOOP("Transfer to the device")},
     Choice{Activity::Forward, "forward", QT_TR_NOOP("Forward pass")},
     Choice{Activity::Backward, "backward", QT_TR_NOOP("Backward pass")},

@@ -6,8 +6,33 @@
 namespace pupil {
 namespace {
 
-int ceilDivide(int a, int b) {
-    return (a + b - 1) / b;
+/// Enough epochs for so many steps, within limits. There is one for each preset.
+struct Effort {
+    int steps;
+    int least;
+    int most;
+};
+
+int epochsFor(const std::array<Effort, 3>& efforts, const TrainingConfig& config, const Recipe& recipe) {
+    const Effort& effort = efforts.at(static_cast<size_t>(config.preset));
+    return std::clamp(ceilDivide(effort.steps, recipe.stepsPerEpoch), effort.least, effort.most);
+}
+
+/// A small dataset needs more steps per epoch, and a large one can afford steadier ones.
+struct Batching {
+    int stepsPerEpoch;
+    int least;
+    int most;
+};
+
+/// Each worker's norm layers see only its own share, which must not be tiny.
+void chooseBatches(Recipe& recipe, const TrainingConfig& config, const DataFacts& data,
+                   const Batching& usual) {
+    const int count = std::max(data.trainingCount, 2);
+    const auto alone = static_cast<int>(std::bit_floor(static_cast<unsigned>(count / usual.stepsPerEpoch)));
+    const int automatic = std::max(std::clamp(alone, usual.least, usual.most), 8 * config.workers);
+    recipe.batchSize = std::min(config.batchSize.value_or(automatic), count);
+    recipe.stepsPerEpoch = std::min(ceilDivide(count, recipe.batchSize), count / 2);
 }
 
 /// The backbones shrink by 32, so small pictures gain from being doubled; more only costs time.
@@ -15,29 +40,21 @@ int automaticSize(const DataFacts& data) {
     return std::clamp(ceilDivide(2 * data.typicalSide, 32) * 32, 64, 224);
 }
 
-/// A small dataset needs more steps per epoch, and a large one can afford steadier ones.
-/// Each worker's norm layers see only its own share, which must not be tiny.
-int automaticBatchSize(const DataFacts& data, int workers) {
-    const auto alone = static_cast<int>(std::bit_floor(static_cast<unsigned>(data.trainingCount / 32)));
-    return std::max(std::clamp(alone, 16, 64), 8 * workers);
-}
-
 /// Learning depends on the number of steps, so a small dataset is gone through more often.
 int automaticEpochs(const TrainingConfig& config, const Recipe& recipe) {
-    const auto by = [&](int quick, int balanced, int best) {
-        return std::array{quick, balanced, best}.at(static_cast<size_t>(config.preset));
-    };
-    const auto enoughFor = [&](int steps, int least, int most) {
-        return std::clamp(ceilDivide(steps, recipe.stepsPerEpoch), least, most);
-    };
+
     if (recipe.solvesHead && config.preset == Preset::Quick) {
         return 0;
     }
-    if (recipe.solvesHead || config.continues) {
-        return enoughFor(by(20, 40, 100), by(1, 2, 5), by(5, 10, 20));
+    if (backboneOf(config).patch > 0 && (recipe.solvesHead || config.continues)) {
+        // A transformer's steps are slow, and it has less left to learn.
+        return epochsFor({{{10, 1, 3}, {20, 1, 5}, {40, 2, 10}}}, config, recipe);
     }
-    return config.isFromScratch() ? enoughFor(by(60, 200, 400), by(3, 10, 20), by(20, 60, 120))
-                                  : enoughFor(by(20, 60, 100), by(1, 3, 5), by(10, 30, 50));
+    if (recipe.solvesHead || config.continues) {
+        return epochsFor({{{20, 1, 5}, {40, 2, 10}, {100, 5, 20}}}, config, recipe);
+    }
+    return config.isFromScratch() ? epochsFor({{{60, 3, 20}, {200, 10, 60}, {400, 20, 120}}}, config, recipe)
+                                  : epochsFor({{{20, 1, 10}, {60, 3, 30}, {100, 5, 50}}}, config, recipe);
 }
 
 /// About half the pixels. The backbones shrink by 32, and smaller pictures than these would lose too much.
@@ -50,6 +67,10 @@ bool fineTunes(const TrainingConfig& config) {
 }
 
 RateRange automaticRate(const TrainingConfig& config) {
+    if (const auto& own = backboneOf(config).rates) {
+        return config.isFromScratch() ? RateRange{.low = 3e-4, .high = 3e-4}
+                                      : RateRange{.low = own->first, .high = own->second};
+    }
     if (fineTunes(config)) {
         return {.low = 3e-3, .high = 3e-3};
     }
@@ -57,8 +78,8 @@ RateRange automaticRate(const TrainingConfig& config) {
     return single ? RateRange{.low = 2e-3, .high = 2e-3} : RateRange{.low = 1e-4, .high = 1e-3};
 }
 
-Curve curveOf(const TrainingConfig& config, int epochs) {
-    switch (config.schedule) {
+Curve curveOf(const TrainingConfig& config, Schedule schedule, int epochs) {
+    switch (schedule) {
     case Schedule::Sgdr:
         // As many doubling cycles as fit with a first one of at least an epoch.
         return Sgdr{.cycles = std::bit_width(static_cast<unsigned>(epochs + 1)) - 1};
@@ -93,6 +114,75 @@ std::vector<Phase> fineTuning(const TrainingConfig& config, const Recipe& recipe
     return phases;
 }
 
+Recipe pictureRecipe(const TrainingConfig& config, const DataFacts& data) {
+    const bool solvesHead = !config.head && !config.isFromScratch();
+    Recipe recipe{.head = config.head.value_or(solvesHead ? Head::Plain : Head::ConcatPool),
+                  .solvesHead = solvesHead,
+                  .size = config.size.value_or(automaticSize(data)),
+                  .rate = config.rate.value_or(automaticRate(config))};
+    chooseBatches(recipe, config, data, {.stepsPerEpoch = 32, .least = 16, .most = 64});
+    recipe.epochs = config.epochs.value_or(automaticEpochs(config, recipe));
+    if (fineTunes(config)) {
+        recipe.frozenEpochs = config.freezeEpochs.value_or(solvesHead || config.continues ? 0 : 1);
+        recipe.phases = fineTuning(config, recipe);
+    } else if (recipe.epochs > 0) {
+        recipe.phases = {{.steps = qint64{recipe.epochs} * recipe.stepsPerEpoch,
+                          .frozen = config.freeze,
+                          .rates = recipe.rate,
+                          .curve = curveOf(config, config.schedule, recipe.epochs)}};
+    }
+    recipe.earlySize =
+        config.progressive.value_or(solvesHead && !config.epochs) ? earlySizeFor(recipe.size) : recipe.size;
+    // Whole epochs, and never the last one.
+    recipe.earlySteps =
+        recipe.earlySize < recipe.size ? qint64{recipe.totalEpochs() * 2 / 3} * recipe.stepsPerEpoch : 0;
+    return recipe;
+}
+
+/// What a network that starts from nothing gets, in a single phase.
+struct Habits {
+    Batching batching;
+    std::array<Effort, 3> efforts;
+    double rate;
+    Schedule schedule = Schedule::OneCycle; ///< In place of fine-tuning.
+};
+
+Recipe recipeOf(const Habits& habits, const TrainingConfig& config, const DataFacts& data) {
+    Recipe recipe{.rate = config.rate.value_or(RateRange{.low = habits.rate, .high = habits.rate})};
+    chooseBatches(recipe, config, data, habits.batching);
+    recipe.epochs = config.epochs.value_or(epochsFor(habits.efforts, config, recipe));
+    const Schedule schedule = config.schedule == Schedule::FineTune ? habits.schedule : config.schedule;
+    recipe.phases = {{.steps = qint64{recipe.epochs} * recipe.stepsPerEpoch,
+                      .rates = recipe.rate,
+                      .curve = curveOf(config, schedule, recipe.epochs)}};
+    return recipe;
+}
+
+Recipe tableRecipe(const TrainingConfig& config, const DataFacts& data) {
+    return recipeOf(
+        {.batching = {64, 16, 512}, .efforts = {{{200, 2, 30}, {500, 4, 60}, {2000, 10, 150}}}, .rate = 3e-3},
+        config, data);
+}
+
+/// A step moves every user and item, so their number per epoch does not grow with the table.
+Recipe ratingsRecipe(const TrainingConfig& config, const DataFacts& data) {
+    return recipeOf({.batching = {32, 16, batchLimit},
+                     .efforts = {{{200, 5, 50}, {600, 15, 100}, {1500, 40, 200}}},
+                     .rate = 1e-2},
+                    config, data);
+}
+
+Recipe generatorRecipe(const TrainingConfig& config, const DataFacts& data) {
+    Recipe recipe = recipeOf({.batching = {32, 16, 64},
+                              .efforts = {{{400, 1, 100}, {1500, 3, 300}, {6000, 10, 1000}}},
+                              .rate = 1e-3,
+                              .schedule = Schedule::FlatCosine},
+                             config, data);
+    const int wanted = config.size.value_or(data.typicalSide <= 48 ? 32 : 64);
+    recipe.size = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::min(wanted, largestGenerated))));
+    return recipe;
+}
+
 } // namespace
 
 qint64 Recipe::totalSteps() const {
@@ -104,36 +194,14 @@ qint64 Recipe::totalSteps() const {
 }
 
 double Recipe::workOf(qint64 steps) const {
-    const double saving = 1 - static_cast<double>(earlySize * earlySize) / (size * size);
+    const double saving = earlySteps > 0 ? 1 - static_cast<double>(earlySize * earlySize) / (size * size) : 0;
     return static_cast<double>(steps) - saving * static_cast<double>(std::min(steps, earlySteps));
 }
 
 Recipe makeRecipe(const TrainingConfig& config, const DataFacts& data) {
-    const int count = std::max(data.trainingCount, 2);
-    const bool solvesHead = !config.head && !config.isFromScratch();
-    Recipe recipe{.head = config.head.value_or(solvesHead ? Head::Plain : Head::ConcatPool),
-                  .solvesHead = solvesHead,
-                  .size = config.size.value_or(automaticSize(data)),
-                  .batchSize =
-                      std::min(config.batchSize.value_or(automaticBatchSize(data, config.workers)), count),
-                  .rate = config.rate.value_or(automaticRate(config))};
-    recipe.stepsPerEpoch = std::min(ceilDivide(count, recipe.batchSize), count / 2);
-    recipe.epochs = config.epochs.value_or(automaticEpochs(config, recipe));
-    if (fineTunes(config)) {
-        recipe.frozenEpochs = config.freezeEpochs.value_or(solvesHead || config.continues ? 0 : 1);
-        recipe.phases = fineTuning(config, recipe);
-    } else if (recipe.epochs > 0) {
-        recipe.phases = {{.steps = qint64{recipe.epochs} * recipe.stepsPerEpoch,
-                          .frozen = config.freeze,
-                          .rates = recipe.rate,
-                          .curve = curveOf(config, recipe.epochs)}};
-    }
-    recipe.earlySize =
-        config.progressive.value_or(solvesHead && !config.epochs) ? earlySizeFor(recipe.size) : recipe.size;
-    // Whole epochs, and never the last one.
-    recipe.earlySteps =
-        recipe.earlySize < recipe.size ? qint64{recipe.totalEpochs() * 2 / 3} * recipe.stepsPerEpoch : 0;
-    return recipe;
+    constexpr std::array byTask{pictureRecipe, tableRecipe, ratingsRecipe, generatorRecipe};
+    static_assert(byTask.size() == taskChoices.size());
+    return byTask.at(static_cast<size_t>(config.task))(config, data);
 }
 
 } // namespace pupil

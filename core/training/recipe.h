@@ -30,7 +30,12 @@ struct Recipe {
     [[nodiscard]] int totalEpochs() const { return static_cast<int>(totalSteps() / stepsPerEpoch); }
 };
 
+/// For the config's task.
 [[nodiscard]] Recipe makeRecipe(const TrainingConfig& config, const DataFacts& data);
+
+[[nodiscard]] constexpr int ceilDivide(int a, int b) {
+    return (a + b - 1) / b;
+}
 
 /// Where batch `step` begins among an epoch's `count` samples. The samples are dealt out evenly, so none is
 /// dropped and there is never a last batch of one, on which norm layers would fail.

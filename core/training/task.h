@@ -17,6 +17,7 @@ struct StepSettings {
 struct StepResult {
     double loss = 0;
     int samples = 0;
+    std::optional<double> rivalLoss; ///< Of a second network that is trained against the first.
 };
 
 /// What the learner trains. A task owns its data, its model, its optimiser and its training step.

@@ -33,7 +33,9 @@ def main() -> None:
                     for seed in range(args.seeds)
                 ]
             accuracy = sum(run["metrics"]["accuracy"] for run in runs) / len(runs)
-            print(f"{data} | {model} | {accuracy:.1%} | {runs[0]['wall_seconds']:.0f} s", flush=True)
+            print(
+                f"{data} | {model} | {accuracy:.1%} | {runs[0]['wall_seconds']:.0f} s", flush=True
+            )
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 #include "ui/data/picture_grid.h"
 #include "ui/label/class_list.h"
+#include "ui/shell/rail.h"
 #include "ui/shell/theme.h"
 
 #include <QAbstractButton>
@@ -142,7 +143,8 @@ void WindowDriver::settle() const {
                              bench.findChildren<JobRunner*>() + bench.model.findChildren<JobRunner*>() +
                              bench.devices.findChildren<JobRunner*>();
         return !bench.data.isBusy() && !bench.data.isSaving() && !bench.exporter.isRunning() &&
-               !bench.review.isBusy() && !bench.runs.isBusy() &&
+               !bench.table.isBusy() && !bench.table.isSaving() &&
+               !bench.tableReview.reviewer().isRunning() && !bench.review.isBusy() && !bench.runs.isBusy() &&
                std::ranges::none_of(runners, &JobRunner::isRunning);
     };
     require(QTest::qWaitFor(isQuiet, patience), "The background work did not end");
@@ -151,7 +153,10 @@ void WindowDriver::settle() const {
 void WindowDriver::goTo(ui::Workbench::Page page) {
     window.activateWindow();
     require(QTest::qWaitForWindowActive(&window), "The window is not active");
-    QTest::keyClick(&window, static_cast<Qt::Key>(Qt::Key_1 + static_cast<int>(page)), Qt::ControlModifier);
+    QTest::keyClick(
+        &window,
+        static_cast<Qt::Key>(Qt::Key_1 + find<ui::Rail>().shownRows().indexOf(static_cast<int>(page))),
+        Qt::ControlModifier);
 }
 
 void WindowDriver::openAndWait(const QString& folder) {

@@ -76,7 +76,7 @@ private Q_SLOTS:
         Job job;
         TrainingConfig config = quickConfig();
         config.weights =
-            trainClassifier(m_colours.dataset(), config, runs.path(), job, [](const Event& /*event*/) {
+            trainModel(subjectOf(m_colours.dataset()), config, runs.path(), job, [](const Event& /*event*/) {
             }).modelPath;
         WindowDriver app;
         app.openAndWait(m_colours.path());

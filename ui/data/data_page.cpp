@@ -33,10 +33,11 @@ DataPage::DataPage(Workbench& bench) : Page(bench), m_browser(new Browser(bench)
         *isNew = true;
         setHasContent(true);
     });
-    connect(&bench.data, &DataState::statusChanged, this, [tabs, isNew, &state = bench.data] {
+    connect(&bench.data, &DataState::statusChanged, this, [tabs, isNew, &bench, &state = bench.data] {
         if (!state.isBusy() && std::exchange(*isNew, false)) {
             const auto& items = state.dataset().items;
-            tabs->setCurrentIndex(2 * std::ranges::count_if(items, &Item::needsLabel) > items.size() ? 1 : 0);
+            const bool isHeap = 2 * std::ranges::count_if(items, &Item::needsLabel) > items.size();
+            tabs->setCurrentIndex(isHeap && bench.task() == TaskKind::Images ? 1 : 0);
         }
     });
 }
@@ -47,6 +48,7 @@ QString DataPage::chosenClass() const {
 
 QWidget* DataPage::makeWelcome() {
     QPushButton* open = primaryButton(tr("Open a folder…"));
+    QPushButton* openTable = askingButton(new QPushButton(tr("Open a table…")), bench(), askForTableToLearn);
     auto* sample = named("trySample", new QPushButton(tr("Try a sample")));
     connect(open, &QPushButton::clicked, this, [this] { askForFolder(bench(), this); });
     connect(sample, &QPushButton::clicked, &bench(), &Workbench::trySample);
@@ -65,10 +67,10 @@ QWidget* DataPage::makeWelcome() {
 
     QVBoxLayout* layout = column({emptyPage(
         tr("Drop a folder of pictures here"),
-        tr("Or a zip, or a project. Pupil reads labels from folder or file names, or helps you label by "
-           "dragging, "
-           "and never changes your pictures. With none at hand, try the sample: it needs no network."),
-        {open, sample})});
+        tr("Or a zip, a project, or a CSV table of data or of ratings. Pupil reads labels from folder or "
+           "file names, or helps you label by dragging, "
+           "and never changes your files. With none at hand, try the sample: it needs no network."),
+        {open, openTable, sample})});
     layout->addWidget(table, 0, Qt::AlignHCenter);
     QWidget* welcome = holder(layout);
     table->setHidden(paths.isEmpty());

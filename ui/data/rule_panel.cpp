@@ -10,9 +10,16 @@
 
 namespace pupil::ui {
 
+namespace {
+
+enum Goal { ClassGoal, NumberGoal, GenerationGoal };
+
+} // namespace
+
 RulePanel::RulePanel(Workbench& bench)
-    : m_state(bench.data), m_labelForm(new QFormLayout), m_kind(named("labelKind", new QComboBox)),
-      m_level(named("labelLevel", new QSpinBox)), m_pattern(named("labelPattern", new QLineEdit)),
+    : m_bench(bench), m_state(bench.data), m_goal(named("goal", new QComboBox)), m_labelForm(new QFormLayout),
+      m_kind(named("labelKind", new QComboBox)), m_level(named("labelLevel", new QSpinBox)),
+      m_pattern(named("labelPattern", new QLineEdit)),
       m_multiLabel(named("multiLabel", new QCheckBox(tr("Several labels per picture")))),
       m_delimiter(named("labelDelimiter", new QLineEdit)), m_labelOutcome(named("labelOutcome", hintLabel())),
       m_ruleProblem(named("ruleProblem", new Notice(Notice::Tone::Problem))),
@@ -55,9 +62,16 @@ RulePanel::RulePanel(Workbench& bench)
 
     QVBoxLayout* layout = column({heading(tr("Labels")), holder(m_labelForm), m_ruleProblem, m_labelOutcome});
     layout->addSpacing(10);
-    layout->addLayout(
-        column({heading(tr("Training and validation")), splitForm, m_splitOutcome, m_obstacle, m_warnings}));
-    setLayout(layout);
+    layout->addLayout(column({heading(tr("Training and validation")), splitForm, m_splitOutcome}));
+    m_rules = holder(layout);
+    auto* goalForm = new QFormLayout;
+    m_goal->addItems({tr("Tell classes apart"), tr("Predict a number"), tr("Generate pictures")});
+    addField(goalForm, tr("Learn to"), m_goal,
+             tr("For a number, each label is one, such as an age or a count. Generating needs no labels."));
+    setLayout(column({holder(goalForm), m_rules, m_obstacle, m_warnings}));
+
+    connect(m_goal, &QComboBox::activated, this, &RulePanel::editGoal);
+    connect(&bench.training, &TrainingState::configChanged, this, &RulePanel::showRules);
 
     connect(m_kind, &QComboBox::activated, this, &RulePanel::editLabels);
     connect(m_level, &QSpinBox::valueChanged, this, &RulePanel::editLabels);
@@ -79,6 +93,18 @@ RulePanel::RulePanel(Workbench& bench)
     connect(m_share, &QSpinBox::valueChanged, this, &RulePanel::editSplit);
     connect(&m_state, &DataState::datasetChanged, this, &RulePanel::showRules);
     connect(&m_state, &DataState::statusChanged, this, &RulePanel::showOutcome);
+}
+
+void RulePanel::editGoal() {
+    const int goal = m_goal->currentIndex();
+    if (DatasetRules rules = m_state.rules(); goal != GenerationGoal) {
+        rules.isNumeric = goal == NumberGoal;
+        m_state.setRules(rules);
+    }
+    m_bench.stopContinuing();
+    m_bench.training.setConfig(
+        withTask(m_bench.training.config(), goal == GenerationGoal ? TaskKind::Generate : TaskKind::Images));
+    showRules();
 }
 
 void RulePanel::editLabels() {
@@ -104,6 +130,10 @@ void RulePanel::showRules() {
     const LabelRule rule = rules.labels.value_or(m_state.dataset().proposal.labels);
     const QSignalBlocker quietLevel(m_level);
     const QSignalBlocker quietShare(m_share);
+    const Goal labelGoal = rules.isNumeric ? NumberGoal : ClassGoal;
+    m_goal->setCurrentIndex(m_bench.task() == TaskKind::Generate ? GenerationGoal : labelGoal);
+    m_rules->setVisible(m_bench.task() != TaskKind::Generate);
+    m_labelForm->setRowVisible(m_multiLabel, !rules.isNumeric);
     m_kind->setCurrentIndex(static_cast<int>(rule.kind));
     m_level->setValue(rule.level);
     if (!rules.labels || m_pattern->text() != rule.pattern) {
@@ -133,8 +163,9 @@ void RulePanel::showOutcome() {
     const int training = dataset.count(Split::Train);
     const int validation = dataset.count(Split::Valid);
     const int test = dataset.count(Split::Test);
-    const QString outcome = fill(tr("Classes: %1. Pictures with a label: %2 of %3."), dataset.classes.size(),
-                                 training + validation + test, dataset.items.size());
+    const QString outcome = fill(dataset.isNumeric ? tr("Different numbers: %1. Pictures with one: %2 of %3.")
+                                                   : tr("Classes: %1. Pictures with a label: %2 of %3."),
+                                 dataset.classes.size(), training + validation + test, dataset.items.size());
     const bool proposed = !m_state.rules().labels && std::ranges::any_of(dataset.items, [](const Item& item) {
         return item.capture.length > 0;
     });

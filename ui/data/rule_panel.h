@@ -25,12 +25,16 @@ Q_SIGNALS:
     void patternEdited();
 
 private:
+    void editGoal();
     void editLabels();
     void editSplit();
     void showRules();
     void showOutcome();
 
+    Workbench& m_bench;
     DataState& m_state;
+    QComboBox* m_goal;
+    QWidget* m_rules = nullptr; ///< Of labels and of the split, which generation has no use for.
     QFormLayout* m_labelForm;
     QComboBox* m_kind;
     QSpinBox* m_level;

@@ -1,8 +1,15 @@
 #include "ui/evaluate/result_tabs.h"
-#include "ui/plots/plot.h"
+#include "ui/plots/answer_plot.h"
 #include "ui/widgets/parts.h"
 
 namespace pupil::ui {
+
+QWidget* answersTab(ReviewState& state) {
+    auto* plot = named("answerPlot", new AnswerPlot);
+    followReview(state, plot,
+                 [plot](const Review& review) { plot->setAnswers(review.assessment.regression); });
+    return plot;
+}
 
 QWidget* curvesTab(ReviewState& state) {
     auto* classes = named("curveClass", new QComboBox);

@@ -15,7 +15,7 @@ namespace pupil::ui {
 namespace {
 
 constexpr std::array sources{Split::Valid, Split::Test, Split::Train}; // then another folder
-enum ResultTab { MatrixTab, MistakesTab, ClassesTab };
+enum ResultTab { MatrixTab, MistakesTab, ClassesTab, CurvesTab, CalibrationTab, MapTab, AnswersTab };
 
 } // namespace
 
@@ -41,6 +41,7 @@ EvaluatePage::EvaluatePage(Workbench& bench)
     m_tabs->addTab(curvesTab(bench.review), tr("Curves"));
     m_tabs->addTab(calibrationTab(bench), tr("Calibration"));
     m_tabs->addTab(mapTab(bench.review), tr("Map"));
+    m_tabs->addTab(answersTab(bench.review), tr("Answers"));
     m_results->addWidget(m_waiting);
     m_results->addWidget(m_tabs);
 
@@ -55,11 +56,10 @@ EvaluatePage::EvaluatePage(Workbench& bench)
     halves->addWidget(m_results);
     halves->addWidget(holder(side));
     halves->setSizes({5200, 4800});
-    setParts(
-        emptyPage(tr("No results yet"),
-                  tr("Train a model. Its accuracy, and the pictures that it gets wrong, will appear here."),
-                  {linkTo(Workbench::Page::Train, tr("Go to Train"))}),
-        row({halves}));
+    setParts(emptyPage(tr("No results yet"),
+                       tr("Train a model. How well it does, and what it gets wrong, will appear here."),
+                       {linkTo(Workbench::Page::Train, tr("Go to Train"))}),
+             row({halves}));
 
     connect(&bench.model, &ModelState::modelChanged, this,
             [this, &bench] { setHasContent(bench.model.classifier() != nullptr); });
@@ -106,14 +106,21 @@ void EvaluatePage::showReview() {
             : other);
     m_source->setItemText(other, state.folder().isEmpty() ? tr("Another folder…")
                                                           : QDir(state.folder()).dirName() + u'…');
-    m_accuracy->setText(review != nullptr ? percentText(review->evaluation().accuracy()) : "–");
+    m_accuracy->setText(review != nullptr ? headlineOf(review->assessment) : "–");
     m_detail->setText(review != nullptr
-                          ? summaryOf(review->evaluation()) + u' ' + review->scores.standing.text
+                          ? summaryOf(review->assessment, review->scores, examplesNoun(TaskKind::Images))
                           : QString());
     m_warnings->say(state.warnings().join(u'\n'));
     if (review != nullptr) {
-        for (const ResultTab tab : {MatrixTab, MistakesTab}) {
-            m_tabs->setTabVisible(tab, !review->evaluation().isMultiLabel());
+        const bool hasNumbers = review->assessment.hasNumbers();
+        const bool wereNumbers = m_tabs->isTabVisible(AnswersTab) && !m_tabs->isTabVisible(ClassesTab);
+        m_tabs->setTabVisible(AnswersTab, hasNumbers);
+        for (int tab = MatrixTab; tab < MapTab; ++tab) {
+            m_tabs->setTabVisible(tab,
+                                  !hasNumbers && (tab > MistakesTab || !review->evaluation().isMultiLabel()));
+        }
+        if (hasNumbers != wereNumbers) {
+            m_tabs->setCurrentIndex(hasNumbers ? AnswersTab : ClassesTab);
         }
     }
     m_results->setCurrentIndex(review != nullptr ? 1 : 0);

@@ -1,3 +1,4 @@
+#include "core/dataset/label_numbers.h"
 #include "core/vectors/layout.h"
 #include "core/vectors/matrix.h"
 #include "ui/evaluate/result_tabs.h"
@@ -37,20 +38,26 @@ Map mapOf(const Review& review, const Outputs& outputs, Map map, Job& job) {
     }
     QSet<int> mistakes;
     for (const int picture : review.byLoss) {
-        if (!review.evaluation().isRight(picture)) {
+        if (!review.assessment.hasNumbers() && !review.evaluation().isRight(picture)) {
             mistakes << review.item(picture).id;
         }
     }
     map.dots.clear();
+    const QList<double> numbers =
+        review.assessment.hasNumbers() ? numbersOfClasses(review.dataset) : QList<double>();
+    const auto colourFor = [&](int label) {
+        return numbers.isEmpty()
+                   ? colourOf(review.dataset.classes[label])
+                   : colourOfNumber(review.assessment.regression.scale.standard(numbers[label]));
+    };
     for (const Item* item : std::as_const(items)) {
-        map.dots.append({.place = map.places[outputs.rowOf(*item)],
-                         .id = item->id,
-                         .path = item->path,
-                         .label = review.dataset.namesOf(item->labels).value(0, tr("none of the classes")),
-                         .colour = item->labels.isEmpty()
-                                       ? QColor(Qt::gray)
-                                       : colourOf(review.dataset.classes[item->labels.first()]),
-                         .isMistake = mistakes.contains(item->id)});
+        map.dots.append(
+            {.place = map.places[outputs.rowOf(*item)],
+             .id = item->id,
+             .path = item->path,
+             .label = review.dataset.namesOf(item->labels).value(0, tr("none of the classes")),
+             .colour = item->labels.isEmpty() ? QColor(Qt::gray) : colourFor(item->labels.first()),
+             .isMistake = mistakes.contains(item->id)});
     }
     return map;
 }

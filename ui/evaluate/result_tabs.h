@@ -14,6 +14,7 @@ namespace pupil::ui {
 [[nodiscard]] QWidget* curvesTab(ReviewState& state);
 [[nodiscard]] QWidget* calibrationTab(Workbench& bench);
 [[nodiscard]] QWidget* mapTab(ReviewState& state);
+[[nodiscard]] QWidget* answersTab(ReviewState& state); ///< For numbers.
 
 /// Calls `refresh` with each new review while `tab` is in view, and when it comes into view.
 void followReview(ReviewState& state, QWidget* tab, const std::function<void(const Review&)>& refresh);

@@ -7,6 +7,8 @@
 #include "ui/widgets/text_table.h"
 
 #include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
 #include <QSlider>
 
 namespace pupil::ui {
@@ -42,7 +44,17 @@ AssistantPanel::AssistantPanel(Workbench& bench, Browser& browser)
     QVBoxLayout* layout = column({m_problem, m_start, m_outlook, m_threshold, m_acceptAll,
                                   holder(row({m_review, m_next})), holder(row({m_similar, m_regroup}))});
     layout->addWidget(m_groupTable, 1);
-    layout->addLayout(column({m_status, automatic}));
+    auto* model = named("assistantModel", new QComboBox);
+    for (const Backbone& backbone : backbones()) {
+        model->addItem(backbone.title, backbone.key);
+    }
+    model->setCurrentIndex(model->findData(m_assistant.config.model));
+    connect(model, &QComboBox::activated, this,
+            [this, model] { m_assistant.setModel(model->currentData().toString()); });
+    auto* form = new QFormLayout;
+    addField(form, tr("Looks with"), model,
+             tr("A larger model, such as DINOv2, takes longer over each picture and suggests better."));
+    layout->addLayout(column({m_status, holder(form), automatic}));
     layout->setContentsMargins(0, 8, 0, 0);
     setLayout(layout);
 
@@ -116,6 +128,9 @@ void AssistantPanel::showSuggestions() {
     const qsizetype confident = confidentSuggestions().size();
     if (all > 0) {
         m_outlook->setText(fill(tr("Pictures with a suggestion: %1."), all));
+    } else if (m_data.dataset().isNumeric) {
+        m_outlook->setText(tr("The assistant suggests classes, and not numbers. It can still find and group "
+                              "pictures that look alike."));
     } else if (std::ranges::any_of(m_data.dataset().items, &Item::needsLabel)) {
         m_outlook->setText(
             tr("Label a picture or two of each class, and the assistant suggests labels for the rest."));

@@ -12,9 +12,9 @@
 
 namespace pupil::ui {
 
-TableDialog::TableDialog(DataState& state, QString path, QWidget* parent)
-    : QDialog(parent), m_state(state), m_path(std::move(path)), m_column(named("tableColumn", new QComboBox)),
-      m_delimiter(named("tableDelimiter", new QComboBox)),
+TableDialog::TableDialog(Workbench& bench, QString path, QWidget* parent)
+    : QDialog(parent), m_state(bench.data), m_path(std::move(path)),
+      m_column(named("tableColumn", new QComboBox)), m_delimiter(named("tableDelimiter", new QComboBox)),
       m_rowsAddUp(new QCheckBox(tr("Several rows for one picture add up"))),
       m_summary(named("tableSummary", plainLabel())),
       m_problem(named("tableProblem", new Notice(Notice::Tone::Problem))), m_tabs(new QTabWidget),
@@ -22,6 +22,7 @@ TableDialog::TableDialog(DataState& state, QString path, QWidget* parent)
               named("rowsWithoutFile", new TextTableModel({tr("Named in the table")}, this)),
               named("filesWithoutRow", new TextTableModel({tr("Picture")}, this))},
       m_import(named("importTable", primaryButton(tr("Import")))) {
+    const DataState& state = bench.data;
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Import labels"));
     m_column->addItem(tr("Automatic"));
@@ -47,7 +48,13 @@ TableDialog::TableDialog(DataState& state, QString path, QWidget* parent)
     m_import->setDefault(true);
     QVBoxLayout* layout = column({heading(QFileInfo(m_path).fileName()), holder(form), m_summary, m_problem});
     layout->addWidget(m_tabs, 1);
-    QHBoxLayout* footer = row({cancel, m_import});
+    auto* learn = named("learnTable", new QPushButton(tr("Learn from the table itself")));
+    learn->setToolTip(tr("Closes the pictures, and opens the table as a project of its own."));
+    connect(learn, &QPushButton::clicked, this, [this, &bench] {
+        bench.table.open(m_path);
+        reject();
+    });
+    QHBoxLayout* footer = row({learn, cancel, m_import});
     footer->insertWidget(0, hintLabel(tr("Labels set by hand stay.")), 1);
     layout->addLayout(footer);
     layout->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/state/data_state.h"
+#include "ui/state/workbench.h"
 
 #include <QDialog>
 
@@ -19,7 +19,7 @@ class TextTableModel;
 class TableDialog : public QDialog {
     Q_OBJECT
 public:
-    TableDialog(DataState& state, QString path, QWidget* parent);
+    TableDialog(Workbench& bench, QString path, QWidget* parent);
 
 private:
     void read();

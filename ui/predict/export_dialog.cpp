@@ -52,7 +52,7 @@ ExportDialog::ExportDialog(Classifier classifier, QWidget* parent)
     start->setDefault(true);
     QVBoxLayout* layout =
         column({holder(form),
-                hintLabel(tr("These lines classify the pictures that are named on their command line.")),
+                hintLabel(tr("These lines answer for the pictures that are named on their command line.")),
                 m_languages, m_outcome, m_problem, holder(row({copy, nullptr, progress, close, start}))});
     layout->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
     setLayout(layout);

@@ -3,47 +3,56 @@
 #include "ui/predict/probe_view.h"
 #include "ui/predict/verdict.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/model_panel.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text_table.h"
 
 #include <QCheckBox>
-#include <QDir>
 
 namespace pupil::ui {
+namespace {
+
+QString aboutClassifier(const ModelCard& card) {
+    return fill(tr("%1, %2, pictures of %3 x %3.%4"), backboneNamed(card.backbone).title,
+                card.scale ? tr("for a number") : fill(tr("%1 classes"), card.classes.size()),
+                card.framing.size,
+                card.familiarity.sample.isEmpty()
+                    ? tr("\nIt cannot mark unfamiliar pictures until it is trained again.")
+                    : QString());
+}
+
+} // namespace
 
 PredictPage::PredictPage(Workbench& bench)
     : Page(bench), m_stage(new QStackedWidget), m_view(new ProbeView(bench)),
       m_answers(named("answers", new TextTableModel({tr("Picture"), tr("Answer"), tr("Sure")}, this))),
       m_table(new Table(m_answers, tr("Answers"), 2)), m_verdict(new Verdict(bench.model, *m_view)),
-      m_about(named("aboutModel", hintLabel())),
+
       m_problem(named("predictProblem", new Notice(Notice::Tone::Problem))) {
-    const auto asking = [this, &bench](QPushButton* button, void (*ask)(Workbench&, QWidget*)) {
-        connect(button, &QPushButton::clicked, this, [this, &bench, ask] { ask(bench, this); });
-        return button;
+    const auto asking = [&bench](QPushButton* button, void (*ask)(Workbench&, QWidget*)) {
+        return askingButton(button, bench, ask);
     };
     m_list = holder(column(
         {m_table, holder(row({asking(new QPushButton(tr("Save as CSV…")), askWhereToSaveAnswers),
                               asking(new QPushButton(tr("Sort a copy…")), askWhereToSortPictures)}))}));
     m_list->setFixedWidth(sidePanelWidth);
-    m_stage->addWidget(emptyPage(
-        tr("Drop or paste a picture here"),
-        tr("Or several, or a whole folder. The model says which of its classes each looks most like."), {}));
+    m_stage->addWidget(emptyPage(tr("Drop or paste a picture here"),
+                                 tr("Or several, or a whole folder. The model gives its answer for each."),
+                                 {}));
     m_stage->addWidget(holder(row({m_list, m_view})));
     auto* augment = named("tta", new QCheckBox(tr("Average over augmented views")));
     augment->setToolTip(
         plainToolTip(tr("Test-time augmentation: five times as slow, and often a little more accurate.")));
-    QWidget* footer = holder(
-        column({augment, heading(tr("Model")), m_about,
-                holder(row({asking(new QPushButton(tr("Open…")), askForModel),
-                            asking(new QPushButton(tr("Save as…")), askWhereToSaveModel),
-                            asking(named("export", new QPushButton(tr("Export…"))), askHowToExportModel)})),
-                asking(primaryButton(tr("Choose pictures…")), askForPicturesToPredict)}));
+    QWidget* footer =
+        holder(column({augment,
+                       modelPanel(bench, {TaskKind::Images},
+                                  [&bench] { return aboutClassifier(bench.model.classifier()->card()); }),
+                       asking(primaryButton(tr("Choose pictures…")), askForPicturesToPredict)}));
     auto* openProblem = named("openProblem", new Notice(Notice::Tone::Problem));
     QVBoxLayout* empty = column({openProblem});
     empty->addWidget(emptyPage(tr("No model yet"),
-                               tr("Train one, or drop a model file here. Then drop a picture to see what the "
-                                  "model makes of it."),
+                               tr("Train one, or drop a model file here. Then try it out on this page."),
                                {linkTo(Workbench::Page::Train, tr("Go to Train")),
                                 asking(new QPushButton(tr("Open a model…")), askForModel)}),
                      1);
@@ -64,19 +73,7 @@ PredictPage::PredictPage(Workbench& bench)
 }
 
 void PredictPage::showModel() {
-    const ModelState& model = bench().model;
-    setHasContent(model.classifier() != nullptr);
-    if (model.classifier() == nullptr) {
-        return;
-    }
-    const ModelCard& card = model.classifier()->card();
-    const QString path = QDir::toNativeSeparators(model.path());
-    m_about->setText(fill(tr("%1, %2 classes, pictures of %3 x %3.\n%4%5"),
-                          backboneNamed(card.backbone).title, card.classes.size(), card.framing.size,
-                          model.isUnsaved() ? tr("Not saved yet.") : fill(tr("Saved as %1"), path),
-                          card.familiarity.sample.isEmpty()
-                              ? tr("\nIt cannot mark unfamiliar pictures until it is trained again.")
-                              : QString()));
+    setHasContent(bench().model.classifier() != nullptr);
     m_problem->say({});
 }
 
@@ -90,8 +87,7 @@ void PredictPage::showPredictions() {
         }
         const Prediction& answer = predictions.answers[i];
         return QStringList{QFileInfo(answer.path).fileName(), answerText(answer),
-                           answer.unfamiliar ? tr("unfamiliar")
-                                             : percentText(answer.probabilities[answer.best()])};
+                           answer.unfamiliar ? tr("unfamiliar") : answer.confidenceText()};
     });
     m_problem->say(predictions.unreadable.isEmpty()
                        ? QString()

@@ -29,7 +29,7 @@ private:
     Table* m_table;
     QWidget* m_list = nullptr;
     Verdict* m_verdict;
-    QLabel* m_about;
+
     Notice* m_problem;
 };
 

@@ -15,7 +15,7 @@ ProbeView::ProbeView(Workbench& bench)
       m_showsHeat(named("showHeat", new QCheckBox(tr("Heat map")))),
       m_heatClass(named("heatClass", new QComboBox)),
       m_reset(named("resetPicture", new QPushButton(tr("Reset")))), m_nearest(new NearestStrip(bench)) {
-    m_showsHeat->setToolTip(tr("Lights up the parts that speak for a class (Grad-CAM)."));
+    m_showsHeat->setToolTip(tr("Lights up the parts that speak for a class, or for a higher number."));
     m_heatClass->setAccessibleName(tr("Class of the heat map"));
     m_heatClass->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     QHBoxLayout* heat = row({m_showsHeat});
@@ -74,6 +74,7 @@ void ProbeView::load(const QString& path) {
     m_heatClass->clear();
     m_heatClass->addItems(QStringList{tr("for the likeliest class")} + classes);
     m_heatClass->setCurrentIndex(std::clamp(chosen, 0, static_cast<int>(classes.size())));
+    m_heatClass->setVisible(classes.size() > 1);
     m_nearest->setVector({});
     showHeat();
     m_picture->load(path);

@@ -19,7 +19,7 @@ Verdict::Verdict(const ModelState& model, ProbeView& view)
 }
 
 void Verdict::setAnswer(const Prediction& answer) {
-    m_answer->setText(answer.probabilities.isEmpty() ? QString() : answerText(answer));
+    m_answer->setText(answer.probabilities.isEmpty() && !answer.value ? QString() : answerText(answer));
     m_unfamiliar->say(answer.unfamiliar ? tr("This is unlike the pictures that the model was made from. Do "
                                              "not trust the answer, however sure.")
                                         : QString());

@@ -10,13 +10,17 @@ namespace pupil::ui {
 namespace {
 
 QStringList cellsOf(const RunInfo& run) {
-    QStringList cells{run.name, run.record.began.toLocalTime().toString("yyyy-MM-dd HH:mm"),
-                      titleOf(runStateChoices, run.state),
-                      run.settings["model"].toString() + ", " + run.settings["preset"].toString(),
-                      run.record.fingerprint.left(6)};
+    QStringList cells{
+        run.name, run.record.began.toLocalTime().toString("yyyy-MM-dd HH:mm"),
+        titleOf(runStateChoices, run.state),
+        run.settings["model"].toString(run.settings["filter"].toString(run.settings["task"].toString())) +
+            ", " + run.settings["preset"].toString(),
+        run.record.fingerprint.left(6)};
     if (const auto& outcome = run.record.outcome) {
-        cells << percentText(outcome->metrics.accuracy) << QString::number(outcome->metrics.loss, 'f', 3)
-              << toText(outcome->epoch) << durationText(outcome->seconds);
+        const Metrics& metrics = outcome->metrics;
+        cells << (metrics.measure == Measure::Accuracy ? scoreText(metrics) : namedScoreText(metrics))
+              << QString::number(outcome->metrics.loss, 'f', 3) << toText(outcome->epoch)
+              << durationText(outcome->seconds);
     }
     return cells;
 }
@@ -26,7 +30,7 @@ QStringList cellsOf(const RunInfo& run) {
 RunsPage::RunsPage(Workbench& bench)
     : Page(bench),
       m_runs(named("runs", new TextTableModel({tr("Run"), tr("Begun"), tr("State"), tr("Model"), tr("Data"),
-                                               tr("Accuracy"), tr("Loss"), tr("Epoch kept"), tr("Time")},
+                                               tr("Score"), tr("Loss"), tr("Epoch kept"), tr("Time")},
                                               this))),
       m_table(named("runTable", new Table(m_runs, tr("Runs")))), m_story(named("runStory", hintLabel())),
       m_warnings(named("runWarnings", new Notice(Notice::Tone::Warning))),
@@ -106,7 +110,11 @@ QWidget* RunsPage::makeButtons() {
     };
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, hideIdle);
     connect(m_runs, &TextTableModel::dataChanged, this, hideIdle);
-    add("continueRun", new QPushButton(tr("Train on")), finished, [this](const Runs& runs) {
+    const auto continuable = [](const Runs& runs) {
+        return runs.size() == 1 && runs.first().state == RunState::Finished &&
+               appliesTo("continues", runs.first().task);
+    };
+    add("continueRun", new QPushButton(tr("Train on")), continuable, [this](const Runs& runs) {
         bench().continueFrom(runs.first());
     })->setToolTip(tr("Sets up a new run that starts from this one's model, unfrozen."));
     add("openRun", primaryButton(tr("Evaluate")), finished, [this](const Runs& runs) {
@@ -182,7 +190,8 @@ void RunsPage::showChosen() {
         },
         [this](const LearningCharts& charts) {
             m_loss->setChart(charts.loss);
-            m_accuracy->setChart(charts.accuracy);
+            m_accuracy->setChart(charts.score);
+            m_accuracy->yAxis->setLabel(charts.score.yTitle);
         });
 }
 

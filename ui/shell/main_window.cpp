@@ -7,6 +7,7 @@
 #include "ui/data/data_page.h"
 #include "ui/devices/devices_page.h"
 #include "ui/evaluate/evaluate_page.h"
+#include "ui/generate/generate_page.h"
 #include "ui/health/health_page.h"
 #include "ui/label/picture_mime.h"
 #include "ui/label/table_dialog.h"
@@ -17,6 +18,9 @@
 #include "ui/shell/message_bar.h"
 #include "ui/shell/rail.h"
 #include "ui/shell/status_bar.h"
+#include "ui/tables/columns_page.h"
+#include "ui/tables/row_predict_page.h"
+#include "ui/tables/row_review_page.h"
 #include "ui/train/train_page.h"
 #include "ui/widgets/parts.h"
 
@@ -45,11 +49,11 @@ bool isRunToFollow(const QString& folder) {
 } // namespace
 
 MainWindow::MainWindow(Workbench& bench)
-    : m_bench(bench), m_rail(new Rail), m_messages(new MessageBar(bench)), m_dataPage(new DataPage(bench)) {
-    auto* pages = new QStackedWidget;
+    : m_bench(bench), m_rail(new Rail), m_pages(new QStackedWidget), m_messages(new MessageBar(bench)),
+      m_dataPage(new DataPage(bench)) {
     const auto addPage = [&](const QString& title, QWidget* page) {
         m_rail->addItem(title);
-        pages->addWidget(page);
+        adopt(page);
     };
     addPage(tr("Data"), m_dataPage);
     addPage(tr("Health"), new HealthPage(bench));
@@ -61,25 +65,68 @@ MainWindow::MainWindow(Workbench& bench)
     addPage(tr("Devices"), new DevicesPage(bench));
     QVBoxLayout* content = column({m_messages});
     content->setSpacing(0);
-    content->addWidget(pages, 1);
+    content->addWidget(m_pages, 1);
     QHBoxLayout* body = row({m_rail, holder(content)});
     body->setSpacing(0);
     setCentralWidget(holder(body));
     setStatusBar(new StatusBar(bench));
+    connect(&bench, &Workbench::recipeChanged, this, &MainWindow::followTask);
     fillMenus(*this, bench, *m_rail);
     setAcceptDrops(true);
     resize(QSize(1340, 780).boundedTo(screen()->availableSize() - QSize(16, 48)));
 
-    connect(m_rail, &Rail::currentRowChanged, pages, &QStackedWidget::setCurrentIndex);
+    connect(m_rail, &Rail::currentRowChanged, this, &MainWindow::followPage);
+    connect(&bench.model, &ModelState::modelChanged, this, &MainWindow::followPage);
     connect(m_rail, &Rail::currentRowChanged, m_messages, &MessageBar::clear);
     connect(&bench, &Workbench::pageWanted, this, &MainWindow::showPage);
-    connect(&bench.data, &DataState::opened, this,
-            [this] { setWindowTitle(QDir(m_bench.data.folder()).dirName().replace("[*]", "[*][*]")); });
-    for (const SaveButton* button : findChildren<SaveButton*>()) {
-        connect(button, &SaveButton::said, &bench.data, &DataState::said);
-        connect(button, &SaveButton::refused, &bench.data, &DataState::refused);
-    }
+    connect(&bench, &Workbench::projectOpened, this, [this] {
+        setWindowTitle(QDir(m_bench.table.isOpen() ? m_bench.table.path() : m_bench.data.folder())
+                           .dirName()
+                           .replace("[*]", "[*][*]"));
+    });
     showPage(Workbench::Page::Data);
+}
+
+QWidget* MainWindow::adopt(QWidget* page) {
+    for (const SaveButton* button : page->findChildren<SaveButton*>()) {
+        connect(button, &SaveButton::said, &m_bench.data, &DataState::said);
+        connect(button, &SaveButton::refused, &m_bench.data, &DataState::refused);
+    }
+    m_pages->addWidget(page);
+    return page;
+}
+
+template <class Kind>
+QWidget* MainWindow::pageOfKind() {
+    QWidget* known = m_pages->findChild<Kind*>(Qt::FindDirectChildrenOnly);
+    return known != nullptr ? known : adopt(new Kind(m_bench));
+}
+
+void MainWindow::followTask() {
+    using enum Workbench::Page;
+    const TaskKind task = m_bench.task();
+    m_rail->setRowHidden(static_cast<int>(Health), readsRows(task));
+    m_rail->setRowHidden(static_cast<int>(Augment), task != TaskKind::Images);
+    m_rail->setRowHidden(static_cast<int>(Evaluate), task == TaskKind::Generate);
+    m_rail->item(static_cast<int>(Predict))
+        ->setText(task == TaskKind::Generate ? tr("Generate") : tr("Predict"));
+    followPage();
+}
+
+void MainWindow::followPage() {
+    using enum Workbench::Page;
+    const bool hasRowModel = m_bench.model.tableModel() != nullptr;
+    QWidget* page = m_pages->widget(m_rail->currentRow());
+    if (isOn(Data) && m_bench.table.isOpen()) {
+        page = pageOfKind<ColumnsPage>();
+    } else if (isOn(Evaluate) && hasRowModel) {
+        page = pageOfKind<RowReviewPage>();
+    } else if (isOn(Predict) && hasRowModel) {
+        page = pageOfKind<RowPredictPage>();
+    } else if ((isOn(Predict) || isOn(Evaluate)) && m_bench.model.generator() != nullptr) {
+        page = pageOfKind<GeneratePage>();
+    }
+    m_pages->setCurrentWidget(page);
 }
 
 bool MainWindow::isOn(Workbench::Page page) const {
@@ -88,7 +135,9 @@ bool MainWindow::isOn(Workbench::Page page) const {
 
 void MainWindow::showPage(Workbench::Page page) {
     m_messages->clear();
-    m_rail->setCurrentRow(static_cast<int>(page));
+    const QList<int> rows = m_rail->shownRows();
+    m_rail->setCurrentRow(
+        *std::ranges::lower_bound(rows, static_cast<int>(page))); // or else the step after it
 }
 
 void MainWindow::openPaths(const QStringList& paths) {
@@ -108,15 +157,8 @@ void MainWindow::openPaths(const QStringList& paths) {
         m_bench.follow(first.absoluteFilePath());
     } else if (isProjectFile(first.filePath())) {
         m_bench.open(first.filePath());
-    } else if (paths.size() == 1 && (suffix == "csv" || suffix == "tsv" || suffix == "txt")) {
-        showPage(Workbench::Page::Data);
-        if (m_bench.data.folder().isEmpty()) {
-            Q_EMIT m_bench.data.refused(
-                fill(tr("%1: There are no pictures to label yet. Drop their folder first, then the table."),
-                     first.fileName()));
-        } else {
-            (new TableDialog(m_bench.data, first.filePath(), this))->open();
-        }
+    } else if (paths.size() == 1 && isTableFile(first.filePath())) {
+        takeTable(first.filePath());
     } else if (hasModel && page == Workbench::Page::Evaluate && paths.size() == 1 && first.isDir()) {
         m_bench.review.choose(first.absoluteFilePath());
     } else if (forModel) {
@@ -127,6 +169,20 @@ void MainWindow::openPaths(const QStringList& paths) {
     } else {
         showPage(Workbench::Page::Data);
         m_bench.data.add({.paths = paths});
+    }
+}
+
+void MainWindow::takeTable(const QString& path) {
+    const bool hasRowModel = m_bench.model.tableModel() != nullptr;
+    if (hasRowModel && isOn(Workbench::Page::Predict)) {
+        m_bench.model.predictRows(path);
+    } else if (hasRowModel && isOn(Workbench::Page::Evaluate)) {
+        m_bench.tableReview.choose(path);
+    } else if (m_bench.data.folder().isEmpty() || m_bench.isOnSample()) {
+        m_bench.open(path);
+    } else {
+        showPage(Workbench::Page::Data);
+        (new TableDialog(m_bench, path, this))->open();
     }
 }
 

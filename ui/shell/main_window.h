@@ -5,6 +5,7 @@
 #include <QMainWindow>
 
 class QMimeData;
+class QStackedWidget;
 
 namespace pupil::ui {
 
@@ -17,8 +18,8 @@ class MainWindow : public QMainWindow {
 public:
     explicit MainWindow(Workbench& bench); ///< The workbench must outlive the window.
 
-    /// As when they are dropped: a project or a model opens, a table is imported, a folder opens or is added,
-    /// and pictures are added to the data or, away from its pages, go to the model.
+    /// As when they are dropped: a project or a model opens, a folder opens or is added, a table is taken as
+    /// the page suggests, and pictures are added to the data or, away from its pages, go to the model.
     void openPaths(const QStringList& paths);
     void paste();
 
@@ -30,11 +31,18 @@ protected:
 private:
     void take(const QMimeData& mime, const QString& className);
     void takeFolder(const QString& folder);
+    void takeTable(const QString& path);
     void showPage(Workbench::Page page);
+    void followTask();
+    void followPage();
+    template <class Kind>
+    QWidget* pageOfKind(); ///< Made when it is first needed.
+    QWidget* adopt(QWidget* page);
     [[nodiscard]] bool isOn(Workbench::Page page) const;
 
     Workbench& m_bench;
     Rail* m_rail;
+    QStackedWidget* m_pages;
     MessageBar* m_messages;
     DataPage* m_dataPage;
 };

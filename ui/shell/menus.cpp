@@ -36,6 +36,7 @@ void addFileMenu(MainWindow& window, Workbench& bench) {
     };
     add(tr("&Open a folder…"), QKeySequence::Open, askForFolder);
     add(tr("Open a &project…"), {}, askForProject);
+    add(tr("Open a ta&ble or ratings…"), {}, askForTableToLearn);
     addRecentMenu(file, bench);
     file->addAction(tr("&Try a sample"), &bench, &Workbench::trySample);
     file->addSeparator();
@@ -52,15 +53,19 @@ void addFileMenu(MainWindow& window, Workbench& bench) {
     needProject->setEnabled(false);
     QObject::connect(&bench.data, &DataState::opened, needProject,
                      [needProject] { needProject->setEnabled(true); });
+    QObject::connect(&bench.data, &DataState::closed, needProject,
+                     [needProject] { needProject->setEnabled(false); });
     file->addSeparator();
     add(tr("&Follow a run…"), {}, askForRunToFollow);
     add(tr("Open a &model…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, askForModel);
-    for (QAction* action : {add(tr("&Save model as…"), QKeySequence::Save, askWhereToSaveModel),
-                            add(tr("E&xport the model…"), Qt::CTRL | Qt::Key_E, askHowToExportModel)}) {
-        action->setEnabled(false);
-        QObject::connect(&bench.model, &ModelState::modelChanged, action,
-                         [action, &bench] { action->setEnabled(bench.model.classifier() != nullptr); });
-    }
+    QAction* save = add(tr("&Save model as…"), QKeySequence::Save, askWhereToSaveModel);
+    QAction* exporting = add(tr("E&xport the model…"), Qt::CTRL | Qt::Key_E, askHowToExportModel);
+    const auto followModel = [save, exporting, &model = bench.model] {
+        save->setEnabled(model.task().has_value());
+        exporting->setEnabled(model.classifier() != nullptr);
+    };
+    QObject::connect(&bench.model, &ModelState::modelChanged, file, followModel);
+    followModel();
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
 }
@@ -84,11 +89,17 @@ void addEditMenu(MainWindow& window, DataState& state) {
     edit->addAction(tr("&Paste a picture"), QKeySequence::Paste, &window, &MainWindow::paste);
 }
 
-void addViewMenu(MainWindow& window, Rail& rail) {
+void addViewMenu(MainWindow& window, Workbench& bench, Rail& rail) {
     QMenu* view = window.menuBar()->addMenu(tr("&View"));
     for (int i = 0; i < rail.count(); ++i) {
-        view->addAction(rail.item(i)->text(), Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + i), &rail,
-                        [&rail, i] { rail.setCurrentRow(i); });
+        QAction* action = view->addAction({}, &rail, [&rail, i] { rail.setCurrentRow(i); });
+        const auto follow = [action, &rail, i] {
+            action->setText(rail.item(i)->text());
+            action->setVisible(!rail.isRowHidden(i));
+            action->setShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + rail.shownRows().indexOf(i)));
+        };
+        QObject::connect(&bench, &Workbench::recipeChanged, action, follow); // after the rail has followed
+        follow();
     }
     view->addSeparator();
     auto* schemes = new QActionGroup(&window);
@@ -108,14 +119,15 @@ void addViewMenu(MainWindow& window, Rail& rail) {
 void fillMenus(MainWindow& window, Workbench& bench, Rail& rail) {
     addFileMenu(window, bench);
     addEditMenu(window, bench.data);
-    addViewMenu(window, rail);
+    addViewMenu(window, bench, rail);
     window.menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Pupil"), &window, [&window] {
-        QMessageBox::about(&window, tr("About Pupil"),
-                           fill(tr("Pupil %1 trains picture classifiers.\n\nIt is free software under the "
-                                   "GNU General Public License, "
-                                   "version 3 or later, and comes with no warranty. It is built on Qt, "
-                                   "LibTorch, OpenCV and QCustomPlot."),
-                                PUPIL_VERSION));
+        QMessageBox::about(
+            &window, tr("About Pupil"),
+            fill(tr("Pupil %1 trains models on pictures and tables.\n\nIt is free software under the "
+                    "GNU General Public License, "
+                    "version 3 or later, and comes with no warranty. It is built on Qt, "
+                    "LibTorch, OpenCV and QCustomPlot."),
+                 PUPIL_VERSION));
     });
 }
 

@@ -39,7 +39,9 @@ public:
         font.setWeight(current ? QFont::DemiBold : QFont::Normal);
         painter->setFont(font);
         painter->setPen(option.palette.color(current ? QPalette::HighlightedText : QPalette::Text));
-        painter->drawText(badge, Qt::AlignCenter, QString::number(index.row() + 1));
+        painter->drawText(
+            badge, Qt::AlignCenter,
+            QString::number(qobject_cast<Rail*>(parent())->shownRows().indexOf(index.row()) + 1));
         painter->setPen(option.palette.color(QPalette::Text));
         painter->drawText(area.adjusted(40, 0, 0, 0), Qt::AlignVCenter, index.data().toString());
         painter->restore();
@@ -58,6 +60,16 @@ Rail::Rail() {
     setAutoFillBackground(true);
     viewport()->setBackgroundRole(QPalette::AlternateBase);
     viewport()->setAttribute(Qt::WA_Hover);
+}
+
+QList<int> Rail::shownRows() const {
+    QList<int> rows;
+    for (int row = 0; row < count(); ++row) {
+        if (!isRowHidden(row)) {
+            rows << row;
+        }
+    }
+    return rows;
 }
 
 } // namespace pupil::ui

@@ -9,6 +9,7 @@ class Rail : public QListWidget {
     Q_OBJECT
 public:
     Rail();
+    [[nodiscard]] QList<int> shownRows() const; ///< A step's number is its place among these.
 };
 
 } // namespace pupil::ui

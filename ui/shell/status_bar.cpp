@@ -18,7 +18,8 @@ StatusBar::StatusBar(Workbench& bench) {
     watch(bench.assistant.embedder(), [&bench] { bench.assistant.stop(); });
     for (JobRunner* runner :
          {&bench.sampleDrawer, &bench.exporter, &bench.devices.checker(), &bench.assistant.checker(),
-          &bench.model.fileRunner(), &bench.model.predictor(), &bench.review.student()}) {
+          &bench.model.fileRunner(), &bench.model.predictor(), &bench.review.student(), &bench.table.reader(),
+          &bench.tableReview.reviewer()}) {
         watch(*runner, [runner] { runner->cancel(); });
     }
 

@@ -7,9 +7,13 @@ namespace {
 
 constexpr const char* automaticKey = "assistantStartsByItself";
 
+constexpr const char* modelKey = "assistantModel";
+
 } // namespace
 
 AssistantState::AssistantState(DataState& data) : m_data(data) {
+    config.model = QSettings().value(modelKey, config.model).toString();
+    connect(&data, &DataState::closed, this, &AssistantState::forget);
     for (const JobRunner* runner : {&m_embedder, &m_suggester, &m_grouper, &m_checker}) {
         connect(runner, &JobRunner::failed, this, [this](const QString& message) {
             m_problem = message;
@@ -37,6 +41,15 @@ void AssistantState::stop() {
     m_stopped = true;
     m_embedder.cancel();
     Q_EMIT statusChanged();
+}
+
+void AssistantState::setModel(const QString& key) {
+    if (std::exchange(config.model, key) != key) {
+        QSettings().setValue(modelKey, key);
+        forget();
+        refit();
+        start();
+    }
 }
 
 void AssistantState::setAutomatic(bool automatic) {

@@ -17,6 +17,7 @@ public:
 
     void start();
     void stop();
+    void setModel(const QString& key);        ///< For this project and later ones.
     static void setAutomatic(bool automatic); ///< Whether it starts when a project opens.
     [[nodiscard]] static bool isAutomatic();
     /// The health check runs only while somebody wants it.

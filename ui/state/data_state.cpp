@@ -13,11 +13,13 @@ namespace pupil::ui {
 namespace {
 
 DataState::View viewOf(const Project& project, int serial) {
+    const bool generates =
+        project.data().settings["task"].toString() == keyOf(taskChoices, TaskKind::Generate);
     return {.serial = serial,
             .data = project.data(),
             .dataset = project.dataset(),
-            .readiness = checkReadiness(project.dataset()),
-            .facts = factsOf(project.dataset()),
+            .readiness = (generates ? checkReadinessToGenerate : checkReadiness)(project.dataset()),
+            .facts = factsOf(generates ? withoutLabels(project.dataset()) : project.dataset()),
             .file = project.file(),
             .runsFolder = project.runsFolder(),
             .notice = project.notice(),
@@ -63,8 +65,8 @@ DataState::DataState() {
 }
 
 DataState::~DataState() {
-    m_queue.add([this](Job& /*job*/) { return std::exchange(m_project, nullptr) != nullptr; },
-                [](bool /*wasOpen*/) {}, {});
+    blockSignals(true);
+    close();
 }
 
 void DataState::open(const QString& path) {
@@ -98,6 +100,24 @@ void DataState::open(const QString& path) {
             --m_loading;
             Q_EMIT refused(message);
         });
+}
+
+void DataState::close() {
+    m_scanner.cancel();
+    m_additions.clear();
+    m_queue.add([this](Job& /*job*/) { return std::exchange(m_project, nullptr) != nullptr; },
+                [this](bool wasOpen) {
+                    if (wasOpen) {
+                        m_scanner.cancel();
+                        m_view = {};
+                        m_rules = {};
+                        m_scanProblem = m_ruleProblem = {};
+                        Q_EMIT closed();
+                        Q_EMIT datasetChanged();
+                        Q_EMIT viewChanged();
+                    }
+                },
+                {});
 }
 
 void DataState::scan(const QString& root) {

@@ -38,6 +38,7 @@ public:
     ~DataState() override;
 
     void open(const QString& path); ///< A folder or a project. If that fails, the open one stays.
+    void close();
     void rescan() { scan(folder()); }
     void scan(const QString& root);     ///< Another folder than the project's becomes its new one.
     void add(const Addition& addition); ///< With nothing open, to a new project.
@@ -68,6 +69,7 @@ public:
 
 Q_SIGNALS:
     void opened();
+    void closed();
     void datasetChanged();
     void viewChanged();
     void statusChanged();

@@ -7,15 +7,17 @@
 
 namespace pupil::ui {
 
-void ModelState::use(const std::optional<Model>& model) {
+void ModelState::use(const std::optional<Entry>& entry) {
     m_fileRunner.cancel();
-    const bool answersAlike = model && m_model && model->classifier.hasWeightsOf(m_model->classifier) &&
-                              model->classifier.card() == m_model->classifier.card();
-    m_model = model;
+    const Classifier* next = entry ? std::get_if<Classifier>(&entry->model) : nullptr;
+    const bool answersAlike = next != nullptr && classifier() != nullptr &&
+                              next->hasWeightsOf(*classifier()) && next->card() == classifier()->card();
+    m_model = entry;
     if (!answersAlike) {
         m_predictor.cancel();
         m_predicted.clear();
         m_predictions = {};
+        m_rowAnswers = {};
         Q_EMIT predictionsChanged();
     }
     Q_EMIT modelChanged();
@@ -26,37 +28,52 @@ void ModelState::open(const QString& path) {
         [path](Job& job) {
             job.report(tr("Opening the model"));
             const QString run = runOf(path);
-            return Model{.classifier = Classifier::open(path),
+            return Entry{.model = openModel(path),
                          .path = path,
                          .fingerprint = run.isEmpty() ? QString() : readRun(run).record.fingerprint};
         },
-        [this](const Model& model) { use(model); });
+        [this](const Entry& entry) { use(entry); });
 }
 
 void ModelState::saveAs(const QString& path) {
     if (m_model) {
-        save({.classifier = m_model->classifier, .path = path, .fingerprint = m_model->fingerprint});
+        save({.model = m_model->model, .path = path, .fingerprint = m_model->fingerprint});
     }
 }
 
 void ModelState::adjust(std::optional<double> temperature, std::optional<double> threshold) {
-    if (std::optional<Model> model = m_model) {
+    if (std::optional<Entry> entry = m_model; entry && classifier() != nullptr) {
         if (temperature) {
             temperature = std::clamp(*temperature, 1 / temperatureLimit, temperatureLimit);
         }
-        model->classifier = model->classifier.adjusted(temperature, threshold);
-        isUnsaved() ? use(model) : save(*model);
+        entry->model = classifier()->adjusted(temperature, threshold);
+        isUnsaved() ? use(entry) : save(*entry);
     }
 }
 
-void ModelState::save(const Model& model) {
+void ModelState::save(const Entry& entry) {
     m_fileRunner.start(
-        [model](Job& job) {
+        [entry](Job& job) {
             job.report(tr("Saving the model"));
-            model.classifier.save(model.path);
-            return model;
+            std::visit([&](const auto& model) { model.save(entry.path); }, entry.model);
+            return entry;
         },
-        [this](const Model& saved) { use(saved); });
+        [this](const Entry& saved) { use(saved); });
+}
+
+void ModelState::predictRows(const QString& tablePath) {
+    if (tableModel() == nullptr) {
+        return;
+    }
+    m_predictor.start(
+        [model = *tableModel(), tablePath](Job& job) {
+            const SheetPointer sheet = readSheet(tablePath, job);
+            return RowAnswers{.sheet = sheet, .answers = model.predict(*sheet, job)};
+        },
+        [this](const RowAnswers& answers) {
+            m_rowAnswers = answers;
+            Q_EMIT predictionsChanged();
+        });
 }
 
 void ModelState::predict(const QStringList& paths) {
@@ -79,11 +96,11 @@ void ModelState::setLooks(Looks looks) {
 }
 
 void ModelState::predict(const QStringList& paths, const std::function<void()>& prepare) {
-    if (!m_model) {
+    if (classifier() == nullptr) {
         return;
     }
     m_predictor.start(
-        [classifier = m_model->classifier, looks = m_looks, paths, prepare](Job& job) {
+        [classifier = *classifier(), looks = m_looks, paths, prepare](Job& job) {
             prepare();
             return classifier.predict(paths, job, looks);
         },

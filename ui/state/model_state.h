@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/jobs/job_runner.h"
-#include "core/tasks/images/classifier.h"
+#include "core/runs/subject.h"
 
 #include <QImage>
 #include <QTemporaryDir>
@@ -12,13 +12,18 @@ namespace pupil::ui {
 class ModelState : public QObject {
     Q_OBJECT
 public:
-    struct Model {
-        Classifier classifier;
+    struct Entry {
+        Model model;
         QString path;        ///< Empty if it could not be saved.
         QString fingerprint; ///< Of its data, if it lies in its run's folder.
     };
 
-    void use(const std::optional<Model>& model);
+    struct RowAnswers {
+        SheetPointer sheet;
+        QList<RowAnswer> answers;
+    };
+
+    void use(const std::optional<Entry>& entry);
     void open(const QString& path);
     void saveAs(const QString& path);
     void adjust(std::optional<double> temperature, std::optional<double> threshold); ///< In its file too.
@@ -27,10 +32,19 @@ public:
     void predict(const QImage& pasted);
     void setLooks(Looks looks); ///< Predicts again.
 
-    [[nodiscard]] const Classifier* classifier() const { return m_model ? &m_model->classifier : nullptr; }
-    [[nodiscard]] QStringList classes() const {
-        return m_model ? m_model->classifier.card().classes : QStringList();
+    void predictRows(const QString& tablePath);
+
+    [[nodiscard]] std::optional<TaskKind> task() const {
+        return m_model ? std::optional(taskOf(m_model->model)) : std::nullopt;
     }
+    // Each is null unless the model is of that kind.
+    [[nodiscard]] const Classifier* classifier() const { return as<Classifier>(); }
+    [[nodiscard]] const TableModel* tableModel() const { return as<TableModel>(); }
+    [[nodiscard]] const PictureGenerator* generator() const { return as<PictureGenerator>(); }
+    [[nodiscard]] QStringList classes() const {
+        return classifier() != nullptr ? classifier()->card().classes : QStringList();
+    }
+    [[nodiscard]] const RowAnswers& rowAnswers() const { return m_rowAnswers; }
     [[nodiscard]] QString path() const { return m_model ? m_model->path : QString(); }
     [[nodiscard]] QString fingerprint() const { return m_model ? m_model->fingerprint : QString(); }
     [[nodiscard]] bool isUnsaved() const { return m_model && m_model->path.isEmpty(); }
@@ -45,10 +59,15 @@ Q_SIGNALS:
     void predictionsChanged();
 
 private:
-    void save(const Model& model);
+    template <class Kind>
+    [[nodiscard]] const Kind* as() const {
+        return m_model ? std::get_if<Kind>(&m_model->model) : nullptr;
+    }
+    void save(const Entry& entry);
     void predict(const QStringList& paths, const std::function<void()>& prepare);
 
-    std::optional<Model> m_model;
+    std::optional<Entry> m_model;
+    RowAnswers m_rowAnswers;
     Looks m_looks = Looks::One;
     QStringList m_predicted;
     Predictions m_predictions;

@@ -11,7 +11,7 @@ constexpr qsizetype fewPictures = 300; // studied without being asked for
 
 qsizetype countUnstudied(const Outputs& outputs, const Dataset& dataset, const ModelCard& card,
                          std::optional<Split> split) {
-    return std::ranges::count_if(examplesOf(dataset, card.classes, split), [&](const Example& example) {
+    return std::ranges::count_if(examplesFor(dataset, card, split), [&](const Example& example) {
         return !outputs.rows.contains(example.hash);
     });
 }

@@ -5,18 +5,23 @@
 
 namespace pupil::ui {
 
-RunsState::RunsState(DataState& data) : m_data(data) {
+RunsState::RunsState(DataState& data, TableState& table) : m_data(data), m_table(table) {
     m_again.setSingleShot(true);
     m_again.setInterval(2000);
     connect(&m_again, &QTimer::timeout, this, &RunsState::refresh);
-    connect(&data, &DataState::viewChanged, this, [this] {
+    const auto follow = [this] {
         if (places() != m_places) {
             refresh();
         }
-    });
+    };
+    connect(&data, &DataState::viewChanged, this, follow);
+    connect(&table, &TableState::changed, this, follow);
 }
 
 QStringList RunsState::places() const {
+    if (m_table.isOpen()) {
+        return {m_table.runsFolder().isEmpty() ? spareRunsFolder() : m_table.runsFolder()};
+    }
     const DataState::View& view = m_data.view();
     const bool isReadOnly = !view.file.isEmpty() && view.runsFolder.isEmpty();
     return runPlacesOf(view.file, view.data) +

@@ -2,6 +2,7 @@
 
 #include "core/records/catalogue.h"
 #include "ui/state/data_state.h"
+#include "ui/state/table_state.h"
 
 #include <QTimer>
 
@@ -12,7 +13,7 @@ namespace pupil::ui {
 class RunsState : public QObject {
     Q_OBJECT
 public:
-    explicit RunsState(DataState& data);
+    RunsState(DataState& data, TableState& table);
 
     void refresh();
     void rename(const QString& path, const QString& name);
@@ -28,6 +29,7 @@ private:
     [[nodiscard]] QStringList places() const;
 
     DataState& m_data;
+    TableState& m_table;
     QStringList m_places;
     QList<RunInfo> m_runs;
     QTimer m_again;

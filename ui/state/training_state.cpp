@@ -7,6 +7,7 @@ namespace pupil::ui {
 TrainingState::TrainingState() {
 
     connect(&m_runner, &JobRunner::stateChanged, &m_estimator, &JobRunner::cancel);
+    connect(&m_runner, &JobRunner::stateChanged, &m_timer, &JobRunner::cancel);
     connect(&m_runner, &JobRunner::stateChanged, this, [this] { startNext(true); }, Qt::QueuedConnection);
 }
 
@@ -23,14 +24,16 @@ void TrainingState::edit(const std::function<void(TrainingConfig&)>& change) {
     setConfig(config);
 }
 
-void TrainingState::train(const Dataset& dataset, const QString& runsFolder, int project) {
-    const Recipe recipe = makeRecipe(m_config, {.trainingCount = dataset.count(Split::Train)});
+void TrainingState::train(const SubjectPointer& subject, const QString& runsFolder, int project) {
+    const Recipe recipe = makeRecipe(m_config, {.trainingCount = subject->counts().count(Split::Train)});
     enqueue(
-        {.title = fill(tr("%1, %2, %3 epochs, rate %4"), backboneNamed(m_config.model).title,
+        {.title = fill(tr("%1, %2, %3 epochs, rate %4"),
+                       appliesTo("model", m_config.task) ? backboneOf(m_config).title
+                                                         : QFileInfo(subject->source()).fileName(),
                        titleOf(presetChoices, m_config.preset), recipe.totalEpochs(), rateText(recipe.rate)),
          .project = project,
-         .work = [dataset, runsFolder, config = m_config](Job& job, const EventSink& sink) {
-             return trainClassifier(dataset, config, newRunPath(dataset.root, runsFolder), job, sink);
+         .work = [subject, runsFolder, config = m_config](Job& job, const EventSink& sink) {
+             return trainModel(subject, config, newRunPath(subject->source(), runsFolder), job, sink);
          }});
 }
 
@@ -91,13 +94,13 @@ void TrainingState::cancelAll() {
     m_runner.cancel();
 }
 
-void TrainingState::findRate(const Dataset& dataset) {
+void TrainingState::findRate(const SubjectPointer& subject) {
     m_activity = Activity::FindingRate;
     m_hasStepped = false;
     Q_EMIT searchBegan();
     m_runner.start(
-        [this, dataset, config = m_config](BackgroundJob& job) {
-            return findClassifierRate(dataset, config, {}, job, relay(job, &TrainingState::searchEvent));
+        [this, subject, config = m_config](BackgroundJob& job) {
+            return searchForRate(subject, config, {}, job, relay(job, &TrainingState::searchEvent));
         },
         [this](const RateSearch& search) { Q_EMIT rateFound(search); });
 }

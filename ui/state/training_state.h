@@ -19,20 +19,21 @@ public:
     void edit(const std::function<void(TrainingConfig&)>& change);
 
     // These wait in the queue if something is under way. `project` comes back with the result.
-    void train(const Dataset& dataset, const QString& runsFolder, int project);
+    void train(const SubjectPointer& subject, const QString& runsFolder, int project);
     void resume(const RunInfo& run, int project, const QJsonObject& changes);
     void follow(const QString& runPath); ///< Its result belongs to no project.
     [[nodiscard]] QStringList queuedTitles() const;
     void unqueue(int position);
     void cancelAll();
 
-    void findRate(const Dataset& dataset);
+    void findRate(const SubjectPointer& subject);
     /// Keeps what has been learnt; before the first step there is nothing to keep, and it cancels.
     void stop();
 
     [[nodiscard]] Activity activity() const { return m_runner.isRunning() ? m_activity : Activity::Idle; }
     [[nodiscard]] JobRunner& runner() { return m_runner; }
     [[nodiscard]] JobRunner& estimator() { return m_estimator; } ///< Gives way to a run or a search.
+    [[nodiscard]] JobRunner& timer() { return m_timer; }         ///< Of the backbones. It gives way too.
     [[nodiscard]] bool hasBegun() const { return m_hasBegun; }   ///< Any run, since the window opened.
 
 Q_SIGNALS:
@@ -67,6 +68,7 @@ private:
     QList<Order> m_queue;
 
     JobRunner m_estimator;
+    JobRunner m_timer;
     JobRunner m_runner;
 };
 

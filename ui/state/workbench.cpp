@@ -4,6 +4,7 @@
 #include "core/dataset/sample.h"
 #include "core/export/predictions.h"
 #include "core/export/report.h"
+#include "core/export/samples.h"
 #include "core/labels/label_export.h"
 #include "ui/state/recent_projects.h"
 
@@ -17,22 +18,30 @@ namespace {
 /// The seed is one of the project's rules, and the others that are left out belong to this machine.
 QJsonObject portable(QJsonObject settings) {
     settings.remove("seed");
-    for (const char* key : machineSettings) {
-        settings.remove(QLatin1StringView(key));
-    }
-    return settings;
+    return withoutMachineSettings(settings);
 }
 
 } // namespace
 
 Workbench::Workbench() {
-    connect(&data, &DataState::opened, this, &Workbench::loadSettings);
+    followTable();
+    connect(&data, &DataState::opened, this, [this] {
+        table.close();
+        loadSettings();
+        dropModelUnless(false);
+        Q_EMIT projectOpened();
+    });
+    connect(&data, &DataState::statusChanged, this, &Workbench::readinessChanged);
     connect(&data, &DataState::datasetChanged, this, &Workbench::recipeChanged);
     connect(&data, &DataState::edited, this,
             [this] { training.edit([this](TrainingConfig& config) { config.seed = data.rules().seed; }); });
     connect(&data, &DataState::viewChanged, this, [this] {
         const QString place = data.view().file + data.folder();
-        if (!isOnSample() && std::exchange(m_remembered, place) != place) {
+        if (const int count = data.view().facts.trainingCount;
+            std::exchange(m_trainingCount, count) != count) {
+            Q_EMIT recipeChanged(); // as it does with the task, though the pictures stay
+        }
+        if (!place.isEmpty() && !isOnSample() && std::exchange(m_remembered, place) != place) {
             rememberProject(data.view().file, data.folder());
             Q_EMIT recentChanged();
         }
@@ -58,7 +67,8 @@ Workbench::Workbench() {
     });
     // Training gets the whole machine, and so does timing it.
     const auto giveWay = [this] {
-        const bool wanted = training.runner().isRunning() || training.estimator().isRunning();
+        const bool wanted =
+            training.runner().isRunning() || training.estimator().isRunning() || training.timer().isRunning();
         if (JobRunner& embedder = assistant.embedder();
             embedder.isRunning() && embedder.isPaused() != wanted) {
             embedder.setPaused(wanted);
@@ -66,6 +76,7 @@ Workbench::Workbench() {
     };
     connect(&training.estimator(), &JobRunner::stateChanged, this, giveWay);
     connect(&training.runner(), &JobRunner::stateChanged, this, giveWay);
+    connect(&training.timer(), &JobRunner::stateChanged, this, giveWay);
     connect(&assistant.embedder(), &JobRunner::stateChanged, this, giveWay);
     connect(&data, &DataState::statusChanged, this, [this] {
         if (!data.isBusy() && std::exchange(m_trainsWhenReady, false) && isOnSample() && data.isReady()) {
@@ -78,10 +89,66 @@ Workbench::Workbench() {
     connect(&sampleDrawer, &JobRunner::failed, &data, &DataState::refused);
 }
 
+void Workbench::followTable() {
+    connect(&table, &TableState::refused, &data, &DataState::refused);
+    connect(&table, &TableState::statusChanged, this, &Workbench::readinessChanged);
+    connect(&table, &TableState::opened, this, [this] {
+        data.close();
+        loadTableSettings();
+        dropModelUnless(true);
+        rememberProject(m_remembered = table.path(), {});
+        Q_EMIT recentChanged();
+        Q_EMIT projectOpened();
+    });
+    connect(&table, &TableState::changed, this, [this] {
+        if (const TableChoices& choices = table.view().choices; choices.task) {
+            TrainingConfig config = withTask(training.config(), *choices.task);
+            config.seed = choices.seed;
+            training.setConfig(config);
+        }
+        Q_EMIT recipeChanged();
+    });
+}
+
+void Workbench::dropModelUnless(bool isOfRows) {
+    if (model.task() && (model.tableModel() != nullptr) != isOfRows && !model.isUnsaved()) {
+        model.use({});
+    }
+}
+
+Measure Workbench::measure() const {
+    const TablePointer& rows = table.view().data;
+    if (task() == TaskKind::Generate) {
+        return Measure::Distance;
+    }
+    return (rows ? rows->target.isNumber() : data.dataset().isNumeric) ? Measure::Rmse : Measure::Accuracy;
+}
+
+bool Workbench::isReady() const {
+    return table.isOpen() ? table.view().data && !table.isBusy() : data.isReady();
+}
+
+QString Workbench::obstacle() const {
+    return table.isOpen() ? table.view().obstacle : data.obstacle();
+}
+
+QStringList Workbench::warnings() const {
+    return table.view().data ? table.view().data->warnings : data.warnings();
+}
+
+DataFacts Workbench::facts() const {
+    const TablePointer& rows = table.view().data;
+    return rows ? DataFacts{.trainingCount = static_cast<int>(rows->training.size())} : data.view().facts;
+}
+
+SubjectPointer Workbench::subject() const {
+    return table.isOpen() ? subjectOf(table.view().data) : subjectOf(data.dataset(), task());
+}
+
 void Workbench::open(const QString& path) {
     m_trainsWhenReady = false;
     sampleDrawer.cancel();
-    data.open(path);
+    isTableFile(path) ? table.open(path) : data.open(path);
     Q_EMIT pageWanted(Page::Data);
 }
 
@@ -100,7 +167,13 @@ void Workbench::trySample() {
 
 void Workbench::train() {
     saveSettings();
-    data.settle([this] { training.train(data.dataset(), data.view().runsFolder, data.view().serial); });
+    if (!table.isOpen()) {
+        data.settle([this] {
+            training.train(subjectOf(data.dataset(), task()), data.view().runsFolder, data.view().serial);
+        });
+    } else if (isReady()) {
+        training.train(subject(), table.runsFolder(), -1);
+    }
 }
 
 void Workbench::follow(const QString& runPath) {
@@ -114,10 +187,10 @@ void Workbench::resume(const RunInfo& run, const QJsonObject& changes) {
 }
 
 void Workbench::takeResult(const TrainingResult& result, int project) {
-    model.use({{.classifier = result.classifier,
+    model.use({{.model = result.model,
                 .path = result.saveError ? QString() : result.modelPath,
                 .fingerprint = result.fingerprint}});
-    review.takeOutputs(result.outputs);
+    review.takeOutputs(result.findings.outputs);
     if (assistant.embedder().isRunning()) { // the run may have cached what it was about to do
         assistant.stop();
         assistant.start();
@@ -125,7 +198,7 @@ void Workbench::takeResult(const TrainingResult& result, int project) {
     if (!result.saveError) {
         data.recordRun(project, {.model = result.modelPath,
                                  .finished = QDateTime::currentDateTime(),
-                                 .accuracy = result.evaluation.accuracy()});
+                                 .accuracy = result.outcome.metrics.accuracyOrZero()});
     }
 }
 
@@ -177,6 +250,25 @@ void Workbench::sortAnswers(const QString& folder) {
            folder](Job& job) { return sortPredictions(answers, card, sources, folder, job); });
 }
 
+void Workbench::exportRowAnswers(const QString& path) {
+    write(path, tr("Rows written to %1: %2."),
+          [rows = model.rowAnswers(), own = *model.tableModel(), path](Job& job) {
+              return pupil::exportRowAnswers(*rows.sheet, rows.answers, own.card(), path, job);
+          });
+}
+
+void Workbench::saveSamples(qint64 first, int count, const QString& folder) {
+    write(folder, tr("Pictures written to %1: %2."), [=, generator = *model.generator()](Job& job) {
+        return pupil::saveSamples(generator, first, count, folder, job).size();
+    });
+}
+
+void Workbench::saveBetween(qint64 from, qint64 to, int count, const QString& folder) {
+    write(folder, tr("Pictures written to %1: %2."), [=, generator = *model.generator()](Job& job) {
+        return pupil::saveBetween(generator, from, to, count, folder, job).size();
+    });
+}
+
 void Workbench::exportReport(const QString& path) {
     if (const Review* shown = review.review()) {
         exportReport(path, [path, modelPath = model.path(), examined = *shown](Job& job) {
@@ -204,7 +296,8 @@ void Workbench::exportReport(const QString& path, const std::function<void(Job&)
 void Workbench::loadSettings() {
     // The sample trains from scratch on tiny pictures, which would be a poor start for the user's own.
     TrainingConfig config = std::exchange(m_configBeforeContinuing, {}).value_or(training.config());
-    config = std::exchange(m_configBeforeSample, {}).value_or(config);
+    config = std::exchange(m_configBeforeTable, {}).value_or(config);
+    config = withTask(std::exchange(m_configBeforeSample, {}).value_or(config), TaskKind::Images);
     if (!m_sampleFolder.isEmpty() && QFileInfo(data.folder()) == QFileInfo(m_sampleFolder)) {
         m_configBeforeSample = std::exchange(config, sampleConfig());
         assistant.stop(); // it would need the network
@@ -222,7 +315,28 @@ void Workbench::loadSettings() {
     training.setConfig(config);
 }
 
+void Workbench::loadTableSettings() {
+    const TrainingConfig before = std::exchange(m_configBeforeContinuing, {}).value_or(training.config());
+    m_configBeforeTable =
+        m_configBeforeTable.value_or(std::exchange(m_configBeforeSample, {}).value_or(before));
+    TrainingConfig config =
+        withJson(before, portable(toJson(TrainingConfig()))); // only the machine's settings stay
+    try {
+        config = withJson(config, table.settings());
+    } catch (const Error& error) {
+        Q_EMIT data.refused(error.about(table.runsFolder()).message());
+    }
+    config.task = table.view().choices.task.value_or(TaskKind::Table);
+    config.seed = table.view().choices.seed;
+    const QScopedValueRollback loading(m_isLoadingSettings, true);
+    training.setConfig(config);
+}
+
 void Workbench::saveSettings() {
+    if (table.isOpen()) {
+        table.setSettings(portable(toJson(training.config())));
+        return;
+    }
     DatasetRules rules = data.rules();
     rules.seed = training.config().seed;
     data.setRules(rules);

@@ -4,6 +4,7 @@
 #include "ui/state/device_state.h"
 #include "ui/state/review_state.h"
 #include "ui/state/runs_state.h"
+#include "ui/state/table_review_state.h"
 #include "ui/state/training_state.h"
 
 namespace pupil::ui {
@@ -16,7 +17,7 @@ public:
 
     Workbench();
 
-    void open(const QString& path); ///< A folder or a project.
+    void open(const QString& path); ///< A folder, a project or a table.
     void openModel(const QString& path);
     void trySample(); ///< Draws it, opens it and trains on it.
     void train();
@@ -30,25 +31,41 @@ public:
     void exportFolders(const QString& folder);
     void exportAnswers(const QString& path);
     void sortAnswers(const QString& folder);
+    void exportRowAnswers(const QString& path);
+    void saveSamples(qint64 first, int count, const QString& folder);
+    void saveBetween(qint64 from, qint64 to, int count, const QString& folder);
     void exportReport(const QString& path); ///< Of the review.
     void exportRunReport(const QString& path, const QString& runPath);
 
-    [[nodiscard]] Recipe recipe() const { return makeRecipe(training.config(), data.view().facts); }
+    // What there is to learn from: the open table, or else the open pictures.
+    [[nodiscard]] TaskKind task() const { return training.config().task; }
+    [[nodiscard]] Measure measure() const;
+    [[nodiscard]] bool hasData() const { return table.isOpen() || !data.folder().isEmpty(); }
+    [[nodiscard]] bool isReady() const;
+    [[nodiscard]] QString obstacle() const;
+    [[nodiscard]] QStringList warnings() const;
+    [[nodiscard]] DataFacts facts() const;
+    [[nodiscard]] SubjectPointer subject() const; ///< Only while it is ready.
+    [[nodiscard]] Recipe recipe() const { return makeRecipe(training.config(), facts()); }
     [[nodiscard]] bool isOnSample() const { return m_configBeforeSample.has_value(); }
 
     DataState data;
+    TableState table;
     AssistantState assistant{data};
     DeviceState devices;
     TrainingState training;
     ModelState model;
     ReviewState review{data, model};
-    RunsState runs{data};
+    TableReviewState tableReview{table, model};
+    RunsState runs{data, table};
     JobRunner sampleDrawer;
     JobRunner exporter;
 
 Q_SIGNALS:
     void pageWanted(pupil::ui::Workbench::Page page);
     void recipeChanged();
+    void readinessChanged();
+    void projectOpened(); ///< Of either kind.
     void recentChanged();
 
 private:
@@ -56,14 +73,19 @@ private:
     /// `outcome` gets the path, and the count that `work` returns.
     void write(const QString& path, const QString& outcome, const std::function<qsizetype(Job&)>& work);
     void exportReport(const QString& path, const std::function<void(Job&)>& work);
+    void followTable();
     void loadSettings();
+    void loadTableSettings();
+    void dropModelUnless(bool isOfRows);
     void saveSettings();
 
     std::optional<TrainingConfig> m_configBeforeSample;
+    std::optional<TrainingConfig> m_configBeforeTable;
     std::optional<TrainingConfig> m_configBeforeContinuing;
     QString m_continuedName;
     QString m_sampleFolder;
     QString m_remembered;
+    int m_trainingCount = 0;
     bool m_trainsWhenReady = false;
     bool m_isLoadingSettings = false;
     JobRunner m_continuer{this};

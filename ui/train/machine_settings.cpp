@@ -45,7 +45,7 @@ void addExpertMachineSettings(ConfigForm& form) {
     cache->setSingleStep(256);
     cache->setSuffix(tr(" MB"));
     form.bind(cache, &TrainingConfig::cacheMegabytes);
-    form.add({"cache", tr("Picture cache"), tr("Memory for decoded pictures; the rest wait on the disk.")},
+    form.add({"cacheMb", tr("Picture cache"), tr("Memory for decoded pictures; the rest wait on the disk.")},
              cache);
     form.addChoice(
         {"precision", tr("Precision"),

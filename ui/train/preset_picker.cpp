@@ -21,7 +21,10 @@ QString estimateText(double seconds) {
     return fill(PresetPicker::tr("about %1"), durationText(upTo(600)));
 }
 
-QString helpFor(Preset preset) {
+QString helpFor(Preset preset, TaskKind task) {
+    if (task != TaskKind::Images) {
+        return PresetPicker::tr("Decides how many epochs there are, unless you set them.");
+    }
     switch (preset) {
     case Preset::Quick:
         return PresetPicker::tr(
@@ -30,9 +33,8 @@ QString helpFor(Preset preset) {
     case Preset::Balanced:
         return PresetPicker::tr("Quick, and then a short training of the whole model.");
     default:
-        return PresetPicker::tr(
-            "Quick, and then a longer training of the whole model. It gains most on pictures "
-            "that are unlike everyday photos.");
+        return PresetPicker::tr("The most accurate and the slowest: a stronger model, unless you choose one, "
+                                "or else a longer training.");
     }
 }
 
@@ -43,13 +45,14 @@ PresetPicker::PresetPicker(Workbench& bench) : m_bench(bench), m_delay(new QTime
     layout->setSpacing(2);
     for (const auto& preset : presetChoices) {
         auto* button = named(preset.key, new QRadioButton(pupil::tr(preset.title)));
-        button->setToolTip(plainToolTip(helpFor(preset.value)));
-        button->setAccessibleDescription(helpFor(preset.value));
+
         connect(button, &QRadioButton::clicked, this, [&bench, value = preset.value] {
             bench.training.setConfig(withPreset(bench.training.config(), value));
         });
         const auto follow = [&bench, button, value = preset.value] {
             button->setChecked(bench.training.config().preset == value);
+            button->setToolTip(plainToolTip(helpFor(value, bench.task())));
+            button->setAccessibleDescription(helpFor(value, bench.task()));
         };
         connect(&bench.training, &TrainingState::configChanged, button, follow);
         follow();
@@ -67,6 +70,7 @@ PresetPicker::PresetPicker(Workbench& bench) : m_bench(bench), m_delay(new QTime
     connect(&bench, &Workbench::recipeChanged, this, soon);
     connect(&bench.data, &DataState::statusChanged, this, soon);
     connect(&bench.training.runner(), &JobRunner::stateChanged, this, soon);
+    connect(&bench.training.timer(), &JobRunner::stateChanged, this, soon);
     connect(&bench.assistant, &AssistantState::groupsChanged, this, soon); // the features are cached by then
     connect(&bench.training.estimator(), &JobRunner::failed, this, [this] {
         for (QLabel* time : m_times) {
@@ -80,10 +84,10 @@ void PresetPicker::showEvent(QShowEvent* /*event*/) {
 }
 
 void PresetPicker::estimate() {
-    if (!isVisible() || m_bench.training.runner().isRunning()) {
+    if (!isVisible() || m_bench.training.runner().isRunning() || m_bench.training.timer().isRunning()) {
         return;
     }
-    const bool ready = m_bench.data.isReady();
+    const bool ready = m_bench.task() == TaskKind::Images && m_bench.data.isReady();
     for (QLabel* time : m_times) {
         time->setText(ready ? tr("estimating…") : QString());
     }

@@ -2,6 +2,7 @@
 
 #include "ui/plots/plot.h"
 #include "ui/widgets/colours.h"
+#include "ui/widgets/images.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text_table.h"
@@ -11,8 +12,8 @@ namespace {
 
 constexpr double figureScale = 1.6;
 
-QWidget* figure(QLabel* value, const QString& caption) {
-    QVBoxLayout* layout = column({value, hintLabel(caption)});
+QWidget* figure(QLabel* value, QLabel* caption) {
+    QVBoxLayout* layout = column({value, caption});
     layout->setSpacing(0);
     QWidget* widget = holder(layout);
     widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -21,36 +22,38 @@ QWidget* figure(QLabel* value, const QString& caption) {
 
 } // namespace
 
-RunView::RunView(TrainingState& training)
+RunView::RunView(Workbench& bench)
     : m_epoch(heading({}, figureScale)), m_accuracy(heading({}, figureScale)),
       m_pace(named("pace", heading({}, figureScale))),
-      m_timeLeft(named("timeLeft", heading({}, figureScale))),
+      m_timeLeft(named("timeLeft", heading({}, figureScale))), m_scoreCaption(hintLabel()),
+      m_paceCaption(hintLabel()), m_samples(named("liveSamples", new ImageBox)),
       m_lossPlot(named("lossPlot", new Plot(tr("Epoch"), tr("Loss")))),
       m_accuracyPlot(named("accuracyPlot", new Plot(tr("Epoch"), tr("Accuracy (%)")))),
       m_ratePlot(named("schedulePlot", new Plot(tr("Epoch"), tr("Learning rate")))),
-      m_table(named("epochTable", new TextTableModel(epochTableHeaders(), this))),
+      m_table(named("epochTable", new TextTableModel(epochTableHeaders({}), this))),
       m_diagnosis(named("diagnosis", new Notice(Notice::Tone::Warning))) {
+    TrainingState& training = bench.training;
+    m_samples->setAccessibleName(tr("Samples from fixed noise"));
     m_lossPlot->addLine(tr("Training"), colours::blue);
     m_lossPlot->addLine(tr("Validation"), colours::orange, true);
+    m_lossPlot->addLine(tr("Discriminator"), colours::orange);
     m_accuracyPlot->addLine(tr("Accuracy"), colours::green, true);
     m_ratePlot->addLine(tr("Learning rate"), colours::purple);
     auto* table = new Table(m_table, tr("Epochs"), m_table->columnCount());
     connect(m_table, &TextTableModel::rowsInserted, table, &Table::scrollToBottom);
     table->setFixedHeight(6 * (fontMetrics().height() + 8) + 6);
 
-    auto* plots = new QGridLayout;
-    plots->addWidget(m_lossPlot, 0, 0, 2, 1);
-    plots->addWidget(m_accuracyPlot, 0, 1);
-    plots->addWidget(m_ratePlot, 1, 1);
-    plots->setColumnStretch(0, 4);
-    plots->setColumnStretch(1, 3);
+    auto* plots = new QHBoxLayout;
+    plots->addWidget(m_samples, 4);
+    plots->addWidget(m_lossPlot, 4);
+    plots->addLayout(column({m_accuracyPlot, m_ratePlot}), 3);
     QVBoxLayout* layout =
-        column({holder(row({figure(m_epoch, tr("Epoch")), figure(m_accuracy, tr("Validation accuracy")),
-                            figure(m_pace, tr("Images per second")), figure(m_timeLeft, tr("Time left"))})),
+        column({holder(row({figure(m_epoch, hintLabel(tr("Epoch"))), figure(m_accuracy, m_scoreCaption),
+                            figure(m_pace, m_paceCaption), figure(m_timeLeft, hintLabel(tr("Time left")))})),
                 table});
     layout->insertLayout(1, plots, 1);
     QLabel* invitation = hintLabel(
-        tr("Press Train. The settings already suit most pictures, and the charts fill as the model learns."));
+        tr("Press Train. The settings already suit most data, and the charts fill as the model learns."));
     layout->insertWidget(0, invitation);
     layout->insertWidget(0, m_diagnosis);
     connect(&training, &TrainingState::trainingBegan, invitation, &QWidget::hide);
@@ -61,7 +64,7 @@ RunView::RunView(TrainingState& training)
     connect(&training, &TrainingState::trainingEvent, this,
             [this](const Event& event) { std::visit([this](const auto& kind) { take(kind); }, event); });
     connect(&training, &TrainingState::trained, this, [this](const TrainingResult& result) {
-        m_accuracy->setText(percentText(result.outcome.metrics.accuracy));
+        m_accuracy->setText(scoreText(result.outcome.metrics));
         m_diagnosis->say(textsOf(result.outcome.diagnoses).join(u'\n'));
     });
     connect(&training.runner(), &JobRunner::stateChanged, this, [this, &training] {
@@ -69,10 +72,35 @@ RunView::RunView(TrainingState& training)
             m_timeLeft->setText("–");
         }
     });
+    connect(&bench, &Workbench::recipeChanged, this, [this, &bench] {
+        if (!bench.training.runner().isRunning() && bench.hasData() &&
+            (bench.task() != m_start.task || bench.measure() != m_start.measure)) {
+            m_start = {.stepsPerEpoch = 1, .task = bench.task(), .measure = bench.measure()};
+            clear();
+        }
+    });
     clear();
 }
 
+void RunView::nameParts() {
+    const bool hasRival = m_start.measure == Measure::Distance;
+    const QString score = titleOf(measureChoices, m_start.measure);
+    m_scoreCaption->setText(
+        hasRival ? tr("Distance from the pictures")
+                 : fill(tr("Validation %1"), m_start.measure == Measure::Rmse ? score : score.toLower()));
+    m_paceCaption->setText(readsRows(m_start.task) ? tr("Rows per second") : tr("Images per second"));
+    m_samples->setVisible(hasRival);
+    m_lossPlot->graph(0)->setName(hasRival ? tr("Generator") : tr("Training"));
+    m_lossPlot->graph(hasRival ? 1 : 2)->removeFromLegend();
+    m_lossPlot->graph(hasRival ? 2 : 1)->addToLegend();
+    m_accuracyPlot->graph(0)->setName(score);
+    m_accuracyPlot->yAxis->setLabel(axisTitle(m_start.measure));
+    m_table->setHeaders(epochTableHeaders(m_start.measure));
+}
+
 void RunView::clear() {
+    nameParts();
+    m_samples->setImage({});
     for (Plot* plot : {m_lossPlot, m_accuracyPlot, m_ratePlot}) {
         plot->clearPoints();
     }
@@ -85,6 +113,7 @@ void RunView::clear() {
 
 void RunView::take(const StartEvent& event) {
     m_start = event;
+    nameParts();
     for (Plot* plot : {m_lossPlot, m_accuracyPlot, m_ratePlot}) {
         plot->xAxis->setRange(-0.02 * std::max(1, event.epochs), 1.02 * std::max(1, event.epochs));
     }
@@ -92,22 +121,32 @@ void RunView::take(const StartEvent& event) {
 
 void RunView::take(const StepEvent& event) {
     m_lossPlot->graph(0)->addData(epochAt(event.step), event.smoothLoss);
+    if (event.rivalLoss) {
+        m_lossPlot->graph(2)->addData(epochAt(event.step), *event.rivalLoss);
+    }
     m_ratePlot->graph(0)->addData(epochAt(event.step), event.rate);
     m_lossPlot->redrawSoon();
     m_ratePlot->redrawSoon();
     m_epoch->setText(fill(tr("%1 of %2"), (event.step - 1) / m_start.stepsPerEpoch + 1, m_start.epochs));
-    m_pace->setText(QString::number(event.imagesPerSecond, 'f', 1));
+    m_pace->setText(QString::number(event.imagesPerSecond, 'f', event.imagesPerSecond < 1000 ? 1 : 0));
     m_timeLeft->setText(durationText(event.secondsLeft));
 }
 
 void RunView::take(const EpochEvent& event) {
-    m_lossPlot->graph(1)->addData(epochAt(event.step), event.valid.loss);
-    m_accuracyPlot->graph(0)->addData(epochAt(event.step), event.valid.accuracy * 100);
+    if (m_lossPlot->graph(2)->dataCount() == 0) {
+        m_lossPlot->graph(1)->addData(epochAt(event.step), event.valid.loss);
+    }
+    m_accuracyPlot->graph(0)->addData(epochAt(event.step), plotted(event.valid));
     m_lossPlot->redrawSoon();
     m_accuracyPlot->redrawSoon();
-    m_accuracy->setText(percentText(event.valid.accuracy));
+    m_accuracy->setText(scoreText(event.valid));
     m_epochs << event;
     showEpochs();
+}
+
+void RunView::take(const SampleEvent& event) {
+
+    m_samples->setImage(QImage::fromData(event.jpeg, "JPEG"));
 }
 
 void RunView::showEpochs() {

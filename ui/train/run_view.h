@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/state/training_state.h"
+#include "ui/state/workbench.h"
 
 #include <QWidget>
 
@@ -8,15 +8,16 @@ class QLabel;
 
 namespace pupil::ui {
 
+class ImageBox;
 class Notice;
 class Plot;
 class TextTableModel;
 
-/// A run as it goes: its pace, its losses, accuracy and schedule, and a row for each epoch.
+/// A run as it goes: its pace, its losses, score and schedule, any samples, and a row for each epoch.
 class RunView : public QWidget {
     Q_OBJECT
 public:
-    explicit RunView(TrainingState& training);
+    explicit RunView(Workbench& bench);
 
 private:
     void clear();
@@ -25,6 +26,8 @@ private:
     void take(const StartEvent& event);
     void take(const StepEvent& event);
     void take(const EpochEvent& event);
+    void take(const SampleEvent& event);
+    void nameParts();
     void showEpochs();
     [[nodiscard]] double epochAt(qint64 step) const {
         return static_cast<double>(step) / m_start.stepsPerEpoch;
@@ -36,6 +39,9 @@ private:
     QLabel* m_accuracy;
     QLabel* m_pace;
     QLabel* m_timeLeft;
+    QLabel* m_scoreCaption;
+    QLabel* m_paceCaption;
+    ImageBox* m_samples;
     Plot* m_lossPlot;
     Plot* m_accuracyPlot;
     Plot* m_ratePlot;

@@ -1,6 +1,7 @@
 #include "ui/train/settings_panel.h"
 
 #include "ui/train/machine_settings.h"
+#include "ui/train/model_picker.h"
 #include "ui/train/preset_picker.h"
 #include "ui/widgets/config_form.h"
 #include "ui/widgets/file_dialogs.h"
@@ -22,8 +23,9 @@ QString planText(const Recipe& recipe) {
                           : tr("The head is solved first."));
     }
     if (!recipe.phases.empty()) {
-        sentences << fill(tr("%1 epochs of %2 steps, on pictures of %3 x %3."), recipe.totalEpochs(),
-                          recipe.stepsPerEpoch, recipe.size);
+        sentences << fill(tr("%1 epochs of %2 steps, %3."), recipe.totalEpochs(), recipe.stepsPerEpoch,
+                          recipe.size > 0 ? fill(tr("on pictures of %1 x %1"), recipe.size)
+                                          : fill(tr("each with up to %1 rows"), recipe.batchSize));
     }
     if (recipe.phases.size() > 1) {
         sentences << fill(tr("Frozen at first, for %1 of them."), recipe.frozenEpochs);
@@ -35,6 +37,30 @@ QString planText(const Recipe& recipe) {
     return sentences.join(u' ');
 }
 
+void addTaskSettings(ConfigForm& form) {
+    form.addChoice(
+        {"filter", tr("Model"),
+         tr("A dot product of the user's and the item's factors, or a small network on top of that.")},
+        &TrainingConfig::filter, filterChoices);
+    auto* factors = new QSpinBox;
+    factors->setRange(1, factorLimit);
+    form.bind(factors, &TrainingConfig::factors);
+    form.add({"factors", tr("Factors"), tr("How many numbers describe each user's taste and each item.")},
+             factors);
+    QWidget* size =
+        form.addChoice({"sampleSize", tr("Picture size"),
+                        tr("Of the generated pictures. Each doubling takes more than four times as long.")},
+                       &TrainingConfig::size,
+                       QList<Choice<std::optional<int>>>{{.title = QT_TR_NOOP("Auto")},
+                                                         {.value = 32, .title = "32"},
+                                                         {.value = 64, .title = "64"},
+                                                         {.value = 128, .title = "128"},
+                                                         {.value = largestGenerated, .title = "256"}});
+    form.follow([&form, size](const TrainingConfig& config) {
+        form.form()->setRowVisible(size, config.task == TaskKind::Generate);
+    });
+}
+
 void addOverfittingSettings(ConfigForm& form) {
     auto* patience = new QSpinBox;
     patience->setRange(0, epochLimit);
@@ -43,9 +69,8 @@ void addOverfittingSettings(ConfigForm& form) {
     form.bind(patience, &TrainingConfig::patience);
     form.add({"patience", tr("Stop early"), tr("Ends the run when this many epochs bring no new best.")},
              patience);
-    form.addChoice(
-        {"keep", tr("Keep"), tr("The best epoch is the most accurate on the validation pictures.")},
-        &TrainingConfig::keep, keepChoices);
+    form.addChoice({"keep", tr("Keep"), tr("The best epoch is the one with the best validation score.")},
+                   &TrainingConfig::keep, keepChoices);
     const auto addStrength = [&](const ConfigForm::Caption& caption, double TrainingConfig::* setting,
                                  double most) {
         auto* box = new QDoubleSpinBox;
@@ -70,9 +95,9 @@ SettingsPanel::SettingsPanel(Workbench& bench)
     auto* form = new ConfigForm(bench);
     addDeviceSetting(*form, bench);
     addModel(*form);
-    form->addOptional(
-        {"epochs", tr("Epochs"), tr("How many times the whole model goes through the pictures.")},
-        &TrainingConfig::epochs, {1, epochLimit}, &Recipe::epochs);
+    addTaskSettings(*form);
+    form->addOptional({"epochs", tr("Epochs"), tr("How many times the whole model goes through the data.")},
+                      &TrainingConfig::epochs, {1, epochLimit}, &Recipe::epochs);
     addRate(*form);
     QLabel* plan = named("plan", hintLabel());
     form->follow(
@@ -86,16 +111,26 @@ bool SettingsPanel::hasValidInput() const {
 }
 
 void SettingsPanel::addModel(ConfigForm& form) {
-    QList<Choice<QString>> models;
+    QList<Choice<QString>> models{{.value = automaticModel, .title = QT_TR_NOOP("Auto")}};
     for (const Backbone& backbone : backbones()) {
         models.append({.value = backbone.key, .title = backbone.title});
     }
-    QWidget* model =
+    QComboBox* model =
         form.addChoice({"model", tr("Model"), tr("A larger model is slower, and often more accurate.")},
                        &TrainingConfig::model, models);
+    auto* compare = named("compareModels", new QPushButton(tr("Compare the models…")));
+    connect(compare, &QPushButton::clicked, this,
+            [this] { (new ModelPicker(m_bench.training, this))->open(); });
+    form.form()->addRow(QString(), compare);
+    form.follow([&form, model, compare](TrainingConfig config) {
+        form.form()->setRowVisible(compare, appliesTo("model", config.task));
+        compare->setEnabled(!config.continues);
+        config.model = automaticModel;
+        model->setItemText(0, fill(tr("Auto (%1)"), backboneOf(config).title));
+    });
 
     auto* box = new QComboBox;
-    box->addItem(tr("Pretrained on ImageNet"), QString(pretrainedWeights));
+    box->addItem(tr("Pretrained"), QString(pretrainedWeights));
     box->addItem(tr("None (from scratch)"), QString(noWeights));
     box->addItem({});
     const auto select = [box](const TrainingConfig& config) {
@@ -154,8 +189,13 @@ void SettingsPanel::showRateProblem(const QString& problem) {
 
 QWidget* SettingsPanel::makeExpertForm() {
     auto* form = new ConfigForm(m_bench);
-    form->addChoice({"schedule", tr("Schedule"), tr("How the learning rate changes during the run.")},
-                    &TrainingConfig::schedule, scheduleChoices);
+    QComboBox* schedule =
+        form->addChoice({"schedule", tr("Schedule"), tr("How the learning rate changes during the run.")},
+                        &TrainingConfig::schedule, scheduleChoices);
+    form->follow([schedule](const TrainingConfig& config) {
+        schedule->setItemText(
+            0, config.task == TaskKind::Images ? titleOf(scheduleChoices, Schedule::FineTune) : tr("Auto"));
+    });
 
     auto* warmUp = new QSpinBox;
     warmUp->setRange(-1, 100);
@@ -222,11 +262,13 @@ QWidget* SettingsPanel::makeExpertForm() {
               threshold);
     form->follow([this, form, balance, threshold](const TrainingConfig& config) {
         balance->setChecked(config.balance);
-        form->form()->setRowVisible(threshold, m_bench.data.dataset().multiLabel);
+        form->form()->setRowVisible(threshold,
+                                    m_bench.data.dataset().multiLabel && config.task == TaskKind::Images);
     });
     addOverfittingSettings(*form);
-    form->addOptional({"batchSize", tr("Batch size"), tr("Pictures per step; fewer need less memory.")},
-                      &TrainingConfig::batchSize, {2, batchLimit}, &Recipe::batchSize);
+    form->addOptional(
+        {"batchSize", tr("Batch size"), tr("Pictures or rows per step; fewer need less memory.")},
+        &TrainingConfig::batchSize, {2, batchLimit}, &Recipe::batchSize);
     auto* decay = new QDoubleSpinBox;
     decay->setDecimals(3);
     decay->setRange(0, 10);

@@ -25,9 +25,11 @@ void SummaryView::refresh() {
     }
     const TrainingConfig& config = m_bench.training.config();
     const Architecture architecture{
-        .backbone = config.model,
+        .backbone = backboneOf(config).key,
         .head = m_bench.recipe().head,
-        .outputs = std::clamp(static_cast<int>(m_bench.data.dataset().classes.size()), 2, classLimit)};
+        .outputs = m_bench.data.dataset().isNumeric
+                       ? 1
+                       : std::clamp(static_cast<int>(m_bench.data.dataset().classes.size()), 2, classLimit)};
     m_runner.start(
         [architecture, size = m_bench.recipe().size](Job& /*job*/) { return summarise(architecture, size); },
         [this, architecture](const QList<StageSummary>& stages) {
@@ -35,7 +37,7 @@ void SummaryView::refresh() {
             for (const StageSummary& stage : stages) {
                 total += stage.parameters;
             }
-            m_total->setText(fill(tr("%1 for %2 classes has %3 parameters."),
+            m_total->setText(fill(tr("%1 with %2 outputs has %3 parameters."),
                                   backboneNamed(architecture.backbone).title, architecture.outputs,
                                   QLocale().toString(total)));
             m_stages->setRows(stages.size(), [stages](int i) {

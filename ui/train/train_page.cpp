@@ -30,16 +30,18 @@ TrainPage::TrainPage(Workbench& bench)
 
     auto* tabs = named("trainTabs", new QTabWidget);
     tabs->setDocumentMode(true);
-    tabs->addTab(new RunView(training), tr("Training"));
+    tabs->addTab(new RunView(bench), tr("Training"));
     tabs->addTab(new RateView(bench), tr("Learning rate"));
     tabs->addTab(new SummaryView(bench), tr("Model summary"));
     tabs->addTab(profileView(training), tr("Profile"));
+    connect(&bench, &Workbench::recipeChanged, tabs,
+            [tabs, &bench] { tabs->setTabVisible(2, bench.task() == TaskKind::Images); });
     QVBoxLayout* main = column({interruptedBanner(bench), continuingBanner(bench), m_failure,
                                 failedBanner(bench), m_success, m_notices});
     main->addWidget(tabs, 1);
     setParts(
         emptyPage(tr("Nothing to train on yet"),
-                  tr("Open a folder of pictures first. Then come back here and press Train."),
+                  tr("Open a folder of pictures or a table first. Then come back here and press Train."),
                   {linkTo(Workbench::Page::Data, tr("Go to Data"))}),
         row({holder(main), sidePanel(column({m_settings, m_obstacle, m_warnings}),
                                      holder(column({queueList(training), m_findRate, m_enqueue,
@@ -69,8 +71,8 @@ TrainPage::TrainPage(Workbench& bench)
     connect(&training, &TrainingState::trained, this, &TrainPage::showOutcome);
     connect(&training.runner(), &JobRunner::failed, m_failure, &Notice::say);
     connect(&training.runner(), &JobRunner::stateChanged, this, &TrainPage::refresh);
-    connect(&bench.data, &DataState::statusChanged, this, &TrainPage::refresh);
-    connect(&bench.data, &DataState::opened, m_success, [this] {
+    connect(&bench, &Workbench::readinessChanged, this, &TrainPage::refresh);
+    connect(&bench, &Workbench::projectOpened, m_success, [this] {
         m_runWarnings.clear();
         m_success->say({});
         refresh();
@@ -85,21 +87,24 @@ void TrainPage::connectButtons() {
     connect(m_train, &QPushButton::clicked, &bench(), &Workbench::train);
     connect(m_enqueue, &QPushButton::clicked, &bench(), &Workbench::train);
     connect(m_findRate, &QPushButton::clicked, this,
-            [this, &training] { training.findRate(bench().data.dataset()); });
+            [this, &training] { training.findRate(bench().subject()); });
     connect(m_pause, &QPushButton::clicked, this,
             [&runner = training.runner()] { runner.setPaused(!runner.isPaused()); });
     connect(m_stop, &QPushButton::clicked, &training, &TrainingState::stop);
 }
 
 void TrainPage::showOutcome(const TrainingResult& result) {
-    const QString outcome = result.outcome.stoppedEarly
-                                ? tr("Stopped after %1. The model, from epoch %4, gets %2 of the %3 right.")
-                                : tr("Finished in %1. The model, from epoch %4, gets %2 of the %3 right.");
-    m_success->say(fill(outcome, durationText(result.outcome.seconds),
-                        percentText(result.evaluation.accuracy()),
-                        result.evaluation.isMultiLabel() ? tr("yes-or-no answers on the validation pictures")
-                                                         : tr("validation pictures"),
-                        result.outcome.epoch));
+    const RunRecord::Outcome& outcome = result.outcome;
+    const QString asked = result.findings.assessment.evaluation.isMultiLabel()
+                              ? tr("yes-or-no answers on the validation pictures")
+                              : fill(tr("validation %1"), examplesNoun(result.config.task));
+    m_success->say(fill(outcome.stoppedEarly ? tr("Stopped after %1. The model, from epoch %2, %3.")
+                                             : tr("Finished in %1. The model, from epoch %2, %3."),
+                        durationText(outcome.seconds), outcome.epoch,
+                        outcome.metrics.measure == Measure::Accuracy
+                            ? fill(tr("gets %1 of the %2 right"), scoreText(outcome.metrics), asked)
+                            : fill(tr("has %1"), namedScoreText(outcome.metrics))));
+    m_next->setText(result.config.task == TaskKind::Generate ? tr("Next: generate") : tr("Next: evaluate"));
     if (result.saveError) {
         m_failure->say(result.saveError->message() + u' ' +
                        tr("The model is still open: use File > Save model as."));
@@ -108,12 +113,12 @@ void TrainPage::showOutcome(const TrainingResult& result) {
 }
 
 void TrainPage::refresh() {
-    const DataState& state = bench().data;
+    const Workbench& state = bench();
     const JobRunner& runner = bench().training.runner();
     const bool running = runner.isRunning();
     const bool isSound = state.isReady() && m_settings->hasValidInput();
     const bool finished = !m_success->text().isEmpty() && !running;
-    setHasContent(!state.folder().isEmpty() || bench().training.hasBegun());
+    setHasContent(state.hasData() || bench().training.hasBegun());
     m_obstacle->say(state.obstacle());
     QStringList warnings = state.warnings();
     QStringList notices = m_runWarnings;

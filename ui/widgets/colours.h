@@ -20,6 +20,16 @@ inline constexpr QColor vermilion(0xd5, 0x5e, 0x00);
     return QColor::fromRgb(info.style.colour);
 }
 
+/// From blue for a standardised number that is low to orange for one that is high.
+[[nodiscard]] inline QColor colourOfNumber(double standardised) {
+    const auto share =
+        static_cast<float>(std::isnan(standardised) ? 0.5 : std::clamp(0.5 + standardised / 3, 0.0, 1.0));
+    const auto blend = [share](float (QColor::*channel)() const noexcept) {
+        return std::lerp((colours::blue.*channel)(), (colours::orange.*channel)(), share);
+    };
+    return QColor::fromRgbF(blend(&QColor::redF), blend(&QColor::greenF), blend(&QColor::blueF));
+}
+
 [[nodiscard]] inline QColor faded(QColor colour, double opacity) {
     colour.setAlphaF(static_cast<float>(opacity));
     return colour;

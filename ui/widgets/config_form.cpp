@@ -38,6 +38,9 @@ ConfigForm::ConfigForm(Workbench& bench) : m_bench(bench), m_form(new QFormLayou
 
 void ConfigForm::add(const Caption& caption, QWidget* field) {
     addField(m_form, caption.label, named(caption.name, field), caption.help);
+    follow([this, field, name = QString(caption.name)](const TrainingConfig& config) {
+        m_form->setRowVisible(field, appliesTo(name, config.task));
+    });
 }
 
 void ConfigForm::follow(const std::function<void(const TrainingConfig&)>& refresh) {
@@ -59,7 +62,7 @@ QWidget* ConfigForm::addOptional(const Caption& caption, std::optional<int> Trai
     follow([this, box, setting, automatic](TrainingConfig config) {
         const QSignalBlocker quiet(box);
         box->setValue(std::exchange(config.*setting, {}).value_or(box->minimum()));
-        box->setAutomatic(automatic(makeRecipe(config, m_bench.data.view().facts)));
+        box->setAutomatic(automatic(makeRecipe(config, m_bench.facts())));
     });
     add({caption.name, caption.label, caption.help + u' ' + tr("Empty the box for Pupil's own choice.")},
         box);

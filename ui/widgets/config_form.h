@@ -24,6 +24,7 @@ public:
 
     explicit ConfigForm(Workbench& bench);
 
+    /// A field that is named after a setting shows only for the tasks that heed it.
     void add(const Caption& caption, QWidget* field);
     /// Calls `refresh` now, and whenever the config or the data changes.
     void follow(const std::function<void(const TrainingConfig&)>& refresh);

@@ -16,6 +16,12 @@ QString projectFilter() {
 
 } // namespace
 
+QPushButton* askingButton(QPushButton* button, Workbench& bench, void (*ask)(Workbench&, QWidget*)) {
+    QObject::connect(button, &QPushButton::clicked, &bench,
+                     [button, &bench, ask] { ask(bench, button->window()); });
+    return button;
+}
+
 QString askWhereToSave(const QString& title, const QString& suggestion, const QString& filter,
                        QWidget* parent, QFileDialog::Options options) {
     QFileDialog dialog(parent, title, QDir::home().filePath(suggestion), filter);
@@ -72,11 +78,22 @@ void askWhereToSaveProject(Workbench& bench, QWidget* parent) {
     }
 }
 
+QString askForTableFile(const QString& title, const QString& near, QWidget* parent) {
+    return QFileDialog::getOpenFileName(parent, title, near, tr("Tables (*.csv *.tsv *.txt);;All files (*)"));
+}
+
+void askForTableToLearn(Workbench& bench, QWidget* parent) {
+    if (const QString path = askForTableFile(tr("Open a table or ratings"), bench.table.path(), parent);
+        !path.isEmpty()) {
+        bench.table.open(path);
+        Q_EMIT bench.pageWanted(Workbench::Page::Data);
+    }
+}
+
 void askForTable(Workbench& bench, QWidget* parent) {
-    const QString path = QFileDialog::getOpenFileName(parent, tr("Import labels"), bench.data.folder(),
-                                                      tr("Tables (*.csv *.tsv *.txt);;All files (*)"));
-    if (!path.isEmpty()) {
-        (new TableDialog(bench.data, path, parent))->open();
+    if (const QString path = askForTableFile(tr("Import labels"), bench.data.folder(), parent);
+        !path.isEmpty()) {
+        (new TableDialog(bench, path, parent))->open();
     }
 }
 
@@ -132,7 +149,7 @@ void askWhereToSaveAnswers(Workbench& bench, QWidget* parent) {
     if (const QString path =
             askWhereToSave(tr("Save the answers"), "answers.csv", tr("Tables (*.csv)"), parent);
         !path.isEmpty()) {
-        bench.exportAnswers(path);
+        bench.model.tableModel() != nullptr ? bench.exportRowAnswers(path) : bench.exportAnswers(path);
     }
 }
 

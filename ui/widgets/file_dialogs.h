@@ -5,11 +5,16 @@
 #include "ui/state/workbench.h"
 
 #include <QFileDialog>
+#include <QPushButton>
 
 namespace pupil::ui {
 
+/// Makes the button call one of these.
+QPushButton* askingButton(QPushButton* button, Workbench& bench, void (*ask)(Workbench&, QWidget*));
+
 void askForFolder(Workbench& bench, QWidget* parent);
 void askForProject(Workbench& bench, QWidget* parent);
+void askForTableToLearn(Workbench& bench, QWidget* parent);
 void askForPicturesToAdd(Workbench& bench, QWidget* parent);
 void askWherePicturesAre(Workbench& bench, QWidget* parent);
 void askWhereToSaveProject(Workbench& bench, QWidget* parent);
@@ -27,6 +32,7 @@ void askForFolderToEvaluate(Workbench& bench, QWidget* parent);
 
 // These give an empty text if the user cancels.
 [[nodiscard]] QString askForTensorFile(const QString& title, QWidget* parent);
+[[nodiscard]] QString askForTableFile(const QString& title, const QString& near, QWidget* parent);
 [[nodiscard]] QString askWhereToSaveReport(QWidget* parent);
 /// The suggestion's extension is added to a name that has none.
 [[nodiscard]] QString askWhereToSave(const QString& title, const QString& suggestion, const QString& filter,

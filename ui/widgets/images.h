@@ -2,6 +2,7 @@
 
 #include <QImage>
 #include <QPainter>
+#include <QWidget>
 
 #include <opencv2/core/mat.hpp>
 
@@ -21,5 +22,24 @@ inline void drawFitted(QPainter& painter, const QRectF& area, const QImage& imag
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
     painter.drawImage(target, image);
 }
+
+/// Shows a picture as large as fits.
+class ImageBox : public QWidget {
+public:
+    void setImage(const QImage& image) {
+        m_image = image;
+        update();
+    }
+    [[nodiscard]] const QImage& image() const { return m_image; }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        drawFitted(painter, rect(), m_image);
+    }
+
+private:
+    QImage m_image;
+};
 
 } // namespace pupil::ui

@@ -75,4 +75,18 @@ Table::Table(QAbstractItemModel* model, const QString& accessibleName, int wideC
     }
 }
 
+Table* wideTable(QAbstractItemModel* model, const QString& accessibleName) {
+    auto* table = new Table(model, accessibleName, 0);
+    table->setHorizontalScrollMode(Table::ScrollPerPixel);
+    table->horizontalHeader()->setMaximumSectionSize(260);
+    // Once, from the first rows: columns that followed the rows in view would jump about while scrolling.
+    QObject::connect(model, &QAbstractItemModel::rowsInserted, table, [table] {
+        for (int i = 0; i < std::min(100, table->model()->columnCount()); ++i) {
+            table->resizeColumnToContents(i);
+        }
+    });
+    table->horizontalHeader()->setResizeContentsPrecision(50);
+    return table;
+}
+
 } // namespace pupil::ui

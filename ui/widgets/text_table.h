@@ -37,4 +37,7 @@ public:
     Table(QAbstractItemModel* model, const QString& accessibleName, int wideColumns = 1);
 };
 
+/// For columns that come and go, and may be more than fit.
+[[nodiscard]] Table* wideTable(QAbstractItemModel* model, const QString& accessibleName);
+
 } // namespace pupil::ui

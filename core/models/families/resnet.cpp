@@ -58,7 +58,7 @@ Body resNet(ResidualBlock kind, const std::array<int, 4>& depths) {
                          {"bn1", batchNorm(64)},
                          {"act1", relu()},
                          {"maxpool", maxPool()}},
-              .features = 64, .runsOnXla = true};
+              .features = 64};
     for (int i = 0; i < 4; ++i) {
         const int64_t width = int64_t{kind == ResidualBlock::Basic ? 64 : 256} << i;
         const auto blocks = std::make_shared<Sequence>();
@@ -77,11 +77,13 @@ std::vector<Backbone> resNets() {
     return {{.key = "resnet18",
              .title = "ResNet-18",
              .timmName = "resnet18",
-             .weights = {"timm/resnet18.a1_in1k", "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612"},
+             .weights = {"timm/resnet18.a1_in1k",
+                         "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612"},
              .licence = "Apache-2.0",
              .parameters = 11'176'512,
              .trainingBytesPerPixel = 450,
-             .build = [] { return resNet(ResidualBlock::Basic, {2, 2, 2, 2}); }},
+             .build = [] { return resNet(ResidualBlock::Basic, {2, 2, 2, 2}); },
+             .isPlain = true},
             {.key = "resnet34",
              .title = "ResNet-34",
              .timmName = "resnet34",
@@ -89,15 +91,18 @@ std::vector<Backbone> resNets() {
              .licence = "Apache-2.0",
              .parameters = 21'284'672,
              .trainingBytesPerPixel = 650,
-             .build = [] { return resNet(ResidualBlock::Basic, {3, 4, 6, 3}); }},
+             .build = [] { return resNet(ResidualBlock::Basic, {3, 4, 6, 3}); },
+             .isPlain = true},
             {.key = "resnet50",
              .title = "ResNet-50",
              .timmName = "resnet50",
-             .weights = {"timm/resnet50.a1_in1k", "773525d5821de224f8f30c33377b7a795d7863e08522698200d3217d3f2a41bb"},
+             .weights = {"timm/resnet50.a1_in1k",
+                         "773525d5821de224f8f30c33377b7a795d7863e08522698200d3217d3f2a41bb"},
              .licence = "Apache-2.0",
              .parameters = 23'508'032,
              .trainingBytesPerPixel = 1700,
-             .build = [] { return resNet(ResidualBlock::Bottleneck, {3, 4, 6, 3}); }}};
+             .build = [] { return resNet(ResidualBlock::Bottleneck, {3, 4, 6, 3}); },
+             .isPlain = true}};
 }
 
 } // namespace pupil

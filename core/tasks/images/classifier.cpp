@@ -40,10 +40,16 @@ Error whyNothing(const QStringList& paths, const QList<Unreadable>& unreadable) 
 }
 
 Prediction conclude(const Outputs& outputs, int row, const ModelCard& card, const cv::Mat& familiar) {
-    Prediction answer{.probabilities = probabilitiesOf(card.tempered(rowOf(outputs.logits, row)),
-                                                       card.threshold.has_value())};
-    for (const int label : answerOf(answer.probabilities, card.threshold)) {
-        answer.labels << card.classes[label];
+    Prediction answer;
+    if (card.scale) {
+        answer.labels << numberText(
+            answer.value.emplace(card.scale->original(outputs.logits.at<float>(row))));
+    } else {
+        answer.probabilities =
+            probabilitiesOf(card.tempered(rowOf(outputs.logits, row)), card.threshold.has_value());
+        for (const int label : answerOf(answer.probabilities, card.threshold)) {
+            answer.labels << card.classes[label];
+        }
     }
     answer.unfamiliar =
         familiar.cols == outputs.vectors.cols &&
@@ -53,9 +59,7 @@ Prediction conclude(const Outputs& outputs, int row, const ModelCard& card, cons
 
 Outputs requireNumbers(const Outputs& outputs) {
     if (!cv::checkRange(outputs.logits)) {
-        throw Error(
-            tr("The model's answers are not numbers: its weights are damaged, or its training diverged."),
-            tr("Use another model, or train again with a lower learning rate."));
+        throw answersAreNoNumbers();
     }
     return outputs;
 }
@@ -80,6 +84,10 @@ void Classifier::save(const QString& path) const {
 }
 
 Classifier Classifier::adjusted(std::optional<double> temperature, std::optional<double> threshold) const {
+    if (m_card.scale && (temperature || threshold)) {
+        throw Error(tr("This model predicts a number, so it has no temperature and no threshold."),
+                    tr("Leave them out."));
+    }
     if (threshold && !m_card.threshold) {
         throw Error(tr("This model gives each picture one label, so it has no threshold."),
                     tr("Leave the threshold out."));
@@ -119,7 +127,7 @@ Outputs Classifier::study(const Dataset& dataset, std::optional<Split> only, Job
     std::ignore = assess({}, dataset, m_card, only); // refuses labels that do not fit before the long part
     Outputs more;
     QStringList files;
-    for (const Example& example : examplesOf(dataset, m_card.classes, only)) {
+    for (const Example& example : examplesFor(dataset, m_card, only)) {
         if (!known.rows.contains(example.hash)) {
             more.rows[example.hash] = static_cast<int>(files.size());
             files << example.file;
@@ -152,8 +160,13 @@ Graph Classifier::graph(const std::string& input) const {
     const std::string centred = graph.add("Sub", {input, perChannel(m_card.normalisation.mean)});
     const std::string logits = m_model->network().describe(
         graph, graph.add("Div", {centred, perChannel(m_card.normalisation.deviation)}));
-    graph.add(m_card.threshold ? "Sigmoid" : "Softmax",
-              {graph.add("Div", {logits, graph.constant({1}, {static_cast<float>(m_card.temperature)})})});
+    const auto number = [&](double value) { return graph.constant({1}, {static_cast<float>(value)}); };
+    if (const auto& scale = m_card.scale) {
+        graph.add("Add", {graph.add("Mul", {logits, number(scale->deviation)}), number(scale->centre)});
+    } else {
+        graph.add(m_card.threshold ? "Sigmoid" : "Softmax",
+                  {graph.add("Div", {logits, number(m_card.temperature)})});
+    }
     return graph;
 }
 

@@ -3,6 +3,7 @@
 #include "core/models/graph.h"
 #include "core/tasks/images/outputs.h"
 #include "core/tasks/images/views.h"
+#include "core/tasks/prediction.h"
 
 #include <memory>
 
@@ -10,21 +11,12 @@ namespace pupil {
 
 class ImageModel;
 
-struct Prediction {
-    QString path;
-    QList<double> probabilities; ///< In the order of the model's classes.
-    QStringList labels; ///< The likeliest class, or for a multi-label model all that reach its threshold.
-    bool unfamiliar = false; ///< It is unlike the pictures that the model was made from.
-
-    [[nodiscard]] int best() const { return answerOf(probabilities, {}).first(); }
-};
-
 struct Predictions {
     QList<Prediction> answers;
     QList<Unreadable> unreadable;
 };
 
-/// A trained model, ready to use. Copies share its weights, and any thread may use one.
+/// A trained model of pictures' classes or numbers. Copies share its weights, and any thread may use one.
 class Classifier {
 public:
     explicit Classifier(const QByteArray& fileBytes, const QString& device = "cpu");
@@ -51,7 +43,8 @@ public:
     /// Grad-CAM: how much each part of a view speaks for a class, as a small square of floats from 0 to 1.
     [[nodiscard]] cv::Mat heatOf(const cv::Mat& view, int label) const;
 
-    /// From `input`, RGB from 0 to 1 with the channels first, to the probabilities in its last node.
+    /// From `input`, RGB from 0 to 1 with the channels first, to the probabilities or the number in its last
+    /// node.
     [[nodiscard]] Graph graph(const std::string& input) const;
     /// Only the network, with the temperature worked into its last layer.
     [[nodiscard]] QByteArray weightBytes(const QJsonObject& metadata) const;

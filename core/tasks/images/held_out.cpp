@@ -1,11 +1,13 @@
 #include "core/tasks/images/held_out.h"
 
+#include "core/dataset/label_numbers.h"
 #include "core/tasks/images/picture_set.h"
 
 namespace pupil {
 
 DatasetRules rulesFor(const ModelCard& card, const Scan& scan, DatasetRules rules, Job& job) {
-    const auto known = [&] { return examplesOf(makeDataset(scan, rules, job), card.classes, {}).size(); };
+    rules.isNumeric = card.scale.has_value();
+    const auto known = [&] { return examplesFor(makeDataset(scan, rules, job), card, {}).size(); };
     const qsizetype byProposal = known();
     rules.labels = card.labelRule;
     rules.labels = known() >= byProposal ? rules.labels : std::nullopt;
@@ -29,14 +31,18 @@ void restoreSplits(Dataset& dataset, const ModelCard& card) {
 
 QStringList whatIsLeftOut(const Dataset& dataset, const ModelCard& card) {
     QStringList unknown;
-    for (const ClassInfo& info : dataset.classes) {
-        if (info.total() > 0 && !card.classes.contains(info.name)) {
+    const QList<double> numbers = card.scale ? numbersOfClasses(dataset) : QList<double>();
+    for (qsizetype i = 0; i < dataset.classes.size(); ++i) {
+        if (const ClassInfo& info = dataset.classes[i];
+            info.total() > 0 && (card.scale ? std::isnan(numbers[i]) : !card.classes.contains(info.name))) {
             unknown << info.name;
         }
     }
     QStringList warnings;
     if (!unknown.isEmpty()) {
-        warnings << fill(tr("Left out because the model has no such class: %1."), quotedList(unknown));
+        warnings << fill(card.scale ? tr("Left out because these labels are not numbers: %1.")
+                                    : tr("Left out because the model has no such class: %1."),
+                         quotedList(unknown));
     }
     if (const QStringList paths = dataset.unlabelled(); !paths.isEmpty()) {
         warnings << fill(tr("Left out because they have no label: %1."), quotedList(paths));
@@ -45,9 +51,11 @@ QStringList whatIsLeftOut(const Dataset& dataset, const ModelCard& card) {
 }
 
 Error nothingToEvaluate(const Dataset& dataset, const ModelCard& card, std::optional<Split> only) {
-    return Error(fill(tr("No picture%1 has one of the model's classes, which are %2."),
+    return Error(fill(tr("No picture%1 has %2."),
                       only ? fill(tr(" in the %1 split"), keyOf(splitChoices, *only)) : QString(),
-                      quotedList(card.classes)),
+                      card.scale
+                          ? tr("a number as its label")
+                          : fill(tr("one of the model's classes, which are %1"), quotedList(card.classes))),
                  tr("Check the folder, the labelling rule and the split."))
         .about(dataset.root);
 }

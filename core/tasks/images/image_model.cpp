@@ -2,6 +2,7 @@
 
 #include "core/device/backend.h"
 #include "core/jobs/prefetcher.h"
+#include "core/tasks/matrices.h"
 #include "core/team/sharing.h"
 #include "core/vectors/matrix.h"
 
@@ -9,12 +10,6 @@
 
 namespace pupil {
 namespace {
-
-cv::Mat toMatrix(const at::Tensor& tensor) {
-    const at::Tensor plain = tensor.cpu().contiguous();
-    return cv::Mat(static_cast<int>(plain.size(0)), static_cast<int>(plain.size(1)), CV_32F, plain.data_ptr())
-        .clone();
-}
 
 at::Tensor heatOfMap(const at::Tensor& score, const at::Tensor& map) {
     const at::Tensor weights = torch::autograd::grad({score}, {map}).front().mean({2, 3}, true);
@@ -26,7 +21,8 @@ at::Tensor heatOfMap(const at::Tensor& score, const at::Tensor& map) {
 
 /// Attention reads each patch with a weight of its own, so the gradient is not averaged over them.
 at::Tensor heatOfTokens(const at::Tensor& score, const at::Tensor& tokens) {
-    const at::Tensor parts = (torch::autograd::grad({score}, {tokens}).front() * tokens.detach()).sum(2)[0].slice(0, 1);
+    const at::Tensor parts =
+        (torch::autograd::grad({score}, {tokens}).front() * tokens.detach()).sum(2)[0].slice(0, 1);
     return parts.view({std::lround(std::sqrt(parts.numel())), -1});
 }
 
@@ -41,9 +37,10 @@ std::unique_ptr<ImageModel> ImageModel::fromBytes(const QByteArray& bytes) {
 
 std::unique_ptr<ImageModel> ImageModel::starting(ModelCard card, const TrainingConfig& config, Job& job) {
     const QString path = config.weights == pretrainedWeights
-                             ? fetchWeights(backboneNamed(config.model).weights, job)
+                             ? fetchWeights(backboneNamed(card.backbone).weights, job)
                              : config.weights;
     job.report(tr("Building the model"));
+    requireLargeEnough(card.framing.size, backboneNamed(card.backbone));
     card.normalisation = backboneNamed(card.backbone).normalisation;
     auto model = std::make_unique<ImageModel>(std::move(card));
     model->network().randomise(config.seed);
@@ -67,15 +64,22 @@ void ImageModel::takeOver(ImageModel& earlier) {
                     fill(tr("Choose the model %1 and the head %2."), earlier.m_card.backbone,
                          keyOf(headChoices, earlier.m_card.head)));
     }
+    if (earlier.m_card.scale.has_value() != m_card.scale.has_value()) {
+        throw Error(tr("A model of classes cannot be continued as one of numbers, nor the other way round."),
+                    tr("Use its file as the starting weights instead."));
+    }
     const at::NoGradGuard noGradients;
     TensorMap tensors = earlier.m_network.state();
+    const Scale from = earlier.m_card.scale.value_or(Scale());
+    const Scale to = m_card.scale.value_or(Scale());
     for (const std::string& name : m_network.outputNames()) {
         std::vector<at::Tensor> rows;
         for (const QString& label : std::as_const(m_card.classes)) {
             const qsizetype row = earlier.m_card.classes.indexOf(label);
             rows.push_back(row < 0 ? tensors[name].mean(0) : tensors[name][row]);
         }
-        tensors[name] = at::stack(rows);
+        const double shift = tensors[name].dim() == 1 ? to.standard(from.centre) : 0;
+        tensors[name] = at::stack(rows) * (from.deviation / to.deviation) + shift;
     }
     m_network.loadAll(tensors);
 }
@@ -95,14 +99,7 @@ void ImageModel::moveTo(const QString& device) {
 }
 
 at::Tensor ImageModel::input(const std::vector<cv::Mat>& pictures) const {
-    std::vector<at::Tensor> views;
-    views.reserve(pictures.size());
-    for (const cv::Mat& picture : pictures) {
-        views.push_back(at::from_blob(picture.data, {picture.rows, picture.cols, 3}, at::kByte));
-    }
     const int64_t width = pictures.front().cols;
-    at::Tensor bytes = at::empty({std::ssize(pictures), pictures.front().rows, width, 3},
-                                 at::TensorOptions(at::kByte).pinned_memory(m_device.is_cuda()));
     // A factor for each place in a row, because LibTorch does not vectorise a loop over three channels.
     const auto alongRow = [&](const std::array<double, 3>& values) {
         return at::tensor(at::ArrayRef<double>(values))
@@ -111,10 +108,8 @@ at::Tensor ImageModel::input(const std::vector<cv::Mat>& pictures) const {
             .repeat({width, 1})
             .to(m_device);
     };
-    // Bytes cross to the device, a quarter of what floats would be. The permutation leaves them
-    // channels-last.
-    return at::stack_out(bytes, views)
-        .to(m_device, /*non_blocking=*/m_device.is_cuda())
+    // The permutation leaves them channels-last.
+    return stackOf(pictures, m_device)
         .to(at::kFloat)
         .sub_(alongRow(m_card.normalisation.mean))
         .div_(alongRow(m_card.normalisation.deviation))
@@ -199,7 +194,8 @@ cv::Mat Inference::heatOf(const cv::Mat& view, int label) {
     at::Tensor tokens;
     const at::Tensor logits = m_model.network().logitsOfMap(map.requires_grad_(), {.tokens = &tokens})[0];
     // What all classes gain alike decides nothing in a softmax.
-    const at::Tensor score = m_model.card().threshold || logits.numel() == 1 ? logits[label] : logits[label] - logits.mean();
+    const at::Tensor score =
+        m_model.card().threshold || logits.numel() == 1 ? logits[label] : logits[label] - logits.mean();
     const at::Tensor heat = (tokens.defined() ? heatOfTokens(score, tokens) : heatOfMap(score, map)).relu();
     return toMatrix(heat / heat.max().clamp_min(1e-12));
 }

@@ -1,11 +1,9 @@
 #include "core/tasks/images/image_plan.h"
 
-#include "core/team/packing.h"
-
 namespace pupil {
 
 ImagePlan planFor(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe) {
-    ImagePlan plan{.card = {.backbone = backboneNamed(config.model).key,
+    ImagePlan plan{.card = {.backbone = backboneOf(config).key,
                             .head = recipe.head,
                             .threshold = dataset.multiLabel ? std::optional(config.threshold) : std::nullopt,
                             .framing = {.size = recipe.size, .resize = config.resize},
@@ -13,7 +11,11 @@ ImagePlan planFor(const Dataset& dataset, const TrainingConfig& config, const Re
                             .labelRule = dataset.labelRule},
                    .config = config,
                    .recipe = recipe};
-    for (const ClassInfo& info : dataset.classes) {
+    if (dataset.isNumeric) {
+        plan.card.classes = {"value"};
+        plan.card.scale.emplace();
+    }
+    for (const ClassInfo& info : dataset.isNumeric ? QList<ClassInfo>() : dataset.classes) {
         if (info.count(Split::Train) > 0) {
             plan.card.classes << info.name;
             plan.classWeights << (config.balance ? QList{balancingWeight(info, dataset)} : QList<double>());
@@ -24,32 +26,13 @@ ImagePlan planFor(const Dataset& dataset, const TrainingConfig& config, const Re
             plan.card.splits[item.path] = item.split;
         }
     }
-    plan.training = examplesOf(dataset, plan.card.classes, Split::Train);
-    plan.validation = examplesOf(dataset, plan.card.classes, Split::Valid);
-    return plan;
-}
-
-QByteArray toBytes(const ImagePlan& plan) {
-    TrainingConfig config = plan.config;
-    config.weights = noWeights;
-    config.continues = false;
-    const Recipe& recipe = plan.recipe;
-    return pack(toMetadata(plan.card), toJson(config), plan.config.continues, recipe.head, recipe.solvesHead,
-                recipe.size, recipe.earlySize, recipe.earlySteps, recipe.stepsPerEpoch, plan.training,
-                plan.validation, plan.classWeights);
-}
-
-ImagePlan planFromBytes(const QByteArray& bytes) {
-    ImagePlan plan;
-    Recipe& recipe = plan.recipe;
-    QJsonObject card;
-    QJsonObject config;
-    bool continues = false;
-    unpack(bytes, card, config, continues, recipe.head, recipe.solvesHead, recipe.size, recipe.earlySize,
-           recipe.earlySteps, recipe.stepsPerEpoch, plan.training, plan.validation, plan.classWeights);
-    plan.card = cardFromMetadata(card);
-    plan.config = withJson({}, config);
-    plan.config.continues = continues;
+    plan.training = examplesFor(dataset, plan.card, Split::Train);
+    plan.validation = examplesFor(dataset, plan.card, Split::Valid);
+    if (dataset.isNumeric) {
+        std::vector<double> values;
+        std::ranges::transform(plan.training, std::back_inserter(values), &Example::value);
+        plan.card.scale = scaleOf(values);
+    }
     return plan;
 }
 

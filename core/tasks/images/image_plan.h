@@ -18,8 +18,4 @@ struct ImagePlan {
 
 [[nodiscard]] ImagePlan planFor(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe);
 
-// For other workers, which get the weights from the first and follow its phases.
-[[nodiscard]] QByteArray toBytes(const ImagePlan& plan);
-[[nodiscard]] ImagePlan planFromBytes(const QByteArray& bytes);
-
 } // namespace pupil

@@ -1,10 +1,10 @@
 #include "core/tasks/images/model_card.h"
 
 #include "core/dataset/readiness.h"
+#include "core/tasks/model_file.h"
 #include "core/training/config.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 
 namespace pupil {
 namespace {
@@ -55,52 +55,45 @@ std::vector<float> ModelCard::tempered(std::span<const float> logits) const {
 }
 
 QJsonObject toMetadata(const ModelCard& card) {
-    const QJsonObject json{
-        {"task", "images"},
-        {"model", card.backbone},
-        {"head", keyOf(headChoices, card.head)},
-        {"classes", QJsonArray::fromStringList(card.classes)},
-        {"size", card.framing.size},
-        {"resize", keyOf(resizeChoices, card.framing.resize)},
-        {"mean", toArray(card.normalisation.mean)},
-        {"std", toArray(card.normalisation.deviation)},
-        {"threshold", card.threshold ? *card.threshold : QJsonValue()},
-        {"label_rule", toJson(card.labelRule)},
-        {"splits", splitsToJson(card.splits)},
-        {"temperature", card.temperature},
-        {"augment", toJson(card.augmentation)},
-        {"familiar", QJsonObject{{"sample", QString::fromLatin1(card.familiarity.sample.toBase64())},
-                                 {"width", card.familiarity.width},
-                                 {"floor", card.familiarity.floor}}},
-    };
-    return {{"format", "pt"},
-            {"pupil_version", QString::number(modelFormatVersion)},
-            {"pupil", QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact))}};
+    return metadataFor(
+        TaskKind::Images,
+        {{"model", card.backbone},
+         {"head", keyOf(headChoices, card.head)},
+         {"classes", QJsonArray::fromStringList(card.classes)},
+         {"size", card.framing.size},
+         {"resize", keyOf(resizeChoices, card.framing.resize)},
+         {"mean", toArray(card.normalisation.mean)},
+         {"std", toArray(card.normalisation.deviation)},
+         {"threshold", card.threshold ? *card.threshold : QJsonValue()},
+         {"label_rule", toJson(card.labelRule)},
+         {"splits", splitsToJson(card.splits)},
+         {"temperature", card.temperature},
+         {"augment", toJson(card.augmentation)},
+         {"familiar", QJsonObject{{"sample", QString::fromLatin1(card.familiarity.sample.toBase64())},
+                                  {"width", card.familiarity.width},
+                                  {"floor", card.familiarity.floor}}},
+         {"number", card.scale
+                        ? QJsonObject{{"mean", card.scale->centre}, {"deviation", card.scale->deviation}}
+                        : QJsonValue()}});
 }
 
 ModelCard cardFromMetadata(const QJsonObject& metadata) {
-    const int version = metadata["pupil_version"].toString().toInt();
-    if (version < 1) {
-        throw Error(
-            tr("This file holds weights, but is not a model that Pupil trained."),
-            tr("Choose the model.safetensors of a run, or train with this file as the starting weights."));
-    }
-    if (version > modelFormatVersion) {
-        throw Error(
-            fill(tr("This model has format %1, and this Pupil reads up to %2."), version, modelFormatVersion),
-            tr("Update Pupil."));
-    }
-    const QJsonValue json = QJsonDocument::fromJson(metadata["pupil"].toString().toUtf8()).object();
+    const ModelDescription description = descriptionIn(metadata);
+    requireModelFor(TaskKind::Images, description.task);
+    const QJsonValue json = description.json;
+    const QJsonValue number = json["number"];
     const QStringList classes = json["classes"].toVariant().toStringList();
     const int size = json["size"].toInt();
     const Normalisation normalisation{.mean = toTriple(json["mean"]), .deviation = toTriple(json["std"])};
     const double temperature = json["temperature"].toDouble(1);
     const QJsonValue familiar = json["familiar"];
     if (temperature < 1 / temperatureLimit || temperature > temperatureLimit ||
-        QSet(classes.begin(), classes.end()).size() < classes.size() || classes.size() < 2 ||
+        QSet(classes.begin(), classes.end()).size() < classes.size() ||
+        (number.isObject() ? classes.size() != 1 || number["deviation"].toDouble() <= 0
+                           : classes.size() < 2) ||
         classes.size() > classLimit || size < smallestSize || size > largestSize ||
         std::ranges::min(normalisation.deviation) <= 0) {
-        throw Error(tr("The model's description is damaged."), tr("Copy the file again from its source."));
+        throw damagedDescription();
     }
 
     return {.backbone = json["model"].toString(),
@@ -117,7 +110,10 @@ ModelCard cardFromMetadata(const QJsonObject& metadata) {
             .splits = splitsFromJson(json["splits"]),
             .familiarity = {.sample = QByteArray::fromBase64(familiar["sample"].toString().toLatin1()),
                             .width = familiar["width"].toInt(),
-                            .floor = familiar["floor"].toDouble()}};
+                            .floor = familiar["floor"].toDouble()},
+            .scale = number.isObject()
+                         ? std::optional(Scale{number["mean"].toDouble(), number["deviation"].toDouble()})
+                         : std::nullopt};
 }
 
 } // namespace pupil

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/numbers.h"
 #include "core/dataset/dataset.h"
 #include "core/imaging/augmentation.h"
 #include "core/models/architecture.h"
@@ -10,10 +11,7 @@
 
 namespace pupil {
 
-inline constexpr int modelFormatVersion = 3;
 inline constexpr double temperatureLimit = 1e6;
-
-
 
 /// All that a model file says besides its weights.
 struct ModelCard {
@@ -30,6 +28,8 @@ struct ModelCard {
     LabelRule labelRule;
     QHash<QString, Split> splits; ///< Of the pictures that it was made from, by relative path.
     Familiarity familiarity;
+    /// Only a model that predicts a number has one. It has one output, which is that number standardised.
+    std::optional<Scale> scale;
 
     [[nodiscard]] std::vector<float> tempered(std::span<const float> logits) const;
 

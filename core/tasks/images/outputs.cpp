@@ -1,6 +1,5 @@
 #include "core/tasks/images/outputs.h"
 
-#include "core/tasks/images/picture_set.h"
 #include "core/team/packing.h"
 #include "core/vectors/matrix.h"
 
@@ -32,21 +31,35 @@ QDataStream& operator>>(QDataStream& stream, Outputs& outputs) {
     return stream >> outputs.logits >> outputs.vectors >> outputs.rows;
 }
 
-Assessment assess(const Outputs& outputs, const Dataset& dataset, const ModelCard& card,
-                  std::optional<Split> only) {
-    Assessment assessment{.evaluation = Evaluation(card.classes, card.threshold)};
-    for (const Example& example : examplesOf(dataset, card.classes, only)) {
-        if (!card.threshold && example.labels.size() != 1) {
-            throw Error(tr("Some pictures have several labels, and the model gives each picture one."),
-                        tr("Label them with one class each."))
-                .about(dataset.root);
+Assessment assess(const Outputs& outputs, const QList<Example>& examples, const ModelCard& card) {
+    Assessment assessment{.evaluation = Evaluation(card.classes, card.threshold),
+                          .regression = {.scale = card.scale.value_or(Scale())}};
+    for (const Example& example : examples) {
+        const int row = outputs.rows.value(example.hash, -1);
+        if (row < 0) {
+            continue;
         }
-        if (const int row = outputs.rows.value(example.hash, -1); row >= 0) {
+        if (card.scale) {
+            assessment.regression.pairs.emplace_back(example.value,
+                                                     card.scale->original(outputs.logits.at<float>(row)));
+        } else {
             assessment.evaluation.add(example.labels, card.tempered(rowOf(outputs.logits, row)));
-            assessment.items << example.item;
         }
+        assessment.items << example.item;
     }
     return assessment;
+}
+
+Assessment assess(const Outputs& outputs, const Dataset& dataset, const ModelCard& card,
+                  std::optional<Split> only) {
+    const QList<Example> examples = examplesFor(dataset, card, only);
+    const auto hasOne = [](const Example& example) { return example.labels.size() == 1; };
+    if (!card.threshold && !card.scale && !std::ranges::all_of(examples, hasOne)) {
+        throw Error(tr("Some pictures have several labels, and the model gives each picture one."),
+                    tr("Label them with one class each."))
+            .about(dataset.root);
+    }
+    return assess(outputs, examples, card);
 }
 
 } // namespace pupil

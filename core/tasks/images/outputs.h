@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/metrics/evaluation.h"
-#include "core/tasks/images/model_card.h"
+#include "core/metrics/assessment.h"
+#include "core/tasks/images/picture_set.h"
 
 namespace pupil {
 
@@ -20,11 +20,9 @@ struct Outputs {
 QDataStream& operator<<(QDataStream& stream, const Outputs& outputs);
 QDataStream& operator>>(QDataStream& stream, Outputs& outputs);
 
-/// An evaluation that knows which picture each answer is about.
-struct Assessment {
-    Evaluation evaluation;
-    QList<int> items; ///< For each of its pictures, the position in Dataset::items.
-};
+/// Of those that have outputs.
+[[nodiscard]] Assessment assess(const Outputs& outputs, const QList<Example>& examples,
+                                const ModelCard& card);
 
 /// Of the used pictures, in one split if that is given, that have outputs and a class that the model knows.
 /// Throws an Error if they have more labels than the model can give.

@@ -1,6 +1,6 @@
 #include "core/tasks/images/picture_set.h"
 
-#include "core/training/recipe.h"
+#include "core/dataset/label_numbers.h"
 
 #include <QElapsedTimer>
 
@@ -9,11 +9,11 @@
 namespace pupil {
 
 QDataStream& operator<<(QDataStream& stream, const Example& example) {
-    return stream << example.file << example.labels << example.hash << example.item;
+    return stream << example.file << example.labels << example.hash << example.item << example.value;
 }
 
 QDataStream& operator>>(QDataStream& stream, Example& example) {
-    return stream >> example.file >> example.labels >> example.hash >> example.item;
+    return stream >> example.file >> example.labels >> example.hash >> example.item >> example.value;
 }
 
 QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, std::optional<Split> split) {
@@ -27,6 +27,25 @@ QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, st
         const auto known = item.labelsAmong(labels);
         if (item.isUsed() && known && item.split == split.value_or(item.split)) {
             examples.append({.file = dataset.fileOf(item), .labels = *known, .hash = item.hash, .item = i});
+        }
+    }
+    return examples;
+}
+
+QList<Example> examplesFor(const Dataset& dataset, const ModelCard& card, std::optional<Split> split) {
+    if (!card.scale) {
+        return examplesOf(dataset, card.classes, split);
+    }
+    const QList<double> numbers = numbersOfClasses(dataset);
+    QList<Example> examples;
+    for (int i = 0; i < dataset.items.size(); ++i) {
+        const Item& item = dataset.items[i];
+        if (item.isUsed() && item.split == split.value_or(item.split) && item.labels.size() == 1 &&
+            !std::isnan(numbers[item.labels.first()])) {
+            examples.append({.file = dataset.fileOf(item),
+                             .hash = item.hash,
+                             .item = i,
+                             .value = numbers[item.labels.first()]});
         }
     }
     return examples;
@@ -66,12 +85,11 @@ PictureSet::PictureSet(QList<Example> examples, const Pipeline& pipeline, std::o
 Batch PictureSet::trainingBatch(std::uint64_t seed, qint64 step, int stepsPerEpoch,
                                 const std::function<bool(int, int)>& wanted) {
     const auto epoch = static_cast<std::uint64_t>(step / stepsPerEpoch);
-    const qint64 number = step % stepsPerEpoch;
     Batch batch;
-    const std::vector<int> indexes = members(seed, epoch, batchStart(size(), stepsPerEpoch, number),
-                                             batchStart(size(), stepsPerEpoch, number + 1));
+    const std::vector<int> indexes = m_order.members(seed, step, stepsPerEpoch);
     for (int position = 0; const int index : indexes) {
         batch.labels.append(m_examples.at(index).labels);
+        batch.values << m_examples.at(index).value;
         if (!wanted || wanted(position++, static_cast<int>(indexes.size()))) {
             append(batch, index, sampleRandom(seed, epoch, index));
         } else {
@@ -85,15 +103,6 @@ cv::Mat PictureSet::picture(int index) {
     Batch batch;
     append(batch, index, {});
     return batch.pictures.front();
-}
-
-std::vector<int> PictureSet::members(std::uint64_t seed, std::uint64_t epoch, int first, int end) {
-    const std::scoped_lock lock(m_mutex);
-    if (m_order.empty() || m_orderKey != std::pair(seed, epoch)) {
-        m_order = Random{seed, epoch}.order(size());
-        m_orderKey = {seed, epoch};
-    }
-    return {m_order.begin() + first, m_order.begin() + end};
 }
 
 void PictureSet::append(Batch& batch, int index, Random random) {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/dataset/dataset.h"
 #include "core/imaging/presized_cache.h"
+#include "core/tasks/batches.h"
+#include "core/tasks/images/model_card.h"
 
 #include <QDataStream>
 
-#include <mutex>
 #include <vector>
 
 namespace pupil {
@@ -14,7 +14,8 @@ struct Example {
     QString file;
     QList<int> labels; ///< Positions among the model's classes.
     ContentHash hash = 0;
-    int item = 0; ///< Its position in Dataset::items.
+    int item = 0;     ///< Its position in Dataset::items.
+    double value = 0; ///< In place of labels, for a model that predicts a number.
 };
 
 QDataStream& operator<<(QDataStream& stream, const Example& example);
@@ -23,6 +24,9 @@ QDataStream& operator>>(QDataStream& stream, Example& example);
 /// The used items, of one split if that is given, without those whose classes are all unknown to the model.
 [[nodiscard]] QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes,
                                         std::optional<Split> split);
+/// The same, or for a model that predicts a number, those whose label is one.
+[[nodiscard]] QList<Example> examplesFor(const Dataset& dataset, const ModelCard& card,
+                                         std::optional<Split> split);
 
 /// What a class's pictures count for, so that rare classes weigh as much as common ones.
 [[nodiscard]] double balancingWeight(const ClassInfo& info, const Dataset& dataset);
@@ -30,6 +34,7 @@ QDataStream& operator>>(QDataStream& stream, Example& example);
 struct Batch {
     std::vector<cv::Mat> pictures; ///< Empty ones stand for those that were not wanted.
     QList<QList<int>> labels;
+    QList<double> values;
     QList<double> ownShares; ///< After mixUp(): how much of each picture is its own, and not the next one's.
     double decodeSeconds = 0;
     double augmentSeconds = 0;
@@ -54,14 +59,11 @@ public:
 
 private:
     void append(Batch& batch, int index, Random random);
-    [[nodiscard]] std::vector<int> members(std::uint64_t seed, std::uint64_t epoch, int first, int end);
 
     QList<Example> m_examples;
     Pipeline m_pipeline;
     std::optional<PresizedCache> m_cache;
-    std::mutex m_mutex;
-    std::vector<int> m_order;
-    std::pair<std::uint64_t, std::uint64_t> m_orderKey; ///< Seed and epoch.
+    BatchOrder m_order{size()};
 };
 
 } // namespace pupil

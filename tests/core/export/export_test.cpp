@@ -45,9 +45,9 @@ private Q_SLOTS:
         TrainingConfig config = quickConfig();
         config.epochs = 8;
         config.size = 64;
-        m_model =
-            trainClassifier(m_dataset, config, m_out.filePath("run"), m_job, [](const Event& /*event*/) {
-            }).modelPath;
+        m_model = trainModel(subjectOf(m_dataset), config, m_out.filePath("run"), m_job,
+                             [](const Event& /*event*/) {})
+                      .modelPath;
     }
 
     void openCvGetsPupilsProbabilitiesFromAFixedBatch() {

@@ -24,21 +24,21 @@ class PresetsTest : public QObject {
 
     TrainingResult train(const Dataset& dataset, const TrainingConfig& config) {
         m_epochs.clear();
-        return trainClassifier(dataset, config, m_runs.filePath(toText(++m_runCount)), m_job,
-                               [this](const Event& event) {
-                                   if (const auto* epoch = std::get_if<EpochEvent>(&event)) {
-                                       m_epochs << *epoch;
-                                   }
-                               });
+        return trainModel(subjectOf(dataset), config, m_runs.filePath(toText(++m_runCount)), m_job,
+                          [this](const Event& event) {
+                              if (const auto* epoch = std::get_if<EpochEvent>(&event)) {
+                                  m_epochs << *epoch;
+                              }
+                          });
     }
 
     static QByteArray bytesOf(const TrainingResult& result) { return readFile(result.modelPath, 1 << 30); }
 
     void verifyTheModelAnswersAsTheRunSaid(const Dataset& dataset, const TrainingResult& result) {
         const Evaluation again = evaluate(result.modelPath, dataset, Split::Valid);
-        QCOMPARE(again.total(), result.evaluation.total());
-        QCOMPARE(again.correct(), result.evaluation.correct());
-        QCOMPARE_LT(std::abs(again.loss() - result.evaluation.loss()), 1e-3);
+        QCOMPARE(again.total(), result.findings.assessment.evaluation.total());
+        QCOMPARE(again.correct(), result.findings.assessment.evaluation.correct());
+        QCOMPARE_LT(std::abs(again.loss() - result.findings.assessment.evaluation.loss()), 1e-3);
     }
 
 private Q_SLOTS:
@@ -95,8 +95,8 @@ private Q_SLOTS:
             config.resize = resize;
             const TrainingResult result = train(dataset, config);
             QCOMPARE(m_epochs.size(), 1);
-            QCOMPARE(result.evaluation.total(), 7);
-            QCOMPARE_GE(result.evaluation.correct(), 6);
+            QCOMPARE(result.findings.assessment.evaluation.total(), 7);
+            QCOMPARE_GE(result.findings.assessment.evaluation.correct(), 6);
             verifyTheModelAnswersAsTheRunSaid(dataset, result);
         }
     }
@@ -108,7 +108,7 @@ private Q_SLOTS:
         folder.putColoured("red+blue/", 15, {180, 0, 180});
         const Dataset dataset = folder.dataset({.labels = LabelRule{.delimiter = "+"}});
         const TrainingResult result = train(dataset, m_quick);
-        QCOMPARE(result.evaluation.tallies(), QList<Evaluation::Tally>(2, {.found = 6}));
+        QCOMPARE(result.findings.assessment.evaluation.tallies(), QList<Evaluation::Tally>(2, {.found = 6}));
         verifyTheModelAnswersAsTheRunSaid(dataset, result);
     }
 
@@ -117,7 +117,7 @@ private Q_SLOTS:
         folder.putRedAndBlue(10);
         Dataset dataset = folder.dataset();
         const TrainingResult first = train(dataset, m_quick);
-        QCOMPARE(first.evaluation.accuracy(), 1.0);
+        QCOMPARE(first.findings.assessment.evaluation.accuracy(), 1.0);
         QCOMPARE(countUncached(dataset, embeddingFor(m_quick, 32), m_job), 0);
         QCOMPARE(countUncached(dataset, embeddingFor(m_quick, 48), m_job), 20);
 
@@ -126,7 +126,7 @@ private Q_SLOTS:
             item.labels = {item.split == Split::Valid ? 1 - item.labels[0] : item.labels[0]};
         }
         const TrainingResult second = train(dataset, m_quick);
-        QCOMPARE(second.evaluation.accuracy(), 0.0);
+        QCOMPARE(second.findings.assessment.evaluation.accuracy(), 0.0);
         QVERIFY(bytesOf(second) == bytesOf(first));
     }
 

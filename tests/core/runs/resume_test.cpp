@@ -49,9 +49,9 @@ class ResumeTest : public QObject {
                 job.cancel();
             }
         };
-        QVERIFY_THROWS_EXCEPTION(
-            Cancelled, std::ignore = config ? trainClassifier(pictures.dataset(), *config, run, job, sink)
-                                            : resumeRun(run, job, sink));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = config ? trainModel(subjectOf(pictures.dataset()),
+                                                                              *config, run, job, sink)
+                                                                 : resumeRun(run, job, sink));
     }
 
 private Q_SLOTS:
@@ -59,9 +59,9 @@ private Q_SLOTS:
         // Too alike to be learnt at once, so that the best epoch need not be the last.
         m_pictures.putColoured("red/", 15, {4, 0, 0});
         m_pictures.putColoured("blue/", 15, {0, 0, 4});
-        m_weights =
-            trainClassifier(m_pictures.dataset(), quickConfig(), m_runs.filePath("first"), m_job, ignore)
-                .modelPath;
+        m_weights = trainModel(subjectOf(m_pictures.dataset()), quickConfig(), m_runs.filePath("first"),
+                               m_job, ignore)
+                        .modelPath;
     }
 
     void killedAtTwentyRandomMomentsARunEndsWithTheSameModel() {
@@ -130,7 +130,8 @@ private Q_SLOTS:
         const Folder runs;
         TrainingConfig config = withJson({.weights = m_weights, .size = 32, .batchSize = 12, .device = "cpu"},
                                          QJsonDocument::fromJson(settings).object());
-        std::ignore = trainClassifier(m_pictures.dataset(), config, runs.filePath("alone"), m_job, ignore);
+        std::ignore =
+            trainModel(subjectOf(m_pictures.dataset()), config, runs.filePath("alone"), m_job, ignore);
         const QString run = runs.filePath("cut");
         config.checkpointSeconds = 0;
         interrupt(run, config, 2, m_pictures); // before the epoch's validation
@@ -177,7 +178,7 @@ private Q_SLOTS:
         });
         QCOMPARE(whileRunning.count("being trained right now"), 2);
         QVERIFY(whileRunning.endsWith("running"));
-        QCOMPARE(result.classifier.card().classes, QStringList({"blue", "red"}));
+        QCOMPARE(std::get<Classifier>(result.model).card().classes, QStringList({"blue", "red"}));
     }
 };
 

@@ -20,7 +20,8 @@ class RunsTest : public QObject {
     QString m_first;
 
     TrainingResult train(const QString& name, const Dataset& dataset, const TrainingConfig& config) {
-        return trainClassifier(dataset, config, m_runs.filePath(name), m_job, [](const Event& /*event*/) {});
+        return trainModel(subjectOf(dataset), config, m_runs.filePath(name), m_job,
+                          [](const Event& /*event*/) {});
     }
 
 private Q_SLOTS:
@@ -51,7 +52,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(warningsOf(run).value(0), "The run diverges");
 
         config.keep = Keep::Last;
-        QCOMPARE(train("last", m_colours.dataset(), config).evaluation.loss(), log.epochs.last().valid.loss);
+        QCOMPARE(train("last", m_colours.dataset(), config).findings.assessment.evaluation.loss(),
+                 log.epochs.last().valid.loss);
     }
 
     void aContinuedModelKeepsItsClassesByNameAndItsTrainingPictures() {
@@ -60,15 +62,15 @@ private Q_SLOTS:
         TrainingConfig config = continuing({.batchSize = 8, .device = "cpu"}, m_first);
         config.epochs = 4;
         const TrainingResult result = train("more", m_colours.dataset({.seed = 5}), config);
-        QCOMPARE(result.classifier.card().classes, QStringList({"amber", "blue", "red"}));
-        QCOMPARE(result.evaluation.accuracy(), 1.0);
+        QCOMPARE(std::get<Classifier>(result.model).card().classes, QStringList({"amber", "blue", "red"}));
+        QCOMPARE(result.findings.assessment.evaluation.accuracy(), 1.0);
         const auto before = Classifier::open(m_first).card().splits;
-        for (const QString& path : result.classifier.card().splits.keys(Split::Valid)) {
+        for (const QString& path : std::get<Classifier>(result.model).card().splits.keys(Split::Valid)) {
             QVERIFY(before.value(path, Split::Valid) == Split::Valid);
         }
         // Before any step it is right on the two old classes, which have moved up a place.
-        QCOMPARE(readLog(m_runs.filePath("more")).epochs.first().valid.accuracy,
-                 1 - 3.0 / result.evaluation.total());
+        QCOMPARE(readLog(m_runs.filePath("more")).epochs.first().valid.score,
+                 1 - 3.0 / result.findings.assessment.evaluation.total());
         config.head = Head::Plain;
         VERIFY_CONTAINS(errorOf([&] { train("other head", m_colours.dataset(), config); }),
                         "and the head concat");

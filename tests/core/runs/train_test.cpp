@@ -21,8 +21,8 @@ class TrainTest : public QObject {
 
     TrainingResult train(const Dataset& dataset, const TrainingConfig& config) {
         m_events.clear();
-        return trainClassifier(dataset, config, m_runs.filePath(toText(++m_runCount)), m_job,
-                               [this](const Event& event) { m_events << event; });
+        return trainModel(subjectOf(dataset), config, m_runs.filePath(toText(++m_runCount)), m_job,
+                          [this](const Event& event) { m_events << event; });
     }
 
     QByteArray modelFrom(const TrainingConfig& config) {
@@ -37,7 +37,7 @@ private Q_SLOTS:
         config.epochs = 5;
         config.resize = Resize::Pad;
         const TrainingResult result = train(m_colours.dataset({.seed = 9}), config);
-        QCOMPARE(result.evaluation.accuracy(), 1.0);
+        QCOMPARE(result.findings.assessment.evaluation.accuracy(), 1.0);
 
         const Classifier model = Classifier::open(result.modelPath);
         QCOMPARE(model.card().classes, QStringList({"blue", "red"}));
@@ -45,7 +45,8 @@ private Q_SLOTS:
         // With another seed, the model's own split must still be used.
         Dataset again = m_colours.dataset({.seed = 1});
         restoreSplits(again, model.card());
-        QCOMPARE(evaluate(result.modelPath, again, Split::Valid).loss(), result.evaluation.loss());
+        QCOMPARE(evaluate(result.modelPath, again, Split::Valid).loss(),
+                 result.findings.assessment.evaluation.loss());
 
         const Folder fresh;
         fresh.put("a.jpg", cv::Mat(50, 60, CV_8UC3, cv::Scalar(210, 30, 30)));
@@ -89,7 +90,8 @@ private Q_SLOTS:
         TrainingConfig config = withJson(quickConfig(), QJsonDocument::fromJson(settings).object());
         config.epochs = 1;
         const TrainingResult result = train(dataset, config);
-        QCOMPARE(evaluate(result.modelPath, dataset, Split::Valid).loss(), result.evaluation.loss());
+        QCOMPARE(evaluate(result.modelPath, dataset, Split::Valid).loss(),
+                 result.findings.assessment.evaluation.loss());
     }
 
     void oddClassesAreNamedBeforeTrainingStarts() {
@@ -101,8 +103,8 @@ private Q_SLOTS:
         const TrainingResult result = train(folder.dataset(), quickConfig());
         VERIFY_CONTAINS(std::get<NoticeEvent>(m_events[0]).text, "zebra");
         VERIFY_CONTAINS(std::get<NoticeEvent>(m_events[1]).text, "single");
-        QCOMPARE(result.classifier.card().classes, QStringList({"red", "single"}));
-        QCOMPARE(result.evaluation.total(), 2);
+        QCOMPARE(std::get<Classifier>(result.model).card().classes, QStringList({"red", "single"}));
+        QCOMPARE(result.findings.assessment.evaluation.total(), 2);
     }
 
     void aLossThatTurnsNanIsExplained() {
@@ -122,8 +124,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(result.saveError.value_or(Error({}, {})).message(),
                         "model.safetensors: The file cannot be written");
         QVERIFY(!QFile::exists(result.modelPath));
-        result.classifier.save(result.modelPath);
-        QCOMPARE(Classifier::open(result.modelPath).card(), result.classifier.card());
+        std::get<Classifier>(result.model).save(result.modelPath);
+        QCOMPARE(Classifier::open(result.modelPath).card(), std::get<Classifier>(result.model).card());
         VERIFY_CONTAINS(errorOf([&] { requireFreeSpace(m_runs.path(), qint64{1} << 60); }),
                         "The disk is too full");
     }
@@ -172,7 +174,7 @@ private Q_SLOTS:
         config.threshold = 0.45;
         const Dataset dataset = folder.dataset({.labels = LabelRule{.delimiter = "+"}});
         const TrainingResult result = train(dataset, config);
-        QCOMPARE(result.evaluation.tallies(), QList<Evaluation::Tally>(2, {.found = 6}));
+        QCOMPARE(result.findings.assessment.evaluation.tallies(), QList<Evaluation::Tally>(2, {.found = 6}));
 
         const Classifier model = Classifier::open(result.modelPath);
         QCOMPARE(model.card().threshold, 0.45);
@@ -246,7 +248,7 @@ private Q_SLOTS:
             strip.colRange(0, 40) = i % 2 == 0 ? cv::Scalar(200, 40, 40) : cv::Scalar(40, 40, 200);
             folder.put(fill("%1/%2.png", i % 2, i), strip);
         }
-        QCOMPARE_GE(train(folder.dataset(), {}).evaluation.accuracy(), 0.9);
+        QCOMPARE_GE(train(folder.dataset(), {}).findings.assessment.evaluation.accuracy(), 0.9);
     }
 };
 

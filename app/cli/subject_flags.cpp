@@ -1,0 +1,107 @@
+#include "app/cli/subject_flags.h"
+
+#include "core/project/location.h"
+
+#include <QFileInfo>
+
+namespace pupil::cli {
+
+void addNotationFlags(CLI::App& app, Notation& notation) {
+    addText(
+        app, "--decimal",
+        [&notation](const QString& text) {
+            notation.mark = valueOf(decimalMarkChoices, text, tr("decimal mark"));
+        },
+        "point|comma, where a table's numbers leave a doubt")
+        ->group("Tables");
+    addText(
+        app, "--date-order",
+        [&notation](const QString& text) {
+            notation.order = valueOf(dateOrderChoices, text, tr("order of dates"));
+        },
+        "dmy|mdy, where a table's dates leave a doubt")
+        ->group("Tables");
+}
+
+std::shared_ptr<TableChoices> addTableFlags(CLI::App& app) {
+    auto choices = std::make_shared<TableChoices>();
+    for (CLI::Option* option :
+         {addText(app, "--target", choices->target, "The column to predict"),
+          addText(app, "--user", choices->user, "For ratings, the column of users; by default the first"),
+          addText(app, "--item", choices->item, "For ratings, the column of items; by default the second"),
+          addText(app, "--item-names", choices->titles,
+                  "For ratings, a table of items and what they are called"),
+          app.add_option_function<std::vector<std::string>>(
+                 "--column",
+                 [&kinds = choices->kinds](const std::vector<std::string>& entries) {
+                     for (const QString& entry : toTexts(entries)) {
+                         kinds[entry.section(u'=', 0, -2)] =
+                             valueOf(columnKindChoices, entry.section(u'=', -1), tr("kind of column"));
+                     }
+                 },
+                 "NAME=category|number|date|ignore, in place of the proposed kind")
+              ->allow_extra_args(false)}) {
+        option->group("Tables");
+    }
+    addNotationFlags(app, choices->notation);
+    return choices;
+}
+
+bool meansTable(const QString& path, std::optional<TaskKind> task) {
+    const bool isTable =
+        task && readsRows(*task) ? !QFileInfo(path).isDir() && !isProjectFile(path) : isTableFile(path);
+    if (task && isTable != readsRows(*task)) {
+        throw Error(fill(tr("This is not what Pupil needs for %1."), titleOf(taskChoices, *task)),
+                    isTable ? tr("Name a folder of pictures or a project.") : tr("Name a CSV file."))
+            .about(path);
+    }
+    return isTable;
+}
+
+TablePointer loadTable(const DataFlags& data, TableChoices choices, Console& console) {
+    if (data.labels || !data.table.isEmpty() || data.groupPattern || data.splitByFolders == true ||
+        data.isNumeric) {
+        throw Error(tr("The flags for labels, groups and folders are for pictures."),
+                    tr("For a table, use --target, --column and --valid-pct."));
+    }
+    choices.validShare = data.validShare.value_or(choices.validShare);
+    choices.seed = data.seed.value_or(choices.seed);
+    choices.titles = choices.titles.isEmpty() ? QString() : QFileInfo(choices.titles).absoluteFilePath();
+    return makeTableData(readSheet(data.path, console.job()), choices, console.job());
+}
+
+SubjectFlags::Chosen SubjectFlags::choose(Data::Use use, Console& console) const {
+    Chosen chosen{.config = settings->config()};
+    TrainingConfig& config = chosen.config;
+    const bool isNamed = settings->settings.contains("task") || config.task != TaskKind::Images;
+    const std::optional<TaskKind> task = isNamed ? std::optional(config.task) : std::nullopt;
+    if (meansTable(data->path, task)) {
+        TableChoices choices = *table;
+        choices.task = task;
+        choices.seed = config.seed = data->seed.value_or(config.seed);
+        const TablePointer rows = loadTable(*data, choices, console);
+        if (rows->task() == TaskKind::Table && choices.target.isEmpty()) {
+            throw Error(tr("No column is named to predict."),
+                        fill(tr("Give --target one of %1."), quotedList(rows->sheet->names)))
+                .about(data->path);
+        }
+        chosen.subject = subjectOf(rows);
+    } else if (*table != TableChoices()) {
+        throw Error(tr("--target and the other flags for tables need a CSV file."),
+                    tr("To label pictures from a table, use --label-table."))
+            .about(data->path);
+    } else {
+        chosen.pictures = std::make_unique<Data>(*data, use, console);
+        config = settings->config(*chosen.pictures);
+        chosen.subject = subjectOf(chosen.pictures->loadFor(config), config.task);
+    }
+    for (const QString& key : settings->settings.keys()) {
+        if (!appliesTo(key, chosen.subject->task())) {
+            Console::warn({fill(tr("--%1 has no effect on %2."), QString(key).replace(u'_', u'-'),
+                                titleOf(taskChoices, chosen.subject->task()))});
+        }
+    }
+    return chosen;
+}
+
+} // namespace pupil::cli

@@ -1,0 +1,103 @@
+#include "core/insight/table_review.h"
+
+#include "core/base/random.h"
+#include "core/training/measure.h"
+#include "core/vectors/matrix.h"
+
+#include <cmath>
+#include <numeric>
+#include <ranges>
+
+namespace pupil {
+namespace {
+
+/// On a sample of the rows, the smaller the more columns there are. A few rows are shuffled more often.
+QList<Importance> importanceOf(const TableModel& model, const cv::Mat& inputs, std::span<const double> truths,
+                               std::span<const int> rows, Job& job) {
+    const Encoder& encoder = model.card().encoder;
+    const int budget = std::clamp(200'000 / static_cast<int>(encoder.fields.size()), 200, 15'000);
+    std::vector<int> sample;
+    std::vector<double> answers;
+    for (const int i : Random{1}.order(static_cast<int>(rows.size())) | std::views::take(budget)) {
+        sample.push_back(rows[i]);
+        answers.push_back(truths[rows[i]]);
+    }
+    const cv::Mat whole = gather(inputs, sample);
+    std::vector<int> all(whole.rows);
+    std::ranges::iota(all, 0);
+    const int repeats = std::min(budget / whole.rows, 20);
+    const Metrics before = metricsOf(model.assess(whole, answers, all, job));
+
+    QList<Importance> importance;
+    cv::Mat shuffled = whole.clone();
+    for (int field = 0; field < encoder.fields.size(); ++field) {
+        job.report(tr("Weighing the columns"), field, encoder.fields.size());
+        const auto takeFrom = [&](std::span<const int> order) {
+            for (int i = 0; i < whole.cols; ++i) {
+                for (int row = 0; encoder.features[i].field == field && row < whole.rows; ++row) {
+                    shuffled.at<float>(row, i) = whole.at<float>(order[row], i);
+                }
+            }
+        };
+        Importance& own = importance.emplace_back(encoder.fields[field].name);
+        for (int repeat = 0; repeat < repeats; ++repeat) {
+            takeFrom(Random{2, static_cast<std::uint64_t>(repeat)}.order(whole.rows));
+            const Metrics after = metricsOf(model.assess(shuffled, answers, all, job));
+            own.score += (before.merit() - after.merit()) / repeats;
+            own.loss += (after.loss - before.loss) / repeats;
+        }
+        takeFrom(all);
+    }
+    std::ranges::stable_sort(importance, std::greater(), &Importance::loss);
+    return importance;
+}
+
+std::vector<int> rowsOfSplit(const TableModel& model, const SheetPointer& sheet, Split split, Job& job) {
+    const TablePointer own = ownTable(model, sheet, job);
+    if (!own || split == Split::Test) {
+        throw Error(own ? tr("A table has no test rows.")
+                        : tr("This is not the table that the model was made from, so it has no split."),
+                    tr("Evaluate on all of a table that the model has not seen."))
+            .about(sheet->path);
+    }
+    return split == Split::Train ? own->training : own->validation;
+}
+
+} // namespace
+
+TablePointer ownTable(const TableModel& model, const SheetPointer& sheet, Job& job) try {
+    const TablePointer data = makeTableData(sheet, model.card().choices, job);
+    return data->fingerprint == model.card().fingerprint ? data : nullptr;
+} catch (const Error&) {
+    return nullptr;
+}
+
+TableReview reviewTable(const TableModel& model, const SheetPointer& sheet, std::optional<Split> only,
+                        Job& job, const Notation& chosen) {
+    const cv::Mat inputs = model.encode(*sheet, chosen);
+    const std::vector<double> truths = model.truthsIn(*sheet, chosen);
+    std::vector<int> rows(truths.size());
+    std::ranges::iota(rows, 0);
+    rows = only ? rowsOfSplit(model, sheet, *only, job) : rows;
+    TableReview review{.sheet = sheet, .split = only, .warnings = sheet->warnings};
+    const QString& target = model.card().choices.target;
+    const auto isUnanswered = [&](int row) { return std::isnan(truths[row]); };
+    if (const auto first = std::ranges::find_if(rows, isUnanswered); first != rows.end()) {
+        const int line = sheet->rows[*first].line;
+        review.warnings << fill(tr("Rows left out because their \"%1\" is missing or is a class that the "
+                                   "model lacks: %2, such as line %3."),
+                                target, std::erase_if(rows, isUnanswered), line);
+    }
+    if (rows.empty()) {
+        throw Error(fill(tr("No row has an answer under \"%1\" that the model could give."), target),
+                    tr("Check the column, or predict in place of evaluating."))
+            .about(sheet->path);
+    }
+    review.assessment = model.assess(inputs, truths, rows, job);
+    review.scores = scoresOf(review.assessment, job);
+    review.worstFirst = review.assessment.worstFirst();
+    review.importance = importanceOf(model, inputs, truths, rows, job);
+    return review;
+}
+
+} // namespace pupil

@@ -1,0 +1,37 @@
+#include "core/runs/subjects/picture_run.h"
+
+#include "core/runs/solved_head.h"
+
+namespace pupil {
+
+std::optional<EpochEvent> PictureRun::begin(Job& job) {
+    if (!recipe().solvesHead) {
+        return config().continues
+                   ? std::optional(EpochEvent{.frozen = true, .trainLoss = qQNaN(), .valid = validate(job)})
+                   : std::nullopt;
+    }
+    const ModelCard& card = model().card();
+    const SolvedHead head = solveHead(m_dataset, config(), card, job);
+    setPlainHead(head.weights, head.biases);
+    m_kept = head.outputs;
+    return EpochEvent{.frozen = true,
+                      .trainLoss = metricsOf(assess(m_kept, m_dataset, card, Split::Train)).loss,
+                      .valid = metricsOf(assess(m_kept, m_dataset, card, Split::Valid))};
+}
+
+NetworkTask::Conclusion PictureRun::conclude(bool isLatest, Job& job) {
+    const bool hasTrained = !recipe().phases.empty();
+    if (!isLatest && m_kept.rows.isEmpty()) {
+        validate(job);
+    }
+    const Outputs outputs = hasTrained && (isLatest || m_kept.rows.isEmpty()) ? lastOutputs() : m_kept;
+    // The validation pictures' embeddings cost nothing more. Where they are few, training pictures join them.
+    constexpr int enough = 256;
+    const int lacking = hasTrained ? enough - outputs.vectors.rows : 0;
+    ModelCard card = model().card();
+    card.familiarity =
+        familiarityOf((lacking > 0 ? outputs.joined(trainingOutputs(lacking, job)) : outputs).vectors);
+    return {.metadata = toMetadata(card), .outputs = outputs};
+}
+
+} // namespace pupil

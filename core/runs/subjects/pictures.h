@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/runs/subject.h"
+
+namespace pupil {
+
+/// What the two tasks on a folder of pictures share.
+class FolderSubject : public Subject {
+public:
+    explicit FolderSubject(Dataset dataset) : m_dataset(std::move(dataset)) {}
+
+    [[nodiscard]] QString source() const override { return m_dataset.root; }
+    [[nodiscard]] SplitCounts counts() const override { return m_dataset; }
+    [[nodiscard]] QString fingerprint() const override;
+    [[nodiscard]] QByteArray snapshot(const QString& runPath) const override;
+    void requireUnchanged(Job& job) const override;
+    [[nodiscard]] const Dataset& dataset() const { return m_dataset; }
+
+private:
+    Dataset m_dataset;
+};
+
+[[nodiscard]] SubjectPointer generationSubject(const Dataset& dataset);
+
+[[nodiscard]] DataFacts factsOf(const Dataset& dataset);
+
+/// Splits the batches if they would not fit the memory of each worker, and says so. A card that runs out of
+/// memory throws, but the system kills a process that fills its main memory.
+void fitInto(qint64 bytes, Setup& setup);
+
+/// `config` for training on from a model: unfrozen, with its shape, and with epochs and rate left open.
+[[nodiscard]] TrainingConfig continuing(TrainingConfig config, const QString& modelPath);
+
+/// For the drawn sample: from scratch, so that it needs no network, and small, so that it takes a minute.
+[[nodiscard]] TrainingConfig sampleConfig();
+
+} // namespace pupil

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/base/csv.h"
+#include "core/base/numbers.h"
+
+namespace pupil {
+
+enum class DateOrder { DayFirst, MonthFirst };
+
+inline constexpr std::array dateOrderChoices{
+    Choice{DateOrder::DayFirst, "dmy", QT_TR_NOOP("Day first, as in 31/12/2025")},
+    Choice{DateOrder::MonthFirst, "mdy", QT_TR_NOOP("Month first, as in 12/31/2025")},
+};
+
+[[nodiscard]] bool isMissing(const QString& cell);
+[[nodiscard]] QString categoryIn(const QString& cell); ///< Empty if it is missing.
+/// Also for words such as "none", which among categories may be one of them.
+[[nodiscard]] bool holdsNoQuantity(const QString& cell);
+
+/// Days since 1970, with the time of day as a fraction. A time zone is passed over.
+[[nodiscard]] std::optional<double> parseDate(const QString& text, DateOrder order);
+[[nodiscard]] QString dateText(double days);
+
+/// What some cells tell about two ways of reading them.
+struct Vote {
+    std::array<int, 2> only{}; ///< Cells that can be read in the one way alone.
+    int doubtful = -1;         ///< The first row that the two ways read differently.
+
+    [[nodiscard]] std::optional<int> winner() const;
+};
+
+/// What a column holds.
+struct Survey {
+    int missing = 0;
+    int blank = 0; ///< Cells with no quantity, the missing ones included.
+    int distinct = 0;
+    int numbers = 0;
+    int dates = 0;
+    int firstText = -1;    ///< The first row that is neither a number nor a date.
+    bool isWhole = true;   ///< None of its numbers has a fraction.
+    bool rises = true;     ///< Each of its numbers is larger than the one before.
+    bool hasCodes = false; ///< Some have zeros in front, as postcodes do.
+    Vote marks;
+    Vote orders;
+    QStringList examples;
+};
+
+[[nodiscard]] Survey surveyOf(const QList<CsvRow>& rows, int column);
+
+} // namespace pupil

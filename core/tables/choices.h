@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/base/task_kind.h"
+#include "core/tables/columns.h"
+
+#include <QJsonObject>
+#include <QMap>
+
+namespace pupil {
+
+/// What the user says about a table. Pupil proposes what is left empty.
+struct TableChoices {
+    std::optional<TaskKind> task; ///< Table or Ratings.
+    QString target;               ///< Of ratings, the column that has them.
+    QString user;
+    QString item;
+    QMap<QString, ColumnKind> kinds;
+    Notation notation;
+    double validShare = 0.2;
+    quint32 seed = 0;
+    QString titles; ///< A table of items and what they are called.
+    bool operator==(const TableChoices&) const = default;
+};
+
+/// With the task, its columns and every column's kind decided, under the sheet's own names. Throws an Error
+/// for a name that the sheet lacks.
+[[nodiscard]] TableChoices completed(TableChoices choices, const Sheet& sheet);
+
+[[nodiscard]] QJsonObject toJson(const Notation& notation);
+[[nodiscard]] Notation notationFromJson(const QJsonValue& json);
+[[nodiscard]] QJsonObject toJson(const TableChoices& choices);
+[[nodiscard]] TableChoices choicesFromJson(const QJsonValue& json);
+
+} // namespace pupil

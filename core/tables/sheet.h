@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/jobs/job.h"
+#include "core/tables/cells.h"
+
+#include <memory>
+
+namespace pupil {
+
+inline constexpr int columnLimit = 2000;
+
+/// A table as text, with its separator and its header found.
+struct Sheet {
+    QString path;
+    char separator = ',';
+    QStringList names;  ///< All different.
+    QList<CsvRow> rows; ///< Each with a cell for every column.
+    QList<Survey> surveys;
+    QStringList warnings;
+
+    [[nodiscard]] int rowCount() const { return static_cast<int>(rows.size()); }
+    /// The column of that name, or else the only one that differs from it in letter case or punctuation, or
+    /// -1.
+    [[nodiscard]] int find(const QString& name) const;
+    [[nodiscard]] int require(const QString& name) const; ///< The same, but throws an Error.
+};
+
+using SheetPointer = std::shared_ptr<const Sheet>;
+
+[[nodiscard]] bool isTableFile(const QString& path); ///< By its extension.
+[[nodiscard]] SheetPointer readSheet(const QString& path, Job& job);
+[[nodiscard]] Sheet sheetOfOneRow(const QStringList& names, const QStringList& cells, char separator);
+
+} // namespace pupil

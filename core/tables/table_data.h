@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/tables/choices.h"
+#include "core/tables/encoder.h"
+
+namespace pupil {
+
+/// What a model of rows predicts.
+struct Target {
+    QStringList classes; ///< None for a number.
+    Scale scale;
+    QList<double> range; ///< The lowest and the highest answer, if there are such.
+
+    [[nodiscard]] bool isNumber() const { return classes.isEmpty(); }
+    [[nodiscard]] double numberFor(float output) const;
+    /// Each cell's number, or the position of its class. NaN if it is missing or its class is unknown.
+    [[nodiscard]] std::vector<double> truthsOf(const ColumnValues& column) const;
+};
+
+/// A table, ready to learn from.
+struct TableData {
+    SheetPointer sheet;
+    TableChoices choices; ///< Completed.
+    Notation notation;    ///< As it was read.
+    Target target;
+    Encoder encoder;
+    cv::Mat inputs;             ///< For each of the sheet's rows.
+    std::vector<double> truths; ///< Likewise.
+    std::vector<int> training;
+    std::vector<int> validation;
+    QStringList titles;  ///< Of the items that the encoder knows, if a table of them was given.
+    QString fingerprint; ///< Of the values and the split, however they were written.
+    QStringList warnings;
+
+    [[nodiscard]] TaskKind task() const { return choices.task.value_or(TaskKind::Table); }
+};
+
+using TablePointer = std::shared_ptr<const TableData>;
+
+/// Throws an Error if nothing can be learnt from the table so.
+[[nodiscard]] TablePointer makeTableData(const SheetPointer& sheet, const TableChoices& choices, Job& job);
+
+} // namespace pupil

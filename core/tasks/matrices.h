@@ -1,0 +1,36 @@
+#pragma once
+
+#include <ATen/ops/empty.h>
+#include <ATen/ops/from_blob.h>
+#include <ATen/ops/stack.h>
+#include <opencv2/core/mat.hpp>
+
+#include <span>
+
+namespace pupil {
+
+/// A copy of a tensor of floats with two axes.
+[[nodiscard]] inline cv::Mat toMatrix(const at::Tensor& tensor) {
+    const at::Tensor plain = tensor.detach().cpu().contiguous();
+    return cv::Mat(static_cast<int>(plain.size(0)), static_cast<int>(plain.size(1)), CV_32F, plain.data_ptr())
+        .clone();
+}
+
+/// The same floats, which the matrix must keep alive.
+[[nodiscard]] inline at::Tensor asTensor(const cv::Mat& matrix) {
+    return at::from_blob(matrix.data, {matrix.rows, matrix.cols}, {static_cast<int64_t>(matrix.step1()), 1});
+}
+
+/// RGB pictures of one size as bytes, with the channels last. Bytes cross to a device in a quarter of the
+/// time that floats would take.
+[[nodiscard]] inline at::Tensor stackOf(std::span<const cv::Mat> pictures, at::Device device) {
+    std::vector<at::Tensor> views;
+    for (const cv::Mat& picture : pictures) {
+        views.push_back(at::from_blob(picture.data, {picture.rows, picture.cols, 3}, at::kByte));
+    }
+    at::Tensor bytes = at::empty({std::ssize(pictures), pictures.front().rows, pictures.front().cols, 3},
+                                 at::TensorOptions(at::kByte).pinned_memory(device.is_cuda()));
+    return at::stack_out(bytes, views).to(device, /*non_blocking=*/device.is_cuda());
+}
+
+} // namespace pupil

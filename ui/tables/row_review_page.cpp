@@ -1,0 +1,172 @@
+#include "ui/tables/row_review_page.h"
+
+#include "ui/evaluate/confusion_matrix.h"
+#include "ui/plots/answer_plot.h"
+#include "ui/tables/row_editor.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/notice.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/text_table.h"
+
+#include <QStyledItemDelegate>
+
+namespace pupil::ui {
+namespace {
+
+enum RowTab { ImportanceTab, RowMatrixTab, RowAnswersTab };
+
+/// Draws a cell's number, from 0 to 1, as a bar.
+class BarDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        QRectF bar = QRectF(option.rect).adjusted(4, 6, -8, -6);
+        bar.setWidth(bar.width() * std::clamp(index.data().toDouble(), 0.0, 1.0));
+        painter->fillRect(bar, option.palette.highlight());
+    }
+};
+
+} // namespace
+
+RowReviewPage::RowReviewPage(Workbench& bench)
+    : Page(bench), m_state(bench.tableReview), m_headline(named("rowScore", heading({}, 2.2))),
+      m_summary(named("rowSummary", hintLabel())), m_source(new QPushButton),
+      m_warnings(new Notice(Notice::Tone::Warning)),
+      m_problem(named("rowProblem", new Notice(Notice::Tone::Problem))),
+      m_tabs(named("rowTabs", new QTabWidget)),
+      m_importance(named("importance", new TextTableModel({}, this))), m_matrix(new ConfusionMatrix),
+      m_plot(new AnswerPlot), m_rowsTitle(heading({}, 1)),
+      m_rows(named("reviewedRows", new TextTableModel({}, this))),
+      m_rowTable(named("reviewedRowTable", wideTable(m_rows, tr("Rows")))),
+      m_editor(new RowEditor(bench.model)) {
+    Table* importance = wideTable(m_importance, tr("Importance of the columns"));
+    importance->setSelectionMode(Table::NoSelection);
+    importance->setItemDelegateForColumn(3, new BarDelegate(importance));
+    importance->horizontalHeader()->setStretchLastSection(true);
+    auto* scroller = new QScrollArea;
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(m_matrix);
+    m_tabs->setDocumentMode(true);
+    m_tabs->addTab(importance, tr("Importance"));
+    m_tabs->addTab(scroller, tr("Matrix"));
+    m_tabs->addTab(m_plot, tr("Answers"));
+    m_tabs->setTabToolTip(ImportanceTab,
+                          tr("How much worse the model does when one column is shuffled among the rows."));
+    QHBoxLayout* header = row({m_headline, m_source});
+    header->insertWidget(1, m_summary, 1);
+    header->setSpacing(pageMargin);
+    QVBoxLayout* main = column({holder(header), m_problem, m_warnings});
+    main->addWidget(m_tabs, 5);
+    main->addWidget(m_rowsTitle);
+    main->addWidget(m_rowTable, 3);
+    QWidget* side = holder(
+        column({m_editor, named("toRowPredict", linkTo(Workbench::Page::Predict, tr("Next: predict")))}));
+    side->setFixedWidth(sidePanelWidth);
+    setParts(new QWidget, row({holder(main), side}));
+    setHasContent(true);
+
+    connect(&m_state, &TableReviewState::changed, this, &RowReviewPage::showStatus);
+    connect(m_source, &QPushButton::clicked, this, [this, &bench] {
+        const bool returns = !m_state.path().isEmpty() && bench.table.isOpen();
+        if (const QString path =
+                returns ? QString()
+                        : askForTableFile(tr("Choose a table with answers"), bench.table.path(), this);
+            returns || !path.isEmpty()) {
+            m_state.choose(path);
+        }
+    });
+    connect(m_rowTable->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& index) {
+                if (index.isValid() && m_state.review() != nullptr) {
+                    m_editor->setRow(*m_state.review()->sheet, m_shownRows[index.row()]);
+                }
+            });
+    connect(m_matrix, &ConfusionMatrix::cellChosen, this, [this](int actual, int predicted) {
+        const Evaluation& evaluation = m_state.review()->assessment.evaluation;
+        QList<int> answers = m_state.review()->worstFirst;
+        answers.removeIf([&](int i) {
+            return !evaluation.actual(i).contains(actual) || !evaluation.answer(i).contains(predicted);
+        });
+        m_matrix->setChosen(QPoint(predicted, actual));
+        showRows(answers, fill(tr("Rows of %1 that are taken for %2: %3"), evaluation.classes()[actual],
+                               evaluation.classes()[predicted], answers.size()));
+    });
+    showStatus();
+}
+
+void RowReviewPage::showEvent(QShowEvent* /*event*/) {
+    m_state.setShown(true);
+}
+
+void RowReviewPage::hideEvent(QHideEvent* /*event*/) {
+    m_state.setShown(false);
+}
+
+void RowReviewPage::showStatus() {
+    const TableReview* review = m_state.review();
+    m_source->setText(m_state.path().isEmpty() || !bench().table.isOpen() ? tr("Another table…")
+                                                                          : tr("Back to the open table"));
+    m_problem->say(m_state.problem());
+    m_warnings->say(review != nullptr ? review->warnings.join(u'\n') : QString());
+    m_tabs->setEnabled(review != nullptr);
+    if (review != nullptr) {
+        showReview(*review);
+        return;
+    }
+    m_headline->setText("–");
+    m_summary->setText(m_state.reviewer().isRunning()
+                           ? tr("The model is going through the rows…")
+                           : tr("Drop a table with answers here, or open the model's own."));
+    m_tabs->setCurrentIndex(ImportanceTab);
+    m_importance->setHeaders({});
+    m_rows->setHeaders({});
+    m_rowsTitle->clear();
+}
+
+void RowReviewPage::showReview(const TableReview& review) {
+    const Assessment& assessment = review.assessment;
+    const bool hasNumbers = assessment.hasNumbers();
+    m_headline->setText(headlineOf(assessment));
+    m_summary->setText(
+        fill(review.split ? tr("On the validation rows of %1. %2") : tr("On all rows of %1. %2"),
+             QFileInfo(review.sheet->path).fileName(),
+             summaryOf(assessment, review.scores, examplesNoun(TaskKind::Table))));
+    m_importance->setHeaders(
+        {tr("Shuffled column"), hasNumbers ? tr("RMSE added") : tr("Accuracy lost"), tr("Loss added"), {}});
+    m_importance->setRows(review.importance.size(), [columns = review.importance, hasNumbers](int i) {
+        const Importance& own = columns[i];
+        return QStringList{own.column, hasNumbers ? toText(own.score) : percentText(own.score),
+                           QString::number(own.loss, 'f', 3),
+                           toText(own.loss / std::max(1e-9, columns.first().loss))};
+    });
+    m_tabs->setTabVisible(RowMatrixTab, !hasNumbers);
+    m_tabs->setTabVisible(RowAnswersTab, hasNumbers);
+    hasNumbers ? m_plot->setAnswers(assessment.regression) : m_matrix->setEvaluation(assessment.evaluation);
+    m_matrix->setChosen({});
+    showRows(review.worstFirst,
+             tr("The rows that are most wrong come first. Select one to change it on the right."));
+}
+
+void RowReviewPage::showRows(const QList<int>& answers, const QString& title) {
+    const TableReview& review = *m_state.review();
+    const int target = bench().model.tableModel()->columnsIn(*review.sheet).last();
+    m_rowsTitle->setText(title);
+    m_shownRows.clear();
+    std::ranges::transform(answers, std::back_inserter(m_shownRows),
+                           [&](int i) { return review.assessment.items[i]; });
+    QStringList others = review.sheet->names;
+    const QString targetName = others.takeAt(target);
+    m_rows->setHeaders(QStringList{tr("Line"), targetName, tr("Answer")} + others);
+    m_rows->setRows(
+        answers.size(), [answers, target, sheet = review.sheet, assessment = review.assessment](int i) {
+            CsvRow row = sheet->rows[assessment.items[answers[i]]];
+            const QString truth = row.cells.takeAt(target);
+            return QStringList{toText(row.line), truth, assessment.answerText(answers[i])} + row.cells;
+        });
+    m_rowTable->selectRow(0);
+}
+
+} // namespace pupil::ui
