@@ -36,7 +36,7 @@ pupil_tests(pupil-core-tests HEADER_SET test MAIN support/core_main.cpp
 
 pupil_tests(pupil-run-tests HEADER_SET test MAIN support/core_main.cpp
     SUITES app/workers_test.cpp core/export/export_test.cpp core/metrics/scores_test.cpp core/records/diagnosis_test.cpp
-        core/runs/resume_test.cpp core/runs/runs_test.cpp core/vectors/layout_test.cpp
+        core/runs/resume_test.cpp core/runs/runs_test.cpp core/runs/tasks_test.cpp core/vectors/layout_test.cpp
     LINK opencv_dnn)
 set_property(SOURCE app/workers_test.cpp PROPERTY COMPILE_DEFINITIONS
     PUPIL_TWO_HOSTS="${CMAKE_CURRENT_SOURCE_DIR}/support/two_hosts.sh")
@@ -44,7 +44,7 @@ set_property(SOURCE app/workers_test.cpp PROPERTY COMPILE_DEFINITIONS
 pupil_tests(pupil-project-tests HEADER_SET test MAIN support/core_main.cpp
     SUITES core/dataset/copies_test.cpp core/features/embedding_test.cpp core/insight/health_test.cpp
         core/insight/suggestions_test.cpp core/labels/label_table_test.cpp core/project/edits_test.cpp
-        core/project/intake_test.cpp core/project/project_test.cpp
+        core/project/intake_test.cpp core/project/project_test.cpp core/tables/table_test.cpp
     LINK pupil_sql)
 
 pupil_tests(pupil-tensor-tests HEADER_SET torch MAIN support/core_main.cpp
@@ -65,8 +65,8 @@ if(PUPIL_BUILD_WINDOW)
     pupil_library(window_driver HEADER_SET window
         SOURCES support/window_driver.cpp PUBLIC pupil_ui pupil_test_support)
     pupil_tests(pupil-window-tests HEADER_SET window MAIN support/window_main.cpp
-        SUITES ui/devices_test.cpp ui/journey_test.cpp ui/kill_test.cpp ui/labelling_test.cpp ui/mouse_test.cpp
-            ui/review_test.cpp ui/window_test.cpp
+        SUITES ui/devices_test.cpp ui/journey_test.cpp ui/kill_test.cpp ui/kinds_test.cpp ui/labelling_test.cpp
+            ui/mouse_test.cpp ui/review_test.cpp ui/window_test.cpp
         LINK pupil_window_driver qcustomplot)
     pupil_program(pupil-bench-project HEADER_SET window SOURCES bench/project_main.cpp
         LINK pupil_window_driver pupil_sql)

@@ -1,6 +1,7 @@
 #include "core/models/layers.h"
 
 #include "core/base/error.h"
+#include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/models/operators.h"
 
@@ -9,8 +10,6 @@
 
 namespace pupil {
 namespace {
-
-
 
 Graph::Attributes window(int64_t side, int64_t stride) {
     return {{"kernel_shape", Graph::Numbers(2, side)},
@@ -150,7 +149,7 @@ public:
     explicit Dropout(double probability) : m_kept(1 - probability) {}
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        return pass.training ? input * chanceMask(input, m_kept, pass).to(input.scalar_type()) / m_kept : input;
+        return pass.training ? input * chanceMask(input, m_kept, 1 / m_kept, 0, pass) : input;
     }
     std::string describe(Graph& /*graph*/, const std::string& input) const override { return input; }
 
@@ -189,11 +188,21 @@ std::string constantIn(Graph& graph, const at::Tensor& tensor) {
     return name;
 }
 
-at::Tensor chanceMask(const at::Tensor& rows, double probability, const Pass& pass) {
-    const auto count = static_cast<int>(rows.size(0));
-    const Rows part = pass.rows.value_or(Rows{.count = count, .total = count});
-    return (at::rand({part.total, rows.size(1)}, pass.random).narrow(0, part.first, count) < probability)
-        .to(rows.device());
+/// LibTorch's generator would take a third of a small network's step, so it gives only a key for each row's
+/// own.
+at::Tensor chanceMask(const at::Tensor& rows, double probability, double chosen, double otherwise,
+                      const Pass& pass) {
+    const auto key = at::randint(int64_t{1} << 62, {}, pass.random, at::kLong).item<int64_t>();
+    const int first = pass.rows ? pass.rows->first : 0;
+    const std::array values{static_cast<float>(otherwise), static_cast<float>(chosen)};
+    const at::Tensor mask = at::empty(rows.sizes(), at::kFloat);
+    for (int64_t row = 0; row < rows.size(0); ++row) {
+        Random random{static_cast<std::uint64_t>(key), static_cast<std::uint64_t>(first + row)};
+        for (float& cell : std::span(mask.data_ptr<float>() + row * rows.size(1), rows.size(1))) {
+            cell = values[random.chance(probability) ? 1 : 0];
+        }
+    }
+    return mask.to(rows.options());
 }
 
 std::string Layer::describe(Graph& /*graph*/, const std::string& /*input*/) const {

@@ -59,8 +59,9 @@ public:
 
 /// Adds a copy of the tensor to the graph, and returns its name.
 std::string constantIn(Graph& graph, const at::Tensor& tensor);
-/// For each cell of a batch of rows, true with that probability.
-[[nodiscard]] at::Tensor chanceMask(const at::Tensor& rows, double probability, const Pass& pass);
+/// For each cell of a batch of rows, `chosen` with that probability and else `otherwise`.
+[[nodiscard]] at::Tensor chanceMask(const at::Tensor& rows, double probability, double chosen,
+                                    double otherwise, const Pass& pass);
 
 using LayerPointer = std::shared_ptr<Layer>;
 

@@ -16,13 +16,12 @@ std::string scalarIn(Graph& graph, double value) {
 class GeneralConvolution : public Layer {
 public:
     explicit GeneralConvolution(const ConvolutionShape& shape)
-        : m_shape(shape),
-          m_weight(register_parameter("weight",
-                                      at::empty({shape.transposed ? shape.in : shape.out,
-                                                 (shape.transposed ? shape.out : shape.in) / shape.groups,
-                                                 shape.kernel, shape.kernel},
-                                                {}, at::MemoryFormat::ChannelsLast)
-                                          .zero_())),
+        : m_shape(shape), m_weight(register_parameter(
+                              "weight", at::empty({shape.transposed ? shape.in : shape.out,
+                                                   (shape.transposed ? shape.out : shape.in) / shape.groups,
+                                                   shape.kernel, shape.kernel},
+                                                  {}, at::MemoryFormat::ChannelsLast)
+                                            .zero_())),
           m_bias(shape.withBias ? register_parameter("bias", at::zeros({shape.out})) : at::Tensor()) {}
 
     at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
@@ -64,12 +63,20 @@ public:
     }
     std::string describe(Graph& graph, const std::string& input) const override {
         if (m_kind == Activation::Gelu) {
-            const std::string error = graph.add("Erf", {graph.add("Div", {input, scalarIn(graph, std::numbers::sqrt2)})});
-            const std::string doubled = graph.add("Mul", {input, graph.add("Add", {error, scalarIn(graph, 1)})});
+            const std::string error =
+                graph.add("Erf", {graph.add("Div", {input, scalarIn(graph, std::numbers::sqrt2)})});
+            const std::string doubled =
+                graph.add("Mul", {input, graph.add("Add", {error, scalarIn(graph, 1)})});
             return graph.add("Mul", {doubled, scalarIn(graph, 0.5)});
         }
-        const std::string gate = graph.add("HardSigmoid", {input}, {{"alpha", 1.F / 6}, {"beta", 0.5F}});
-        return m_kind == Activation::HardSwish ? graph.add("Mul", {input, gate}) : gate;
+        if (m_kind == Activation::HardSwish) {
+            return graph.add(
+                "Mul", {input, graph.add("HardSigmoid", {input}, {{"alpha", 1.F / 6}, {"beta", 0.5F}})});
+        }
+        // Spelt out, because OpenCV 5.0 takes any product with a HardSigmoid for a HardSwish.
+        const std::string line =
+            graph.add("Add", {graph.add("Div", {input, scalarIn(graph, 6)}), scalarIn(graph, 0.5)});
+        return graph.add("Clip", {line, graph.constant({}, {0}), graph.constant({}, {1})});
     }
 
 private:
@@ -80,7 +87,9 @@ class Permutation : public Layer {
 public:
     explicit Permutation(std::vector<int64_t> order) : m_order(std::move(order)) {}
 
-    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override { return input.permute(m_order); }
+    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
+        return input.permute(m_order);
+    }
     std::string describe(Graph& graph, const std::string& input) const override {
         return graph.add("Transpose", {input}, {{"perm", m_order}});
     }
@@ -116,8 +125,9 @@ public:
           m_bias(register_parameter("bias", at::zeros({width}))), m_epsilon(epsilon), m_onMaps(onMaps) {}
 
     at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
-        const at::Tensor output = at::layer_norm(m_onMaps ? input.permute({0, 2, 3, 1}) : input, m_weight.sizes(),
-                                                 castFor(input, m_weight), castFor(input, m_bias), m_epsilon);
+        const at::Tensor output =
+            at::layer_norm(m_onMaps ? input.permute({0, 2, 3, 1}) : input, m_weight.sizes(),
+                           castFor(input, m_weight), castFor(input, m_bias), m_epsilon);
         return m_onMaps ? output.permute({0, 3, 1, 2}) : output;
     }
     std::string describe(Graph& graph, const std::string& input) const override {
@@ -127,8 +137,10 @@ public:
         const std::string rows = m_onMaps ? Permutation({0, 2, 3, 1}).describe(graph, input) : input;
         const std::string centred = graph.add("Sub", {rows, mean(rows)});
         const std::string variance = mean(graph.add("Mul", {centred, centred}));
-        const std::string spread = graph.add("Sqrt", {graph.add("Add", {variance, scalarIn(graph, m_epsilon)})});
-        const std::string scaled = graph.add("Mul", {graph.add("Div", {centred, spread}), constantIn(graph, m_weight)});
+        const std::string spread =
+            graph.add("Sqrt", {graph.add("Add", {variance, scalarIn(graph, m_epsilon)})});
+        const std::string scaled =
+            graph.add("Mul", {graph.add("Div", {centred, spread}), constantIn(graph, m_weight)});
         const std::string output = graph.add("Add", {scaled, constantIn(graph, m_bias)});
         return m_onMaps ? Permutation({0, 3, 1, 2}).describe(graph, output) : output;
     }

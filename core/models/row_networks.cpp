@@ -29,17 +29,20 @@ public:
         if (shape.numbers > 0) {
             m_edges = register_buffer("edges", at::zeros({shape.numbers, shape.bins + 1}));
         }
-        m_layers = register_module(
-            "layers", hiddenLayers(m_categories * width + shape.numbers * (shape.bins + 2), {256, 128}, shape.outputs));
+        m_layers =
+            register_module("layers", hiddenLayers(m_categories * width + shape.numbers * (shape.bins + 2),
+                                                   {128, 128}, shape.outputs));
     }
 
     at::Tensor forward(const at::Tensor& rows, const Pass& pass) override {
-        // Some cells are blanked in training, so that unknown and missing ones are learnt even where there are none.
-        const at::Tensor cells = pass.training ? rows.masked_fill(chanceMask(rows, 0.02, pass), qQNaN()) : rows;
+        // Some cells are blanked in training, so that unknown and missing ones are learnt even where there
+        // are none.
+        const at::Tensor cells = pass.training ? rows * chanceMask(rows, 0.02, qQNaN(), 1, pass) : rows;
         const at::Tensor filled = cells.nan_to_num(0);
         std::vector<at::Tensor> parts;
         if (m_embeddings.defined()) {
-            const at::Tensor positions = filled.slice(1, 0, m_categories).to(at::kLong) + m_offsets.to(rows.device());
+            const at::Tensor positions =
+                filled.slice(1, 0, m_categories).to(at::kLong) + m_offsets.to(rows.device());
             parts.push_back(at::embedding(m_embeddings, positions).flatten(1));
         }
         if (m_edges.defined()) {
@@ -69,13 +72,16 @@ private:
     std::shared_ptr<Sequence> m_layers;
 };
 
-/// An unknown user or item has zeros, which no training row changes, so the answer is the other's usual rating.
+/// An unknown user or item has zeros, which no training row changes, so the answer is the other's usual
+/// rating.
 class RatingsNetwork : public RowNetwork {
 public:
-    RatingsNetwork(Filter filter, int64_t factors, const std::array<QList<int>, 2>& counts) : m_factors(factors) {
+    RatingsNetwork(Filter filter, int64_t factors, const std::array<QList<int>, 2>& counts)
+        : m_factors(factors) {
         for (size_t side = 0; side < 2; ++side) {
             const QList<int> all = QList{1} + counts.at(side);
-            m_tables.at(side) = register_parameter(side == 0 ? "users" : "items", at::zeros({all.size(), factors + 1}));
+            m_tables.at(side) =
+                register_parameter(side == 0 ? "users" : "items", at::zeros({all.size(), factors + 1}));
             m_counts.at(side) = at::tensor(at::ArrayRef(all.constData(), all.size())).to(at::kFloat);
         }
         if (filter == Filter::Neural) {
@@ -83,7 +89,9 @@ public:
         }
     }
 
-    at::Tensor forward(const at::Tensor& rows, const Pass& pass) override { return forwardWithPenalty(rows, pass).first; }
+    at::Tensor forward(const at::Tensor& rows, const Pass& pass) override {
+        return forwardWithPenalty(rows, pass).first;
+    }
 
     std::pair<at::Tensor, at::Tensor> forwardWithPenalty(const at::Tensor& rows, const Pass& pass) override {
         constexpr double factorPull = 0.1;
@@ -93,15 +101,20 @@ public:
         at::Tensor penalty = sum;
         for (size_t side = 0; side < 2; ++side) {
             const at::Tensor positions = rows.select(1, static_cast<int64_t>(side)).to(at::kLong);
-            const auto parts = at::embedding(m_tables.at(side), positions).split_with_sizes({m_factors, 1}, 1);
+            const auto parts =
+                at::embedding(m_tables.at(side), positions).split_with_sizes({m_factors, 1}, 1);
             factors.at(side) = parts[0];
             sum = sum + parts[1];
-            const at::Tensor counts = m_counts.at(side).to(rows.device()).index_select(0, positions).unsqueeze(1);
-            penalty = penalty + factorPull * parts[0].square().sum() + priorRatings * (parts[1].square() / counts).sum();
+            const at::Tensor counts =
+                m_counts.at(side).to(rows.device()).index_select(0, positions).unsqueeze(1);
+            penalty = penalty + factorPull * parts[0].square().sum() +
+                      priorRatings * (parts[1].square() / counts).sum();
         }
         const at::Tensor products = factors[0] * factors[1];
         sum = sum + products.sum(1, true);
-        return {m_layers ? sum + m_layers->forward(at::cat({factors[0], factors[1], products}, 1), pass) : sum, penalty};
+        return {m_layers ? sum + m_layers->forward(at::cat({factors[0], factors[1], products}, 1), pass)
+                         : sum,
+                penalty};
     }
 
     void initialise(const at::Generator& random) override {

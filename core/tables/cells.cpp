@@ -15,7 +15,9 @@ constexpr double secondsPerDay = 86'400;
 constexpr int firstShortYear = 1950; ///< The year that "50" stands for.
 
 bool isAmong(const QString& cell, const QStringList& words) {
-    return cell.size() <= 9 && words.contains(cell, Qt::CaseInsensitive);
+    return std::ranges::any_of(words, [&](const QString& word) {
+        return word.size() == cell.size() && word.compare(cell, Qt::CaseInsensitive) == 0;
+    });
 }
 
 QDate dateOf(const QString& text, DateOrder order) {
@@ -46,15 +48,34 @@ QDate dateOf(const QString& text, DateOrder order) {
                                                                      : QDate(year, first, second);
 }
 
+/// All that a cell might be. Numbers and dates have two ways of being read.
+struct CellReadings {
+    using Ways = std::array<std::optional<double>, 2>;
+    bool isMissing = false;
+    bool isBlank = false;
+    Ways numbers;
+    Ways dates;
+};
+
+CellReadings readingsOf(const QString& cell) {
+    CellReadings readings{.isMissing = isMissing(cell), .isBlank = holdsNoQuantity(cell)};
+    readings.numbers[0] = parseNumber(cell, DecimalMark::Point);
+    readings.numbers[1] = cell.contains(u'.') || cell.contains(u',') ? parseNumber(cell, DecimalMark::Comma)
+                                                                     : readings.numbers[0];
+    if (readings.numbers == CellReadings::Ways()) {
+        readings.dates = {parseDate(cell, DateOrder::DayFirst), parseDate(cell, DateOrder::MonthFirst)};
+    }
+    return readings;
+}
+
 /// Returns either reading.
-std::optional<double> castVote(Vote& vote, int row, std::optional<double> first,
-                               std::optional<double> second) {
-    if (first.has_value() != second.has_value()) {
-        ++vote.only.at(first ? 0 : 1);
-    } else if (first != second && vote.doubtful < 0) {
+std::optional<double> castVote(Vote& vote, int row, const CellReadings::Ways& ways) {
+    if (ways[0].has_value() != ways[1].has_value()) {
+        ++vote.only.at(ways[0] ? 0 : 1);
+    } else if (ways[0] != ways[1] && vote.doubtful < 0) {
         vote.doubtful = row;
     }
-    return first ? first : second;
+    return ways[0] ? ways[0] : ways[1];
 }
 
 } // namespace
@@ -110,9 +131,11 @@ Survey surveyOf(const QList<CsvRow>& rows, int column) {
     Survey survey;
     QSet<QString> seen;
     std::optional<double> previous;
+    auto read = remembering(readingsOf);
     for (int row = 0; row < rows.size(); ++row) {
         const QString& cell = rows[row].cells[column];
-        if (isMissing(cell)) {
+        const CellReadings readings = read(cell);
+        if (readings.isMissing) {
             ++survey.missing;
             ++survey.blank;
             continue;
@@ -121,16 +144,14 @@ Survey surveyOf(const QList<CsvRow>& rows, int column) {
             survey.examples << cell;
         }
         seen << cell;
-        if (holdsNoQuantity(cell)) {
+        if (readings.isBlank) {
             ++survey.blank;
-        } else if (const auto number = castVote(survey.marks, row, parseNumber(cell, DecimalMark::Point),
-                                                parseNumber(cell, DecimalMark::Comma))) {
+        } else if (const auto number = castVote(survey.marks, row, readings.numbers)) {
             ++survey.numbers;
             survey.isWhole = survey.isWhole && *number == std::floor(*number);
             survey.rises = survey.rises && number > std::exchange(previous, number);
             survey.hasCodes = survey.hasCodes || (cell.size() > 2 && cell[0] == u'0' && cell[1].isDigit());
-        } else if (castVote(survey.orders, row, parseDate(cell, DateOrder::DayFirst),
-                            parseDate(cell, DateOrder::MonthFirst))) {
+        } else if (castVote(survey.orders, row, readings.dates)) {
             ++survey.dates;
         } else if (survey.firstText < 0) {
             survey.firstText = row;

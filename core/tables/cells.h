@@ -3,6 +3,8 @@
 #include "core/base/csv.h"
 #include "core/base/numbers.h"
 
+#include <QHash>
+
 namespace pupil {
 
 enum class DateOrder { DayFirst, MonthFirst };
@@ -20,6 +22,17 @@ inline constexpr std::array dateOrderChoices{
 /// Days since 1970, with the time of day as a fraction. A time zone is passed over.
 [[nodiscard]] std::optional<double> parseDate(const QString& text, DateOrder order);
 [[nodiscard]] QString dateText(double days);
+
+/// Calls `work` only once for each text, as long as there are not too many: most columns repeat themselves.
+[[nodiscard]] auto remembering(auto work) {
+    using Result = std::invoke_result_t<decltype(work), const QString&>;
+    return [work, known = QHash<QString, Result>()](const QString& cell) mutable -> Result {
+        if (const auto found = known.constFind(cell); found != known.cend()) {
+            return *found;
+        }
+        return known.size() < 4096 ? *known.insert(cell, work(cell)) : work(cell);
+    };
+}
 
 /// What some cells tell about two ways of reading them.
 struct Vote {

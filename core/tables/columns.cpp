@@ -103,17 +103,20 @@ DateOrder ColumnReader::orderOf(int column) const {
 ColumnValues ColumnReader::read(int column, ColumnKind kind) const {
     ColumnValues values;
     if (kind == ColumnKind::Category) {
+        auto category = remembering(categoryIn);
         for (const CsvRow& row : m_sheet.rows) {
-            values.texts << categoryIn(row.cells[column]);
+            values.texts << category(row.cells[column]);
         }
         return values;
     }
     const bool isDate = kind == ColumnKind::Date;
     const DecimalMark mark = isDate ? DecimalMark::Point : markOf(column);
     const DateOrder order = isDate ? orderOf(column) : DateOrder::DayFirst;
+    auto parse = remembering(
+        [=](const QString& cell) { return isDate ? parseDate(cell, order) : parseNumber(cell, mark); });
     for (int row = 0; row < m_sheet.rowCount(); ++row) {
         const QString& cell = m_sheet.rows[row].cells[column];
-        const std::optional<double> value = isDate ? parseDate(cell, order) : parseNumber(cell, mark);
+        const std::optional<double> value = parse(cell);
         if (!value && !holdsNoQuantity(cell)) {
             throw fault(column, row,
                         isDate ? tr("is not a date like the column's others.")

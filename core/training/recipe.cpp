@@ -160,7 +160,7 @@ Recipe recipeOf(const Habits& habits, const TrainingConfig& config, const DataFa
 
 Recipe tableRecipe(const TrainingConfig& config, const DataFacts& data) {
     return recipeOf(
-        {.batching = {64, 16, 512}, .efforts = {{{200, 2, 30}, {500, 4, 60}, {2000, 10, 150}}}, .rate = 3e-3},
+        {.batching = {64, 16, 512}, .efforts = {{{200, 2, 30}, {400, 4, 60}, {2000, 10, 150}}}, .rate = 3e-3},
         config, data);
 }
 

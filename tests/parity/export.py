@@ -1,6 +1,6 @@
 """Runs exported models in ONNX Runtime and in timm, and the printed lines as they are.
 
-With no folder, every architecture is trained briefly on drawn pictures. With a folder, a Quick
+With no folder, every family is trained briefly on drawn pictures. With a folder, a Quick
 model is trained on it for each resize rule; flags that this script does not know go to
 `pupil-cli train`.
 """
@@ -58,7 +58,7 @@ class Check:
         session = onnxruntime.InferenceSession(exported["path"])
         pixels = np.array([Image.open(path) for path in answers], np.float32) / 255
         theirs = session.run(None, {"pictures": pixels.transpose(0, 3, 1, 2)})[0]
-        ours = [list(answer["probabilities"].values()) for answer in answers.values()]
+        ours = [list(a["probabilities"].values()) or [a["value"]] for a in answers.values()]
         for name, difference in (
             ("ONNX Runtime", abs(theirs - ours).max()),
             ("OpenCV DNN, on export", exported["max_difference"]),
@@ -85,9 +85,11 @@ class Check:
         rows = [line.split("\t") for line in output.splitlines()]
         same = 0
         for row, answer in zip(rows, answers.values(), strict=True):
-            same += [cell for cell in row[1:] if cell in answer["probabilities"]] == answer[
-                "labels"
-            ]
+            if "value" in answer:
+                same += abs(float(row[1]) - answer["value"]) <= 10 * TOLERANCE
+            else:
+                named = [cell for cell in row[1:] if cell in answer["probabilities"]]
+                same += named == answer["labels"]
         share = same / len(rows)
         self.report(what, f"Pupil's answer on {same} of {len(rows)} ({share:.1%})", share >= least)
 
@@ -106,9 +108,11 @@ def check_architectures(check: Check) -> None:
         ("resnet18", "plain", "squish", []),
         ("resnet18", "concat", "crop", several),
         ("resnet34", "plain", "pad", several),
-        ("resnet34", "concat", "squish", []),
-        ("resnet50", "plain", "crop", []),
         ("resnet50", "concat", "pad", []),
+        ("mobilenetv3-large", "concat", "squish", []),
+        ("convnext-tiny", "concat", "crop", []),
+        ("vit-small", "plain", "squish", several),
+        ("dinov2-small", "concat", "pad", []),
     ):
         print(f"{model}, {head} head, {rule}{', several labels' if flags else ''}")
         check.train(*common, "--model", model, "--head", head, "--resize", rule, *flags)
@@ -125,8 +129,17 @@ def check_architectures(check: Check) -> None:
                 "Python lines, batch of 3", check.python(fixed["python"]), answers, 1
             )
             check.compare_lines("C++ lines, batch of 3", check.cpp(fixed["cpp"]), answers, 1)
+        if model not in ("resnet34", "resnet50"):
             lines = check.export("safetensors", *scaled)["python"]
             check.compare_lines("timm lines", check.python(lines), answers, 1)
+    print("resnet18, for a number")
+    check.train(*common, "--label-name-regex", r"(\d+)", "--label-number")
+    answers, exported = check.predict(data), check.export("onnx")
+    check.compare_runtime(exported, answers)
+    check.compare_lines("Python lines", check.python(exported["python"]), answers, 1)
+    check.compare_lines("C++ lines", check.cpp(exported["cpp"]), answers, 1)
+    lines = check.export("safetensors")["python"]
+    check.compare_lines("timm lines", check.python(lines), answers, 1)
 
 
 def check_photos(check: Check, folder: Path, flags: list[str]) -> None:

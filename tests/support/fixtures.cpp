@@ -1,6 +1,7 @@
 #include "tests/support/fixtures.h"
 
 #include "core/base/files.h"
+#include "core/base/random.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/sketch.h"
 #include "core/tasks/images/classifier.h"
@@ -190,6 +191,31 @@ QByteArray zipOf(const QList<std::pair<QString, QByteArray>>& files) {
     }
     zip_close(archive);
     return readFile(folder.filePath("a.zip"), 1 << 30);
+}
+
+QByteArray doseTable(int rows) {
+    Random random{1};
+    QString text = "dose,colour,noise,price,verdict\n";
+    for (int i = 0; i < rows; ++i) {
+        const double dose = random.below(100) / 10.0;
+        const bool isRed = random.chance(0.5);
+        text += fill("%1,%2,%3,%4,%5\n", dose, isRed ? "red" : "blue", random.unit(),
+                     qRound(100 * dose) + (isRed ? 500 : 0), dose > 5 ? "high" : "low");
+    }
+    return text.toUtf8();
+}
+
+QByteArray tasteTable() {
+    QString text = "user,item,rating\n";
+    for (int user = 0; user < 40; ++user) {
+        for (int item = 0; item < 20; ++item) {
+            if ((user / 2 + item / 2) % 4 != 3) {
+                text +=
+                    fill("u%1,i%2,%3\n", user, item, (user % 2 == item % 2 ? 4 : 2) + (item == 0 ? 1 : 0));
+            }
+        }
+    }
+    return text.toUtf8();
 }
 
 TrainingConfig quickConfig() {

@@ -50,6 +50,13 @@ void writeHugeTiff(const QString& path);
                                double spread, int width = 32);
 [[nodiscard]] QByteArray zipOf(const QList<std::pair<QString, QByteArray>>& files);
 
+/// Columns dose, colour, noise, price and verdict. The price is 100 x the dose, and 500 more for red. The
+/// verdict is "high" if the dose is over 5, and else "low".
+[[nodiscard]] QByteArray doseTable(int rows);
+/// Users u0 to u39 and items i0 to i19. Even users give even items 4 and odd ones 2, and odd users the other
+/// way round. Everyone gives i0 one more. Each user has left out some items.
+[[nodiscard]] QByteArray tasteTable();
+
 /// From scratch, on tiny pictures, for a few steps.
 [[nodiscard]] TrainingConfig quickConfig();
 

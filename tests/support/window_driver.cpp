@@ -141,11 +141,11 @@ void WindowDriver::settle() const {
     const auto isQuiet = [this] {
         const auto runners = window.findChildren<JobRunner*>() + bench.assistant.findChildren<JobRunner*>() +
                              bench.findChildren<JobRunner*>() + bench.model.findChildren<JobRunner*>() +
-                             bench.devices.findChildren<JobRunner*>();
+                             bench.devices.findChildren<JobRunner*>() +
+                             bench.tableReview.findChildren<JobRunner*>();
         return !bench.data.isBusy() && !bench.data.isSaving() && !bench.exporter.isRunning() &&
-               !bench.table.isBusy() && !bench.table.isSaving() &&
-               !bench.tableReview.reviewer().isRunning() && !bench.review.isBusy() && !bench.runs.isBusy() &&
-               std::ranges::none_of(runners, &JobRunner::isRunning);
+               !bench.table.isBusy() && !bench.table.isSaving() && !bench.review.isBusy() &&
+               !bench.runs.isBusy() && std::ranges::none_of(runners, &JobRunner::isRunning);
     };
     require(QTest::qWaitFor(isQuiet, patience), "The background work did not end");
 }

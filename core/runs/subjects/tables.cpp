@@ -42,8 +42,7 @@ public:
         if (own == nullptr || own->card().fingerprint != fingerprint()) {
             throw foreignModel();
         }
-        return {.assessment = own->assess(own->encode(*m_data->sheet, m_data->choices.notation),
-                                          m_data->truths, m_data->validation, job)};
+        return {.assessment = own->assess(m_data->inputs, m_data->truths, m_data->validation, job)};
     }
 
 private:

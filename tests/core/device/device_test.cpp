@@ -1,6 +1,6 @@
 #include "core/device/drivers.h"
 #include "core/device/findings.h"
-#include "core/runs/setup.h"
+#include "core/runs/subjects/pictures.h"
 #include "core/training/profile.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"

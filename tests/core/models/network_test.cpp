@@ -29,6 +29,70 @@ private Q_SLOTS:
         QTEST(stages[stages.size() - 3].output, "features");
     }
 
+    void everyBackboneLearnsAtItsOwnRatesAndFreezes_data() {
+        QTest::addColumn<QString>("key");
+        for (const Backbone& backbone : backbones()) {
+            QTest::newRow(backbone.key) << backbone.key;
+        }
+    }
+    void everyBackboneLearnsAtItsOwnRatesAndFreezes() {
+        QFETCH(const QString, key);
+        const Backbone& backbone = backboneNamed(key);
+        QCOMPARE(&backboneNamed(backbone.timmName), &backbone);
+        Network network({.backbone = key, .head = Head::Plain, .outputs = 3});
+        const auto groups = network.parameterGroups();
+        QCOMPARE(groups.size(), 3);
+        qint64 inBody = 0;
+        for (const at::Tensor& parameter : groups[0]) {
+            inBody += parameter.numel();
+        }
+        QCOMPARE_GT(inBody, 0);
+        for (const at::Tensor& parameter : groups[1]) {
+            inBody += parameter.numel();
+        }
+        QCOMPARE(inBody, backbone.parameters);
+
+        network.randomise(1);
+        network.setFrozen(true);
+        // At a size that is no multiple of a patch, nor of a stride.
+        const at::Tensor logits = network.forward(at::randn({2, 3, 37, 37}), {.training = true});
+        logits.square().sum().backward();
+        const std::vector<std::string> head = network.outputNames();
+        for (const auto& [name, tensor] : network.state()) {
+            const bool learns = tensor.requires_grad();
+            QVERIFY2(learns == tensor.grad().defined(), name.c_str());
+            QVERIFY2(tensor.dim() == 1 || learns == std::ranges::contains(head, name), name.c_str());
+        }
+    }
+
+    void aTransformerSeesItsLastRowAndColumn() {
+        Network network({.backbone = "dinov2-small", .head = Head::Plain});
+        network.randomise(1);
+        const at::Tensor picture = at::zeros({1, 3, 30, 30});
+        const at::Tensor before = network.forward(picture, {});
+        picture.select(3, 29).select(2, 29).fill_(9);
+        QVERIFY(!network.forward(picture, {}).allclose(before));
+    }
+
+    void weightsUnderThePublishersNamesAreTranslated() {
+        Network source({.backbone = "dinov2-small", .head = Head::Plain});
+        source.randomise(1);
+        TensorMap theirs = source.state();
+        const at::Tensor joined = theirs.extract("blocks.3.attn.qkv.weight").mapped().detach();
+        for (int64_t i = 0; const char* part : {"query", "key", "value"}) {
+            theirs[std::string("encoder.layer.3.attention.attention.") + part + ".weight"] =
+                joined.narrow(0, 384 * i++, 384);
+        }
+        theirs["embeddings.position_embeddings"] = theirs.extract("pos_embed").mapped();
+        theirs["embeddings.mask_token"] = at::zeros({1, 384});
+        Network loaded({.backbone = "dinov2-small"});
+        loaded.loadBody(theirs);
+        QVERIFY(loaded.state().at("blocks.3.attn.qkv.weight").equal(joined));
+        QVERIFY(loaded.state().at("pos_embed").equal(source.state().at("pos_embed")));
+        theirs.erase("encoder.layer.3.attention.attention.key.weight");
+        VERIFY_CONTAINS(errorOf([&] { loaded.loadBody(theirs); }), "\"blocks.3.attn.qkv.weight\" is missing");
+    }
+
     void theConcatHeadPoolsMaximumFirstAndHasNoLinearBias() {
         const Network network({.outputs = 3});
         const at::Tensor map = at::tensor({1.F, 2.F, 3.F, 6.F}).view({1, 1, 2, 2});

@@ -137,8 +137,8 @@ private Q_SLOTS:
         const auto oddsOfRare = [&](bool balance) {
             TrainingConfig config = m_quick;
             config.balance = balance;
-            const auto chances = train(folder.dataset(), config)
-                                     .classifier.predict({folder.filePath("rare/1.png")}, m_job)
+            const auto chances = std::get<Classifier>(train(folder.dataset(), config).model)
+                                     .predict({folder.filePath("rare/1.png")}, m_job)
                                      .answers[0]
                                      .probabilities;
             return chances[1] / chances[0];
@@ -182,7 +182,7 @@ private Q_SLOTS:
         TrainingConfig config = quickConfig();
         config.precision = Precision::Bf16;
         if (deviceKinds().first().precisions.contains(Precision::Bf16)) {
-            QCOMPARE(train(m_colours.dataset(), config).precision, Precision::Bf16);
+            QCOMPARE(train(m_colours.dataset(), config).config.precision, Precision::Bf16);
         } else {
             VERIFY_CONTAINS(errorOf([&] { train(m_colours.dataset(), config); }), "has no bf16");
         }

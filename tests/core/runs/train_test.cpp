@@ -134,10 +134,11 @@ private Q_SLOTS:
         TrainingConfig config = quickConfig();
         config.size = largestSize;
         config.batchSize = batchLimit;
-        const Setup setup = setUp(datasetOf(numbered("a/%1.jpg", 10'000) << "b/1.jpg"), config, m_job);
+        const Setup setup =
+            setUp(subjectOf(datasetOf(numbered("a/%1.jpg", 10'000) << "b/1.jpg")), config, m_job);
         VERIFY_CONTAINS(setup.warnings.join(u' '), "8001 pictures of size 2048 at a time need about");
         QCOMPARE_LT(setup.config.microBatch.value_or(8001), 8001);
-        QCOMPARE(setUp(setup.dataset, setup.config, m_job).config, setup.config);
+        QCOMPARE(setUp(setup.subject, setup.config, m_job).config, setup.config);
     }
 
     void aPictureThatVanishesIsNamed() {
@@ -202,8 +203,9 @@ private Q_SLOTS:
             config.rate = {.low = 3e-3, .high = 3e-3};
             config.balance = balance;
             double sum = 0;
-            for (const Prediction& answer :
-                 train(folder.dataset(), config).classifier.predict({folder.path()}, m_job).answers) {
+            for (const Prediction& answer : std::get<Classifier>(train(folder.dataset(), config).model)
+                                                .predict({folder.path()}, m_job)
+                                                .answers) {
                 sum += answer.probabilities[1];
             }
             return sum / 50;
