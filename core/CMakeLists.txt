@@ -48,8 +48,8 @@ pupil_library(labels HEADER_SET core
     PUBLIC pupil_dataset)
 
 pupil_library(tables HEADER_SET core
-    SOURCES tables/cells.cpp tables/choices.cpp tables/columns.cpp tables/encoder.cpp tables/sheet.cpp
-        tables/table_data.cpp tables/table_project.cpp
+    SOURCES tables/cells.cpp tables/choices.cpp tables/columns.cpp tables/encoder.cpp tables/header_row.cpp
+        tables/sheet.cpp tables/table_data.cpp tables/table_project.cpp
     PUBLIC pupil_dataset opencv_core)
 
 pupil_library(project HEADER_SET core

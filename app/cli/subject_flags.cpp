@@ -51,7 +51,8 @@ bool meansTable(const QString& path, std::optional<TaskKind> task) {
     const bool isTable =
         task && readsRows(*task) ? !QFileInfo(path).isDir() && !isProjectFile(path) : isTableFile(path);
     if (task && isTable != readsRows(*task)) {
-        throw Error(fill(tr("This is not what Pupil needs for %1."), titleOf(taskChoices, *task)),
+        throw Error(isTable ? tr("This is a table, and the task needs pictures.")
+                            : tr("This is not a table."),
                     isTable ? tr("Name a folder of pictures or a project.") : tr("Name a CSV file."))
             .about(path);
     }
@@ -70,31 +71,42 @@ TablePointer loadTable(const DataFlags& data, TableChoices choices, Console& con
     return makeTableData(readSheet(data.path, console.job()), choices, console.job());
 }
 
-SubjectFlags::Chosen SubjectFlags::choose(Data::Use use, Console& console) const {
-    Chosen chosen{.config = settings->config()};
-    TrainingConfig& config = chosen.config;
-    const bool isNamed = settings->settings.contains("task") || config.task != TaskKind::Images;
-    const std::optional<TaskKind> task = isNamed ? std::optional(config.task) : std::nullopt;
-    if (meansTable(data->path, task)) {
-        TableChoices choices = *table;
-        choices.task = task;
-        choices.seed = config.seed = data->seed.value_or(config.seed);
-        const TablePointer rows = loadTable(*data, choices, console);
-        if (rows->task() == TaskKind::Table && choices.target.isEmpty()) {
-            throw Error(tr("No column is named to predict."),
-                        fill(tr("Give --target one of %1."), quotedList(rows->sheet->names)))
-                .about(data->path);
-        }
-        chosen.subject = subjectOf(rows);
-    } else if (*table != TableChoices()) {
+SubjectFlags::Chosen SubjectFlags::choosePictures(Data::Use use, Console& console) const {
+    if (*table != TableChoices()) {
         throw Error(tr("--target and the other flags for tables need a CSV file."),
                     tr("To label pictures from a table, use --label-table."))
             .about(data->path);
-    } else {
-        chosen.pictures = std::make_unique<Data>(*data, use, console);
-        config = settings->config(*chosen.pictures);
-        chosen.subject = subjectOf(chosen.pictures->loadFor(config), config.task);
     }
+    auto pictures = std::make_unique<Data>(*data, use, console);
+    const TrainingConfig config = settings->config(*pictures);
+    std::ignore = meansTable(data->path, config.task);
+    const SubjectPointer subject = subjectOf(pictures->loadFor(config), config.task);
+    return {.subject = subject, .config = config, .pictures = std::move(pictures)};
+}
+
+SubjectFlags::Chosen SubjectFlags::chooseTable(Console& console) const {
+    TrainingConfig config = settings->config();
+    TableChoices choices = *table;
+    if (settings->settings.contains("task") || config.task != TaskKind::Images) {
+        choices.task = config.task;
+        std::ignore = meansTable(data->path, config.task);
+    }
+    choices.seed = config.seed = data->seed.value_or(config.seed);
+    const TablePointer rows = loadTable(*data, choices, console);
+    if (rows->task() == TaskKind::Table && choices.target.isEmpty()) {
+        throw Error(tr("No column is named to predict."),
+                    fill(tr("Give --target one of %1."), quotedList(rows->sheet->names)))
+            .about(data->path);
+    }
+    return {.subject = subjectOf(rows), .config = config};
+}
+
+SubjectFlags::Chosen SubjectFlags::choose(Data::Use use, Console& console) const {
+    const bool namesRows = settings->settings.contains("task") &&
+                           readsRows(withJson({}, {{"task", settings->settings.value("task")}}).task);
+    Chosen chosen = meansTable(data->path, namesRows ? std::optional(TaskKind::Table) : std::nullopt)
+                        ? chooseTable(console)
+                        : choosePictures(use, console);
     for (const QString& key : settings->settings.keys()) {
         if (!appliesTo(key, chosen.subject->task())) {
             Console::warn({fill(tr("--%1 has no effect on %2."), QString(key).replace(u'_', u'-'),

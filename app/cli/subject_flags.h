@@ -29,6 +29,10 @@ struct SubjectFlags {
     std::shared_ptr<DataFlags> data;
     std::shared_ptr<TableChoices> table;
     std::shared_ptr<ConfigFlags> settings;
+
+private:
+    [[nodiscard]] Chosen choosePictures(Data::Use use, Console& console) const;
+    [[nodiscard]] Chosen chooseTable(Console& console) const;
 };
 
 } // namespace pupil::cli

@@ -98,6 +98,12 @@ bool holdsNoQuantity(const QString& cell) {
     return isMissing(cell) || isAmong(cell, words);
 }
 
+std::optional<double> anyNumberIn(const QString& cell) {
+    return parseNumber(cell, DecimalMark::Point).or_else([&] {
+        return parseNumber(cell, DecimalMark::Comma);
+    });
+}
+
 std::optional<double> parseDate(const QString& text, DateOrder order) {
     static const QRegularExpression parts(
         R"(^(.{3,18}?\d)(?:(?:T|,? +)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? *(?:([ap])m)? *(?:Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$)",

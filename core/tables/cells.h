@@ -19,6 +19,8 @@ inline constexpr std::array dateOrderChoices{
 /// Also for words such as "none", which among categories may be one of them.
 [[nodiscard]] bool holdsNoQuantity(const QString& cell);
 
+[[nodiscard]] std::optional<double> anyNumberIn(const QString& cell); ///< With either decimal mark.
+
 /// Days since 1970, with the time of day as a fraction. A time zone is passed over.
 [[nodiscard]] std::optional<double> parseDate(const QString& text, DateOrder order);
 [[nodiscard]] QString dateText(double days);

@@ -68,6 +68,21 @@ Feature numberFeature(int field, const ColumnValues& column, std::span<const int
 
 } // namespace
 
+CategoryIndex::CategoryIndex(const QStringList& names) {
+    for (int i = 0; i < names.size(); ++i) {
+        m_exact[names[i]] = i;
+        if (const auto [earlier, isNew] = m_folded.tryInsert(names[i].toCaseFolded(), i); !isNew) {
+            m_twins = m_twins.isEmpty() ? QStringList{names[*earlier], names[i]} : m_twins;
+            *earlier = -1;
+        }
+    }
+}
+
+int CategoryIndex::find(const QString& name) const {
+    const auto exact = m_exact.constFind(name);
+    return exact != m_exact.cend() ? *exact : m_folded.value(name.toCaseFolded(), -1);
+}
+
 int Encoder::categoryCount() const {
     return static_cast<int>(std::ranges::find(features, Part::Number, &Feature::part) - features.begin());
 }
@@ -79,15 +94,12 @@ cv::Mat Encoder::encode(const QList<ColumnValues>& columns) const {
     for (int i = 0; i < rows.cols; ++i) {
         const Feature& feature = features[i];
         const ColumnValues& column = columns[feature.field];
-        QHash<QString, int> positions;
-        for (const QString& name : feature.categories) {
-            positions.insert(name, static_cast<int>(positions.size()) + 1);
-        }
+        const CategoryIndex categories(feature.categories);
         for (int row = 0; row < rows.rows; ++row) {
             rows(row, i) =
                 static_cast<float>(feature.part == Part::Number
                                        ? std::clamp(feature.scale.standard(column.numbers[row]), -1e9, 1e9)
-                                       : positions.value(categoryAt(column, feature.part, row)));
+                                       : categories.find(categoryAt(column, feature.part, row)) + 1);
         }
     }
     return rows;

@@ -10,6 +10,21 @@
 
 namespace pupil {
 
+/// Finds a category by its name, or else by its letters alone if only one has those.
+class CategoryIndex {
+public:
+    explicit CategoryIndex(const QStringList& names);
+    [[nodiscard]] int find(const QString& name) const; ///< -1 if there is none.
+    [[nodiscard]] const QStringList& twins() const {
+        return m_twins;
+    } ///< Two that differ only in letter case, if any.
+
+private:
+    QHash<QString, int> m_exact;
+    QHash<QString, int> m_folded;
+    QStringList m_twins;
+};
+
 /// A column that a model reads.
 struct Field {
     QString name;

@@ -1,69 +1,31 @@
 #include "core/tables/sheet.h"
 
+#include "core/tables/header_row.h"
+
 #include <QFileInfo>
-#include <QMap>
-#include <QSet>
 
 namespace pupil {
 namespace {
 
-constexpr qsizetype rowsSampled = 200;
-
-qsizetype filledCells(const CsvRow& row) {
-    return row.cells.size() - row.cells.count(QString());
-}
-
-/// How many of the first rows have the commonest number of cells, and that number. One cell is no table.
-std::pair<qsizetype, qsizetype> usualWidth(const QList<CsvRow>& rows) {
-    QMap<qsizetype, qsizetype> counts;
-    std::pair<qsizetype, qsizetype> usual;
-    for (const CsvRow& row : rows.first(std::min(rows.size(), rowsSampled))) {
-        if (const qsizetype width = row.cells.size(); width > 1) {
-            usual = std::max(usual, {++counts[width], width});
-        }
+void requireWithinLimits(qsizetype columns, qsizetype rows) {
+    if (columns > columnLimit || columns * rows > tableCellLimit) {
+        throw Error(
+            fill(tr("The table has %1 columns and %2 rows, over the limit of %3 columns or of %4 cells."),
+                 columns, rows, columnLimit, tableCellLimit),
+            tr("Delete those that are not needed."));
     }
-    return usual;
 }
 
-/// The one that cuts most rows alike. Commas lose a tie, because they also stand in numbers and in text.
-char separatorOf(const QString& text) {
-    char best = ',';
-    qsizetype most = 0;
-    for (const char separator : csvSeparators) {
-        try {
-            const QList<CsvRow> rows = text.contains(QLatin1Char(separator))
-                                           ? parseCsv(text, separator, rowsSampled)
-                                           : QList<CsvRow>();
-            if (const qsizetype alike = usualWidth(rows).first; alike > 0 && alike >= most) {
-                best = separator;
-                most = alike;
-            }
-        } catch (const Error&) {
-            best =
-                most == 0 ? separator : best; // quotes that make no sense with one separator may with another
+/// A spreadsheet pads notes below a table to its width.
+void unpadLastNotes(QList<CsvRow>& rows) {
+    for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
+        const QStringList& cells = row->cells;
+        if (cells.size() == 2 || !cells.sliced(1).join(QString()).isEmpty() ||
+            !cells.first().contains(u' ')) {
+            return;
         }
+        row->cells.resize(1);
     }
-    return best;
-}
-
-/// A title or a note fills less than half of its row, or only the first cell.
-bool isHeading(const CsvRow& row, qsizetype width) {
-    const qsizetype filled = filledCells(row);
-    return 2 * filled >= width && (filled > 1 || row.cells.first().isEmpty()) &&
-           !row.cells.first().startsWith("# ");
-}
-
-/// A header has no numbers, or has words where the row below has numbers.
-bool looksLikeData(const CsvRow& row, const CsvRow& next) {
-    const auto isNumber = [](const QString& cell) {
-        return parseNumber(cell, DecimalMark::Point) || parseNumber(cell, DecimalMark::Comma);
-    };
-    for (qsizetype i = 0; i < row.cells.size(); ++i) {
-        if (isNumber(next.cells.value(i)) && !isNumber(row.cells[i]) && !holdsNoQuantity(row.cells[i])) {
-            return false;
-        }
-    }
-    return std::ranges::any_of(row.cells, isNumber);
 }
 
 QStringList uniqueNames(const QStringList& header) {
@@ -84,6 +46,7 @@ void takeRows(Sheet& sheet, QList<CsvRow> rows, const QStringList& header) {
     const qsizetype width = sheet.names.size();
     QList<int> notes;
     QList<int> cutShort;
+    unpadLastNotes(rows);
     for (CsvRow& row : rows) {
         if (row.cells == header) {
             continue; // where files were joined
@@ -152,23 +115,13 @@ SheetPointer readSheet(const QString& path, Job& job) try {
         throw Error(tr("The table is empty."),
                     tr("Choose a CSV file with a row of column names, and rows below it."));
     }
-    const qsizetype width = usualWidth(rows).second;
-    if (width > columnLimit) {
-        throw Error(fill(tr("The table has %1 columns, over the limit of %2."), width, columnLimit),
-                    tr("Delete those that are not needed."));
-    }
-    // Of the rows that could be the header, one that is as wide as the table comes before a title with commas
-    // in it.
-    const auto isFull = [&](const CsvRow& row) { return row.cells.size() >= width && isHeading(row, width); };
-    auto first = std::ranges::find_if(rows, isFull);
-    if (first != rows.end() && first != rows.begin() && first + 1 != rows.end() &&
-        looksLikeData(first[0], first[1]) && isHeading(first[-1], width)) {
-        --first; // every row ends in a separator, or has a cell too many
-    }
-    rows.erase(rows.begin(), first == rows.end() ? rows.begin() : first);
-    const bool hasHeader = !looksLikeData(rows.first(), rows.value(1, rows.first()));
+
+    const auto [first, hasHeader, width] = startOf(rows);
+    rows.remove(0, first);
     const QStringList header = hasHeader ? rows.takeFirst().cells : QStringList();
-    sheet->names = uniqueNames(hasHeader ? header : QStringList(width));
+    const QStringList names = hasHeader ? header : QStringList(std::max<qsizetype>(1, width));
+    requireWithinLimits(names.size(), rows.size());
+    sheet->names = uniqueNames(names);
     if (!hasHeader) {
         sheet->warnings << tr(
             "The table has no row of names, so its columns are called \"Column 1\", \"Column 2\" and so on.");

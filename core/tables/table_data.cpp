@@ -138,6 +138,22 @@ QStringList doubtsAbout(const Sheet& sheet, const TableChoices& given, const Tab
     return warnings;
 }
 
+QStringList warningsOfTwins(const TableData& data) {
+    QStringList warnings;
+    const auto check = [&](const QString& column, const QStringList& categories) {
+        if (const CategoryIndex index(categories); !index.twins().isEmpty()) {
+            warnings << fill(tr("In column \"%1\", values that differ only in letter case count as "
+                                "different, such as %2."),
+                             column, quotedList(index.twins()));
+        }
+    };
+    check(data.choices.target, data.target.classes);
+    for (const Feature& feature : data.encoder.features) {
+        check(data.encoder.fields[feature.field].name, feature.categories);
+    }
+    return warnings;
+}
+
 TablePointer prepareTable(const SheetPointer& sheet, const TableChoices& given, Job& job) {
     if (!(given.validShare > 0 &&
           given.validShare < 1)) { // NOLINT(readability-simplify-boolean-expr): it may be NaN
@@ -185,6 +201,7 @@ TablePointer prepareTable(const SheetPointer& sheet, const TableChoices& given, 
     data->encoder = fitEncoder(fields, columns, data->training,
                                rates ? CategoryRule{.most = sheet->rowCount()}
                                      : CategoryRule{.leastCount = 2, .most = 10'000});
+    data->warnings << warningsOfTwins(*data);
     data->inputs = data->encoder.encode(columns);
     data->fingerprint = fingerprintOfRows(*data, columns);
     return data;
@@ -198,13 +215,12 @@ double Target::numberFor(float output) const {
 }
 
 std::vector<double> Target::truthsOf(const ColumnValues& column) const {
-    QHash<QString, double> positions;
-    for (const QString& name : classes) {
-        positions.insert(name, static_cast<double>(positions.size()));
-    }
+    const CategoryIndex index(classes);
     std::vector<double> truths = column.numbers;
-    std::ranges::transform(column.texts, std::back_inserter(truths),
-                           [&](const QString& text) { return positions.value(text, qQNaN()); });
+    for (const QString& text : column.texts) {
+        const int position = index.find(text);
+        truths.push_back(position < 0 ? qQNaN() : position);
+    }
     return truths;
 }
 

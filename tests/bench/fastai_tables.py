@@ -1,4 +1,4 @@
-"""fastai's side of tables.py: the recipes of its quick start for tables and its ratings tutorial.
+"""fastai's side of tables.py: tabular_learner and collab_learner, each trained with one cycle.
 
 It is timed from reading the file to the last validation, without Python's start and the imports.
 """

@@ -77,6 +77,12 @@ TrainPage::TrainPage(Workbench& bench)
         m_success->say({});
         refresh();
     });
+    connect(&bench, &Workbench::recipeChanged, this, [this, &bench, shown = bench.task()]() mutable {
+        if (std::exchange(shown, bench.task()) != bench.task()) {
+            m_success->say({});
+            refresh();
+        }
+    });
     connect(m_settings, &SettingsPanel::validityChanged, this, &TrainPage::refresh);
     connectButtons();
     refresh();

@@ -12,6 +12,7 @@ public:
     using FolderSubject::FolderSubject;
 
     [[nodiscard]] TaskKind task() const override { return TaskKind::Generate; }
+    void fit(qint64 bytes, Setup& setup) const override { fitInto(bytes, setup, /*bytesPerPixel=*/600); }
 
     [[nodiscard]] Setup plan(TrainingConfig config) const override {
         Readiness readiness = checkReadinessToGenerate(dataset());

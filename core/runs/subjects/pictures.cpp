@@ -119,12 +119,13 @@ DataFacts factsOf(const Dataset& dataset) {
     return {.trainingCount = dataset.count(Split::Train), .typicalSide = *median};
 }
 
-void fitInto(qint64 bytes, Setup& setup) {
+void fitInto(qint64 bytes, Setup& setup, std::optional<int> bytesPerPixel) {
     TrainingConfig& config = setup.config;
     const Backbone& backbone = backboneOf(config);
     // The program, and the weights with their gradients, their two moments and the best epoch's copy.
     const qint64 besidesPictures = (qint64{687} << 20) + 20 * backbone.parameters;
-    const qint64 perPicture = qint64{backbone.trainingBytesPerPixel} * setup.recipe.size * setup.recipe.size;
+    const qint64 perPicture = qint64{bytesPerPixel.value_or(backbone.trainingBytesPerPixel)} *
+                              setup.recipe.size * setup.recipe.size;
     const int share = ceilDivide(setup.recipe.batchSize, config.workers);
     const int wanted = std::min(share, config.microBatch.value_or(share));
     const qint64 fitting = (bytes - besidesPictures) / perPicture;

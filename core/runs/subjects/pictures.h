@@ -26,7 +26,8 @@ private:
 
 /// Splits the batches if they would not fit the memory of each worker, and says so. A card that runs out of
 /// memory throws, but the system kills a process that fills its main memory.
-void fitInto(qint64 bytes, Setup& setup);
+/// By default a pixel takes what it does in the config's backbone.
+void fitInto(qint64 bytes, Setup& setup, std::optional<int> bytesPerPixel = {});
 
 /// `config` for training on from a model: unfrozen, with its shape, and with epochs and rate left open.
 [[nodiscard]] TrainingConfig continuing(TrainingConfig config, const QString& modelPath);

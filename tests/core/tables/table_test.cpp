@@ -77,6 +77,8 @@ private Q_SLOTS:
         QTest::newRow("bars and spaces") << "weight | town | sick\n" + written("%1 | %2 | %3\n");
         QTest::newRow("title") << "Clinic, spring\n\nNotes,,\nweight,town,sick\n" + body +
                                       ",,\n\nSource: the ward\n";
+        QTest::newRow("title of two cells")
+            << "Exported,1 May 2024,\nweight,town,sick\n" + body + "Source: the ward,,\n";
         QTest::newRow("ending separators") << "weight,town,sick,\n" + written("%1,\"%2\",%3,\n");
         QTest::newRow("ending separators below") << "weight,town,sick\n" + written("%1,\"%2\",%3,\n");
         QTest::newRow("quoted newlines") << "weight,town,sick\n" + QByteArray(body).replace(", ", ",\n");
@@ -99,6 +101,24 @@ private Q_SLOTS:
         QCOMPARE(data->validation.size(), 6);
         QCOMPARE(data->encoder.features.last().scale.original(data->inputs.at<float>(29, 1)) > 1024.2, true);
         QCOMPARE(dataOf(text)->choices.target.toLower(), "sick");
+    }
+
+    void aHeaderMayBeOfNumbers() {
+        QCOMPARE(sheetOf("400,410,420,430,440\n9,3,5,1,2\n")->names.first(), "400");
+        const auto spectra = [](const char* first) {
+            return first + rows([](int i, double, const QString&, const QString& answer) {
+                       return fill("%1,%2,%3\n", i, -i, answer);
+                   });
+        };
+        QCOMPARE(sheetOf(spectra("2019,2020,sick\n"))->names.last(), "sick");
+        QCOMPARE(sheetOf(spectra("2019,2020,yes\n"))->rowCount(), 31);
+    }
+
+    void letterCaseCountsOnlyWhereItTellsApart() {
+        const CategoryIndex index({"Aa", "aa", "Red"});
+        QCOMPARE(QList({index.find("aa"), index.find("AA"), index.find("RED"), index.find("blue")}),
+                 QList({1, -1, 2, -1}));
+        VERIFY_CONTAINS(dataOf("x,y\n1,Yes\n2,yes\n3,no\n4,no\n")->warnings.join(u' '), "\"Yes\", \"yes\"");
     }
 
     void missingCellsAreKnownByTheirUsualSpellings() {
