@@ -78,8 +78,6 @@ qsizetype headerRow(const Candidate& table) {
 
 } // namespace
 
-
-
 TableLayout layOut(const QString& text, const PathIndex& pictures, Job& job) {
     constexpr int columnsSearched = 64;
     Candidate best;

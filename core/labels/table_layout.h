@@ -16,6 +16,4 @@ struct TableLayout {
 /// The separator and the column are those that name the most pictures. Throws an Error if none names any.
 [[nodiscard]] TableLayout layOut(const QString& text, const PathIndex& pictures, Job& job);
 
-
-
 } // namespace pupil

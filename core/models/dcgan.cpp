@@ -7,19 +7,29 @@ namespace {
 
 class LeakyRelu : public Layer {
 public:
-    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override { return at::leaky_relu(input, 0.2); }
+    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
+        return at::leaky_relu(input, 0.2);
+    }
 };
 
 } // namespace
 
 Dcgan::Dcgan(int64_t size, int64_t channels) {
     // Both networks have the same maps: 32 channels at half the size, and twice as many at each halving.
-    const auto widthAt = [&](int64_t side) { return side == size ? channels : std::min<int64_t>(512, 16 * size / side); };
-    const auto resizing = [&](int64_t from, int64_t to) {
-        return generalConvolution({.in = widthAt(from), .out = widthAt(to), .kernel = 4, .stride = 2, .padding = 1,
-                                   .withBias = std::max(from, to) == size, .transposed = to > from});
+    const auto widthAt = [&](int64_t side) {
+        return side == size ? channels : std::min<int64_t>(512, 16 * size / side);
     };
-    m_generator->add(generalConvolution({.in = noiseWidth, .out = widthAt(4), .kernel = 4, .withBias = false, .transposed = true}));
+    const auto resizing = [&](int64_t from, int64_t to) {
+        return generalConvolution({.in = widthAt(from),
+                                   .out = widthAt(to),
+                                   .kernel = 4,
+                                   .stride = 2,
+                                   .padding = 1,
+                                   .withBias = std::max(from, to) == size,
+                                   .transposed = to > from});
+    };
+    m_generator->add(generalConvolution(
+        {.in = noiseWidth, .out = widthAt(4), .kernel = 4, .withBias = false, .transposed = true}));
     for (int64_t side = 4; side < size; side *= 2) {
         m_generator->add(batchNorm(widthAt(side)));
         m_generator->add(relu());

@@ -21,7 +21,8 @@ public:
 
 private:
     std::shared_ptr<Sequence> m_generator = register_module("generator", std::make_shared<Sequence>());
-    std::shared_ptr<Sequence> m_discriminator = register_module("discriminator", std::make_shared<Sequence>());
+    std::shared_ptr<Sequence> m_discriminator =
+        register_module("discriminator", std::make_shared<Sequence>());
 };
 
 } // namespace pupil

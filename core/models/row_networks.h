@@ -11,7 +11,8 @@ namespace pupil {
 class RowNetwork : public Layer {
 public:
     /// forward(), and what these rows add to the loss to keep the weights small.
-    [[nodiscard]] virtual std::pair<at::Tensor, at::Tensor> forwardWithPenalty(const at::Tensor& rows, const Pass& pass) {
+    [[nodiscard]] virtual std::pair<at::Tensor, at::Tensor> forwardWithPenalty(const at::Tensor& rows,
+                                                                               const Pass& pass) {
         return {forward(rows, pass), at::zeros({}, rows.options())};
     }
 };
@@ -28,7 +29,7 @@ struct TableShape {
 
 /// For rows of a user and an item. It is given each one's number of ratings. Its parameters "users" and
 /// "items" have a row of factors for each position, and last a bias.
-[[nodiscard]] std::shared_ptr<RowNetwork> ratingsNetwork(Filter filter, int64_t factors, const QList<int>& userCounts,
-                                                         const QList<int>& itemCounts);
+[[nodiscard]] std::shared_ptr<RowNetwork>
+ratingsNetwork(Filter filter, int64_t factors, const QList<int>& userCounts, const QList<int>& itemCounts);
 
 } // namespace pupil

@@ -29,7 +29,8 @@ void randomiseAll(Layer& root, std::uint64_t seed) {
 void copyWeights(const TensorMap& given, const TensorMap& own, const QString& title,
                  const std::function<bool(const std::string&)>& isSpare) {
     const auto mismatch = [&](const QString& how, const std::string& name) {
-        return Error(fill(tr("These are not the weights of a %1: %2."), title, fill(how, QString::fromStdString(name))),
+        return Error(fill(tr("These are not the weights of a %1: %2."), title,
+                          fill(how, QString::fromStdString(name))),
                      tr("Choose the model that they were made for, or other weights."));
     };
     for (const auto& [name, tensor] : given) {

@@ -11,7 +11,8 @@ constexpr double convNextEpsilon = 1e-6;
 class ConvNextBlock : public Scaled {
 public:
     explicit ConvNextBlock(int64_t width) : Scaled(width, 1e-6) {
-        add(generalConvolution({.in = width, .out = width, .kernel = 7, .padding = 3, .groups = width}), "conv_dw");
+        add(generalConvolution({.in = width, .out = width, .kernel = 7, .padding = 3, .groups = width}),
+            "conv_dw");
         add(permutation({0, 2, 3, 1}));
         add(layerNorm(width, convNextEpsilon), "norm");
         add(perceptron(width, 4 * width), "mlp");
@@ -39,7 +40,8 @@ Body convNext(int64_t firstWidth, const std::array<int, 4>& depths) {
         if (i > 0) {
             const auto halving = std::make_shared<Sequence>();
             halving->add(layerNorm(body.features / 2, convNextEpsilon, true));
-            halving->add(generalConvolution({.in = body.features / 2, .out = body.features, .kernel = 2, .stride = 2}));
+            halving->add(generalConvolution(
+                {.in = body.features / 2, .out = body.features, .kernel = 2, .stride = 2}));
             stage->add(halving, "downsample");
         }
         const auto blocks = std::make_shared<Sequence>();

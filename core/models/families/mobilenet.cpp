@@ -39,7 +39,8 @@ public:
 
 class InvertedResidual : public Sequence {
 public:
-    InvertedResidual(int64_t in, const Bottleneck& row, bool swishes) : m_skips(in == row.out && row.stride == 1) {
+    InvertedResidual(int64_t in, const Bottleneck& row, bool swishes)
+        : m_skips(in == row.out && row.stride == 1) {
         int norms = 0;
         const auto addUnit = [&](const LayerPointer& filter, const char* name, int64_t out) {
             add(filter, name);
@@ -97,8 +98,9 @@ public:
     }
     std::string describe(Graph& graph, const std::string& input) const override {
         return Sequence::describe(
-            graph, graph.add("Gemm", {input, constantIn(graph, m_weight.flatten(1)), constantIn(graph, m_bias)},
-                             {{"transB", int64_t{1}}}));
+            graph,
+            graph.add("Gemm", {input, constantIn(graph, m_weight.flatten(1)), constantIn(graph, m_bias)},
+                      {{"transB", int64_t{1}}}));
     }
 
 private:
@@ -114,12 +116,13 @@ Body mobileNetV3Large() {
         {{3, 240, 80, 0, 2}, {3, 200, 80, 0}, {3, 184, 80, 0}, {3, 184, 80, 0}},
         {{3, 480, 112, 120}, {3, 672, 112, 168}},
         {{5, 672, 160, 168, 2}, {5, 960, 160, 240}, {5, 960, 160, 240}}};
-    Body body{.stages = {{"conv_stem", convolution(3, 16, 3, 2)},
-                         {"bn1", batchNorm(16)},
-                         {"act1", activation(Activation::HardSwish)}},
-              .neck = {{"pool", globalPool(false), 1}, {"conv_head", std::make_shared<Widening>(960, 1280), 1}},
-              .features = 1280,
-              .classifier = "classifier"};
+    Body body{
+        .stages = {{"conv_stem", convolution(3, 16, 3, 2)},
+                   {"bn1", batchNorm(16)},
+                   {"act1", activation(Activation::HardSwish)}},
+        .neck = {{"pool", globalPool(false), 1}, {"conv_head", std::make_shared<Widening>(960, 1280), 1}},
+        .features = 1280,
+        .classifier = "classifier"};
     int64_t width = 16;
     for (int i = 0; const std::vector<Bottleneck>& rows : table) {
         const auto blocks = std::make_shared<Sequence>();

@@ -20,7 +20,8 @@ constexpr int64_t headWidth = 64;
 constexpr int transformerDepth = 12;
 
 std::string sliceIn(Graph& graph, const std::string& values, int64_t first, int64_t count) {
-    return graph.add("Slice", {values, graph.wholes({first}), graph.wholes({first + count}), graph.wholes({1})});
+    return graph.add("Slice",
+                     {values, graph.wholes({first}), graph.wholes({first + count}), graph.wholes({1})});
 }
 
 /// From a picture to the class token and a token for each patch. Patches that reach over the right and the
@@ -29,15 +30,17 @@ class Tokens : public Layer {
 public:
     explicit Tokens(const TransformerShape& shape)
         : m_shape(shape), m_classToken(register_parameter("cls_token", at::zeros({1, 1, shape.width}))),
-          m_positions(register_parameter("pos_embed", at::zeros({1, 1 + shape.grid * shape.grid, shape.width}))) {
-        m_patches->add(generalConvolution({.in = 3, .out = shape.width, .kernel = shape.patch, .stride = shape.patch}),
-                       "proj");
+          m_positions(
+              register_parameter("pos_embed", at::zeros({1, 1 + shape.grid * shape.grid, shape.width}))) {
+        m_patches->add(
+            generalConvolution({.in = 3, .out = shape.width, .kernel = shape.patch, .stride = shape.patch}),
+            "proj");
     }
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
         const int64_t lacking = lackingAt(input.size(2));
-        const at::Tensor map =
-            m_patches->forward(lacking > 0 ? at::constant_pad_nd(input, {0, lacking, 0, lacking}) : input, pass);
+        const at::Tensor map = m_patches->forward(
+            lacking > 0 ? at::constant_pad_nd(input, {0, lacking, 0, lacking}) : input, pass);
         return at::constant_pad_nd(map.flatten(2).transpose(1, 2), {0, 0, 1, 0}) +
                offsetsFor(map.size(2)).to(input.scalar_type());
     }
@@ -46,21 +49,27 @@ public:
         const int64_t lacking = lackingAt(graph.side);
         const int64_t grid = (graph.side + lacking) / m_shape.patch;
         std::string value =
-            lacking > 0 ? graph.add("Pad", {input, graph.wholes({0, 0, 0, 0, 0, 0, lacking, lacking})}) : input;
-        value = graph.add("Reshape", {m_patches->describe(graph, value), graph.wholes({0, m_shape.width, grid * grid})});
-        value = graph.add("Pad", {permutation({0, 2, 1})->describe(graph, value), graph.wholes({0, 1, 0, 0, 0, 0})});
+            lacking > 0 ? graph.add("Pad", {input, graph.wholes({0, 0, 0, 0, 0, 0, lacking, lacking})})
+                        : input;
+        value = graph.add("Reshape",
+                          {m_patches->describe(graph, value), graph.wholes({0, m_shape.width, grid * grid})});
+        value = graph.add("Pad",
+                          {permutation({0, 2, 1})->describe(graph, value), graph.wholes({0, 1, 0, 0, 0, 0})});
         return graph.add("Add", {value, constantIn(graph, offsetsFor(grid))});
     }
 
 private:
-    [[nodiscard]] int64_t lackingAt(int64_t side) const { return (m_shape.patch - side % m_shape.patch) % m_shape.patch; }
+    [[nodiscard]] int64_t lackingAt(int64_t side) const {
+        return (m_shape.patch - side % m_shape.patch) % m_shape.patch;
+    }
 
     /// What each token gets added: its position, resized to the input, and for the first the class token.
     [[nodiscard]] at::Tensor offsetsFor(int64_t grid) const {
         at::Tensor patches = m_positions.slice(1, 1);
         if (grid != m_shape.grid) {
             const at::Tensor map = patches.reshape({1, m_shape.grid, m_shape.grid, -1}).permute({0, 3, 1, 2});
-            patches = at::upsample_bicubic2d(map, {grid, grid}, /*align_corners=*/false).flatten(2).transpose(1, 2);
+            patches =
+                at::upsample_bicubic2d(map, {grid, grid}, /*align_corners=*/false).flatten(2).transpose(1, 2);
         }
         return at::cat({m_classToken + m_positions.slice(1, 0, 1), patches}, 1);
     }
@@ -74,7 +83,8 @@ private:
 class Attention : public Layer {
 public:
     Attention(int64_t width, bool onlyFirst)
-        : m_heads(width / headWidth), m_onlyFirst(onlyFirst), m_parts(register_module("qkv", dense(width, 3 * width))),
+        : m_heads(width / headWidth), m_onlyFirst(onlyFirst),
+          m_parts(register_module("qkv", dense(width, 3 * width))),
           m_projection(register_module("proj", dense(width, width))) {}
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
@@ -87,11 +97,17 @@ public:
     std::string describe(Graph& graph, const std::string& input) const override {
         const LayerPointer swap = permutation({0, 2, 1, 3});
         const std::string all = m_parts->describe(graph, input);
-        const std::string parts = swap->describe(graph, graph.add("Reshape", {all, graph.wholes({0, 0, 3 * m_heads, headWidth})}));
-        const std::string queries = graph.add("Mul", {sliceIn(graph, parts, 0, m_heads), graph.constant({1}, {1 / std::sqrt(float{headWidth})})});
-        const std::string keys = permutation({0, 1, 3, 2})->describe(graph, sliceIn(graph, parts, m_heads, m_heads));
-        const std::string shares = graph.add("Softmax", {graph.add("MatMul", {queries, keys})}, {{"axis", int64_t{3}}});
-        const std::string mixed = swap->describe(graph, graph.add("MatMul", {shares, sliceIn(graph, parts, 2 * m_heads, m_heads)}));
+        const std::string parts =
+            swap->describe(graph, graph.add("Reshape", {all, graph.wholes({0, 0, 3 * m_heads, headWidth})}));
+        const std::string queries =
+            graph.add("Mul", {sliceIn(graph, parts, 0, m_heads),
+                              graph.constant({1}, {1 / std::sqrt(float{headWidth})})});
+        const std::string keys =
+            permutation({0, 1, 3, 2})->describe(graph, sliceIn(graph, parts, m_heads, m_heads));
+        const std::string shares =
+            graph.add("Softmax", {graph.add("MatMul", {queries, keys})}, {{"axis", int64_t{3}}});
+        const std::string mixed =
+            swap->describe(graph, graph.add("MatMul", {shares, sliceIn(graph, parts, 2 * m_heads, m_heads)}));
         const std::string rows = graph.add("Reshape", {mixed, graph.wholes({0, 0, m_heads * headWidth})});
         return m_projection->describe(graph, m_onlyFirst ? sliceIn(graph, rows, 0, 1) : rows);
     }
@@ -121,14 +137,18 @@ public:
         }
         at::Tensor value = (m_isLast ? input.narrow(1, 0, 1) : input) +
                            m_attentionScale->forward(m_attention->forward(normed, pass), pass);
-        value = value + m_perceptronScale->forward(m_perceptron->forward(m_secondNorm->forward(value, pass), pass), pass);
+        value = value + m_perceptronScale->forward(
+                            m_perceptron->forward(m_secondNorm->forward(value, pass), pass), pass);
         return m_isLast ? value.squeeze(1).to(at::kFloat) : value;
     }
     std::string describe(Graph& graph, const std::string& input) const override {
-        const std::string attended = m_attentionScale->describe(graph, m_attention->describe(graph, m_norm->describe(graph, input)));
-        const std::string value = graph.add("Add", {m_isLast ? sliceIn(graph, input, 0, 1) : input, attended});
+        const std::string attended =
+            m_attentionScale->describe(graph, m_attention->describe(graph, m_norm->describe(graph, input)));
+        const std::string value =
+            graph.add("Add", {m_isLast ? sliceIn(graph, input, 0, 1) : input, attended});
         const std::string output = graph.add(
-            "Add", {value, m_perceptronScale->describe(graph, m_perceptron->describe(graph, m_secondNorm->describe(graph, value)))});
+            "Add", {value, m_perceptronScale->describe(
+                               graph, m_perceptron->describe(graph, m_secondNorm->describe(graph, value)))});
         return m_isLast ? graph.add("Flatten", {output}) : output;
     }
 
@@ -180,9 +200,13 @@ TensorMap fromTransformersLibrary(const TensorMap& given) {
         }
     }
     for (const QString& name : renamed.keys().filter(".query.")) {
-        const auto take = [&](const char* part) { return renamed.take(QString(name).replace("query", part)); };
+        const auto take = [&](const char* part) {
+            return renamed.take(QString(name).replace("query", part));
+        };
         const std::vector parts{take("query"), take("key"), take("value")};
-        const auto fits = [&](const at::Tensor& part) { return part.defined() && part.dim() > 0 && part.sizes() == parts[0].sizes(); };
+        const auto fits = [&](const at::Tensor& part) {
+            return part.defined() && part.dim() > 0 && part.sizes() == parts[0].sizes();
+        };
         if (std::ranges::all_of(parts, fits)) {
             renamed[QString(name).replace("query", "qkv")] = at::cat(parts);
         }
@@ -214,38 +238,41 @@ Body transformer(const TransformerShape& shape) {
 
 std::vector<Backbone> transformers() {
     const Normalisation halves{.mean = {0.5, 0.5, 0.5}, .deviation = {0.5, 0.5, 0.5}};
-    return {{.key = "vit-small",
-             .title = "ViT-Small",
-             .timmName = "vit_small_patch16_224",
-             .weights = {"timm/vit_small_patch16_224.augreg_in21k_ft_in1k"},
-             .licence = "Apache-2.0",
-             .parameters = 21'665'664,
-             .trainingBytesPerPixel = 1300,
-             .build = [] { return transformer({.width = 384, .patch = 16, .grid = 14}); },
-             .normalisation = halves,
-             .patch = 16,
-             .rates = {{1e-5, 3e-4}}},
-            {.key = "vit-base",
-             .title = "ViT-Base",
-             .timmName = "vit_base_patch16_224",
-             .weights = {"google/vit-base-patch16-224", "1cea07110a4a47edc51420b2dda6f3b8b58e7256e8f44b4ea6aa9696162ccb5d"},
-             .licence = "Apache-2.0",
-             .parameters = 85'798'656,
-             .trainingBytesPerPixel = 2500,
-             .build = [] { return transformer({.width = 768, .patch = 16, .grid = 14, .epsilon = 1e-12}); },
-             .normalisation = halves,
-             .patch = 16,
-             .rates = {{1e-5, 3e-4}}},
-            {.key = "dinov2-small",
-             .title = "DINOv2-Small",
-             .timmName = "vit_small_patch14_dinov2",
-             .weights = {"facebook/dinov2-small", "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"},
-             .licence = "Apache-2.0",
-             .parameters = 22'056'192,
-             .trainingBytesPerPixel = 1800,
-             .build = [] { return transformer({.width = 384, .patch = 14, .grid = 37, .scalesLayers = true}); },
-             .patch = 14,
-             .rates = {{1e-6, 1e-4}}}};
+    return {
+        {.key = "vit-small",
+         .title = "ViT-Small",
+         .timmName = "vit_small_patch16_224",
+         .weights = {"timm/vit_small_patch16_224.augreg_in21k_ft_in1k"},
+         .licence = "Apache-2.0",
+         .parameters = 21'665'664,
+         .trainingBytesPerPixel = 1300,
+         .build = [] { return transformer({.width = 384, .patch = 16, .grid = 14}); },
+         .normalisation = halves,
+         .patch = 16,
+         .rates = {{1e-5, 3e-4}}},
+        {.key = "vit-base",
+         .title = "ViT-Base",
+         .timmName = "vit_base_patch16_224",
+         .weights = {"google/vit-base-patch16-224",
+                     "1cea07110a4a47edc51420b2dda6f3b8b58e7256e8f44b4ea6aa9696162ccb5d"},
+         .licence = "Apache-2.0",
+         .parameters = 85'798'656,
+         .trainingBytesPerPixel = 2500,
+         .build = [] { return transformer({.width = 768, .patch = 16, .grid = 14, .epsilon = 1e-12}); },
+         .normalisation = halves,
+         .patch = 16,
+         .rates = {{1e-5, 3e-4}}},
+        {.key = "dinov2-small",
+         .title = "DINOv2-Small",
+         .timmName = "vit_small_patch14_dinov2",
+         .weights = {"facebook/dinov2-small",
+                     "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"},
+         .licence = "Apache-2.0",
+         .parameters = 22'056'192,
+         .trainingBytesPerPixel = 1800,
+         .build = [] { return transformer({.width = 384, .patch = 14, .grid = 37, .scalesLayers = true}); },
+         .patch = 14,
+         .rates = {{1e-6, 1e-4}}}};
 }
 
 } // namespace pupil
