@@ -15,6 +15,7 @@ pupil_library(sql HEADER_SET core
     PUBLIC pupil_base Qt6::Sql)
 
 qt_wrap_cpp(job_moc jobs/job_queue.h jobs/job_runner.h)
+set_property(SOURCE ${job_moc} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # Batches are linted, and generated code is not.
 pupil_library(jobs HEADER_SET core
     SOURCES jobs/child.cpp jobs/job.cpp jobs/job_queue.cpp jobs/job_runner.cpp ${job_moc}
     PUBLIC pupil_base)

@@ -33,4 +33,7 @@ pupil_library(ui HEADER_SET window
         shell/theme.cpp
     PUBLIC pupil_export pupil_insight pupil_runs Qt6::Widgets PRIVATE qcustomplot)
 set_target_properties(pupil_ui PROPERTIES AUTOMOC ON)
+# Batches are linted, and generated code is not.
+set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/pupil_ui_autogen/mocs_compilation.cpp"
+    PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 qt_add_resources(pupil_ui icons BASE ../resources FILES ../resources/pupil.svg)

@@ -68,10 +68,14 @@ Feature numberFeature(int field, const ColumnValues& column, std::span<const int
 
 } // namespace
 
+QString CategoryIndex::folded(const QString& name) {
+    return name.chopped(name.endsWith(u'.') ? 1 : 0).normalized(QString::NormalizationForm_KC).toCaseFolded();
+}
+
 CategoryIndex::CategoryIndex(const QStringList& names) {
     for (int i = 0; i < names.size(); ++i) {
         m_exact[names[i]] = i;
-        if (const auto [earlier, isNew] = m_folded.tryInsert(names[i].toCaseFolded(), i); !isNew) {
+        if (const auto [earlier, isNew] = m_folded.tryInsert(folded(names[i]), i); !isNew) {
             m_twins = m_twins.isEmpty() ? QStringList{names[*earlier], names[i]} : m_twins;
             *earlier = -1;
         }
@@ -80,7 +84,7 @@ CategoryIndex::CategoryIndex(const QStringList& names) {
 
 int CategoryIndex::find(const QString& name) const {
     const auto exact = m_exact.constFind(name);
-    return exact != m_exact.cend() ? *exact : m_folded.value(name.toCaseFolded(), -1);
+    return exact != m_exact.cend() ? *exact : m_folded.value(folded(name), -1);
 }
 
 int Encoder::categoryCount() const {
@@ -134,10 +138,8 @@ Encoder fitEncoder(QList<Field> fields, const QList<ColumnValues>& columns, std:
 cv::Mat binEdges(const cv::Mat& numbers, int bins) {
     cv::Mat_<float> edges(numbers.cols, bins + 1);
     for (int column = 0; column < numbers.cols; ++column) {
-        std::vector<float> values;
-        for (int row = 0; row < numbers.rows; ++row) {
-            values.push_back(numbers.at<float>(row, column));
-        }
+        const cv::Mat_<float> cells = numbers.col(column);
+        std::vector<float> values(cells.begin(), cells.end());
         std::erase_if(values, [](float value) { return std::isnan(value); });
         std::ranges::sort(values);
         // Each edge takes its share of what is left, so a value that most rows have does not use up the bins.

@@ -10,16 +10,17 @@
 
 namespace pupil {
 
-/// Finds a category by its name, or else by its letters alone if only one has those.
+/// Finds a category by its name, or else whatever its letters' case and width and its last full stop.
 class CategoryIndex {
 public:
     explicit CategoryIndex(const QStringList& names);
     [[nodiscard]] int find(const QString& name) const; ///< -1 if there is none.
-    [[nodiscard]] const QStringList& twins() const {
-        return m_twins;
-    } ///< Two that differ only in letter case, if any.
+    /// Two names that differ only in those, if any do.
+    [[nodiscard]] const QStringList& twins() const { return m_twins; }
 
 private:
+    [[nodiscard]] static QString folded(const QString& name);
+
     QHash<QString, int> m_exact;
     QHash<QString, int> m_folded;
     QStringList m_twins;

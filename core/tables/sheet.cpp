@@ -4,6 +4,8 @@
 
 #include <QFileInfo>
 
+#include <ranges>
+
 namespace pupil {
 namespace {
 
@@ -18,13 +20,13 @@ void requireWithinLimits(qsizetype columns, qsizetype rows) {
 
 /// A spreadsheet pads notes below a table to its width.
 void unpadLastNotes(QList<CsvRow>& rows) {
-    for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-        const QStringList& cells = row->cells;
+    for (CsvRow& row : rows | std::views::reverse) {
+        QStringList& cells = row.cells;
         if (cells.size() == 2 || !cells.sliced(1).join(QString()).isEmpty() ||
             !cells.first().contains(u' ')) {
             return;
         }
-        row->cells.resize(1);
+        cells.resize(1);
     }
 }
 
@@ -62,6 +64,9 @@ void takeRows(Sheet& sheet, QList<CsvRow> rows, const QStringList& header) {
         }
         if (row.cells.size() > 1 || width == 1) {
             row.cells.resize(width);
+            for (QString& cell : row.cells) {
+                cell = cell.normalized(QString::NormalizationForm_C); // macOS may write an accent apart
+            }
             sheet.rows << std::move(row);
         }
     }

@@ -142,9 +142,9 @@ QStringList warningsOfTwins(const TableData& data) {
     QStringList warnings;
     const auto check = [&](const QString& column, const QStringList& categories) {
         if (const CategoryIndex index(categories); !index.twins().isEmpty()) {
-            warnings << fill(tr("In column \"%1\", values that differ only in letter case count as "
-                                "different, such as %2."),
-                             column, quotedList(index.twins()));
+            warnings << fill(
+                tr("In column \"%1\", values that are spelt almost alike count as different, such as %2."),
+                column, quotedList(index.twins()));
         }
     };
     check(data.choices.target, data.target.classes);
@@ -155,8 +155,7 @@ QStringList warningsOfTwins(const TableData& data) {
 }
 
 TablePointer prepareTable(const SheetPointer& sheet, const TableChoices& given, Job& job) {
-    if (!(given.validShare > 0 &&
-          given.validShare < 1)) { // NOLINT(readability-simplify-boolean-expr): it may be NaN
+    if (const bool isShare = given.validShare > 0 && given.validShare < 1; !isShare) {
         throw Error(fill(tr("The validation share is %1."), given.validShare),
                     tr("Give a share between 0 and 1, such as 0.2 for 20%."));
     }

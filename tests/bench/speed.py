@@ -57,6 +57,7 @@ class Bench:
         common = ["--size", self.args.size, "--precision", self.args.precision, "--device", "cpu"]
         # As fastai does. The best epoch is chosen on the very pictures that it is then measured on.
         common += ["--keep", "last"]
+        common += ["--model", "resnet18"]
 
         return self.cli(
             "train", data, "--preset", preset, "--out", self.scratch / "run", *common, *flags

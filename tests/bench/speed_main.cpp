@@ -78,7 +78,7 @@ struct Bench {
     QJsonObject loader() {
         at::set_num_threads(1);
         const KeepPages pages;
-        const ImageModel model({.backbone = config.model, .classes = dataset.classNames()});
+        const ImageModel model({.backbone = backboneOf(config).key, .classes = dataset.classNames()});
         PictureSet pictures(examplesOf(dataset, dataset.classNames(), Split::Train),
                             Pipeline({.size = recipe().size}, config.augmentation),
                             qint64{config.cacheMegabytes} << 20);

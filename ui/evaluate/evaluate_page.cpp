@@ -114,10 +114,9 @@ void EvaluatePage::showReview() {
     if (review != nullptr) {
         const bool hasNumbers = review->assessment.hasNumbers();
         const bool wereNumbers = m_tabs->isTabVisible(AnswersTab) && !m_tabs->isTabVisible(ClassesTab);
-        m_tabs->setTabVisible(AnswersTab, hasNumbers);
+        showTab(*m_tabs, AnswersTab, hasNumbers);
         for (int tab = MatrixTab; tab < MapTab; ++tab) {
-            m_tabs->setTabVisible(tab,
-                                  !hasNumbers && (tab > MistakesTab || !review->evaluation().isMultiLabel()));
+            showTab(*m_tabs, tab, !hasNumbers && (tab > MistakesTab || !review->evaluation().isMultiLabel()));
         }
         if (hasNumbers != wereNumbers) {
             m_tabs->setCurrentIndex(hasNumbers ? AnswersTab : ClassesTab);

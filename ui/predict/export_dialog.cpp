@@ -101,7 +101,7 @@ QString ExportDialog::suggestion() const {
 void ExportDialog::showLines(const QString& path) {
     const ModelCard& card = m_classifier.card();
     m_batch->setEnabled(isOnnx());
-    m_languages->setTabVisible(1, isOnnx());
+    showTab(*m_languages, 1, isOnnx());
     m_python->setPlainText(isOnnx() ? pythonForOnnx(card, path, batchSize()) : pythonForWeights(card, path));
     m_cpp->setPlainText(cppForOnnx(card, path, batchSize()));
 }

@@ -142,8 +142,8 @@ void RowReviewPage::showReview(const TableReview& review) {
                            QString::number(own.loss, 'f', 3),
                            toText(own.loss / std::max(1e-9, columns.first().loss))};
     });
-    m_tabs->setTabVisible(RowMatrixTab, !hasNumbers);
-    m_tabs->setTabVisible(RowAnswersTab, hasNumbers);
+    showTab(*m_tabs, RowMatrixTab, !hasNumbers);
+    showTab(*m_tabs, RowAnswersTab, hasNumbers);
     hasNumbers ? m_plot->setAnswers(assessment.regression) : m_matrix->setEvaluation(assessment.evaluation);
     m_matrix->setChosen({});
     showRows(review.worstFirst,

@@ -23,8 +23,8 @@ ModelPicker::ModelPicker(TrainingState& training, QWidget* parent)
     QPushButton* use = named("useModel", primaryButton(tr("Use this model")));
     use->setDefault(true);
     setLayout(column({hintLabel(tr("The speed is that of answering for pictures of 224 x 224, timed once on "
-                                   "this machine. A step of "
-                                   "training takes about three times as long. On photos, DINOv2 is the most "
+                                   "this machine. A step of training takes about three times as long. On "
+                                   "photos, DINOv2 is the most "
                                    "accurate of those that were measured.")),
                       table, m_problem, holder(row({nullptr, cancel, use}))}));
     layout()->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);

@@ -35,7 +35,7 @@ TrainPage::TrainPage(Workbench& bench)
     tabs->addTab(new SummaryView(bench), tr("Model summary"));
     tabs->addTab(profileView(training), tr("Profile"));
     connect(&bench, &Workbench::recipeChanged, tabs,
-            [tabs, &bench] { tabs->setTabVisible(2, bench.task() == TaskKind::Images); });
+            [tabs, &bench] { showTab(*tabs, 2, bench.task() == TaskKind::Images); });
     QVBoxLayout* main = column({interruptedBanner(bench), continuingBanner(bench), m_failure,
                                 failedBanner(bench), m_success, m_notices});
     main->addWidget(tabs, 1);

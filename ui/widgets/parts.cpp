@@ -3,6 +3,7 @@
 #include <QFormLayout>
 #include <QIcon>
 #include <QScrollArea>
+#include <QTabWidget>
 #include <QToolButton>
 
 namespace pupil::ui {
@@ -57,6 +58,12 @@ QString plainToolTip(const QString& text) {
 
 QString menuText(const QString& text) {
     return text.simplified().replace(u'&', "&&");
+}
+
+void showTab(QTabWidget& tabs, int index, bool isShown) {
+    if (tabs.isTabVisible(index) != isShown) {
+        tabs.setTabVisible(index, isShown);
+    }
 }
 
 QPushButton* primaryButton(const QString& text) {

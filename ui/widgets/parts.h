@@ -7,6 +7,7 @@
 #include <QPushButton>
 
 class QFormLayout;
+class QTabWidget;
 
 namespace pupil::ui {
 
@@ -22,6 +23,10 @@ inline constexpr const char* primaryProperty = "primary";
 [[nodiscard]] QString menuText(const QString& text); ///< With no mnemonic and no shortcut column.
 
 [[nodiscard]] QPushButton* primaryButton(const QString& text); ///< A page's one obvious next step.
+
+/// QTabWidget::setTabVisible() forgets a pending layout when it is told what is already so, which leaves a
+/// gap.
+void showTab(QTabWidget& tabs, int index, bool isShown);
 
 /// Gives a widget the object name that tests and style sheets find it by.
 template <class Widget>

@@ -3,6 +3,8 @@
 #include "core/models/architecture.h"
 #include "core/models/more_layers.h"
 
+#include <numbers>
+
 namespace pupil {
 namespace {
 
@@ -59,7 +61,7 @@ public:
                                     .padding = row.kernel / 2,
                                     .groups = row.expanded,
                                     .withBias = false,
-                                    .spread = std::sqrt(2.0) / static_cast<double>(row.kernel)}),
+                                    .spread = std::numbers::sqrt2 / static_cast<double>(row.kernel)}),
                 "conv_dw", row.expanded);
         activate();
         if (row.squeezed > 0) {

@@ -59,8 +59,9 @@ private Q_SLOTS:
         };
         add(R"({"preset": "quick"})", "solved, 0 + 0 epochs, 0 at 160");
         add(R"({})", "solved, 0 + 2 epochs, 1 at 160");
-        add(R"({"preset": "best"})", "solved, 0 + 5 epochs, 3 at 160");
-        add(R"({"preset": "best", "size": 64})", "solved, 0 + 5 epochs, 0 at 64");
+        add(R"({"preset": "best"})", "solved, 0 + 2 epochs, 1 at 160");
+        add(R"({"preset": "best", "model": "resnet18"})", "solved, 0 + 5 epochs, 3 at 160");
+        add(R"({"preset": "best", "model": "resnet18", "size": 64})", "solved, 0 + 5 epochs, 0 at 64");
         add(R"({"preset": "quick", "epochs": 3})", "solved, 0 + 3 epochs, 0 at 224");
         add(R"({"epochs": 3, "progressive": true})", "solved, 0 + 3 epochs, 2 at 160");
         add(R"({"preset": "quick", "schedule": "sgdr"})", "solved, 0 + 0 epochs, 0 at 160");

@@ -278,7 +278,7 @@ private Q_SLOTS:
     }
 
     void eachTrainsAndPredictsFromTheCommandLine() {
-        const auto trained = [&](const QString& name, QStringList flags) {
+        const auto trained = [&](const QString& name, const QStringList& flags) {
             const Outcome outcome = run(QStringList{"train", "--out", m_runs.filePath(name)} << flags);
             return outcome.status == 0 ? outcome.json
                                        : throw std::runtime_error(outcome.errors.toStdString());

@@ -232,15 +232,15 @@ private Q_SLOTS:
                                 "cos\nsystem\n(S'true'\ntR."),
                         "m.bin: This is not a safetensors file");
         VERIFY_CONTAINS(problem("PK\3\4 a pickled model"), "m.bin: This is not a safetensors file");
-        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"3")", R"("pupil_version":"4")")),
+        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"4")", R"("pupil_version":"5")")),
                         "Update Pupil");
         VERIFY_CONTAINS(problem(model.replace("pupil_version", "other_version")),
                         "not a model that Pupil trained");
     }
 
     void stripsThatDifferOnlyAtTheLeftEdgeAreLearntWithDefaultSettings() {
-        if (const QString problem = errorOf(
-                [&] { std::ignore = fetchWeights(backboneNamed(TrainingConfig().model).weights, m_job); });
+        if (const QString problem =
+                errorOf([&] { std::ignore = fetchWeights(backboneOf({}).weights, m_job); });
             !problem.isEmpty()) {
             QSKIP(qPrintable(problem));
         }

@@ -114,10 +114,13 @@ private Q_SLOTS:
         QCOMPARE(sheetOf(spectra("2019,2020,yes\n"))->rowCount(), 31);
     }
 
-    void letterCaseCountsOnlyWhereItTellsApart() {
+    void spellingCountsOnlyWhereItTellsApart() {
         const CategoryIndex index({"Aa", "aa", "Red"});
         QCOMPARE(QList({index.find("aa"), index.find("AA"), index.find("RED"), index.find("blue")}),
                  QList({1, -1, 2, -1}));
+        QCOMPARE(QList({index.find("Red."), index.find("Ｒｅｄ")}), QList({2, 2}));
+        QCOMPARE(dataOf("x,y\n1,K\u00f6ln\n2,Ko\u0308ln\n3,Bath\n4,Bath\n")->target.classes,
+                 QStringList({"Bath", "Köln"}));
         VERIFY_CONTAINS(dataOf("x,y\n1,Yes\n2,yes\n3,no\n4,no\n")->warnings.join(u' '), "\"Yes\", \"yes\"");
     }
 
