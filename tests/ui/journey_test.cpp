@@ -150,7 +150,7 @@ private Q_SLOTS:
 
     void train() {
         m_app.find<QTabWidget>("trainTabs").setCurrentIndex(2);
-        QTRY_VERIFY(m_app.shownText("modelTotal").startsWith("ResNet-18 for 2 classes"));
+        QTRY_VERIFY(m_app.shownText("modelTotal").startsWith("ResNet-18 with 2 outputs"));
         m_app.type("epochs", "12");
         m_app.click("train");
         QTRY_VERIFY_WITH_TIMEOUT(pointsIn("lossPlot") > 0, patience);
