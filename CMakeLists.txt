@@ -19,7 +19,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/packaging/cmake")
 
 find_package(Qt6 6.8 REQUIRED COMPONENTS Core Network Sql)
-find_package(OpenCV 5 REQUIRED COMPONENTS core dnn imgproc imgcodecs)
+find_package(OpenCV 5 REQUIRED COMPONENTS core dnn imgproc imgcodecs videoio)
 find_package(ONNX 1.16 REQUIRED)
 if(PUPIL_CUDA_TORCH_DIR)
     include(CudaTorch)

@@ -32,16 +32,19 @@ pupil_library(vectors HEADER_SET core
 
 pupil_library(imaging HEADER_SET core
     SOURCES imaging/codec_heif.cpp imaging/codec_jpeg.cpp imaging/codec_opencv.cpp imaging/codec_tiff.cpp
-        imaging/codecs.cpp imaging/decode.cpp imaging/format.cpp imaging/pipeline.cpp
+        imaging/codecs.cpp imaging/decode.cpp imaging/exposure.cpp imaging/format.cpp imaging/framing.cpp
+        imaging/pipeline.cpp imaging/planes.cpp imaging/tiff_file.cpp
         imaging/presized_cache.cpp imaging/shrink.cpp imaging/sketch.cpp
     PUBLIC pupil_base opencv_core opencv_imgproc
     PRIVATE opencv_imgcodecs JPEG::JPEG TIFF::TIFF heif "${LCMS2_LIBRARY}")
 
 pupil_library(dataset HEADER_SET core
     SOURCES dataset/class_styles.cpp dataset/copies.cpp dataset/dataset.cpp dataset/dealer.cpp
+        dataset/folds.cpp dataset/good_parts.cpp dataset/pixels.cpp dataset/shortcuts.cpp
         dataset/label_numbers.cpp dataset/label_rule.cpp dataset/proposal.cpp dataset/readiness.cpp
         dataset/sample.cpp dataset/scan.cpp dataset/split.cpp
-    PUBLIC pupil_jobs PRIVATE pupil_imaging pupil_vectors "${XXHASH_LIBRARY}")
+    PUBLIC pupil_imaging pupil_jobs
+    PRIVATE pupil_vectors "${XXHASH_LIBRARY}")
 
 pupil_library(labels HEADER_SET core
     SOURCES labels/delimiter.cpp labels/label_export.cpp labels/label_table.cpp labels/path_index.cpp
@@ -59,7 +62,8 @@ pupil_library(project HEADER_SET core
     PUBLIC pupil_labels PRIVATE pupil_imaging pupil_sql "${ZIP_LIBRARY}")
 
 pupil_library(metrics HEADER_SET core
-    SOURCES metrics/chart.cpp metrics/evaluation.cpp metrics/ranking.cpp metrics/regression.cpp
+    SOURCES metrics/binomial.cpp metrics/chart.cpp metrics/evaluation.cpp metrics/policy.cpp
+        metrics/ranking.cpp metrics/regression.cpp
         metrics/reliability.cpp metrics/scores.cpp metrics/standing.cpp
     PUBLIC pupil_jobs)
 
@@ -91,7 +95,7 @@ endif()
 file(GLOB families CONFIGURE_DEPENDS models/families/*.cpp)
 pupil_library(models HEADER_SET torch
     SOURCES models/dcgan.cpp models/hlo_writer.cpp models/layers.cpp models/more_layers.cpp models/network.cpp
-        models/operators.cpp models/registry.cpp models/row_networks.cpp models/safetensors.cpp models/stablehlo.cpp
+        models/operators.cpp models/patches.cpp models/registry.cpp models/row_networks.cpp models/safetensors.cpp models/stablehlo.cpp
         models/weights.cpp models/xla_layer.cpp ${families}
     PUBLIC pupil_device pupil_hub PRIVATE pupil_kernels torch)
 
@@ -120,24 +124,33 @@ pupil_library(features HEADER_SET core
     PUBLIC pupil_tasks PRIVATE pupil_sql)
 
 pupil_library(runs HEADER_SET torch
-    SOURCES runs/apart.cpp runs/checkpoint.cpp runs/estimate.cpp runs/here.cpp runs/kinds.cpp runs/pace.cpp
-        runs/run.cpp runs/setup.cpp runs/solved_head.cpp runs/train.cpp runs/worker.cpp
-        runs/subjects/generation.cpp runs/subjects/picture_run.cpp runs/subjects/pictures.cpp runs/subjects/tables.cpp
-    PUBLIC pupil_features pupil_records PRIVATE torch)
+    SOURCES runs/apart.cpp runs/checkpoint.cpp runs/estimate.cpp runs/here.cpp runs/kinds.cpp runs/normal_patches.cpp runs/pace.cpp
+        runs/run.cpp runs/setup.cpp runs/solved_head.cpp runs/tile_head.cpp runs/train.cpp runs/worker.cpp
+        runs/subjects/anomalies.cpp runs/subjects/generation.cpp runs/subjects/picture_run.cpp runs/subjects/pictures.cpp runs/subjects/tables.cpp
+    PUBLIC pupil_features pupil_records
+    PRIVATE pupil_sql torch)
 
 pupil_library(selftest HEADER_SET torch
     SOURCES selftest/self_test.cpp selftest/trials.cpp
     PUBLIC pupil_runs PRIVATE torch)
 
 pupil_library(insight HEADER_SET core
-    SOURCES insight/duplicates.cpp insight/health.cpp insight/probe.cpp insight/query.cpp
+    SOURCES insight/cross_validation.cpp insight/duplicates.cpp insight/groups.cpp
+        insight/health.cpp insight/probe.cpp insight/query.cpp
         insight/recommendations.cpp insight/review.cpp insight/suggestions.cpp insight/table_review.cpp
         insight/wrong_labels.cpp
-    PUBLIC pupil_features pupil_project)
+    PUBLIC pupil_project pupil_runs)
 
 # Apart, because ONNX's compile definitions do not go with the precompiled header.
 pupil_library(onnx SOURCES export/onnx_file.cpp PRIVATE Qt6::Core ONNX::onnx protobuf::libprotobuf)
 pupil_library(export HEADER_SET core
-    SOURCES export/model_export.cpp export/onnx_check.cpp export/predictions.cpp export/report.cpp
+    SOURCES export/methods.cpp export/model_export.cpp export/reading_lines.cpp
+        export/onnx_check.cpp export/predictions.cpp export/report.cpp
         export/samples.cpp export/snippets.cpp export/svg.cpp
     PUBLIC pupil_insight pupil_records PRIVATE pupil_onnx opencv_dnn)
+
+pupil_module(pupil-video HEADER_SET core SOURCES live/video_module.cpp LINK Qt6::Core opencv_imgproc opencv_videoio)
+
+pupil_library(live HEADER_SET core
+    SOURCES live/folder_watch.cpp live/frame_judge.cpp live/recording.cpp live/video.cpp
+    PUBLIC pupil_export)

@@ -2,6 +2,7 @@
 
 #include "app/cli/console.h"
 #include "app/cli/json.h"
+#include "core/insight/groups.h"
 #include "core/labels/label_table.h"
 #include "core/metrics/scores.h"
 #include "core/runs/subject.h"
@@ -20,6 +21,8 @@ struct Report {
 [[nodiscard]] Report assessmentReport(const Assessment& assessment, const Scores& scores, TaskKind task);
 [[nodiscard]] Report predictionReport(const Prediction& answer, const QStringList& classes);
 
+[[nodiscard]] Report decisionReport(const Policy& policy, const Evaluation& evaluation);
+[[nodiscard]] Report groupsReport(const QList<GroupResult>& groups);
 [[nodiscard]] Report scanReport(const Dataset& dataset, const LabelTable& table);
 [[nodiscard]] QStringList pathsOf(const Dataset& dataset, const QList<int>& ids);
 
@@ -38,6 +41,11 @@ Action trainCommand(CLI::App& app);
 Action sampleCommand(CLI::App& app);
 Action predictCommand(CLI::App& app);
 Action evaluateCommand(CLI::App& app);
+Action crossValidateCommand(CLI::App& app);
+Action decideCommand(CLI::App& app);
+Action captureCommand(CLI::App& app);
+Action liveCommand(CLI::App& app);
+Action watchCommand(CLI::App& app);
 Action recommendCommand(CLI::App& app);
 Action generateCommand(CLI::App& app);
 Action explainCommand(CLI::App& app);

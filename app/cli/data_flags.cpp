@@ -94,7 +94,41 @@ DatasetRules DataFlags::over(DatasetRules rules) const {
     rules.groupPattern = groupPattern.value_or(rules.groupPattern);
     rules.multiLabel = rules.multiLabel || tableOptions.multiLabel;
     rules.isNumeric = rules.isNumeric || isNumeric;
+    if (range) {
+        rules.exposure.range = *range == u"auto" ? std::nullopt : std::optional(parseRange(*range));
+    }
+    if (channels) {
+        rules.exposure.channels = *channels == u"auto" ? QList<int>() : parseChannels(*channels);
+    }
     return rules;
+}
+
+void addPixelFlags(CLI::App& app, DataFlags& flags) {
+    addText(
+        app, "--range", [&flags](const QString& text) { flags.range = text; },
+        "LOW:HIGH, the values that are black and white in files of more than 8 bits, or auto");
+    addText(
+        app, "--channels", [&flags](const QString& text) { flags.channels = text; },
+        "The page or channel to use, such as 5, or those for red, green and blue, such as 5,1,0, or auto");
+}
+
+std::pair<Review, QStringList> reviewData(const Classifier& classifier, const DataFlags& flags,
+                                          const std::variant<std::optional<Split>, HeldOut>& which,
+                                          Looks looks, Console& console) {
+    if (flags.range || flags.channels) {
+        throw Error(tr("A model reads pictures with its own intensity range and channels."),
+                    tr("Leave out --range and --channels."));
+    }
+    Data data(flags, Data::Use::Read, console);
+    Dataset dataset = data.loadFor(classifier.card());
+    restoreSplits(dataset, classifier.card());
+    const auto heldOut = isMadeFrom(classifier.card(), dataset) ? std::optional(Split::Valid) : std::nullopt;
+    const auto only = std::holds_alternative<HeldOut>(which) ? heldOut : std::get<0>(which);
+    const QStringList warnings = toLines(dataset.unreadable) + whatIsLeftOut(dataset, classifier.card());
+    Console::warn(warnings);
+    return {reviewOf(classifier.study(dataset, only, console.job(), {}, looks), dataset, classifier.card(),
+                     only, console.job()),
+            warnings};
 }
 
 std::shared_ptr<DataFlags> addDataFlags(CLI::App& app) {
@@ -104,6 +138,7 @@ std::shared_ptr<DataFlags> addDataFlags(CLI::App& app) {
         ->required();
     addLabelFlags(app, *flags);
     addSplitFlags(app, *flags);
+    addPixelFlags(app, *flags);
     return flags;
 }
 

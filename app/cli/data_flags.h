@@ -4,6 +4,7 @@
 
 #include "app/cli/command.h"
 #include "core/features/embedding.h"
+#include "core/insight/review.h"
 #include "core/project/project.h"
 
 #include <CLI/CLI.hpp>
@@ -18,12 +19,23 @@ struct DataFlags {
     std::optional<quint32> seed;
     std::optional<QString> groupPattern;
     bool isNumeric = false;
+    std::optional<QString> range;    ///< Or "auto".
+    std::optional<QString> channels; ///< Or "auto".
     QString table;
     TableOptions tableOptions; ///< Its delimiter and its multi-label switch go for a rule too.
 
     [[nodiscard]] DatasetRules over(DatasetRules rules) const;
 };
 [[nodiscard]] std::shared_ptr<DataFlags> addDataFlags(CLI::App& app);
+
+void addPixelFlags(CLI::App& app, DataFlags& flags); ///< Only those.
+
+struct HeldOut {}; ///< The validation pictures of the model's own data, and all of any other.
+
+/// A model's review on the data, with the warnings, which have been shown.
+[[nodiscard]] std::pair<Review, QStringList>
+reviewData(const Classifier& classifier, const DataFlags& flags,
+           const std::variant<std::optional<Split>, HeldOut>& which, Looks looks, Console& console);
 
 /// Adds the data's and the backbone's flags, for a command that reports on the embedded pictures.
 [[nodiscard]] Action

@@ -3,7 +3,6 @@
 #include "core/export/report.h"
 #include "core/insight/table_review.h"
 #include "core/records/catalogue.h"
-#include "core/tasks/images/held_out.h"
 
 namespace pupil::cli {
 namespace {
@@ -39,13 +38,9 @@ Json topLossesOf(const Assessment& assessment, const std::function<Json(int item
 Report evaluatePictures(const Classifier& classifier, const EvaluateFlags& flags, Console& console) {
     Job& job = console.job();
     std::ignore = meansTable(flags.data->path, TaskKind::Images);
-    Data data(*flags.data, Data::Use::Read, console);
-    Dataset dataset = data.loadFor(classifier.card());
-    restoreSplits(dataset, classifier.card());
-    const QStringList warnings = toLines(dataset.unreadable) + whatIsLeftOut(dataset, classifier.card());
-    Console::warn(warnings);
-    const Review review = reviewOf(classifier.study(dataset, flags.only, job, {}, flags.model->looks),
-                                   dataset, classifier.card(), flags.only, job);
+    const auto [review, warnings] =
+        reviewData(classifier, *flags.data, flags.only, flags.model->looks, console);
+    const Dataset& dataset = review.dataset;
     if (!flags.report.isEmpty()) {
         writeReport(flags.report, runOf(flags.model->path), review, job);
     }
@@ -57,6 +52,14 @@ Report evaluatePictures(const Classifier& classifier, const EvaluateFlags& flags
         return Json{{"path", dataset.items[item].path},
                     {"labels", dataset.namesOf(dataset.items[item].labels)}};
     });
+    const auto add = [&](const char* key, const Report& part) {
+        report.json[key] = part.json;
+        report.lines << part.lines;
+    };
+    add("groups", groupsReport(review.groups));
+    if (review.card.policy.isSet()) {
+        add("decision", decisionReport(review.card.policy, review.evaluation()));
+    }
     report.json["warnings"] = warnings;
     return report;
 }

@@ -77,6 +77,41 @@ Report evaluationReport(const Evaluation& evaluation, const Scores& scores) {
 
 } // namespace
 
+Report decisionReport(const Policy& policy, const Evaluation& evaluation) {
+    const Trade trade = tradeOf(policy, evaluation);
+    Json json = fromQt(toJson(policy, evaluation.classes()));
+    if (policy.hasGoal()) {
+        json.update({{"watched_pictures", trade.watched},
+                     {"missed", trade.missed},
+                     {"miss_bound", trade.missBound},
+                     {"meets_goal", trade.meetsGoal},
+                     {"pictures_needed", trade.needed},
+                     {"other_pictures", trade.others},
+                     {"false_alarms", trade.falseAlarms},
+                     {"false_alarms_low", trade.falseAlarmsLow},
+                     {"false_alarms_high", trade.falseAlarmsHigh}});
+    }
+    json.update({{"unsure", trade.unsure}, {"sure", trade.sure}, {"sure_and_right", trade.sureAndRight}});
+    return {.json = json,
+            .lines = QStringList{policyText(policy, evaluation.classes())} + tradeSentences(trade, policy)};
+}
+
+Report groupsReport(const QList<GroupResult>& groups) {
+    Report report{.json = Json::array()};
+    for (const GroupResult& group : groups) {
+        report.json.push_back(
+            fromQt(withMetrics({{"name", group.name}, {"pictures", group.pictures}}, group.metrics)));
+        report.lines << "  " + groupTableRow(group).join(u'\t');
+    }
+    if (!groups.isEmpty()) {
+        report.lines =
+            QStringList{groupsText(groups),
+                        "  " + groupTableHeaders(tr("Group"), groups.first().metrics.measure).join(u'\t')} +
+            report.lines;
+    }
+    return report;
+}
+
 Report assessmentReport(const Assessment& assessment, const Scores& scores, TaskKind task) {
     Report report = assessment.hasNumbers() ? regressionReport(assessment.regression)
                                             : evaluationReport(assessment.evaluation, scores);

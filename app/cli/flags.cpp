@@ -43,6 +43,8 @@ void addTrainingSettings(CLI::App& app, ConfigFlags& flags) {
     addSetting<std::string>(app, flags, "weights", "pretrained, none, or a safetensors file");
     addSetting<int>(app, flags, "batch-size", "Pictures or rows per step");
     addSetting<std::string>(app, flags, "filter", listOf(filterChoices) + ": the model of ratings");
+    addSetting<std::string>(app, flags, "normal",
+                            "For anomalies: the class to learn from; by default one named like good");
     addSetting<int>(app, flags, "factors", "Numbers that describe each user and each item");
     addSetting<int>(app, flags, "epochs", "Passes over the data, after fine-tune's frozen ones");
     addSetting<std::string>(app, flags, "lr",
@@ -131,9 +133,17 @@ std::shared_ptr<ConfigFlags> addConfigFlags(CLI::App& app, Settings which) {
     auto flags = std::make_shared<ConfigFlags>();
     addText(app, "--config", flags->file, "Settings as JSON, like a run's config.json; flags win")
         ->group("Settings");
-    addSetting<int>(app, *flags, "size", "Side of the network's square input, in pixels");
+    addSetting<int>(app, *flags, "size",
+                    "Width of the network's input, in pixels, and by default its height");
+    addSetting<int>(app, *flags, "height", "Height of an oblong input");
+    if (which != Settings::Pictures) {
+        addSetting<int>(app, *flags, "tile", "Judge each picture by its tiles of this width, in pixels");
+    }
     if (which != Settings::Model) {
         addSetting<std::string>(app, *flags, "resize", listOf(resizeChoices));
+        addSetting<std::string>(
+            app, *flags, "region",
+            "LEFT,TOP,WIDTH,HEIGHT of the part of each picture to use, in pixels or in shares");
         addSetting<std::string>(app, *flags, "augment", listOf(augmentationPresets));
     }
     if (which != Settings::Pictures) {

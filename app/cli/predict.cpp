@@ -24,6 +24,7 @@ Report predictPictures(const Classifier& classifier, const PredictFlags& flags, 
         report.json["predictions"].push_back(one.json);
         report.lines << one.lines;
     }
+    Console::warn(notesOf(predictions));
     if (!flags.table.isEmpty()) {
         report.json["rows"] = exportPredictions(predictions, classifier.card(), flags.table, job);
     }
@@ -65,16 +66,27 @@ Report predictRows(const TableModel& model, const PredictFlags& flags, Job& job)
 
 Report predictionReport(const Prediction& answer, const QStringList& classes) {
     Json json{{"path", answer.path},
-              {"label", answer.value ? answer.labels.first() : classes[answer.best()]},
+              {"label", answer.value || answer.ruling ? answer.labels.first() : classes[answer.best()]},
               {"labels", answer.labels},
               {"probabilities", objectOf(answer.value ? QStringList() : classes, answer.probabilities)},
               {"unfamiliar", answer.unfamiliar}};
     if (answer.value) {
         json["value"] = *answer.value;
     }
-    return {.json = json,
-            .lines = {fill("%1\t%2\t%3%4", answer.path, answer.labels.join(", "), answer.confidenceText(),
-                           answer.unfamiliar ? u'\t' + tr("unlike the training pictures") : QString())}};
+    QStringList cells{answer.path, answer.labels.join(", "), answer.confidenceText()};
+    if (answer.ruling) {
+        json.update({{"unsure", answer.isUnsure()}, {"alarm", answer.isAlarm()}});
+        cells << QStringList(answer.isAlarm() ? 1 : 0, tr("alarm"));
+    }
+    if (const QRect& tile = answer.tile; !tile.isNull()) {
+        json["tile"] = {tile.x(), tile.y(), tile.width(), tile.height()};
+        cells << fill(tr("tile %1"), regionText(tile));
+    }
+    if (!answer.note.isEmpty()) {
+        json["note"] = answer.note;
+    }
+    cells << QStringList(answer.unfamiliar ? 1 : 0, tr("unlike the training pictures"));
+    return {.json = json, .lines = {cells.join(u'\t')}};
 }
 
 Action predictCommand(CLI::App& app) {

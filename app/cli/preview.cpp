@@ -1,5 +1,7 @@
 #include "app/cli/command.h"
+#include "app/cli/data_flags.h"
 #include "app/cli/flags.h"
+#include "core/dataset/pixels.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/pipeline.h"
 
@@ -12,11 +14,13 @@ Action previewCommand(CLI::App& app) {
         QString image;
         QString out;
         quint32 seed = 0;
+        DataFlags pixels;
     };
     const auto flags = std::make_shared<Flags>();
     addText(app, "IMAGE", flags->image, "A picture")->required();
     addText(app, "--out", flags->out, "The PNG to write; without --size, the whole picture as it is decoded")
         ->required();
+    addPixelFlags(app, flags->pixels);
     app.add_option("--seed", flags->seed, "Decides the random changes");
 
     return [flags, settings = addConfigFlags(app, Settings::Pictures)](Console& /*console*/) -> Report {
@@ -25,12 +29,24 @@ Action previewCommand(CLI::App& app) {
             throw Error(tr("The preview would replace the picture itself."), tr("Give --out another name."))
                 .about(flags->out);
         }
+        Dataset alone;
+        alone.items = {{.depth = surveyPicture(flags->image, 1).depth}};
+        alone.exposure = flags->pixels.over({}).exposure;
+        alone.exposure.range = alone.exposure.range ? alone.exposure.range : proposeRange(alone);
+        Console::warn(pixelWarnings(alone));
         cv::Mat pixels;
         if (config.size) {
-            const Pipeline pipeline({.size = *config.size, .resize = config.resize}, config.augmentation);
+            const Pipeline pipeline({.size = *config.size,
+                                     .resize = config.resize,
+                                     .height = config.height.value_or(0),
+                                     .region = config.region,
+                                     .exposure = alone.exposure},
+                                    config.augmentation);
             pixels = pipeline.render(pipeline.presize(flags->image), sampleRandom(flags->seed, 0, 0));
         } else {
-            pixels = decodePicture(flags->image).pixels;
+            const Picture picture = decodePicture(flags->image, 0, alone.exposure);
+            const QRect part = regionIn(config.region, picture.fullSize);
+            pixels = picture.pixels({part.x(), part.y(), part.width(), part.height()});
         }
         savePicture(pixels, flags->out);
         return {.json = {{"path", flags->out}, {"width", pixels.cols}, {"height", pixels.rows}},

@@ -1,6 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/subject_flags.h"
+#include "core/dataset/pixels.h"
 #include "core/dataset/readiness.h"
+#include "core/dataset/shortcuts.h"
 
 namespace pupil::cli {
 namespace {
@@ -29,6 +31,41 @@ Json datasetJson(const Dataset& dataset) {
             {"numeric", dataset.isNumeric}};
 }
 
+Json pixelsJson(const Dataset& dataset) {
+    const PixelFacts facts = pixelFactsOf(dataset);
+    Json json = fromQt(toJson(dataset.exposure));
+    QList<int> unused = facts.widest.unusedBy(dataset.exposure);
+    std::ranges::transform(unused, unused.begin(), [](int channel) { return channel + 1; });
+    json.update({{"bits", facts.bits},
+                 {"deep_pictures", facts.deep},
+                 {"channel_count", facts.widest.channels},
+                 {"unused_channels", unused}});
+    return json;
+}
+
+Json shortcutsJson(const Dataset& dataset) {
+    Json json = Json::array();
+    for (const auto& [cue, className, accuracy] : shortcutsOf(dataset)) {
+        json.push_back({{"cue", keyOf(cueChoices, cue)}, {"class", className}, {"accuracy", accuracy}});
+    }
+    return json;
+}
+
+void addHistogram(Report& report, const Histogram& histogram) {
+    constexpr qsizetype perLine = 8;
+    const auto& [low, high] = histogram.extent;
+    report.json["pixels"]["histogram"] = {{"low", low}, {"high", high}, {"counts", histogram.counts}};
+    for (qsizetype first = 0; first < histogram.counts.size(); first += perLine) {
+        const auto sumOf = [](const QList<int>& counts) {
+            return std::reduce(counts.begin(), counts.end(), 0.0);
+        };
+        const double share = sumOf(histogram.counts.mid(first, perLine)) / sumOf(histogram.counts);
+        const double from =
+            std::lerp(low, high, static_cast<double>(first) / static_cast<double>(histogram.counts.size()));
+        report.lines << fill("%1\t%2", numberText(from), QString(qCeil(60 * share), u'#'));
+    }
+}
+
 QStringList datasetLines(const Dataset& dataset, const LabelTable& table) {
     QStringList lines{tr("train\tvalid\ttest\tclass")};
     for (const ClassInfo& info : dataset.classes) {
@@ -41,7 +78,8 @@ QStringList datasetLines(const Dataset& dataset, const LabelTable& table) {
     for (const QString& cell : table.rowsWithoutFile) {
         lines << fill(tr("No picture: %1"), cell);
     }
-    return lines + toLines(dataset.unreadable);
+    return lines + toLines(dataset.unreadable) +
+           (pixelFactsOf(dataset).areUnusual() ? QStringList{pixelsText(dataset)} : QStringList());
 }
 
 Report tableReport(const TableData& data) {
@@ -83,6 +121,8 @@ Report scanReport(const Dataset& dataset, const LabelTable& table) {
     Json json = datasetJson(dataset);
     json["rows_without_file"] = table.rowsWithoutFile;
     json["files_without_row"] = table.filesWithoutRow;
+    json["pixels"] = pixelsJson(dataset);
+    json["shortcuts"] = shortcutsJson(dataset);
     json["warnings"] = readiness.warnings + table.warnings();
     return {.json = json, .lines = datasetLines(dataset, table)};
 }
@@ -99,7 +139,12 @@ Action scanCommand(CLI::App& app) {
             return tableReport(*loadTable(*flags, *table, console));
         }
         Data data(*flags, Data::Use::Read, console);
-        return scanReport(data.load(), data.table());
+        const Dataset& dataset = data.load();
+        Report report = scanReport(dataset, data.table());
+        if (const Histogram histogram = histogramOf(dataset, console.job()); !histogram.counts.isEmpty()) {
+            addHistogram(report, histogram);
+        }
+        return report;
     };
 }
 

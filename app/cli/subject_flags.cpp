@@ -61,8 +61,8 @@ bool meansTable(const QString& path, std::optional<TaskKind> task) {
 
 TablePointer loadTable(const DataFlags& data, TableChoices choices, Console& console) {
     if (data.labels || !data.table.isEmpty() || data.groupPattern || data.splitByFolders == true ||
-        data.isNumeric) {
-        throw Error(tr("The flags for labels, groups and folders are for pictures."),
+        data.isNumeric || data.range || data.channels) {
+        throw Error(tr("The flags for labels, groups, folders and pixels are for pictures."),
                     tr("For a table, use --target, --column and --valid-pct."));
     }
     choices.validShare = data.validShare.value_or(choices.validShare);
@@ -107,10 +107,12 @@ SubjectFlags::Chosen SubjectFlags::choose(Data::Use use, Console& console) const
     Chosen chosen = meansTable(data->path, namesRows ? std::optional(TaskKind::Table) : std::nullopt)
                         ? chooseTable(console)
                         : choosePictures(use, console);
+    const TrainingConfig config = withTask(chosen.config, chosen.subject->task());
     for (const QString& key : settings->settings.keys()) {
-        if (!appliesTo(key, chosen.subject->task())) {
+        if (!appliesTo(key, config)) {
             Console::warn({fill(tr("--%1 has no effect on %2."), QString(key).replace(u'_', u'-'),
-                                titleOf(taskChoices, chosen.subject->task()))});
+                                appliesTo(key, config.task) ? tr("a model of tiles")
+                                                            : titleOf(taskChoices, config.task))});
         }
     }
     return chosen;

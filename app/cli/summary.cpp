@@ -19,10 +19,12 @@ Action summaryCommand(CLI::App& app) {
         QStringList lines{
             row(tr("stage"), tr("output"), tr("rate group"), tr("parameters"), tr("trained if frozen"))};
         Json stages = Json::array();
-        for (const StageSummary& stage : summarise({.backbone = backboneOf(config).key,
-                                                    .head = makeRecipe(config, {}).head,
-                                                    .outputs = *classes},
-                                                   config.size.value_or(Framing().size))) {
+        for (const StageSummary& stage :
+             summarise({.backbone = backboneOf(config).key,
+                        .head = makeRecipe(config, {}).head,
+                        .outputs = *classes,
+                        .reading = config.reading()},
+                       config.size.value_or(Framing().size), config.height.value_or(0))) {
             lines << row(stage.name, stage.output, stage.group + 1, stage.parameters,
                          stage.trainedWhenFrozen);
             stages.push_back({{"name", stage.name},

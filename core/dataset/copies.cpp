@@ -56,7 +56,9 @@ void markCopies(QList<ScannedPicture>& pictures, Job& job) {
     QMap<ContentHash, QByteArray> sketches;
     QHash<ContentHash, int> files;
     for (const ScannedPicture& picture : std::as_const(pictures)) {
-        sketches[picture.hash] = picture.sketch;
+        if (picture.depth.channels <= picture.depth.shown) { // a sketch tells nothing of the other channels
+            sketches[picture.hash] = picture.sketch;
+        }
         ++files[picture.hash];
     }
     const auto groups = nearCopies(sketches, job);

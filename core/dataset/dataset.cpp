@@ -2,6 +2,7 @@
 
 #include "core/dataset/class_styles.h"
 #include "core/dataset/dealer.h"
+#include "core/dataset/pixels.h"
 #include "core/dataset/proposal.h"
 #include "core/jobs/parallel.h"
 
@@ -67,7 +68,8 @@ Item itemOf(int id, const ScannedPicture& picture, const Decision& decision) {
             .origin = decision.origin,
             .excluded = decision.presence == Presence::Excluded,
             .missing = picture.missing,
-            .dismissed = decision.dismissed};
+            .dismissed = decision.dismissed,
+            .depth = picture.depth};
 }
 
 struct Found {
@@ -241,6 +243,8 @@ Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job, const
                          .seed = rules.seed,
                          .groupPattern = rules.groupPattern};
     label(dataset, scan, curation, job);
+    dataset.exposure = rules.exposure;
+    dataset.exposure.range = rules.exposure.range ? rules.exposure.range : proposeRange(dataset);
     if (dataset.splitRule.byFolders) {
         placeByFolders(dataset);
     }

@@ -25,6 +25,7 @@ struct Item {
     bool excluded = false;
     bool missing = false;
     int dismissed = 0;
+    Depth depth;
 
     [[nodiscard]] bool isLabelled() const { return noneOfThem || !labels.isEmpty(); }
     [[nodiscard]] bool isAtHand() const { return !excluded && !missing; }
@@ -61,6 +62,7 @@ struct Dataset : SplitCounts {
     QList<ClassInfo> classes; ///< In natural order.
     QList<Unreadable> unreadable;
     QStringList splitWarnings;
+    Exposure exposure; ///< With the proposed range, if none was chosen.
 
     [[nodiscard]] QString fileOf(const Item& item) const { return root + u'/' + item.path; }
     [[nodiscard]] const Item* find(int id) const; ///< Null if there is none.
@@ -80,6 +82,7 @@ struct DatasetRules {
     QString groupPattern;
     bool multiLabel = false; ///< Also so, whatever this says, once any picture has two labels.
     bool isNumeric = false;
+    Exposure exposure;
     bool operator==(const DatasetRules&) const = default;
 };
 

@@ -1,6 +1,5 @@
 #include "core/dataset/dealer.h"
 
-#include "core/base/partition.h"
 #include "core/jobs/parallel.h"
 
 #include <QCryptographicHash>
@@ -57,19 +56,19 @@ void joinCopies(Dataset& dataset, Partition& sets) {
 
 /// Returns the used members of each group.
 QMap<QString, QList<int>> joinGroups(Dataset& dataset, Partition& sets, Job& job) {
-    if (dataset.splitRule.groupPattern.isEmpty()) {
-        return {};
-    }
+    const bool hasPattern = !dataset.splitRule.groupPattern.isEmpty();
     const Grouper grouper(dataset.splitRule.groupPattern);
     QMap<QString, QList<int>> groups;
     QHash<QString, int> first;
     for (int i = 0; i < dataset.items.size(); ++i) {
         job.yield();
         const QString group = grouper.groupOf(dataset.items.at(i).path);
-        if (!group.isEmpty()) {
-            sets.join(i, *first.tryInsert(group, i).iterator);
+        for (const QString& name : {group, hasPattern ? clipOf(dataset.items.at(i).path) : QString()}) {
+            if (!name.isEmpty()) {
+                sets.join(i, *first.tryInsert(name, i).iterator);
+            }
         }
-        if (dataset.items.at(i).isUsed()) {
+        if (dataset.items.at(i).isUsed() && (hasPattern || !group.isEmpty())) {
             groups[group] << i;
         }
     }
@@ -221,6 +220,16 @@ void dealTheRest(Dataset& dataset, Partition& sets, Job& job) {
 
 } // namespace
 
+QString frameName(quint64 clip, qint64 frame) {
+    return fill("clip-%1_%2.png", QString::number(clip >> 16, 16).rightJustified(12, u'0'),
+                toText(frame).rightJustified(6, u'0'));
+}
+
+QString clipOf(const QString& path) {
+    static const QRegularExpression frame(R"((?:^|/)(clip-[0-9a-f]{12})_\d+[^/]*$)");
+    return path.contains(u"clip-") ? frame.match(path).captured(1) : QString();
+}
+
 Grouper::Grouper(const QString& pattern) {
     if (!pattern.isEmpty()) {
         const bool bare = QRegularExpression(pattern).captureCount() == 0;
@@ -230,11 +239,16 @@ Grouper::Grouper(const QString& pattern) {
 }
 
 QString Grouper::groupOf(const QString& path) const {
-    if (!m_inPath) {
-        return {};
-    }
-    const QString group = m_inPath->label(path);
-    return group.isEmpty() ? m_inPath->label(path.section(u'/', -1)) : group;
+    QString group = m_inPath ? m_inPath->label(path) : QString();
+    group = m_inPath && group.isEmpty() ? m_inPath->label(path.section(u'/', -1)) : group;
+    return group.isEmpty() ? clipOf(path) : group;
+}
+
+Partition inseparables(Dataset dataset, Job& job) {
+    Partition sets(dataset.items.size());
+    joinCopies(dataset, sets);
+    joinGroups(dataset, sets, job);
+    return sets;
 }
 
 void deal(Dataset& dataset, Job& job) {

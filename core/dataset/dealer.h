@@ -1,10 +1,15 @@
 #pragma once
 
+#include "core/base/partition.h"
 #include "core/dataset/dataset.h"
 
 namespace pupil {
 
-/// Reads a picture's group, such as its patient, from its path.
+/// The name of a captured frame's file, which tells its clip.
+[[nodiscard]] QString frameName(quint64 clip, qint64 frame);
+[[nodiscard]] QString clipOf(const QString& path); ///< Empty unless it is such a file.
+
+/// Reads a picture's group, such as its patient or else its clip, from its path.
 class Grouper {
 public:
     explicit Grouper(
@@ -15,9 +20,12 @@ private:
     std::optional<Labeller> m_inPath;
 };
 
+/// The items, by position, in the sets that no split may part: copies, groups and clips.
+[[nodiscard]] Partition inseparables(Dataset dataset, Job& job);
+
 /// Splits the used pictures that are not yet placed, topping each class up to its validation share. They
 /// are taken in the order of the SHA-256 of "seed:path", so neither the system nor their order matters.
-/// Copies and groups go whole, and follow a member that is already placed.
+/// Copies, groups and clips go whole, and follow a member that is already placed.
 void deal(Dataset& dataset, Job& job);
 
 } // namespace pupil

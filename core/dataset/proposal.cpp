@@ -27,7 +27,7 @@ QStringList sampleOf(const Scan& scan, bool splitFolders) {
 /// IMG_0012.jpg and DSC_0013.jpg are two cameras, not two classes.
 bool isCameraPrefix(const QString& label) {
     static const QRegularExpression prefix(
-        R"(^_?(img|mg|dsc[fn]?|pxl|dji|gopr|mvimg|vid|screenshot|whatsapp|pasted|p?\d{8})(\W|_|$))",
+        R"(^_?(clip|img|mg|dsc[fn]?|pxl|dji|gopr|mvimg|vid|screenshot|whatsapp|pasted|p?\d{8})(\W|_|$))",
         QRegularExpression::CaseInsensitiveOption);
     return prefix.match(label).hasMatch();
 }

@@ -1,6 +1,9 @@
 #include "core/dataset/readiness.h"
 
+#include "core/dataset/dealer.h"
 #include "core/dataset/label_numbers.h"
+#include "core/dataset/pixels.h"
+#include "core/dataset/shortcuts.h"
 
 #include <algorithm>
 
@@ -27,7 +30,7 @@ std::optional<Error> lackOfPictures(const Dataset& dataset) {
         return Error(tr("None of the project's pictures is in its folder."),
                      tr("Connect their drive, or use File > Locate the pictures."));
     }
-    return {};
+    return lackOfChannels(dataset);
 }
 
 std::optional<Error> obstacleOf(const Dataset& dataset) {
@@ -55,6 +58,12 @@ std::optional<Error> obstacleOf(const Dataset& dataset) {
                         "are quantities, have them predicted as numbers (--label-number)."));
     }
     if (classesWhere(dataset, [](bool train, bool valid) { return train && valid; }).isEmpty()) {
+        if (std::ranges::any_of(dataset.items,
+                                [](const Item& item) { return !clipOf(item.path).isEmpty(); })) {
+            return Error(
+                tr("No picture is left to check the model on, because the frames of a clip stay together."),
+                tr("Capture at least two clips of each class."));
+        }
         return Error(tr("No picture is left to check the model on."),
                      dataset.splitRule.groupPattern.isEmpty()
                          ? tr("Give a class at least two pictures, and keep the validation share above 0.")
@@ -99,6 +108,10 @@ QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
         warnings << fill(tr("Pictures outside the train, valid and test folders, counted with train: %1."),
                          strays);
     }
+    warnings << pixelWarnings(dataset);
+    for (const Shortcut& shortcut : shortcutsOf(dataset)) {
+        warnings << shortcut.text();
+    }
     return warnings;
 }
 
@@ -106,6 +119,10 @@ QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
 
 Readiness checkReadiness(const Dataset& dataset) {
     return {.obstacle = obstacleOf(dataset), .warnings = warningsOf(dataset, !dataset.isNumeric)};
+}
+
+Readiness checkPictures(const Dataset& dataset) {
+    return {.obstacle = lackOfPictures(dataset), .warnings = warningsOf(dataset, false)};
 }
 
 Dataset withoutLabels(Dataset dataset) {
@@ -122,7 +139,7 @@ Dataset withoutLabels(Dataset dataset) {
 
 Readiness checkReadinessToGenerate(const Dataset& dataset) {
     const Dataset all = withoutLabels(dataset);
-    Readiness readiness{.obstacle = lackOfPictures(all), .warnings = warningsOf(all, false)};
+    Readiness readiness = checkPictures(all);
     if (!readiness.obstacle && all.total() < 2) {
         readiness.obstacle =
             Error(tr("A generator cannot learn from fewer than two pictures."), tr("Add pictures."));

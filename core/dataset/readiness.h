@@ -13,6 +13,7 @@ struct Readiness {
 };
 
 [[nodiscard]] Readiness checkReadiness(const Dataset& dataset);
+[[nodiscard]] Readiness checkPictures(const Dataset& dataset); ///< The same, with nothing on the classes.
 
 /// Every picture at hand, as a training picture of one class: what a generator learns from.
 [[nodiscard]] Dataset withoutLabels(Dataset dataset);

@@ -116,7 +116,9 @@ class Inspector {
 public:
     Inspector(QString root, const Scan& known) : m_root(std::move(root)) {
         for (const ScannedPicture& picture : known.pictures) {
-            m_byHash[picture.hash] = &picture;
+            if (picture.surveyed) {
+                m_byHash[picture.hash] = &picture;
+            }
             if (!picture.missing) {
                 m_byPath[picture.path] = &picture;
             }
@@ -133,7 +135,8 @@ public:
                                .bytes = info.size(),
                                .modified = info.lastModified(QTimeZone::UTC).toMSecsSinceEpoch()};
         const ScannedPicture* before = m_byPath.value(path);
-        if (before != nullptr && before->bytes == picture.bytes && before->modified == picture.modified) {
+        if (before != nullptr && before->surveyed && before->bytes == picture.bytes &&
+            before->modified == picture.modified) {
             return *before;
         }
         if (!looksLikePicture(file)) {
@@ -144,8 +147,10 @@ public:
             if (const ScannedPicture* same = m_byHash.value(picture.hash)) {
                 picture.size = same->size;
                 picture.sketch = same->sketch;
+                picture.depth = same->depth;
             } else {
-                const Picture decoded = decodePicture(file, sketchSourceSide);
+                const Picture decoded = surveyPicture(file, sketchSourceSide);
+                picture.depth = decoded.depth;
                 picture.size = decoded.fullSize;
                 picture.sketch = makeSketch(decoded.pixels);
             }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/imaging/exposure.h"
 #include "core/jobs/job.h"
 
 #include <QList>
@@ -21,6 +22,8 @@ struct ScannedPicture {
     QByteArray sketch;
     ContentHash copyGroup = 0; ///< Shared by a picture and its copies; 0 if it has none.
     bool missing = false;      ///< A project remembers it, but the file is gone.
+    Depth depth;
+    bool surveyed = true; ///< False if `depth` is not known, as in a project of the first format.
     bool operator==(const ScannedPicture&) const = default;
 };
 

@@ -17,9 +17,16 @@ QJsonObject metadataOf(const ModelCard& card) {
     QJsonObject metadata{{"model", card.backbone},
                          {"head", keyOf(headChoices, card.head)},
                          {"classes", QString::fromUtf8(QJsonDocument(QJsonArray::fromStringList(card.classes))
-                                                           .toJson(QJsonDocument::Compact))},
-                         {"size", toText(card.framing.size)},
-                         {"resize", keyOf(resizeChoices, card.framing.resize)}};
+                                                           .toJson(QJsonDocument::Compact))}};
+    for (const QJsonObject framing = toJson(card.framing); const QString& key : framing.keys()) {
+        if (!framing[key].isNull()) {
+            metadata[key] = framing[key].toVariant().toString();
+        }
+    }
+    if (card.policy.isSet()) {
+        metadata["decision"] = QString::fromUtf8(
+            QJsonDocument(toJson(card.policy, card.classes)).toJson(QJsonDocument::Compact));
+    }
     if (card.threshold) {
         metadata["threshold"] = QString::number(*card.threshold);
     }
@@ -32,13 +39,18 @@ double exportOnnx(const Classifier& classifier, const QString& path, std::option
     requireWithin(tr("batch size"), batchSize, 1, fixedBatchLimit);
     requireReplaceable(path, ".onnx");
     const ModelCard& card = classifier.card();
+    if (batchSize && card.framing.tile > 0) {
+        throw Error(tr("The batch of a model of tiles is the tiles of one picture, so it cannot be fixed."),
+                    tr("Leave the batch size open."));
+    }
     job.report(tr("Writing the graph"));
     const Graph graph = classifier.graph(onnxInput);
     QJsonObject metadata = metadataOf(card);
-    metadata["input"] = "float32 RGB from 0 to 1, as batch x 3 x size x size; the graph normalises it";
+    metadata["input"] = "float32 RGB from 0 to 1, as batch x 3 x height x width; the graph normalises it";
     const auto fileFor = [&](std::optional<int> batch) {
-        OnnxShapes shapes{
-            .batchSize = batch, .side = card.framing.size, .outputs = static_cast<int>(card.classes.size())};
+        OnnxShapes shapes{.batchSize = batch,
+                          .poolsBatch = card.framing.tile > 0,
+                          .outputs = static_cast<int>(card.classes.size())};
         shapes.outputName = card.scale ? "values" : shapes.outputName;
         return onnxBytes(graph, shapes, metadata);
     };
@@ -50,6 +62,10 @@ double exportOnnx(const Classifier& classifier, const QString& path, std::option
 }
 
 void exportWeights(const Classifier& classifier, const QString& path) {
+    if (classifier.card().architecture().reading != Reading::Whole) {
+        throw Error(tr("timm has no network like a model of tiles or of anomalies."),
+                    tr("Export it as ONNX."));
+    }
     requireReplaceable(path, ".safetensors");
     constexpr qint64 endOfHeader = qint64{1} << 28;
     if (QFile old(path);

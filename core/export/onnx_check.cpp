@@ -9,10 +9,10 @@ namespace pupil {
 namespace {
 
 /// Coloured blotches, finer with each number.
-cv::Mat drawnPicture(int number, int side) {
+cv::Mat drawnPicture(int number, const Framing& framing) {
     cv::Mat picture(2 << number, 2 << number, CV_8UC3);
     cv::RNG(number + 1).fill(picture, cv::RNG::UNIFORM, cv::Scalar::all(0), cv::Scalar::all(256));
-    cv::resize(picture, picture, {side, side}, 0, 0, cv::INTER_CUBIC);
+    cv::resize(picture, picture, {framing.size, framing.rows()}, 0, 0, cv::INTER_CUBIC);
     return picture;
 }
 
@@ -21,13 +21,19 @@ cv::Mat drawnPicture(int number, int side) {
 double checkOnnx(const QByteArray& bytes, const Classifier& classifier, Job& job) {
     constexpr int pictures = 4;
     cv::dnn::Net net = cv::dnn::readNetFromONNX(bytes.constData(), bytes.size());
+    const Framing& framing = classifier.card().framing;
+    const Classifier::Reader reader(classifier);
     double largest = 0;
     for (int number = 0; number < pictures; ++number) {
         job.report(tr("Checking the export"), number, pictures);
-        const cv::Mat picture = drawnPicture(number, classifier.card().framing.size);
-        net.setInput(cv::dnn::blobFromImage(picture, 1.0 / 255));
+        Views views{.pictures = {drawnPicture(number, framing)}};
+        if (framing.tile > 0) {
+            views.pictures.push_back(drawnPicture(number + 1, framing));
+            views.tiles.resize(2);
+        }
+        net.setInput(cv::dnn::blobFromImages(views.pictures, 1.0 / 255));
         const cv::Mat theirs = net.forward();
-        const Prediction answer = classifier.read({picture}).prediction;
+        const Prediction answer = reader.read(views).prediction;
         const QList<double> ours = answer.value ? QList{*answer.value} : answer.probabilities;
         for (int i = 0; i < ours.size(); ++i) {
             const double difference = std::abs(rowOf(theirs, 0)[i] - ours[i]);

@@ -79,8 +79,9 @@ QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes, const QJsonOb
     }
     onnx::GraphProto& proto = *model.mutable_graph();
     proto.set_name("classifier");
-    declare(*proto.add_input(), onnxInput, shapes.batchSize, {3, shapes.side, shapes.side});
-    declare(*proto.add_output(), shapes.outputName, shapes.batchSize, {shapes.outputs});
+    declare(*proto.add_input(), onnxInput, shapes.batchSize, {3, graph.height, graph.width});
+    declare(*proto.add_output(), shapes.outputName, shapes.poolsBatch ? 1 : shapes.batchSize,
+            {shapes.outputs});
     fillIn(proto, graph, shapes.outputName);
     onnx::checker::check_model(model, /*full_check=*/true);
     return QByteArray::fromStdString(model.SerializeAsString());

@@ -12,7 +12,7 @@ inline constexpr const char* onnxInput = "pictures";
 
 struct OnnxShapes {
     std::optional<int> batchSize;
-    int side = 0;
+    bool poolsBatch = false; ///< It gives one row, whatever the batch.
     int outputs = 0;
     const char* outputName = "probabilities";
 };

@@ -33,20 +33,36 @@ QStringList answerCells(const Prediction& answer) {
 
 } // namespace
 
+QStringList predictionHeaders(const ModelCard& card) {
+    return QStringList{"path", card.scale ? "value" : "label", "confidence", "unfamiliar", "problem"} +
+           probabilityHeaders(card.scale ? QStringList() : card.classes) +
+           QStringList(card.policy.hasGoal() ? 1 : 0, "alarm") +
+           QStringList(card.framing.tile > 0 ? 1 : 0, "tile");
+}
+
+QByteArray predictionLine(const Prediction& answer, const ModelCard& card, const QStringList& more) {
+    return csvLine(QStringList{answer.path} + answerCells(answer) +
+                       QStringList{answer.unfamiliar ? "1" : "0", answer.note} + probabilityCells(answer) +
+                       QStringList(card.policy.hasGoal() ? 1 : 0, answer.isAlarm() ? "1" : "0") +
+                       QStringList(card.framing.tile > 0 ? 1 : 0, regionText(answer.tile)) + more,
+                   card.scale ? Negatives::AreNumbers : Negatives::AreText);
+}
+
+QByteArray predictionLine(const Unreadable& file, const ModelCard& card, const QStringList& more) {
+    QStringList cells{file.path, {}, {}, {}, file.reason};
+    cells.resize(predictionHeaders(card).size());
+    return csvLine(cells + more);
+}
+
 qsizetype exportPredictions(const Predictions& predictions, const ModelCard& card, const QString& path,
                             Job& job) {
-    const QStringList classes = card.scale ? QStringList() : card.classes;
-    QByteArray lines =
-        csvLine(QStringList{"path", card.scale ? "value" : "label", "confidence", "unfamiliar", "problem"} +
-                probabilityHeaders(classes));
+    QByteArray lines = csvLine(predictionHeaders(card));
     for (qsizetype done = 0; const Prediction& answer : predictions.answers) {
         job.report(tr("Writing the table"), done++, predictions.answers.size());
-        lines += csvLine(QStringList{answer.path} + answerCells(answer) +
-                             QStringList{answer.unfamiliar ? "1" : "0", {}} + probabilityCells(answer),
-                         card.scale ? Negatives::AreNumbers : Negatives::AreText);
+        lines += predictionLine(answer, card);
     }
     for (const Unreadable& file : predictions.unreadable) {
-        lines += csvLine(QStringList{file.path, {}, {}, {}, file.reason} + QStringList(classes.size()));
+        lines += predictionLine(file, card);
     }
     writeTable(path, spreadsheetMark + lines);
     return predictions.answers.size() + predictions.unreadable.size();
@@ -60,12 +76,15 @@ qsizetype sortPredictions(const Predictions& predictions, const ModelCard& card,
     }
     QList<SortedFile> files;
     for (const Prediction& answer : predictions.answers) {
-        const QList<int> labels = answerOf(answer.probabilities, card.threshold);
+        QList<int> labels =
+            answer.ruling ? QList{answer.best()} : answerOf(answer.probabilities, card.threshold);
+        labels = answer.isUnsure() ? QList<int>() : labels;
         for (const int label : labels.isEmpty() ? QList{static_cast<int>(card.classes.size())} : labels) {
             files.append({.file = answer.path, .folder = label});
         }
     }
-    copySorted(files, card.classes + QStringList{tr("none of the classes")}, target, sources,
+    copySorted(files, card.classes + QStringList{card.threshold ? tr("none of the classes") : unsureLabel},
+               target, sources,
                [&](qsizetype done) { job.report(tr("Copying pictures"), done, files.size()); });
     return files.size();
 }

@@ -5,6 +5,13 @@
 
 namespace pupil {
 
+// The columns of a table of pictures' answers.
+[[nodiscard]] QStringList predictionHeaders(const ModelCard& card);
+[[nodiscard]] QByteArray predictionLine(const Prediction& answer, const ModelCard& card,
+                                        const QStringList& more = {});
+[[nodiscard]] QByteArray predictionLine(const Unreadable& file, const ModelCard& card,
+                                        const QStringList& more = {});
+
 /// A row for each picture, the unreadable ones last. Returns their number.
 qsizetype exportPredictions(const Predictions& predictions, const ModelCard& card, const QString& path,
                             Job& job);

@@ -1,6 +1,7 @@
 #include "core/export/report.h"
 
 #include "core/base/files.h"
+#include "core/export/methods.h"
 #include "core/export/svg.h"
 #include "core/imaging/shrink.h"
 #include "core/records/catalogue.h"
@@ -41,14 +42,58 @@ Markup table(const QStringList& headers, const QList<QStringList>& rows) {
     return {"table", body};
 }
 
+Markup paragraphs(const QStringList& texts, const Markup::Attributes& attributes = {}) {
+    Markup all;
+    for (const QString& text : texts) {
+        all += Markup("p", text, attributes);
+    }
+    return all;
+}
+
+Markup warningBoxes(const QStringList& texts) {
+    return paragraphs(texts, {{"class", "warning"}});
+}
+
+Markup resultTable(const QString& noun, const QList<GroupResult>& results) {
+    QList<QStringList> rows;
+    std::ranges::transform(results, std::back_inserter(rows), groupTableRow);
+    return table(groupTableHeaders(noun, results.first().metrics.measure), rows);
+}
+
+Markup groupsOf(const QList<GroupResult>& groups) {
+    return groups.isEmpty()
+               ? Markup()
+               : section(tr("Groups"), Markup("p", groupsText(groups)) + resultTable(tr("Group"), groups));
+}
+
+Markup methodsOfRun(const RunInfo& run) {
+    if (!judgesPictures(run.task) || !QFile::exists(run.path + run_files::pictures)) {
+        return {};
+    }
+    return section(tr("Methods"),
+                   Markup("p", methodsOf(readSnapshot(run.path), readConfig(run.path + run_files::config))));
+}
+
+void writePage(const QString& path, const QString& title, const Markup& content) {
+    const Markup head =
+        Markup("meta", {}, {{"charset", "utf-8"}}) +
+        Markup("meta", {},
+               {{"http-equiv", "Content-Security-Policy"},
+                {"content", "default-src 'none'; img-src data:; style-src 'unsafe-inline'"}}) +
+        Markup("title", title) + Markup("style", QString(styleSheet));
+    const Markup body =
+        Markup("h1", title) + content + Markup("p", fill(tr("Written by Pupil %1."), PUPIL_VERSION));
+    writeFile(
+        path,
+        "<!DOCTYPE html>\n" +
+            Markup("html", Markup("head", head) + Markup("body", body), {{"lang", "en"}}).source().toUtf8());
+}
+
 Markup storyOf(const RunInfo& run) {
     const RunRecord& record = run.record;
-    Markup story("p", fill(tr("Begun on %1. %2"), record.began.toLocalTime().toString("yyyy-MM-dd HH:mm"),
-                           describe(run)));
-    for (const QString& text : warningsOf(run)) {
-        story += Markup("p", text, {{"class", "warning"}});
-    }
-    return story;
+    return Markup("p", fill(tr("Begun on %1. %2"), record.began.toLocalTime().toString("yyyy-MM-dd HH:mm"),
+                            describe(run))) +
+           warningBoxes(warningsOf(run) + readLog(run.path).notices);
 }
 
 Markup learningOf(const RunInfo& run) {
@@ -69,7 +114,8 @@ Markup topLosses(const Review& review, Job& job) {
     for (const int picture : review.byLoss.mid(0, 18)) {
         job.yield();
         const Item& item = review.item(picture);
-        const QByteArray jpeg = encodePicture(makeThumbnail(review.dataset.fileOf(item), 220), ".jpg");
+        const QByteArray jpeg = encodePicture(
+            makeThumbnail(review.dataset.fileOf(item), 220, review.card.framing.exposure), ".jpg");
         Markup caption;
         for (const QString& text :
              {fill(tr("Label: %1"), review.dataset.namesOf(item.labels).join(", ")),
@@ -97,8 +143,13 @@ Markup resultsOf(const Review& review, Job& job) {
         assessment.hasNumbers() ? headlineOf(assessment) : fill(tr("Accuracy %1"), headlineOf(assessment)),
         Markup("p", fill(tr("On %1 of the folder \"%2\". %3"), pictures, QDir(review.dataset.root).dirName(),
                          summaryOf(assessment, scores, examplesNoun(TaskKind::Images)))));
+    results += groupsOf(review.groups);
     if (assessment.hasNumbers()) {
         return results + topLosses(review, job);
+    }
+    if (const Policy& policy = review.card.policy; policy.isSet()) {
+        results += section(tr("Decision"), paragraphs(QStringList{policyText(policy, evaluation.classes())} +
+                                                      tradeSentences(tradeOf(policy, evaluation), policy)));
     }
     QList<QStringList> classes;
     for (int row = 0; row <= evaluation.classCount(); ++row) {
@@ -134,26 +185,22 @@ Markup resultsOf(const Review& review, Job& job) {
 void writeReport(const QString& path, const QString& runPath, const std::optional<Review>& review, Job& job) {
     requireReplaceable(path, ".html");
     const std::optional<RunInfo> run = isRunFolder(runPath) ? std::optional(readRun(runPath)) : std::nullopt;
-    const QString title = run ? run->name : tr("Report on a model");
-    const Markup head =
-        Markup("meta", {}, {{"charset", "utf-8"}}) +
-        Markup("meta", {},
-               {{"http-equiv", "Content-Security-Policy"},
-                {"content", "default-src 'none'; img-src data:; style-src 'unsafe-inline'"}}) +
-        Markup("title", title) + Markup("style", QString(styleSheet));
-    const Markup body = Markup("h1", title) + (run ? storyOf(*run) : Markup()) +
-                        (review ? resultsOf(*review, job) : Markup()) + (run ? learningOf(*run) : Markup()) +
-                        Markup("p", fill(tr("Written by Pupil %1."), PUPIL_VERSION));
-    writeFile(
-        path,
-        "<!DOCTYPE html>\n" +
-            Markup("html", Markup("head", head) + Markup("body", body), {{"lang", "en"}}).source().toUtf8());
+    writePage(path, run ? run->name : tr("Report on a model"),
+              (run ? storyOf(*run) + methodsOfRun(*run) : Markup()) +
+                  (review ? resultsOf(*review, job) : Markup()) + (run ? learningOf(*run) : Markup()));
+}
+
+void writeReport(const QString& path, const CrossValidation& result) {
+    requireReplaceable(path, ".html");
+    writePage(path, fill(tr("Cross-validation on \"%1\""), QDir(result.dataset.root).dirName()),
+              Markup("p", result.text()) + warningBoxes(result.warnings) +
+                  section(tr("Methods"), Markup("p", methodsOf(result))) +
+                  section(tr("Folds"), resultTable(tr("Fold"), result.folds)) + groupsOf(result.groups));
 }
 
 void writeRunReport(const QString& path, const QString& runPath, Job& job) {
     std::optional<Review> review;
-    if (const RunInfo run = readRun(runPath); run.state == RunState::Finished &&
-                                              run.task == TaskKind::Images &&
+    if (const RunInfo run = readRun(runPath); run.state == RunState::Finished && judgesPictures(run.task) &&
                                               QFile::exists(runPath + run_files::pictures)) {
         const Classifier classifier = Classifier::open(run.modelPath());
         const Dataset dataset = readSnapshot(runPath);

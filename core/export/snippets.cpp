@@ -1,5 +1,7 @@
 #include "core/export/snippets.h"
 
+#include "core/export/reading_lines.h"
+
 #include <QFileInfo>
 
 namespace pupil {
@@ -17,49 +19,30 @@ QString literal(const QString& text) {
     return u'"' + escaped + u'"';
 }
 
-QString borderOf(Resize resize) {
-    return resize == Resize::Pad ? "BORDER_CONSTANT" : "BORDER_REFLECT";
-}
-
 QString pathLiteral(const QString& path) {
     return literal(QFileInfo(path).absoluteFilePath());
 }
 
-// Both languages resize step for step as Pipeline and shrink() do: any simpler way changes more than one
-// answer in a hundred. `x` and `y` are the shownPart().
-
-/// Leaves `pixels`: RGB from 0 to 1, as 1 x 3 x size x size.
-QString pythonReading(const Framing& framing) {
-    const QString shown =
-        framing.resize == Resize::Squish
-            ? "1, 1"
-            : fill("%1(1, h / w), %1(1, w / h)", framing.resize == Resize::Crop ? "min" : "max");
-    return fill(R"(
-def read(path, size=%1):  # as Pupil does, with the rule "%2"
-    picture = Image.open(path)
-    w, h = picture.size[::-1] if picture.getexif().get(274, 1) > 4 else picture.size
-    picture.draft(None, ((3 * size + 1) // 2,) * 2)
-    rgba = ImageOps.exif_transpose(picture).convert("RGBA")
-    a = np.array(Image.alpha_composite(Image.new("RGBA", rgba.size, "white"), rgba).convert("RGB"))
-    x, y = %3
-    to = np.clip([round(size / x), round(size / y)], 1, a.shape[1::-1])
-    while any(large := a.shape[1::-1] >= 4 * to):
-        a = cv2.resize(a, a.shape[1::-1] // (1 + large), interpolation=cv2.INTER_AREA)
-    sigmas = np.sqrt(((a.shape[1::-1] / to) ** 2 - 1) / 12)
-    a = cv2.sepFilter2D(a, -1, *(cv2.getGaussianKernel(2 * int(np.ceil(2.5 * s)) + 1, s) for s in sigmas))
-    step = to * (x, y) / size
-    place = np.c_[np.diag(step), (to - 1 - step * (size - 1)) / 2]
-    a = cv2.warpAffine(cv2.resize(a, to, interpolation=cv2.INTER_AREA), place, (size, size),
-                       flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.%4)
-    return a.transpose(2, 0, 1)[None].astype(np.float32) / 255
-
-for path in sys.argv[1:]:
-    pixels = read(path)
-)",
-                framing.size, keyOf(resizeChoices, framing.resize), shown, borderOf(framing.resize));
+/// Fills in, from %1: a 1 for each watched class and a 0 for each other, the threshold, the confidence for
+/// being sure, and the word for not being so.
+QString withPolicy(const QString& lines, const ModelCard& card) {
+    QStringList marks(card.classes.size(), "0");
+    for (const int label : card.policy.watched) {
+        marks[label] = "1";
+    }
+    return fill(lines, marks.join(", "),
+                QString::number(card.policy.hasGoal() ? card.policy.threshold : 2, 'g', 17),
+                QString::number(card.policy.unsureBelow), literal(unsureLabel));
 }
 
 QString pythonAnswer(const ModelCard& card) {
+    if (card.policy.isSet()) {
+        return withPolicy(R"(    watched = np.array([%1], bool)
+    best = np.where(watched == (outputs[watched].sum(dtype=float) >= %2), outputs, -1).argmax()
+    print(path, classes[best] if outputs[best] >= %3 else %4, outputs[best], sep="\t")
+)",
+                          card);
+    }
     if (card.scale) {
         return "    print(path, outputs[0], sep=\"\\t\")\n";
     }
@@ -70,6 +53,17 @@ QString pythonAnswer(const ModelCard& card) {
 }
 
 QString cppAnswer(const ModelCard& card) {
+    if (card.policy.isSet()) {
+        return withPolicy(R"(        const bool watched[] = {%1};
+        double suspicion = 0;
+        for (int c = 0; c < out.cols; ++c) suspicion += watched[c] * p[c];
+        int best = -1;
+        for (int c = 0; c < out.cols; ++c)
+            if (watched[c] == (suspicion >= %2) && (best < 0 || p[c] > p[best])) best = c;
+        std::cout << argv[i] << '\t' << (p[best] >= %3 ? classes[best] : %4) << '\t' << p[best] << '\n';
+)",
+                          card);
+    }
     if (card.scale) {
         return R"(        std::cout << argv[i] << '\t' << p[0] << '\n';
 )";
@@ -92,8 +86,9 @@ QString timmNetwork(const ModelCard& card) {
     QString options = concatenates ? R"(num_classes=0, global_pool="")" : "num_classes=len(classes)";
     QString lines;
     if (const int patch = backbone.patch; patch > 0) {
-        options += fill(", img_size=%1, dynamic_img_size=True, dynamic_img_pad=True",
-                        (card.framing.size + patch - 1) / patch * patch);
+        const auto padded = [patch](int side) { return (side + patch - 1) / patch * patch; };
+        options += fill(", img_size=(%1, %2), dynamic_img_size=True, dynamic_img_pad=True",
+                        padded(card.framing.rows()), padded(card.framing.size));
         lines = "weights[\"pos_embed\"] = timm.layers.resample_abs_pos_embed(weights[\"pos_embed\"], "
                 "model.patch_embed.grid_size, antialias=False)\n";
     }
@@ -111,40 +106,10 @@ model.register_forward_hook(lambda m, _, y: m.head(torch.cat([y.amax((2, 3)), y.
     return fill("model = timm.create_model(\"%1\", %2)\n", backbone.timmName, options) + lines;
 }
 
-QString cppReading(const Framing& framing) {
-    const QString shown =
-        framing.resize == Resize::Squish
-            ? "x = 1, y = 1"
-            : fill("x = std::%1(1., 1. * a.rows / a.cols), y = std::%1(1., 1. * a.cols / a.rows)",
-                   framing.resize == Resize::Crop ? "min" : "max");
-    return fill(R"(cv::Mat load(const char* path, int size = %1) { // as Pupil does, with the rule "%2"
-    cv::Mat a = cv::imread(path);
-    const double %3;
-    int scale = 1; // a large JPEG is decoded smaller
-    while (scale < 8 && std::min(a.cols, a.rows) >= 2 * scale * ((3 * size + 1) / 2)) scale *= 2;
-    if (scale > 1 && std::ifstream(path).get() == 0xff) a = cv::imread(path, cv::IMREAD_COLOR | 8 * scale);
-    const int w = std::clamp(cvRound(size / x), 1, a.cols), h = std::clamp(cvRound(size / y), 1, a.rows);
-    while (a.cols >= 4 * w || a.rows >= 4 * h)
-        cv::resize(a, a, {a.cols >> (a.cols >= 4 * w), a.rows >> (a.rows >= 4 * h)}, 0, 0, cv::INTER_AREA);
-    const auto blur = [](double ratio) {
-        const double sigma = std::sqrt((ratio * ratio - 1) / 12);
-        return cv::getGaussianKernel(2 * cvCeil(2.5 * sigma) + 1, sigma);
-    };
-    cv::sepFilter2D(a, a, -1, blur(1. * a.cols / w), blur(1. * a.rows / h));
-    cv::resize(a, a, {w, h}, 0, 0, cv::INTER_AREA);
-    const double u = w * x / size, v = h * y / size;
-    const cv::Matx23d place(u, 0, (w - 1 - u * (size - 1)) / 2, 0, v, (h - 1 - v * (size - 1)) / 2);
-    cv::warpAffine(a.clone(), a, place, {size, size}, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::%4);
-    return a;
-}
-)",
-                framing.size, keyOf(resizeChoices, framing.resize), shown, borderOf(framing.resize));
-}
-
 } // namespace
 
 QString pythonForOnnx(const ModelCard& card, const QString& path, std::optional<int> batchSize) {
-    return fill(R"(# pip install onnxruntime opencv-python pillow
+    return fill(R"(# pip install onnxruntime opencv-python pillow%5
 import json, sys
 import cv2, numpy as np, onnxruntime
 from PIL import Image, ImageOps
@@ -154,8 +119,8 @@ classes = json.loads(model.get_modelmeta().custom_metadata_map["classes"])
 %2    outputs = model.run(None, {"pictures": pixels%3})[0][0]
 %4)",
                 pathLiteral(path), pythonReading(card.framing),
-                batchSize > 1 ? fill(".repeat(%1, 0)", batchSize.value_or(1)) : QString(),
-                pythonAnswer(card));
+                batchSize > 1 ? fill(".repeat(%1, 0)", batchSize.value_or(1)) : QString(), pythonAnswer(card),
+                pythonPackagesFor(card.framing));
 }
 
 QString cppForOnnx(const ModelCard& card, const QString& path, std::optional<int> batchSize) {
@@ -175,20 +140,22 @@ int main(int argc, char** argv) {
     const char* classes[] = {%2};
     cv::dnn::Net net = cv::dnn::readNetFromONNX(%3);
     for (int i = 1; i < argc; ++i) {
-        net.setInput(cv::dnn::blobFromImages(std::vector<cv::Mat>(%4, load(argv[i])), 1 / 255., {}, {}, true));
+        net.setInput(cv::dnn::blobFromImages(%4, 1 / 255.));
         const cv::Mat out = net.forward();
         const float* p = out.ptr<float>();
 %5    }
 }
 )",
-                cppReading(card.framing), names.join(", "), pathLiteral(path), batchSize.value_or(1),
+                cppReading(card.framing), names.join(", "), pathLiteral(path),
+                batchSize > 1 ? fill("std::vector<cv::Mat>(%1, load(argv[i])[0])", batchSize.value_or(1))
+                              : "load(argv[i])",
                 cppAnswer(card));
 }
 
 QString pythonForWeights(const ModelCard& card, const QString& path) {
     const QString squashing = card.threshold ? ".sigmoid()" : ".softmax(0)";
     return fill(
-        R"(# pip install timm opencv-python
+        R"(# pip install timm opencv-python%6
 import json, sys
 import cv2, numpy as np, timm, torch
 from PIL import Image, ImageOps
@@ -206,7 +173,7 @@ model.eval().requires_grad_(False)
         card.scale
             ? R"(.mul(float(file.metadata()["value_deviation"])).add(float(file.metadata()["value_mean"])))"
             : squashing,
-        pythonAnswer(card));
+        pythonAnswer(card), pythonPackagesFor(card.framing));
 }
 
 } // namespace pupil

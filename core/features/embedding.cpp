@@ -12,6 +12,8 @@
 #include "core/tasks/images/embedder.h"
 #include "core/team/sharing.h"
 
+#include <QJsonDocument>
+
 #include <opencv2/core.hpp>
 
 namespace pupil {
@@ -126,17 +128,21 @@ void embedAll(const Sources& sources, const Embedder& embedder, Job& job,
 
 } // namespace
 
-QString cacheNameOf(const EmbeddingConfig& config) {
+QString cacheNameOf(const EmbeddingConfig& config, const Exposure& exposure) {
     const bool isFile = config.weights != pretrainedWeights && config.weights != noWeights;
     const QString weights =
         isFile ? QString::number(hashOf(readFile(config.weights, std::numeric_limits<int>::max())), 16)
                : config.weights;
-    return fill("%1-%2-%3-%4", backboneNamed(config.model).key, weights, config.size,
-                keyOf(resizeChoices, config.resize));
+    const Framing framing = config.framingWith(exposure);
+    const QString more = framing == Framing{.size = config.size, .resize = config.resize}
+                             ? QString()
+                             : u'-' + QString::number(hashOf(QJsonDocument(toJson(framing)).toJson()), 16);
+    return fill("%1-%2-%3-%4%5", backboneNamed(config.model).key, weights, config.size,
+                keyOf(resizeChoices, config.resize), more);
 }
 
 qsizetype countUncached(const Dataset& dataset, const EmbeddingConfig& config, Job& job) {
-    FeatureCache cache(cacheNameOf(config));
+    FeatureCache cache(cacheNameOf(config, dataset.exposure));
     return std::ranges::count_if(itemsLacking(dataset, {}), [&](const Item* item) {
         job.yield();
         return !cache.find(item->hash);
@@ -150,7 +156,7 @@ Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, 
         return known;
     }
     Builder builder(known, items.size());
-    FeatureCache cache(cacheNameOf(config));
+    FeatureCache cache(cacheNameOf(config, dataset.exposure));
 
     const qsizetype total = items.size();
     qsizetype looked = 0;
@@ -177,7 +183,7 @@ Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, 
     const QString device = deviceForInference(config.device, job);
     const Embedder embedder(
         {.model = config.model, .weights = config.weights, .size = config.size, .device = device}, job);
-    Sources sources{.framing = {.size = config.size, .resize = config.resize}};
+    Sources sources{.framing = config.framingWith(dataset.exposure)};
     for (const Item* item : std::as_const(items)) {
         sources.files << dataset.fileOf(*item);
         sources.hashes << item->hash;
@@ -185,7 +191,7 @@ Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, 
     }
     instruct(job, Order::Embed, [&] {
         return pack(embedder.toBytes(), device, sources.files, sources.hashes, sources.shorterSides,
-                    config.size, config.resize);
+                    toJson(sources.framing));
     });
     embedAll(sources, embedder, job, [&](const QList<FeatureCache::Entry>& entries) {
         cache.add(entries);
@@ -201,8 +207,9 @@ void helpToEmbed(const QByteArray& order, Job& job) {
     QByteArray weights;
     QString device;
     Sources sources;
-    unpack(order, weights, device, sources.files, sources.hashes, sources.shorterSides, sources.framing.size,
-           sources.framing.resize);
+    QJsonObject framing;
+    unpack(order, weights, device, sources.files, sources.hashes, sources.shorterSides, framing);
+    sources.framing = framingFromJson(framing);
     embedAll(sources, Embedder(weights, deviceOfWorker(device, placeOf(job).rankHere)), job, {});
 }
 

@@ -12,9 +12,21 @@ struct EmbeddingConfig {
     int size = Framing().size;
     Resize resize = Framing().resize;
     QString device = "auto";
+    int height = 0;
+    QRectF region;
+    int tile = 0;
+
+    [[nodiscard]] Framing framingWith(const Exposure& exposure) const {
+        return {.size = size,
+                .resize = resize,
+                .height = height,
+                .region = region,
+                .tile = tile,
+                .exposure = exposure};
+    }
 };
 
-[[nodiscard]] QString cacheNameOf(const EmbeddingConfig& config);
+[[nodiscard]] QString cacheNameOf(const EmbeddingConfig& config, const Exposure& exposure = {});
 
 /// How many pictures embed() would have to show to the backbone.
 [[nodiscard]] qsizetype countUncached(const Dataset& dataset, const EmbeddingConfig& config, Job& job);

@@ -1,25 +1,10 @@
 #pragma once
 
-#include "core/base/choice.h"
+#include "core/imaging/framing.h"
 
 #include <array>
 
 namespace pupil {
-
-enum class Resize { Squish, Crop, Pad };
-
-inline constexpr std::array resizeChoices{
-    Choice{Resize::Squish, "squish", QT_TR_NOOP("Squish: keep all, change the shape")},
-    Choice{Resize::Crop, "crop", QT_TR_NOOP("Crop: keep the middle")},
-    Choice{Resize::Pad, "pad", QT_TR_NOOP("Pad: keep all, add borders")},
-};
-
-/// How any picture becomes the network's square input.
-struct Framing {
-    int size = 224;
-    Resize resize = Resize::Squish;
-    bool operator==(const Framing&) const = default;
-};
 
 /// Strengths of the random changes to training pictures; 0 is off. augmentationKnobs explains each.
 struct Augmentation {

@@ -23,7 +23,7 @@ void check(const heif_error& result) {
 
 } // namespace
 
-Stored readHeif(const QByteArray& bytes) {
+Stored readHeif(const QByteArray& bytes, const Wish& wish) {
     static const heif_error started = heif_init(nullptr);
     check(started);
     const std::unique_ptr<heif_context, decltype(&heif_context_free)> context(heif_context_alloc(),
@@ -37,13 +37,24 @@ Stored readHeif(const QByteArray& bytes) {
     const auto turn =
         admit(heif_image_handle_get_width(handle.get()), heif_image_handle_get_height(handle.get()));
 
+    const int bits = heif_image_handle_get_luma_bits_per_pixel(handle.get());
+    const bool deep = bits > 8 && wish.keepsBits;
     std::unique_ptr<heif_image, decltype(&heif_image_release)> image(nullptr, heif_image_release);
     check(heif_decode_image(handle.get(), std::out_ptr(image), heif_colorspace_RGB,
-                            heif_chroma_interleaved_RGBA, nullptr));
+                            deep ? heif_chroma_interleaved_RRGGBBAA_LE : heif_chroma_interleaved_RGBA,
+                            nullptr));
     int stride = 0;
     uint8_t* plane = heif_image_get_plane(image.get(), heif_channel_interleaved, &stride);
     const cv::Mat rgba(heif_image_get_height(image.get(), heif_channel_interleaved),
-                       heif_image_get_width(image.get(), heif_channel_interleaved), CV_8UC4, plane, stride);
+                       heif_image_get_width(image.get(), heif_channel_interleaved), deep ? CV_16UC4 : CV_8UC4,
+                       plane, stride);
+    if (deep) {
+        Stored stored{.fullSize = {rgba.cols, rgba.rows},
+                      .depth = deepDepth(
+                          heif_image_get_bits_per_pixel_range(image.get(), heif_channel_interleaved), 3)};
+        setPlanes(stored, rgba.clone());
+        return stored;
+    }
     const bool premultiplied = heif_image_handle_is_premultiplied_alpha(handle.get()) != 0;
     return {.pixels = overWhite(rgba, premultiplied ? Alpha::Premultiplied : Alpha::Straight),
             .fullSize = {rgba.cols, rgba.rows}};

@@ -32,18 +32,9 @@ bool isOldestBmp(QByteArrayView bytes) {
     return bytes.startsWith("BM") && bytes.mid(14).startsWith('\x0c');
 }
 
-cv::Mat toEightBits(const cv::Mat& pixels) {
-    if (pixels.depth() == CV_8U) {
-        return pixels;
-    }
-    cv::Mat result;
-    pixels.convertTo(result, CV_8U, pixels.depth() == CV_16U ? 1.0 / 257 : 255);
-    return result;
-}
-
 } // namespace
 
-Stored readWithOpenCv(const QByteArray& bytes, QSize declared) {
+Stored readWithOpenCv(const QByteArray& bytes, QSize declared, const Wish& wish) {
     const auto turn = admit(declared.width(), declared.height());
     std::vector<int> kinds;
     std::vector<cv::Mat> metadata;
@@ -65,7 +56,18 @@ Stored readWithOpenCv(const QByteArray& bytes, QSize declared) {
     if (const int key = pixels.channels() == 1 ? transparentGrey(bytes) : -1; key >= 0) {
         pixels.setTo(pixels.depth() == CV_8U ? 255 : 65535, pixels == key);
     }
-    pixels = toEightBits(pixels);
+    if (pixels.depth() == CV_16U) {
+        stored.depth = deepDepth(16, std::min(3, pixels.channels()));
+        if (wish.keepsBits || wish.picksChannels) {
+            if (pixels.channels() > 1) {
+                cv::cvtColor(pixels, pixels,
+                             pixels.channels() == 4 ? cv::COLOR_BGRA2RGBA : cv::COLOR_BGR2RGB);
+            }
+            setPlanes(stored, pixels);
+            return stored;
+        }
+        pixels.convertTo(pixels, CV_8U, 1.0 / 257);
+    }
     if (pixels.channels() == 4) {
         pixels = overWhite(pixels, Alpha::Straight);
     }

@@ -27,6 +27,21 @@ std::unique_lock<std::mutex> admit(qint64 width, qint64 height) {
     return width * height > veryLarge ? std::unique_lock(oneAtATime) : std::unique_lock<std::mutex>();
 }
 
+Depth deepDepth(int bits, int channels) {
+    return {.bits = bits, .full = std::exp2(bits) - 1, .channels = channels, .shown = channels};
+}
+
+void setPlanes(Stored& stored, const cv::Mat& values) {
+    stored.plane = [values](int channel) {
+        cv::Mat plane;
+        cv::extractChannel(values, plane, channel);
+        return plane;
+    };
+    if (values.channels() == 4) {
+        stored.plane(3).convertTo(stored.opacity, CV_32F, 1 / stored.depth.full);
+    }
+}
+
 Error damaged(const QString& detail) {
     return {detail.isEmpty() ? tr("The file is damaged or cut short.")
                              : fill(tr("The file is damaged (%1)."), detail),

@@ -2,8 +2,8 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/imaging/codecs.h"
 #include "core/imaging/format.h"
+#include "core/imaging/planes.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -11,6 +11,8 @@
 #include <opencv2/core/utils/logger.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
+
+#include <set>
 
 namespace pupil {
 namespace {
@@ -39,7 +41,7 @@ QByteArray headOf(const QString& path) {
     return file.read(formatHeadLength);
 }
 
-codec::Stored read(const QString& path, int shortSide) {
+codec::Stored readStored(const QString& path, const codec::Wish& wish) {
     const QByteArray head = headOf(path);
     if (head.isEmpty()) {
         throw Error(tr("The file is empty."), tr("Copy it again from its source, or remove it."));
@@ -52,18 +54,34 @@ codec::Stored read(const QString& path, int shortSide) {
     const QByteArray bytes = readFile(path, pictureByteLimit);
     switch (format) {
     case Format::Jpeg:
-        return codec::readJpeg(bytes, shortSide);
+        return codec::readJpeg(bytes, wish.shortSide);
     case Format::Tiff:
-        return codec::readTiff(bytes);
+        return codec::readTiff(bytes, wish);
     case Format::Heif:
-        return codec::readHeif(bytes);
+        return codec::readHeif(bytes, wish);
     default:
-        return codec::readWithOpenCv(bytes, declaredSize(format, head));
+        return codec::readWithOpenCv(bytes, declaredSize(format, head), wish);
+    }
+}
+
+/// Gives what is stored to `use`, and names the file in any failure.
+auto withStored(const QString& path, const codec::Wish& wish, const auto& use) {
+    setUpOpenCv();
+    try {
+        return use(readStored(path, wish));
+    } catch (const cv::Exception& error) {
+        throw(error.code == cv::Error::StsNoMem ? currentError() : codec::damaged()).about(path);
+    } catch (const std::exception&) {
+        throw currentError().about(path);
     }
 }
 
 /// EXIF orientations 5 to 8 are 1 to 4 after a transposition.
-Picture upright(codec::Stored stored) {
+Picture upright(codec::Stored stored, const Exposure& exposure) {
+    stored.pixels = codec::develop(stored, exposure);
+    if (stored.depth.pages > 1) {
+        stored.fullSize = {stored.pixels.cols, stored.pixels.rows};
+    }
     if (stored.orientation > 4) {
         stored.pixels = stored.pixels.t();
         stored.fullSize.transpose();
@@ -73,7 +91,7 @@ Picture upright(codec::Stored stored) {
         constexpr std::array flipCodes{1, -1, 0};
         cv::flip(stored.pixels, stored.pixels, flipCodes.at(stored.orientation - 2));
     }
-    return {.pixels = stored.pixels, .fullSize = stored.fullSize};
+    return {.pixels = stored.pixels, .fullSize = stored.fullSize, .depth = stored.depth};
 }
 
 } // namespace
@@ -98,20 +116,57 @@ bool looksLikePicture(const QString& path) {
     }
 }
 
-Picture decodePicture(const QString& path, int shortSide) {
+Picture decodePicture(const QString& path, int shortSide, const Exposure& exposure) {
+    return withStored(path,
+                      {.shortSide = shortSide,
+                       .keepsBits = exposure.range.has_value(),
+                       .picksChannels = !exposure.channels.isEmpty()},
+                      [&](const codec::Stored& stored) { return upright(stored, exposure); });
+}
+
+Picture surveyPicture(const QString& path, int shortSide) {
+    return withStored(path, {.shortSide = shortSide, .keepsBits = true}, [](codec::Stored stored) {
+        Depth& depth = stored.depth;
+        if (depth.isDeep() || depth.channels > depth.shown) {
+            depth.spans = codec::spansOf(stored);
+        }
+        Exposure own;
+        if (const auto span = depth.spanFor({}); span && depth.isDeep() && span->high > span->low) {
+            own.range = {.low = span->low, .high = span->high};
+        }
+        Picture picture = upright(stored, own);
+        picture.pixels = asBytes(picture.pixels);
+        return picture;
+    });
+}
+
+Picture exposedPicture(const cv::Mat& pixels, const Exposure& exposure) {
     setUpOpenCv();
-    try {
-        return upright(read(path, shortSide));
-    } catch (const cv::Exception& error) {
-        throw(error.code == cv::Error::StsNoMem ? currentError() : codec::damaged()).about(path);
-    } catch (const std::exception&) {
-        throw currentError().about(path);
-    }
+    return upright({.pixels = pixels, .fullSize = {pixels.cols, pixels.rows}}, exposure);
+}
+
+std::vector<float> sampleValues(const QString& path, const Exposure& exposure) {
+    return withStored(path, {.keepsBits = true, .picksChannels = true}, [&](const codec::Stored& stored) {
+        std::vector<float> values;
+        const QList<int> used = stored.depth.channelsFor(exposure);
+        for (const int channel : std::set(used.begin(), used.end())) {
+            if (channel != darkChannel) {
+                std::ranges::copy(codec::sampleOfChannel(stored, channel), std::back_inserter(values));
+            }
+        }
+        return values;
+    });
+}
+
+cv::Mat asBytes(const cv::Mat& pixels) {
+    cv::Mat bytes = pixels;
+    bytes.convertTo(bytes, CV_8U);
+    return bytes;
 }
 
 QByteArray encodePicture(const cv::Mat& pixels, const QString& extension) {
     cv::Mat bgr;
-    cv::cvtColor(pixels, bgr, cv::COLOR_RGB2BGR);
+    cv::cvtColor(asBytes(pixels), bgr, cv::COLOR_RGB2BGR);
     std::vector<uchar> bytes;
     if (!cv::haveImageWriter(extension.toStdString()) || !cv::imencode(extension.toStdString(), bgr, bytes)) {
         throw Error(tr("Pupil cannot write a picture with this extension."), tr("End the name in .png."));

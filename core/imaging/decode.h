@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/imaging/exposure.h"
+
 #include <QSize>
 #include <QString>
 
@@ -11,8 +13,10 @@ inline constexpr qint64 pixelLimit = qint64{1} << 28;
 inline constexpr qint64 pictureByteLimit = (qint64{1} << 31) - 1;
 
 struct Picture {
-    cv::Mat pixels; ///< 8-bit RGB, upright, with transparency laid over white.
+    /// RGB from 0 to 255, upright, with transparency laid over white. Floats if its exposure has a range.
+    cv::Mat pixels;
     QSize fullSize; ///< Upright size in the file, which `pixels` may be smaller than.
+    Depth depth;
 };
 
 [[nodiscard]] bool hasPictureExtension(const QString& path);
@@ -22,7 +26,18 @@ struct Picture {
 /// The one decoder behind thumbnails, the viewer, training and prediction. The format is told from the
 /// content. With `shortSide`, it may save time by giving a smaller picture, whose shorter side is at
 /// least that. Throws an Error that says why a file is unreadable.
-[[nodiscard]] Picture decodePicture(const QString& path, int shortSide = 0);
+[[nodiscard]] Picture decodePicture(const QString& path, int shortSide = 0, const Exposure& exposure = {});
+
+/// The same in bytes, with its depth's spans. A deep picture is shown from its own darkest to its brightest.
+[[nodiscard]] Picture surveyPicture(const QString& path, int shortSide);
+
+/// What decodePicture() would make of a file with these 8-bit RGB pixels.
+[[nodiscard]] Picture exposedPicture(const cv::Mat& pixels, const Exposure& exposure);
+
+/// Some thousands of the file's own values, from the channels that the exposure uses.
+[[nodiscard]] std::vector<float> sampleValues(const QString& path, const Exposure& exposure);
+
+[[nodiscard]] cv::Mat asBytes(const cv::Mat& pixels);
 
 /// RGB pixels in the format of an extension such as ".png".
 [[nodiscard]] QByteArray encodePicture(const cv::Mat& pixels, const QString& extension);

@@ -36,13 +36,14 @@ Matrix drawCrop(const cv::Vec2d& shown, const Augmentation& strengths, Random& r
     return {part[0] / zoom, 0, x, 0, part[1] / zoom, y, 0, 0, 1};
 }
 
-Matrix drawPose(const Augmentation& strengths, Random& random) {
+Matrix drawPose(const Augmentation& strengths, double aspect, Random& random) {
     const double angle = drawAngle(random, strengths.rotation);
     const double tiltX = random.within(strengths.warp / 2);
     const double tiltY = random.within(strengths.warp / 2);
     const double flipX = random.chance(strengths.flipHorizontal) ? -1 : 1;
     const double flipY = random.chance(strengths.flipVertical) ? -1 : 1;
-    return Matrix(std::cos(angle), -std::sin(angle), 0, std::sin(angle), std::cos(angle), 0, 0, 0, 1) *
+    return Matrix(std::cos(angle), -std::sin(angle) / aspect, 0, std::sin(angle) * aspect, std::cos(angle), 0,
+                  0, 0, 1) *
            Matrix(flipX, 0, 0, 0, flipY, 0, tiltX, tiltY, 1);
 }
 
@@ -72,7 +73,7 @@ void recolour(cv::Mat& pixels, const Augmentation& strengths, Random& random) {
 }
 
 void degrade(cv::Mat& pixels, const Augmentation& strengths, Random& random) {
-    const double blur = strengths.blur * random.unit() * 0.02 * pixels.cols;
+    const double blur = strengths.blur * random.unit() * 0.02 * std::min(pixels.cols, pixels.rows);
     const double noise = strengths.noise * random.unit() * 255;
     cv::RNG grain(random.next());
     if (blur > 0) {
@@ -81,7 +82,7 @@ void degrade(cv::Mat& pixels, const Augmentation& strengths, Random& random) {
     if (noise > 0) {
         cv::Mat speckle(pixels.size(), CV_16SC3);
         grain.fill(speckle, cv::RNG::NORMAL, cv::Scalar::all(0), cv::Scalar::all(noise));
-        cv::add(pixels, speckle, pixels, cv::noArray(), CV_8U);
+        cv::add(pixels, speckle, pixels, cv::noArray(), pixels.depth());
     }
     if (random.chance(strengths.erasing)) {
         const int width = cvCeil(pixels.cols * random.between(0.15, 0.5));
@@ -94,8 +95,9 @@ void degrade(cv::Mat& pixels, const Augmentation& strengths, Random& random) {
 
 } // namespace
 
-cv::Vec2d shownPart(Resize resize, double aspect) {
-    switch (resize) {
+cv::Vec2d shownPart(const Framing& framing, double aspect) {
+    aspect /= framing.aspect();
+    switch (framing.resize) {
     case Resize::Crop:
         return {std::min(1.0, 1 / aspect), std::min(1.0, aspect)};
     case Resize::Pad:
@@ -106,28 +108,45 @@ cv::Vec2d shownPart(Resize resize, double aspect) {
 }
 
 /// With extra detail for crops to zoom into, but no more than the warp can shrink without a filter.
-double Pipeline::presizedSide() const {
-    return m_framing.size * std::min(1.4, (1 + m_augmentation.zoom) / std::sqrt(1 - m_augmentation.crop));
+cv::Vec2d Pipeline::presizedSides() const {
+    return cv::Vec2d(m_framing.size, m_framing.rows()) *
+           std::min(1.4, (1 + m_augmentation.zoom) / std::sqrt(1 - m_augmentation.crop));
 }
 
-Presized Pipeline::presize(const QString& path) const {
-    return presize(decodePicture(path, cvCeil(1.5 * presizedSide())));
+Picture Pipeline::decode(const QString& path) const {
+    const cv::Vec2d sides = presizedSides();
+    return decodePicture(path, m_framing.needsAllPixels() ? 0 : cvCeil(1.5 * std::max(sides[0], sides[1])),
+                         m_framing.exposure);
+}
+
+Presized Pipeline::presize(const QString& path) const try {
+    return presize(decode(path));
+} catch (const Error& error) {
+    throw error.about(path);
 }
 
 Presized Pipeline::presize(const Picture& picture) const {
-    const double side = presizedSide();
-    const double aspect = static_cast<double>(picture.fullSize.width()) / picture.fullSize.height();
-    const cv::Vec2d shown = shownPart(m_framing.resize, aspect);
+    return presize(picture, regionIn(m_framing.region, picture.fullSize));
+}
+
+Presized Pipeline::presize(const Picture& picture, const QRect& part) const {
+    const cv::Vec2d sides = presizedSides();
+    const double aspect = static_cast<double>(part.width()) / part.height();
+    const cv::Vec2d shown = shownPart(m_framing, aspect);
     const auto length = [&](int axis) {
-        return cvRound(std::min(side / shown[axis], 32000.0));
-    }; // OpenCV's limit
-    return {.pixels = shrink(picture.pixels, {length(0), length(1)}), .aspect = aspect};
+        return cvRound(std::min(sides[axis] / shown[axis], 32000.0)); // OpenCV's limit
+    };
+    // A copy, or filters would read past the part's edge, and the cache would keep the whole picture alive.
+    const cv::Mat pixels = part.size() == picture.fullSize
+                               ? picture.pixels
+                               : picture.pixels({part.x(), part.y(), part.width(), part.height()}).clone();
+    return {.pixels = shrink(pixels, {length(0), length(1)}), .aspect = aspect};
 }
 
 cv::Mat Pipeline::render(const Presized& picture, Random random) const {
-    const cv::Size size(m_framing.size, m_framing.size);
-    const Matrix crop = drawCrop(shownPart(m_framing.resize, picture.aspect), m_augmentation, random);
-    const Matrix pose = drawPose(m_augmentation, random);
+    const cv::Size size(m_framing.size, m_framing.rows());
+    const Matrix crop = drawCrop(shownPart(m_framing, picture.aspect), m_augmentation, random);
+    const Matrix pose = drawPose(m_augmentation, m_framing.aspect(), random);
     cv::Mat pixels;
     cv::warpPerspective(picture.pixels, pixels,
                         toPixels(picture.pixels.size()) * crop * pose * toPixels(size).inv(), size,
@@ -135,6 +154,10 @@ cv::Mat Pipeline::render(const Presized& picture, Random random) const {
                         m_framing.resize == Resize::Pad ? cv::BORDER_CONSTANT : cv::BORDER_REFLECT);
     recolour(pixels, m_augmentation, random);
     degrade(pixels, m_augmentation, random);
+    if (pixels.depth() != CV_8U) { // bytes saturate by themselves
+        cv::threshold(pixels, pixels, 255, 0, cv::THRESH_TRUNC);
+        cv::threshold(pixels, pixels, 0, 0, cv::THRESH_TOZERO);
+    }
     return pixels;
 }
 

@@ -16,22 +16,25 @@ struct Presized {
     double aspect = 1; ///< Width over height of the original.
 };
 
-/// The part of a picture's width and height that the network's square shows, about its middle.
-[[nodiscard]] cv::Vec2d shownPart(Resize resize, double aspect);
+/// The part of a picture's width and height that the network's input shows, about its middle.
+[[nodiscard]] cv::Vec2d shownPart(const Framing& framing, double aspect);
 
 class Pipeline {
 public:
     /// With no augmentation, this is how validation and prediction see a picture.
-    explicit Pipeline(const Framing& framing, const Augmentation& augmentation = {})
-        : m_framing(framing), m_augmentation(augmentation) {}
+    explicit Pipeline(Framing framing, const Augmentation& augmentation = {})
+        : m_framing(std::move(framing)), m_augmentation(augmentation) {}
 
+    [[nodiscard]] Picture decode(const QString& path) const; ///< No larger than presize() needs.
+    // Of the region.
     [[nodiscard]] Presized presize(const QString& path) const;
     [[nodiscard]] Presized presize(const Picture& picture) const;
-    /// size x size RGB pixels, which depend only on the arguments.
+    [[nodiscard]] Presized presize(const Picture& picture, const QRect& part) const;
+    /// The network's input in RGB, which depends only on the arguments.
     [[nodiscard]] cv::Mat render(const Presized& picture, Random random = {}) const;
 
 private:
-    [[nodiscard]] double presizedSide() const;
+    [[nodiscard]] cv::Vec2d presizedSides() const;
 
     Framing m_framing;
     Augmentation m_augmentation;

@@ -9,7 +9,7 @@ namespace pupil {
 namespace {
 
 qint64 bytesOf(const cv::Mat& pixels) {
-    return qint64{pixels.rows} * pixels.cols * pixels.channels();
+    return static_cast<qint64>(pixels.total() * pixels.elemSize());
 }
 
 } // namespace
@@ -19,7 +19,7 @@ std::optional<Presized> PresizedCache::find(qsizetype index) {
     const Entry& entry = m_entries[index];
     Presized picture = entry.picture;
     if (entry.offset >= 0) {
-        picture.pixels.create(entry.size, CV_8UC3);
+        picture.pixels.create(entry.size, entry.type);
         const qint64 bytes = bytesOf(picture.pixels);
         if (!m_file.seek(entry.offset) || m_file.read(picture.pixels.ptr<char>(), bytes) != bytes) {
             return {};
@@ -40,6 +40,7 @@ void PresizedCache::keep(qsizetype index, const Presized& picture) {
     } else {
         entry = {.picture = {.aspect = picture.aspect},
                  .size = picture.pixels.size(),
+                 .type = picture.pixels.type(),
                  .offset = spill(picture.pixels.isContinuous() ? picture.pixels : picture.pixels.clone())};
     }
 }

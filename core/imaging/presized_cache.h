@@ -24,6 +24,7 @@ private:
     struct Entry {
         Presized picture; ///< With no pixels if they are in the file.
         cv::Size size;
+        int type = CV_8UC3;
         qint64 offset = -1;
     };
 

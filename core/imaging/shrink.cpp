@@ -43,8 +43,8 @@ cv::Mat shrink(const cv::Mat& pixels, cv::Size size) {
     return averaged(blurred, size);
 }
 
-cv::Mat makeThumbnail(const QString& path, int side) {
-    const cv::Mat pixels = decodePicture(path, side).pixels;
+cv::Mat makeThumbnail(const QString& path, int side, const Exposure& exposure) {
+    const cv::Mat pixels = asBytes(decodePicture(path, side, exposure).pixels);
     const double scale = static_cast<double>(side) / std::max(pixels.cols, pixels.rows);
     return shrink(pixels, {cvRound(pixels.cols * scale), cvRound(pixels.rows * scale)});
 }

@@ -41,6 +41,12 @@ bool haveLikeColours(const QByteArray& a, const QByteArray& b) {
     return std::max(apart(sketchBytes - 2), apart(sketchBytes - 1)) <= tolerance;
 }
 
+double brightnessOf(const QByteArray& sketch) {
+    const auto chroma = [&](int i) { return static_cast<uchar>(sketch[i]) - 128; };
+    // The means of the columns of the matrix that takes YCrCb to RGB.
+    return cv::mean(greysOf(sketch))[0] + 0.230 * chroma(sketchBytes - 2) + 0.476 * chroma(sketchBytes - 1);
+}
+
 int highlightOf(const QByteArray& sketch) {
     int brightest = 0;
     for (const char level : QByteArrayView(sketch).left(sketchSide * sketchSide)) {

@@ -18,7 +18,8 @@ inline constexpr int sketchSourceSide = 4 * sketchSide; ///< A picture decoded t
 /// change. Empty for a picture too plain to be told from other plain ones.
 [[nodiscard]] cv::Mat patternOf(const QByteArray& sketch);
 [[nodiscard]] bool haveLikeColours(const QByteArray& a, const QByteArray& b);
-[[nodiscard]] int highlightOf(const QByteArray& sketch); ///< Its brightest grey level, from 0 to 255.
+[[nodiscard]] double brightnessOf(const QByteArray& sketch); ///< The mean of red, green and blue.
+[[nodiscard]] int highlightOf(const QByteArray& sketch);     ///< Its brightest grey level, from 0 to 255.
 
 /// How much of the contrast at edges a blur would take away: near 0 for a blurred picture, up to 1.
 [[nodiscard]] float sharpnessOf(const cv::Mat& pixels);

@@ -42,27 +42,36 @@ cv::Mat coloured(const cv::Mat& heat) {
 
 Probe::Probe(Classifier classifier, QString path)
     : m_classifier(std::move(classifier)), m_path(std::move(path)),
-      m_picture(decodePicture(m_path, std::max(800, 4 * m_classifier.card().framing.size))) {}
+      m_picture(decodePicture(m_path,
+                              m_classifier.card().framing.needsAllPixels()
+                                  ? 0
+                                  : std::max(800, 4 * m_classifier.card().framing.size),
+                              m_classifier.card().framing.exposure)) {}
 
 Reply Probe::ask(const Question& question) const {
-    const ModelCard& card = m_classifier.card();
+    ModelCard card = m_classifier.card();
+    card.framing.region = question.crop == Question().crop ? card.framing.region : QRectF();
     // An unchanged picture goes the way that it does in a prediction, and so gets the same answer.
-    const std::vector<cv::Mat> views =
-        question.changesPicture()
-            ? viewsOf(changed(m_picture, question, card.normalisation), card, question.looks)
-            : viewsOf(m_path, card, question.looks);
-    const auto [prediction, vector] = m_classifier.read(views);
-    const int label = question.label.value_or(prediction.best());
-    const QRectF& crop = question.crop;
-    const cv::Rect kept = pixelsOf(crop, m_picture.pixels.size());
-    const cv::Vec2d shown = shownPart(card.framing.resize, kept.size().aspectRatio());
-    QRectF area(0, 0, crop.width() * shown[0], crop.height() * shown[1]);
-    area.moveCenter(crop.center());
+    const Views views = question.changesPicture()
+                            ? viewsOf(changed(m_picture, question, card.normalisation), card, question.looks)
+                            : viewsOf(m_path, card, question.looks);
+    const auto [prediction, vector, tiles] = Classifier::Reader(m_classifier).read(views);
+    const int label = card.normal ? 1 : question.label.value_or(prediction.best());
+
+    const cv::Size size = m_picture.pixels.size();
+    const cv::Rect kept = pixelsOf(question.crop, size);
+    const QRectF seen = QRectF(tiles.value(label, regionIn(card.framing.region, {kept.width, kept.height})))
+                            .translated(kept.x, kept.y);
+    const cv::Vec2d shown = shownPart(card.framing, seen.width() / seen.height());
+    QRectF area(0, 0, seen.width() * shown[0] / size.width, seen.height() * shown[1] / size.height);
+    area.moveCenter({seen.center().x() / size.width, seen.center().y() / size.height});
+    const cv::Mat& view = views.pictures[tiles.isEmpty() ? 0 : views.tiles.indexOf(tiles[label])];
     return {.prediction = prediction,
             .vector = vector,
             .label = label,
-            .heat = coloured(m_classifier.heatOf(views.front(), label)),
-            .heatArea = area};
+            .heat = coloured(m_classifier.heatOf(view, label)),
+            .heatArea = area,
+            .isPart = card.framing.needsAllPixels()};
 }
 
 void Probe::saveWithHeat(const Reply& reply, const QString& path) const {
@@ -77,7 +86,10 @@ void Probe::saveWithHeat(const Reply& reply, const QString& path) const {
     opacity.convertTo(opacity, CV_32F, 1.0 / 255);
     cv::cvtColor(heat, heat, cv::COLOR_RGBA2RGB);
     cv::Mat blend;
-    cv::blendLinear(heat, m_picture.pixels, opacity, cv::Mat(1 - opacity), blend);
+    cv::blendLinear(heat, asBytes(m_picture.pixels), opacity, cv::Mat(1 - opacity), blend);
+    if (reply.isPart) {
+        cv::rectangle(blend, pixelsOf(area, size), {255, 200, 0}, 1 + size.width / 500);
+    }
     savePicture(blend, path);
 }
 

@@ -9,7 +9,7 @@
 namespace pupil {
 
 struct Question {
-    QRectF crop{0, 0, 1, 1};
+    QRectF crop{0, 0, 1, 1};  ///< Any other takes the place of the model's region.
     QList<QRectF> covers;     ///< Painted over in grey.
     std::optional<int> label; ///< The class of the heat map; by default the likeliest.
     Looks looks = Looks::One;
@@ -19,10 +19,11 @@ struct Question {
 
 struct Reply {
     Prediction prediction;
-    cv::Mat vector;  ///< As in Outputs.
-    int label = 0;   ///< Of the heat map.
-    cv::Mat heat;    ///< RGBA, to lay over the picture.
-    QRectF heatArea; ///< What the network saw: less than the crop, or with padding more.
+    cv::Mat vector;      ///< As in Outputs.
+    int label = 0;       ///< Of the heat map.
+    cv::Mat heat;        ///< RGBA, to lay over the picture.
+    QRectF heatArea;     ///< What the network saw: less than the crop, or with padding more.
+    bool isPart = false; ///< That area is the model's region, or the tile that speaks most for the class.
 };
 
 /// A picture, decoded once for many questions. Any thread may ask.

@@ -36,7 +36,9 @@ Review reviewOf(const Outputs& outputs, const Dataset& dataset, const ModelCard&
                   .split = split,
                   .assessment = assessment,
                   .scores = scoresOf(assessment, job),
-                  .byLoss = assessment.worstFirst()};
+                  .byLoss = assessment.worstFirst(),
+                  .card = card,
+                  .groups = groupResults(dataset, {assessment})};
     for (const int picture : std::as_const(review.byLoss)) {
         QString& answer = review.answers[review.item(picture).id] = assessment.answerText(picture);
         if (!assessment.hasNumbers()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/insight/groups.h"
 #include "core/metrics/scores.h"
 #include "core/tasks/images/outputs.h"
 
@@ -15,6 +16,8 @@ struct Review {
     Scores scores;               ///< Of classes only.
     QList<int> byLoss;           ///< The evaluation's pictures.
     QHash<int, QString> answers; ///< In words, by id.
+    ModelCard card;
+    QList<GroupResult> groups;
 
     [[nodiscard]] const Evaluation& evaluation() const { return assessment.evaluation; }
     [[nodiscard]] const Item& item(int picture) const { return dataset.items[assessment.items[picture]]; }

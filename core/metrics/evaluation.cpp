@@ -98,6 +98,12 @@ void Evaluation::add(const QList<int>& actual, std::span<const float> logits) {
     std::ranges::copy(logits, std::back_inserter(m_logits));
 }
 
+double Evaluation::accuracy(int picture) const {
+    std::vector<int> wrong;
+    std::ranges::set_symmetric_difference(actual(picture), answer(picture), std::back_inserter(wrong));
+    return 1 - static_cast<double>(wrong.size()) / (isMultiLabel() ? classCount() : 2);
+}
+
 double Evaluation::accuracy() const {
     if (!isMultiLabel()) {
         return static_cast<double>(m_correct) / total();

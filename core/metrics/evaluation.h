@@ -62,6 +62,7 @@ public:
     [[nodiscard]] const QList<int>& actual(int picture) const { return m_pictures[picture].actual; }
     [[nodiscard]] const QList<int>& answer(int picture) const { return m_pictures[picture].answer; }
     [[nodiscard]] bool isRight(int picture) const { return actual(picture) == answer(picture); }
+    [[nodiscard]] double accuracy(int picture) const;
     [[nodiscard]] double loss(int picture) const { return m_pictures[picture].loss; }
     [[nodiscard]] std::span<const float> logits(int picture) const;
     [[nodiscard]] double probability(int picture, int label) const;

@@ -56,8 +56,11 @@ QString summaryOf(const Assessment& assessment, const Scores& scores, const QStr
         return summaryOf(assessment.regression);
     }
     if (!evaluation.isMultiLabel()) {
+        const auto area = evaluation.classCount() == 2 ? scores.classes[1].rocArea : std::nullopt;
         return fill(tr("%1 of %2 %3 are right. Loss %4. %5"), evaluation.correct(), evaluation.total(), noun,
-                    evaluation.loss(), scores.standing.text);
+                    evaluation.loss(), scores.standing.text) +
+               (area ? u' ' + fill(tr("The area under the ROC curve is %1."), QString::number(*area, 'f', 3))
+                     : QString());
     }
     return fill(tr("That counts the yes-or-no answers, one per class. Every label is right on %1 of %2 "
                    "pictures. F1 %3, loss %4. %5"),

@@ -14,11 +14,7 @@ double effectiveAnswers(const Evaluation& evaluation) {
     const double accuracy = evaluation.accuracy();
     double variance = 0;
     for (int i = 0; i < evaluation.total(); ++i) {
-        std::vector<int> wrong;
-        std::ranges::set_symmetric_difference(evaluation.actual(i), evaluation.answer(i),
-                                              std::back_inserter(wrong));
-        variance += std::pow(1 - static_cast<double>(wrong.size()) / evaluation.classCount() - accuracy, 2) /
-                    pictures;
+        variance += std::pow(evaluation.accuracy(i) - accuracy, 2) / pictures;
     }
     const double perPicture = variance > 1e-12 ? accuracy * (1 - accuracy) / variance : 1;
     return pictures * std::clamp<double>(perPicture, 1, evaluation.classCount());

@@ -60,10 +60,18 @@ using BackboneFamily = std::vector<Backbone>();
 [[nodiscard]] Error unfitForXla();
 void requireLargeEnough(int size, const Backbone& backbone); ///< Throws an Error otherwise.
 
+/// What a head is given.
+enum class Reading {
+    Whole,   ///< The backbone's summary of a picture.
+    Tiles,   ///< The patches of a tile, from the middle of the backbone, where small things still show.
+    Patches, ///< The same patches, to compare with normal ones.
+};
+
 struct Architecture {
     QString backbone = "resnet18";
     Head head = Head::ConcatPool;
     int outputs = 2;
+    Reading reading = Reading::Whole; ///< With any other, `head` is not used.
 };
 
 /// How a model of ratings joins a user's factors with an item's.
@@ -84,6 +92,6 @@ struct StageSummary {
     qint64 trainedWhenFrozen = 0;
 };
 
-[[nodiscard]] QList<StageSummary> summarise(const Architecture& architecture, int size);
+[[nodiscard]] QList<StageSummary> summarise(const Architecture& architecture, int size, int height = 0);
 
 } // namespace pupil

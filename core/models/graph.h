@@ -43,7 +43,9 @@ struct Graph {
             .output;
     }
 
-    int side = 0; ///< Of the input picture, for layers whose weights depend on it.
+    // Of the input picture, for layers whose weights depend on it.
+    int width = 0;
+    int height = 0;
     std::vector<Constant> constants;
     std::vector<Node> nodes;
 };

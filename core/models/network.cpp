@@ -1,5 +1,7 @@
 #include "core/models/network.h"
 
+#include "core/models/patches.h"
+
 namespace pupil {
 namespace {
 
@@ -7,6 +9,15 @@ LayerPointer headLayers(const Architecture& architecture, int64_t features) {
     // An output layer that starts near zero guesses evenly. With weights of the usual size, a short run
     // spends most of its steps unlearning confident random answers.
     constexpr double outputSpread = 0.01;
+    if (architecture.reading == Reading::Patches) {
+        return std::make_shared<PatchBank>(features);
+    }
+    if (architecture.reading == Reading::Tiles) {
+        const auto head = std::make_shared<Sequence>();
+        head->add(patchPool());
+        head->add(linear(2 * features, architecture.outputs, true, outputSpread));
+        return head;
+    }
     if (architecture.head == Head::Plain) {
         return linear(features, architecture.outputs, true, outputSpread);
     }
@@ -27,6 +38,27 @@ bool isForeignExtra(const std::string& name) {
            name.ends_with(".num_batches_tracked");
 }
 
+/// For a head that reads patches, it ends where a cell stands for 16 x 16 pixels.
+Body bodyFor(const Backbone& backbone, Reading reading) {
+    Body body = backbone.build();
+    if (reading == Reading::Whole) {
+        return body;
+    }
+    if (backbone.patch == 0) {
+        const at::NoGradGuard noGradients;
+        at::Tensor map = at::zeros({1, 3, 64, 64});
+        auto stage = body.stages.begin();
+        for (; stage != body.stages.end() && (map = stage->layer->forward(map, {})).size(2) >= 4; ++stage) {
+            body.features = map.size(1);
+        }
+        body.stages.erase(stage, body.stages.end());
+    }
+    body.neck = {{"patches", patchesOf(backbone.patch > 0, body.features, reading == Reading::Patches),
+                  body.stages.back().group}};
+    body.classifier = "head";
+    return body;
+}
+
 TensorMap stateOfStages(std::span<const Stage> stages) {
     TensorMap tensors;
     for (const Stage& stage : stages) {
@@ -38,7 +70,8 @@ TensorMap stateOfStages(std::span<const Stage> stages) {
 } // namespace
 
 Network::Network(const Architecture& architecture)
-    : m_backbone(backboneNamed(architecture.backbone)), m_body(m_backbone.build()), m_stages(m_body.stages) {
+    : m_backbone(backboneNamed(architecture.backbone)), m_reading(architecture.reading),
+      m_body(bodyFor(m_backbone, m_reading)), m_stages(m_body.stages) {
     const int group = m_stages.back().group + 1;
     const bool concatenates = m_body.neck.empty() && architecture.head == Head::ConcatPool;
     if (m_body.neck.empty()) {
@@ -110,7 +143,9 @@ void Network::loadBody(const TensorMap& tensors) {
 void Network::copy(const TensorMap& tensors, bool withHead) {
     copyWeights(m_body.translate != nullptr ? m_body.translate(tensors) : tensors,
                 stateOfStages(std::span(m_stages).first(m_stages.size() - (withHead ? 0 : 1))),
-                m_backbone.title, isForeignExtra);
+                m_backbone.title, [&](const std::string& name) {
+                    return isForeignExtra(name) || (m_reading != Reading::Whole && !withHead);
+                });
 }
 
 TensorMap Network::state() const {
@@ -133,12 +168,12 @@ std::vector<std::vector<at::Tensor>> Network::parameterGroups() const {
     return groups;
 }
 
-QList<StageSummary> summarise(const Architecture& architecture, int size) {
+QList<StageSummary> summarise(const Architecture& architecture, int size, int height) {
     requireLargeEnough(size, backboneNamed(architecture.backbone));
     Network network(architecture);
     network.setFrozen(true);
     const at::NoGradGuard noGradients;
-    at::Tensor value = at::zeros({1, 3, size, size});
+    at::Tensor value = at::zeros({1, 3, height > 0 ? height : size, size});
     QList<StageSummary> rows;
     for (const Stage& stage : network.stages()) {
         value = stage.layer->forward(value, {});

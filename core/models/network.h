@@ -12,7 +12,7 @@ public:
     explicit Network(const Architecture& architecture); ///< Call randomise() or loadAll() before use.
 
     [[nodiscard]] at::Tensor forward(const at::Tensor& input, const Pass& pass) override;
-    /// What the head's own layers get: the pooled map, or a transformer's class token.
+    /// What the head's own layers get: the pooled map, a transformer's class token, or patches.
     [[nodiscard]] at::Tensor features(const at::Tensor& input, const Pass& pass);
     [[nodiscard]] at::Tensor logitsOf(const at::Tensor& features) {
         return m_stages.back().layer->forward(features, {});
@@ -43,6 +43,7 @@ private:
     [[nodiscard]] at::Tensor pooled(at::Tensor map, const Pass& pass);
 
     const Backbone& m_backbone;
+    Reading m_reading;
     Body m_body;
     std::vector<Stage> m_stages; ///< The body's, its neck's and the head.
     std::shared_ptr<XlaLayer> m_xlaBody;

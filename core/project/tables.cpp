@@ -33,7 +33,8 @@ QMap<QString, QJsonObject> settingsOf(const ProjectData& data, const QDir& home)
           {"seed", qint64{rules.seed}},
           {"group_regex", rules.groupPattern},
           {"multi_label", rules.multiLabel},
-          {"numeric", rules.isNumeric}}},
+          {"numeric", rules.isNumeric},
+          {"pixels", toJson(rules.exposure)}}},
         {"proposal", proposal ? QJsonObject{{"labels", toJson(proposal->labels)},
                                             {"split_folders", proposal->splitFolders}}
                               : QJsonObject()},
@@ -50,7 +51,8 @@ DatasetRules rulesFrom(const QJsonObject& json) {
             .seed = static_cast<quint32>(json["seed"].toInteger()),
             .groupPattern = json["group_regex"].toString(),
             .multiLabel = json["multi_label"].toBool(),
-            .isNumeric = json["numeric"].toBool()};
+            .isNumeric = json["numeric"].toBool(),
+            .exposure = exposureFromJson(json["pixels"])};
 }
 
 /// The pictures have moved with the project, unless more of a sample is found where they were.
@@ -82,25 +84,48 @@ void readSettings(const Database& database, const QDir& home, ProjectData& data)
     data.settings = settings["training"];
 }
 
+/// Depths are kept as JSON, and those of ordinary pictures as an empty object. The first format kept none.
+void readDepth(const QVariant& cell, ScannedPicture& picture) {
+    if (cell.isNull()) {
+        picture.surveyed = picture.path.endsWith(u".jpg", Qt::CaseInsensitive) ||
+                           picture.path.endsWith(u".jpeg", Qt::CaseInsensitive);
+    } else if (cell != "{}") {
+        picture.depth = depthFromJson(jsonIn(cell).object());
+    }
+}
+
+QVariant depthCell(const ScannedPicture& picture) {
+    if (!picture.surveyed) {
+        return {};
+    }
+    return picture.depth == Depth() ? QString("{}") : jsonText(toJson(picture.depth));
+}
+
+int formatIn(const Database& database) {
+    return database.value("PRAGMA user_version").toInt();
+}
+
 QList<ScannedPicture> readPictures(const Database& database) {
     QList<ScannedPicture> pictures;
-    database.forEachRow("SELECT id, path, width, height, bytes, modified, hash, sketch, copy_group, missing "
-                        "FROM pictures ORDER BY id",
-                        [&](const QSqlQuery& row) {
-                            pictures.append({.path = row.value(1).toString(),
-                                             .size = {row.value(2).toInt(), row.value(3).toInt()},
-                                             .bytes = row.value(4).toLongLong(),
-                                             .modified = row.value(5).toLongLong(),
-                                             .hash = static_cast<ContentHash>(row.value(6).toLongLong()),
-                                             .sketch = row.value(7).toByteArray(),
-                                             .copyGroup = static_cast<ContentHash>(row.value(8).toLongLong()),
-                                             .missing = row.value(9).toBool()});
-                            if (row.value(0).toInt() != pictures.size() - 1 ||
-                                pictures.last().sketch.size() != sketchBytes) {
-                                throw Error(tr("The project's list of pictures is damaged."),
-                                            tr("Restore it from a backup."));
-                            }
-                        });
+    database.forEachRow(
+        fill("SELECT id, path, width, height, bytes, modified, hash, sketch, copy_group, missing, %1 "
+             "FROM pictures ORDER BY id",
+             formatIn(database) < 2 ? "NULL" : "depth"),
+        [&](const QSqlQuery& row) {
+            pictures.append({.path = row.value(1).toString(),
+                             .size = {row.value(2).toInt(), row.value(3).toInt()},
+                             .bytes = row.value(4).toLongLong(),
+                             .modified = row.value(5).toLongLong(),
+                             .hash = static_cast<ContentHash>(row.value(6).toLongLong()),
+                             .sketch = row.value(7).toByteArray(),
+                             .copyGroup = static_cast<ContentHash>(row.value(8).toLongLong()),
+                             .missing = row.value(9).toBool()});
+            readDepth(row.value(10), pictures.last());
+            if (row.value(0).toInt() != pictures.size() - 1 || pictures.last().sketch.size() != sketchBytes) {
+                throw Error(tr("The project's list of pictures is damaged."),
+                            tr("Restore it from a backup."));
+            }
+        });
     return pictures;
 }
 
@@ -170,12 +195,13 @@ void writePictures(const Database& database, const QList<ScannedPicture>& before
     if (before == after) {
         return;
     }
-    QSqlQuery insert = database.prepare("REPLACE INTO pictures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    QSqlQuery insert = database.prepare("REPLACE INTO pictures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     for (qsizetype id = 0; id < after.size(); ++id) {
         if (const ScannedPicture& picture = after[id]; id >= before.size() || picture != before[id]) {
-            database.run(insert, {id, picture.path, picture.size.width(), picture.size.height(),
-                                  picture.bytes, picture.modified, static_cast<qint64>(picture.hash),
-                                  picture.sketch, static_cast<qint64>(picture.copyGroup), picture.missing});
+            database.run(insert,
+                         {id, picture.path, picture.size.width(), picture.size.height(), picture.bytes,
+                          picture.modified, static_cast<qint64>(picture.hash), picture.sketch,
+                          static_cast<qint64>(picture.copyGroup), picture.missing, depthCell(picture)});
         }
     }
 }
@@ -209,7 +235,7 @@ void createTables(const Database& database) {
     for (const char* table : {
              "settings (name TEXT PRIMARY KEY, value TEXT)",
              "pictures (id INTEGER PRIMARY KEY, path TEXT, width INTEGER, height INTEGER, bytes INTEGER, "
-             "modified INTEGER, hash INTEGER, sketch BLOB, copy_group INTEGER, missing INTEGER)",
+             "modified INTEGER, hash INTEGER, sketch BLOB, copy_group INTEGER, missing INTEGER, depth TEXT)",
              "decisions (picture INTEGER PRIMARY KEY, origin TEXT, labels TEXT, none_of_them INTEGER, "
              "split TEXT, presence TEXT, dismissed INTEGER)",
              "dealt (picture INTEGER PRIMARY KEY, split TEXT)",
@@ -234,6 +260,10 @@ ProjectData readTables(const Database& database, const QDir& home) {
 
 void writeTables(const Database& database, const QDir& home, const ProjectData& before,
                  const ProjectData& after) {
+    if (formatIn(database) < 2) {
+        database.run("ALTER TABLE pictures ADD COLUMN depth TEXT");
+        database.run("PRAGMA user_version = 2");
+    }
     for (const auto settings = settingsOf(after, home);
          const auto& [name, value] : settings.asKeyValueRange()) {
         database.run("INSERT INTO settings VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value "

@@ -107,7 +107,7 @@ RunInfo readRun(const QString& path) {
         run.task = config.task;
         run.settings = toJson(config);
         for (const QString& key : run.settings.keys()) {
-            if (!appliesTo(key, run.task)) {
+            if (!appliesTo(key, config)) {
                 run.settings.remove(key);
             }
         }

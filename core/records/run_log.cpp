@@ -17,6 +17,8 @@ void RunLog::add(const Event& event) {
         epochs << *epoch;
     } else if (const auto* latest = std::get_if<Profile>(&event)) {
         profile = *latest;
+    } else if (const auto* notice = std::get_if<NoticeEvent>(&event)) {
+        notices << notice->text;
     }
 }
 

@@ -11,6 +11,7 @@ struct RunLog {
     QList<StepEvent> steps;
     QList<EpochEvent> epochs;
     Profile profile; ///< The latest.
+    QStringList notices;
 
     void add(const Event& event);
     [[nodiscard]] double epochAt(qint64 step) const {

@@ -66,6 +66,10 @@ QByteArray snapshotOf(const Dataset& dataset, const QString& runPath) {
                 {"label_rule", toJson(dataset.labelRule)},
                 {"multi_label", dataset.multiLabel},
                 {"numeric", dataset.isNumeric},
+                {"pixels", toJson(dataset.exposure)},
+                {"split", QJsonObject{{"by_folders", dataset.splitRule.byFolders},
+                                      {"seed", qint64{dataset.splitRule.seed}},
+                                      {"group_regex", dataset.splitRule.groupPattern}}},
                 {"classes", QJsonArray::fromStringList(dataset.classNames())},
                 {"pictures", rows}})
         .toJson(QJsonDocument::Compact);
@@ -78,6 +82,10 @@ Dataset readSnapshot(const QString& runPath) try {
     dataset.labelRule = labelRuleFromJson(json["label_rule"]);
     dataset.multiLabel = json["multi_label"].toBool();
     dataset.isNumeric = json["numeric"].toBool();
+    dataset.exposure = exposureFromJson(json["pixels"]);
+    dataset.splitRule = {.byFolders = json["split"]["by_folders"].toBool(),
+                         .seed = static_cast<quint32>(json["split"]["seed"].toInteger()),
+                         .groupPattern = json["split"]["group_regex"].toString()};
     for (const auto& name : json["classes"].toArray()) {
         dataset.classes.emplace_back().name = name.toString();
     }

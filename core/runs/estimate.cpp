@@ -1,5 +1,7 @@
 #include "core/runs/estimate.h"
 
+#include "core/dataset/good_parts.h"
+#include "core/runs/normal_patches.h"
 #include "core/runs/solved_head.h"
 #include "core/runs/subjects/pictures.h"
 
@@ -14,14 +16,21 @@ double secondsOf(const Recipe& recipe, const SplitCounts& pictures, qsizetype un
            inferred * pace.inference;
 }
 
-QList<double> estimatePresets(const Dataset& dataset, const TrainingConfig& config, Job& job) {
+QList<double> estimatePresets(const Dataset& pictures, const TrainingConfig& config, Job& job) {
+    const Dataset dataset =
+        config.task == TaskKind::Anomaly ? goodPartsOf(pictures, config.normal, job).dataset : pictures;
     const DataFacts facts = factsOf(dataset);
     QList<double> seconds;
     for (const auto& preset : presetChoices) {
         const TrainingConfig own = preset.value == config.preset ? config : withPreset(config, preset.value);
         const Recipe recipe = makeRecipe(own, facts);
-        const qsizetype unstudied =
-            own.continues ? 0 : countUncached(picturesOfRun(dataset), embeddingFor(own, recipe.size), job);
+        const Framing framing = framingOf(own, recipe, dataset.exposure);
+        qsizetype unstudied =
+            own.continues ? 0 : countUncached(picturesOfRun(dataset), embeddingFor(own, framing), job);
+        if (own.reading() == Reading::Patches) { // nothing is cached, and normal pictures are seen twice
+            unstudied = dataset.total() + std::min(dataset.count(Split::Train), mostCalibrating);
+        }
+        unstudied *= own.tile ? framing.tilesIn(facts.typicalSize).size() : 1;
         seconds << secondsOf(recipe, dataset, unstudied, paceOf(own, recipe, job));
     }
     return seconds;

@@ -11,6 +11,6 @@ namespace pupil {
 
 /// How long training would take under each of presetChoices. The config's own preset is estimated with the
 /// config's settings, and the others as choosing them would leave those.
-[[nodiscard]] QList<double> estimatePresets(const Dataset& dataset, const TrainingConfig& config, Job& job);
+[[nodiscard]] QList<double> estimatePresets(const Dataset& pictures, const TrainingConfig& config, Job& job);
 
 } // namespace pupil

@@ -7,7 +7,7 @@ namespace pupil {
 namespace {
 
 Kind kindFor(TaskKind task) {
-    constexpr std::array byTask{pictureKind, tableKind, tableKind, generationKind};
+    constexpr std::array byTask{pictureKind, tableKind, tableKind, generationKind, anomalyKind};
     static_assert(byTask.size() == taskChoices.size());
     return byTask.at(static_cast<size_t>(task))();
 }
@@ -35,7 +35,8 @@ TaskKind taskOf(const Model& model) {
     if (const auto* table = std::get_if<TableModel>(&model)) {
         return table->card().task;
     }
-    return std::holds_alternative<Classifier>(model) ? TaskKind::Images : TaskKind::Generate;
+    const auto* classifier = std::get_if<Classifier>(&model);
+    return classifier != nullptr ? classifier->card().task() : TaskKind::Generate;
 }
 
 Model openModelFor(TaskKind task, const QString& path) try {

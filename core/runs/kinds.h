@@ -14,6 +14,7 @@ struct Kind {
 [[nodiscard]] Error foreignModel(); ///< For one that lies in a run's folder, and is not that run's.
 
 [[nodiscard]] Kind pictureKind();
+[[nodiscard]] Kind anomalyKind();
 [[nodiscard]] Kind tableKind();
 [[nodiscard]] Kind generationKind();
 

@@ -123,7 +123,7 @@ Pace paceOf(const TrainingConfig& config, const Recipe& recipe, Job& job) {
     const int size = std::min(recipe.size, Framing().size);
     const int batchSize =
         watch.batchFor(std::min(recipe.batchSize, std::max(16, 16 * 224 * 224 / (size * size))));
-    const double scale = std::pow(static_cast<double>(recipe.size) / size, 2);
+    const double scale = static_cast<double>(recipe.pixels()) / (size * size);
     return {.training = scale * watch.seconds("training", &Treadmill::trainingSeconds, batchSize, size),
             .inference = scale * watch.seconds("inference", &Treadmill::inferenceSeconds, batchSize, size)};
 }

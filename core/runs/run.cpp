@@ -201,7 +201,8 @@ TrainingResult Run::finish(RunRecord record) {
                     .epoch = kept.epoch,
                     .stoppedEarly = fitted.stoppedEarly,
                     .imagesPerSecond = fitted.imagesPerSecond,
-                    .diagnoses = diagnose(m_start, epochs) + diagnose(assessment.evaluation) +
+                    .diagnoses = diagnose(m_start, epochs) +
+                                 diagnose(findings.hasBaseline ? assessment.evaluation : Evaluation()) +
                                  diagnose(assessment.regression)},
         .fingerprint = record.fingerprint,
         .modelPath = m_folder.path() + run_files::model,

@@ -1,20 +1,25 @@
 #include "core/runs/solved_head.h"
 
+#include "core/base/files.h"
 #include "core/features/calibration.h"
-#include "core/imaging/decode.h"
+#include "core/imaging/pipeline.h"
 #include "core/tasks/matrices.h"
 #include "core/vectors/matrix.h"
 
 namespace pupil {
 namespace {
 
-void requireFeatures(const Dataset& dataset, const Features& features) {
+Error changedSinceScan(const QString& file) {
+    return Error(tr("The file has changed since the folder was scanned."), tr("Scan the folder again."))
+        .about(file);
+}
+
+void requireFeatures(const Dataset& dataset, const Features& features, const Framing& framing) {
     for (const Item& item : dataset.items) {
         if (features.rowOf(item) < 0) {
-            std::ignore = decodePicture(dataset.fileOf(item)); // has the better words if it is unreadable
-            throw Error(tr("The file has changed since the folder was scanned."),
-                        tr("Scan the folder again."))
-                .about(dataset.fileOf(item));
+            std::ignore =
+                Pipeline(framing).presize(dataset.fileOf(item)); // has the better words if it is unreadable
+            throw changedSinceScan(dataset.fileOf(item));
         }
     }
 }
@@ -83,23 +88,32 @@ SolvedHead ridgeHead(const Dataset& training, const Features& features, const Mo
 
 } // namespace
 
+void requireAsScanned(const QString& file, ContentHash hash) {
+    if (hashOf(readFile(file, pictureByteLimit)) != hash) {
+        throw changedSinceScan(file);
+    }
+}
+
 Dataset picturesOfRun(Dataset dataset) {
     dataset.items.removeIf([](const Item& item) { return !item.isUsed() || item.split == Split::Test; });
     return dataset;
 }
 
-EmbeddingConfig embeddingFor(const TrainingConfig& config, int size) {
+EmbeddingConfig embeddingFor(const TrainingConfig& config, const Framing& framing) {
     return {.model = backboneOf(config).key,
             .weights = config.weights,
-            .size = size,
-            .resize = config.resize,
-            .device = config.device};
+            .size = framing.size,
+            .resize = framing.resize,
+            .device = config.device,
+            .height = framing.height,
+            .region = framing.region,
+            .tile = framing.tile};
 }
 
 SolvedHead solveHead(const Dataset& dataset, const TrainingConfig& config, const ModelCard& card, Job& job) {
     const Dataset used = picturesOfRun(dataset);
-    const Features features = unnormalised(embed(used, embeddingFor(config, card.framing.size), job));
-    requireFeatures(used, features);
+    const Features features = unnormalised(embed(used, embeddingFor(config, card.framing), job));
+    requireFeatures(used, features, card.framing);
 
     job.report(tr("Solving the head"));
     Dataset training = used;

@@ -15,7 +15,9 @@ struct SolvedHead {
 
 /// The pictures that a run uses, and how it embeds them.
 [[nodiscard]] Dataset picturesOfRun(Dataset dataset);
-[[nodiscard]] EmbeddingConfig embeddingFor(const TrainingConfig& config, int size);
+[[nodiscard]] EmbeddingConfig embeddingFor(const TrainingConfig& config, const Framing& framing);
+
+void requireAsScanned(const QString& file, ContentHash hash); ///< Throws an Error otherwise.
 
 /// Only training pictures decide the head. Throws an Error for a picture that is not as it was scanned.
 [[nodiscard]] SolvedHead solveHead(const Dataset& dataset, const TrainingConfig& config,

@@ -30,6 +30,7 @@ struct Setup {
 struct Findings {
     Outputs outputs; ///< Of the validation pictures at least.
     Assessment assessment;
+    bool hasBaseline = true; ///< Whether giving the commonest answer is something to beat.
 };
 
 /// What a run learns from, which never changes, and all that a run needs to know of its task.
@@ -61,7 +62,7 @@ public:
     }
 };
 
-/// For labelling pictures or for generating them.
+/// For any task on pictures.
 [[nodiscard]] SubjectPointer subjectOf(const Dataset& dataset, TaskKind task = TaskKind::Images);
 [[nodiscard]] SubjectPointer subjectOf(const TablePointer& table);
 

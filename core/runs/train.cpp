@@ -134,6 +134,10 @@ TrainingResult followRun(const QString& runPath, Job& job, const EventSink& sink
 
 RateSearch searchForRate(const SubjectPointer& subject, const TrainingConfig& config, const RateSweep& sweep,
                          Job& job, const EventSink& sink) {
+    if (withTask(config, subject->task()).reading() != Reading::Whole) {
+        throw Error(tr("A model of tiles or of anomalies is solved, so it has no learning rate."),
+                    tr("Simply train it."));
+    }
     // A solved head leaves the loss no room to fall, so the search starts from a random one.
     TrainingConfig unsolved = config;
     unsolved.model = backboneOf(config).key;

@@ -21,16 +21,17 @@ namespace pupil {
     return at::from_blob(matrix.data, {matrix.rows, matrix.cols}, {static_cast<int64_t>(matrix.step1()), 1});
 }
 
-/// RGB pictures of one size as bytes, with the channels last. Bytes cross to a device in a quarter of the
-/// time that floats would take.
+/// RGB pictures of one size, with the channels last. They stay bytes if they are, which cross to a device in
+/// a quarter of the time that floats take.
 [[nodiscard]] inline at::Tensor stackOf(std::span<const cv::Mat> pictures, at::Device device) {
+    const at::ScalarType type = pictures.front().depth() == CV_8U ? at::kByte : at::kFloat;
     std::vector<at::Tensor> views;
     for (const cv::Mat& picture : pictures) {
-        views.push_back(at::from_blob(picture.data, {picture.rows, picture.cols, 3}, at::kByte));
+        views.push_back(at::from_blob(picture.data, {picture.rows, picture.cols, 3}, type));
     }
-    at::Tensor bytes = at::empty({std::ssize(pictures), pictures.front().rows, pictures.front().cols, 3},
-                                 at::TensorOptions(at::kByte).pinned_memory(device.is_cuda()));
-    return at::stack_out(bytes, views).to(device, /*non_blocking=*/device.is_cuda());
+    at::Tensor stack = at::empty({std::ssize(pictures), pictures.front().rows, pictures.front().cols, 3},
+                                 at::TensorOptions(type).pinned_memory(device.is_cuda()));
+    return at::stack_out(stack, views).to(device, /*non_blocking=*/device.is_cuda());
 }
 
 } // namespace pupil

@@ -8,7 +8,7 @@
 
 namespace pupil {
 
-inline constexpr int modelFormatVersion = 4;
+inline constexpr int modelFormatVersion = 5;
 
 [[nodiscard]] QJsonObject metadataFor(TaskKind task, QJsonObject description);
 

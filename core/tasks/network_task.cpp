@@ -22,8 +22,8 @@ Invitation invitationFrom(const QByteArray& bytes) {
     Recipe& recipe = invitation.recipe;
     QJsonObject config;
     bool continues = false;
-    unpack(bytes, config, continues, recipe.head, recipe.solvesHead, recipe.size, recipe.earlySize,
-           recipe.earlySteps, recipe.stepsPerEpoch, invitation.material);
+    unpack(bytes, config, continues, recipe.head, recipe.solvesHead, recipe.size, recipe.height,
+           recipe.earlySize, recipe.earlySteps, recipe.stepsPerEpoch, invitation.material);
     invitation.config = withJson({}, config);
     invitation.config.continues = continues;
     return invitation;
@@ -38,7 +38,8 @@ void NetworkTask::invite(const std::function<QByteArray()>& material) {
         theirs.weights = noWeights;
         theirs.continues = false;
         return pack(toJson(theirs), m_config.continues, m_recipe.head, m_recipe.solvesHead, m_recipe.size,
-                    m_recipe.earlySize, m_recipe.earlySteps, m_recipe.stepsPerEpoch, material());
+                    m_recipe.height, m_recipe.earlySize, m_recipe.earlySteps, m_recipe.stepsPerEpoch,
+                    material());
     });
 }
 

@@ -14,6 +14,13 @@ void requireWithin(const QString& setting, std::optional<double> value, double l
     }
 }
 
+Reading TrainingConfig::reading() const {
+    if (task == TaskKind::Anomaly) {
+        return Reading::Patches;
+    }
+    return task == TaskKind::Images && tile ? Reading::Tiles : Reading::Whole;
+}
+
 QJsonObject withoutMachineSettings(QJsonObject settings) {
     for (const char* key : machineSettings) {
         settings.remove(QLatin1StringView(key));
@@ -24,15 +31,27 @@ QJsonObject withoutMachineSettings(QJsonObject settings) {
 bool appliesTo(const QString& key, TaskKind task) {
     using enum TaskKind;
     static const QList<std::pair<QStringList, QList<TaskKind>>> particular{
-        {{"model", "weights", "continues", "head", "augment", "freezeepochs", "freeze", "progressive",
-          "threshold", "labelsmoothing", "mixup"},
+        {{"model", "weights", "height", "region", "tile"}, {Images, Anomaly}},
+        {{"normal"}, {Anomaly}},
+        {{"size", "resize"}, {Images, Generate, Anomaly}},
+        {{"batchsize", "epochs", "lr", "rate", "schedule", "pctstart", "weightdecay", "patience", "keep",
+          "microbatch", "checkpointseconds"},
+         {Images, Table, Ratings, Generate}},
+        {{"continues", "head", "augment", "freezeepochs", "freeze", "progressive", "threshold",
+          "labelsmoothing", "mixup"},
          {Images}},
-        {{"size", "resize", "precision", "loaderthreads", "cachemb"}, {Images, Generate}},
+        {{"precision", "loaderthreads", "cachemb"}, {Images, Generate}},
         {{"balance"}, {Images, Table}},
         {{"filter", "factors"}, {Ratings}}};
     return std::ranges::all_of(particular, [name = plainName(key), task](const auto& group) {
         return !group.first.contains(name) || group.second.contains(task);
     });
+}
+
+bool appliesTo(const QString& key, const TrainingConfig& config) {
+    const bool isForSolvedHeads =
+        appliesTo(key, TaskKind::Anomaly) || key == u"balance" || key == u"threshold";
+    return appliesTo(key, config.task) && (config.reading() != Reading::Tiles || isForSolvedHeads);
 }
 
 const Backbone& backboneOf(const TrainingConfig& config) {
@@ -45,7 +64,7 @@ const Backbone& backboneOf(const TrainingConfig& config) {
 TrainingConfig withTask(TrainingConfig config, TaskKind task) {
     if (std::exchange(config.task, task) != task) {
         config.schedule = TrainingConfig().schedule;
-        config.size = config.batchSize = config.epochs = std::nullopt;
+        config.size = config.height = config.batchSize = config.epochs = std::nullopt;
         config.rate.reset();
     }
     return config;
@@ -64,6 +83,8 @@ void validate(const TrainingConfig& config) {
     std::ignore = backboneOf(config);
     requireWithin(tr("number of factors"), config.factors, 1, factorLimit);
     requireWithin(tr("picture size"), config.size, smallestSize, largestSize);
+    requireWithin(tr("picture height"), config.height, smallestSize, largestSize);
+    requireWithin(tr("tile size"), config.tile, smallestTile, largestTile);
     // Norm layers need two pictures to have a variance.
     requireWithin(tr("batch size"), config.batchSize, 2, batchLimit);
     requireWithin(tr("number of epochs"), config.epochs, 1, epochLimit);

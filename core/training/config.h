@@ -56,8 +56,11 @@ struct TrainingConfig {
     QString weights = pretrainedWeights; ///< Or noWeights, or the path of a safetensors file.
     bool continues = false;              ///< `weights` is a trained model, which goes on with its head.
     std::optional<Head> head; ///< A head that is named starts at random; Pupil's own choice is solved.
-    std::optional<int> size;
+    std::optional<int> size;  ///< The input's width, and unless `height` says otherwise its height.
+    std::optional<int> height;
     Resize resize = Resize::Squish;
+    QRectF region;           ///< As in Framing.
+    std::optional<int> tile; ///< As in Framing.
     Augmentation augmentation = augmentationPresets.front().value;
     std::optional<int> batchSize;
     std::optional<int> epochs; ///< Fine-tune adds its frozen epochs before these.
@@ -87,8 +90,10 @@ struct TrainingConfig {
     std::optional<int> checkpointSeconds;
     Filter filter = Filter::Dot;
     int factors = 50; ///< Of each user and each item.
+    QString normal;   ///< For anomalies: the class to learn from. If it is empty, Pupil goes by the names.
 
     [[nodiscard]] bool isFromScratch() const { return weights == noWeights; }
+    [[nodiscard]] Reading reading() const;
     bool operator==(const TrainingConfig&) const = default;
 };
 
@@ -99,6 +104,7 @@ inline constexpr std::array machineSettings{"device",      "precision", "workers
 [[nodiscard]] QJsonObject withoutMachineSettings(QJsonObject settings);
 /// Whether a task heeds the setting of that key. Letter case and punctuation do not matter.
 [[nodiscard]] bool appliesTo(const QString& key, TaskKind task);
+[[nodiscard]] bool appliesTo(const QString& key, const TrainingConfig& config); ///< Tiles rule out more.
 
 /// The model that is named, or else Pupil's choice.
 [[nodiscard]] const Backbone& backboneOf(const TrainingConfig& config);

@@ -16,7 +16,10 @@ void forEachSetting(auto& config, const auto& visit) {
     visit("continues", config.continues);
     visit("head", config.head, headChoices);
     visit("size", config.size);
+    visit("height", config.height);
     visit("resize", config.resize, resizeChoices);
+    visit("region", config.region);
+    visit("tile", config.tile);
     visit("augment", config.augmentation);
     visit("batch_size", config.batchSize);
     visit("epochs", config.epochs);
@@ -45,11 +48,13 @@ void forEachSetting(auto& config, const auto& visit) {
     visit("checkpoint_seconds", config.checkpointSeconds);
     visit("filter", config.filter, filterChoices);
     visit("factors", config.factors);
+    visit("normal", config.normal);
 }
 
 struct Writer {
     static QJsonValue write(const auto& value) { return value; }
     static QJsonValue write(quint32 value) { return qint64{value}; }
+    static QJsonValue write(const QRectF& region) { return regionText(region); }
     static QJsonValue write(RateRange rate) { return rateText(rate); }
     template <class Value, size_t Count>
     static QJsonValue write(Value value, const std::array<Choice<Value>, Count>& choices) {
@@ -98,6 +103,10 @@ struct Reader {
         const qint64 number = json.toInteger(std::numeric_limits<qint64>::min());
         require(std::in_range<Whole>(number), tr("a whole number"));
         value = static_cast<Whole>(number);
+    }
+    void read(QRectF& value) const {
+        require(json.isString(), tr("text in quotes"));
+        value = parseRegion(json.toString());
     }
     void read(RateRange& value) const { value = parseRate(json.toVariant().toString()); }
     template <class Value, size_t Count>

@@ -36,8 +36,35 @@ void chooseBatches(Recipe& recipe, const TrainingConfig& config, const DataFacts
 }
 
 /// The backbones shrink by 32, so small pictures gain from being doubled; more only costs time.
-int automaticSize(const DataFacts& data) {
-    return std::clamp(ceilDivide(2 * data.typicalSide, 32) * 32, 64, 224);
+int automaticSize(int side) {
+    return std::clamp(ceilDivide(2 * side, 32) * 32, 64, 224);
+}
+
+/// A tile keeps its pixels. A long region keeps its shape, with about as many pixels as a square would have.
+void chooseSides(Recipe& recipe, const TrainingConfig& config, const DataFacts& data) {
+    recipe.size =
+        config.size.value_or(config.tile ? std::min(*config.tile, 512) : automaticSize(data.typicalSide));
+    recipe.height = config.height.value_or(0);
+    if (!config.region.isNull() && !config.size && !config.height && !config.tile) {
+        const QSize unit = isInPixels(config.region) ? QSize(1, 1) : data.typicalSize;
+        const QSizeF part(config.region.width() * unit.width(), config.region.height() * unit.height());
+        const double stretch = std::sqrt(std::clamp(part.width() / part.height(), 1 / 16.0, 16.0));
+        const int side = automaticSize(qRound(std::sqrt(part.width() * part.height())));
+        const auto length = [side](double factor) { return std::max(1, qRound(side * factor / 32)) * 32; };
+        const bool isLong = std::max(stretch, 1 / stretch) > 1.2;
+        recipe.size = isLong ? length(stretch) : side;
+        recipe.height = isLong ? length(1 / stretch) : 0;
+    }
+    recipe.height = recipe.height == recipe.size ? 0 : recipe.height;
+}
+
+/// A head on patches is solved, and that is all.
+Recipe patchRecipe(const TrainingConfig& config, const DataFacts& data) {
+    Recipe recipe{
+        .solvesHead = true, .batchSize = 2, .rate = {.low = 1e-3, .high = 1e-3}, .stepsPerEpoch = 1};
+    chooseSides(recipe, config, data);
+    recipe.earlySize = recipe.size;
+    return recipe;
 }
 
 /// Learning depends on the number of steps, so a small dataset is gone through more often.
@@ -115,11 +142,14 @@ std::vector<Phase> fineTuning(const TrainingConfig& config, const Recipe& recipe
 }
 
 Recipe pictureRecipe(const TrainingConfig& config, const DataFacts& data) {
+    if (config.tile) {
+        return patchRecipe(config, data);
+    }
     const bool solvesHead = !config.head && !config.isFromScratch();
     Recipe recipe{.head = config.head.value_or(solvesHead ? Head::Plain : Head::ConcatPool),
                   .solvesHead = solvesHead,
-                  .size = config.size.value_or(automaticSize(data)),
                   .rate = config.rate.value_or(automaticRate(config))};
+    chooseSides(recipe, config, data);
     chooseBatches(recipe, config, data, {.stepsPerEpoch = 32, .least = 16, .most = 64});
     recipe.epochs = config.epochs.value_or(automaticEpochs(config, recipe));
     if (fineTunes(config)) {
@@ -131,8 +161,9 @@ Recipe pictureRecipe(const TrainingConfig& config, const DataFacts& data) {
                           .rates = recipe.rate,
                           .curve = curveOf(config, config.schedule, recipe.epochs)}};
     }
-    recipe.earlySize =
-        config.progressive.value_or(solvesHead && !config.epochs) ? earlySizeFor(recipe.size) : recipe.size;
+    recipe.earlySize = config.progressive.value_or(solvesHead && !config.epochs) && recipe.height == 0
+                           ? earlySizeFor(recipe.size)
+                           : recipe.size;
     // Whole epochs, and never the last one.
     recipe.earlySteps =
         recipe.earlySize < recipe.size ? qint64{recipe.totalEpochs() * 2 / 3} * recipe.stepsPerEpoch : 0;
@@ -198,8 +229,18 @@ double Recipe::workOf(qint64 steps) const {
     return static_cast<double>(steps) - saving * static_cast<double>(std::min(steps, earlySteps));
 }
 
+Framing framingOf(const TrainingConfig& config, const Recipe& recipe, const Exposure& exposure) {
+    Framing framing{
+        .size = recipe.size, .resize = config.resize, .height = recipe.height, .exposure = exposure};
+    if (judgesPictures(config.task)) {
+        framing.region = config.region;
+        framing.tile = config.tile.value_or(0);
+    }
+    return framing;
+}
+
 Recipe makeRecipe(const TrainingConfig& config, const DataFacts& data) {
-    constexpr std::array byTask{pictureRecipe, tableRecipe, ratingsRecipe, generatorRecipe};
+    constexpr std::array byTask{pictureRecipe, tableRecipe, ratingsRecipe, generatorRecipe, patchRecipe};
     static_assert(byTask.size() == taskChoices.size());
     return byTask.at(static_cast<size_t>(config.task))(config, data);
 }

@@ -8,7 +8,8 @@ namespace pupil {
 
 struct DataFacts {
     int trainingCount = 0;
-    int typicalSide = 224; ///< The median of the pictures' longer sides.
+    int typicalSide = 224;       ///< The median of the pictures' longer sides.
+    QSize typicalSize{224, 224}; ///< Of a picture that has it.
 };
 
 /// A config's open settings, decided.
@@ -16,6 +17,7 @@ struct Recipe {
     Head head = Head::Plain;
     bool solvesHead = false; ///< On cached features, before any phase.
     int size = 0;
+    int height = 0;    ///< As in Framing.
     int earlySize = 0; ///< For the first earlySteps.
     qint64 earlySteps = 0;
     int batchSize = 0;
@@ -25,6 +27,7 @@ struct Recipe {
     int stepsPerEpoch = 0;
     std::vector<Phase> phases; ///< None if the solved head is all.
 
+    [[nodiscard]] int pixels() const { return size * (height > 0 ? height : size); }
     [[nodiscard]] qint64 totalSteps() const;
     [[nodiscard]] double workOf(qint64 steps) const; ///< Of the first `steps`, in steps of the full size.
     [[nodiscard]] int totalEpochs() const { return static_cast<int>(totalSteps() / stepsPerEpoch); }
@@ -32,6 +35,8 @@ struct Recipe {
 
 /// For the config's task.
 [[nodiscard]] Recipe makeRecipe(const TrainingConfig& config, const DataFacts& data);
+
+[[nodiscard]] Framing framingOf(const TrainingConfig& config, const Recipe& recipe, const Exposure& exposure);
 
 [[nodiscard]] constexpr int ceilDivide(int a, int b) {
     return (a + b - 1) / b;

@@ -38,24 +38,27 @@ public:
     }
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        const int64_t lacking = lackingAt(input.size(2));
+        const int64_t below = lackingAt(input.size(2));
+        const int64_t beside = lackingAt(input.size(3));
         const at::Tensor map = m_patches->forward(
-            lacking > 0 ? at::constant_pad_nd(input, {0, lacking, 0, lacking}) : input, pass);
+            below + beside > 0 ? at::constant_pad_nd(input, {0, beside, 0, below}) : input, pass);
         return at::constant_pad_nd(map.flatten(2).transpose(1, 2), {0, 0, 1, 0}) +
-               offsetsFor(map.size(2)).to(input.scalar_type());
+               offsetsFor(map.size(2), map.size(3)).to(input.scalar_type());
     }
     void initialise(const at::Generator& random) override { m_positions.normal_(0, 0.02, random); }
     std::string describe(Graph& graph, const std::string& input) const override {
-        const int64_t lacking = lackingAt(graph.side);
-        const int64_t grid = (graph.side + lacking) / m_shape.patch;
-        std::string value =
-            lacking > 0 ? graph.add("Pad", {input, graph.wholes({0, 0, 0, 0, 0, 0, lacking, lacking})})
-                        : input;
-        value = graph.add("Reshape",
-                          {m_patches->describe(graph, value), graph.wholes({0, m_shape.width, grid * grid})});
+        const int64_t below = lackingAt(graph.height);
+        const int64_t beside = lackingAt(graph.width);
+        const int64_t rows = (graph.height + below) / m_shape.patch;
+        const int64_t columns = (graph.width + beside) / m_shape.patch;
+        std::string value = below + beside > 0
+                                ? graph.add("Pad", {input, graph.wholes({0, 0, 0, 0, 0, 0, below, beside})})
+                                : input;
+        value = graph.add(
+            "Reshape", {m_patches->describe(graph, value), graph.wholes({0, m_shape.width, rows * columns})});
         value = graph.add("Pad",
                           {permutation({0, 2, 1})->describe(graph, value), graph.wholes({0, 1, 0, 0, 0, 0})});
-        return graph.add("Add", {value, constantIn(graph, offsetsFor(grid))});
+        return graph.add("Add", {value, constantIn(graph, offsetsFor(rows, columns))});
     }
 
 private:
@@ -64,12 +67,13 @@ private:
     }
 
     /// What each token gets added: its position, resized to the input, and for the first the class token.
-    [[nodiscard]] at::Tensor offsetsFor(int64_t grid) const {
+    [[nodiscard]] at::Tensor offsetsFor(int64_t rows, int64_t columns) const {
         at::Tensor patches = m_positions.slice(1, 1);
-        if (grid != m_shape.grid) {
+        if (rows != m_shape.grid || columns != m_shape.grid) {
             const at::Tensor map = patches.reshape({1, m_shape.grid, m_shape.grid, -1}).permute({0, 3, 1, 2});
-            patches =
-                at::upsample_bicubic2d(map, {grid, grid}, /*align_corners=*/false).flatten(2).transpose(1, 2);
+            patches = at::upsample_bicubic2d(map, {rows, columns}, /*align_corners=*/false)
+                          .flatten(2)
+                          .transpose(1, 2);
         }
         return at::cat({m_classToken + m_positions.slice(1, 0, 1), patches}, 1);
     }

@@ -32,8 +32,8 @@ public:
     }
     [[nodiscard]] std::unique_ptr<NetworkTask> makeTask(const TrainingConfig& config, const Recipe& recipe,
                                                         Job& job, const EventSink& sink) const override {
-        return std::make_unique<GeneratorTask>(examplesOf(dataset(), dataset().classNames(), {}), config,
-                                               recipe, job, sink);
+        return std::make_unique<GeneratorTask>(examplesOf(dataset(), dataset().classNames(), {}),
+                                               dataset().exposure, config, recipe, job, sink);
     }
 };
 

@@ -1,6 +1,7 @@
 #include "core/runs/subjects/picture_run.h"
 
-#include "core/runs/solved_head.h"
+#include "core/runs/normal_patches.h"
+#include "core/runs/tile_head.h"
 
 namespace pupil {
 
@@ -11,7 +12,14 @@ std::optional<EpochEvent> PictureRun::begin(Job& job) {
                    : std::nullopt;
     }
     const ModelCard& card = model().card();
-    const SolvedHead head = solveHead(m_dataset, config(), card, job);
+    if (card.normal) {
+        m_kept = learnNormalPatches(m_dataset, config().seed, model(), job);
+        return EpochEvent{.frozen = true,
+                          .trainLoss = qQNaN(),
+                          .valid = metricsOf(assess(m_kept, m_dataset, card, Split::Valid))};
+    }
+    const SolvedHead head = card.framing.tile > 0 ? solveTileHead(m_dataset, config(), model(), job)
+                                                  : solveHead(m_dataset, config(), card, job);
     setPlainHead(head.weights, head.biases);
     m_kept = head.outputs;
     return EpochEvent{.frozen = true,
@@ -29,8 +37,10 @@ NetworkTask::Conclusion PictureRun::conclude(bool isLatest, Job& job) {
     constexpr int enough = 256;
     const int lacking = hasTrained ? enough - outputs.vectors.rows : 0;
     ModelCard card = model().card();
-    card.familiarity =
-        familiarityOf((lacking > 0 ? outputs.joined(trainingOutputs(lacking, job)) : outputs).vectors);
+    if (!card.normal) { // that is its very answer
+        card.familiarity =
+            familiarityOf((lacking > 0 ? outputs.joined(trainingOutputs(lacking, job)) : outputs).vectors);
+    }
     return {.metadata = toMetadata(card), .outputs = outputs};
 }
 

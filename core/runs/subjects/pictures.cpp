@@ -1,6 +1,5 @@
 #include "core/runs/subjects/pictures.h"
 
-#include "core/dataset/readiness.h"
 #include "core/records/snapshot.h"
 #include "core/runs/kinds.h"
 #include "core/runs/subjects/picture_run.h"
@@ -25,57 +24,102 @@ int keepInTraining(Dataset& dataset, const ModelCard& earlier) {
     return moved;
 }
 
-class PictureSubject : public FolderSubject {
-public:
-    using FolderSubject::FolderSubject;
-
-    [[nodiscard]] TaskKind task() const override { return TaskKind::Images; }
-    [[nodiscard]] Setup plan(TrainingConfig config) const override;
-    [[nodiscard]] bool runsOnXla(const TrainingConfig& config) const override {
-        return backboneOf(config).isPlain;
-    }
-    void fit(qint64 bytes, Setup& setup) const override { fitInto(bytes, setup); }
-
-    [[nodiscard]] std::unique_ptr<NetworkTask> makeTask(const TrainingConfig& config, const Recipe& recipe,
-                                                        Job& job, const EventSink& sink) const override {
-        return std::make_unique<PictureRun>(dataset(), config, recipe, job, sink);
-    }
-    [[nodiscard]] Findings examine(const Model& model, const Outputs& known, Job& job) const override {
-        const auto* classifier = std::get_if<Classifier>(&model);
-        if (classifier == nullptr) {
-            throw foreignModel();
+/// Before any long work, and with the name of a picture that does not fit.
+void requireFramable(const Dataset& dataset, const Framing& framing) {
+    qint64 tiles = 0;
+    for (const Item& item : dataset.items) {
+        try {
+            if (item.isUsed() && framing.needsAllPixels()) {
+                std::ignore = regionIn(framing.region, item.size);
+                tiles += framing.tile > 0 ? framing.tilesIn(item.size).size() : 0;
+            }
+        } catch (const Error& error) {
+            throw error.about(dataset.fileOf(item));
         }
-        const Outputs outputs = classifier->study(dataset(), Split::Valid, job, known);
-        return {.outputs = outputs,
-                .assessment = assess(outputs, dataset(), classifier->card(), Split::Valid)};
     }
-};
+    if (constexpr qint64 limit = 500'000; tiles > limit) {
+        throw Error(fill(tr("The pictures would make %1 tiles, over the limit of %2."), tiles, limit),
+                    tr("Use larger tiles, a smaller region or fewer pictures."))
+            .about(dataset.root);
+    }
+}
+
+void requireFitForTiles(const Dataset& dataset, const TrainingConfig& config) {
+    if (config.tile && (dataset.isNumeric || config.continues)) {
+        throw Error(dataset.isNumeric ? tr("Tiles are for classes, and these labels are numbers.")
+                                      : tr("A model of tiles is solved in one go, and cannot be trained on."),
+                    tr("Do without tiles, or train a new model of classes."));
+    }
+}
+
+} // namespace
+
+bool PictureSubject::runsOnXla(const TrainingConfig& config) const {
+    return backboneOf(config).isPlain && config.reading() == Reading::Whole;
+}
+
+void PictureSubject::fit(qint64 bytes, Setup& setup) const {
+    fitInto(bytes, setup);
+}
+
+std::unique_ptr<NetworkTask> PictureSubject::makeTask(const TrainingConfig& config, const Recipe& recipe,
+                                                      Job& job, const EventSink& sink) const {
+    return std::make_unique<PictureRun>(dataset(), config, recipe, job, sink);
+}
+
+Findings PictureSubject::examine(const Model& model, const Outputs& known, Job& job) const {
+    const auto* classifier = std::get_if<Classifier>(&model);
+    if (classifier == nullptr) {
+        throw foreignModel();
+    }
+    const Outputs outputs = classifier->study(dataset(), Split::Valid, job, known);
+    return {.outputs = outputs,
+            .assessment = assess(outputs, dataset(), classifier->card(), Split::Valid),
+            .hasBaseline = !classifier->card().normal};
+}
 
 Setup PictureSubject::plan(TrainingConfig config) const {
     Dataset own = dataset();
-    const int moved = config.continues && QFileInfo::exists(config.weights)
-                          ? keepInTraining(own, Classifier::open(config.weights).card())
-                          : 0;
+    requireFitForTiles(own, config);
+    QStringList warnings;
+    if (config.continues && QFileInfo::exists(config.weights)) {
+        const ModelCard earlier = Classifier::open(config.weights).card();
+        if (const int moved = keepInTraining(own, earlier); moved > 0) {
+            warnings << fill(
+                tr("Pictures that stay in training, because the model has already learnt from them: %1."),
+                moved);
+        }
+        if (std::exchange(own.exposure, earlier.framing.exposure) != earlier.framing.exposure) {
+            warnings << tr("The pictures are read with the intensity range and the channels of the model "
+                           "that is trained on.");
+        }
+    }
     Readiness readiness = checkReadiness(own);
+    readiness.warnings << warnings;
+    return planWith(own, config, readiness);
+}
+
+Setup PictureSubject::planWith(const Dataset& dataset, TrainingConfig config,
+                               const Readiness& readiness) const {
     if (readiness.obstacle) {
-        throw readiness.obstacle->about(own.root);
+        throw readiness.obstacle->about(dataset.root);
     }
-    if (moved > 0) {
-        readiness.warnings << fill(
-            tr("Pictures that stay in training, because the model has already learnt from them: %1."), moved);
-    }
-    const Recipe recipe = makeRecipe(config, factsOf(own));
-    requireLargeEnough(recipe.size, backboneOf(config));
+    const Recipe recipe = makeRecipe(config, factsOf(dataset));
+    const Framing framing = framingOf(config, recipe, dataset.exposure);
+    requireLargeEnough(std::min(framing.size, framing.rows()), backboneOf(config));
+    requireFramable(dataset, framing);
     config.model = backboneOf(config).key;
     if (!config.isFromScratch() && config.weights != pretrainedWeights) {
         config.weights = QFileInfo(config.weights).absoluteFilePath();
     }
     config.size = recipe.size;
+    config.height = recipe.height > 0 ? std::optional(recipe.height) : std::nullopt;
     config.progressive = recipe.earlySteps > 0;
-    return {.subject = subjectOf(own), .config = config, .recipe = recipe, .warnings = readiness.warnings};
+    return {.subject = subjectOf(dataset, task()),
+            .config = config,
+            .recipe = recipe,
+            .warnings = readiness.warnings};
 }
-
-} // namespace
 
 QString FolderSubject::fingerprint() const {
     return fingerprintOf(m_dataset);
@@ -90,6 +134,9 @@ void FolderSubject::requireUnchanged(Job& job) const {
 }
 
 SubjectPointer subjectOf(const Dataset& dataset, TaskKind task) {
+    if (task == TaskKind::Anomaly) {
+        return anomalySubject(dataset);
+    }
     return task == TaskKind::Generate ? generationSubject(dataset)
                                       : std::make_shared<PictureSubject>(dataset);
 }
@@ -105,18 +152,21 @@ Kind pictureKind() {
 }
 
 DataFacts factsOf(const Dataset& dataset) {
-    std::vector<int> sides;
+    std::vector<QSize> sizes;
     for (const Item& item : dataset.items) {
         if (item.isUsed()) {
-            sides.push_back(std::max(item.size.width(), item.size.height()));
+            sizes.push_back(item.size);
         }
     }
-    if (sides.empty()) {
+    if (sizes.empty()) {
         return {};
     }
-    const auto median = sides.begin() + std::ssize(sides) / 2;
-    std::ranges::nth_element(sides, median);
-    return {.trainingCount = dataset.count(Split::Train), .typicalSide = *median};
+    const auto longerSide = [](QSize size) { return std::max(size.width(), size.height()); };
+    const auto median = sizes.begin() + std::ssize(sizes) / 2;
+    std::ranges::nth_element(sizes, median, {}, longerSide);
+    return {.trainingCount = dataset.count(Split::Train),
+            .typicalSide = longerSide(*median),
+            .typicalSize = *median};
 }
 
 void fitInto(qint64 bytes, Setup& setup, std::optional<int> bytesPerPixel) {
@@ -124,8 +174,8 @@ void fitInto(qint64 bytes, Setup& setup, std::optional<int> bytesPerPixel) {
     const Backbone& backbone = backboneOf(config);
     // The program, and the weights with their gradients, their two moments and the best epoch's copy.
     const qint64 besidesPictures = (qint64{687} << 20) + 20 * backbone.parameters;
-    const qint64 perPicture = qint64{bytesPerPixel.value_or(backbone.trainingBytesPerPixel)} *
-                              setup.recipe.size * setup.recipe.size;
+    const qint64 perPicture =
+        qint64{bytesPerPixel.value_or(backbone.trainingBytesPerPixel)} * setup.recipe.pixels();
     const int share = ceilDivide(setup.recipe.batchSize, config.workers);
     const int wanted = std::min(share, config.microBatch.value_or(share));
     const qint64 fitting = (bytes - besidesPictures) / perPicture;
@@ -153,13 +203,21 @@ void fitInto(qint64 bytes, Setup& setup, std::optional<int> bytesPerPixel) {
 
 TrainingConfig continuing(TrainingConfig config, const QString& modelPath) {
     const ModelCard card = Classifier::open(modelPath).card();
+    if (card.architecture().reading != Reading::Whole) {
+        throw Error(tr("A model of tiles or of anomalies is solved in one go, and cannot be trained on."),
+                    tr("Train a new one."))
+            .about(modelPath);
+    }
     config = withPreset(withTask(config, TaskKind::Images), config.preset);
     config.model = card.backbone;
     config.weights = modelPath;
     config.continues = true;
     config.head = card.head;
     config.size = card.framing.size;
+    config.height = card.framing.height > 0 ? std::optional(card.framing.height) : std::nullopt;
     config.resize = card.framing.resize;
+    config.region = card.framing.region;
+    config.tile.reset();
     config.threshold = card.threshold.value_or(config.threshold);
     config.freeze = false;
     config.rate.reset();

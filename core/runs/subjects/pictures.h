@@ -1,10 +1,11 @@
 #pragma once
 
+#include "core/dataset/readiness.h"
 #include "core/runs/subject.h"
 
 namespace pupil {
 
-/// What the two tasks on a folder of pictures share.
+/// What the tasks on a folder of pictures share.
 class FolderSubject : public Subject {
 public:
     explicit FolderSubject(Dataset dataset) : m_dataset(std::move(dataset)) {}
@@ -20,7 +21,27 @@ private:
     Dataset m_dataset;
 };
 
+/// Gives pictures their classes, or a number.
+class PictureSubject : public FolderSubject {
+public:
+    using FolderSubject::FolderSubject;
+
+    [[nodiscard]] TaskKind task() const override { return TaskKind::Images; }
+    [[nodiscard]] Setup plan(TrainingConfig config) const override;
+    [[nodiscard]] bool runsOnXla(const TrainingConfig& config) const override;
+    void fit(qint64 bytes, Setup& setup) const override;
+    [[nodiscard]] std::unique_ptr<NetworkTask> makeTask(const TrainingConfig& config, const Recipe& recipe,
+                                                        Job& job, const EventSink& sink) const override;
+    [[nodiscard]] Findings examine(const Model& model, const Outputs& known, Job& job) const override;
+
+protected:
+    /// The rest of plan(), once the pictures' roles are settled.
+    [[nodiscard]] Setup planWith(const Dataset& dataset, TrainingConfig config,
+                                 const Readiness& readiness) const;
+};
+
 [[nodiscard]] SubjectPointer generationSubject(const Dataset& dataset);
+[[nodiscard]] SubjectPointer anomalySubject(const Dataset& dataset);
 
 [[nodiscard]] DataFacts factsOf(const Dataset& dataset);
 

@@ -22,10 +22,10 @@ bool looksGrey(const cv::Mat& picture) {
                     cv::norm(channels[1], channels[2], cv::NORM_INF)) <= 3;
 }
 
-QList<Example> examplesIn(const Invitation& invitation) {
-    QList<Example> examples;
-    unpack(invitation.material, examples);
-    return examples;
+std::pair<QList<Example>, QJsonObject> materialIn(const Invitation& invitation) {
+    std::pair<QList<Example>, QJsonObject> material;
+    unpack(invitation.material, material.first, material.second);
+    return material;
 }
 
 std::shared_ptr<Dcgan> startingNetwork(const GeneratorCard& card, quint32 seed) {
@@ -44,10 +44,11 @@ at::Tensor shadowsOf(const at::Tensor& pictures) {
 
 } // namespace
 
-GeneratorTask::GeneratorTask(const QList<Example>& examples, const TrainingConfig& config,
-                             const Recipe& recipe, Job& job, const EventSink& sink)
+GeneratorTask::GeneratorTask(const QList<Example>& examples, const Exposure& exposure,
+                             const TrainingConfig& config, const Recipe& recipe, Job& job,
+                             const EventSink& sink)
     : NetworkTask(config, recipe, job, sink),
-      m_pictures(examples, Pipeline({.size = recipe.size, .resize = config.resize}),
+      m_pictures(examples, Pipeline(framingOf(config, recipe, exposure)),
                  qint64{config.cacheMegabytes} << 20),
       m_card{.size = recipe.size,
              .isGrey = std::ranges::all_of(spreadOfPictures(gridSamples, job), looksGrey)},
@@ -59,11 +60,12 @@ GeneratorTask::GeneratorTask(const QList<Example>& examples, const TrainingConfi
               return position >= share.first && position < share.first + share.count;
           });
       }) {
-    invite([&] { return pack(examples); });
+    invite([&] { return pack(examples, toJson(exposure)); });
 }
 
 GeneratorTask::GeneratorTask(const Invitation& invitation, Job& job)
-    : GeneratorTask(examplesIn(invitation), invitation.config, invitation.recipe, job, {}) {}
+    : GeneratorTask(materialIn(invitation).first, exposureFromJson(materialIn(invitation).second),
+                    invitation.config, invitation.recipe, job, {}) {}
 
 std::vector<cv::Mat> GeneratorTask::spreadOfPictures(int most, Job& job) {
     std::vector<cv::Mat> pictures;

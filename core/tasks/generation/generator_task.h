@@ -9,8 +9,8 @@ namespace pupil {
 /// Trains a generator of pictures against a discriminator, each with an optimiser of its own.
 class GeneratorTask : public NetworkTask {
 public:
-    GeneratorTask(const QList<Example>& examples, const TrainingConfig& config, const Recipe& recipe,
-                  Job& job, const EventSink& sink);
+    GeneratorTask(const QList<Example>& examples, const Exposure& exposure, const TrainingConfig& config,
+                  const Recipe& recipe, Job& job, const EventSink& sink);
     GeneratorTask(const Invitation& invitation, Job& job);
 
     [[nodiscard]] TensorMap weights() const override { return stateOf(*m_network); }

@@ -47,10 +47,16 @@ Prediction conclude(const Outputs& outputs, int row, const ModelCard& card, cons
     } else {
         answer.probabilities =
             probabilitiesOf(card.tempered(rowOf(outputs.logits, row)), card.threshold.has_value());
-        for (const int label : answerOf(answer.probabilities, card.threshold)) {
-            answer.labels << card.classes[label];
+        if (card.policy.isSet()) {
+            answer.ruling = card.policy.rule(answer.probabilities);
+        }
+        for (const int label :
+             answer.ruling ? QList{answer.best()} : answerOf(answer.probabilities, card.threshold)) {
+            answer.labels << (answer.isUnsure() ? unsureLabel : card.classes[label]);
         }
     }
+    answer.tile = outputs.tiles.value(row).value(answer.best());
+    answer.note = outputs.notes.value(row);
     answer.unfamiliar =
         familiar.cols == outputs.vectors.cols &&
         std::ranges::max(rowOf(dots(outputs.vectors.row(row), familiar), 0)) < card.familiarity.floor;
@@ -65,6 +71,18 @@ Outputs requireNumbers(const Outputs& outputs) {
 }
 
 } // namespace
+
+QStringList notesOf(const Predictions& predictions) {
+    QSet<QString> seen{QString()};
+    QStringList notes;
+    for (const Prediction& answer : predictions.answers) {
+        if (!seen.contains(answer.note)) {
+            seen << answer.note;
+            notes << fill(tr("In files such as \"%1\": %2"), answer.path, answer.note);
+        }
+    }
+    return notes;
+}
 
 Classifier::Classifier(const QByteArray& fileBytes, const QString& device)
     : m_model(ImageModel::fromBytes(fileBytes)), m_card(m_model->card()) {
@@ -92,11 +110,26 @@ Classifier Classifier::adjusted(std::optional<double> temperature, std::optional
         throw Error(tr("This model gives each picture one label, so it has no threshold."),
                     tr("Leave the threshold out."));
     }
+    if (m_card.policy.hasGoal() && temperature.value_or(m_card.temperature) != m_card.temperature) {
+        throw Error(tr("Another temperature would move the threshold that meets this model's goal."),
+                    tr("Remove the goal, set the temperature, and set the goal again."));
+    }
     requireWithin(tr("threshold"), threshold, 0, 1);
     requireWithin(tr("temperature"), temperature, 1 / temperatureLimit, temperatureLimit);
     Classifier copy = *this;
     copy.m_card.temperature = temperature.value_or(m_card.temperature);
     copy.m_card.threshold = threshold ? threshold : m_card.threshold;
+    return copy;
+}
+
+Classifier Classifier::withPolicy(const Policy& policy) const {
+    if (policy.isSet() && !m_card.givesOneClass()) {
+        throw Error(tr("Goals and \"unsure\" are for a model that gives each picture one class."),
+                    tr("A model of several labels has a threshold instead."));
+    }
+    validate(policy, m_card.classes.size());
+    Classifier copy = *this;
+    copy.m_card.policy = policy;
     return copy;
 }
 
@@ -141,11 +174,15 @@ Outputs Classifier::study(const Dataset& dataset, std::optional<Split> only, Job
     return known.joined(more);
 }
 
-Classifier::Reading Classifier::read(const std::vector<cv::Mat>& views) const {
-    const Outputs outputs =
-        requireNumbers(Inference(*m_model).outputs(views, static_cast<int>(views.size())));
-    return {.prediction = conclude(outputs, 0, m_card, m_card.familiarity.vectors()),
-            .vector = outputs.vectors};
+Classifier::Reader::Reader(const Classifier& classifier)
+    : m_model(classifier.m_model), m_card(classifier.m_card), m_familiar(m_card.familiarity.vectors()),
+      m_inference(std::make_shared<Inference>(*m_model)) {}
+
+Classifier::Answer Classifier::Reader::read(const Views& views) const {
+    const Outputs outputs = requireNumbers(m_inference->outputs(std::vector{views}));
+    return {.prediction = conclude(outputs, 0, m_card, m_familiar),
+            .vector = outputs.vectors,
+            .tiles = outputs.tiles.value(0)};
 }
 
 cv::Mat Classifier::heatOf(const cv::Mat& view, int label) const {
@@ -153,13 +190,16 @@ cv::Mat Classifier::heatOf(const cv::Mat& view, int label) const {
 }
 
 Graph Classifier::graph(const std::string& input) const {
-    Graph graph{.side = m_card.framing.size};
+    Graph graph{.width = m_card.framing.size, .height = m_card.framing.rows()};
     const auto perChannel = [&](const std::array<double, 3>& values) {
         return graph.constant({1, 3, 1, 1}, {values.begin(), values.end()});
     };
     const std::string centred = graph.add("Sub", {input, perChannel(m_card.normalisation.mean)});
-    const std::string logits = m_model->network().describe(
+    std::string logits = m_model->network().describe(
         graph, graph.add("Div", {centred, perChannel(m_card.normalisation.deviation)}));
+    if (m_card.framing.tile > 0) {
+        logits = graph.add("ReduceMax", {logits}, {{"axes", Graph::Numbers{0}}});
+    }
     const auto number = [&](double value) { return graph.constant({1}, {static_cast<float>(value)}); };
     if (const auto& scale = m_card.scale) {
         graph.add("Add", {graph.add("Mul", {logits, number(scale->deviation)}), number(scale->centre)});

@@ -9,28 +9,29 @@ namespace pupil {
 
 void goThrough(const QStringList& files, ImageModel& model, Looks looks, Job& job, const QString& stage,
                const FileHandlers& handlers) {
+    requireLooks(model.card(), looks);
     if (files.isEmpty()) {
         return;
     }
     instruct(job, Order::Predict, [&] { return pack(model.toBytes(), model.device(), files, looks); });
-    const int batchSize = std::max(1, model.inferenceBatchSize() / static_cast<int>(looks));
+    const int batchSize =
+        model.card().framing.tile > 0 ? 1 : std::max(1, model.inferenceBatchSize() / static_cast<int>(looks));
     const Deal deal(files.size(), batchSize, job);
-    Prefetcher<std::vector<cv::Mat>> inputs(
-        {.end = std::ssize(deal.own()), .ahead = 2 * batchSize},
-        [&](qint64 i) { return viewsOf(files[deal.own()[i]], model.card(), looks); });
+    Prefetcher<Views> inputs({.end = std::ssize(deal.own()), .ahead = 2 * batchSize},
+                             [&](qint64 i) { return viewsOf(files[deal.own()[i]], model.card(), looks); });
     Inference inference(model);
     const auto make = [&](int count) {
         QStringList reasons(count); // empty for those that could be read
-        std::vector<cv::Mat> views;
+        std::vector<Views> views;
         for (QString& reason : reasons) {
             job.yield();
             try {
-                std::ranges::move(inputs.take(), std::back_inserter(views));
+                views.push_back(inputs.take());
             } catch (const Error& error) {
                 reason = error.reason();
             }
         }
-        return pack(reasons, views.empty() ? Outputs() : inference.outputs(views, static_cast<int>(looks)));
+        return pack(reasons, views.empty() ? Outputs() : inference.outputs(views));
     };
     deal.run(stage, make, [&](int first, const QByteArray& bytes) {
         QStringList reasons;

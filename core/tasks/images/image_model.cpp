@@ -2,8 +2,10 @@
 
 #include "core/device/backend.h"
 #include "core/jobs/prefetcher.h"
+#include "core/models/patches.h"
 #include "core/tasks/matrices.h"
 #include "core/team/sharing.h"
+#include "core/training/recipe.h"
 #include "core/vectors/matrix.h"
 
 #include <torch/csrc/autograd/autograd.h>
@@ -21,9 +23,7 @@ at::Tensor heatOfMap(const at::Tensor& score, const at::Tensor& map) {
 
 /// Attention reads each patch with a weight of its own, so the gradient is not averaged over them.
 at::Tensor heatOfTokens(const at::Tensor& score, const at::Tensor& tokens) {
-    const at::Tensor parts =
-        (torch::autograd::grad({score}, {tokens}).front() * tokens.detach()).sum(2)[0].slice(0, 1);
-    return parts.view({std::lround(std::sqrt(parts.numel())), -1});
+    return (torch::autograd::grad({score}, {tokens}).front() * tokens.detach()).sum(2)[0].slice(0, 1);
 }
 
 } // namespace
@@ -40,7 +40,7 @@ std::unique_ptr<ImageModel> ImageModel::starting(ModelCard card, const TrainingC
                              ? fetchWeights(backboneNamed(card.backbone).weights, job)
                              : config.weights;
     job.report(tr("Building the model"));
-    requireLargeEnough(card.framing.size, backboneNamed(card.backbone));
+    requireLargeEnough(std::min(card.framing.size, card.framing.rows()), backboneNamed(card.backbone));
     card.normalisation = backboneNamed(card.backbone).normalisation;
     auto model = std::make_unique<ImageModel>(std::move(card));
     model->network().randomise(config.seed);
@@ -122,16 +122,18 @@ at::Tensor ImageModel::logits(const std::vector<cv::Mat>& pictures, const Pass& 
 
 int ImageModel::inferenceBatchSize() const {
     constexpr int pixelsPerBatch = 16 * 224 * 224;
-    return std::clamp(pixelsPerBatch / (m_card.framing.size * m_card.framing.size), 1, 64);
+    return std::clamp(pixelsPerBatch / (m_card.framing.size * m_card.framing.rows()), 1, 64);
 }
 
-at::Tensor Inference::pooled(const std::vector<cv::Mat>& pictures) {
+at::Tensor Inference::through(const std::vector<cv::Mat>& pictures,
+                              const std::function<at::Tensor(const at::Tensor&)>& reduce) {
+    const at::NoGradGuard noGradients;
     std::vector<at::Tensor> parts;
     for (std::span rest(pictures); !rest.empty();) {
         const auto part = rest.first(std::min(m_passLimit, rest.size()));
         try {
-            parts.push_back(
-                m_model.network().features(m_model.input({part.begin(), part.end()}), {.packed = &m_packed}));
+            parts.push_back(reduce(m_model.network().features(m_model.input({part.begin(), part.end()}),
+                                                              {.packed = &m_packed})));
             rest = rest.subspan(part.size());
         } catch (const std::exception&) {
             if (part.size() == 1 || !ranOutOfMemory()) {
@@ -144,18 +146,45 @@ at::Tensor Inference::pooled(const std::vector<cv::Mat>& pictures) {
 }
 
 cv::Mat Inference::features(const std::vector<cv::Mat>& pictures) {
-    const at::NoGradGuard noGradients;
-    return toMatrix(pooled(pictures));
+    return toMatrix(through(pictures, std::identity()));
 }
 
 Outputs Inference::outputs(const std::vector<cv::Mat>& views, int looks) {
-    const at::NoGradGuard noGradients;
-    const at::Tensor features = pooled(views);
-    const auto byPicture = [&](const at::Tensor& rows) { return rows.view({-1, looks, rows.size(1)}); };
-    Outputs outputs{.logits = toMatrix(byPicture(m_model.network().logitsOf(features)).mean(1)),
-                    .vectors = toMatrix(byPicture(features).select(1, 0))};
+    const int64_t classes = m_model.card().classes.size();
+    const at::Tensor rows =
+        through(views, [this](const at::Tensor& features) {
+            return at::cat(
+                {m_model.network().logitsOf(features), features.dim() == 3 ? features.mean(1) : features}, 1);
+        }).unflatten(0, {-1, looks});
+    Outputs outputs{.logits = toMatrix(rows.slice(2, 0, classes).mean(1)),
+                    .vectors = toMatrix(rows.select(1, 0).slice(1, classes))};
     normaliseRows(outputs.vectors);
     return outputs;
+}
+
+Outputs Inference::outputs(const std::vector<Views>& pictures) {
+    Outputs all;
+    std::vector<cv::Mat> looks;
+    for (const Views& views : pictures) {
+        if (views.tiles.isEmpty()) {
+            std::ranges::copy(views.pictures, std::back_inserter(looks));
+            continue;
+        }
+        const Outputs tiles = outputs(views.pictures);
+        const auto [logits, best] = asTensor(tiles.logits).max(0, true);
+        all.append({.logits = toMatrix(logits),
+                    .vectors = toMatrix(directionsOf(asTensor(tiles.vectors).mean(0, true)))});
+        QList<QRect>& deciding = all.tiles.emplace_back();
+        for (int64_t label = 0; label < best.size(1); ++label) {
+            // Nothing speaks for "normal" but that the worst tile is not bad.
+            deciding << views.tiles[best[0][m_model.card().normal ? 1 : label].item<int>()];
+        }
+    }
+    if (!looks.empty()) {
+        all = outputs(looks, static_cast<int>(looks.size() / pictures.size()));
+    }
+    std::ranges::transform(pictures, std::back_inserter(all.notes), &Views::note);
+    return all;
 }
 
 Outputs Inference::outputs(PictureSet& pictures, int loaderThreads, Job& job) {
@@ -184,6 +213,19 @@ Outputs Inference::outputs(PictureSet& pictures, int loaderThreads, Job& job) {
     return all;
 }
 
+at::Tensor Inference::heatOfPatches(const at::Tensor& patches, int label) {
+    if (const auto* bank = dynamic_cast<const PatchBank*>(m_model.network().stages().back().layer.get())) {
+        return bank->heatOf(patches);
+    }
+    const at::Tensor logits = m_model.network().logitsOf(patches.requires_grad_())[0];
+    const at::Tensor score = logits[label] - (m_model.card().threshold ? 0 : 1) * logits.mean();
+    const at::Tensor heat =
+        (torch::autograd::grad({score}, {patches}).front() * (patches - patches.mean(1, true)))
+            .sum(2)[0]
+            .relu();
+    return heat / heat.max().clamp_min(1e-12);
+}
+
 cv::Mat Inference::heatOf(const cv::Mat& view, int label) {
     keepBackwardOnThisThread();
     at::Tensor map;
@@ -191,12 +233,20 @@ cv::Mat Inference::heatOf(const cv::Mat& view, int label) {
         const at::NoGradGuard noGradients;
         map = m_model.network().map(m_model.input({view}), {.packed = &m_packed});
     }
+    const int64_t rows =
+        map.dim() == 4 ? map.size(2) : ceilDivide(view.rows, backboneNamed(m_model.card().backbone).patch);
+    if (m_model.card().architecture().reading != Reading::Whole) {
+        const std::vector<Stage>& stages = m_model.network().stages();
+        return toMatrix(
+            heatOfPatches(stages[stages.size() - 2].layer->forward(map, {}), label).view({rows, -1}));
+    }
     at::Tensor tokens;
     const at::Tensor logits = m_model.network().logitsOfMap(map.requires_grad_(), {.tokens = &tokens})[0];
     // What all classes gain alike decides nothing in a softmax.
     const at::Tensor score =
         m_model.card().threshold || logits.numel() == 1 ? logits[label] : logits[label] - logits.mean();
-    const at::Tensor heat = (tokens.defined() ? heatOfTokens(score, tokens) : heatOfMap(score, map)).relu();
+    const at::Tensor heat =
+        (tokens.defined() ? heatOfTokens(score, tokens) : heatOfMap(score, map)).relu().view({rows, -1});
     return toMatrix(heat / heat.max().clamp_min(1e-12));
 }
 

@@ -5,6 +5,7 @@
 #include "core/models/network.h"
 #include "core/tasks/images/outputs.h"
 #include "core/tasks/images/picture_set.h"
+#include "core/tasks/images/views.h"
 #include "core/training/config.h"
 
 namespace pupil {
@@ -43,11 +44,19 @@ private:
 /// that the memory cannot hold at once go through in parts.
 class Inference {
 public:
-    explicit Inference(ImageModel& model) : m_model(model) {}
+    explicit Inference(ImageModel& model)
+        : m_model(model),
+          m_passLimit(model.card().framing.tile > 0 ? model.inferenceBatchSize() : batchLimit) {}
+
+    /// What `reduce` makes of the network's features, joined for all pictures.
+    [[nodiscard]] at::Tensor through(const std::vector<cv::Mat>& pictures,
+                                     const std::function<at::Tensor(const at::Tensor&)>& reduce);
 
     [[nodiscard]] cv::Mat features(const std::vector<cv::Mat>& pictures); ///< One row per picture.
     /// One row for each `looks` views: the mean of their logits, and the vector of the first.
     [[nodiscard]] Outputs outputs(const std::vector<cv::Mat>& views, int looks = 1);
+    /// One row for each. Over tiles, each class gets its highest logit.
+    [[nodiscard]] Outputs outputs(const std::vector<Views>& pictures);
     /// With a team, all workers call it, and the first gets the result.
     [[nodiscard]] Outputs outputs(PictureSet& pictures, int loaderThreads, Job& job);
     [[nodiscard]] cv::Mat heatOf(const cv::Mat& view, int label); ///< See Classifier::heatOf().
@@ -55,10 +64,10 @@ public:
     [[nodiscard]] double secondsWaited() const { return m_secondsWaited; } ///< For a set's pictures.
 
 private:
-    [[nodiscard]] at::Tensor pooled(const std::vector<cv::Mat>& pictures);
+    [[nodiscard]] at::Tensor heatOfPatches(const at::Tensor& patches, int label);
 
     ImageModel& m_model;
-    size_t m_passLimit = batchLimit;
+    size_t m_passLimit;
     KeepPages m_pages;
     PackedWeights m_packed;
     double m_secondsWaited = 0;

@@ -6,9 +6,10 @@ ImagePlan planFor(const Dataset& dataset, const TrainingConfig& config, const Re
     ImagePlan plan{.card = {.backbone = backboneOf(config).key,
                             .head = recipe.head,
                             .threshold = dataset.multiLabel ? std::optional(config.threshold) : std::nullopt,
-                            .framing = {.size = recipe.size, .resize = config.resize},
+                            .framing = framingOf(config, recipe, dataset.exposure),
                             .augmentation = config.augmentation,
-                            .labelRule = dataset.labelRule},
+                            .labelRule = dataset.labelRule,
+                            .groupPattern = dataset.splitRule.groupPattern},
                    .config = config,
                    .recipe = recipe};
     if (dataset.isNumeric) {
@@ -20,6 +21,11 @@ ImagePlan planFor(const Dataset& dataset, const TrainingConfig& config, const Re
             plan.card.classes << info.name;
             plan.classWeights << (config.balance ? QList{balancingWeight(info, dataset)} : QList<double>());
         }
+    }
+    if (config.task == TaskKind::Anomaly) {
+        plan.card.classes = anomalyClasses();
+        plan.card.normal = config.normal;
+        plan.card.threshold.reset();
     }
     for (const Item& item : dataset.items) {
         if (item.isUsed()) {

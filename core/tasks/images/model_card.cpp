@@ -55,35 +55,46 @@ std::vector<float> ModelCard::tempered(std::span<const float> logits) const {
 }
 
 QJsonObject toMetadata(const ModelCard& card) {
-    return metadataFor(
-        TaskKind::Images,
-        {{"model", card.backbone},
-         {"head", keyOf(headChoices, card.head)},
-         {"classes", QJsonArray::fromStringList(card.classes)},
-         {"size", card.framing.size},
-         {"resize", keyOf(resizeChoices, card.framing.resize)},
-         {"mean", toArray(card.normalisation.mean)},
-         {"std", toArray(card.normalisation.deviation)},
-         {"threshold", card.threshold ? *card.threshold : QJsonValue()},
-         {"label_rule", toJson(card.labelRule)},
-         {"splits", splitsToJson(card.splits)},
-         {"temperature", card.temperature},
-         {"augment", toJson(card.augmentation)},
-         {"familiar", QJsonObject{{"sample", QString::fromLatin1(card.familiarity.sample.toBase64())},
-                                  {"width", card.familiarity.width},
-                                  {"floor", card.familiarity.floor}}},
-         {"number", card.scale
-                        ? QJsonObject{{"mean", card.scale->centre}, {"deviation", card.scale->deviation}}
-                        : QJsonValue()}});
+    QJsonObject json{
+        {"model", card.backbone},
+        {"head", keyOf(headChoices, card.head)},
+        {"classes", QJsonArray::fromStringList(card.classes)},
+        {"normal", card.normal ? *card.normal : QJsonValue()},
+        {"group_regex", card.groupPattern},
+        {"decision", toJson(card.policy, card.classes)},
+        {"mean", toArray(card.normalisation.mean)},
+        {"std", toArray(card.normalisation.deviation)},
+        {"threshold", card.threshold ? *card.threshold : QJsonValue()},
+        {"label_rule", toJson(card.labelRule)},
+        {"splits", splitsToJson(card.splits)},
+        {"temperature", card.temperature},
+        {"augment", toJson(card.augmentation)},
+        {"familiar", QJsonObject{{"sample", QString::fromLatin1(card.familiarity.sample.toBase64())},
+                                 {"width", card.familiarity.width},
+                                 {"floor", card.familiarity.floor}}},
+        {"number", card.scale
+                       ? QJsonObject{{"mean", card.scale->centre}, {"deviation", card.scale->deviation}}
+                       : QJsonValue()}};
+    for (const QJsonObject framing = toJson(card.framing); const QString& key : framing.keys()) {
+        json[key] = framing[key];
+    }
+    return metadataFor(card.task(), json);
 }
 
 ModelCard cardFromMetadata(const QJsonObject& metadata) {
     const ModelDescription description = descriptionIn(metadata);
-    requireModelFor(TaskKind::Images, description.task);
+    const bool findsAnomalies = description.task == TaskKind::Anomaly;
+    requireModelFor(findsAnomalies ? TaskKind::Anomaly : TaskKind::Images, description.task);
     const QJsonValue json = description.json;
     const QJsonValue number = json["number"];
     const QStringList classes = json["classes"].toVariant().toStringList();
-    const int size = json["size"].toInt();
+    const auto isWithin = [&](const char* key, int low, int high, bool isOptional) {
+        return (json[key].toInt() >= low && json[key].toInt() <= high) ||
+               (isOptional && !json[key].isDouble());
+    };
+    const bool isFramed = isWithin("size", smallestSize, largestSize, false) &&
+                          isWithin("height", smallestSize, largestSize, true) &&
+                          isWithin("tile", smallestTile, largestTile, true);
     const Normalisation normalisation{.mean = toTriple(json["mean"]), .deviation = toTriple(json["std"])};
     const double temperature = json["temperature"].toDouble(1);
     const QJsonValue familiar = json["familiar"];
@@ -91,7 +102,7 @@ ModelCard cardFromMetadata(const QJsonObject& metadata) {
         QSet(classes.begin(), classes.end()).size() < classes.size() ||
         (number.isObject() ? classes.size() != 1 || number["deviation"].toDouble() <= 0
                            : classes.size() < 2) ||
-        classes.size() > classLimit || size < smallestSize || size > largestSize ||
+        classes.size() > classLimit || !isFramed || (findsAnomalies && classes != anomalyClasses()) ||
         std::ranges::min(normalisation.deviation) <= 0) {
         throw damagedDescription();
     }
@@ -102,8 +113,7 @@ ModelCard cardFromMetadata(const QJsonObject& metadata) {
             .threshold =
                 json["threshold"].isDouble() ? std::optional(json["threshold"].toDouble()) : std::nullopt,
             .temperature = temperature,
-            .framing = {.size = size,
-                        .resize = valueOf(resizeChoices, json["resize"].toString(), tr("resize rule"))},
+            .framing = framingFromJson(json),
             .augmentation = augmentationFromJson(json["augment"]),
             .normalisation = normalisation,
             .labelRule = labelRuleFromJson(json["label_rule"]),
@@ -113,7 +123,10 @@ ModelCard cardFromMetadata(const QJsonObject& metadata) {
                             .floor = familiar["floor"].toDouble()},
             .scale = number.isObject()
                          ? std::optional(Scale{number["mean"].toDouble(), number["deviation"].toDouble()})
-                         : std::nullopt};
+                         : std::nullopt,
+            .normal = findsAnomalies ? std::optional(json["normal"].toString()) : std::nullopt,
+            .groupPattern = json["group_regex"].toString(),
+            .policy = policyFromJson(json["decision"], classes)};
 }
 
 } // namespace pupil

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/base/numbers.h"
+#include "core/base/task_kind.h"
 #include "core/dataset/dataset.h"
 #include "core/imaging/augmentation.h"
+#include "core/metrics/policy.h"
 #include "core/models/architecture.h"
 #include "core/vectors/familiarity.h"
 
@@ -30,14 +32,30 @@ struct ModelCard {
     Familiarity familiarity;
     /// Only a model that predicts a number has one. It has one output, which is that number standardised.
     std::optional<Scale> scale;
+    /// Only a model of anomalies has one: the class that it learnt from. Its own classes are
+    /// anomalyClasses().
+    std::optional<QString> normal;
+    QString groupPattern; ///< Of its data.
+    Policy policy;
+
+    [[nodiscard]] TaskKind task() const { return normal ? TaskKind::Anomaly : TaskKind::Images; }
+    [[nodiscard]] bool givesOneClass() const { return !threshold && !scale; }
 
     [[nodiscard]] std::vector<float> tempered(std::span<const float> logits) const;
 
     [[nodiscard]] Architecture architecture() const {
-        return {.backbone = backbone, .head = head, .outputs = static_cast<int>(classes.size())};
+        const Reading ofClasses = framing.tile > 0 ? Reading::Tiles : Reading::Whole;
+        return {.backbone = backbone,
+                .head = head,
+                .outputs = static_cast<int>(classes.size()),
+                .reading = normal ? Reading::Patches : ofClasses};
     }
     bool operator==(const ModelCard&) const = default;
 };
+
+[[nodiscard]] inline QStringList anomalyClasses() {
+    return {"normal", "anomaly"};
+}
 
 [[nodiscard]] QJsonObject toMetadata(const ModelCard& card);
 /// Throws an Error for a file that is not Pupil's, is from a newer Pupil or is damaged.

@@ -24,11 +24,11 @@ void Outputs::append(const Outputs& batch) {
 }
 
 QDataStream& operator<<(QDataStream& stream, const Outputs& outputs) {
-    return stream << outputs.logits << outputs.vectors << outputs.rows;
+    return stream << outputs.logits << outputs.vectors << outputs.rows << outputs.tiles << outputs.notes;
 }
 
 QDataStream& operator>>(QDataStream& stream, Outputs& outputs) {
-    return stream >> outputs.logits >> outputs.vectors >> outputs.rows;
+    return stream >> outputs.logits >> outputs.vectors >> outputs.rows >> outputs.tiles >> outputs.notes;
 }
 
 Assessment assess(const Outputs& outputs, const QList<Example>& examples, const ModelCard& card) {
@@ -54,7 +54,7 @@ Assessment assess(const Outputs& outputs, const Dataset& dataset, const ModelCar
                   std::optional<Split> only) {
     const QList<Example> examples = examplesFor(dataset, card, only);
     const auto hasOne = [](const Example& example) { return example.labels.size() == 1; };
-    if (!card.threshold && !card.scale && !std::ranges::all_of(examples, hasOne)) {
+    if (card.givesOneClass() && !std::ranges::all_of(examples, hasOne)) {
         throw Error(tr("Some pictures have several labels, and the model gives each picture one."),
                     tr("Label them with one class each."))
             .about(dataset.root);

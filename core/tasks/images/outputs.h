@@ -11,10 +11,13 @@ struct Outputs {
     cv::Mat logits;  ///< Before the temperature.
     cv::Mat vectors; ///< What the head gets, at length 1.
     QHash<ContentHash, int> rows;
+    // By row, and only of a batch that has been made from Views.
+    QList<QList<QRect>> tiles; ///< For each class, the tile that gives it its logit.
+    QStringList notes;
 
     [[nodiscard]] int rowOf(const Item& item) const { return rows.value(item.hash, -1); } ///< -1 if none.
     [[nodiscard]] Outputs joined(const Outputs& more) const;
-    void append(const Outputs& batch); ///< Only while it is being made. It leaves `rows` alone.
+    void append(const Outputs& batch); ///< Only while it is being made: the logits and the vectors.
 };
 
 QDataStream& operator<<(QDataStream& stream, const Outputs& outputs);

@@ -1,5 +1,6 @@
 #include "core/tasks/images/picture_set.h"
 
+#include "core/dataset/good_parts.h"
 #include "core/dataset/label_numbers.h"
 
 #include <QElapsedTimer>
@@ -33,6 +34,15 @@ QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, st
 }
 
 QList<Example> examplesFor(const Dataset& dataset, const ModelCard& card, std::optional<Split> split) {
+    if (card.normal) {
+        const qsizetype normal = dataset.classNames().indexOf(normalClassIn(dataset, *card.normal));
+        QList<Example> examples =
+            normal < 0 ? QList<Example>() : examplesOf(dataset, dataset.classNames(), split);
+        for (Example& example : examples) {
+            example.labels = {example.labels.contains(normal) ? 0 : 1};
+        }
+        return examples;
+    }
     if (!card.scale) {
         return examplesOf(dataset, card.classes, split);
     }

@@ -24,7 +24,8 @@ QDataStream& operator>>(QDataStream& stream, Example& example);
 /// The used items, of one split if that is given, without those whose classes are all unknown to the model.
 [[nodiscard]] QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes,
                                         std::optional<Split> split);
-/// The same, or for a model that predicts a number, those whose label is one.
+/// The same, or for a model that predicts a number, those whose label is one. To a model of anomalies, all
+/// classes but the normal one are one.
 [[nodiscard]] QList<Example> examplesFor(const Dataset& dataset, const ModelCard& card,
                                          std::optional<Split> split);
 

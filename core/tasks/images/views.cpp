@@ -4,13 +4,38 @@
 
 namespace pupil {
 
-std::vector<cv::Mat> viewsOf(const std::variant<QString, Picture>& source, const ModelCard& card,
-                             Looks looks) {
-    const auto presized = [&](const Pipeline& pipeline) {
-        return std::visit([&](const auto& picture) { return pipeline.presize(picture); }, source);
+void requireLooks(const ModelCard& card, Looks looks) {
+    if (looks != Looks::One && card.architecture().reading != Reading::Whole) {
+        throw Error(tr("A model of tiles or of anomalies has not been trained with augmentation."),
+                    tr("Do without the augmented views."));
+    }
+}
+
+QString noteOn(const Depth& depth, const Exposure& exposure) {
+    QStringList notes{unusedText(depth, exposure)};
+    if (depth.isDeep() && !exposure.range) {
+        notes << fill(tr("The model has no intensity range, so %1 bits are cut to 8."), depth.bits);
+    }
+    return notes.join(u' ').trimmed();
+}
+
+Views viewsOf(const std::variant<QString, Picture>& source, const ModelCard& card, Looks looks) try {
+    requireLooks(card, looks);
+    const auto decoded = [&](const Pipeline& pipeline) {
+        const auto* path = std::get_if<QString>(&source);
+        return path != nullptr ? pipeline.decode(*path) : std::get<Picture>(source);
     };
     const Pipeline plain(card.framing);
-    std::vector views{plain.render(presized(plain))};
+    const Picture whole = decoded(plain);
+    Views views{.note = noteOn(whole.depth, card.framing.exposure)};
+    if (card.framing.tile > 0) {
+        views.tiles = card.framing.tilesIn(whole.fullSize);
+        for (const QRect& tile : std::as_const(views.tiles)) {
+            views.pictures.push_back(plain.render(plain.presize(whole, tile)));
+        }
+        return views;
+    }
+    views.pictures = {plain.render(plain.presize(whole))};
     if (looks == Looks::One) {
         return views;
     }
@@ -21,9 +46,9 @@ std::vector<cv::Mat> viewsOf(const std::variant<QString, Picture>& source, const
                                          .zoom = trained.zoom,
                                          .brightness = trained.brightness,
                                          .contrast = trained.contrast});
-    const Presized picture = presized(varied);
+    const Presized picture = varied.presize(decoded(varied));
     for (std::uint64_t i = 1; i < static_cast<std::uint64_t>(looks); ++i) {
-        cv::Mat& view = views.emplace_back(varied.render(picture, {i}));
+        cv::Mat& view = views.pictures.emplace_back(varied.render(picture, {i}));
         if (trained.flipHorizontal > 0 && i % 2 == 1) {
             cv::flip(view, view, 1);
         }
@@ -32,6 +57,8 @@ std::vector<cv::Mat> viewsOf(const std::variant<QString, Picture>& source, const
         }
     }
     return views;
+} catch (const Error& error) {
+    throw std::holds_alternative<QString>(source) ? error.about(std::get<QString>(source)) : error;
 }
 
 } // namespace pupil

@@ -1,0 +1,71 @@
+#include "core/dataset/good_parts.h"
+
+#include "core/dataset/dealer.h"
+
+namespace pupil {
+namespace {
+
+Dataset allNormal(const Dataset& unlabelled, Job& job) {
+    Dataset dataset = withoutLabels(unlabelled);
+    dataset.classes.first().name = "normal";
+    for (Item& item : dataset.items) {
+        item.placed = Item::Placed::NotYet;
+    }
+    deal(dataset, job);
+    dataset.recount();
+    return dataset;
+}
+
+} // namespace
+
+QString normalClassIn(const Dataset& dataset, const QString& wanted) {
+    for (const QString& name : QStringList{wanted, "good", "ok", "normal", "pass"}) {
+        for (const Qt::CaseSensitivity sensitivity : {Qt::CaseSensitive, Qt::CaseInsensitive}) {
+            for (const ClassInfo& info : dataset.classes) {
+                if (info.total() > 0 && info.name.compare(name, sensitivity) == 0) {
+                    return info.name;
+                }
+            }
+        }
+    }
+    return {};
+}
+
+GoodParts goodPartsOf(const Dataset& dataset, const QString& wanted, Job& job) {
+    GoodParts parts{.dataset = dataset.total() == 0 ? allNormal(dataset, job) : dataset};
+    Dataset& own = parts.dataset;
+    own.isNumeric = false;
+    parts.readiness = checkPictures(own);
+    std::optional<Error>& obstacle = parts.readiness.obstacle;
+    parts.normal = own.classes.size() == 1 ? own.classes.first().name : normalClassIn(own, wanted);
+    const bool isAsWanted =
+        wanted.isEmpty() || dataset.total() == 0 || parts.normal.compare(wanted, Qt::CaseInsensitive) == 0;
+    if (!obstacle && (parts.normal.isEmpty() || !isAsWanted)) {
+        obstacle =
+            Error(wanted.isEmpty() ? tr("It is not clear which class is the normal one.")
+                                   : fill(tr("There is no class \"%1\"."), wanted),
+                  fill(tr("Choose the normal class (--normal) from %1."), quotedList(own.classNames())));
+    }
+    if (obstacle) {
+        return parts;
+    }
+    const auto label = static_cast<int>(own.classNames().indexOf(parts.normal));
+    for (Item& item : own.items) {
+        item.split = item.split == Split::Train && !item.labels.contains(label) ? Split::Valid : item.split;
+    }
+    own.recount();
+    const int count = own.count(Split::Train);
+    if (count < 4 || own.count(Split::Valid) == 0) {
+        obstacle = Error(fill(tr("There are %1 normal pictures to learn from, and %2 pictures to check on."),
+                              count, own.count(Split::Valid)),
+                         tr("It takes at least 4 and 1. Add pictures, in more than one group or clip."));
+    } else if (count < 20) {
+        parts.readiness.warnings << fill(
+            tr("From only %1 normal pictures, many other normal ones will be taken for "
+               "anomalies. Add more."),
+            count);
+    }
+    return parts;
+}
+
+} // namespace pupil

@@ -1,0 +1,21 @@
+// Data for a model that learns from normal pictures only.
+#pragma once
+
+#include "core/dataset/readiness.h"
+
+namespace pupil {
+
+/// `wanted` in any letter case if there is such a class, or else one with a name like "good". Empty if none.
+[[nodiscard]] QString normalClassIn(const Dataset& dataset, const QString& wanted);
+
+struct GoodParts {
+    /// Pictures of other classes are moved out of training. If none had a label, all are normal.
+    Dataset dataset;
+    QString normal;
+    Readiness readiness;
+};
+
+/// `wanted` names the normal class. If it is empty, that is the only class or one with a name like "good".
+[[nodiscard]] GoodParts goodPartsOf(const Dataset& dataset, const QString& wanted, Job& job);
+
+} // namespace pupil

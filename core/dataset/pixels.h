@@ -1,0 +1,38 @@
+// The bit depths, channels and values of a dataset's files.
+#pragma once
+
+#include "core/dataset/dataset.h"
+
+namespace pupil {
+
+/// Of the pictures at hand.
+struct PixelFacts {
+    int pictures = 0;
+    int deep = 0; ///< With more than 8 bits.
+    int bits = 8; ///< The most.
+    Depth widest; ///< Of a file with the most channels.
+
+    /// Whether there is anything to choose.
+    [[nodiscard]] bool areUnusual() const { return deep > 0 || widest.channels > widest.shown; }
+};
+[[nodiscard]] PixelFacts pixelFactsOf(const Dataset& dataset);
+
+/// One range for all deep pictures, in the dataset's channels. None if there are none, or if they are only
+/// photos that fill their own scales among others.
+[[nodiscard]] std::optional<IntensityRange> proposeRange(const Dataset& dataset);
+
+[[nodiscard]] QString pixelsText(const Dataset& dataset); ///< What the files hold, and how it is read.
+[[nodiscard]] QStringList pixelWarnings(const Dataset& dataset);
+[[nodiscard]] std::optional<Error> lackOfChannels(const Dataset& dataset);
+
+/// From 0 to 255 as the network gets it. None if the scan did not measure it.
+[[nodiscard]] std::optional<double> brightnessOf(const Item& item, const Exposure& exposure);
+
+struct Histogram {
+    IntensityRange extent;
+    QList<int> counts; ///< In bins of equal width. Empty if there is no deep picture.
+};
+/// Of a sample of the deep pictures, in the dataset's channels. It does not depend on the dataset's range.
+[[nodiscard]] Histogram histogramOf(const Dataset& dataset, Job& job);
+
+} // namespace pupil

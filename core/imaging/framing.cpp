@@ -1,0 +1,110 @@
+#include "core/imaging/framing.h"
+
+namespace pupil {
+namespace {
+
+/// Where the tiles begin along one side.
+QList<int> tileStarts(int length, int tile) {
+    const int step = tile - tile / 16;
+    const int gaps = (length - tile + step - 1) / step;
+    QList<int> starts{0};
+    for (qint64 i = 1; i <= gaps; ++i) {
+        starts << static_cast<int>(i * (length - tile) / gaps);
+    }
+    return starts;
+}
+
+} // namespace
+
+QList<QRect> Framing::tilesIn(QSize picture) const {
+    const QRect part = regionIn(region, picture);
+    const QSize each = QSize(tile, tileHeight()).boundedTo(part.size());
+    const QList<int> lefts = tileStarts(part.width(), each.width());
+    const QList<int> tops = tileStarts(part.height(), each.height());
+    if (lefts.size() * tops.size() > tileLimit) {
+        throw Error(fill(tr("The picture would make %1 tiles, over the limit of %2."),
+                         lefts.size() * tops.size(), tileLimit),
+                    tr("Train with larger tiles or a smaller region."));
+    }
+    QList<QRect> tiles;
+    for (const int top : tops) {
+        for (const int left : lefts) {
+            tiles << QRect(part.topLeft() + QPoint(left, top), each);
+        }
+    }
+    return tiles;
+}
+
+bool isInPixels(const QRectF& region) {
+    return std::max({region.x(), region.y(), region.width(), region.height()}) > 1;
+}
+
+QRect regionIn(const QRectF& region, QSize picture) {
+    const QRect whole({}, picture);
+    if (region.isNull()) {
+        return whole;
+    }
+    if (isInPixels(region)) {
+        if (!whole.contains(region.toRect())) {
+            throw Error(fill(tr("The region %1 does not lie within the picture's %2 x %3 pixels."),
+                             regionText(region), picture.width(), picture.height()),
+                        tr("Use pictures of the usual size, or give the region in shares of the sides."));
+        }
+        return region.toRect();
+    }
+    const int left = std::min(qRound(region.left() * picture.width()), picture.width() - 1);
+    const int top = std::min(qRound(region.top() * picture.height()), picture.height() - 1);
+    return whole & QRect(left, top, std::max(1, qRound(region.width() * picture.width())),
+                         std::max(1, qRound(region.height() * picture.height())));
+}
+
+QRectF parseRegion(const QString& text) {
+    if (text.trimmed().isEmpty()) {
+        return {};
+    }
+    QList<double> numbers;
+    for (const QString& part : text.split(u',')) {
+        bool isNumber = false;
+        const double number = part.toDouble(&isNumber);
+        numbers << (isNumber && number >= 0 && number <= 1e8 ? number : -1);
+    }
+    const QRectF region(numbers.value(0), numbers.value(1), numbers.value(2), numbers.value(3));
+    const bool fits = isInPixels(region) ? QRectF(region.toRect()) == region
+                                         : std::max(region.right(), region.bottom()) <= 1.001;
+    if (numbers.size() != 4 || numbers.contains(-1) || region.isEmpty() || !fits) {
+        throw Error(
+            fill(tr("\"%1\" is not a region."), text),
+            tr("Give left, top, width and height: in whole pixels, such as 100,50,640,480, or in shares of "
+               "the picture, such as 0.25,0,0.5,1."));
+    }
+    return region;
+}
+
+QString regionText(const QRectF& region) {
+    QStringList numbers;
+    for (const double number : {region.x(), region.y(), region.width(), region.height()}) {
+        numbers << QString::number(number, 'g', 9);
+    }
+    return region.isNull() ? QString() : numbers.join(u',');
+}
+
+QJsonObject toJson(const Framing& framing) {
+    QJsonObject json = toJson(framing.exposure);
+    json["size"] = framing.size;
+    json["resize"] = keyOf(resizeChoices, framing.resize);
+    json["height"] = framing.height > 0 ? framing.height : QJsonValue();
+    json["region"] = framing.region.isNull() ? QJsonValue() : regionText(framing.region);
+    json["tile"] = framing.tile > 0 ? framing.tile : QJsonValue();
+    return json;
+}
+
+Framing framingFromJson(const QJsonValue& json) {
+    return {.size = json["size"].toInt(),
+            .resize = valueOf(resizeChoices, json["resize"].toString(), tr("resize rule")),
+            .height = json["height"].toInt(),
+            .region = parseRegion(json["region"].toString()),
+            .tile = json["tile"].toInt(),
+            .exposure = exposureFromJson(json)};
+}
+
+} // namespace pupil

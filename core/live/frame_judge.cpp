@@ -1,0 +1,16 @@
+#include "core/live/frame_judge.h"
+
+#include <QElapsedTimer>
+
+namespace pupil {
+
+FrameVerdict FrameJudge::judge(const Frame& frame) const {
+    QElapsedTimer timer;
+    timer.start();
+    const Prediction prediction =
+        m_reader.read(viewsOf(exposedPicture(frame.pixels, m_card.framing.exposure), m_card, Looks::One))
+            .prediction;
+    return {.prediction = prediction, .milliseconds = static_cast<double>(timer.nsecsElapsed()) * 1e-6};
+}
+
+} // namespace pupil

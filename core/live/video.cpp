@@ -1,0 +1,80 @@
+#include "core/live/video.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/dataset/scan.h"
+
+#include <QFile>
+#include <QLibrary>
+#include <QRandomGenerator>
+
+#include <opencv2/core/utils/logger.hpp>
+
+namespace pupil {
+namespace {
+
+OpenFrames videoOpener() {
+    QLibrary module(QCoreApplication::applicationDirPath() + "/pupil-video");
+    const auto open = reinterpret_cast<OpenFrames>(module.resolve("pupilOpenFrames"));
+    if (open == nullptr) {
+        throw Error(fill(tr("Video input cannot be loaded (%1)."), module.errorString()),
+                    tr("Install Pupil again."), Error::Kind::System);
+    }
+    cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+    return open;
+}
+
+quint64 clipOfFile(const QString& path) {
+    QFile file(path);
+    openToRead(file);
+    return hashOf(file.read(4 << 20) + QByteArray::number(file.size()));
+}
+
+} // namespace
+
+Video::Video(const QString& source) : m_name(source) {
+    const int camera = source.toInt(&m_isCamera);
+    m_isCamera = m_isCamera && camera >= 0 && camera < 100 && !QFileInfo(source).isFile();
+    if (m_isCamera) {
+        m_name = fill(tr("Camera %1"), camera);
+        m_clip = QRandomGenerator::global()->generate64();
+        m_source.reset(videoOpener()(nullptr, camera));
+    } else if (QFileInfo(source).isFile()) {
+        m_clip = clipOfFile(source);
+        // An absolute path cannot be taken for an address.
+        m_source.reset(videoOpener()(qUtf8Printable(QFileInfo(source).absoluteFilePath()), 0));
+    } else {
+        throw Error(tr("There is no such video file."),
+                    tr("Name a file, or a camera by its number, such as 0."))
+            .about(source);
+    }
+    m_first = m_source ? m_source->next() : cv::Mat();
+    if (m_first.empty()) {
+        throw(m_isCamera
+                  ? Error(tr("It gives no picture."), tr("Check that it is connected, that Pupil may use it, "
+                                                         "and that no other program does."))
+                  : Error(tr("The file is not a video that Pupil can read."), tr("Save it as MP4 or AVI.")))
+            .about(m_name);
+    }
+    m_began = std::chrono::steady_clock::now();
+}
+
+std::optional<Frame> Video::next() {
+    Frame frame{.pixels = m_count == 0 ? std::exchange(m_first, {}) : m_source->next(), .number = m_count++};
+    if (frame.pixels.empty()) {
+        if (m_isCamera) {
+            throw Error(tr("It has stopped giving pictures."), tr("Check its cable, and start again."),
+                        Error::Kind::System)
+                .about(m_name);
+        }
+        return {};
+    }
+    const double rate = m_source->framesPerSecond();
+    frame.seconds = m_isCamera
+                        ? std::chrono::duration<double>(std::chrono::steady_clock::now() - m_began).count()
+                        : static_cast<double>(frame.number) / (rate >= 0.01 ? rate : 25);
+    return frame;
+}
+
+} // namespace pupil

@@ -1,0 +1,126 @@
+#include "core/models/patches.h"
+
+#include <ATen/ATen.h>
+
+namespace pupil {
+namespace {
+
+constexpr float leastLength = 1e-6F;
+constexpr float leastDistance = 1e-3F; ///< Keeps the logarithms clear of rounding errors.
+constexpr float logitPerScore = 1.5F;
+
+std::string reduced(Graph& graph, const char* operation, const std::string& input, int64_t axis,
+                    bool keepsAxis = false) {
+    return graph.add(operation, {input},
+                     {{"axes", Graph::Numbers{axis}}, {"keepdims", int64_t{keepsAxis ? 1 : 0}}});
+}
+
+class PatchLister : public Layer {
+public:
+    PatchLister(bool areTokens, int64_t width, bool smooths)
+        : m_areTokens(areTokens), m_width(width), m_smooths(smooths) {}
+
+    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
+        const at::Tensor values = input.to(at::kFloat);
+        if (m_areTokens) {
+            return values.slice(1, 1);
+        }
+        return (m_smooths ? at::avg_pool2d(values, 3, 1, 1) : values).flatten(2).transpose(1, 2);
+    }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        if (m_areTokens) {
+            return graph.add("Slice", {input, graph.wholes({1}), graph.wholes({1 << 30}), graph.wholes({1})});
+        }
+        const std::string map = m_smooths ? graph.add("AveragePool", {input},
+                                                      {{"kernel_shape", Graph::Numbers(2, 3)},
+                                                       {"pads", Graph::Numbers(4, 1)},
+                                                       {"count_include_pad", int64_t{1}}})
+                                          : input;
+        return graph.add("Transpose", {graph.add("Reshape", {map, graph.wholes({0, m_width, -1})})},
+                         {{"perm", Graph::Numbers{0, 2, 1}}});
+    }
+
+private:
+    bool m_areTokens;
+    int64_t m_width;
+    bool m_smooths;
+};
+
+class PatchPool : public Layer {
+public:
+    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
+        return at::cat({input.amax(1), input.mean(1)}, 1);
+    }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        return graph.add("Concat",
+                         {reduced(graph, "ReduceMax", input, 1), reduced(graph, "ReduceMean", input, 1)},
+                         {{"axis", int64_t{1}}});
+    }
+};
+
+} // namespace
+
+LayerPointer patchesOf(bool areTokens, int64_t width, bool smooths) {
+    return std::make_shared<PatchLister>(areTokens, width, smooths);
+}
+
+LayerPointer patchPool() {
+    return std::make_shared<PatchPool>();
+}
+
+at::Tensor directionsOf(const at::Tensor& patches) {
+    return patches / (patches.square().sum(-1, true).sqrt() + leastLength);
+}
+
+PatchBank::PatchBank(int64_t width)
+    : entries(register_parameter("entries", at::zeros({size, width}))),
+      centre(register_parameter("centre", at::zeros({2}))),
+      spread(register_parameter("spread", at::ones({2}))),
+      limit(register_parameter("limit", at::zeros({1}))) {}
+
+at::Tensor PatchBank::distances(const at::Tensor& patches, const at::Tensor& usable) const {
+    const at::Tensor own = usable.defined() ? entries.index({usable.to(entries.device())}) : entries;
+    return (1 + leastDistance) - directionsOf(patches).matmul(own.t()).amax(2);
+}
+
+at::Tensor PatchBank::signsOf(const at::Tensor& distances) {
+    return at::stack({distances.amax(1), distances.mean(1)}, 1).log();
+}
+
+at::Tensor PatchBank::scoresOf(const at::Tensor& signs) const {
+    return ((signs - centre) / spread).amax(1);
+}
+
+at::Tensor PatchBank::forward(const at::Tensor& input, const Pass& /*pass*/) {
+    const at::Tensor logit = (scoresOf(signsOf(distances(input))) - limit) * logitPerScore;
+    return at::stack({at::zeros_like(logit), logit}, 1);
+}
+
+std::string PatchBank::describe(Graph& graph, const std::string& input) const {
+    const auto number = [&](float value) { return graph.constant({1}, {value}); };
+    const std::string squares = graph.add(
+        "MatMul", {graph.add("Mul", {input, input}), constantIn(graph, at::ones({entries.size(1), 1}))});
+    const std::string length = graph.add("Add", {graph.add("Sqrt", {squares}), number(leastLength)});
+    const std::string cosines =
+        graph.add("MatMul", {graph.add("Div", {input, length}), constantIn(graph, entries.t())});
+    const std::string apart =
+        graph.add("Sub", {number(1 + leastDistance), reduced(graph, "ReduceMax", cosines, 2)});
+    const std::string signs = graph.add("Log", {graph.add("Concat",
+                                                          {reduced(graph, "ReduceMax", apart, 1, true),
+                                                           reduced(graph, "ReduceMean", apart, 1, true)},
+                                                          {{"axis", int64_t{1}}})});
+    const std::string standard =
+        graph.add("Div", {graph.add("Sub", {signs, constantIn(graph, centre)}), constantIn(graph, spread)});
+    const std::string excess =
+        graph.add("Sub", {reduced(graph, "ReduceMax", standard, 1, true), constantIn(graph, limit)});
+    return graph.add("MatMul", {excess, graph.constant({1, 2}, {0, logitPerScore})});
+}
+
+at::Tensor PatchBank::heatOf(const at::Tensor& patches) const {
+    const at::Tensor own = distances(patches)[0];
+    const at::Tensor usual = centre[1].exp();
+    const at::Tensor alarming = at::maximum((centre[0] + (limit[0] + 2) * spread[0]).exp(), own.max());
+    return ((own - usual) / (alarming - usual).clamp_min(leastDistance)).clamp(0, 1).square();
+}
+
+} // namespace pupil

@@ -1,0 +1,44 @@
+// Layers for models that read a backbone's patches. Patches are pictures x places x features.
+#pragma once
+
+#include "core/models/layers.h"
+
+namespace pupil {
+
+/// From a map or from tokens. With `smooths`, each cell of a map is averaged with its neighbours.
+[[nodiscard]] LayerPointer patchesOf(bool areTokens, int64_t width, bool smooths);
+
+/// Each feature's maximum over the places, and then its mean.
+[[nodiscard]] LayerPointer patchPool();
+
+/// Scores patches by how far each is from the nearest of some normal ones. Its logits are those of "normal"
+/// and of "anomaly".
+class PatchBank : public Layer {
+public:
+    static constexpr int64_t size = 2048;
+
+    explicit PatchBank(int64_t width);
+
+    [[nodiscard]] at::Tensor forward(const at::Tensor& input, const Pass& pass) override;
+    std::string describe(Graph& graph, const std::string& input) const override;
+
+    /// One minus the cosine, for each place. Entries that `usable` leaves out are passed over.
+    [[nodiscard]] at::Tensor distances(const at::Tensor& patches, const at::Tensor& usable = {}) const;
+    /// For each picture, the logarithms of its largest distance, which a flaw raises, and of its mean
+    /// distance, which another kind of thing raises.
+    [[nodiscard]] static at::Tensor signsOf(const at::Tensor& distances);
+    /// The higher of a picture's signs, in standard deviations of normal pictures.
+    [[nodiscard]] at::Tensor scoresOf(const at::Tensor& signs) const;
+
+    [[nodiscard]] at::Tensor heatOf(const at::Tensor& patches) const; ///< Near 0 in normal places, up to 1.
+
+    at::Tensor entries; ///< Rows of length 1.
+    at::Tensor centre;  ///< With `spread`, of normal pictures' signs.
+    at::Tensor spread;
+    at::Tensor limit; ///< The score at which both answers are equally likely.
+};
+
+/// Each at length 1.
+[[nodiscard]] at::Tensor directionsOf(const at::Tensor& patches);
+
+} // namespace pupil

@@ -1,0 +1,112 @@
+#include "core/runs/normal_patches.h"
+
+#include "core/dataset/dealer.h"
+#include "core/jobs/prefetcher.h"
+#include "core/models/patches.h"
+#include "core/tasks/images/image_model.h"
+
+#include <ATen/CPUGeneratorImpl.h>
+
+namespace pupil {
+namespace {
+
+void forEachPicture(const QList<Example>& examples, const ModelCard& card, const QString& stage, Job& job,
+                    const std::function<void(const Example&, const Views&)>& use) {
+    Prefetcher<Views> views({.end = examples.size(), .ahead = 2},
+                            [&](qint64 i) { return viewsOf(examples[i].file, card, Looks::One); });
+    for (const Example& example : examples) {
+        job.report(stage, views.position(), examples.size());
+        use(example, views.take());
+    }
+}
+
+/// Rows that leave no other far away: each is the farthest from those before it, as seen along some
+/// directions.
+at::Tensor coveringRows(const at::Tensor& rows, const at::Generator& random, Job& job) {
+    const at::Tensor points = rows.matmul(at::randn({rows.size(1), 96}, random));
+    const at::Tensor squares = points.square().sum(1);
+    at::Tensor gaps = at::full({rows.size(0)}, std::numeric_limits<float>::max());
+    std::vector<int64_t> chosen;
+    while (std::ssize(chosen) < PatchBank::size) {
+        job.report(tr("Choosing patches"), std::ssize(chosen), PatchBank::size);
+        const int64_t next = chosen.emplace_back(gaps.argmax().item<int64_t>());
+        gaps = at::minimum(gaps, at::addmv(squares + squares[next], points, points[next], 1, -2));
+    }
+    return at::tensor(chosen);
+}
+
+/// For each item, a number that it shares with its copies and its group, unless that makes all one.
+std::vector<int64_t> familiesOf(const Dataset& dataset, const QList<Example>& training, Job& job) {
+    Partition sets = inseparables(dataset, job);
+    const bool areOne = std::ranges::all_of(training, [&](const Example& example) {
+        return sets.find(example.item) == sets.find(training.first().item);
+    });
+    std::vector<int64_t> families(dataset.items.size());
+    for (int i = 0; i < dataset.items.size(); ++i) {
+        families[i] = areOne ? i : sets.find(i);
+    }
+    return families;
+}
+
+} // namespace
+
+Outputs learnNormalPatches(const Dataset& dataset, quint32 seed, ImageModel& model, Job& job) {
+    constexpr qsizetype mostCandidates = 40'000;
+    const at::NoGradGuard noGradients;
+    auto& bank = dynamic_cast<PatchBank&>(*model.network().stages().back().layer);
+    const at::Generator random = at::detail::createCPUGenerator(seed);
+    const QList<Example> inOrder = examplesFor(dataset, model.card(), Split::Train);
+    QList<Example> training;
+    for (const int i :
+         Random{seed}.order(static_cast<int>(inOrder.size())) | std::views::take(mostCandidates / 4)) {
+        training << inOrder[i];
+    }
+    const std::vector<int64_t> families = familiesOf(dataset, training, job);
+    Inference inference(model);
+
+    std::vector<at::Tensor> candidates;
+    std::vector<at::Tensor> owners;
+    forEachPicture(
+        training, model.card(), tr("Studying normal pictures"), job,
+        [&](const Example& example, const Views& views) {
+            const at::Tensor patches = inference.through(views.pictures, directionsOf).flatten(0, 1).cpu();
+            candidates.push_back(patches.index_select(
+                0, at::randperm(patches.size(0), random).slice(0, 0, mostCandidates / training.size())));
+            owners.push_back(at::full({candidates.back().size(0)}, families[example.item], at::kLong));
+        });
+    const at::Tensor all = at::cat(candidates);
+    const at::Tensor kept = coveringRows(all, random, job);
+    const at::Tensor keptOwners = at::cat(owners).index_select(0, kept);
+    bank.entries.copy_(all.index_select(0, kept));
+
+    // Each picture is compared with the others' patches only, as a new one will be.
+    std::vector<at::Tensor> signs;
+    forEachPicture(training.mid(0, mostCalibrating), model.card(), tr("Setting the limit"), job,
+                   [&](const Example& example, const Views& views) {
+                       const at::Tensor usable = keptOwners != families[example.item];
+                       signs.push_back(
+                           inference
+                               .through(views.pictures,
+                                        [&](const at::Tensor& patches) {
+                                            return PatchBank::signsOf(bank.distances(
+                                                patches, usable.any().item<bool>() ? usable : at::Tensor()));
+                                        })
+                               .amax(0));
+                   });
+    const at::Tensor usual = at::stack(signs);
+    bank.centre.copy_(usual.mean(0));
+    bank.spread.copy_(usual.std(0).clamp_min(0.01));
+    const auto rank = std::min<int64_t>(std::ssize(signs),
+                                        std::lround(std::ceil(0.95 * static_cast<double>(signs.size() + 1))));
+    bank.limit.copy_(std::get<0>(bank.scoresOf(usual).cpu().kthvalue(rank)).clamp_min(1));
+
+    Outputs outputs;
+    forEachPicture(examplesFor(dataset, model.card(), Split::Valid), model.card(), tr("Checking the model"),
+                   job, [&](const Example& example, const Views& views) {
+                       outputs.rows[example.hash] = outputs.logits.rows;
+                       outputs.append(inference.outputs(std::vector{views}));
+                   });
+    return outputs;
+}
+
+} // namespace pupil
