@@ -2,6 +2,7 @@
 
 #include "core/imaging/pipeline.h"
 #include "core/imaging/shrink.h"
+#include "ui/widgets/colours.h"
 #include "ui/widgets/images.h"
 
 namespace pupil::ui {
@@ -29,9 +30,40 @@ QList<Item> trainingItems(const Dataset& dataset) {
     return items;
 }
 
+/// The original with the outlines of its parts, and some of those parts as the model gets them.
+QList<QImage> partsOf(const Picture& picture, const Framing& framing, Random random) {
+    const QList<QRect> parts = framing.tile > 0 ? framing.tilesIn(picture.fullSize)
+                                                : QList{regionIn(framing.region, picture.fullSize)};
+    const QSize small = picture.fullSize.scaled(originalSide, originalSide, Qt::KeepAspectRatio);
+    QImage original = toImage(shrink(picture.pixels, {small.width(), small.height()}));
+    if (framing.needsAllPixels()) {
+        QPainter painter(&original);
+        painter.setPen(QPen(colours::orange, original.width() / (parts.size() > 1 ? 400.0 : 120.0)));
+        const double scale = static_cast<double>(original.width()) / picture.fullSize.width();
+        for (const QRect& part : parts) {
+            painter.drawRect(QTransform::fromScale(scale, scale).mapRect(QRectF(part)));
+        }
+    }
+    QList<QImage> images{original};
+    const Pipeline plain(framing);
+    for (const int i : random.order(static_cast<int>(parts.size())) | std::views::take(columnCount - 1)) {
+        images << toImage(plain.render(plain.presize(picture, parts[i])));
+    }
+    return images;
+}
+
+QStringList columnTitles(const TrainingConfig& config) {
+    if (config.reading() == Reading::Whole) {
+        return {tr("Original"), tr("Unchanged input"), fill(tr("Epoch %1"), 1), fill(tr("Epoch %1"), 2),
+                fill(tr("Epoch %1"), 3)};
+    }
+    return QStringList{tr("Original")} +
+           (config.tile ? QStringList(columnCount - 1, tr("A tile")) : QStringList{tr("Input")});
+}
+
 QList<PreviewGrid::Row> render(const Request& request, Job& job) {
     const QList<Item> items = trainingItems(request.dataset);
-    const Pipeline plain(request.framing);
+
     const Pipeline augmenting(request.framing, request.config.augmentation);
     std::vector<int> order = Random{request.shuffles}.order(static_cast<int>(items.size()));
     order.resize(std::min<size_t>(order.size(), rowCount));
@@ -39,11 +71,13 @@ QList<PreviewGrid::Row> render(const Request& request, Job& job) {
     for (const int index : order) {
         job.yield();
         const QString file = request.dataset.fileOf(items[index]);
+        const Framing& framing = request.framing;
+        const Picture whole = decodePicture(
+            file, framing.needsAllPixels() ? 0 : std::max(originalSide, 3 * framing.size), framing.exposure);
         PreviewGrid::Row row{.label = request.dataset.namesOf(items[index].labels).join(", "),
-                             .images = {toImage(makeThumbnail(file, originalSide)),
-                                        toImage(plain.render(plain.presize(file)))}};
+                             .images = partsOf(whole, framing, {request.shuffles})};
         const Presized picture = augmenting.presize(file);
-        for (int epoch = 0; epoch < epochCount; ++epoch) {
+        for (int epoch = 0; epoch < epochCount && request.config.reading() == Reading::Whole; ++epoch) {
             row.images << toImage(
                 augmenting.render(picture, sampleRandom(request.config.seed, epoch, index)));
         }
@@ -83,11 +117,12 @@ void PreviewGrid::renderIfStale() {
     m_stale = false;
     const TrainingConfig& config = m_bench.training.config();
     const Request request{.dataset = m_bench.data.dataset(),
-                          .framing = {.size = m_bench.recipe().size, .resize = config.resize},
+                          .framing = m_bench.framing(),
                           .config = config,
                           .shuffles = m_shuffles};
     m_renderer.start([request](Job& job) { return ui::render(request, job); },
-                     [this](const QList<Row>& rows) {
+                     [this, titles = columnTitles(config)](const QList<Row>& rows) {
+                         m_titles = titles;
                          m_rows = rows;
                          m_problem.clear();
                          update();
@@ -109,7 +144,7 @@ void PreviewGrid::paintEvent(QPaintEvent* /*event*/) {
     const int line = fontMetrics().height() + 6;
     const int side =
         std::min((width() - gap) / columnCount - gap, (height() - line - gap) / rowCount - line - gap);
-    const QPoint origin((width() - columnCount * (side + gap) + gap) / 2,
+    const QPoint origin((width() - static_cast<int>(m_titles.size()) * (side + gap) + gap) / 2,
                         (height() - rowCount * (side + line + gap) + line + gap) / 2);
     const auto tile = [&](int row, int column) {
         return QRect(origin + QPoint(column * (side + gap), row * (side + line + gap)), QSize(side, side));
@@ -119,13 +154,11 @@ void PreviewGrid::paintEvent(QPaintEvent* /*event*/) {
         painter.drawText(QRect(corner, QSize(side, line)), Qt::AlignCenter | Qt::TextSingleLine,
                          fontMetrics().elidedText(text, Qt::ElideRight, side));
     };
-    for (int column = 0; column < columnCount; ++column) {
-        const QString title = QStringList{tr("Original"), tr("Unchanged input")}.value(
-            column, fill(tr("Epoch %1"), column - 1));
-        write(tile(0, column).topLeft() - QPoint(0, line), title, QPalette::PlaceholderText);
+    for (int column = 0; column < m_titles.size(); ++column) {
+        write(tile(0, column).topLeft() - QPoint(0, line), m_titles[column], QPalette::PlaceholderText);
     }
     for (int row = 0; row < m_rows.size(); ++row) {
-        for (int column = 0; column < columnCount; ++column) {
+        for (int column = 0; column < m_rows.at(row).images.size(); ++column) {
             drawFitted(painter, tile(row, column), m_rows.at(row).images[column]);
         }
         write(tile(row, 0).bottomLeft(), m_rows.at(row).label, QPalette::Text);

@@ -31,6 +31,7 @@ private:
 
     Workbench& m_bench;
     QList<Row> m_rows;
+    QStringList m_titles;
     QString m_problem;
     std::uint64_t m_shuffles = 0;
     bool m_stale = true;

@@ -1,6 +1,7 @@
 #include "ui/data/data_page.h"
 
 #include "ui/data/browser.h"
+#include "ui/data/pixel_panel.h"
 #include "ui/data/rule_panel.h"
 #include "ui/label/assistant_panel.h"
 #include "ui/state/recent_projects.h"
@@ -22,6 +23,7 @@ DataPage::DataPage(Workbench& bench) : Page(bench), m_browser(new Browser(bench)
     ruleColumn->insertSpacing(0, 8);
     tabs->addTab(scrolling(ruleColumn), tr("Rules"));
     tabs->addTab(new AssistantPanel(bench, *m_browser), tr("Assistant"));
+    tabs->addTab(new PixelPanel(bench.data), tr("Pixels"));
     QWidget* side = holder(
         column({tabs, named("toHealth", linkTo(Workbench::Page::Health, tr("Next: check the data")))}));
     side->setFixedWidth(sidePanelWidth);

@@ -110,7 +110,7 @@ void PictureGrid::startDrag(Qt::DropActions /*actions*/) {
     QPixmap badge(56, 56);
     badge.fill(palette().color(QPalette::Highlight));
     QPainter painter(&badge);
-    drawFitted(painter, QRect(2, 2, 52, 38), m_thumbnails.get(m_pictures.file(rows.first()), smallestTile));
+    drawFitted(painter, QRect(2, 2, 52, 38), thumbnail(rows.first(), smallestTile));
     painter.setPen(palette().color(QPalette::HighlightedText));
     painter.drawText(badge.rect(), Qt::AlignHCenter | Qt::AlignBottom, toText(rows.size()));
     painter.end();

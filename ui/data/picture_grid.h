@@ -17,6 +17,9 @@ public:
     explicit PictureGrid(PictureModel& pictures);
     void setTileSide(int side); ///< Tiles then widen to fill their row.
     [[nodiscard]] Thumbnails& thumbnails() { return m_thumbnails; }
+    [[nodiscard]] QImage thumbnail(int row, int side) {
+        return m_thumbnails.get(m_pictures.file(row), side, m_pictures.dataset().exposure);
+    }
     [[nodiscard]] const PictureModel& pictures() const { return m_pictures; }
     [[nodiscard]] QList<int> selectedRows() const;
     [[nodiscard]] QList<int> selectedIds() const;

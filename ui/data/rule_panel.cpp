@@ -12,12 +12,14 @@ namespace pupil::ui {
 
 namespace {
 
-enum Goal { ClassGoal, NumberGoal, GenerationGoal };
+enum Goal { ClassGoal, NumberGoal, AnomalyGoal, GenerationGoal };
+constexpr std::array tasksOfGoals{TaskKind::Images, TaskKind::Images, TaskKind::Anomaly, TaskKind::Generate};
 
 } // namespace
 
 RulePanel::RulePanel(Workbench& bench)
-    : m_bench(bench), m_state(bench.data), m_goal(named("goal", new QComboBox)), m_labelForm(new QFormLayout),
+    : m_bench(bench), m_state(bench.data), m_goal(named("goal", new QComboBox)), m_goalForm(new QFormLayout),
+      m_normal(named("normalClass", new QComboBox)), m_labelForm(new QFormLayout),
       m_kind(named("labelKind", new QComboBox)), m_level(named("labelLevel", new QSpinBox)),
       m_pattern(named("labelPattern", new QLineEdit)),
       m_multiLabel(named("multiLabel", new QCheckBox(tr("Several labels per picture")))),
@@ -64,11 +66,20 @@ RulePanel::RulePanel(Workbench& bench)
     layout->addSpacing(10);
     layout->addLayout(column({heading(tr("Training and validation")), splitForm, m_splitOutcome}));
     m_rules = holder(layout);
-    auto* goalForm = new QFormLayout;
-    m_goal->addItems({tr("Tell classes apart"), tr("Predict a number"), tr("Generate pictures")});
-    addField(goalForm, tr("Learn to"), m_goal,
-             tr("For a number, each label is one, such as an age or a count. Generating needs no labels."));
-    setLayout(column({holder(goalForm), m_rules, m_obstacle, m_warnings}));
+    m_goal->addItems(
+        {tr("Tell classes apart"), tr("Predict a number"), tr("Find anomalies"), tr("Generate pictures")});
+    addField(m_goalForm, tr("Learn to"), m_goal,
+             tr("For a number, each label is one, such as an age or a count. Anomalies are found from good "
+                "pictures alone. Generating needs no labels."));
+    m_normal->setPlaceholderText(tr("Choose one"));
+    m_normal->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    addField(m_goalForm, tr("Normal class"), m_normal,
+             tr("The model learns from this class. Pictures of any other only check it."));
+    m_goalForm->setRowVisible(m_normal, false);
+    connect(m_normal, &QComboBox::textActivated, this, [&bench](const QString& name) {
+        bench.training.edit([&](TrainingConfig& config) { config.normal = name; });
+    });
+    setLayout(column({holder(m_goalForm), m_rules, m_obstacle, m_warnings}));
 
     connect(m_goal, &QComboBox::activated, this, &RulePanel::editGoal);
     connect(&bench.training, &TrainingState::configChanged, this, &RulePanel::showRules);
@@ -102,8 +113,7 @@ void RulePanel::editGoal() {
         m_state.setRules(rules);
     }
     m_bench.stopContinuing();
-    m_bench.training.setConfig(
-        withTask(m_bench.training.config(), goal == GenerationGoal ? TaskKind::Generate : TaskKind::Images));
+    m_bench.training.setConfig(withTask(m_bench.training.config(), tasksOfGoals.at(goal)));
     showRules();
 }
 
@@ -130,8 +140,9 @@ void RulePanel::showRules() {
     const LabelRule rule = rules.labels.value_or(m_state.dataset().proposal.labels);
     const QSignalBlocker quietLevel(m_level);
     const QSignalBlocker quietShare(m_share);
-    const Goal labelGoal = rules.isNumeric ? NumberGoal : ClassGoal;
-    m_goal->setCurrentIndex(m_bench.task() == TaskKind::Generate ? GenerationGoal : labelGoal);
+    const auto goal =
+        static_cast<int>(std::ranges::find(tasksOfGoals, m_bench.task()) - tasksOfGoals.begin());
+    m_goal->setCurrentIndex(goal == ClassGoal && rules.isNumeric ? NumberGoal : goal);
     m_rules->setVisible(m_bench.task() != TaskKind::Generate);
     m_labelForm->setRowVisible(m_multiLabel, !rules.isNumeric);
     m_kind->setCurrentIndex(static_cast<int>(rule.kind));
@@ -160,19 +171,24 @@ void RulePanel::showRules() {
 
 void RulePanel::showOutcome() {
     const Dataset& dataset = m_state.dataset();
-    const int training = dataset.count(Split::Train);
-    const int validation = dataset.count(Split::Valid);
-    const int test = dataset.count(Split::Test);
+
     const QString outcome = fill(dataset.isNumeric ? tr("Different numbers: %1. Pictures with one: %2 of %3.")
                                                    : tr("Classes: %1. Pictures with a label: %2 of %3."),
-                                 dataset.classes.size(), training + validation + test, dataset.items.size());
+                                 dataset.classes.size(), dataset.total(), dataset.items.size());
     const bool proposed = !m_state.rules().labels && std::ranges::any_of(dataset.items, [](const Item& item) {
         return item.capture.length > 0;
     });
     m_labelOutcome->setText(proposed ? tr("Pupil proposed this rule from the folder.") + u'\n' + outcome
                                      : outcome);
-    m_splitOutcome->setText(
-        fill(tr("%1 for training, %2 for validation, %3 for test."), training, validation, test));
+    const SplitCounts& roles = m_state.view().roles;
+    m_splitOutcome->setText(fill(tr("%1 for training, %2 for validation, %3 for test."),
+                                 roles.count(Split::Train), roles.count(Split::Valid),
+                                 roles.count(Split::Test)));
+    const bool choosesNormal = m_bench.task() == TaskKind::Anomaly && dataset.classes.size() > 1;
+    m_goalForm->setRowVisible(m_normal, choosesNormal);
+    m_normal->clear();
+    m_normal->addItems(choosesNormal ? dataset.classNames() : QStringList());
+    m_normal->setCurrentIndex(m_normal->findText(m_state.view().normal));
     m_ruleProblem->say(m_state.ruleProblem());
     m_obstacle->say(m_state.ruleProblem().isEmpty() ? m_state.obstacle() : QString());
     m_warnings->say(m_state.warnings().join("\n\n"));

@@ -34,6 +34,8 @@ private:
     Workbench& m_bench;
     DataState& m_state;
     QComboBox* m_goal;
+    QFormLayout* m_goalForm;
+    QComboBox* m_normal;
     QWidget* m_rules = nullptr; ///< Of labels and of the split, which generation has no use for.
     QFormLayout* m_labelForm;
     QComboBox* m_kind;

@@ -13,9 +13,9 @@ constexpr qsizetype byteBudget = qsizetype{128} << 20;
 constexpr std::array sides{96, 160, 256, 400, 640}; // few, so that zooming seldom decodes
 
 /// Null for a file that has gone since the scan. That is kept too, or every repaint would try again.
-QImage render(const QString& file, int side) {
+QImage render(const QString& file, int side, const Exposure& exposure) {
     try {
-        return toImage(makeThumbnail(file, side));
+        return toImage(makeThumbnail(file, side, exposure));
     } catch (const std::exception&) {
         return {};
     }
@@ -31,7 +31,11 @@ Thumbnails::~Thumbnails() {
     m_pool.waitForDone();
 }
 
-QImage Thumbnails::get(const QString& file, int side) {
+QImage Thumbnails::get(const QString& file, int side, const Exposure& exposure) {
+    if (exposure != m_exposure) {
+        m_exposure = exposure;
+        clear();
+    }
     const Key key{file, *std::ranges::lower_bound(sides, std::min(side, sides.back()))};
     if (const QImage* image = m_cache.object(key)) {
         return *image;
@@ -64,11 +68,13 @@ void Thumbnails::startNext() {
     }
     const Key key = m_waiting.takeFirst();
     m_running << key;
-    m_pool.start([this, key] {
+    m_pool.start([this, key, exposure = m_exposure] {
         QMetaObject::invokeMethod(
             this,
-            [this, key, image = render(key.first, key.second)] {
-                m_cache.insert(key, new QImage(image), image.sizeInBytes() + 256);
+            [this, key, exposure, image = render(key.first, key.second, exposure)] {
+                if (exposure == m_exposure) {
+                    m_cache.insert(key, new QImage(image), image.sizeInBytes() + 256);
+                }
                 m_running.remove(key);
                 startNext();
                 Q_EMIT arrived();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/imaging/exposure.h"
+
 #include <QCache>
 #include <QImage>
 #include <QObject>
@@ -17,7 +19,7 @@ public:
 
     /// The best there is now, which may be of another size or null. If it is not the one for `side`
     /// device pixels, that one is made in the background.
-    [[nodiscard]] QImage get(const QString& file, int side);
+    [[nodiscard]] QImage get(const QString& file, int side, const Exposure& exposure);
     /// Forgets requests that have not begun, as when their pictures have scrolled out of view.
     void withdrawRequests();
     void clear();
@@ -30,6 +32,7 @@ private:
     using Key = std::pair<QString, int>;
     void startNext();
 
+    Exposure m_exposure; ///< Of all that it has.
     QCache<Key, QImage> m_cache;
     QList<Key> m_waiting;
     QSet<Key> m_running;

@@ -58,8 +58,7 @@ void TileDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     }
     const int side = option.rect.width() - 2 * padding;
     const QRect square(option.rect.left() + padding, option.rect.top() + padding, side, side);
-    const QImage image =
-        m_grid.thumbnails().get(m_grid.pictures().file(index.row()), qCeil(side * m_grid.devicePixelRatio()));
+    const QImage image = m_grid.thumbnail(index.row(), qCeil(side * m_grid.devicePixelRatio()));
     if (image.isNull()) {
         painter->fillRect(square, option.palette.window());
     } else {

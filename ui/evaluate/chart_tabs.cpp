@@ -67,7 +67,10 @@ QWidget* calibrationTab(Workbench& bench) {
         plot->setChart(calibrationChart(review.scores));
         text->setText((own == 1 ? QString() : fill(tr("The model is scaled by a temperature of %1. "), own)) +
                       calibrationText(review.scores));
-        keep->setEnabled(review.scores.gainsFromTemperature() &&
+        const bool isFree =
+            !bench.model.classifier()->card().policy.hasGoal(); // a goal's threshold would move
+        undo->setEnabled(isFree);
+        keep->setEnabled(isFree && review.scores.gainsFromTemperature() &&
                          review.split.value_or(Split::Valid) == Split::Valid);
         keep->setProperty("temperature", own * review.scores.temperature);
         undo->setVisible(own != 1);

@@ -15,7 +15,17 @@ namespace pupil::ui {
 namespace {
 
 constexpr std::array sources{Split::Valid, Split::Test, Split::Train}; // then another folder
-enum ResultTab { MatrixTab, MistakesTab, ClassesTab, CurvesTab, CalibrationTab, MapTab, AnswersTab };
+enum ResultTab {
+    MatrixTab,
+    MistakesTab,
+    ClassesTab,
+    CurvesTab,
+    CalibrationTab,
+    MapTab,
+    AnswersTab,
+    PolicyTab,
+    GroupsTab
+};
 
 } // namespace
 
@@ -36,12 +46,14 @@ EvaluatePage::EvaluatePage(Workbench& bench)
     m_waiting->setAlignment(Qt::AlignCenter);
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(matrixTab(bench.review), tr("Matrix"));
-    m_tabs->addTab(mistakesTab(bench.review), tr("Most confused"));
+    m_tabs->addTab(mistakesTab(bench.review), tr("Confused"));
     m_tabs->addTab(classesTab(bench), tr("Classes"));
     m_tabs->addTab(curvesTab(bench.review), tr("Curves"));
     m_tabs->addTab(calibrationTab(bench), tr("Calibration"));
     m_tabs->addTab(mapTab(bench.review), tr("Map"));
     m_tabs->addTab(answersTab(bench.review), tr("Answers"));
+    m_tabs->addTab(decisionTab(bench), tr("Decision"));
+    m_tabs->addTab(groupsTab(bench.review), tr("Groups"));
     m_results->addWidget(m_waiting);
     m_results->addWidget(m_tabs);
 
@@ -115,6 +127,8 @@ void EvaluatePage::showReview() {
         const bool hasNumbers = review->assessment.hasNumbers();
         const bool wereNumbers = m_tabs->isTabVisible(AnswersTab) && !m_tabs->isTabVisible(ClassesTab);
         showTab(*m_tabs, AnswersTab, hasNumbers);
+        showTab(*m_tabs, PolicyTab, review->card.givesOneClass());
+        showTab(*m_tabs, GroupsTab, !review->groups.isEmpty());
         for (int tab = MatrixTab; tab < MapTab; ++tab) {
             showTab(*m_tabs, tab, !hasNumbers && (tab > MistakesTab || !review->evaluation().isMultiLabel()));
         }

@@ -14,7 +14,8 @@ Inspector::Inspector(Workbench& bench, PictureGrid& grid, QWidget* parent) : QDi
     setWindowTitle(tr("A closer look"));
     auto* view = new ProbeView(bench);
     view->setShowsHeat(true);
-    auto* verdict = new Verdict(bench.model, *view);
+    auto* verdict = new Verdict;
+    connect(view, &ProbeView::answered, verdict, &Verdict::setAnswer);
     QLabel* about = named("inspected", hintLabel());
     const auto stepButton = [this, &grid](const QString& text, Qt::Key key, int step) {
         auto* button = new QPushButton(text);

@@ -58,7 +58,7 @@ QString PickedPictures::titleOf(const Review& review) const {
         return fill(tr("Labelled as or taken for %1, the worst first."),
                     review.evaluation().classes()[pick.actual]);
     case Pick::Kind::Chosen:
-        return fill(tr("Chosen on the map: %1."), m_pictures->rowCount());
+        return fill(tr("Chosen pictures: %1."), m_pictures->rowCount());
     default:
         return tr("Top losses: the answers that are most wrong come first.");
     }

@@ -13,6 +13,8 @@ namespace pupil::ui {
 [[nodiscard]] QWidget* classesTab(Workbench& bench);
 [[nodiscard]] QWidget* curvesTab(ReviewState& state);
 [[nodiscard]] QWidget* calibrationTab(Workbench& bench);
+[[nodiscard]] QWidget* decisionTab(Workbench& bench);
+[[nodiscard]] QWidget* groupsTab(ReviewState& state);
 [[nodiscard]] QWidget* mapTab(ReviewState& state);
 [[nodiscard]] QWidget* answersTab(ReviewState& state); ///< For numbers.
 

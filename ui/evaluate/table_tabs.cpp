@@ -1,3 +1,4 @@
+#include "core/dataset/dealer.h"
 #include "ui/evaluate/result_tabs.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text_table.h"
@@ -72,6 +73,34 @@ QWidget* mistakesTab(ReviewState& state) {
         state.setPick({.kind = Pick::Kind::Cell,
                        .actual = mistakes->value(row).actual,
                        .predicted = mistakes->value(row).predicted});
+    });
+    return tab;
+}
+
+QWidget* groupsTab(ReviewState& state) {
+    auto* model =
+        named("groupResults", new TextTableModel(groupTableHeaders(tr("Group"), Measure::Accuracy)));
+    auto* table = named("groupTable", new Table(model, tr("Results by group")));
+    model->setParent(table);
+    QLabel* hint = named("groupSummary", hintLabel());
+    QWidget* tab = holder(column({table, hint}));
+    followReview(state, tab, [model, hint](const Review& review) {
+        const QList<GroupResult>& groups = review.groups;
+        hint->setText(groups.isEmpty() ? QString() : groupsText(groups));
+        model->setHeaders(groupTableHeaders(tr("Group"), groups.value(0).metrics.measure));
+        model->setRows(groups.size(), [groups](int i) { return groupTableRow(groups[i]); });
+    });
+    onChosen(table, [&state](int row) {
+        if (const Review* review = state.review()) {
+            const Grouper grouper(review->dataset.splitRule.groupPattern);
+            Pick pick{.kind = Pick::Kind::Chosen};
+            for (int i = 0; i < review->assessment.items.size(); ++i) {
+                if (grouper.groupOf(review->item(i).path) == review->groups.value(row).name) {
+                    pick.ids << review->item(i).id;
+                }
+            }
+            state.setPick(pick);
+        }
     });
     return tab;
 }

@@ -29,7 +29,8 @@ ExportDialog::ExportDialog(Classifier classifier, QWidget* parent)
     setWindowTitle(tr("Export the model"));
     m_kind->addItems(
         {tr("ONNX, for ONNX Runtime, OpenCV and others"), tr("safetensors, for PyTorch with timm")});
-    m_batch->setRange(0, fixedBatchLimit);
+    m_kind->setEnabled(m_classifier.card().architecture().reading == Reading::Whole);
+    m_batch->setRange(0, m_classifier.card().framing.tile > 0 ? 0 : fixedBatchLimit);
     m_batch->setSpecialValueText(tr("Any number"));
     auto* form = new QFormLayout;
     addField(form, tr("Format"), m_kind,

@@ -14,12 +14,17 @@ namespace pupil::ui {
 namespace {
 
 QString aboutClassifier(const ModelCard& card) {
-    return fill(tr("%1, %2, pictures of %3 x %3.%4"), backboneNamed(card.backbone).title,
-                card.scale ? tr("for a number") : fill(tr("%1 classes"), card.classes.size()),
-                card.framing.size,
-                card.familiarity.sample.isEmpty()
-                    ? tr("\nIt cannot mark unfamiliar pictures until it is trained again.")
-                    : QString());
+    const Framing& framing = card.framing;
+    const QString answers = card.scale ? tr("for a number") : fill(tr("%1 classes"), card.classes.size());
+    QStringList lines{fill(tr("%1, %2, %3 of %4 x %5."), backboneNamed(card.backbone).title,
+                           card.normal ? tr("for anomalies") : answers,
+                           framing.tile > 0 ? tr("tiles") : tr("pictures"), framing.size, framing.rows()),
+                      policyText(card.policy, card.classes)};
+    if (card.familiarity.sample.isEmpty() && !card.normal) {
+        lines << tr("It cannot mark unfamiliar pictures until it is trained again.");
+    }
+    lines.removeAll(QString());
+    return lines.join(u'\n');
 }
 
 } // namespace
@@ -27,7 +32,7 @@ QString aboutClassifier(const ModelCard& card) {
 PredictPage::PredictPage(Workbench& bench)
     : Page(bench), m_stage(new QStackedWidget), m_view(new ProbeView(bench)),
       m_answers(named("answers", new TextTableModel({tr("Picture"), tr("Answer"), tr("Sure")}, this))),
-      m_table(new Table(m_answers, tr("Answers"), 2)), m_verdict(new Verdict(bench.model, *m_view)),
+      m_table(new Table(m_answers, tr("Answers"), 2)), m_verdict(new Verdict),
 
       m_problem(named("predictProblem", new Notice(Notice::Tone::Problem))) {
     const auto asking = [&bench](QPushButton* button, void (*ask)(Workbench&, QWidget*)) {
@@ -46,7 +51,7 @@ PredictPage::PredictPage(Workbench& bench)
         plainToolTip(tr("Test-time augmentation: five times as slow, and often a little more accurate.")));
     QWidget* footer =
         holder(column({augment,
-                       modelPanel(bench, {TaskKind::Images},
+                       modelPanel(bench, {TaskKind::Images, TaskKind::Anomaly},
                                   [&bench] { return aboutClassifier(bench.model.classifier()->card()); }),
                        asking(primaryButton(tr("Choose pictures…")), askForPicturesToPredict)}));
     auto* openProblem = named("openProblem", new Notice(Notice::Tone::Problem));
@@ -62,6 +67,13 @@ PredictPage::PredictPage(Workbench& bench)
 
     ModelState& model = bench.model;
     connect(&model, &ModelState::modelChanged, this, &PredictPage::showModel);
+    connect(&model, &ModelState::modelChanged, augment, [augment, &model] {
+        const bool isAugmented = model.classifier() == nullptr ||
+                                 model.classifier()->card().architecture().reading == Reading::Whole;
+        augment->setChecked(augment->isChecked() && isAugmented);
+        augment->setVisible(isAugmented);
+    });
+    connect(m_view, &ProbeView::answered, m_verdict, &Verdict::setAnswer);
     connect(&model, &ModelState::predictionsChanged, this, &PredictPage::showPredictions);
     connect(&model.fileRunner(), &JobRunner::failed, openProblem, &Notice::say);
     connect(&model.fileRunner(), &JobRunner::failed, m_problem, &Notice::say);
@@ -100,7 +112,7 @@ void PredictPage::showPredictions() {
 
 void PredictPage::showAnswer(int row) {
     const Prediction answer = bench().model.predictions().answers.value(row);
-    m_verdict->setAnswer(answer);
+    m_verdict->setAnswer(answer, bench().model.classes());
     m_view->load(answer.path);
 }
 

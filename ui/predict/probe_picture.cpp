@@ -1,5 +1,7 @@
 #include "ui/predict/probe_picture.h"
 
+#include "ui/widgets/colours.h"
+
 #include <QMouseEvent>
 #include <QPainter>
 #include <QPainterPath>
@@ -11,9 +13,15 @@ void ProbePicture::setTool(Tool tool) {
     setCursor(tool == Tool::Move ? Qt::OpenHandCursor : Qt::CrossCursor);
 }
 
-void ProbePicture::setHeat(const QImage& heat, const QRectF& area) {
+void ProbePicture::setHeat(const QImage& heat, const QRectF& area, bool isOutlined) {
     m_heat = heat;
     m_heatArea = area;
+    m_isOutlined = isOutlined;
+    update();
+}
+
+void ProbePicture::setCrop(const QRectF& crop) {
+    m_changes.crop = crop;
     update();
 }
 
@@ -46,6 +54,11 @@ void ProbePicture::paintEvent(QPaintEvent* event) {
     painter.fillPath(outside, QColor(0, 0, 0, 190));
     painter.setClipRect(m_changes.crop);
     painter.drawImage(m_heatArea, m_heat);
+    if (m_isOutlined) {
+        painter.resetTransform();
+        painter.setPen(QPen(colours::orange, 2));
+        painter.drawRect(toWidget().mapRect(m_heatArea));
+    }
 }
 
 void ProbePicture::mousePressEvent(QMouseEvent* event) {

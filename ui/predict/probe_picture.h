@@ -12,7 +12,8 @@ public:
     enum class Tool { Cover, Crop, Move };
 
     void setTool(Tool tool);
-    void setHeat(const QImage& heat, const QRectF& area); ///< A null image hides it.
+    void setHeat(const QImage& heat, const QRectF& area, bool isOutlined); ///< A null image hides it.
+    void setCrop(const QRectF& crop);
     [[nodiscard]] const QImage& heat() const { return m_heat; }
     void clearChanges();
     [[nodiscard]] const Question& changes() const { return m_changes; } ///< Its crop and its covers.
@@ -34,6 +35,7 @@ private:
     QPointF m_anchor;
     QImage m_heat;
     QRectF m_heatArea;
+    bool m_isOutlined = false;
 };
 
 } // namespace pupil::ui

@@ -31,6 +31,9 @@ ProbeView::ProbeView(Workbench& bench)
         m_showsHeat->setChecked(true);
         ask();
     });
+    connect(&m_model, &ModelState::modelChanged, this, [this] {
+        m_showsHeat->setChecked(m_showsHeat->isChecked() || m_model.task() == TaskKind::Anomaly);
+    });
     connect(&m_asker, &JobRunner::failed, &bench.data, &DataState::refused);
 }
 
@@ -74,10 +77,12 @@ void ProbeView::load(const QString& path) {
     m_heatClass->clear();
     m_heatClass->addItems(QStringList{tr("for the likeliest class")} + classes);
     m_heatClass->setCurrentIndex(std::clamp(chosen, 0, static_cast<int>(classes.size())));
-    m_heatClass->setVisible(classes.size() > 1);
+    const bool findsAnomalies = m_model.task() == TaskKind::Anomaly;
+    m_heatClass->setVisible(classes.size() > 1 && !findsAnomalies);
     m_nearest->setVector({});
     showHeat();
-    m_picture->load(path);
+    m_picture->load(path, m_model.classifier() != nullptr ? m_model.classifier()->card().framing.exposure
+                                                          : Exposure());
     m_picture->clearChanges();
 }
 
@@ -102,7 +107,7 @@ void ProbeView::ask() {
             std::tie(m_probe, m_reply) = result;
             showHeat();
             m_nearest->setVector(m_reply.vector);
-            Q_EMIT answered(m_reply.prediction);
+            Q_EMIT answered(m_reply.prediction, m_model.classes());
             if (m_isBehind) {
                 ask();
             }
@@ -114,7 +119,7 @@ void ProbeView::showHeat() {
     const bool shown = m_showsHeat->isChecked() && !heat.empty();
     m_picture->setHeat(shown ? QImage(heat.data, heat.cols, heat.rows, QImage::Format_RGBA8888).copy()
                              : QImage(),
-                       m_reply.heatArea);
+                       m_reply.heatArea, m_reply.isPart);
 }
 
 } // namespace pupil::ui

@@ -24,7 +24,7 @@ public:
     void setShowsHeat(bool showsHeat);
 
 Q_SIGNALS:
-    void answered(const pupil::Prediction& prediction);
+    void answered(const pupil::Prediction& prediction, const QStringList& classes);
 
 private:
     [[nodiscard]] QWidget* makeTools();

@@ -1,29 +1,31 @@
 #include "ui/predict/verdict.h"
 
 #include "ui/predict/probability_bars.h"
-#include "ui/predict/probe_view.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 
 namespace pupil::ui {
 
 QString answerText(const Prediction& answer) {
-    return answer.labels.isEmpty() ? tr("none of the classes") : answer.labels.join(", ");
+    const QString labels = answer.labels.isEmpty() ? tr("none of the classes") : answer.labels.join(", ");
+    return answer.isAlarm() ? fill(tr("%1 (alarm)"), labels) : labels;
 }
 
-Verdict::Verdict(const ModelState& model, ProbeView& view)
-    : m_model(model), m_answer(named("verdict", heading({}, 1.8))),
+Verdict::Verdict(const char* name)
+    : m_answer(named(name, heading({}, 1.8))), m_detail(named("verdictDetail", hintLabel())),
       m_unfamiliar(named("unfamiliar", new Notice(Notice::Tone::Warning))), m_bars(new ProbabilityBars) {
-    setLayout(column({m_answer, m_unfamiliar, m_bars}));
-    connect(&view, &ProbeView::answered, this, &Verdict::setAnswer);
+    setLayout(column({m_answer, m_detail, m_unfamiliar, m_bars}));
+    m_detail->hide();
 }
 
-void Verdict::setAnswer(const Prediction& answer) {
+void Verdict::setAnswer(const Prediction& answer, const QStringList& classes) {
     m_answer->setText(answer.probabilities.isEmpty() && !answer.value ? QString() : answerText(answer));
-    m_unfamiliar->say(answer.unfamiliar ? tr("This is unlike the pictures that the model was made from. Do "
-                                             "not trust the answer, however sure.")
-                                        : QString());
-    m_bars->setProbabilities(m_model.classes(), answer.probabilities);
+    m_detail->setText(fill(tr("The tile at %1, %2 decided."), answer.tile.x(), answer.tile.y()));
+    m_detail->setVisible(!answer.tile.isNull());
+    const QString unlike = tr(
+        "This is unlike the pictures that the model was made from. Do not trust the answer, however sure.");
+    m_unfamiliar->say(((answer.unfamiliar ? unlike : QString()) + u'\n' + answer.note).trimmed());
+    m_bars->setProbabilities(classes, answer.probabilities);
 }
 
 } // namespace pupil::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/state/model_state.h"
+#include "core/tasks/prediction.h"
 
 #include <QWidget>
 
@@ -10,20 +10,21 @@ namespace pupil::ui {
 
 class Notice;
 class ProbabilityBars;
-class ProbeView;
 
 [[nodiscard]] QString answerText(const Prediction& answer);
 
-/// The model's answer for the picture in a view, as that is cropped and covered.
+/// A model's answer for one picture.
 class Verdict : public QWidget {
     Q_OBJECT
+
 public:
-    Verdict(const ModelState& model, ProbeView& view);
-    void setAnswer(const Prediction& answer);
+    explicit Verdict(const char* name = "verdict"); ///< The object name of the answer in words.
+
+    void setAnswer(const Prediction& answer, const QStringList& classes);
 
 private:
-    const ModelState& m_model;
     QLabel* m_answer;
+    QLabel* m_detail;
     Notice* m_unfamiliar;
     ProbabilityBars* m_bars;
 };

@@ -11,6 +11,7 @@
 #include "ui/health/health_page.h"
 #include "ui/label/picture_mime.h"
 #include "ui/label/table_dialog.h"
+#include "ui/live/live_page.h"
 #include "ui/plots/save_button.h"
 #include "ui/predict/predict_page.h"
 #include "ui/runs/runs_page.h"
@@ -61,6 +62,7 @@ MainWindow::MainWindow(Workbench& bench)
     addPage(tr("Train"), new TrainPage(bench));
     addPage(tr("Evaluate"), new EvaluatePage(bench));
     addPage(tr("Predict"), new PredictPage(bench));
+    addPage(tr("Live"), new LivePage(bench));
     addPage(tr("Runs"), new RunsPage(bench));
     addPage(tr("Devices"), new DevicesPage(bench));
     QVBoxLayout* content = column({m_messages});
@@ -106,7 +108,9 @@ void MainWindow::followTask() {
     using enum Workbench::Page;
     const TaskKind task = m_bench.task();
     m_rail->setRowHidden(static_cast<int>(Health), readsRows(task));
-    m_rail->setRowHidden(static_cast<int>(Augment), task != TaskKind::Images);
+    m_rail->setRowHidden(static_cast<int>(Augment), !judgesPictures(task));
+    m_rail->setRowHidden(static_cast<int>(Live), !judgesPictures(task));
+    m_rail->item(static_cast<int>(Augment))->setText(task == TaskKind::Anomaly ? tr("Frame") : tr("Augment"));
     m_rail->setRowHidden(static_cast<int>(Evaluate), task == TaskKind::Generate);
     m_rail->item(static_cast<int>(Predict))
         ->setText(task == TaskKind::Generate ? tr("Generate") : tr("Predict"));

@@ -15,11 +15,12 @@ StatusBar::StatusBar(Workbench& bench) {
     setMinimumHeight(fontMetrics().height() + 14);
     watch(bench.data.scanner(), [&bench] { bench.data.scanner().finishEarly(); });
     watch(bench.training.runner(), [&bench] { bench.training.stop(); });
+    watch(bench.live.player(), [&bench] { bench.live.player().finishEarly(); });
     watch(bench.assistant.embedder(), [&bench] { bench.assistant.stop(); });
     for (JobRunner* runner :
          {&bench.sampleDrawer, &bench.exporter, &bench.devices.checker(), &bench.assistant.checker(),
           &bench.model.fileRunner(), &bench.model.predictor(), &bench.review.student(), &bench.table.reader(),
-          &bench.tableReview.reviewer()}) {
+          &bench.tableReview.reviewer(), &bench.live.watcher()}) {
         watch(*runner, [runner] { runner->cancel(); });
     }
 

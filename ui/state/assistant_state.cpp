@@ -24,6 +24,12 @@ AssistantState::AssistantState(DataState& data) : m_data(data) {
     connect(&data, &DataState::statusChanged, this, &AssistantState::study);
     connect(&data, &DataState::opened, this, &AssistantState::forget);
     connect(&data, &DataState::datasetChanged, this, [this] {
+        if (const Exposure& exposure = m_data.dataset().exposure;
+            std::exchange(m_exposure, exposure) != exposure) {
+            const bool wasStopped = m_stopped;
+            forget();
+            m_stopped = wasStopped;
+        }
         m_hasNews = true;
         m_healthIsCurrent = false;
         refit();

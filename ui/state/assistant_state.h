@@ -49,6 +49,7 @@ private:
     void check();
 
     DataState& m_data;
+    Exposure m_exposure; ///< That the features were made with.
     Features m_features;
     Suggestions m_suggestions;
     QList<Ids> m_groups;

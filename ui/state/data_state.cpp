@@ -1,6 +1,7 @@
 #include "ui/state/data_state.h"
 
 #include "core/base/files.h"
+#include "core/dataset/good_parts.h"
 #include "core/project/intake.h"
 #include "core/project/location.h"
 #include "core/runs/train.h"
@@ -12,14 +13,29 @@
 namespace pupil::ui {
 namespace {
 
+/// The pictures as the project's task would use them.
+GoodParts rolesIn(const Project& project, Job& job) {
+    const Dataset& dataset = project.dataset();
+    const QJsonObject& settings = project.data().settings;
+    if (settings["task"] == keyOf(taskChoices, TaskKind::Anomaly)) {
+        return goodPartsOf(dataset, settings["normal"].toString(), job);
+    }
+    if (settings["task"] == keyOf(taskChoices, TaskKind::Generate)) {
+        return {.dataset = withoutLabels(dataset), .readiness = checkReadinessToGenerate(dataset)};
+    }
+    return {.dataset = dataset, .readiness = checkReadiness(dataset)};
+}
+
 DataState::View viewOf(const Project& project, int serial) {
-    const bool generates =
-        project.data().settings["task"].toString() == keyOf(taskChoices, TaskKind::Generate);
+    Job job; // a change that is saved must be shown, so this cannot be cancelled
+    const GoodParts roles = rolesIn(project, job);
     return {.serial = serial,
             .data = project.data(),
             .dataset = project.dataset(),
-            .readiness = (generates ? checkReadinessToGenerate : checkReadiness)(project.dataset()),
-            .facts = factsOf(generates ? withoutLabels(project.dataset()) : project.dataset()),
+            .readiness = roles.readiness,
+            .facts = factsOf(roles.dataset),
+            .roles = {roles.dataset.counts},
+            .normal = roles.normal,
             .file = project.file(),
             .runsFolder = project.runsFolder(),
             .notice = project.notice(),
@@ -145,7 +161,7 @@ void DataState::scan(const QString& root) {
 void DataState::add(const Addition& addition) {
     if (folder().isEmpty() && !isBusy()) {
         try {
-            open(makeProjectFolder(addition.paths.size() == 1
+            open(makeProjectFolder(addition.paths.size() == 1 && !addition.owner
                                        ? QFileInfo(addition.paths.first()).completeBaseName()
                                        : tr("Pictures")));
         } catch (const Error& error) {

@@ -21,6 +21,8 @@ public:
         Dataset dataset;
         Readiness readiness;
         DataFacts facts;
+        SplitCounts roles; ///< As the project's task would use the pictures.
+        QString normal;    ///< For anomalies.
         QString file;
         QString runsFolder;
         QString notice;
@@ -32,6 +34,7 @@ public:
         QStringList paths;
         QImage image; ///< Pasted, in place of paths.
         QString className;
+        std::shared_ptr<const void> owner; ///< Of the files, if they last only as long as it does.
     };
 
     DataState();

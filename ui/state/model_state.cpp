@@ -51,6 +51,13 @@ void ModelState::adjust(std::optional<double> temperature, std::optional<double>
     }
 }
 
+void ModelState::setPolicy(const Policy& policy) {
+    if (std::optional<Entry> entry = m_model; entry && classifier() != nullptr) {
+        entry->model = classifier()->withPolicy(policy);
+        isUnsaved() ? use(entry) : save(*entry);
+    }
+}
+
 void ModelState::save(const Entry& entry) {
     m_fileRunner.start(
         [entry](Job& job) {

@@ -28,6 +28,7 @@ public:
     void saveAs(const QString& path);
     void adjust(std::optional<double> temperature, std::optional<double> threshold); ///< In its file too.
 
+    void setPolicy(const Policy& policy); ///< Likewise.
     void predict(const QStringList& paths);
     void predict(const QImage& pasted);
     void setLooks(Looks looks); ///< Predicts again.

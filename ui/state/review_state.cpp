@@ -137,6 +137,7 @@ void ReviewState::refresh() {
             Count count{.dataset = other.value_or(project),
                         .split = other ? std::nullopt : std::optional(split)};
             restoreSplits(count.dataset, card);
+            count.dataset.exposure = card.framing.exposure; // the pictures are shown as the model sees them
             if (isMadeFrom(card, project)) {
                 restoreSplits(count.training.dataset = project, card);
                 count.training.unstudied =

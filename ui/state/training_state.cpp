@@ -105,6 +105,16 @@ void TrainingState::findRate(const SubjectPointer& subject) {
         [this](const RateSearch& search) { Q_EMIT rateFound(search); });
 }
 
+void TrainingState::crossValidate(const Dataset& dataset, int folds) {
+    m_activity = Activity::CrossValidating;
+    m_hasStepped = false;
+    m_runner.start(
+        [this, dataset, folds, config = m_config](BackgroundJob& job) {
+            return pupil::crossValidate(dataset, config, folds, job, relay(job, &TrainingState::foldEvent));
+        },
+        [this](const CrossValidation& result) { Q_EMIT crossValidated(result); });
+}
+
 void TrainingState::stop() {
     if (m_runner.isRunning() && m_hasStepped && m_activity != Activity::Following) {
         m_runner.finishEarly();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/insight/cross_validation.h"
 #include "core/jobs/job_runner.h"
 #include "core/records/catalogue.h"
 #include "core/runs/train.h"
@@ -10,7 +11,7 @@ namespace pupil::ui {
 class TrainingState : public QObject {
     Q_OBJECT
 public:
-    enum class Activity { Idle, Training, FindingRate, Following };
+    enum class Activity { Idle, Training, FindingRate, Following, CrossValidating };
 
     TrainingState();
 
@@ -27,6 +28,7 @@ public:
     void cancelAll();
 
     void findRate(const SubjectPointer& subject);
+    void crossValidate(const Dataset& dataset, int folds);
     /// Keeps what has been learnt; before the first step there is nothing to keep, and it cancels.
     void stop();
 
@@ -43,6 +45,8 @@ Q_SIGNALS:
     void trainingBegan(bool hasWaited);
     void trainingEvent(const pupil::Event& event);
     void trained(const pupil::TrainingResult& result, int project);
+    void foldEvent(const pupil::Event& event);
+    void crossValidated(const pupil::CrossValidation& result);
     void searchBegan();
     void searchEvent(const pupil::Event& event);
     void rateFound(const pupil::RateSearch& search);

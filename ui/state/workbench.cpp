@@ -277,6 +277,10 @@ void Workbench::exportReport(const QString& path) {
     }
 }
 
+void Workbench::exportReport(const QString& path, const CrossValidation& result) {
+    exportReport(path, [path, result](Job& /*job*/) { writeReport(path, result); });
+}
+
 void Workbench::exportRunReport(const QString& path, const QString& runPath) {
     exportReport(path, [path, runPath](Job& job) { writeRunReport(path, runPath, job); });
 }
@@ -298,6 +302,10 @@ void Workbench::loadSettings() {
     TrainingConfig config = std::exchange(m_configBeforeContinuing, {}).value_or(training.config());
     config = std::exchange(m_configBeforeTable, {}).value_or(config);
     config = withTask(std::exchange(m_configBeforeSample, {}).value_or(config), TaskKind::Images);
+    // These say something of one folder's pictures.
+    config.region = {};
+    config.height = config.tile = std::nullopt;
+    config.normal.clear();
     if (!m_sampleFolder.isEmpty() && QFileInfo(data.folder()) == QFileInfo(m_sampleFolder)) {
         m_configBeforeSample = std::exchange(config, sampleConfig());
         assistant.stop(); // it would need the network

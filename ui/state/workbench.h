@@ -2,6 +2,7 @@
 
 #include "ui/state/assistant_state.h"
 #include "ui/state/device_state.h"
+#include "ui/state/live_state.h"
 #include "ui/state/review_state.h"
 #include "ui/state/runs_state.h"
 #include "ui/state/table_review_state.h"
@@ -13,7 +14,7 @@ namespace pupil::ui {
 class Workbench : public QObject {
     Q_OBJECT
 public:
-    enum class Page { Data, Health, Augment, Train, Evaluate, Predict, Runs, Devices };
+    enum class Page { Data, Health, Augment, Train, Evaluate, Predict, Live, Runs, Devices };
 
     Workbench();
 
@@ -35,6 +36,7 @@ public:
     void saveSamples(qint64 first, int count, const QString& folder);
     void saveBetween(qint64 from, qint64 to, int count, const QString& folder);
     void exportReport(const QString& path); ///< Of the review.
+    void exportReport(const QString& path, const CrossValidation& result);
     void exportRunReport(const QString& path, const QString& runPath);
 
     // What there is to learn from: the open table, or else the open pictures.
@@ -47,6 +49,9 @@ public:
     [[nodiscard]] DataFacts facts() const;
     [[nodiscard]] SubjectPointer subject() const; ///< Only while it is ready.
     [[nodiscard]] Recipe recipe() const { return makeRecipe(training.config(), facts()); }
+    [[nodiscard]] Framing framing() const {
+        return framingOf(training.config(), recipe(), data.dataset().exposure);
+    }
     [[nodiscard]] bool isOnSample() const { return m_configBeforeSample.has_value(); }
 
     DataState data;
@@ -58,6 +63,7 @@ public:
     ReviewState review{data, model};
     TableReviewState tableReview{table, model};
     RunsState runs{data, table};
+    LiveState live{data, model};
     JobRunner sampleDrawer;
     JobRunner exporter;
 

@@ -21,8 +21,11 @@ QString estimateText(double seconds) {
     return fill(PresetPicker::tr("about %1"), durationText(upTo(600)));
 }
 
-QString helpFor(Preset preset, TaskKind task) {
-    if (task != TaskKind::Images) {
+QString helpFor(Preset preset, const TrainingConfig& config) {
+    if (config.reading() != Reading::Whole) {
+        return PresetPicker::tr("Only Best differs: it takes a stronger model, unless you choose one.");
+    }
+    if (config.task != TaskKind::Images) {
         return PresetPicker::tr("Decides how many epochs there are, unless you set them.");
     }
     switch (preset) {
@@ -51,8 +54,8 @@ PresetPicker::PresetPicker(Workbench& bench) : m_bench(bench), m_delay(new QTime
         });
         const auto follow = [&bench, button, value = preset.value] {
             button->setChecked(bench.training.config().preset == value);
-            button->setToolTip(plainToolTip(helpFor(value, bench.task())));
-            button->setAccessibleDescription(helpFor(value, bench.task()));
+            button->setToolTip(plainToolTip(helpFor(value, bench.training.config())));
+            button->setAccessibleDescription(helpFor(value, bench.training.config()));
         };
         connect(&bench.training, &TrainingState::configChanged, button, follow);
         follow();
@@ -87,7 +90,7 @@ void PresetPicker::estimate() {
     if (!isVisible() || m_bench.training.runner().isRunning() || m_bench.training.timer().isRunning()) {
         return;
     }
-    const bool ready = m_bench.task() == TaskKind::Images && m_bench.data.isReady();
+    const bool ready = judgesPictures(m_bench.task()) && m_bench.data.isReady();
     for (QLabel* time : m_times) {
         time->setText(ready ? tr("estimating…") : QString());
     }

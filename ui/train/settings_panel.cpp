@@ -15,17 +15,17 @@
 namespace pupil::ui {
 namespace {
 
-QString planText(const Recipe& recipe) {
+QString planText(const Recipe& recipe, const Framing& framing) {
+    const QString inputs = fill(framing.tile > 0 ? tr("on tiles of %1 x %2") : tr("on pictures of %1 x %2"),
+                                framing.size, framing.rows());
     QStringList sentences;
     if (recipe.solvesHead) {
-        sentences << (recipe.phases.empty()
-                          ? fill(tr("Only the head is solved, on pictures of %1 x %1."), recipe.size)
-                          : tr("The head is solved first."));
+        sentences << (recipe.phases.empty() ? fill(tr("Only the head is solved, %1."), inputs)
+                                            : tr("The head is solved first."));
     }
     if (!recipe.phases.empty()) {
         sentences << fill(tr("%1 epochs of %2 steps, %3."), recipe.totalEpochs(), recipe.stepsPerEpoch,
-                          recipe.size > 0 ? fill(tr("on pictures of %1 x %1"), recipe.size)
-                                          : fill(tr("each with up to %1 rows"), recipe.batchSize));
+                          recipe.size > 0 ? inputs : fill(tr("each with up to %1 rows"), recipe.batchSize));
     }
     if (recipe.phases.size() > 1) {
         sentences << fill(tr("Frozen at first, for %1 of them."), recipe.frozenEpochs);
@@ -100,8 +100,9 @@ SettingsPanel::SettingsPanel(Workbench& bench)
                       &TrainingConfig::epochs, {1, epochLimit}, &Recipe::epochs);
     addRate(*form);
     QLabel* plan = named("plan", hintLabel());
-    form->follow(
-        [this, plan](const TrainingConfig& /*config*/) { plan->setText(planText(m_bench.recipe())); });
+    form->follow([this, plan](const TrainingConfig& /*config*/) {
+        plan->setText(planText(m_bench.recipe(), m_bench.framing()));
+    });
     setLayout(column({heading(tr("Settings")), new PresetPicker(bench), form, m_rateProblem, plan,
                       folded(tr("More settings"), makeExpertForm())}));
 }

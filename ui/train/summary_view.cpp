@@ -29,24 +29,25 @@ void SummaryView::refresh() {
         .head = m_bench.recipe().head,
         .outputs = m_bench.data.dataset().isNumeric
                        ? 1
-                       : std::clamp(static_cast<int>(m_bench.data.dataset().classes.size()), 2, classLimit)};
-    m_runner.start(
-        [architecture, size = m_bench.recipe().size](Job& /*job*/) { return summarise(architecture, size); },
-        [this, architecture](const QList<StageSummary>& stages) {
-            qint64 total = 0;
-            for (const StageSummary& stage : stages) {
-                total += stage.parameters;
-            }
-            m_total->setText(fill(tr("%1 with %2 outputs has %3 parameters."),
-                                  backboneNamed(architecture.backbone).title, architecture.outputs,
-                                  QLocale().toString(total)));
-            m_stages->setRows(stages.size(), [stages](int i) {
-                const StageSummary& stage = stages[i];
-                return QStringList{stage.name, stage.output, toText(stage.group + 1),
-                                   QLocale().toString(stage.parameters),
-                                   QLocale().toString(stage.trainedWhenFrozen)};
-            });
-        });
+                       : std::clamp(static_cast<int>(m_bench.data.dataset().classes.size()), 2, classLimit),
+        .reading = config.reading()};
+    m_runner.start([architecture, recipe = m_bench.recipe()](
+                       Job& /*job*/) { return summarise(architecture, recipe.size, recipe.height); },
+                   [this, architecture](const QList<StageSummary>& stages) {
+                       qint64 total = 0;
+                       for (const StageSummary& stage : stages) {
+                           total += stage.parameters;
+                       }
+                       m_total->setText(fill(tr("%1 with %2 outputs has %3 parameters."),
+                                             backboneNamed(architecture.backbone).title, architecture.outputs,
+                                             QLocale().toString(total)));
+                       m_stages->setRows(stages.size(), [stages](int i) {
+                           const StageSummary& stage = stages[i];
+                           return QStringList{stage.name, stage.output, toText(stage.group + 1),
+                                              QLocale().toString(stage.parameters),
+                                              QLocale().toString(stage.trainedWhenFrozen)};
+                       });
+                   });
 }
 
 } // namespace pupil::ui

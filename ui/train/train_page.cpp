@@ -1,5 +1,6 @@
 #include "ui/train/train_page.h"
 
+#include "ui/train/folds_view.h"
 #include "ui/train/profile_view.h"
 #include "ui/train/rate_view.h"
 #include "ui/train/run_banners.h"
@@ -34,8 +35,13 @@ TrainPage::TrainPage(Workbench& bench)
     tabs->addTab(new RateView(bench), tr("Learning rate"));
     tabs->addTab(new SummaryView(bench), tr("Model summary"));
     tabs->addTab(profileView(training), tr("Profile"));
-    connect(&bench, &Workbench::recipeChanged, tabs,
-            [tabs, &bench] { showTab(*tabs, 2, bench.task() == TaskKind::Images); });
+    tabs->addTab(foldsView(bench), tr("Cross-validation"));
+    connect(&bench, &Workbench::recipeChanged, tabs, [this, tabs, &bench] {
+        showTab(*tabs, 1, appliesTo("rate", bench.training.config()));
+        showTab(*tabs, 2, judgesPictures(bench.task()));
+        showTab(*tabs, 4, bench.task() == TaskKind::Images);
+        refresh();
+    });
     QVBoxLayout* main = column({interruptedBanner(bench), continuingBanner(bench), m_failure,
                                 failedBanner(bench), m_success, m_notices});
     main->addWidget(tabs, 1);
@@ -68,6 +74,12 @@ TrainPage::TrainPage(Workbench& bench)
             }
         });
     }
+    connect(&training, &TrainingState::foldEvent, this,
+            [this](const Event& /*event*/) { m_failure->say({}); });
+    connect(&training, &TrainingState::crossValidated, this, [this](const CrossValidation& result) {
+        m_runWarnings = result.warnings;
+        refresh();
+    });
     connect(&training, &TrainingState::trained, this, &TrainPage::showOutcome);
     connect(&training.runner(), &JobRunner::failed, m_failure, &Notice::say);
     connect(&training.runner(), &JobRunner::stateChanged, this, &TrainPage::refresh);
@@ -137,7 +149,7 @@ void TrainPage::refresh() {
     m_warnings->say(warnings.join("\n\n"));
 
     m_findRate->setEnabled(isSound && !running);
-    m_findRate->setVisible(!running);
+    m_findRate->setVisible(!running && appliesTo("rate", state.training.config()));
     m_enqueue->setEnabled(isSound);
     m_enqueue->setVisible(running);
     m_train->setEnabled(isSound && !running);

@@ -39,7 +39,7 @@ ConfigForm::ConfigForm(Workbench& bench) : m_bench(bench), m_form(new QFormLayou
 void ConfigForm::add(const Caption& caption, QWidget* field) {
     addField(m_form, caption.label, named(caption.name, field), caption.help);
     follow([this, field, name = QString(caption.name)](const TrainingConfig& config) {
-        m_form->setRowVisible(field, appliesTo(name, config.task));
+        m_form->setRowVisible(field, appliesTo(name, config));
     });
 }
 

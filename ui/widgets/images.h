@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/imaging/decode.h"
+
 #include <QImage>
 #include <QPainter>
 #include <QWidget>
@@ -9,7 +11,8 @@
 namespace pupil::ui {
 
 /// A copy of RGB pixels, in the format that paints fastest.
-[[nodiscard]] inline QImage toImage(const cv::Mat& pixels) {
+[[nodiscard]] inline QImage toImage(const cv::Mat& rgb) {
+    const cv::Mat pixels = asBytes(rgb);
     return QImage(pixels.data, pixels.cols, pixels.rows, static_cast<qsizetype>(pixels.step),
                   QImage::Format_RGB888)
         .convertToFormat(QImage::Format_RGB32);

@@ -22,7 +22,7 @@ PictureView::PictureView() {
     });
 }
 
-void PictureView::load(const QString& path) {
+void PictureView::load(const QString& path, const Exposure& exposure) {
     m_levels.clear();
     m_scale.reset();
     m_offset = {};
@@ -33,8 +33,8 @@ void PictureView::load(const QString& path) {
         return;
     }
     m_loader.start(
-        [path](Job& job) {
-            cv::Mat pixels = decodePicture(path).pixels;
+        [path, exposure](Job& job) {
+            cv::Mat pixels = asBytes(decodePicture(path, 0, exposure).pixels);
             QList<QImage> levels{toImage(pixels)};
             while (std::max(pixels.cols, pixels.rows) > 256) {
                 job.yield();

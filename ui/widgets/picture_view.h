@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/imaging/exposure.h"
 #include "core/jobs/job_runner.h"
 
 #include <QImage>
@@ -14,7 +15,8 @@ class PictureView : public QWidget {
     Q_OBJECT
 public:
     PictureView();
-    void load(const QString& path); ///< In the background. An empty path clears the view.
+    /// In the background. An empty path clears the view.
+    void load(const QString& path, const Exposure& exposure);
     [[nodiscard]] QSize pictureSize() const { return m_levels.value(0).size(); }
     [[nodiscard]] double scale() const;
 
