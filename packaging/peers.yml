@@ -14,6 +14,6 @@ dependencies:
   - scikit-learn=1.9.1
   - onnxruntime=1.24.2
   - py-opencv=5.0.0
-  - tifffile
+  - tifffile=2026.9.20
   - psutil
   - ipython

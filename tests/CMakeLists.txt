@@ -4,10 +4,13 @@ pupil_header_set(test HEADERS <QTest> <QJsonObject> <QRegularExpression> <future
     LINK Qt6::Network Qt6::Test opencv_core)
 pupil_library(test_support HEADER_SET test
     SOURCES support/fixtures.cpp support/processes.cpp support/suite.cpp
-    PUBLIC pupil_export pupil_insight pupil_runs Qt6::Network Qt6::Test opencv_imgcodecs
+    PUBLIC pupil_live Qt6::Network Qt6::Test opencv_imgcodecs
     PRIVATE TIFF::TIFF "${ZIP_LIBRARY}")
 set_property(SOURCE support/suite.cpp PROPERTY COMPILE_DEFINITIONS
     PUPIL_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+
+pupil_library(specimens HEADER_SET test SOURCES support/specimens.cpp
+    PUBLIC pupil_test_support PRIVATE TIFF::TIFF opencv_videoio)
 
 pupil_module(pupil-double HEADER_SET torch SOURCES support/double_device.cpp LINK pupil_device torch)
 
@@ -47,6 +50,11 @@ pupil_tests(pupil-project-tests HEADER_SET test MAIN support/core_main.cpp
         core/project/intake_test.cpp core/project/project_test.cpp core/tables/table_test.cpp
     LINK pupil_sql)
 
+pupil_tests(pupil-inspection-tests HEADER_SET test MAIN support/core_main.cpp
+    SUITES app/evidence_test.cpp core/dataset/folds_test.cpp core/imaging/exposure_test.cpp core/live/live_test.cpp
+        core/metrics/policy_test.cpp
+    LINK pupil_specimens)
+
 pupil_tests(pupil-tensor-tests HEADER_SET torch MAIN support/core_main.cpp
     SUITES core/models/network_test.cpp core/models/operators_test.cpp core/tasks/image_task_test.cpp
         core/tasks/stepper_test.cpp
@@ -65,9 +73,10 @@ if(PUPIL_BUILD_WINDOW)
     pupil_library(window_driver HEADER_SET window
         SOURCES support/window_driver.cpp PUBLIC pupil_ui pupil_test_support)
     pupil_tests(pupil-window-tests HEADER_SET window MAIN support/window_main.cpp
-        SUITES ui/devices_test.cpp ui/journey_test.cpp ui/kill_test.cpp ui/kinds_test.cpp ui/labelling_test.cpp
+        SUITES ui/devices_test.cpp ui/inspection_test.cpp ui/journey_test.cpp
+            ui/kill_test.cpp ui/kinds_test.cpp ui/labelling_test.cpp
             ui/mouse_test.cpp ui/review_test.cpp ui/window_test.cpp
-        LINK pupil_window_driver qcustomplot)
+        LINK pupil_specimens pupil_window_driver qcustomplot)
     pupil_program(pupil-bench-project HEADER_SET window SOURCES bench/project_main.cpp
         LINK pupil_window_driver pupil_sql)
     pupil_program(pupil-bench-grid HEADER_SET window SOURCES bench/grid_main.cpp LINK pupil_window_driver)

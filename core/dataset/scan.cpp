@@ -116,9 +116,7 @@ class Inspector {
 public:
     Inspector(QString root, const Scan& known) : m_root(std::move(root)) {
         for (const ScannedPicture& picture : known.pictures) {
-            if (picture.surveyed) {
-                m_byHash[picture.hash] = &picture;
-            }
+            m_byHash[picture.hash] = &picture;
             if (!picture.missing) {
                 m_byPath[picture.path] = &picture;
             }
@@ -144,16 +142,7 @@ public:
         }
         try {
             picture.hash = hashOf(readFile(file, pictureByteLimit));
-            if (const ScannedPicture* same = m_byHash.value(picture.hash)) {
-                picture.size = same->size;
-                picture.sketch = same->sketch;
-                picture.depth = same->depth;
-            } else {
-                const Picture decoded = surveyPicture(file, sketchSourceSide);
-                picture.depth = decoded.depth;
-                picture.size = decoded.fullSize;
-                picture.sketch = makeSketch(decoded.pixels);
-            }
+            describe(picture, file);
             return picture;
         } catch (const Error& error) {
             return Unreadable{.path = path, .reason = error.reason()};
@@ -169,6 +158,28 @@ public:
     }
 
 private:
+    void describe(ScannedPicture& picture, const QString& file) const {
+        const ScannedPicture* same = m_byHash.value(picture.hash);
+        if (same != nullptr) {
+            picture.size = same->size;
+            picture.sketch = same->sketch;
+            picture.depth = same->depth;
+        }
+        try {
+            if (same == nullptr || !same->surveyed) {
+                const Picture decoded = surveyPicture(file, sketchSourceSide);
+                picture.size = decoded.fullSize;
+                picture.sketch = makeSketch(decoded.pixels);
+                picture.depth = decoded.depth;
+            }
+        } catch (const Error&) {
+            if (same == nullptr) { // what a project has once taken in stays in it
+                throw;
+            }
+            picture.surveyed = false;
+        }
+    }
+
     QString m_root;
     QHash<QString, const ScannedPicture*> m_byPath;
     QHash<ContentHash, const ScannedPicture*> m_byHash;

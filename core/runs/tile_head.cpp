@@ -43,18 +43,21 @@ std::vector<at::Tensor> tileFeaturesOf(const QList<Example>& examples, const QSt
     return features;
 }
 
-/// Multiple-instance logistic regression, on features that are whitened so that whatever is rare stands out.
+/// Multiple-instance logistic regression, with the few directions damped in which backgrounds differ most.
+/// Full whitening would raise the noise until, with few pictures, any labels could be fitted.
 class TileProblem {
 public:
     TileProblem(const std::vector<at::Tensor>& features, const QList<Example>& examples,
                 const ModelCard& card, bool balance)
         : m_isMultiLabel(card.threshold.has_value()), m_tiles(at::cat(features)), m_mean(m_tiles.mean(0)),
           m_targets(at::zeros({examples.size(), card.classes.size()})) {
+        constexpr double damping = 10;
         m_tiles -= m_mean;
         const auto [variances, axes] =
             at::linalg_eigh((m_tiles.t().matmul(m_tiles) / m_tiles.size(0)).to(at::kDouble));
         m_whitening =
-            (axes * (variances.clamp_min(0) + 0.01 * variances.mean() + 1e-12).rsqrt()).to(at::kFloat);
+            (axes * ((variances.clamp_min(0) + damping * variances.mean()) / (1 + damping) + 1e-12).rsqrt())
+                .to(at::kFloat);
         m_tiles = m_tiles.matmul(m_whitening);
         std::vector<int64_t> counts;
         for (int i = 0; i < examples.size(); ++i) {
@@ -98,7 +101,7 @@ private:
 
     /// With a softness above 0, all tiles have some say, so that the right one can come to the top.
     [[nodiscard]] at::Tensor costOf(const Line& line, double softness) const {
-        constexpr double penalty = 0.03;
+        constexpr double penalty = 0.05;
         const at::Tensor scores = m_tiles.matmul(line.weights);
         const at::Tensor top = highest(scores.detach());
         const at::Tensor says =

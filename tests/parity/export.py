@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
+import tifffile
 from PIL import Image, ImageOps
 
 TOLERANCE = 1e-4
@@ -30,6 +31,7 @@ class Check:
         self.passed = True
         self.model = Path()
         self.runs = 0
+        self.compares_confidence = False
 
     def cli(self, *arguments: object) -> Json:
         command = [str(part) for part in (self.program, *arguments, "--json")]
@@ -88,8 +90,11 @@ class Check:
             if "value" in answer:
                 same += abs(float(row[1]) - answer["value"]) <= 10 * TOLERANCE
             else:
-                named = [cell for cell in row[1:] if cell in answer["probabilities"]]
-                same += named == answer["labels"]
+                named = [cell for cell in row[1:] if cell in (*answer["probabilities"], "unsure")]
+                gap = 0.0
+                if self.compares_confidence:
+                    gap = min(abs(float(row[2]) - p) for p in answer["probabilities"].values())
+                same += named == answer["labels"] and gap <= 10 * TOLERANCE
         share = same / len(rows)
         self.report(what, f"Pupil's answer on {same} of {len(rows)} ({share:.1%})", share >= least)
 
@@ -142,6 +147,42 @@ def check_architectures(check: Check) -> None:
     check.compare_lines("timm lines", check.python(lines), answers, 1)
 
 
+def check_framings(check: Check) -> None:
+    """The lines must read a file as Pupil does, so here their confidence must agree too."""
+    random = np.random.default_rng(0)
+    data = check.scratch / "stacks"
+    for number in range(24):
+        name = "good" if number % 2 else "bad"
+        (data / name).mkdir(parents=True, exist_ok=True)
+        pages = random.normal(900, 60 + 3 * number + 30 * (number % 2), (4, 90, 150))
+        tifffile.imwrite(
+            data / name / f"{number}.tif", pages.astype(np.uint16), photometric="minisblack"
+        )
+    check.compares_confidence = True
+    region = ["--region", "0.1,0.2,0.85,0.7"]
+    for flags in (
+        [*region, "--size", 64, "--height", 32, "--resize", "pad", "--channels", "4,0,2"],
+        ["--model", "dinov2-small", "--size", 70, "--height", 30, "--resize", "crop"],
+        ["--region", "3,5,140,80", "--tile", 48, "--channels", 3],
+        ["--task", "anomaly", "--size", 64, "--range", "700:1000.5"],
+        ["--task", "anomaly", "--model", "vit-small", *region, "--tile", 64, "--size", 48],
+        ["--model", "convnext-tiny", "--tile", 64],
+        ["--model", "mobilenetv3-large", "--task", "anomaly", "--size", 64],
+    ):
+        print(*flags)
+        check.train(data, "--weights", "none", "--epochs", 2, "--valid-pct", 0.4, *flags)
+        watched = "anomaly" if "anomaly" in flags else "bad"
+        goal = ["--watch", watched, "--miss-at-most", 0.5, "--unsure-below", 0.55]
+        check.cli("decide", check.model, data, *goal, "--out", check.model)
+        answers, exported = check.predict(data), check.export("onnx")
+        check.compare_lines("Python lines", check.python(exported["python"]), answers, 1)
+        if "--model" not in flags:
+            check.compare_lines("C++ lines", check.cpp(exported["cpp"]), answers, 1)
+        if "--height" in flags:
+            lines = check.export("safetensors")["python"]
+            check.compare_lines("timm lines", check.python(lines), answers, 1)
+
+
 def check_photos(check: Check, folder: Path, flags: list[str]) -> None:
     for rule in RULES:
         print(rule)
@@ -173,6 +214,7 @@ def main() -> int:
             check_photos(check, args.folder, flags)
         else:
             check_architectures(check)
+            check_framings(check)
     return 0 if check.passed else 1
 
 

@@ -132,7 +132,7 @@ private Q_SLOTS:
         }
         const QRect around = blue.boundingRect().adjusted(-3, -3, 3, 3);
         drag(&map, {around.topLeft(), around.topRight(), around.bottomRight(), around.bottomLeft()});
-        QCOMPARE(m_app.shownText("pickTitle"), "Chosen on the map: 24.");
+        QCOMPARE(m_app.shownText("pickTitle"), "Chosen pictures: 24.");
         QCOMPARE(m_app.cells("picked", 0).filter("/red/").size(), 3);
 
         const double width = map.xAxis->range().size();

@@ -69,12 +69,12 @@ private Q_SLOTS:
     }
 
     void theChecksCatchAWrongGraph() {
-        const OnnxShapes shapes{.side = 64, .outputs = 4};
+        const OnnxShapes shapes{.outputs = 4};
         const QByteArray other = onnxBytes(model().adjusted(1.2, {}).graph(onnxInput), shapes, {});
         VERIFY_CONTAINS(errorOf([&] { std::ignore = checkOnnx(other, model(), m_job); }),
                         "The export was not written");
-        QVERIFY_THROWS_EXCEPTION(std::exception, std::ignore = onnxBytes(model().graph(onnxInput),
-                                                                         {.side = 64, .outputs = 5}, {}));
+        QVERIFY_THROWS_EXCEPTION(std::exception,
+                                 std::ignore = onnxBytes(model().graph(onnxInput), {.outputs = 5}, {}));
     }
 
     void noExportOverwritesAPictureOrAModel() {
@@ -175,9 +175,10 @@ private Q_SLOTS:
         const auto mirrored = [&](const char* preset) {
             const ModelCard card{.framing = {.size = 32},
                                  .augmentation = valueOf(augmentationPresets, preset, {})};
-            return std::ranges::count_if(viewsOf(picture, card, Looks::Augmented), [](const cv::Mat& view) {
-                return view.at<cv::Vec3b>(16, 4)[0] > view.at<cv::Vec3b>(16, 28)[0];
-            });
+            return std::ranges::count_if(
+                viewsOf(picture, card, Looks::Augmented).pictures, [](const cv::Mat& view) {
+                    return view.at<cv::Vec3b>(16, 4)[0] > view.at<cv::Vec3b>(16, 28)[0];
+                });
         };
         QCOMPARE(mirrored("photos"), 2);
         QCOMPARE(mirrored("digits"), 0);

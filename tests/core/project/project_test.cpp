@@ -226,7 +226,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusalOf(m_home->filePath("absent.pupil")), "absent.pupil: There is no such file");
         VERIFY_CONTAINS(refusalOf(m_home->filePath("absent")), "absent: There is no such folder or project");
         VERIFY_CONTAINS(refusalOf(m_home->path()), "several projects");
-        Database(m_file, {}).run("PRAGMA user_version = 2");
+        Database(m_file, {}).run("PRAGMA user_version = 3");
         const QByteArray newer = readFile(m_file, 1 << 20);
         VERIFY_CONTAINS(refusalOf(m_file), "photos.pupil: This project is from a newer Pupil");
         QVERIFY(readFile(m_file, 1 << 20) == newer);
@@ -266,6 +266,24 @@ INSERT INTO runs VALUES (1, 'p.pupil-runs/a/model.safetensors', '2026-01-02T03:0
         QCOMPARE(project->data().rules, DatasetRules({.validShare = 0.25, .seed = 3}));
         QCOMPARE(project->data().settings["epochs"], 4);
         QCOMPARE(project->data().runs[0].model, file + "-runs/a/model.safetensors");
+
+        // The first format kept no depths, so a file that has not changed must be looked at once more.
+        const QString deep =
+            m_home->put("photos/2.png", encode(cv::Mat(120, 160, CV_16U, cv::Scalar(300)), ".png"));
+        Job job;
+        Scan known = project->data().scan;
+        known.pictures[1].bytes = QFileInfo(deep).size();
+        known.pictures[1].modified = QFileInfo(deep).lastModified().toMSecsSinceEpoch();
+        DatasetRules rules = project->data().rules;
+        rules.exposure = {.range = IntensityRange{.low = 0.5, .high = 900}, .channels = {0, -1, 0}};
+        project->setRules(rules, job);
+        project->adopt(scanFolder(known.root, job, {}, known), job);
+        QCOMPARE(project->dataset().items[1].depth.bits, 16);
+        QCOMPARE(Database(file, {}).value("PRAGMA user_version").toInt(), 2);
+        const Project again(file, Project::Access::Look, job);
+        QCOMPARE(again.data().scan.pictures, project->data().scan.pictures);
+        QCOMPARE(again.data().rules, rules);
+        QCOMPARE(again.data().curation.decisions.value(0).labels, QStringList{"x"});
     }
 };
 

@@ -119,8 +119,8 @@ private Q_SLOTS:
         Dataset dataset = folder.dataset();
         const TrainingResult first = train(dataset, m_quick);
         QCOMPARE(first.findings.assessment.evaluation.accuracy(), 1.0);
-        QCOMPARE(countUncached(dataset, embeddingFor(m_quick, 32), m_job), 0);
-        QCOMPARE(countUncached(dataset, embeddingFor(m_quick, 48), m_job), 20);
+        QCOMPARE(countUncached(dataset, embeddingFor(m_quick, {.size = 32}), m_job), 0);
+        QCOMPARE(countUncached(dataset, embeddingFor(m_quick, {.size = 48}), m_job), 20);
 
         QVERIFY(QDir(folder.path()).removeRecursively());
         for (Item& item : dataset.items) {

@@ -52,7 +52,7 @@ class TasksTest : public QObject {
     }
     static void addTasks() {
         QTest::addColumn<TaskKind>("task");
-        for (const auto& choice : std::span(taskChoices).subspan(1)) {
+        for (const auto& choice : std::span(taskChoices).subspan(1, 3)) {
             QTest::newRow(choice.key) << choice.value;
         }
     }

@@ -232,7 +232,7 @@ private Q_SLOTS:
                                 "cos\nsystem\n(S'true'\ntR."),
                         "m.bin: This is not a safetensors file");
         VERIFY_CONTAINS(problem("PK\3\4 a pickled model"), "m.bin: This is not a safetensors file");
-        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"4")", R"("pupil_version":"5")")),
+        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"5")", R"("pupil_version":"6")")),
                         "Update Pupil");
         VERIFY_CONTAINS(problem(model.replace("pupil_version", "other_version")),
                         "not a model that Pupil trained");

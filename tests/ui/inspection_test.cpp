@@ -1,0 +1,208 @@
+#include "core/base/csv.h"
+#include "tests/support/specimens.h"
+#include "tests/support/suite.h"
+#include "tests/support/window_driver.h"
+#include "ui/data/picture_grid.h"
+#include "ui/plots/histogram_plot.h"
+#include "ui/predict/probe_picture.h"
+
+#include <QtTest/qtest_widgets.h>
+#include <QtWidgets>
+
+using namespace pupil;
+using namespace pupil::test;
+using namespace pupil::ui;
+
+namespace {
+
+/// What a microscopist and an inspector do in the window.
+class InspectionTest : public QObject {
+    Q_OBJECT
+    Folder m_files;
+    Folder m_deep;
+    Folder m_plates;
+    WindowDriver m_app;
+
+    void showTabNamed(const QString& tabs, const QString& title) {
+        auto& widget = m_app.find<QTabWidget>(tabs);
+        for (int i = 0; i < widget.count(); ++i) {
+            if (widget.tabText(i) == title && widget.isTabVisible(i)) {
+                widget.setCurrentIndex(i);
+            }
+        }
+        QCOMPARE(widget.tabText(widget.currentIndex()), title);
+        m_app.settle();
+    }
+
+    int greyInGrid(int row) {
+        auto& grid = m_app.find<PictureGrid>("grid");
+        const auto middle = [&] {
+            return grid.viewport()
+                ->grab()
+                .toImage()
+                .pixelColor(grid.visualRect(grid.model()->index(row, 0)).center())
+                .red();
+        };
+        middle();
+        return QTest::qWaitFor([&] { return grid.thumbnails().isIdle(); }, patience) ? middle() : -1;
+    }
+
+    static void drag(QWidget& widget, QPoint from, QPoint to) {
+        QTest::mousePress(&widget, Qt::LeftButton, {}, from);
+        QTest::mouseMove(&widget, to);
+        QTest::mouseRelease(&widget, Qt::LeftButton, {}, to);
+    }
+
+    void train() {
+        m_app.goTo(Workbench::Page::Train);
+        m_app.click("train");
+        QTRY_VERIFY_WITH_TIMEOUT(m_app.bench.training.runner().isRunning(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(!m_app.bench.training.runner().isRunning(), patience);
+        QCOMPARE(m_app.shownText("trainFailure"), "");
+        m_app.settle();
+    }
+
+private Q_SLOTS:
+    void deepPicturesAreVisibleAndTheirRangeIsDragged() {
+        for (int i = 0; i < 4; ++i) {
+            putStack(m_deep, fill("%1/%2.tif", i / 2, i),
+                     {readings({32, 32}, CV_16U, i < 2 ? 300 : 600, 5, i),
+                      readings({32, 32}, CV_16U, i < 2 ? 9000 : 2000, 5, i)});
+        }
+        m_app.openAndWait(m_deep.path());
+        const int dim = greyInGrid(0);
+        QCOMPARE_GT(greyInGrid(2), dim + 100);
+        VERIFY_CONTAINS(m_app.shownText("dataWarnings"), "Of 2 pages, these are not used: 2.");
+
+        showTabNamed("sideTabs", "Pixels");
+        m_app.type("intensityRange", "700:100");
+        VERIFY_CONTAINS(m_app.shownText("pixelProblem"), "not an intensity range");
+        m_app.type("intensityRange", "0:1000");
+        m_app.settle();
+        auto& plot = m_app.find<HistogramPlot>();
+        QTRY_VERIFY(plot.xAxis->range().contains(1000));
+        drag(plot, {qRound(plot.xAxis->coordToPixel(1000)), 40}, {qRound(plot.xAxis->coordToPixel(600)), 40});
+        m_app.settle();
+        QCOMPARE_LT(std::abs(m_app.bench.data.dataset().exposure.range.value_or(IntensityRange()).high - 600),
+                    15);
+        QCOMPARE_LT(std::abs(greyInGrid(0) - 128), 12);
+
+        m_app.find<QLineEdit>("intensityRange").clear();
+        QTest::keyClick(&m_app.find<QLineEdit>("intensityRange"), Qt::Key_Return);
+        m_app.choose("channelMode", "One channel, in grey");
+        m_app.type("redChannel", "2");
+        m_app.settle();
+        QCOMPARE_GT(greyInGrid(0), greyInGrid(2) + 100);
+    }
+
+    void aRegionAndTilesShowTheDecidingTile() {
+        for (int i = 0; i < 40; ++i) {
+            m_plates.put(
+                fill("%1/batch%2_%3.png", i % 2 == 0 ? "good" : "marked", i / 4, i),
+                plate({256, 128}, i,
+                      i % 2 == 0 ? std::nullopt : std::optional(markOf({100, 100}, i) + cv::Point(10, 10))));
+        }
+        m_app.bench.open(m_plates.path());
+        m_app.settle();
+        showTabNamed("sideTabs", "Rules");
+        m_app.type("groupPattern", R"(batch\d+)");
+        m_app.goTo(Workbench::Page::Augment);
+        m_app.click("region");
+        m_app.settle();
+        auto& picture = m_app.find<ProbePicture>("regionPicture");
+        drag(picture, {1, 1}, {picture.width() / 2, picture.height()});
+        m_app.click("useRegion");
+        QCOMPARE_LT(std::abs(m_app.bench.training.config().region.width() - 0.5), 0.01);
+        m_app.choose("tile", "64 pixels wide");
+        m_app.goTo(Workbench::Page::Train);
+        m_app.choose("weights", "None (from scratch)");
+        QVERIFY(!m_app.find<QWidget>("epochs").isVisible());
+        train();
+        m_app.goTo(Workbench::Page::Predict);
+        m_app.drop({m_files.put("new.png", plate({256, 128}, 99, cv::Point(112, 112)))});
+        m_app.settle();
+        QCOMPARE(m_app.shownText("verdict"), "marked");
+        QCOMPARE(m_app.bench.model.predictions().answers.value(0).tile.y(), 64);
+        VERIFY_CONTAINS(m_app.shownText("verdictDetail"), ", 64 decided");
+    }
+
+    void aGoalIsKeptInTheModel() {
+        m_app.goTo(Workbench::Page::Evaluate);
+        m_app.settle();
+        showTabNamed("reviewTabs", "Groups");
+        QCOMPARE(m_app.cells("groupResults", 1), QStringList({"4", "4"}));
+        showTabNamed("reviewTabs", "Decision");
+        m_app.find<QListWidget>("watchedClasses").item(1)->setCheckState(Qt::Checked);
+        m_app.type("unsureBelow", "60");
+        m_app.settle();
+        VERIFY_CONTAINS(m_app.shownText("decisionOutcome"),
+                        "Missed: 0 of 4. The true share is at most 52.7%");
+        VERIFY_CONTAINS(m_app.shownText("decisionOutcome"), "at least 299");
+        m_app.click("keepDecision");
+        m_app.settle();
+        const Policy saved = Classifier::open(m_app.bench.model.path()).card().policy;
+        QCOMPARE(saved.watched, QList{1});
+        QCOMPARE(saved.unsureBelow, 0.6);
+    }
+
+    void foldsGiveAMeanAndAMethodsParagraph() {
+        m_app.goTo(Workbench::Page::Train);
+        showTabNamed("trainTabs", "Cross-validation");
+        m_app.type("foldCount", "2");
+        m_app.click("crossValidate");
+        QTRY_VERIFY_WITH_TIMEOUT(!m_app.bench.training.runner().isRunning(), patience);
+        VERIFY_CONTAINS(m_app.shownText("foldOutcome"), "Over 2 folds: accuracy");
+        QCOMPARE(m_app.cells("folds", 1), QStringList({"20", "20"}));
+        QCOMPARE(m_app.cells("foldGroups", 0).size(), 10);
+        VERIFY_CONTAINS(m_app.find<QPlainTextEdit>("foldMethods").toPlainText(),
+                        "overlapping tiles of 64 × 64 pixels");
+    }
+
+    void anomaliesComeWithAHeatMap() {
+        m_app.goTo(Workbench::Page::Data);
+        m_app.choose("goal", "Find anomalies");
+        m_app.settle();
+        QCOMPARE(m_app.find<QComboBox>("normalClass").currentText(), "good");
+        QCOMPARE(m_app.shownText("splitOutcome"), "16 for training, 24 for validation, 0 for test.");
+        train();
+        m_app.goTo(Workbench::Page::Predict);
+        m_app.drop({m_files.filePath("new.png")});
+        m_app.settle();
+        QCOMPARE(m_app.shownText("verdict"), "anomaly");
+        QVERIFY(!m_app.find<ProbePicture>().heat().isNull());
+    }
+
+    void aWatchedFolderFillsATable() {
+        const Folder inbox;
+        m_app.goTo(Workbench::Page::Live);
+        showTabNamed("liveTabs", "Watch a folder");
+        m_app.type("watchedFolder", inbox.path());
+        m_app.type("verdictTable", m_files.filePath("verdicts.csv"));
+        m_app.click("watch");
+        inbox.put("part.png", plate({256, 128}, 98, cv::Point(40, 40)));
+        QTRY_COMPARE_WITH_TIMEOUT(m_app.cells("watched", 1), QStringList{"anomaly"}, patience);
+        m_app.click("watch");
+        QCOMPARE(parseCsv(readTableText(m_files.filePath("verdicts.csv")), ',').value(1).cells.value(1),
+                 "anomaly");
+    }
+
+    void aVideoIsJudgedAndRecorded() {
+        showTabNamed("liveTabs", "Camera or video");
+        m_app.type("liveSource", putClip(m_files, "clip.avi", {{0, 180, 0}}, 15, 1));
+        m_app.type("captureClassName", "green");
+        m_app.click("record");
+        QTRY_VERIFY_WITH_TIMEOUT(!m_app.bench.live.player().isRunning(), patience);
+        m_app.settle();
+        QCOMPARE(m_app.shownText("liveProblem"), "");
+        QCOMPARE(m_app.shownText("liveVerdict"), "anomaly");
+        VERIFY_CONTAINS(m_app.shownText("frameTime"), "ms per frame");
+        QCOMPARE(m_app.bench.data.dataset().classes.value(1).name, "green");
+        QCOMPARE(m_app.bench.data.dataset().classes.value(1).total(), 3);
+    }
+};
+
+PUPIL_SUITE(InspectionTest);
+
+} // namespace
+
+#include "inspection_test.moc"
