@@ -37,6 +37,11 @@ void setValue(onnx::AttributeProto& attribute, const Graph::Numbers& values) {
     attribute.mutable_ints()->Add(values.begin(), values.end());
 }
 
+void setValue(onnx::AttributeProto& attribute, const std::string& value) {
+    attribute.set_type(onnx::AttributeProto::STRING);
+    attribute.set_s(value);
+}
+
 void fillIn(onnx::GraphProto& proto, const Graph& graph, const char* outputName) {
     for (const Graph::Constant& constant : graph.constants) {
         onnx::TensorProto& tensor = *proto.add_initializer();

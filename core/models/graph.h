@@ -11,7 +11,7 @@ namespace pupil {
 /// A network's inference as plain values: a list of operators with ONNX's names and attributes.
 struct Graph {
     using Numbers = std::vector<int64_t>;
-    using Attributes = std::map<std::string, std::variant<int64_t, float, Numbers>>;
+    using Attributes = std::map<std::string, std::variant<int64_t, float, Numbers, std::string>>;
 
     struct Constant {
         std::string name;

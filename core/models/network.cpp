@@ -44,17 +44,23 @@ Body bodyFor(const Backbone& backbone, Reading reading) {
     if (reading == Reading::Whole) {
         return body;
     }
+    PatchSource source = PatchSource::Tokens;
     if (backbone.patch == 0) {
         const at::NoGradGuard noGradients;
-        at::Tensor map = at::zeros({1, 3, 64, 64});
+        at::Tensor map = at::zeros({1, 3, 65, 65});
         auto stage = body.stages.begin();
         for (; stage != body.stages.end() && (map = stage->layer->forward(map, {})).size(2) >= 4; ++stage) {
             body.features = map.size(1);
+            source =
+                map.size(2) > 4 ? PatchSource::MapWithMargin : PatchSource::Map; // the 65th pixel has a cell
         }
         body.stages.erase(stage, body.stages.end());
     }
-    body.neck = {{"patches", patchesOf(backbone.patch > 0, body.features, reading == Reading::Patches),
-                  body.stages.back().group}};
+    if (source == PatchSource::MapWithMargin) {
+        body.stages.insert(body.stages.begin(), {"margin", mirroredMargin()});
+    }
+    body.neck = {
+        {"patches", patchesOf(source, body.features, reading == Reading::Patches), body.stages.back().group}};
     body.classifier = "head";
     return body;
 }

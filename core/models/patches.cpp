@@ -15,33 +15,57 @@ std::string reduced(Graph& graph, const char* operation, const std::string& inpu
                      {{"axes", Graph::Numbers{axis}}, {"keepdims", int64_t{keepsAxis ? 1 : 0}}});
 }
 
-class PatchLister : public Layer {
-public:
-    PatchLister(bool areTokens, int64_t width, bool smooths)
-        : m_areTokens(areTokens), m_width(width), m_smooths(smooths) {}
+std::string withoutFirst(Graph& graph, const std::string& input, const Graph::Numbers& axes) {
+    return graph.add("Slice", {input, graph.wholes(Graph::Numbers(axes.size(), 1)),
+                               graph.wholes(Graph::Numbers(axes.size(), 1 << 30)), graph.wholes(axes)});
+}
 
+class MirroredMargin : public Layer {
+public:
     at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
-        const at::Tensor values = input.to(at::kFloat);
-        if (m_areTokens) {
-            return values.slice(1, 1);
-        }
-        return (m_smooths ? at::avg_pool2d(values, 3, 1, 1) : values).flatten(2).transpose(1, 2);
+        return at::reflection_pad2d(input, {width, width, width, width})
+            .contiguous(at::MemoryFormat::ChannelsLast);
     }
     std::string describe(Graph& graph, const std::string& input) const override {
-        if (m_areTokens) {
-            return graph.add("Slice", {input, graph.wholes({1}), graph.wholes({1 << 30}), graph.wholes({1})});
+        return graph.add("Pad", {input, graph.wholes({0, 0, width, width, 0, 0, width, width})},
+                         {{"mode", "reflect"}});
+    }
+
+private:
+    static constexpr int64_t width = 8;
+};
+
+class PatchLister : public Layer {
+public:
+    PatchLister(PatchSource source, int64_t width, bool smooths)
+        : m_source(source), m_width(width), m_smooths(smooths) {}
+
+    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
+        at::Tensor map = input.to(at::kFloat);
+        if (m_source == PatchSource::Tokens) {
+            return map.slice(1, 1);
         }
-        const std::string map = m_smooths ? graph.add("AveragePool", {input},
-                                                      {{"kernel_shape", Graph::Numbers(2, 3)},
-                                                       {"pads", Graph::Numbers(4, 1)},
-                                                       {"count_include_pad", int64_t{1}}})
-                                          : input;
+        map = m_smooths ? at::avg_pool2d(map, 3, 1, 1) : map;
+        return (m_source == PatchSource::MapWithMargin ? map.slice(2, 1).slice(3, 1) : map)
+            .flatten(2)
+            .transpose(1, 2);
+    }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        if (m_source == PatchSource::Tokens) {
+            return withoutFirst(graph, input, {1});
+        }
+        std::string map = m_smooths ? graph.add("AveragePool", {input},
+                                                {{"kernel_shape", Graph::Numbers(2, 3)},
+                                                 {"pads", Graph::Numbers(4, 1)},
+                                                 {"count_include_pad", int64_t{1}}})
+                                    : input;
+        map = m_source == PatchSource::MapWithMargin ? withoutFirst(graph, map, {2, 3}) : map;
         return graph.add("Transpose", {graph.add("Reshape", {map, graph.wholes({0, m_width, -1})})},
                          {{"perm", Graph::Numbers{0, 2, 1}}});
     }
 
 private:
-    bool m_areTokens;
+    PatchSource m_source;
     int64_t m_width;
     bool m_smooths;
 };
@@ -60,8 +84,12 @@ public:
 
 } // namespace
 
-LayerPointer patchesOf(bool areTokens, int64_t width, bool smooths) {
-    return std::make_shared<PatchLister>(areTokens, width, smooths);
+LayerPointer mirroredMargin() {
+    return std::make_shared<MirroredMargin>();
+}
+
+LayerPointer patchesOf(PatchSource source, int64_t width, bool smooths) {
+    return std::make_shared<PatchLister>(source, width, smooths);
 }
 
 LayerPointer patchPool() {

@@ -5,8 +5,14 @@
 
 namespace pupil {
 
-/// From a map or from tokens. With `smooths`, each cell of a map is averaged with its neighbours.
-[[nodiscard]] LayerPointer patchesOf(bool areTokens, int64_t width, bool smooths);
+/// Padded convolutions centre their first cell on the first pixel and leave the last 15 pixels of a side with
+/// none, so that a flaw there is missed. Half a cell of mirrored margin, whose own cells are then dropped,
+/// centres them all.
+[[nodiscard]] LayerPointer mirroredMargin();
+
+enum class PatchSource { Tokens, Map, MapWithMargin };
+/// With `smooths`, each cell of a map is averaged with its neighbours.
+[[nodiscard]] LayerPointer patchesOf(PatchSource source, int64_t width, bool smooths);
 
 /// Each feature's maximum over the places, and then its mean.
 [[nodiscard]] LayerPointer patchPool();

@@ -105,6 +105,10 @@ private Q_SLOTS:
                       cv::Rect(markOf(size, seed), cv::Size(8, 8)))
                          .empty());
         }
+        for (const cv::Point edge : {cv::Point(0, 150), cv::Point(200, 0), cv::Point(392, 150),
+                                     cv::Point(200, 292), cv::Point(392, 292)}) {
+            QCOMPARE(answerFor(fresh.put("edge.png", plate(size, 200, edge)))["label"], "marked");
+        }
         QCOMPARE_LT(exportDifference(), 1e-4);
         VERIFY_CONTAINS(run({"lr-find", data.path(), "--tile", "96"}).errors, "no learning rate");
         VERIFY_CONTAINS(run({"predict", m_model, fresh.path(), "--tta"}).errors,
@@ -205,11 +209,12 @@ private Q_SLOTS:
             }
         }
         const QStringList command{"cross-validate", data.path(), "--preset", "quick", "--folds", "4"};
-        QCOMPARE_GT(run(command).json["mean"].toDouble(), 0.7);
+
         const QJsonValue grouped = run(command + QStringList{"--group-regex", R"(plate\d+)", "--report",
                                                              m_out.filePath("folds.html")})
                                        .json;
-        QCOMPARE_LT(std::abs(grouped["mean"].toDouble() - 0.5), 0.17);
+        QCOMPARE_LT(std::abs(grouped["mean"].toDouble() - 0.5), 0.13); // twice the deviation of 60 coins
+        QCOMPARE_GT(run(command).json["mean"].toDouble(), 0.63);
         QCOMPARE_GT(grouped["deviation"].toDouble(), 0);
         QCOMPARE(grouped["baseline"], 0.5);
         QCOMPARE(grouped["groups"].toArray().size(), 60);

@@ -29,7 +29,10 @@ class Bench:
         self.runs = 0
 
     def cli(self, *arguments: object) -> Json:
-        return measure([self.args.bin / "pupil-cli", *arguments, "--json"])
+        return measure(
+            [self.args.bin / "pupil-cli", *arguments, "--json"],
+            PUPIL_CACHE_DIR=str(self.scratch / "cache"),
+        )
 
     def train(self, *arguments: object) -> Json:
         self.runs += 1

@@ -107,6 +107,10 @@ Setup PictureSubject::planWith(const Dataset& dataset, TrainingConfig config,
     const Recipe recipe = makeRecipe(config, factsOf(dataset));
     const Framing framing = framingOf(config, recipe, dataset.exposure);
     requireLargeEnough(std::min(framing.size, framing.rows()), backboneOf(config));
+    if (config.reading() != Reading::Whole) {
+        requireWithin(tr("input's shorter side"), std::min(framing.size, framing.rows()), smallestTile,
+                      largestSize);
+    }
     requireFramable(dataset, framing);
     config.model = backboneOf(config).key;
     if (!config.isFromScratch() && config.weights != pretrainedWeights) {

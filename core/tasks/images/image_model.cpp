@@ -233,12 +233,13 @@ cv::Mat Inference::heatOf(const cv::Mat& view, int label) {
         const at::NoGradGuard noGradients;
         map = m_model.network().map(m_model.input({view}), {.packed = &m_packed});
     }
-    const int64_t rows =
+    int64_t rows =
         map.dim() == 4 ? map.size(2) : ceilDivide(view.rows, backboneNamed(m_model.card().backbone).patch);
     if (m_model.card().architecture().reading != Reading::Whole) {
         const std::vector<Stage>& stages = m_model.network().stages();
-        return toMatrix(
-            heatOfPatches(stages[stages.size() - 2].layer->forward(map, {}), label).view({rows, -1}));
+        const at::Tensor patches = stages[stages.size() - 2].layer->forward(map, {});
+        rows -= map.dim() == 4 && patches.size(1) < rows * map.size(3) ? 1 : 0; // a margin's
+        return toMatrix(heatOfPatches(patches, label).view({rows, -1}));
     }
     at::Tensor tokens;
     const at::Tensor logits = m_model.network().logitsOfMap(map.requires_grad_(), {.tokens = &tokens})[0];

@@ -259,6 +259,7 @@ INSERT INTO runs VALUES (1, 'p.pupil-runs/a/model.safetensors', '2026-01-02T03:0
             database.run(statement);
         }
         m_home->put("photos/1.png", "abc"); // XXH3 gives it the hash above
+        Scan known = Project(file, Project::Access::Look, m_job).data().scan;
         const auto project = open(file);
         QCOMPARE(describe(project->dataset()).join(u' '), "1.png:x 2.png:two 3.png:3!");
         QCOMPARE(splitsOf(project->dataset()).values(), QList({Split::Test, Split::Valid}));
@@ -270,17 +271,16 @@ INSERT INTO runs VALUES (1, 'p.pupil-runs/a/model.safetensors', '2026-01-02T03:0
         // The first format kept no depths, so a file that has not changed must be looked at once more.
         const QString deep =
             m_home->put("photos/2.png", encode(cv::Mat(120, 160, CV_16U, cv::Scalar(300)), ".png"));
-        Job job;
-        Scan known = project->data().scan;
+
         known.pictures[1].bytes = QFileInfo(deep).size();
         known.pictures[1].modified = QFileInfo(deep).lastModified().toMSecsSinceEpoch();
         DatasetRules rules = project->data().rules;
         rules.exposure = {.range = IntensityRange{.low = 0.5, .high = 900}, .channels = {0, -1, 0}};
-        project->setRules(rules, job);
-        project->adopt(scanFolder(known.root, job, {}, known), job);
+        project->setRules(rules, m_job);
+        project->adopt(scanFolder(known.root, m_job, {}, known), m_job);
         QCOMPARE(project->dataset().items[1].depth.bits, 16);
         QCOMPARE(Database(file, {}).value("PRAGMA user_version").toInt(), 2);
-        const Project again(file, Project::Access::Look, job);
+        const Project again(file, Project::Access::Look, m_job);
         QCOMPARE(again.data().scan.pictures, project->data().scan.pictures);
         QCOMPARE(again.data().rules, rules);
         QCOMPARE(again.data().curation.decisions.value(0).labels, QStringList{"x"});
