@@ -97,7 +97,8 @@ QStringList pixelWarnings(const Dataset& dataset) {
     if (!exposure.range) {
         return warnings;
     }
-    if (facts.deep > 0 && facts.deep < facts.pictures) {
+    const bool isWholeScale = exposure.range == IntensityRange{.high = std::exp2(facts.bits) - 1};
+    if (facts.deep > 0 && facts.deep < facts.pictures && !isWholeScale) {
         warnings << fill(
             tr("Pictures with only 8 bits, to which the intensity range does not apply: %1. Their "
                "brightness cannot be compared with the others'."),

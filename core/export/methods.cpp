@@ -107,7 +107,9 @@ QStringList trainingSentences(const Dataset& dataset, const TrainingConfig& conf
     QStringList rates;
     for (const Phase& phase : recipe.phases) {
         const RateRange& peak = phase.rates;
-        rates << fill(tr("%1 epochs%2 at a peak learning rate of %3"), phase.steps / recipe.stepsPerEpoch,
+        const qint64 epochs = phase.steps / recipe.stepsPerEpoch;
+        rates << fill(tr("%1%2 at a peak learning rate of %3"),
+                      epochs == 1 ? tr("1 epoch") : fill(tr("%1 epochs"), epochs),
                       phase.frozen ? tr(" with the body frozen") : QString(),
                       peak.low == peak.high
                           ? toText(peak.high)

@@ -39,15 +39,17 @@ Stored readHeif(const QByteArray& bytes, const Wish& wish) {
 
     const int bits = heif_image_handle_get_luma_bits_per_pixel(handle.get());
     const bool deep = bits > 8 && wish.keepsBits;
+    const bool hasAlpha = heif_image_handle_has_alpha_channel(handle.get()) != 0;
+    const heif_chroma deepLayout =
+        hasAlpha ? heif_chroma_interleaved_RRGGBBAA_LE : heif_chroma_interleaved_RRGGBB_LE;
     std::unique_ptr<heif_image, decltype(&heif_image_release)> image(nullptr, heif_image_release);
     check(heif_decode_image(handle.get(), std::out_ptr(image), heif_colorspace_RGB,
-                            deep ? heif_chroma_interleaved_RRGGBBAA_LE : heif_chroma_interleaved_RGBA,
-                            nullptr));
+                            deep ? deepLayout : heif_chroma_interleaved_RGBA, nullptr));
     int stride = 0;
     uint8_t* plane = heif_image_get_plane(image.get(), heif_channel_interleaved, &stride);
     const cv::Mat rgba(heif_image_get_height(image.get(), heif_channel_interleaved),
-                       heif_image_get_width(image.get(), heif_channel_interleaved), deep ? CV_16UC4 : CV_8UC4,
-                       plane, stride);
+                       heif_image_get_width(image.get(), heif_channel_interleaved),
+                       deep ? CV_16UC(hasAlpha ? 4 : 3) : CV_8UC4, plane, stride);
     if (deep) {
         Stored stored{.fullSize = {rgba.cols, rgba.rows},
                       .depth = deepDepth(

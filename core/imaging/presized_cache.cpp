@@ -9,7 +9,7 @@ namespace pupil {
 namespace {
 
 qint64 bytesOf(const cv::Mat& pixels) {
-    return static_cast<qint64>(pixels.total() * pixels.elemSize());
+    return qint64{pixels.rows} * pixels.cols * static_cast<qint64>(pixels.elemSize());
 }
 
 } // namespace

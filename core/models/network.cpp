@@ -38,7 +38,8 @@ bool isForeignExtra(const std::string& name) {
            name.ends_with(".num_batches_tracked");
 }
 
-/// For a head that reads patches, it ends where a cell stands for 16 x 16 pixels.
+/// For tiles it ends where a cell stands for 8 x 8 pixels: deeper features of a tiny mark depend on where it
+/// lies. Anomalies may be of any size, and get 16 x 16.
 Body bodyFor(const Backbone& backbone, Reading reading) {
     Body body = backbone.build();
     if (reading == Reading::Whole) {
@@ -47,12 +48,14 @@ Body bodyFor(const Backbone& backbone, Reading reading) {
     PatchSource source = PatchSource::Tokens;
     if (backbone.patch == 0) {
         const at::NoGradGuard noGradients;
+        const int64_t cells = reading == Reading::Tiles ? 8 : 4;
         at::Tensor map = at::zeros({1, 3, 65, 65});
         auto stage = body.stages.begin();
-        for (; stage != body.stages.end() && (map = stage->layer->forward(map, {})).size(2) >= 4; ++stage) {
+        for (; stage != body.stages.end() && (map = stage->layer->forward(map, {})).size(2) >= cells;
+             ++stage) {
             body.features = map.size(1);
-            source =
-                map.size(2) > 4 ? PatchSource::MapWithMargin : PatchSource::Map; // the 65th pixel has a cell
+            source = map.size(2) > cells ? PatchSource::MapWithMargin
+                                         : PatchSource::Map; // the 65th pixel has a cell
         }
         body.stages.erase(stage, body.stages.end());
     }

@@ -45,7 +45,8 @@ QMap<QString, QString> flattened(const QJsonObject& settings, const QString& pre
         if (entry->isObject()) {
             texts.insert(flattened(entry->toObject(), entry.key() + u'.'));
         } else {
-            texts[prefix + entry.key()] = entry->isNull() ? tr("auto") : entry->toVariant().toString();
+            const QString unset = entry.key() == u"tile" ? tr("none") : tr("auto");
+            texts[prefix + entry.key()] = entry->isNull() ? unset : entry->toVariant().toString();
         }
     }
     return texts;

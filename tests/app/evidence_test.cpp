@@ -65,7 +65,7 @@ private Q_SLOTS:
                 label);
         }
         QCOMPARE(run({"report", QFileInfo(m_model).path(), "--out", m_out.filePath("r.html")}).status, 0);
-        const QString report = readFile(m_out.filePath("r.html"), 1 << 24);
+        const QByteArray report = readFile(m_out.filePath("r.html"), 1 << 24);
         VERIFY_CONTAINS(report, "The data were 40 images in 2 classes (bright, n = 20; dim, n = 20).");
         VERIFY_CONTAINS(
             report, "one range for all images (" +

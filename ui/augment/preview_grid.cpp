@@ -38,7 +38,7 @@ QList<QImage> partsOf(const Picture& picture, const Framing& framing, Random ran
     QImage original = toImage(shrink(picture.pixels, {small.width(), small.height()}));
     if (framing.needsAllPixels()) {
         QPainter painter(&original);
-        painter.setPen(QPen(colours::orange, original.width() / (parts.size() > 1 ? 400.0 : 120.0)));
+        painter.setPen(QPen(colours::orange, original.width() / 150.0));
         const double scale = static_cast<double>(original.width()) / picture.fullSize.width();
         for (const QRect& part : parts) {
             painter.drawRect(QTransform::fromScale(scale, scale).mapRect(QRectF(part)));

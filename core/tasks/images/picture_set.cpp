@@ -85,8 +85,8 @@ void mixUp(Batch& batch, double strength, Random random) {
     }
 }
 
-PictureSet::PictureSet(QList<Example> examples, const Pipeline& pipeline, std::optional<qint64> memoryBudget)
-    : m_examples(std::move(examples)), m_pipeline(pipeline) {
+PictureSet::PictureSet(QList<Example> examples, Pipeline pipeline, std::optional<qint64> memoryBudget)
+    : m_examples(std::move(examples)), m_pipeline(std::move(pipeline)) {
     if (memoryBudget) {
         m_cache.emplace(m_examples.size(), *memoryBudget);
     }

@@ -48,7 +48,7 @@ void mixUp(Batch& batch, double strength, Random random);
 class PictureSet {
 public:
     /// With no budget, for pictures that are seen once, nothing is kept.
-    PictureSet(QList<Example> examples, const Pipeline& pipeline, std::optional<qint64> memoryBudget);
+    PictureSet(QList<Example> examples, Pipeline pipeline, std::optional<qint64> memoryBudget);
 
     [[nodiscard]] int size() const { return static_cast<int>(m_examples.size()); }
     [[nodiscard]] const QList<Example>& examples() const { return m_examples; }

@@ -28,7 +28,8 @@ private Q_SLOTS:
                                                {CV_16S, 0},  {CV_32S, 0},  {CV_32F, 0},  {CV_64F, 0}};
         Random random{1};
         for (int trial = 0; trial < 96; ++trial) {
-            const auto [depth, bits] = kinds[trial % kinds.size()];
+            const int depth = kinds[trial % kinds.size()].first;
+            const int bits = kinds[trial % kinds.size()].second;
             const cv::Size size(1 + random.below(50), 1 + random.below(50));
             std::vector<cv::Mat> planes(1 + random.below(6));
             std::ranges::generate(planes, [&] { return readings(size, depth, 500, 60, random.below(9999)); });
@@ -69,6 +70,19 @@ private Q_SLOTS:
         for (std::uint64_t seed = 0; seed < 20; ++seed) {
             QVERIFY(cv::checkRange(pipeline.render(picture, {seed}), true, nullptr, 0, 255.001));
         }
+    }
+
+    void aTenBitPhotoIsTheSamePictureWithFinerSteps() {
+        SKIP_WITHOUT_REAL_DATA();
+        Job job;
+        const Dataset dataset = makeDataset(scanFolder(realData("formats/heic"), job), {}, job);
+        const QString file = dataset.fileOf(
+            std::ranges::max(dataset.items, {}, [](const Item& item) { return item.depth.bits; }));
+        const cv::Mat fine = decodePicture(file, 0, dataset.exposure).pixels;
+        QCOMPARE_LT(meanDifference(asBytes(fine), decodePicture(file).pixels), 2);
+        cv::Mat rounded;
+        asBytes(fine).convertTo(rounded, CV_32F);
+        QCOMPARE_GT(cv::norm(fine, rounded, cv::NORM_INF), 0.2);
     }
 
     void valuesThatAreNoNumbersBecomeBlackAndSpoilNoRange() {
