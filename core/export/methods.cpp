@@ -77,10 +77,11 @@ QString solvingSentence(const Dataset& dataset, const TrainingConfig& config) {
     case Reading::Patches:
         return fill(tr("Patch features of the class \"%1\" were stored in a memory of 2,048 entries chosen "
                        "by greedy k-centre selection, after "
-                       "PatchCore (Roth et al., 2022). An image's score was the higher of its standardised "
-                       "largest and mean log cosine "
-                       "distance to that memory, with the limit at the 95th percentile of leave-one-out "
-                       "training scores."),
+                       "PatchCore (Roth et al., 2022). An image's score was the higher of two standardised "
+                       "log cosine distances: that of its "
+                       "farthest patch to the memory, and that of its mean patch to the nearest training "
+                       "image's. The "
+                       "limit was the 95th percentile of leave-one-out training scores."),
                     config.normal);
     case Reading::Tiles:
         return tr("A linear head was fitted to fixed intermediate features by L2-regularised "

@@ -20,6 +20,24 @@ std::string withoutFirst(Graph& graph, const std::string& input, const Graph::Nu
                                graph.wholes(Graph::Numbers(axes.size(), 1 << 30)), graph.wholes(axes)});
 }
 
+/// One minus the cosine to the nearest of the rows, for each place of each picture.
+at::Tensor distancesTo(const at::Tensor& rows, const at::Tensor& patches, const at::Tensor& usable = {}) {
+    const bool leavesSome = usable.defined() && usable.any().item<bool>();
+    const at::Tensor own = leavesSome ? rows.index({usable.to(rows.device())}) : rows;
+    return (1 + leastDistance) - directionsOf(patches).matmul(own.t()).amax(2);
+}
+
+std::string distancesIn(Graph& graph, const at::Tensor& rows, const std::string& patches) {
+    const std::string squares = graph.add(
+        "MatMul", {graph.add("Mul", {patches, patches}), constantIn(graph, at::ones({rows.size(1), 1}))});
+    const std::string length =
+        graph.add("Add", {graph.add("Sqrt", {squares}), graph.constant({1}, {leastLength})});
+    const std::string cosines =
+        graph.add("MatMul", {graph.add("Div", {patches, length}), constantIn(graph, rows.t())});
+    return graph.add("Sub",
+                     {graph.constant({1}, {1 + leastDistance}), reduced(graph, "ReduceMax", cosines, 2)});
+}
+
 class MirroredMargin : public Layer {
 public:
     at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
@@ -102,17 +120,16 @@ at::Tensor directionsOf(const at::Tensor& patches) {
 
 PatchBank::PatchBank(int64_t width)
     : entries(register_parameter("entries", at::zeros({size, width}))),
+      summaries(register_parameter("summaries", at::zeros({summaryCount, width}))),
       centre(register_parameter("centre", at::zeros({2}))),
       spread(register_parameter("spread", at::ones({2}))),
       limit(register_parameter("limit", at::zeros({1}))) {}
 
-at::Tensor PatchBank::distances(const at::Tensor& patches, const at::Tensor& usable) const {
-    const at::Tensor own = usable.defined() ? entries.index({usable.to(entries.device())}) : entries;
-    return (1 + leastDistance) - directionsOf(patches).matmul(own.t()).amax(2);
-}
-
-at::Tensor PatchBank::signsOf(const at::Tensor& distances) {
-    return at::stack({distances.amax(1), distances.mean(1)}, 1).log();
+at::Tensor PatchBank::signsOf(const at::Tensor& patches, const Usable& usable) const {
+    return at::cat({distancesTo(entries, patches, usable.entries).amax(1, true),
+                    distancesTo(summaries, patches.mean(1, true), usable.summaries)},
+                   1)
+        .log();
 }
 
 at::Tensor PatchBank::scoresOf(const at::Tensor& signs) const {
@@ -120,23 +137,15 @@ at::Tensor PatchBank::scoresOf(const at::Tensor& signs) const {
 }
 
 at::Tensor PatchBank::forward(const at::Tensor& input, const Pass& /*pass*/) {
-    const at::Tensor logit = (scoresOf(signsOf(distances(input))) - limit) * logitPerScore;
+    const at::Tensor logit = (scoresOf(signsOf(input, {})) - limit) * logitPerScore;
     return at::stack({at::zeros_like(logit), logit}, 1);
 }
 
 std::string PatchBank::describe(Graph& graph, const std::string& input) const {
-    const auto number = [&](float value) { return graph.constant({1}, {value}); };
-    const std::string squares = graph.add(
-        "MatMul", {graph.add("Mul", {input, input}), constantIn(graph, at::ones({entries.size(1), 1}))});
-    const std::string length = graph.add("Add", {graph.add("Sqrt", {squares}), number(leastLength)});
-    const std::string cosines =
-        graph.add("MatMul", {graph.add("Div", {input, length}), constantIn(graph, entries.t())});
-    const std::string apart =
-        graph.add("Sub", {number(1 + leastDistance), reduced(graph, "ReduceMax", cosines, 2)});
-    const std::string signs = graph.add("Log", {graph.add("Concat",
-                                                          {reduced(graph, "ReduceMax", apart, 1, true),
-                                                           reduced(graph, "ReduceMean", apart, 1, true)},
-                                                          {{"axis", int64_t{1}}})});
+    const std::string farthest = reduced(graph, "ReduceMax", distancesIn(graph, entries, input), 1, true);
+    const std::string overall = distancesIn(graph, summaries, reduced(graph, "ReduceMean", input, 1, true));
+    const std::string signs =
+        graph.add("Log", {graph.add("Concat", {farthest, overall}, {{"axis", int64_t{1}}})});
     const std::string standard =
         graph.add("Div", {graph.add("Sub", {signs, constantIn(graph, centre)}), constantIn(graph, spread)});
     const std::string excess =
@@ -145,8 +154,8 @@ std::string PatchBank::describe(Graph& graph, const std::string& input) const {
 }
 
 at::Tensor PatchBank::heatOf(const at::Tensor& patches) const {
-    const at::Tensor own = distances(patches)[0];
-    const at::Tensor usual = centre[1].exp();
+    const at::Tensor own = distancesTo(entries, patches)[0];
+    const at::Tensor usual = centre[0].exp() / 2;
     const at::Tensor alarming = at::maximum((centre[0] + (limit[0] + 2) * spread[0]).exp(), own.max());
     return ((own - usual) / (alarming - usual).clamp_min(leastDistance)).clamp(0, 1).square();
 }

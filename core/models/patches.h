@@ -22,24 +22,30 @@ enum class PatchSource { Tokens, Map, MapWithMargin };
 class PatchBank : public Layer {
 public:
     static constexpr int64_t size = 2048;
+    static constexpr int64_t summaryCount = 1024;
+
+    /// Which of its rows count. Undefined masks leave out none.
+    struct Usable {
+        at::Tensor entries;
+        at::Tensor summaries;
+    };
 
     explicit PatchBank(int64_t width);
 
     [[nodiscard]] at::Tensor forward(const at::Tensor& input, const Pass& pass) override;
     std::string describe(Graph& graph, const std::string& input) const override;
 
-    /// One minus the cosine, for each place. Entries that `usable` leaves out are passed over.
-    [[nodiscard]] at::Tensor distances(const at::Tensor& patches, const at::Tensor& usable = {}) const;
-    /// For each picture, the logarithms of its largest distance, which a flaw raises, and of its mean
-    /// distance, which another kind of thing raises.
-    [[nodiscard]] static at::Tensor signsOf(const at::Tensor& distances);
+    /// For each picture, the logarithms of two distances: that of its farthest patch, which a flaw raises,
+    /// and that of its mean patch, which another kind of thing raises.
+    [[nodiscard]] at::Tensor signsOf(const at::Tensor& patches, const Usable& usable) const;
     /// The higher of a picture's signs, in standard deviations of normal pictures.
     [[nodiscard]] at::Tensor scoresOf(const at::Tensor& signs) const;
 
     [[nodiscard]] at::Tensor heatOf(const at::Tensor& patches) const; ///< Near 0 in normal places, up to 1.
 
-    at::Tensor entries; ///< Rows of length 1.
-    at::Tensor centre;  ///< With `spread`, of normal pictures' signs.
+    at::Tensor entries;   ///< Patches, at length 1.
+    at::Tensor summaries; ///< Pictures' mean patches, at length 1.
+    at::Tensor centre;    ///< With `spread`, of normal pictures' signs.
     at::Tensor spread;
     at::Tensor limit; ///< The score at which both answers are equally likely.
 };

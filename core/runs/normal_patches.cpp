@@ -20,6 +20,26 @@ void forEachPicture(const QList<Example>& examples, const ModelCard& card, const
     }
 }
 
+/// Rows, each with the family of the picture that it is from.
+struct OwnedRows {
+    std::vector<at::Tensor> rows;
+    std::vector<at::Tensor> owners;
+
+    void addSome(const at::Tensor& all, int64_t most, int64_t owner, const at::Generator& random) {
+        rows.push_back(
+            directionsOf(all.index_select(0, at::randperm(all.size(0), random).slice(0, 0, most))));
+        owners.push_back(at::full({rows.back().size(0)}, owner, at::kLong));
+    }
+    /// Returns the owners of those that `choose` gives the positions of.
+    at::Tensor moveInto(const at::Tensor& target,
+                        const std::function<at::Tensor(const at::Tensor&)>& choose) {
+        const at::Tensor all = at::cat(std::exchange(rows, {}));
+        const at::Tensor kept = choose(all);
+        target.copy_(all.index_select(0, kept));
+        return at::cat(owners).index_select(0, kept);
+    }
+};
+
 /// Rows that leave no other far away: each is the farthest from those before it, as seen along some
 /// directions.
 at::Tensor coveringRows(const at::Tensor& rows, const at::Generator& random, Job& job) {
@@ -64,34 +84,35 @@ Outputs learnNormalPatches(const Dataset& dataset, quint32 seed, ImageModel& mod
     const std::vector<int64_t> families = familiesOf(dataset, training, job);
     Inference inference(model);
 
-    std::vector<at::Tensor> candidates;
-    std::vector<at::Tensor> owners;
-    forEachPicture(
-        training, model.card(), tr("Studying normal pictures"), job,
-        [&](const Example& example, const Views& views) {
-            const at::Tensor patches = inference.through(views.pictures, directionsOf).flatten(0, 1).cpu();
-            candidates.push_back(patches.index_select(
-                0, at::randperm(patches.size(0), random).slice(0, 0, mostCandidates / training.size())));
-            owners.push_back(at::full({candidates.back().size(0)}, families[example.item], at::kLong));
-        });
-    const at::Tensor all = at::cat(candidates);
-    const at::Tensor kept = coveringRows(all, random, job);
-    const at::Tensor keptOwners = at::cat(owners).index_select(0, kept);
-    bank.entries.copy_(all.index_select(0, kept));
+    OwnedRows candidates;
+    OwnedRows summaries;
+    forEachPicture(training, model.card(), tr("Studying normal pictures"), job,
+                   [&](const Example& example, const Views& views) {
+                       const at::Tensor patches = inference.through(views.pictures, std::identity()).cpu();
+                       candidates.addSome(patches.flatten(0, 1), mostCandidates / training.size(),
+                                          families[example.item], random);
+                       summaries.addSome(patches.mean(1),
+                                         std::max<int64_t>(1, PatchBank::summaryCount / training.size()),
+                                         families[example.item], random);
+                   });
+    const at::Tensor entryOwners = candidates.moveInto(
+        bank.entries, [&](const at::Tensor& all) { return coveringRows(all, random, job); });
+    const at::Tensor summaryOwners = summaries.moveInto(bank.summaries, [](const at::Tensor& all) {
+        return at::arange(PatchBank::summaryCount) % all.size(0);
+    });
 
     // Each picture is compared with the others' patches only, as a new one will be.
     std::vector<at::Tensor> signs;
     forEachPicture(training.mid(0, mostCalibrating), model.card(), tr("Setting the limit"), job,
                    [&](const Example& example, const Views& views) {
-                       const at::Tensor usable = keptOwners != families[example.item];
-                       signs.push_back(
-                           inference
-                               .through(views.pictures,
-                                        [&](const at::Tensor& patches) {
-                                            return PatchBank::signsOf(bank.distances(
-                                                patches, usable.any().item<bool>() ? usable : at::Tensor()));
-                                        })
-                               .amax(0));
+                       const PatchBank::Usable others{.entries = entryOwners != families[example.item],
+                                                      .summaries = summaryOwners != families[example.item]};
+                       signs.push_back(inference
+                                           .through(views.pictures,
+                                                    [&](const at::Tensor& patches) {
+                                                        return bank.signsOf(patches, others);
+                                                    })
+                                           .amax(0));
                    });
     const at::Tensor usual = at::stack(signs);
     bank.centre.copy_(usual.mean(0));

@@ -61,11 +61,12 @@ class Check:
         pixels = np.array([Image.open(path) for path in answers], np.float32) / 255
         theirs = session.run(None, {"pictures": pixels.transpose(0, 3, 1, 2)})[0]
         ours = [list(a["probabilities"].values()) or [a["value"]] for a in answers.values()]
+        allowed = TOLERANCE * max(1, np.abs(ours).max())  # a float's error grows with its size
         for name, difference in (
             ("ONNX Runtime", abs(theirs - ours).max()),
             ("OpenCV DNN, on export", exported["max_difference"]),
         ):
-            self.report(name, f"largest difference {difference:.1e}", difference <= TOLERANCE)
+            self.report(name, f"largest difference {difference:.1e}", difference <= allowed)
 
     def python(self, lines: str) -> list[str | Path]:
         (self.scratch / "lines.py").write_text(lines, encoding="utf-8")
