@@ -5,6 +5,8 @@ set(core_headers <QCoreApplication> <QDir> <QJsonObject> <QRegularExpression> <Q
 pupil_header_set(core HEADERS ${core_headers} LINK Qt6::Core)
 pupil_header_set(torch HEADERS ${core_headers} <torch/nn/module.h> LINK Qt6::Core torch)
 
+pupil_library(platform SOURCES platform/pages_${PUPIL_SYSTEM}.cpp platform/system_${PUPIL_SYSTEM}.cpp PUBLIC Qt6::Core)
+
 pupil_library(base HEADER_SET core
     SOURCES base/csv.cpp base/error.cpp base/file_names.cpp base/files.cpp base/numbers.cpp
         base/sorted_copy.cpp base/text.cpp
@@ -18,12 +20,11 @@ qt_wrap_cpp(job_moc jobs/job_queue.h jobs/job_runner.h)
 set_property(SOURCE ${job_moc} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # Batches are linted, and generated code is not.
 pupil_library(jobs HEADER_SET core
     SOURCES jobs/child.cpp jobs/job.cpp jobs/job_queue.cpp jobs/job_runner.cpp ${job_moc}
-    PUBLIC pupil_base)
+    PUBLIC pupil_base pupil_platform)
 
 pupil_library(team HEADER_SET core
     SOURCES team/launch.cpp team/packing.cpp team/sharing.cpp
     PUBLIC pupil_jobs opencv_core)
-set_property(SOURCE team/launch.cpp PROPERTY COMPILE_DEFINITIONS PUPIL_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 pupil_module(pupil-mpi HEADER_SET core SOURCES team/mpi_team.cpp LINK pupil_base "${MPI_LIBRARY}")
 
 pupil_library(vectors HEADER_SET core
@@ -82,8 +83,7 @@ endif()
 
 pupil_library(device HEADER_SET torch
     SOURCES device/backend.cpp device/crashes.cpp device/device.cpp device/device_json.cpp device/doctor.cpp
-        device/drivers.cpp device/fallback.cpp device/findings.cpp device/machine.cpp device/memory_posix.cpp
-        device/page_pool.cpp device/system_posix.cpp
+        device/drivers.cpp device/fallback.cpp device/findings.cpp device/machine.cpp device/page_pool.cpp
     PUBLIC pupil_jobs PRIVATE pupil_kernels opencv_core torch)
 if(PUPIL_PJRT_DIR)
     target_sources(pupil_device PRIVATE device/pjrt.cpp)

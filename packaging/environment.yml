@@ -11,6 +11,7 @@ dependencies:
   - libtiff=4.7.2
   - lcms2=2.19.1
   - libzip=1.12.1
+  - libarchive=3.8.9
   - libonnx=1.22.0
   - mpich=5.0.2
   - xxhash=0.8.3

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/device/device.h"
+#include "core/platform/system.h"
 
 namespace pupil {
 
@@ -17,11 +18,6 @@ struct Machine {
 };
 
 [[nodiscard]] Machine thisMachine();
-
-[[nodiscard]] qint64 usableMemory(); ///< Bytes of main memory, or a container's limit if that is less.
-[[nodiscard]] QString realArchitecture();
-[[nodiscard]] QStringList cardMakers(const QString& pciFolder = "/sys/bus/pci/devices");
-[[nodiscard]] QString nvidiaDriver(); ///< Its version, or an empty text.
 
 /// LibTorch's own choice of threads, as it was at the first call.
 [[nodiscard]] int threadsAlone();

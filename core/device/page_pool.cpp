@@ -1,6 +1,6 @@
 #include "core/device/page_pool.h"
 
-#include "core/device/pages.h"
+#include "core/platform/pages.h"
 
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/impl/alloc_cpu.h>

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/platform/system.h"
 
 #include <QCoreApplication>
 #include <QJsonDocument>
@@ -9,8 +10,22 @@
 
 namespace pupil {
 
+namespace {
+
+QString chosenProgramFolder;
+
+} // namespace
+
+QString programFolder() {
+    return chosenProgramFolder.isEmpty() ? QCoreApplication::applicationDirPath() : chosenProgramFolder;
+}
+
+void setProgramFolder(const QString& folder) {
+    chosenProgramFolder = folder;
+}
+
 QString commandLineProgram() {
-    return QCoreApplication::applicationDirPath() + "/pupil-cli";
+    return programFolder() + u'/' + programFileName("pupil-cli");
 }
 
 Child::Child(const QStringList& command) {

@@ -7,7 +7,9 @@
 
 namespace pupil {
 
-/// pupil-cli, which lies beside whatever program is running.
+/// Of pupil-cli, MPI's launcher and the modules. Unless it is set, that of the running program.
+[[nodiscard]] QString programFolder();
+void setProgramFolder(const QString& folder); ///< Before any job begins.
 [[nodiscard]] QString commandLineProgram();
 
 /// Another process, which answers with one JSON object on each line. It is killed with this object.

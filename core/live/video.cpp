@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/dataset/scan.h"
+#include "core/jobs/child.h"
 
 #include <QFile>
 #include <QLibrary>
@@ -15,7 +16,7 @@ namespace pupil {
 namespace {
 
 OpenFrames videoOpener() {
-    QLibrary module(QCoreApplication::applicationDirPath() + "/pupil-video");
+    QLibrary module(programFolder() + "/pupil-video");
     const auto open = reinterpret_cast<OpenFrames>(module.resolve("pupilOpenFrames"));
     if (open == nullptr) {
         throw Error(fill(tr("Video input cannot be loaded (%1)."), module.errorString()),

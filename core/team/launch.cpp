@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/jobs/child.h"
+#include "core/platform/system.h"
 
-#include <QCoreApplication>
 #include <QLibrary>
 #include <QThread>
 
@@ -19,11 +19,8 @@ void requireRoomFor(int workers) {
 
 QStringList workerCommand(int workers, const QStringList& arguments) {
     requireRoomFor(workers);
-    // Without the launcher's own clean-up, the first worker mostly outlives another's death and saves a
-    // checkpoint.
-    const QStringList launcher{PUPIL_MPIEXEC, "-launcher",    "fork",      "-hosts",
-                               "127.0.0.1",   "-localhost",   "127.0.0.1", "-disable-auto-cleanup",
-                               "-n",          toText(workers)};
+    QStringList launcher = localLauncher(workers);
+    launcher.first() = programFolder() + u'/' + programFileName(launcher.first());
     return (workers > 1 ? launcher : QStringList()) + QStringList{commandLineProgram()} + arguments;
 }
 
@@ -35,7 +32,7 @@ std::unique_ptr<Team> joinTeam() {
     if (launched <= 1) {
         return nullptr;
     }
-    QLibrary module(QCoreApplication::applicationDirPath() + "/pupil-mpi");
+    QLibrary module(programFolder() + "/pupil-mpi");
     module.setLoadHints(QLibrary::ExportExternalSymbolsHint);
     const auto join = reinterpret_cast<JoinTeam>(module.resolve("pupilJoinTeam"));
     if (join == nullptr) {
@@ -47,7 +44,7 @@ std::unique_ptr<Team> joinTeam() {
         throw Error(
             fill(tr("%1 workers were started by another MPI's launcher, so they cannot find each other."),
                  launched),
-            fill(tr("Start them with %1, or with srun --mpi=pmi2."), PUPIL_MPIEXEC));
+            fill(tr("Start them with %1, or with srun --mpi=pmi2."), workerCommand(2, {}).first()));
     }
     if (const QString first = team->broadcast(PUPIL_VERSION); first != PUPIL_VERSION) {
         throw Error(fill(tr("This worker is Pupil %1, and the first is Pupil %2."), PUPIL_VERSION, first),

@@ -36,9 +36,11 @@ void require(int code) {
 
 /// Launchers send SIGUSR1 when a process of the job has died, and schedulers SIGTERM before they kill.
 void catchSignals() {
-    for (const int number : {SIGUSR1, SIGTERM}) {
-        std::ignore = std::signal(number, [](int caught) { signalCaught = caught; });
-    }
+    const auto note = [](int caught) { signalCaught = caught; };
+    std::ignore = std::signal(SIGTERM, note);
+#ifdef SIGUSR1
+    std::ignore = std::signal(SIGUSR1, note);
+#endif
 }
 
 class MpiTeam final : public Team {

@@ -1,4 +1,4 @@
-#include "core/device/pages.h"
+#include "core/platform/pages.h"
 
 #include <sys/mman.h>
 

@@ -1,4 +1,7 @@
-#include "core/device/machine.h"
+#include "core/platform/system.h"
+
+#include <QDir>
+#include <QRegularExpression>
 
 #include <unistd.h>
 
@@ -55,6 +58,38 @@ QStringList cardMakers(const QString& pciFolder) {
 
 QString nvidiaDriver() {
     return firstLineIn("/sys/module/nvidia/version");
+}
+
+QString programFileName(const QString& name) {
+    return name;
+}
+
+QStringList localLauncher(int processes) {
+    // Without the launcher's own clean-up, the first worker mostly outlives another's death and saves a
+    // checkpoint.
+    return QString("mpiexec.hydra -launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1 -disable-auto-cleanup "
+                   "-n %1")
+        .arg(processes)
+        .split(u' ');
+}
+
+QString shellLine(const QStringList& command) {
+    static const QRegularExpression plain(R"(\A[\w./:,+-][\w./:,+=-]*\z)");
+    QStringList words;
+    for (QString word : command) {
+        words << (word.contains(plain) ? word : u'\'' + word.replace("'", R"('\'')") + u'\'');
+    }
+    return words.join(u' ');
+}
+
+void findDesktopFiles() {
+    for (const auto& [variable, folder] :
+         {std::pair("FONTCONFIG_PATH", "/etc/fonts"), std::pair("XKB_CONFIG_ROOT", "/usr/share/X11/xkb"),
+          std::pair("XLOCALEDIR", "/usr/share/X11/locale")}) {
+        if (!qEnvironmentVariableIsSet(variable) && QFile::exists(folder)) {
+            qputenv(variable, folder);
+        }
+    }
 }
 
 } // namespace pupil
