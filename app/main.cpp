@@ -1,3 +1,4 @@
+#include "core/platform/system.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/theme.h"
 
@@ -5,11 +6,14 @@
 #include <QCommandLineParser>
 
 int main(int argc, char** argv) {
-    const QApplication application(argc, argv);
+    pupil::findDesktopFiles();
+    QApplication application(argc, argv);
     QApplication::setOrganizationName("pupil");
     QApplication::setApplicationName("pupil");
     QApplication::setApplicationDisplayName("Pupil");
     QApplication::setApplicationVersion(PUPIL_VERSION);
+    QApplication::setDesktopFileName("org.pupil.Pupil");
+
     QCommandLineParser parser;
     parser.setApplicationDescription(pupil::tr("A workbench for training models on pictures and tables."));
     parser.addHelpOption();
@@ -21,6 +25,7 @@ int main(int argc, char** argv) {
     pupil::ui::installTheme();
     pupil::ui::Workbench bench;
     pupil::ui::MainWindow window(bench);
+    application.installEventFilter(&window);
     window.show();
     window.openPaths(parser.positionalArguments());
     return QApplication::exec();

@@ -69,7 +69,7 @@ pupil_library(metrics HEADER_SET core
     PUBLIC pupil_jobs)
 
 pupil_library(hub HEADER_SET core
-    SOURCES hub/hub.cpp
+    SOURCES hub/hub.cpp hub/remote_file.cpp hub/transfer.cpp
     PUBLIC pupil_jobs PRIVATE Qt6::Network)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT MSVC)
@@ -141,12 +141,16 @@ pupil_library(insight HEADER_SET core
         insight/wrong_labels.cpp
     PUBLIC pupil_project pupil_runs)
 
+pupil_library(storage HEADER_SET core
+    SOURCES storage/caches.cpp storage/public_datasets.cpp storage/tar_archive.cpp
+    PUBLIC pupil_models pupil_project PRIVATE LibArchive::LibArchive)
+
 # Apart, because ONNX's compile definitions do not go with the precompiled header.
 pupil_library(onnx SOURCES export/onnx_file.cpp PRIVATE Qt6::Core ONNX::onnx protobuf::libprotobuf)
 pupil_library(export HEADER_SET core
     SOURCES export/methods.cpp export/model_export.cpp export/reading_lines.cpp
         export/onnx_check.cpp export/predictions.cpp export/report.cpp
-        export/samples.cpp export/snippets.cpp export/svg.cpp
+        export/samples.cpp export/snippets.cpp export/svg.cpp export/command_line.cpp
     PUBLIC pupil_insight pupil_records PRIVATE pupil_onnx opencv_dnn)
 
 pupil_module(pupil-video HEADER_SET core SOURCES live/video_module.cpp LINK Qt6::Core opencv_imgproc opencv_videoio)
@@ -154,3 +158,7 @@ pupil_module(pupil-video HEADER_SET core SOURCES live/video_module.cpp LINK Qt6:
 pupil_library(live HEADER_SET core
     SOURCES live/folder_watch.cpp live/frame_judge.cpp live/recording.cpp live/video.cpp
     PUBLIC pupil_export)
+
+# What the window, the command line and the installed library link.
+add_library(pupil_everything INTERFACE)
+target_link_libraries(pupil_everything INTERFACE pupil_live pupil_storage)

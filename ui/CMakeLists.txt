@@ -11,7 +11,7 @@ pupil_library(ui HEADER_SET window
         plots/answer_plot.cpp plots/histogram_plot.cpp plots/map_plot.cpp plots/plot.cpp plots/rate_plot.cpp plots/save_button.cpp
         data/browser.cpp data/data_page.cpp data/filter_bar.cpp data/folder_tree.cpp data/path_delegate.cpp
         data/picture_grid.cpp data/picture_model.cpp data/pixel_panel.cpp data/rule_panel.cpp data/thumbnails.cpp
-        data/tile_delegate.cpp data/viewer.cpp
+        data/tile_delegate.cpp data/viewer.cpp data/welcome.cpp
         label/assistant_panel.cpp label/class_list.cpp label/class_model.cpp label/picture_actions.cpp
         label/picture_mime.cpp label/table_dialog.cpp
         health/health_page.cpp
@@ -30,9 +30,10 @@ pupil_library(ui HEADER_SET window
         live/camera_view.cpp live/live_page.cpp live/watch_view.cpp
         runs/runs_page.cpp
         devices/devices_page.cpp
+        storage/storage_page.cpp
         shell/main_window.cpp shell/menus.cpp shell/message_bar.cpp shell/rail.cpp shell/status_bar.cpp
         shell/theme.cpp
-    PUBLIC pupil_live Qt6::Widgets PRIVATE qcustomplot)
+    PUBLIC pupil_everything Qt6::Widgets PRIVATE qcustomplot)
 set_target_properties(pupil_ui PROPERTIES AUTOMOC ON)
 # Batches are linted, and generated code is not.
 set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/pupil_ui_autogen/mocs_compilation.cpp"

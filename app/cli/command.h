@@ -55,6 +55,8 @@ Action reportCommand(CLI::App& app);
 Action modelsCommand(CLI::App& app);
 Action summaryCommand(CLI::App& app);
 Action doctorCommand(CLI::App& app);
+Action downloadCommand(CLI::App& app);
+Action cachesCommand(CLI::App& app);
 // These two are what Pupil starts as child processes.
 Action probeCommand(CLI::App& app);
 Action workCommand(CLI::App& app);

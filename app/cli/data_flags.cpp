@@ -70,9 +70,16 @@ void addSplitFlags(CLI::App& app, DataFlags& flags) {
 }
 
 Project::Access accessFor(const QString& path, Data::Use use) {
-    return use == Data::Use::Change || (use == Data::Use::Train && isProjectFile(path))
-               ? Project::Access::Edit
-               : Project::Access::Look;
+    if (use != Data::Use::Train || !isProjectFile(path)) {
+        return use == Data::Use::Change ? Project::Access::Edit : Project::Access::Look;
+    }
+    if (isOpenForEditing(path)) {
+        Console::warn(
+            {tr("The project is open in another Pupil, so it is only read. It lists this run if --out "
+                "lies in its folder of runs.")});
+        return Project::Access::Look;
+    }
+    return Project::Access::Edit;
 }
 
 } // namespace

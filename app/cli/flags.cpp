@@ -5,6 +5,7 @@
 #include "core/records/catalogue.h"
 #include "core/records/run_files.h"
 #include "core/runs/subjects/pictures.h"
+#include "core/training/overruling.h"
 
 #include <QFileInfo>
 
@@ -111,14 +112,11 @@ TrainingConfig ConfigFlags::config(TrainingConfig base) const {
         base = continuing(withJson(base, withoutMachineSettings(earlier)),
                           model); // it may have been trained on a cluster
     }
-    base = file.isEmpty() ? base : readConfig(file, base);
-    if (settings.contains("preset")) {
-        base = withPreset(base, base.preset); // what a project or a file has fixed would overrule the flag
+    if (!file.isEmpty()) {
+        base = readConfig(file, base);
+        base.task = withJson(base, settings).task; // what the file has fixed holds for the flag's task too
     }
-    if (settings.contains("task") && file.isEmpty()) {
-        base = withTask(base, withJson(base, settings).task);
-    }
-    return withJson(base, settings);
+    return overruled(base, settings);
 }
 
 TrainingConfig ConfigFlags::config(Data& data) const {
@@ -144,7 +142,8 @@ std::shared_ptr<ConfigFlags> addConfigFlags(CLI::App& app, Settings which) {
         addSetting<std::string>(
             app, *flags, "region",
             "LEFT,TOP,WIDTH,HEIGHT of the part of each picture to use, in pixels or in shares");
-        addSetting<std::string>(app, *flags, "augment", listOf(augmentationPresets));
+        addSetting<std::string>(app, *flags, "augment",
+                                listOf(augmentationPresets) + ", or strengths such as rotation=10,zoom=0.1");
     }
     if (which != Settings::Pictures) {
         addSetting<std::string>(app, *flags, "model", "auto|" + listOf(backbones()));

@@ -57,6 +57,8 @@ constexpr auto commands = std::to_array<Command>({
     {"models", "List the backbones with their sizes, licences and speeds", modelsCommand},
     {"summary", "List a model's stages, shapes and parameters", summaryCommand},
     {"sample", "Draw a small dataset and train on it, with no network", sampleCommand},
+    {"download", "List the well-known datasets, or download one", downloadCommand},
+    {"caches", "Show the caches' sizes and places, or clear them", cachesCommand},
     {"doctor", "Check each device, and the libraries and drivers", doctorCommand},
     {"probe", "", probeCommand},
     {"work", "", workCommand, Workers::OwnWay},

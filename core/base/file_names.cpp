@@ -23,6 +23,13 @@ QString portableName(const QString& text) {
     return name.isEmpty() || name.contains(device) ? u'_' + name : name;
 }
 
+QString portablePath(const QString& path) {
+    QStringList parts = path.split(u'/', Qt::SkipEmptyParts);
+    parts.removeAll(".");
+    std::ranges::transform(parts, parts.begin(), portableName);
+    return parts.join(u'/');
+}
+
 bool isInside(const QString& path, const QString& folder) {
     const auto real = [](const QString& given) {
         std::error_code ignored;

@@ -7,6 +7,7 @@ namespace pupil {
 
 /// Any text as one name that Linux, macOS and Windows all accept for a file or a folder.
 [[nodiscard]] QString portableName(const QString& text);
+[[nodiscard]] QString portablePath(const QString& path); ///< The same for each part of a relative path.
 
 /// Whether `path`, which need not exist, is `folder` or lies below it, once links are followed.
 [[nodiscard]] bool isInside(const QString& path, const QString& folder);

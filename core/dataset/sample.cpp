@@ -61,8 +61,12 @@ cv::Mat drawSlide(const Microbe& microbe, Random random) {
 
 } // namespace
 
+QString sampleFolder() {
+    return cacheFolder() + "/Microbes";
+}
+
 QString drawSample(Job& job) {
-    const QString folder = cacheFolder() + "/Microbes";
+    const QString folder = sampleFolder();
     const int total = picturesPerClass * static_cast<int>(microbes.size());
     for (int i = 0; i < total; ++i) {
         job.report(tr("Drawing the sample"), i, total);

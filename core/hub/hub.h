@@ -13,5 +13,6 @@ struct HubWeights {
 /// The path of the file in Hugging Face's own cache, which Python tools share, after downloading it if it
 /// is not there. Honours HF_ENDPOINT, HF_HOME, HF_HUB_CACHE and HF_HUB_OFFLINE.
 [[nodiscard]] QString fetchWeights(const HubWeights& weights, Job& job);
+[[nodiscard]] QString repositoryFolder(QString repository); ///< In that cache.
 
 } // namespace pupil

@@ -47,7 +47,7 @@ void PresizedCache::keep(qsizetype index, const Presized& picture) {
 
 qint64 PresizedCache::spill(const cv::Mat& pixels) {
     if (m_fileLimit < 0) {
-        m_file.setFileTemplate(cacheFolder() + "/pictures-XXXXXX");
+        m_file.setFileTemplate(cacheFolder() + "/pupil-pictures-XXXXXX");
         // Unbuffered, or a write that failed would make the next read fail too.
         const bool opened = QDir().mkpath(cacheFolder()) &&
                             static_cast<QFile&>(m_file).open(QFile::ReadWrite | QFile::Unbuffered);

@@ -52,7 +52,7 @@ CrossValidation crossValidate(const Dataset& dataset, TrainingConfig config, int
     makeFolder(cacheFolder());
     QList<Assessment> assessments;
     for (int fold = 0; fold < folds; ++fold) {
-        const QTemporaryDir scratch(cacheFolder() + "/fold-XXXXXX");
+        const QTemporaryDir scratch(cacheFolder() + "/pupil-fold-XXXXXX");
         const TrainingResult trained = trainModel(subjectOf(holdingOut(dataset, result.foldOfItem, fold)),
                                                   config, scratch.path(), job, warn);
         if (job.isFinishingEarly()) {

@@ -11,7 +11,7 @@ namespace {
 
 QString scratchTemplate() {
     makeFolder(cacheFolder());
-    return cacheFolder() + "/clip-XXXXXX";
+    return cacheFolder() + "/pupil-clip-XXXXXX";
 }
 
 } // namespace

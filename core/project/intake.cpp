@@ -133,10 +133,7 @@ private:
             ++m_result.known;
             return;
         }
-        QStringList parts = source.path.split(u'/', Qt::SkipEmptyParts);
-        parts.removeAll(".");
-        std::ranges::transform(parts, parts.begin(), portableName);
-        const QString wanted = addedFolder + parts.join(u'/');
+        const QString wanted = addedFolder + portablePath(source.path);
         QString path = m_names.claim(wanted);
         while (m_root.exists(path)) {
             path = m_names.claim(wanted);

@@ -45,9 +45,37 @@ QString spareProjectPath(const QString& folder) {
                 QString::fromLatin1(digest), portableName(home.dirName()));
 }
 
+std::unique_ptr<QLockFile> lockProject(const QString& path) {
+    using namespace std::chrono_literals;
+    auto lock = std::make_unique<QLockFile>(path + "-lock");
+    // The system keeps a living holder's file from being removed, so any other is stale, even one that
+    // was copied here from another machine.
+    lock->setStaleLockTime(1ms);
+    if (lock->tryLock(150ms)) {
+        return lock;
+    }
+    if (lock->error() == QLockFile::LockFailedError) {
+        throw Error(tr("The project is open in another Pupil."),
+                    tr("Go on in that one, or close it and try again."))
+            .about(path);
+    }
+    return nullptr;
+}
+
+bool isOpenForEditing(const QString& projectFile) try {
+    std::ignore =
+        lockProject(QFileInfo(projectFile).isSymLink() ? QFile::symLinkTarget(projectFile) : projectFile);
+    return false;
+} catch (const Error&) {
+    return true;
+}
+
+QString documentsFolder() {
+    return QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation) + "/Pupil";
+}
+
 QString makeProjectFolder(const QString& name) {
-    const QString wanted =
-        QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation) + "/Pupil/" + portableName(name);
+    const QString wanted = documentsFolder() + u'/' + portableName(name);
     UniqueNames names;
     QString folder = names.claim(wanted, false);
     while (QFile::exists(folder)) {

@@ -4,6 +4,10 @@
 
 #include "core/project/project_data.h"
 
+#include <QLockFile>
+
+#include <memory>
+
 namespace pupil {
 
 [[nodiscard]] bool isProjectFile(const QString& path); ///< By its extension.
@@ -20,6 +24,11 @@ namespace pupil {
 /// That folder, and the models of the project's runs, wherever they were trained to.
 [[nodiscard]] QStringList runPlacesOf(const QString& projectFile, const ProjectData& data);
 
+/// Null if the folder cannot be written to. Throws an Error if another Pupil has the project open.
+[[nodiscard]] std::unique_ptr<QLockFile> lockProject(const QString& path);
+[[nodiscard]] bool isOpenForEditing(const QString& projectFile);
+
+[[nodiscard]] QString documentsFolder(); ///< Pupil's own, among the user's documents.
 /// Makes a new folder among the user's documents, for pictures that have none of their own.
 [[nodiscard]] QString makeProjectFolder(const QString& name);
 

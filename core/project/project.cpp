@@ -12,24 +12,6 @@
 namespace pupil {
 namespace {
 
-/// Null if the folder cannot be written to.
-std::unique_ptr<QLockFile> lockProject(const QString& path) {
-    using namespace std::chrono_literals;
-    auto lock = std::make_unique<QLockFile>(path + "-lock");
-    // The system keeps a living holder's file from being removed, so any other is stale, even one that
-    // was copied here from another machine.
-    lock->setStaleLockTime(1ms);
-    if (lock->tryLock(150ms)) {
-        return lock;
-    }
-    if (lock->error() == QLockFile::LockFailedError) {
-        throw Error(tr("The project is open in another Pupil."),
-                    tr("Go on in that one, or close it and try again."))
-            .about(path);
-    }
-    return nullptr;
-}
-
 bool isWritable(const QString& path) {
     return QFile(path).open(QIODevice::ReadWrite | QIODevice::ExistingOnly);
 }

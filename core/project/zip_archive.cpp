@@ -5,9 +5,9 @@
 #include "core/base/text.h"
 #include "core/dataset/scan.h"
 #include "core/imaging/decode.h"
+#include "core/project/archive_limits.h"
 
 #include <QFile>
-#include <QRegularExpression>
 
 #include <zip.h>
 
@@ -39,14 +39,13 @@ ZipArchive::ZipArchive(const QString& path) : m_path(path) {
     if (count > fileLimit) {
         throw refused(path, fill(tr("The zip holds more than the limit of %1 files."), fileLimit));
     }
-    static const QRegularExpression escapes(R"(^/|^[A-Za-z]:|(^|/)\.\.(/|$))");
-    const qint64 limit = std::clamp(zipRatioLimit * file.size(), zipRatioFrom, zipByteLimit);
+    const qint64 limit = expansionLimit(file.size());
     qint64 total = 0;
     for (qint64 index = 0; index < count; ++index) {
         zip_stat_t entry{};
         zip_stat_index(archive, index, 0, &entry);
         const QString name = QString::fromUtf8(entry.name).replace(u'\\', u'/');
-        if (name.contains(escapes)) {
+        if (leavesItsFolder(name)) {
             throw refused(path, fill(tr("The zip names a path outside its folder: \"%1\"."), name));
         }
         if (std::cmp_greater(entry.size, limit - total)) {

@@ -9,10 +9,6 @@ struct zip;
 
 namespace pupil {
 
-inline constexpr qint64 zipByteLimit = qint64{64} << 30;
-inline constexpr qint64 zipRatioLimit = 200;              ///< Expanded size over the archive's own...
-inline constexpr qint64 zipRatioFrom = qint64{256} << 20; ///< ...once it expands to more than this.
-
 class ZipArchive {
 public:
     struct Entry {

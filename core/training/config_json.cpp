@@ -115,11 +115,17 @@ struct Reader {
     }
 
     void read(Augmentation& value) const {
-        if (!json.isObject()) {
+        if (!json.isObject() && !json.toString().contains(u'=')) {
             read(value, augmentationPresets);
             return;
         }
         QJsonObject strengths = json.toObject();
+        for (const QString& entry :
+             json.toString().split(u',', Qt::SkipEmptyParts)) { // as in "zoom=0.1,hue=10"
+            bool isNumber = false;
+            strengths[entry.section(u'=', 0, 0).trimmed()] = entry.section(u'=', 1).toDouble(&isNumber);
+            require(isNumber, tr("strengths such as rotation=10,zoom=0.1"));
+        }
         value = {};
         for (const AugmentationKnob& knob : augmentationKnobs) {
             if (strengths.contains(knob.key)) {

@@ -9,10 +9,13 @@ function(pupil_configure target header_set)
     endif()
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${PUPIL_WARNINGS_ARE_ERRORS})
     if(MSVC)
-        target_compile_options(${target} PRIVATE /W4 /utf-8)
+        target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj /external:W0)
     else()
         # Designated initialisers leave members at their defaults on purpose.
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+    endif()
+    if(PUPIL_SANITIZE AND header_set MATCHES "^(cli|test|window)$")
+        target_compile_options(${target} PRIVATE -O0) # They are slow to compile, and do no arithmetic.
     endif()
 endfunction()
 
@@ -56,7 +59,7 @@ function(pupil_kernel_variant lanes)
     add_library(pupil_kernels_${lanes} OBJECT kernels/norm.cpp kernels/peak.cpp kernels/winograd.cpp)
     pupil_configure(pupil_kernels_${lanes} "")
     target_compile_definitions(pupil_kernels_${lanes} PRIVATE PUPIL_LANES=${lanes})
-    target_compile_options(pupil_kernels_${lanes} PRIVATE -O3 -ffp-contract=fast ${ARGN})
+    target_compile_options(pupil_kernels_${lanes} PRIVATE -O3 -ffp-contract=fast ${ARGN} ${PUPIL_WITHOUT_COVERAGE})
     target_sources(pupil_kernels PRIVATE $<TARGET_OBJECTS:pupil_kernels_${lanes}>)
 endfunction()
 

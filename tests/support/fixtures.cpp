@@ -8,24 +8,10 @@
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
-#include <sys/resource.h>
 #include <tiffio.h>
-#include <unistd.h>
 #include <zip.h>
 
-#include <csignal>
-
 namespace pupil::test {
-namespace {
-
-void limitFileSize(rlim_t bytes) {
-    rlimit limit{};
-    getrlimit(RLIMIT_FSIZE, &limit);
-    limit.rlim_cur = std::min(bytes, limit.rlim_max);
-    setrlimit(RLIMIT_FSIZE, &limit);
-}
-
-} // namespace
 
 QString Folder::put(const QString& path, const QByteArray& bytes) const {
     makeFolder(QFileInfo(filePath(path)).path());
@@ -231,28 +217,6 @@ Evaluation evaluate(const QString& modelPath, const Dataset& dataset, std::optio
     Job job;
     const Classifier classifier = Classifier::open(modelPath);
     return assess(classifier.study(dataset, only, job), dataset, classifier.card(), only).evaluation;
-}
-
-ReadOnly::ReadOnly(QString folder) : m_folder(std::move(folder)) {
-    QFile::setPermissions(m_folder, QFile::Permissions(0x5555));
-    constexpr uid_t nobody = 65534;
-    if (getuid() == 0 && seteuid(nobody) != 0) {
-        throw std::runtime_error("Root's rights cannot be given up");
-    }
-}
-
-ReadOnly::~ReadOnly() {
-    std::ignore = seteuid(getuid());
-    QFile::setPermissions(m_folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-}
-
-FullDisk::FullDisk(qint64 bytesPerFile) {
-    std::ignore = std::signal(SIGXFSZ, SIG_IGN);
-    limitFileSize(bytesPerFile);
-}
-
-FullDisk::~FullDisk() {
-    limitFileSize(RLIM_INFINITY);
 }
 
 } // namespace pupil::test

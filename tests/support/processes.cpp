@@ -76,7 +76,7 @@ qint64 workerProcess(qint64 ancestor, int rank) {
 
 void useDouble(const char* fault) {
     qputenv("PUPIL_TORCH_PLUGIN",
-            QFile::encodeName(QCoreApplication::applicationDirPath() + "/pupil-double.so"));
+            QFile::encodeName(QCoreApplication::applicationDirPath() + "/pupil-double"));
     qputenv("PUPIL_DOUBLE_FAULT", fault);
 }
 

@@ -4,7 +4,8 @@
 
 #include <QDir>
 #include <QMap>
-#include <QTemporaryDir>
+#include <QSettings>
+#include <QStandardPaths>
 
 namespace pupil::test {
 namespace {
@@ -21,6 +22,19 @@ bool registerSuite(const char* sourceFile, QObject* (*make)()) noexcept {
     return true;
 }
 
+OwnHome::OwnHome() {
+    for (const char* variable : {"XDG_DATA_HOME", "XDG_CONFIG_HOME", "PUPIL_CACHE_DIR"}) {
+        qputenv(variable, filePath(variable).toUtf8());
+    }
+    QDir().mkpath(filePath("XDG_CONFIG_HOME"));
+    writeFile(filePath("XDG_CONFIG_HOME/user-dirs.dirs"), "XDG_DOCUMENTS_DIR=\"" + path().toUtf8() + "\"\n");
+    if (QSysInfo::kernelType() != u"linux") { // where those variables mean nothing
+        QStandardPaths::setTestModeEnabled(true);
+        QSettings::setDefaultFormat(QSettings::IniFormat);
+        QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, filePath("XDG_CONFIG_HOME"));
+    }
+}
+
 int runSuite(QStringList arguments) {
     const auto make = suites().value(arguments.value(1));
     if (make == nullptr) {
@@ -28,13 +42,7 @@ int runSuite(QStringList arguments) {
         return 2;
     }
     arguments.removeAt(1);
-    const QTemporaryDir home;
-    for (const char* variable : {"XDG_DATA_HOME", "XDG_CONFIG_HOME", "PUPIL_CACHE_DIR"}) {
-        qputenv(variable, home.filePath(variable).toUtf8());
-    }
-    QDir().mkpath(home.filePath("XDG_CONFIG_HOME"));
-    writeFile(home.filePath("XDG_CONFIG_HOME/user-dirs.dirs"),
-              "XDG_DOCUMENTS_DIR=\"" + home.path().toUtf8() + "\"\n");
+    const OwnHome home;
     const std::unique_ptr<QObject> suite(make());
     return QTest::qExec(suite.get(), arguments);
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 
+#include <QTemporaryDir>
 #include <QTest>
 
 #include <functional>
@@ -11,7 +12,13 @@
 namespace pupil::test {
 
 bool registerSuite(const char* sourceFile, QObject* (*make)()) noexcept;
-/// Runs the suite that the first argument names, with settings, runs and caches in a folder of its own.
+/// Moves settings, documents, runs and caches to a temporary folder, for this process and its children.
+class OwnHome : QTemporaryDir {
+public:
+    OwnHome();
+};
+
+/// Runs the suite that the first argument names, in a home of its own.
 int runSuite(QStringList arguments);
 
 /// The message of the Error that `action` throws, or an empty text.

@@ -153,10 +153,7 @@ void WindowDriver::settle() const {
 void WindowDriver::goTo(ui::Workbench::Page page) {
     window.activateWindow();
     require(QTest::qWaitForWindowActive(&window), "The window is not active");
-    QTest::keyClick(
-        &window,
-        static_cast<Qt::Key>(Qt::Key_1 + find<ui::Rail>().shownRows().indexOf(static_cast<int>(page))),
-        Qt::ControlModifier);
+    QTest::keyClick(&window, find<ui::Rail>().keyOf(static_cast<int>(page)), Qt::ControlModifier);
 }
 
 void WindowDriver::openAndWait(const QString& folder) {

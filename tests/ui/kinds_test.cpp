@@ -62,7 +62,8 @@ private Q_SLOTS:
         const QString doses = m_files.put("doses.csv", doseTable(400));
         m_app.drop({doses});
         m_app.settle();
-        QCOMPARE(steps(), QStringList({"Data", "Train", "Evaluate", "Predict", "Runs", "Devices"}));
+        QCOMPARE(steps(),
+                 QStringList({"Data", "Train", "Evaluate", "Predict", "Runs", "Devices", "Storage"}));
         QCOMPARE(m_app.cells("columns", 1),
                  QStringList({"Number", "Category", "Number", "Number", "Category (target)"}));
         m_app.find<QTableView>("columnTable").selectRow(1);
@@ -164,7 +165,7 @@ private Q_SLOTS:
         m_app.choose("labelKind", "No rule");
         m_app.choose("goal", "Generate pictures");
         m_app.settle();
-        QCOMPARE(steps(), QStringList({"Data", "Health", "Train", "Generate", "Runs", "Devices"}));
+        QCOMPARE(steps(), QStringList({"Data", "Health", "Train", "Generate", "Runs", "Devices", "Storage"}));
         m_app.goTo(Workbench::Page::Train);
         m_app.type("epochs", "4");
         train();

@@ -114,7 +114,8 @@ QString Browser::chosenClass() const {
 QWidget* Browser::makeSide() {
     auto* newClass = named("newClass", new QLineEdit);
     newClass->setPlaceholderText(tr("New class: type its name"));
-    newClass->setAccessibleName(tr("Name of a new class"));
+    explain(newClass, tr("Name of a new class"),
+            tr("Press Enter to make the class, then drag pictures onto it."));
     connect(newClass, &QLineEdit::returnPressed, this, [this, newClass] {
         m_state.apply(edits::createClass(newClass->text()));
         newClass->clear();
@@ -129,7 +130,7 @@ QWidget* Browser::makeSide() {
 
 QWidget* Browser::makeGridTab() {
     auto* zoom = named("tileSize", new QSlider(Qt::Horizontal));
-    zoom->setAccessibleName(tr("Thumbnail size"));
+    explain(zoom, tr("Thumbnail size"), tr("How large the pictures are shown; the model is not affected."));
     zoom->setRange(PictureGrid::smallestTile, PictureGrid::largestTile);
     zoom->setSingleStep(16);
     zoom->setPageStep(64);

@@ -3,13 +3,10 @@
 #include "ui/data/browser.h"
 #include "ui/data/pixel_panel.h"
 #include "ui/data/rule_panel.h"
+#include "ui/data/welcome.h"
 #include "ui/label/assistant_panel.h"
-#include "ui/state/recent_projects.h"
-#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/parts.h"
-#include "ui/widgets/text_table.h"
 
-#include <QDir>
 #include <QTabWidget>
 
 namespace pupil::ui {
@@ -27,7 +24,8 @@ DataPage::DataPage(Workbench& bench) : Page(bench), m_browser(new Browser(bench)
     QWidget* side = holder(
         column({tabs, named("toHealth", linkTo(Workbench::Page::Health, tr("Next: check the data")))}));
     side->setFixedWidth(sidePanelWidth);
-    setParts(makeWelcome(), row({m_browser, side}));
+    setParts(welcomeView(bench), row({m_browser, side}));
+    connect(&bench.data, &DataState::closed, this, [this] { setHasContent(false); });
 
     // Once a project is scanned, a heap that is mostly unlabelled brings up the assistant.
     const auto isNew = std::make_shared<bool>();
@@ -46,37 +44,6 @@ DataPage::DataPage(Workbench& bench) : Page(bench), m_browser(new Browser(bench)
 
 QString DataPage::chosenClass() const {
     return m_browser->chosenClass();
-}
-
-QWidget* DataPage::makeWelcome() {
-    QPushButton* open = primaryButton(tr("Open a folder…"));
-    QPushButton* openTable = askingButton(new QPushButton(tr("Open a table…")), bench(), askForTableToLearn);
-    auto* sample = named("trySample", new QPushButton(tr("Try a sample")));
-    connect(open, &QPushButton::clicked, this, [this] { askForFolder(bench(), this); });
-    connect(sample, &QPushButton::clicked, &bench(), &Workbench::trySample);
-
-    const QStringList paths = recentProjects();
-    auto* recent = named("recent", new TextTableModel({tr("Recent projects"), tr("Place")}, this));
-    recent->setRows(paths.size(), [paths](int i) {
-        return QStringList{QFileInfo(paths[i]).fileName(),
-                           QDir::toNativeSeparators(QFileInfo(paths[i]).path())};
-    });
-    auto* table = named("recentTable", new Table(recent, tr("Recent projects"), 2));
-    table->setFixedSize(560, 170);
-    const auto openRecent = [this, paths](const QModelIndex& index) { bench().open(paths[index.row()]); };
-    connect(table, &Table::clicked, this, openRecent);
-    connect(table, &Table::activated, this, openRecent);
-
-    QVBoxLayout* layout = column({emptyPage(
-        tr("Drop a folder of pictures here"),
-        tr("Or a zip, a project, or a CSV table of data or of ratings. Pupil reads labels from folder or "
-           "file names, or helps you label by dragging, "
-           "and never changes your files. With none at hand, try the sample: it needs no network."),
-        {open, openTable, sample})});
-    layout->addWidget(table, 0, Qt::AlignHCenter);
-    QWidget* welcome = holder(layout);
-    table->setHidden(paths.isEmpty());
-    return welcome;
 }
 
 } // namespace pupil::ui

@@ -14,8 +14,6 @@ public:
     [[nodiscard]] QString chosenClass() const; ///< Empty unless one class is shown.
 
 private:
-    QWidget* makeWelcome();
-
     Browser* m_browser;
 };
 

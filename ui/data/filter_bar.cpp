@@ -9,10 +9,10 @@
 namespace pupil::ui {
 namespace {
 
-QComboBox* boxOf(const char* name, const QString& accessibleName, const QStringList& first,
-                 const auto& choices) {
+QComboBox* boxOf(const char* name, const QString& accessibleName, const QString& help,
+                 const QStringList& first, const auto& choices) {
     auto* box = named(name, new QComboBox);
-    box->setAccessibleName(accessibleName);
+    explain(box, accessibleName, help);
     box->addItems(first);
     for (const auto& choice : choices) {
         const QString title = tr(choice.title);
@@ -35,14 +35,18 @@ constexpr std::array orders{
 
 FilterBar::FilterBar()
     : m_text(named("filterText", new QLineEdit)),
-      m_split(boxOf("filterSplit", tr("Filter by split"), {tr("Any split")}, splitChoices)),
-      m_origin(boxOf("filterOrigin", tr("Filter by where the label came from"), {tr("Any origin")},
+      m_split(boxOf("filterSplit", tr("Filter by split"),
+                    tr("Shows only the training, the validation or the test pictures."), {tr("Any split")},
+                    splitChoices)),
+      m_origin(boxOf("filterOrigin", tr("Filter by origin"),
+                     tr("Shows only the pictures whose label came about in that way."), {tr("Any origin")},
                      originChoices)),
-      m_problem(boxOf("filterProblem", tr("Filter by problem"), {tr("Problem or not"), tr("Any problem")},
-                      problemChoices)),
-      m_order(boxOf("sortOrder", tr("Sort"), {}, orders)) {
+      m_problem(boxOf("filterProblem", tr("Filter by problem"),
+                      tr("Shows only the pictures that the health check has marked."),
+                      {tr("Problem or not"), tr("Any problem")}, problemChoices)),
+      m_order(boxOf("sortOrder", tr("Sort"), tr("The order in which the pictures are shown."), {}, orders)) {
     m_text->setPlaceholderText(tr("Find a name"));
-    m_text->setAccessibleName(tr("Filter by name"));
+    explain(m_text, tr("Filter by name"), tr("Shows only the pictures whose path holds this text."));
     m_text->setClearButtonEnabled(true);
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     QHBoxLayout* layout = row({m_text, m_split, m_origin, m_problem, m_order});

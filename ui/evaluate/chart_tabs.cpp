@@ -13,7 +13,7 @@ QWidget* answersTab(ReviewState& state) {
 
 QWidget* curvesTab(ReviewState& state) {
     auto* classes = named("curveClass", new QComboBox);
-    classes->setAccessibleName(tr("Class"));
+    explain(classes, tr("Class"), tr("The class whose curves are drawn, against all the others."));
     classes->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* roc = named("rocPlot", new Plot(tr("False positive rate"), tr("True positive rate")));
     auto* recall = named("recallPlot", new Plot(tr("Recall"), tr("Precision")));

@@ -37,7 +37,8 @@ EvaluatePage::EvaluatePage(Workbench& bench)
       m_tabs(named("reviewTabs", new QTabWidget)), m_waiting(named("reviewStatus", hintLabel())),
       m_results(new QStackedWidget), m_report(named("report", new QPushButton(tr("Report…")))),
       m_retrain(named("retrain", new QPushButton(tr("Train again")))) {
-    m_source->setAccessibleName(tr("Pictures to evaluate on"));
+    explain(m_source, tr("Pictures to evaluate on"),
+            tr("Only pictures that the model did not learn from show how it will do on new ones."));
     m_source->addItems(
         {tr("Validation pictures"), tr("Test pictures"), tr("Training pictures"), tr("Another folder…")});
     m_source->setFixedWidth(165);

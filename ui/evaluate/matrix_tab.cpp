@@ -32,6 +32,7 @@ QWidget* matrixTab(ReviewState& state) {
     scroller->setWidgetResizable(true);
     scroller->setWidget(matrix);
     auto* showAll = named("wholeMatrix", new QCheckBox(tr("Fit it all in")));
+    explain(showAll, {}, tr("Shrinks the cells until every class is in view."));
     auto* save = named("saveMatrix",
                        new SaveButton({.size = [matrix] { return matrix->pageSize(); },
                                        .paint = [matrix](QPaintDevice& device) { matrix->paintPage(device); },

@@ -22,7 +22,7 @@ void onChosen(Table* table, const std::function<void(int)>& choose) {
 QWidget* thresholdRow(Workbench& bench) {
     auto* slider = named("reviewThreshold", new QSlider(Qt::Horizontal));
     slider->setRange(1, 99);
-    slider->setAccessibleName(tr("Threshold"));
+    explain(slider, tr("Threshold"), tr("The probability from which a class counts."));
     QLabel* caption = plainLabel();
     caption->setWordWrap(false);
     caption->setFixedWidth(caption->fontMetrics().horizontalAdvance(tr("Threshold 100%")));

@@ -35,7 +35,8 @@ GeneratePage::GeneratePage(Workbench& bench)
     m_grid->setSpacing(3);
     m_strip->setFixedHeight(sampleSide + 8);
     m_step->setFixedHeight(200);
-    m_slider->setAccessibleName(tr("Place between the two samples"));
+    explain(m_slider, tr("Place between the two samples"),
+            tr("Slide to turn the one sample into the other."));
     m_slider->setRange(0, stepsBetween - 1);
     m_slider->setValue(stepsBetween / 2);
     auto* others = named("otherSamples", new QPushButton(tr("Other samples")));

@@ -28,7 +28,8 @@ AssistantPanel::AssistantPanel(Workbench& bench, Browser& browser)
       m_groups(named("groups", new TextTableModel({tr("Pictures that look alike"), tr("To label")}, this))),
       m_groupTable(named("groupTable", new Table(m_groups, tr("Groups of pictures that look alike")))) {
     m_groupTable->setSelectionMode(Table::NoSelection);
-    m_threshold->setAccessibleName(tr("Confidence from which suggestions are accepted"));
+    explain(m_threshold, tr("Confidence"),
+            tr("Suggestions that are at least this sure can be accepted together."));
     m_threshold->setRange(50, 99);
     m_threshold->setValue(90);
     m_review->setToolTip(
@@ -37,6 +38,8 @@ AssistantPanel::AssistantPanel(Workbench& bench, Browser& browser)
     m_similar->setToolTip(tr("Sorts the pictures by their likeness to the selected ones (Ctrl+L)."));
     m_regroup->setToolTip(tr("Sorts what is still unlabelled into new groups."));
     auto* automatic = new QCheckBox(tr("Start when a project opens"));
+    explain(automatic, {},
+            tr("Studies the pictures in the background, so that suggestions are ready when you want them."));
     automatic->setChecked(AssistantState::isAutomatic());
     connect(automatic, &QCheckBox::toggled, &AssistantState::setAutomatic);
     browser.grid().addAction(tr("Find similar"), Qt::CTRL | Qt::Key_L, this, &AssistantPanel::findSimilar);

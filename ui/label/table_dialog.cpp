@@ -38,7 +38,7 @@ TableDialog::TableDialog(Workbench& bench, QString path, QWidget* parent)
     addField(form, tr("Label column"), m_column, tr("The column that holds the labels."));
     addField(form, tr("Labels joined by"), m_delimiter,
              tr("What stands between several labels in one cell."));
-    form->addRow(QString(), m_rowsAddUp);
+    addField(form, {}, m_rowsAddUp, tr("A picture gets the labels of all the rows that name it."));
     m_tabs->setDocumentMode(true);
     for (TextTableModel* list : m_lists) {
         m_tabs->addTab(new Table(list, list->headerData(0, Qt::Horizontal, Qt::DisplayRole).toString(), 2),

@@ -70,7 +70,8 @@ QWidget* CameraView::makeSettings() {
             LivePage::tr("Videos (*.mp4 *.mov *.avi *.mkv *.webm *.wmv);;All files (*)"));
         m_source->setText(file.isEmpty() ? m_source->text() : QDir::toNativeSeparators(file));
     });
-    m_source->setAccessibleName(LivePage::tr("Camera number or video file"));
+    explain(m_source, LivePage::tr("Camera number or video file"),
+            LivePage::tr("0 is the first camera, which on a laptop is the built-in one."));
     m_class->setEditable(true);
     m_class->setInsertPolicy(QComboBox::NoInsert);
     m_class->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);

@@ -33,8 +33,8 @@ QWidget* pathField(QLineEdit* field, const std::function<QString()>& ask) {
 QWidget* watchView(Workbench& bench) {
     auto* folder = named("watchedFolder", new QLineEdit);
     auto* table = named("verdictTable", new QLineEdit);
-    folder->setAccessibleName(tr("Folder to watch"));
-    table->setAccessibleName(tr("Table to append to"));
+    explain(folder, tr("Folder to watch"), tr("Where your camera or microscope saves its pictures."));
+    explain(table, tr("Table to append to"), tr("It is made if it does not exist."));
     QWidget* settings = holder(column(
         {heading(tr("Folder")),
          pathField(folder,

@@ -47,6 +47,7 @@ ExportDialog::ExportDialog(Classifier classifier, QWidget* parent)
     auto* copy = new QPushButton(tr("Copy the lines"));
     auto* progress = new QProgressBar;
     progress->setRange(0, 0);
+    progress->setAccessibleName(tr("Progress"));
     progress->hide();
     auto* close = new QPushButton(tr("Close"));
     QPushButton* start = named("startExport", primaryButton(tr("Export…")));

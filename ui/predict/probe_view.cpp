@@ -16,7 +16,8 @@ ProbeView::ProbeView(Workbench& bench)
       m_heatClass(named("heatClass", new QComboBox)),
       m_reset(named("resetPicture", new QPushButton(tr("Reset")))), m_nearest(new NearestStrip(bench)) {
     m_showsHeat->setToolTip(tr("Lights up the parts that speak for a class, or for a higher number."));
-    m_heatClass->setAccessibleName(tr("Class of the heat map"));
+    explain(m_heatClass, tr("Class of the heat map"),
+            tr("The heat map lights up what speaks for this class."));
     m_heatClass->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     QHBoxLayout* heat = row({m_showsHeat});
     heat->addWidget(m_heatClass, 1);

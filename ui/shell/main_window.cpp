@@ -19,6 +19,7 @@
 #include "ui/shell/message_bar.h"
 #include "ui/shell/rail.h"
 #include "ui/shell/status_bar.h"
+#include "ui/storage/storage_page.h"
 #include "ui/tables/columns_page.h"
 #include "ui/tables/row_predict_page.h"
 #include "ui/tables/row_review_page.h"
@@ -65,6 +66,7 @@ MainWindow::MainWindow(Workbench& bench)
     addPage(tr("Live"), new LivePage(bench));
     addPage(tr("Runs"), new RunsPage(bench));
     addPage(tr("Devices"), new DevicesPage(bench));
+    addPage(tr("Storage"), new StoragePage(bench));
     QVBoxLayout* content = column({m_messages});
     content->setSpacing(0);
     content->addWidget(m_pages, 1);
@@ -86,6 +88,7 @@ MainWindow::MainWindow(Workbench& bench)
                            .dirName()
                            .replace("[*]", "[*][*]"));
     });
+    connect(&bench, &Workbench::projectClosed, this, [this] { setWindowTitle({}); });
     showPage(Workbench::Page::Data);
 }
 
@@ -223,6 +226,14 @@ void MainWindow::take(const QMimeData& mime, const QString& className) {
     addition.className = className;
     showPage(Workbench::Page::Data);
     m_bench.data.add(addition);
+}
+
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() != QEvent::FileOpen) {
+        return QMainWindow::eventFilter(watched, event);
+    }
+    openPaths({static_cast<QFileOpenEvent*>(event)->file()});
+    return true;
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -24,6 +24,8 @@ public:
     void paste();
 
 protected:
+    /// Of the application: macOS hands over a double-clicked file as an event.
+    bool eventFilter(QObject* watched, QEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void closeEvent(QCloseEvent* event) override;

@@ -39,6 +39,11 @@ void addFileMenu(MainWindow& window, Workbench& bench) {
     add(tr("Open a ta&ble or ratings…"), {}, askForTableToLearn);
     addRecentMenu(file, bench);
     file->addAction(tr("&Try a sample"), &bench, &Workbench::trySample);
+    QAction* close =
+        file->addAction(tr("Close the pro&ject"), Qt::CTRL | Qt::Key_W, &bench, &Workbench::closeProject);
+    close->setEnabled(false);
+    QObject::connect(&bench, &Workbench::readinessChanged, close,
+                     [close, &bench] { close->setEnabled(bench.hasData()); });
     file->addSeparator();
     auto* needProject = new QActionGroup(&window);
     for (QAction* action : {file->addAction(tr("Scan &again"), Qt::Key_F5, &bench.data, &DataState::rescan),
@@ -96,7 +101,7 @@ void addViewMenu(MainWindow& window, Workbench& bench, Rail& rail) {
         const auto follow = [action, &rail, i] {
             action->setText(rail.item(i)->text());
             action->setVisible(!rail.isRowHidden(i));
-            action->setShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + rail.shownRows().indexOf(i)));
+            action->setShortcut(Qt::CTRL | rail.keyOf(i));
         };
         QObject::connect(&bench, &Workbench::recipeChanged, action, follow); // after the rail has followed
         follow();

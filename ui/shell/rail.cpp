@@ -62,6 +62,10 @@ Rail::Rail() {
     viewport()->setAttribute(Qt::WA_Hover);
 }
 
+Qt::Key Rail::keyOf(int row) const {
+    return static_cast<Qt::Key>(Qt::Key_0 + (shownRows().indexOf(row) + 1) % 10);
+}
+
 QList<int> Rail::shownRows() const {
     QList<int> rows;
     for (int row = 0; row < count(); ++row) {

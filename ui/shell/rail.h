@@ -10,6 +10,7 @@ class Rail : public QListWidget {
 public:
     Rail();
     [[nodiscard]] QList<int> shownRows() const; ///< A step's number is its place among these.
+    [[nodiscard]] Qt::Key keyOf(int row) const; ///< The last digit of its number.
 };
 
 } // namespace pupil::ui

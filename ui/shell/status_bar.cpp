@@ -17,10 +17,10 @@ StatusBar::StatusBar(Workbench& bench) {
     watch(bench.training.runner(), [&bench] { bench.training.stop(); });
     watch(bench.live.player(), [&bench] { bench.live.player().finishEarly(); });
     watch(bench.assistant.embedder(), [&bench] { bench.assistant.stop(); });
-    for (JobRunner* runner :
-         {&bench.sampleDrawer, &bench.exporter, &bench.devices.checker(), &bench.assistant.checker(),
-          &bench.model.fileRunner(), &bench.model.predictor(), &bench.review.student(), &bench.table.reader(),
-          &bench.tableReview.reviewer(), &bench.live.watcher()}) {
+    for (JobRunner* runner : {&bench.sampleDrawer, &bench.exporter, &bench.downloader, &bench.cleaner,
+                              &bench.devices.checker(), &bench.assistant.checker(), &bench.model.fileRunner(),
+                              &bench.model.predictor(), &bench.review.student(), &bench.table.reader(),
+                              &bench.tableReview.reviewer(), &bench.live.watcher()}) {
         watch(*runner, [runner] { runner->cancel(); });
     }
 
@@ -58,6 +58,7 @@ void StatusBar::watch(JobRunner& runner, const std::function<void()>& stop) {
     auto* bar = new QProgressBar;
     bar->setTextVisible(false);
     bar->setFixedSize(140, 10);
+    bar->setAccessibleName(tr("Progress"));
     auto* button = new QToolButton;
     button->setText(tr("Stop"));
     button->setAutoRaise(true);

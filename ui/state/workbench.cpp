@@ -2,13 +2,17 @@
 
 #include "core/base/file_names.h"
 #include "core/dataset/sample.h"
+#include "core/export/command_line.h"
 #include "core/export/predictions.h"
 #include "core/export/report.h"
 #include "core/export/samples.h"
 #include "core/labels/label_export.h"
+#include "core/records/run_folder.h"
 #include "ui/state/recent_projects.h"
 
+#include <QClipboard>
 #include <QDir>
+#include <QGuiApplication>
 #include <QScopedValueRollback>
 
 namespace pupil::ui {
@@ -84,9 +88,9 @@ Workbench::Workbench() {
             Q_EMIT pageWanted(Page::Train);
         }
     });
-    connect(&m_continuer, &JobRunner::failed, &data, &DataState::refused);
-    connect(&exporter, &JobRunner::failed, &data, &DataState::refused);
-    connect(&sampleDrawer, &JobRunner::failed, &data, &DataState::refused);
+    for (const JobRunner* runner : {&m_continuer, &exporter, &sampleDrawer, &downloader, &cleaner}) {
+        connect(runner, &JobRunner::failed, &data, &DataState::refused);
+    }
 }
 
 void Workbench::followTable() {
@@ -152,6 +156,31 @@ void Workbench::open(const QString& path) {
     Q_EMIT pageWanted(Page::Data);
 }
 
+void Workbench::closeProject() {
+    m_trainsWhenReady = false;
+    data.close();
+    table.close();
+    Q_EMIT projectClosed();
+    Q_EMIT pageWanted(Page::Data);
+}
+
+void Workbench::download(const PublicDataset& dataset) {
+    m_downloading = dataset.key;
+    downloader.start(
+        [dataset](Job& job) {
+            const QString folder = usualFolderOf(dataset);
+            downloadDataset(dataset, folder, job);
+            return folder;
+        },
+        [this, dataset](const QString& folder) {
+            if (!hasData()) {
+                open(folder);
+            }
+            Q_EMIT data.said(fill(tr("%1 is in %2. Credit: %3"), dataset.title,
+                                  QDir::toNativeSeparators(folder), dataset.credit));
+        });
+}
+
 void Workbench::openModel(const QString& path) {
     model.open(path);
     Q_EMIT pageWanted(Page::Predict);
@@ -173,6 +202,24 @@ void Workbench::train() {
         });
     } else if (isReady()) {
         training.train(subject(), table.runsFolder(), -1);
+    }
+}
+
+void Workbench::copyCommand() {
+    const auto copy = [this](const QStringList& arguments) {
+        QGuiApplication::clipboard()->setText(commandLineFor(arguments));
+        Q_EMIT data.said(tr("The command that trains with these settings is on the clipboard."));
+    };
+    saveSettings();
+    if (!table.isOpen()) {
+        data.settle([this, copy] {
+            const DataState::View& view = data.view();
+            copy(trainingArguments(view.file.isEmpty() ? data.folder() : view.file, training.config(),
+                                   newRunPath(data.folder(), view.runsFolder)));
+        });
+    } else if (isReady()) {
+        copy(trainingArguments(*table.view().data, training.config(),
+                               newRunPath(table.path(), table.runsFolder())));
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/storage/public_datasets.h"
 #include "ui/state/assistant_state.h"
 #include "ui/state/device_state.h"
 #include "ui/state/live_state.h"
@@ -14,14 +15,18 @@ namespace pupil::ui {
 class Workbench : public QObject {
     Q_OBJECT
 public:
-    enum class Page { Data, Health, Augment, Train, Evaluate, Predict, Live, Runs, Devices };
+    enum class Page { Data, Health, Augment, Train, Evaluate, Predict, Live, Runs, Devices, Storage };
 
     Workbench();
 
     void open(const QString& path); ///< A folder, a project or a table.
+    void closeProject();
     void openModel(const QString& path);
+    void download(const PublicDataset& dataset); ///< Then opens it, unless something else is open by then.
+    [[nodiscard]] const QString& downloading() const { return m_downloading; } ///< The latest one's key.
     void trySample(); ///< Draws it, opens it and trains on it.
     void train();
+    void copyCommand(); ///< The line of pupil-cli that does what train() would, to the clipboard.
     void resume(const RunInfo& run, const QJsonObject& changes = {});
     void follow(const QString& runPath);
     void continueFrom(const RunInfo& run); ///< Takes on its settings and its model, until stopContinuing().
@@ -66,12 +71,15 @@ public:
     LiveState live{data, model};
     JobRunner sampleDrawer;
     JobRunner exporter;
+    JobRunner downloader{this};
+    JobRunner cleaner{this};
 
 Q_SIGNALS:
     void pageWanted(pupil::ui::Workbench::Page page);
     void recipeChanged();
     void readinessChanged();
     void projectOpened(); ///< Of either kind.
+    void projectClosed();
     void recentChanged();
 
 private:
@@ -90,6 +98,7 @@ private:
     std::optional<TrainingConfig> m_configBeforeContinuing;
     QString m_continuedName;
     QString m_sampleFolder;
+    QString m_downloading;
     QString m_remembered;
     int m_trainingCount = 0;
     bool m_trainsWhenReady = false;

@@ -72,7 +72,7 @@ struct NamedQuestion {
 QWidget* tabFor(ModelState& model, const NamedQuestion& question) {
     auto* field = new QLineEdit;
     field->setObjectName(fill("%1Field", question.name));
-    field->setAccessibleName(question.prompt);
+    explain(field, question.prompt, tr("Type a part of a name, and pick from those that match."));
     field->setClearButtonEnabled(true);
     auto* names = new QStringListModel(field);
     auto* completer = new QCompleter(names, field);
@@ -124,6 +124,7 @@ QWidget* similarItemsTab(ModelState& model) {
 
 QWidget* biasesTab(ModelState& model) {
     auto* lowest = named("lowestFirst", new QCheckBox(tr("Lowest first")));
+    explain(lowest, {}, tr("Begins the list with the items that are liked least."));
     QHBoxLayout* question = row({lowest});
     question->insertWidget(
         0,

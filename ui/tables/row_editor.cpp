@@ -73,7 +73,7 @@ void RowEditor::makeFields() {
         QLabel* caption = plainLabel(fontMetrics().elidedText(field.name, Qt::ElideMiddle, 130));
         caption->setWordWrap(false);
         caption->setToolTip(plainToolTip(field.name));
-        control->setAccessibleName(field.name);
+        explain(control, field.name, tr("This column's value; leave it empty if it is not known."));
         control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
         m_form->addRow(caption, control);

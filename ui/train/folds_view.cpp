@@ -21,7 +21,8 @@ QWidget* foldsView(Workbench& bench) {
     count->setRange(2, foldLimit);
     count->setValue(5);
     count->setSuffix(tr(" folds"));
-    count->setAccessibleName(tr("Number of folds"));
+    explain(count, tr("Number of folds"),
+            tr("The pictures are dealt into so many parts, and each takes one training."));
     auto* start = named("crossValidate", new QPushButton(tr("Cross-validate")));
     auto* report = named("foldReport", new QPushButton(tr("Report…")));
     QLabel* outcome = named("foldOutcome", plainLabel());

@@ -23,7 +23,8 @@ TrainPage::TrainPage(Workbench& bench)
       m_success(named("trainSuccess", new Notice(Notice::Tone::Success))),
       m_notices(named("runNotices", new Notice(Notice::Tone::Warning))),
       m_findRate(named("findRate", new QPushButton(tr("Find the learning rate")))),
-      m_enqueue(named("enqueue", new QPushButton(tr("Queue a run with these settings")))),
+      m_copy(named("copyCommand", new QPushButton(tr("Copy as command")))),
+      m_enqueue(named("enqueue", new QPushButton(tr("Queue another run")))),
       m_train(named("train", primaryButton(tr("Train")))), m_pause(named("pause", new QPushButton)),
       m_stop(named("stop", new QPushButton(tr("Stop")))),
       m_next(named("toEvaluate", linkTo(Workbench::Page::Evaluate, tr("Next: evaluate")))) {
@@ -45,13 +46,13 @@ TrainPage::TrainPage(Workbench& bench)
     QVBoxLayout* main = column({interruptedBanner(bench), continuingBanner(bench), m_failure,
                                 failedBanner(bench), m_success, m_notices});
     main->addWidget(tabs, 1);
-    setParts(
-        emptyPage(tr("Nothing to train on yet"),
-                  tr("Open a folder of pictures or a table first. Then come back here and press Train."),
-                  {linkTo(Workbench::Page::Data, tr("Go to Data"))}),
-        row({holder(main), sidePanel(column({m_settings, m_obstacle, m_warnings}),
-                                     holder(column({queueList(training), m_findRate, m_enqueue,
-                                                    holder(row({m_train, m_pause, m_stop, m_next}))})))}));
+    setParts(emptyPage(tr("Nothing to train on yet"),
+                       tr("Open a folder of pictures or a table first. Then come back here and press Train."),
+                       {linkTo(Workbench::Page::Data, tr("Go to Data"))}),
+             row({holder(main),
+                  sidePanel(column({m_settings, m_obstacle, m_warnings}),
+                            holder(column({queueList(training), holder(row({m_findRate, m_enqueue, m_copy})),
+                                           holder(row({m_train, m_pause, m_stop, m_next}))})))}));
 
     const auto began = [this, tabs](int tab, bool hasWaited) {
         m_success->say({});
@@ -104,6 +105,9 @@ void TrainPage::connectButtons() {
     TrainingState& training = bench().training;
     connect(m_train, &QPushButton::clicked, &bench(), &Workbench::train);
     connect(m_enqueue, &QPushButton::clicked, &bench(), &Workbench::train);
+    connect(m_copy, &QPushButton::clicked, &bench(), &Workbench::copyCommand);
+    explain(m_enqueue, {}, tr("Trains with the present settings once this run has ended."));
+    explain(m_copy, {}, tr("Copies the pupil-cli line that trains on this data with these settings."));
     connect(m_findRate, &QPushButton::clicked, this,
             [this, &training] { training.findRate(bench().subject()); });
     connect(m_pause, &QPushButton::clicked, this,
@@ -150,6 +154,7 @@ void TrainPage::refresh() {
 
     m_findRate->setEnabled(isSound && !running);
     m_findRate->setVisible(!running && appliesTo("rate", state.training.config()));
+    m_copy->setEnabled(isSound);
     m_enqueue->setEnabled(isSound);
     m_enqueue->setVisible(running);
     m_train->setEnabled(isSound && !running);

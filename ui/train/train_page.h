@@ -25,6 +25,7 @@ private:
     Notice* m_success;
     Notice* m_notices;
     QPushButton* m_findRate;
+    QPushButton* m_copy;
     QPushButton* m_enqueue;
     QPushButton* m_train;
     QPushButton* m_pause;

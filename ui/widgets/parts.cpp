@@ -87,10 +87,14 @@ QWidget* holder(QLayout* layout) {
     return widget;
 }
 
+void explain(QWidget* control, const QString& name, const QString& help) {
+    control->setAccessibleName(name);
+    control->setAccessibleDescription(help);
+    control->setToolTip(plainToolTip(help));
+}
+
 void addField(QFormLayout* form, const QString& label, QWidget* field, const QString& help) {
-    field->setAccessibleName(label);
-    field->setAccessibleDescription(help);
-    field->setToolTip(plainToolTip(help));
+    explain(field, label, help);
     field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     form->addRow(label, field);

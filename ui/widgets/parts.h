@@ -38,6 +38,10 @@ Widget* named(const char* name, Widget* widget) {
 [[nodiscard]] QVBoxLayout* column(std::initializer_list<QWidget*> widgets = {});
 [[nodiscard]] QHBoxLayout* row(std::initializer_list<QWidget*> widgets = {}); ///< Null stands for stretch.
 [[nodiscard]] QWidget* holder(QLayout* layout);
+/// Gives a control its name for screen readers, and its one-sentence explanation. One that shows its own
+/// text needs no name.
+void explain(QWidget* control, const QString& name, const QString& help);
+
 /// Adds a labelled control with its one-sentence explanation.
 void addField(QFormLayout* form, const QString& label, QWidget* field, const QString& help);
 

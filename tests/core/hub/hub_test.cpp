@@ -1,12 +1,11 @@
 #include "core/base/files.h"
 #include "core/hub/hub.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/local_server.h"
 #include "tests/support/suite.h"
 
 #include <QCryptographicHash>
 #include <QDirIterator>
-#include <QTcpServer>
-#include <QTcpSocket>
 
 using namespace pupil;
 using namespace pupil::test;
@@ -14,22 +13,16 @@ using namespace pupil::test;
 namespace {
 
 /// Answers as the hub does: the checksum and revision come with HEAD's redirect to the file store.
-class LocalHub : public QTcpServer {
+class LocalHub : public LocalServer {
 public:
-    LocalHub() {
-        listen(QHostAddress::LocalHost);
-        qputenv("HF_ENDPOINT", fill("http://127.0.0.1:%1/", serverPort()).toUtf8());
+    LocalHub()
+        : LocalServer([this](const QByteArray& request) {
+              return answer(request.startsWith("HEAD"), request.split(' ').value(1));
+          }) {
+        qputenv("HF_ENDPOINT", QByteArray(address() + '/'));
         qputenv("HF_HOME", home.path().toUtf8());
         qunsetenv("HF_HUB_CACHE");
         qunsetenv("HF_HUB_OFFLINE");
-        connect(this, &QTcpServer::newConnection, this, [this] {
-            QTcpSocket* socket = nextPendingConnection();
-            connect(socket, &QTcpSocket::readyRead, this, [this, socket] {
-                const QByteArrayList words = socket->readAll().split(' ');
-                socket->write(answer(words.value(0) == "HEAD", words.value(1)));
-                socket->disconnectFromHost();
-            });
-        });
     }
 
     [[nodiscard]] bool hasFiles() const {
@@ -40,11 +33,10 @@ public:
     const QByteArray content = QByteArray(300'000, 'w');
     const QByteArray sha256 = QCryptographicHash::hash(content, QCryptographicHash::Sha256).toHex();
     QByteArray served = content;
-    int requests = 0;
 
 private:
     QByteArray answer(bool head, const QByteArray& path) {
-        ++requests;
+
         const QByteArray facts =
             "X-Repo-Commit: " + QByteArray(40, 'c') + "\r\nX-Linked-ETag: \"" + sha256 + "\"\r\n";
         if (path == "/maker/net/resolve/main/model.safetensors") {
@@ -76,7 +68,7 @@ private Q_SLOTS:
         qputenv("HF_HUB_OFFLINE", "1");
         QCOMPARE(fetchWeights({.repository = "maker/net", .sha256 = hub.sha256}, m_job), file);
         VERIFY_CONTAINS(problem({.repository = "maker/other"}), "HF_HUB_OFFLINE");
-        QCOMPARE(hub.requests, 4);
+        QCOMPARE(hub.requests.size(), 4);
     }
 
     void replacesADamagedCopy() {

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/jobs/job.h"
+
+#include <QUrl>
+
+namespace pupil {
+
+/// A file on the web, with the checks that its publisher states.
+struct RemoteFile {
+    QUrl url;
+    qint64 bytes = 0;
+    QByteArray startMd5; ///< Of its first MiB, in hex.
+};
+
+/// Makes `path` the whole file. What has arrived stays there after a failure or a cancellation, with the
+/// server's name for its version beside it, and the next call goes on from there.
+void fetchFile(const RemoteFile& remote, const QString& path, Job& job);
+void removeFetched(const QString& path);
+
+} // namespace pupil

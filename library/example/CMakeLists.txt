@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(Example LANGUAGES CXX)
+find_package(Pupil 0.1 REQUIRED)
+add_executable(example main.cpp)
+target_link_libraries(example PRIVATE Pupil::Pupil)

@@ -1,0 +1,189 @@
+#include "core/base/files.h"
+#include "core/storage/tar_archive.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/local_server.h"
+#include "tests/support/processes.h"
+#include "tests/support/suite.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QScopeGuard>
+
+using namespace pupil;
+using namespace pupil::test;
+
+namespace {
+
+class DownloadTest : public QObject {
+    Q_OBJECT
+
+    Job m_job;
+    std::unique_ptr<Folder> m_home;
+
+    [[nodiscard]] QString target() const { return m_home->filePath("Datasets/Größe 1"); }
+    QString problemWith(const PublicDataset& dataset) {
+        return errorOf([&] { downloadDataset(dataset, target(), m_job); });
+    }
+    [[nodiscard]] QStringList everything() const {
+        QStringList paths;
+        using enum QDirListing::IteratorFlag;
+        for (const auto& entry : QDirListing(m_home->path(), Recursive | ExcludeDirs | IncludeHidden)) {
+            paths << QDir(target()).relativeFilePath(entry.filePath());
+        }
+        paths.sort();
+        return paths;
+    }
+    [[nodiscard]] static qint64 kept() { return QFileInfo(downloadsFolder() + "/pets.part").size(); }
+
+private Q_SLOTS:
+    void init() {
+        m_home = std::make_unique<Folder>();
+        QDir(downloadsFolder()).removeRecursively();
+    }
+
+    void unpacksThePicturesAndTheCreditOnce() {
+        DatasetServer server;
+        QStringList stages;
+        Job job([&](const Progress& progress) {
+            stages << QStringList(progress.total > 0 ? 1 : 0, progress.stage);
+        });
+        downloadDataset(server.dataset, target(), job);
+        stages.removeDuplicates();
+        QCOMPARE(stages, QStringList({"Downloading colours.tgz", "Unpacking"}));
+        QCOMPARE(everything().size(), 13);
+        QCOMPARE(readFile(target() + "/red/0.png", 1 << 20), DatasetServer::colours()[3].content);
+        QCOMPARE(makeDataset(scanFolder(target(), m_job), {}, m_job).classNames(),
+                 QStringList({"blue", "red"}));
+        VERIFY_CONTAINS(readFile(target() + "/CREDITS.txt", 1000), "Drawn for this test.");
+        QVERIFY(QDir(downloadsFolder()).isEmpty());
+        downloadDataset(server.dataset, target(), m_job);
+        QCOMPARE(server.requests.size(), 1);
+    }
+
+    void goesOnWhereverItBrokeOff() {
+        DatasetServer server;
+        for (const qsizetype share : {1, 4, 9}) {
+            server.breaksAt = server.archive.size() * share / 10;
+            VERIFY_CONTAINS(problemWith(server.dataset), "goes on from where it stopped");
+            QCOMPARE(kept(), server.breaksAt);
+            QVERIFY(everything().isEmpty());
+        }
+        const qsizetype had = std::exchange(server.breaksAt, -1);
+        QCOMPARE(problemWith(server.dataset), QString());
+        VERIFY_CONTAINS(server.requests.last(), fill("bytes=%1-", had));
+        QCOMPARE(readFile(target() + "/blue/11.png", 1 << 20), DatasetServer::colours().last().content);
+    }
+
+    void beginsAgainIfTheServersFileHasChanged() {
+        DatasetServer server;
+        const QByteArray right = std::exchange(server.archive, QByteArray(server.archive.size(), 'x'));
+        server.breaksAt = 1000;
+        VERIFY_CONTAINS(problemWith(server.dataset), "The download failed");
+        server.archive = right;
+        server.tag = "\"second\"";
+        server.breaksAt = -1;
+        QCOMPARE(problemWith(server.dataset), QString());
+        QCOMPARE(everything().size(), 13);
+    }
+
+    void refusesAnotherFile() {
+        DatasetServer server;
+        const QByteArray right = server.archive;
+        for (const QByteArray& wrong :
+             QByteArrayList{"<html>Sign in</html>", right + "more", 'x' + right.mid(1)}) {
+            server.archive = wrong;
+            VERIFY_CONTAINS(problemWith(server.dataset), "another file than the published one");
+            QCOMPARE(kept(), 0);
+        }
+        QVERIFY(everything().isEmpty());
+    }
+
+    void cancellingKeepsTheDownloadAndNoPicture() {
+        DatasetServer server;
+        int entries = 0;
+        Job job([&](const Progress& progress) {
+            if (progress.stage == u"Unpacking" && ++entries == 8) {
+                job.cancel();
+            }
+        });
+        QVERIFY_THROWS_EXCEPTION(Cancelled, downloadDataset(server.dataset, target(), job));
+        QVERIFY(everything().isEmpty());
+        QCOMPARE(problemWith(server.dataset), QString());
+        QCOMPARE(server.requests.size(), 1);
+    }
+
+    void leavesAFolderOfTheUsersAlone() {
+        const DatasetServer server;
+        m_home->put("Datasets/Größe 1/mine.txt", "mine");
+        VERIFY_CONTAINS(problemWith(server.dataset), "Something else is already here");
+        QCOMPARE(everything(), QStringList{"mine.txt"});
+        QVERIFY(server.requests.isEmpty());
+    }
+
+    void nothingIsWrittenOutsideTheFolder() {
+        const QString outside = m_home->filePath("outside.png");
+        for (const QString& path :
+             {outside, QString("set/pictures/../../../../outside.png"),
+              QString(R"(set\pictures\..\..\outside.png)"), QString("C:/outside.png")}) {
+            const DatasetServer server(DatasetServer::colours() << TarEntry{.path = path, .content = "x"});
+            VERIFY_CONTAINS(problemWith(server.dataset), "outside its folder");
+            QCOMPARE(kept(), 0);
+            QVERIFY(everything().isEmpty());
+        }
+        const DatasetServer server({{.path = "set/pictures/way.png", .linksTo = m_home->path()},
+                                    {.path = "set/pictures/way.png/a.png", .content = "x"},
+                                    {.path = "set/pictures/way.png/A.png", .content = "y"}});
+        QCOMPARE(problemWith(server.dataset), QString());
+        QCOMPARE(everything(), QStringList({"CREDITS.txt", "way.png/A (2).png", "way.png/a.png"}));
+    }
+
+    void refusesBombsAndDamage() {
+        const auto problemIn = [&](const QByteArray& bytes) {
+            return errorOf([&] { unpackTar(m_home->put("a.tgz", bytes), target(), std::identity(), m_job); });
+        };
+        VERIFY_CONTAINS(problemIn(tarOf({{.path = "zeros.png", .content = QByteArray(257 << 20, '\0')}})),
+                        "expands past the limit of 256 MB");
+        QVERIFY(!QFile::exists(target()));
+        VERIFY_CONTAINS(problemIn(tarOf(DatasetServer::colours()).left(20'000)), "cannot be read");
+        VERIFY_CONTAINS(problemIn(QByteArray(2000, 'x')), "cannot be read");
+    }
+
+    void aFullDiskIsNamed() {
+        const DatasetServer server;
+        const FullDisk disk(1000);
+        VERIFY_CONTAINS(problemWith(server.dataset), "cannot be written");
+    }
+
+    void goesThroughTheSystemsProxy() {
+        if (QSysInfo::kernelType() != u"linux") {
+            QSKIP("Elsewhere the proxy is a setting of the system, which a test must not change.");
+        }
+        DatasetServer proxy;
+        const auto restore = qScopeGuard([before = qgetenv("http_proxy")] { qputenv("http_proxy", before); });
+        qputenv("http_proxy", proxy.address());
+        proxy.dataset.archive.url = QUrl("http://store.invalid/colours.tgz");
+        QCOMPARE(problemWith(proxy.dataset), QString());
+        VERIFY_CONTAINS(proxy.requests.value(0), "GET http://store.invalid/colours.tgz ");
+    }
+
+    void theCommandListsAndUsesTheMirror() {
+        const DatasetServer server;
+        qputenv("PUPIL_DATASET_MIRROR", QByteArray(server.address() + "/mirror/"));
+        QCOMPARE(run({"download"}).json["datasets"].toArray().size(), 4);
+        VERIFY_CONTAINS(run({"download", "cats"}).errors, "mnist-tiny, imagenette, cifar-10, pets");
+        QVERIFY(server.requests.isEmpty());
+        QProcess process;
+        start(process, {"download", "MNIST-tiny", "--out", target()});
+        QTRY_COMPARE_WITH_TIMEOUT(process.state(), QProcess::NotRunning, 120'000);
+        const Outcome outcome = outcomeOf(process);
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.json["error"].toString(), "another file than the published one");
+        VERIFY_CONTAINS(server.requests.value(0), "GET /mirror/fast-ai-sample/mnist_tiny.tgz ");
+    }
+};
+
+PUPIL_SUITE(DownloadTest);
+
+} // namespace
+
+#include "download_test.moc"

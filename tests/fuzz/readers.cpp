@@ -1,0 +1,145 @@
+#include "tests/fuzz/readers.h"
+
+#include "core/base/files.h"
+#include "core/labels/label_table.h"
+#include "core/models/safetensors.h"
+#include "core/runs/train.h"
+#include "core/tasks/model_file.h"
+#include "tests/support/fixtures.h"
+
+#include <QJsonDocument>
+
+#include <ATen/ops/ones.h>
+
+namespace pupil::test {
+namespace {
+
+const QStringList paths{"train/cat/cat_1.jpg", "train/dog/dog 2.png", "valid/cat/sea+sun_3.JPG",
+                        "test/4.jpg"};
+
+void require(bool condition) {
+    if (!condition) {
+        throw std::logic_error("The reader took the input, and its result is unsound");
+    }
+}
+
+FuzzedReader tensorReader() {
+    const TensorFile file{.tensors = {{"a.weight", at::ones({2, 3})},
+                                      {"b", at::ones({}, at::kLong)},
+                                      {"c", at::ones({0, 2}, at::kHalf)}},
+                          .metadata = {{"format", "pt"}}};
+    return {.examples = {serialiseTensors(file)}, .read = [](const QByteArray& bytes) {
+                const QByteArray again = serialiseTensors(parseTensors(bytes));
+                require(serialiseTensors(parseTensors(again)) == again);
+            }};
+}
+
+FuzzedReader pictureModelReader() {
+    const ModelCard plain{
+        .backbone = "resnet18", .classes = {"cat", "dog"}, .splits = {{"a.png", Split::Valid}}};
+    ModelCard tiled = plain;
+    tiled.framing = {.size = 64,
+                     .height = 32,
+                     .region = {0, 0, 0.5, 1},
+                     .tile = 64,
+                     .exposure = {.range = IntensityRange{100, 4000}, .channels = {4, 0, 1}}};
+    tiled.threshold = 0.5;
+    ModelCard number{.backbone = "dinov2-small", .classes = {"age"}, .scale = Scale()};
+    FuzzedReader reader{.read = [](const QByteArray& bytes) {
+        const ModelCard card =
+            cardFromMetadata({{"pupil_version", "5"}, {"pupil", QString::fromUtf8(bytes)}});
+        require(!card.classes.isEmpty() && card.temperature > 0);
+        std::ignore = card.framing.tile > 0 ? card.framing.tilesIn({640, 480}) : QList<QRect>();
+        std::ignore = regionIn(card.framing.region, {640, 480});
+        std::ignore = toMetadata(card);
+    }};
+    for (const ModelCard& card : {plain, tiled, number}) {
+        reader.examples << toMetadata(card)["pupil"].toString().toUtf8();
+    }
+    return reader;
+}
+
+/// The input is the description of a model whose tensors stay.
+FuzzedReader rowModelReader(const QByteArray& table, const TableChoices& choices) {
+    const Folder files;
+    Job job;
+    const TablePointer rows = makeTableData(readSheet(files.put("rows.csv", table), job), choices, job);
+    const TrainingResult result =
+        trainModel(subjectOf(rows), {.task = rows->task(), .epochs = 1, .factors = 2}, files.filePath("run"),
+                   job, [](const Event& /*event*/) {});
+    const TensorFile sound = parseTensors(readTensorFile(result.modelPath));
+    return {.examples = {sound.metadata["pupil"].toString().toUtf8()},
+            .read = [sound](const QByteArray& bytes) {
+                TensorFile file = sound;
+                file.metadata["pupil"] = QString::fromUtf8(bytes);
+                const Model opened = modelFrom(serialiseTensors(file));
+                const auto& model = std::get<TableModel>(opened);
+                QStringList cells;
+                std::ranges::transform(model.card().encoder.fields, std::back_inserter(cells), &Field::usual);
+                Job asking;
+                require(model.predict(cells, asking).labels.size() == 1);
+            }};
+}
+
+FuzzedReader labelReader() {
+    return {
+        .examples = {"file,label,is_valid\ncat_1.jpg,cat,0\n\"dog 2.png\",\"dog;pet\",1\n",
+                     "\xEF\xBB\xBFMy labels\r\n\r\nimage;cat;dog\r\ntrain\\cat\\cat_1;1;0\r\n4.jpg;0;1\r\n",
+                     "sep=\t\ncat_1.jpg\tsea sun\n4.jpg\tsun\n"},
+        .read = [folder = std::make_shared<Folder>(), dataset = datasetOf(paths)](const QByteArray& bytes) {
+            Job job;
+            const LabelTable table = readLabelTable(folder->put("labels.csv", bytes), dataset, {}, job);
+            require(std::ranges::all_of(table.entries.keys(),
+                                        [&](int id) { return dataset.find(id) != nullptr; }));
+            std::ignore = table.warnings();
+        }};
+}
+
+/// The input's lines are a kind, a regex, a delimiter, a group regex and a further path.
+FuzzedReader ruleReader() {
+    return {.examples = {"c\n^(.+)_\\d+\\.\\w+$\n+\n_(\\d)\na/b_5.jpg",
+                         "h\n\\\\([^\\\\/]+)/(?:x|(c))\n\n\ntrain/x/y.png",
+                         "a\n\n \n^[^/]+\nvalid/a b/1.jpg"},
+            .read = [](const QByteArray& bytes) {
+                const QStringList lines = QString::fromUtf8(bytes).split(u'\n');
+                const int choice = bytes.isEmpty() ? 0 : static_cast<uchar>(bytes[0]) ^ 'a';
+                const LabelRule rule{.kind = labelKindChoices.at(choice % labelKindChoices.size()).value,
+                                     .pattern = lines.value(1),
+                                     .delimiter = lines.value(2),
+                                     .everyMatch = choice > 4};
+                const Dataset dataset =
+                    datasetOf(paths + lines.mid(4, 1), {.labels = rule, .groupPattern = lines.value(3)});
+                for (const Item& item : dataset.items) {
+                    require(item.capture.start >= 0 &&
+                            item.capture.start + item.capture.length <= item.path.size());
+                    require(!dataset.namesOf(item.labels).contains(QString()));
+                }
+            }};
+}
+
+FuzzedReader tableReader() {
+    return {.examples = {doseTable(12),
+                         "Title\n\nday;mass;kind\n" +
+                             QByteArray("13.02.2020;1.000,5;\"a\nb\"\n14.02.2020;n/a;c\n").repeated(6)},
+            .read = [folder = std::make_shared<Folder>()](const QByteArray& bytes) {
+                Job job;
+                const SheetPointer sheet = readSheet(folder->put("table.csv", bytes), job);
+                require(cv::checkRange(makeTableData(sheet, {.target = sheet->names.last()}, job)->inputs));
+            }};
+}
+
+} // namespace
+
+const QMap<QString, FuzzedReader (*)()>& fuzzedReaders() {
+    static const QMap<QString, FuzzedReader (*)()> readers{
+        {"safetensors", tensorReader},
+        {"picture-model", pictureModelReader},
+        {"table-model", [] { return rowModelReader(doseTable(40), {.target = "verdict"}); }},
+        {"ratings-model", [] { return rowModelReader(tasteTable(), {.task = TaskKind::Ratings}); }},
+        {"labels", labelReader},
+        {"rules", ruleReader},
+        {"table", tableReader}};
+    return readers;
+}
+
+} // namespace pupil::test

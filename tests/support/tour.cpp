@@ -1,0 +1,93 @@
+#include "tests/support/tour.h"
+
+#include "tests/support/fixtures.h"
+#include "ui/shell/rail.h"
+
+#include <QTabWidget>
+#include <QToolButton>
+
+namespace pupil::test {
+namespace {
+
+void trainOn(WindowDriver& app, const QString& path, const std::function<void()>& choose) {
+    app.bench.open(path);
+    app.settle();
+    choose();
+    app.settle();
+    app.bench.train();
+    app.settle();
+    if (!QTest::qWaitFor([&] { return !app.bench.training.runner().isRunning(); }, patience) ||
+        app.bench.model.task() != app.bench.task()) {
+        throw std::runtime_error("No model was trained on " + path.toStdString());
+    }
+    app.settle();
+}
+
+} // namespace
+
+void tour(WindowDriver& app, const std::function<void(const QString&)>& look) {
+    auto& rail = app.find<ui::Rail>();
+    const auto visit = [&](const QString& view) {
+        app.settle();
+        QTest::qWait(200); // plots redraw on a timer
+        look(view);
+    };
+    for (const int row : rail.shownRows()) {
+        rail.setCurrentRow(row);
+        const QString step = rail.item(row)->text();
+        visit(step);
+        for (QToolButton* fold : app.window.findChildren<QToolButton*>()) {
+            if (fold->isVisible() && fold->arrowType() == Qt::RightArrow && fold->isCheckable()) {
+                fold->click();
+                visit(step + " unfolded");
+                fold->click();
+            }
+        }
+        for (QTabWidget* tabs : app.window.findChildren<QTabWidget*>()) {
+            const int first = tabs->currentIndex();
+            for (int i = 0; tabs->isVisible() && i < tabs->count(); ++i) {
+                if (i != first && tabs->isTabVisible(i)) {
+                    tabs->setCurrentIndex(i);
+                    visit(step + u' ' + tabs->tabText(i));
+                }
+            }
+            tabs->setCurrentIndex(first);
+        }
+    }
+}
+
+void tourEveryKind(WindowDriver& app, const std::function<void(const QString&)>& look) {
+    const auto tourAs = [&](const QString& kind) {
+        tour(app, [&](const QString& view) { look(kind + u' ' + view); });
+    };
+    const auto choosing = [&](TaskKind task) {
+        return [&app, task] {
+            TrainingConfig config = quickConfig();
+            config.task = task;
+            config.normal = "red";
+            config.epochs = 2;
+            config.head = task == TaskKind::Images ? config.head : std::nullopt;
+            app.bench.training.setConfig(config);
+        };
+    };
+    tourAs("empty");
+    const Folder files;
+    const Folder pictures;
+    pictures.putRedAndBlue(20);
+    for (const TaskKind task : {TaskKind::Images, TaskKind::Anomaly, TaskKind::Generate}) {
+        trainOn(app, pictures.path(), choosing(task));
+        if (judgesPictures(task)) {
+            app.bench.model.predict(QStringList{pictures.filePath("blue")});
+        }
+        tourAs(keyOf(taskChoices, task));
+    }
+    trainOn(app, files.put("doses.csv", doseTable(200)),
+            [&] { app.bench.table.edit([](TableChoices& choices) { choices.target = "price"; }); });
+    tourAs("table");
+    trainOn(app, files.put("tastes.csv", tasteTable()), [] {});
+    tourAs("ratings");
+    app.bench.closeProject();
+    app.settle();
+}
+
+} // namespace pupil::test
