@@ -89,10 +89,15 @@ pupil_tests(pupil-inspection-tests HEADER_SET test MAIN support/core_main.cpp
     LINK pupil_specimens)
 
 pupil_library(fuzzed HEADER_SET torch SOURCES fuzz/readers.cpp PUBLIC pupil_test_support PRIVATE torch)
-pupil_library(fuzz_main HEADER_SET core SOURCES fuzz/fuzz_main.cpp PUBLIC pupil_fuzzed) # for the linter's sake
 if(PUPIL_SANITIZE STREQUAL "address")
+    execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-resource-dir OUTPUT_VARIABLE clang
+        OUTPUT_STRIP_TRAILING_WHITESPACE)
+    file(GLOB_RECURSE fuzzer "${clang}/lib/libclang_rt.fuzzer_no_main*.a")
     pupil_program(pupil-fuzz HEADER_SET core SOURCES fuzz/fuzz_main.cpp LINK pupil_fuzzed)
-    target_link_options(pupil-fuzz PRIVATE -fsanitize=fuzzer)
+    list(GET fuzzer 0 fuzzer)
+    target_link_libraries(pupil-fuzz PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${fuzzer}>")
+else()
+    pupil_library(fuzz_main HEADER_SET core SOURCES fuzz/fuzz_main.cpp PUBLIC pupil_fuzzed) # to be linted
 endif()
 
 pupil_tests(pupil-tensor-tests HEADER_SET torch MAIN support/core_main.cpp
