@@ -7,8 +7,7 @@
 #include "core/dataset/scan.h"
 #include "core/project/archive_limits.h"
 
-#include <QFile>
-#include <QFileInfo>
+#include <QDir>
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -74,7 +73,7 @@ void unpackTar(const QString& path, const QString& folder,
         }
         const bool isPlain =
             archive_entry_filetype(entry) == AE_IFREG && archive_entry_hardlink(entry) == nullptr;
-        if (const QString place = portablePath(placeOf(portablePath(name))); isPlain && !place.isEmpty()) {
+        if (const QString place = portablePath(placeOf(QDir::cleanPath(name))); isPlain && !place.isEmpty()) {
             writeEntry(path, reader.get(), folder + u'/' + names.claim(place));
         }
     }
