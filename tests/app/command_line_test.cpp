@@ -49,7 +49,8 @@ private Q_SLOTS:
         pictures.putRedAndBlue(6);
         for (std::uint64_t seed = 0; seed < 4; ++seed) {
             Random random{seed};
-            const TrainingConfig config = randomConfig(random);
+            TrainingConfig config = randomConfig(random);
+            config.progressive = false; // a run this short has no early steps, and records that
             const Folder out;
             const Outcome outcome = run(trainingArguments(pictures.path(), config, out.path()));
             QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));

@@ -124,7 +124,13 @@ FuzzedReader tableReader() {
             .read = [folder = std::make_shared<Folder>()](const QByteArray& bytes) {
                 Job job;
                 const SheetPointer sheet = readSheet(folder->put("table.csv", bytes), job);
-                require(cv::checkRange(makeTableData(sheet, {.target = sheet->names.last()}, job)->inputs));
+                const TablePointer table = makeTableData(sheet, {.target = sheet->names.last()}, job);
+                // A number may be missing, which the network is told by a NaN. A category has a row for that.
+                cv::Mat numbers = table->inputs.colRange(table->encoder.categoryCount(), table->inputs.cols);
+                if (!numbers.empty()) {
+                    cv::patchNaNs(numbers);
+                }
+                require(cv::checkRange(table->inputs));
             }};
 }
 

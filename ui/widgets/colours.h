@@ -1,19 +1,23 @@
 #pragma once
 
+#include "core/base/palette.h"
 #include "core/dataset/dataset.h"
 
 #include <QColor>
 
 namespace pupil::ui {
 
-/// Okabe and Ito's set, which colour-blind people can tell apart, on light and dark alike.
 namespace colours {
-inline constexpr QColor blue(0x00, 0x72, 0xb2);
-inline constexpr QColor orange(0xe6, 0x9f, 0x00);
-inline constexpr QColor green(0x00, 0x9e, 0x73);
-inline constexpr QColor purple(0xcc, 0x79, 0xa7);
-inline constexpr QColor sky(0x56, 0xb4, 0xe9);
-inline constexpr QColor vermilion(0xd5, 0x5e, 0x00);
+constexpr QColor numbered(int number) {
+    const QRgb rgb = seriesColour(number);
+    return {qRed(rgb), qGreen(rgb), qBlue(rgb)};
+}
+inline constexpr QColor blue = numbered(0);
+inline constexpr QColor orange = numbered(1);
+inline constexpr QColor green = numbered(2);
+inline constexpr QColor purple = numbered(3);
+inline constexpr QColor sky = numbered(4);
+inline constexpr QColor vermilion = numbered(5);
 } // namespace colours
 
 [[nodiscard]] inline QColor colourOf(const ClassInfo& info) {
