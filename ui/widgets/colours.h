@@ -16,7 +16,6 @@ inline constexpr QColor blue = numbered(0);
 inline constexpr QColor orange = numbered(1);
 inline constexpr QColor green = numbered(2);
 inline constexpr QColor purple = numbered(3);
-inline constexpr QColor sky = numbered(4);
 inline constexpr QColor vermilion = numbered(5);
 } // namespace colours
 
