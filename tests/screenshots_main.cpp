@@ -14,8 +14,12 @@ using Page = ui::Workbench::Page;
 
 void save(test::WindowDriver& app, const QString& path, Qt::ColorScheme scheme) {
     ui::chooseColourScheme(scheme);
+    QTest::qWait(400); // some work starts on a timer
     app.settle();
-    QTest::qWait(400);
+    if (!QTest::qWaitFor([&] { return !app.bench.training.estimator().isRunning(); }, test::patience)) {
+        throw std::runtime_error("The times were not estimated");
+    }
+    QTest::qWait(200);
     if (!app.window.grab().save(path)) {
         throw std::runtime_error("Cannot write " + path.toStdString());
     }
@@ -23,7 +27,7 @@ void save(test::WindowDriver& app, const QString& path, Qt::ColorScheme scheme) 
 
 void trainSample(test::WindowDriver& app) {
     app.bench.trySample();
-    if (!QTest::qWaitFor([&] { return app.bench.model.task().has_value(); }, test::patience)) {
+    if (!QTest::qWaitFor([&] { return app.bench.model.task() == TaskKind::Images; }, test::patience)) {
         throw std::runtime_error("The sample did not train");
     }
     app.bench.model.predict(QStringList{app.bench.data.folder() + "/spirals"});
@@ -57,6 +61,10 @@ int main(int argc, char** argv) try {
          {std::pair(Page::Data, "data"), std::pair(Page::Augment, "augment"), std::pair(Page::Train, "train"),
           std::pair(Page::Evaluate, "evaluate"), std::pair(Page::Predict, "predict")}) {
         app.goTo(page);
+        if (page == Page::Predict) {
+            app.settle();
+            app.click("showHeat");
+        }
         save(app, fill("%1/%2.png", folder, name),
              page == Page::Predict ? Qt::ColorScheme::Dark : Qt::ColorScheme::Light);
     }

@@ -1,6 +1,6 @@
 # At install time: copies the libraries that Pupil loads out of the conda environment, and no others.
 
-cmake_policy(VERSION 3.28)
+cmake_policy(VERSION 3.28...4.4)
 file(REAL_PATH "${environment}" environment)
 set(prefix "${CMAKE_INSTALL_PREFIX}")
 
@@ -20,19 +20,35 @@ else()
     set(library_dir "${environment}/lib")
     set(window_plugins platforms/libqxcb platforms/libqwayland wayland-shell-integration/libxdg-shell
         wayland-decoration-client/libbradient platformthemes/libqxdgdesktopportal platforminputcontexts/*plugin)
-    set(by_name libssl.so.3 libmkl_def.so.* libmkl_mc3.so.* libmkl_avx2.so.* libmkl_avx512.so.* libmkl_vml_*.so.*
-        libmkl_core.so.* libmkl_intel_thread.so.* libmkl_intel_lp64.so.*)
+    # MKL takes `def` on a processor whose own code is left out.
+    set(by_name libssl.so.3 libiomp5.so libmkl_def.so.* libmkl_avx2.so.* libmkl_avx512.so.* libmkl_vml_def.so.*
+        libmkl_vml_cmpt.so.* libmkl_vml_avx2.so.* libmkl_vml_avx512.so.* libmkl_intel_thread.so.*)
 endif()
 if(has_window)
     list(APPEND plugins ${window_plugins} iconengines/*qsvgicon imageformats/*qjpeg)
 endif()
 
+find_program(CMAKE_OBJDUMP NAMES x86_64-conda-linux-gnu-objdump objdump HINTS "${environment}/bin")
+find_program(strip NAMES x86_64-conda-linux-gnu-strip strip HINTS "${environment}/bin")
+
 set(shipped)
-# Copies a file under the name by which it is loaded, and not the links that lead to it.
+# Copies a file under the name by which it is loaded. A second name becomes a link, or it would be loaded twice.
 function(ship file folder)
     cmake_path(GET file FILENAME name)
     file(REAL_PATH "${file}" real)
+    set(copy "$ENV{DESTDIR}${prefix}/${folder}/${name}")
+    get_property(first GLOBAL PROPERTY "${folder}:${real}")
+    if(first STREQUAL name)
+        return()
+    elseif(first)
+        file(CREATE_LINK "${first}" "${copy}" SYMBOLIC)
+        return()
+    endif()
+    set_property(GLOBAL PROPERTY "${folder}:${real}" "${name}")
     file(INSTALL "${real}" DESTINATION "${prefix}/${folder}" RENAME "${name}" USE_SOURCE_PERMISSIONS MESSAGE_NEVER)
+    if(CMAKE_INSTALL_DO_STRIP AND CMAKE_HOST_LINUX AND NOT real MATCHES "/libmkl_") # Its licence forbids changes.
+        execute_process(COMMAND "${strip}" --strip-unneeded "${copy}" COMMAND_ERROR_IS_FATAL ANY)
+    endif()
     set(shipped ${shipped} "${real}" PARENT_SCOPE)
     set(CMAKE_INSTALL_MANIFEST_FILES "${CMAKE_INSTALL_MANIFEST_FILES}" PARENT_SCOPE)
 endfunction()
@@ -56,7 +72,6 @@ endforeach()
 list(TRANSFORM by_name PREPEND "${library_dir}/")
 file(GLOB by_name ${by_name})
 
-find_program(CMAKE_OBJDUMP NAMES x86_64-conda-linux-gnu-objdump objdump HINTS "${environment}/bin")
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${modules} LIBRARIES ${by_name}
     DIRECTORIES "${library_dir}" RESOLVED_DEPENDENCIES_VAR needed CONFLICTING_DEPENDENCIES_PREFIX twice
     PRE_EXCLUDE_REGEXES "^api-ms-" "^ext-ms-" "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util|mvec|anl)\\.so"

@@ -3,7 +3,8 @@
 set(licences "${prefix}/${doc_dir}/licences")
 set(unowned ${shipped})
 list(REMOVE_DUPLICATES unowned)
-set(compiled_in cli11 nlohmann_json)
+set(also_named cli11 nlohmann_json freetype) # The first two are compiled in.
+set(without_text libfreetype6 libsqlite) # The one's text is in `freetype`, and the other is in the public domain.
 set(index "Pupil is under the GPL, version 3 or later. It comes with these libraries, whose licences lie in the
 folders of their names. Each one's recipe, at https://github.com/conda-forge, says where its source is.
 
@@ -25,7 +26,7 @@ foreach(record IN LISTS records)
         endif()
     endforeach()
     string(REGEX REPLACE "^.*/(.*)-[^-]*-[^-]*$" "\\1" name "${record}")
-    if(NOT owned AND NOT name IN_LIST compiled_in)
+    if(NOT owned AND NOT name IN_LIST also_named)
         continue()
     endif()
     list(REMOVE_ITEM unowned ${owned} "")
@@ -37,7 +38,7 @@ foreach(record IN LISTS records)
     endif()
     file(GLOB texts "${unpacked}/info/licenses/*" "${unpacked}/share/licenses/*")
     file(INSTALL ${texts} DESTINATION "${licences}/${name}" MESSAGE_NEVER)
-    if(NOT texts)
+    if(NOT texts AND NOT name IN_LIST without_text)
         message(WARNING "${name} (${licence}) comes with no licence text.")
     endif()
     string(APPEND index "${name} ${version}: ${licence}\n")

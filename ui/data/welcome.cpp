@@ -15,7 +15,9 @@ namespace {
 QWidget* recentList(Workbench& bench) {
     auto* model = named("recent", new TextTableModel({tr("Project"), tr("Place")}));
     auto* table = named("recentTable", new Table(model, tr("Recent projects"), 2));
-    QWidget* list = holder(column({heading(tr("Recent projects")), table}));
+    QVBoxLayout* layout = column({heading(tr("Recent projects"))});
+    layout->addWidget(table, 1);
+    QWidget* list = holder(layout);
     model->setParent(list);
     table->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     const auto paths = std::make_shared<QStringList>();
@@ -76,9 +78,8 @@ QWidget* welcomeView(Workbench& bench) {
     QWidget* invitation = emptyPage(
         tr("Drop a folder of pictures here"),
         tr("Or a zip, a project, or a CSV table of data or of ratings. Pupil reads labels from folder or "
-           "file "
-           "names, or helps you label by dragging, and never changes your files. With none at hand, try the "
-           "sample: it needs no network."),
+           "file names, or helps you label by dragging, and never changes your files. With none at hand, "
+           "try the sample: it needs no network."),
         {askingButton(primaryButton(tr("Open a folder…")), bench, askForFolder),
          askingButton(new QPushButton(tr("Open a table…")), bench, askForTableToLearn), sample});
 

@@ -138,6 +138,8 @@ void HealthPage::showStatus() {
     m_dismiss->setEnabled(canAct);
     if (!assistant.isHealthCurrent()) {
         m_scope->setText(tr("Checking…"));
+    } else if (all == 0 && assistant.unstudied() > 0) {
+        m_scope->setText(tr("Nothing was found so far, but not every picture has been checked."));
     } else if (all == 0 || isBalanced) {
         m_scope->setText(all == 0
                              ? tr("Nothing of this kind was found.")

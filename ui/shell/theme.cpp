@@ -48,6 +48,19 @@ bool isPrimary(const QStyleOption* option, const QWidget* widget) {
            option->state.testFlag(QStyle::State_Enabled);
 }
 
+/// Fusion's own outline is darker than the window, and so is lost in the dark theme.
+void outlineIndicator(bool isRound, const QStyleOption& option, QPainter& painter) {
+    const QRectF area = QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5);
+    const double radius = isRound ? area.width() / 2 : 1;
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(option.palette.color(
+        option.state.testFlag(QStyle::State_Enabled) ? QPalette::PlaceholderText : QPalette::Mid));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRoundedRect(area, radius, radius);
+    painter.restore();
+}
+
 /// Fusion with more room, flat buttons, tabs and headers, and an accent on each page's main button.
 class Style : public QProxyStyle {
 public:
@@ -60,6 +73,9 @@ public:
         }
         if (element != PE_PanelButtonCommand) {
             QProxyStyle::drawPrimitive(element, option, painter, widget);
+            if (element == PE_IndicatorCheckBox || element == PE_IndicatorRadioButton) {
+                outlineIndicator(element == PE_IndicatorRadioButton, *option, *painter);
+            }
             return;
         }
         const bool primary = isPrimary(option, widget);

@@ -75,6 +75,9 @@ RowPredictPage::RowPredictPage(Workbench& bench)
 
 void RowPredictPage::showModel() {
     const bool rates = bench().model.task() == TaskKind::Ratings;
+    for (int i = 0; i < m_tabs->count(); ++i) {
+        m_tabs->setTabVisible(i, rates || m_tabs->widget(i) == m_stage);
+    }
     m_tabs->tabBar()->setVisible(rates);
     m_tabs->setCurrentIndex(rates ? 0 : m_tabs->indexOf(m_stage));
 }

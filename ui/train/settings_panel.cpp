@@ -101,7 +101,7 @@ SettingsPanel::SettingsPanel(Workbench& bench)
     addRate(*form);
     QLabel* plan = named("plan", hintLabel());
     form->follow([this, plan](const TrainingConfig& /*config*/) {
-        plan->setText(planText(m_bench.recipe(), m_bench.framing()));
+        plan->setText(m_bench.hasData() ? planText(m_bench.recipe(), m_bench.framing()) : QString());
     });
     setLayout(column({heading(tr("Settings")), new PresetPicker(bench), form, m_rateProblem, plan,
                       folded(tr("More settings"), makeExpertForm())}));

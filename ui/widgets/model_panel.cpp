@@ -18,10 +18,12 @@ QWidget* modelPanel(Workbench& bench, const QList<TaskKind>& tasks,
     }
     const auto refresh = [about, tasks, describe, &model = bench.model] {
         if (std::ranges::contains(tasks, model.task())) {
+            const QFileInfo file(model.path());
             about->setText(describe() + u'\n' +
                            (model.isUnsaved()
                                 ? tr("Not saved yet.")
-                                : fill(tr("Saved as %1"), QDir::toNativeSeparators(model.path()))));
+                                : fill(tr("Saved as %1 in \"%2\"."), file.fileName(), file.dir().dirName())));
+            about->setToolTip(plainToolTip(QDir::toNativeSeparators(model.path())));
         }
     };
     QObject::connect(&bench.model, &ModelState::modelChanged, about, refresh);

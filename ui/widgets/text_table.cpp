@@ -68,7 +68,9 @@ Table::Table(QAbstractItemModel* model, const QString& accessibleName, int wideC
     QHeaderView* header = horizontalHeader();
     header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     header->setHighlightSections(false);
-    header->setResizeContentsPrecision(0); // from the visible rows only
+    header->setResizeContentsPrecision(50);
+    // Otherwise the columns keep the widths that they had while the table was empty.
+    connect(model, &QAbstractItemModel::rowsInserted, header, &QHeaderView::doItemsLayout);
     for (int i = 0; i < model->columnCount(); ++i) {
         header->setSectionResizeMode(i,
                                      i < wideColumns ? QHeaderView::Stretch : QHeaderView::ResizeToContents);
@@ -85,7 +87,6 @@ Table* wideTable(QAbstractItemModel* model, const QString& accessibleName) {
             table->resizeColumnToContents(i);
         }
     });
-    table->horizontalHeader()->setResizeContentsPrecision(50);
     return table;
 }
 
