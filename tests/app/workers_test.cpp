@@ -53,6 +53,20 @@ private Q_SLOTS:
         m_weights = first.json["model"].toString();
     }
 
+    void idleThreadsSleepUnlessToldOtherwise() {
+        const auto settings = [this](const QString& name, const QStringList& variables) {
+            return run(training(name, "--epochs 1"),
+                       QStringList{"env", "-u", "KMP_BLOCKTIME", "KMP_SETTINGS=1"} + variables)
+                .errors.section("Effective settings", 1);
+        };
+        const QString usual = settings("usual", {});
+        if (usual.isEmpty()) {
+            QSKIP("This LibTorch has GCC's OpenMP.");
+        }
+        VERIFY_CONTAINS(usual, "KMP_BLOCKTIME=200us");
+        VERIFY_CONTAINS(settings("told", {"KMP_BLOCKTIME=7ms"}), "KMP_BLOCKTIME=7ms");
+    }
+
     void workersTakeOneWorkersSteps_data() {
         QTest::addColumn<QString>("flags");
         QTest::addColumn<int>("workers");

@@ -142,7 +142,7 @@ private Q_SLOTS:
         m_app.goTo(Workbench::Page::Data);
         m_app.openAndWait(m_greys.path());
         QVERIFY(!m_app.bench.table.isOpen() && !m_app.bench.model.task());
-        QCOMPARE(steps().size(), 8);
+        QCOMPARE(steps().size(), 10);
         m_app.find<QTabWidget>("sideTabs").setCurrentIndex(0);
         m_app.choose("goal", "Predict a number");
         m_app.choose("labelKind", "Regex on the name");

@@ -225,7 +225,7 @@ private Q_SLOTS:
         QGuiApplication::clipboard()->setImage(halves);
         const qsizetype pictures = m_app.bench.data.dataset().items.size();
         m_app.press(QKeySequence::Paste);
-        QVERIFY(!m_app.shownText("unfamiliar").isEmpty());
+        QVERIFY(!m_app.shownText("verdictWarning").isEmpty());
         m_app.click("cropTool");
         auto& picture = m_app.find<ProbePicture>();
         for (const auto& [side, answer] : {std::pair(-1, "red"), {1, "<b>blue"}}) {

@@ -80,7 +80,7 @@ QWidget* mistakesTab(ReviewState& state) {
 QWidget* groupsTab(ReviewState& state) {
     auto* model =
         named("groupResults", new TextTableModel(groupTableHeaders(tr("Group"), Measure::Accuracy)));
-    auto* table = named("groupTable", new Table(model, tr("Results by group")));
+    auto* table = named("groupResultTable", new Table(model, tr("Results by group")));
     model->setParent(table);
     QLabel* hint = named("groupSummary", hintLabel());
     QWidget* tab = holder(column({table, hint}));

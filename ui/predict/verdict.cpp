@@ -12,8 +12,10 @@ QString answerText(const Prediction& answer) {
 }
 
 Verdict::Verdict(const char* name)
-    : m_answer(named(name, heading({}, 1.8))), m_detail(named("verdictDetail", hintLabel())),
-      m_unfamiliar(named("unfamiliar", new Notice(Notice::Tone::Warning))), m_bars(new ProbabilityBars) {
+    : m_answer(named(name, heading({}, 1.8))), m_detail(hintLabel()),
+      m_unfamiliar(new Notice(Notice::Tone::Warning)), m_bars(new ProbabilityBars) {
+    m_detail->setObjectName(fill("%1Detail", name));
+    m_unfamiliar->setObjectName(fill("%1Warning", name));
     setLayout(column({m_answer, m_detail, m_unfamiliar, m_bars}));
     m_detail->hide();
 }
