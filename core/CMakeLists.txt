@@ -5,7 +5,8 @@ set(core_headers <QCoreApplication> <QDir> <QJsonObject> <QRegularExpression> <Q
 pupil_header_set(core HEADERS ${core_headers} LINK Qt6::Core)
 pupil_header_set(torch HEADERS ${core_headers} <torch/nn/module.h> LINK Qt6::Core torch)
 
-pupil_library(platform SOURCES platform/pages_${PUPIL_SYSTEM}.cpp platform/system_${PUPIL_SYSTEM}.cpp PUBLIC Qt6::Core)
+pupil_library(platform SOURCES platform/pages_${PUPIL_SYSTEM}.cpp platform/system_${PUPIL_SYSTEM}.cpp
+    PUBLIC Qt6::Core PRIVATE ${CMAKE_DL_LIBS})
 
 pupil_library(base HEADER_SET core
     SOURCES base/csv.cpp base/error.cpp base/file_names.cpp base/files.cpp base/numbers.cpp

@@ -8,21 +8,6 @@
 #include <torch/version.h>
 
 namespace pupil {
-namespace {
-
-/// LLVM's and Intel's OpenMP spin for 200 ms and yield all the while, which starves training on a busy
-/// machine. They read this when they are first used.
-void letIdleThreadsSleep() {
-    for (const auto& [variable, value] :
-         {std::pair("KMP_BLOCKTIME", "200us"), std::pair("KMP_USE_YIELD", "2")}) {
-        if (!qEnvironmentVariableIsSet(variable)) {
-            qputenv(variable, value);
-        }
-    }
-}
-Q_CONSTRUCTOR_FUNCTION(letIdleThreadsSleep)
-
-} // namespace
 
 Machine thisMachine() {
     const uint64_t torch = aoti_torch_abi_version();

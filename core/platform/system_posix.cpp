@@ -3,6 +3,7 @@
 #include <QDir>
 #include <QRegularExpression>
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #ifdef Q_OS_MACOS
@@ -16,6 +17,16 @@ QString firstLineIn(const QString& path) {
     QFile file(path);
     return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readLine()).trimmed() : QString();
 }
+
+/// LLVM's OpenMP spins for 200 ms and yields all the while, which starves training on a busy machine. It
+/// reads the environment while LibTorch is loaded, so setting a variable here would be too late.
+void letIdleThreadsSleep() {
+    const auto setDefaults = reinterpret_cast<void (*)(const char*)>(dlsym(RTLD_DEFAULT, "kmp_set_defaults"));
+    if (setDefaults != nullptr && !qEnvironmentVariableIsSet("KMP_BLOCKTIME")) {
+        setDefaults("KMP_BLOCKTIME=200us|KMP_USE_YIELD=2");
+    }
+}
+Q_CONSTRUCTOR_FUNCTION(letIdleThreadsSleep)
 
 } // namespace
 

@@ -54,17 +54,17 @@ private Q_SLOTS:
     }
 
     void idleThreadsSleepUnlessToldOtherwise() {
-        const auto settings = [this](const QString& name, const QStringList& variables) {
-            return run(training(name, "--epochs 1"),
-                       QStringList{"env", "-u", "KMP_BLOCKTIME", "KMP_SETTINGS=1"} + variables)
-                .errors.section("Effective settings", 1);
+        const auto settings = [](const QStringList& variables) {
+            const Outcome outcome =
+                run({"caches"}, QStringList{"env", "-u", "KMP_BLOCKTIME", "KMP_SETTINGS=1"} + variables);
+            return outcome.errors.section("Effective settings", -1);
         };
-        const QString usual = settings("usual", {});
+        const QString usual = settings({});
         if (usual.isEmpty()) {
             QSKIP("This LibTorch has GCC's OpenMP.");
         }
         VERIFY_CONTAINS(usual, "KMP_BLOCKTIME=200us");
-        VERIFY_CONTAINS(settings("told", {"KMP_BLOCKTIME=7ms"}), "KMP_BLOCKTIME=7ms");
+        VERIFY_CONTAINS(settings({"KMP_BLOCKTIME=7ms"}), "KMP_BLOCKTIME=7ms");
     }
 
     void workersTakeOneWorkersSteps_data() {
