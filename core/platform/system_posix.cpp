@@ -94,11 +94,12 @@ QString shellLine(const QStringList& command) {
 }
 
 void findDesktopFiles() {
-    for (const auto& [variable, folder] :
-         {std::pair("FONTCONFIG_PATH", "/etc/fonts"), std::pair("XKB_CONFIG_ROOT", "/usr/share/X11/xkb"),
+    for (const auto& [variable, path] :
+         {std::pair("FONTCONFIG_FILE", "/etc/fonts/fonts.conf"), std::pair("FONTCONFIG_PATH", "/etc/fonts"),
+          std::pair("XKB_CONFIG_ROOT", "/usr/share/X11/xkb"),
           std::pair("XLOCALEDIR", "/usr/share/X11/locale")}) {
-        if (!qEnvironmentVariableIsSet(variable) && QFile::exists(folder)) {
-            qputenv(variable, folder);
+        if (!qEnvironmentVariableIsSet(variable) && QFile::exists(path)) {
+            qputenv(variable, path);
         }
     }
 }

@@ -44,7 +44,7 @@ fi
 
 echo "== Desktop files"
 desktop-file-validate "$prefix"/share/applications/*.desktop
-appstreamcli validate --no-net --override url-homepage-missing=info "$prefix"/share/metainfo/*.xml
+appstreamcli validate --no-net "$prefix"/share/metainfo/*.xml
 test -s "$prefix/share/doc/pupil/licences/README.txt"
 
 echo "== Training, with two workers too, exporting and predicting"
@@ -57,9 +57,10 @@ echo "== The window on X11"
 Xvfb -displayfd 3 -nolisten tcp 3>"$work/display" 2>/dev/null &
 wait_until test -s "$work/display"
 display=:$(cat "$work/display")
-isolated DISPLAY="$display" pupil "my pictures" &
+isolated DISPLAY="$display" pupil "my pictures" 2>"$work/x11.log" &
 DISPLAY=$display wait_until xdotool search --onlyvisible --name 'my pictures'
 pkill -f "^pupil my pictures"
+if grep -i error "$work/x11.log"; then exit 1; fi
 
 echo "== The window on Wayland"
 XDG_RUNTIME_DIR=$work/run weston --backend=headless-backend.so --socket=wayland-0 --log=/dev/null &
