@@ -61,10 +61,10 @@ void Transfer::receive(QFileDevice& file, const std::function<void(const QByteAr
     } while (!m_reply->isFinished());
     if (m_reply->error() != QNetworkReply::NoError) {
         throw m_failure(m_reply->errorString());
-}
-if (file.pos() < total) {
-    throw m_failure(tr("the connection was closed early"));
-}
+    }
+    if (file.pos() < total) {
+        throw m_failure(tr("the connection was closed early"));
+    }
 }
 
 void Transfer::wait(qint64 done, qint64 total) {
