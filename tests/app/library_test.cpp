@@ -32,7 +32,7 @@ private Q_SLOTS:
              {QStringList{"--install", PUPIL_BUILD_DIR, "--prefix", prefix},
               QStringList{"-S", work.filePath("example"), "-B", build, "-GNinja",
                           "-DCMAKE_PREFIX_PATH=" + prefix, "-DCMAKE_BUILD_TYPE=Release",
-                          "-DCMAKE_CXX_COMPILER=" PUPIL_COMPILER},
+                          fill("-DCMAKE_CXX_COMPILER=%1", PUPIL_COMPILER)},
               QStringList{"--build", build}}) {
             const Outcome outcome = execute(PUPIL_CMAKE, step);
             QVERIFY2(outcome.status == 0, qPrintable(outcome.errors + outcome.output.right(2000)));

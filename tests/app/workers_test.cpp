@@ -59,11 +59,10 @@ private Q_SLOTS:
                 run({"caches"}, QStringList{"env", "-u", "KMP_BLOCKTIME", "KMP_SETTINGS=1"} + variables);
             return outcome.errors.section("Effective settings", -1);
         };
-        const QString usual = settings({});
-        if (usual.isEmpty()) {
+        if (settings({}).isEmpty()) {
             QSKIP("This LibTorch has GCC's OpenMP.");
         }
-        VERIFY_CONTAINS(usual, "KMP_BLOCKTIME=200us");
+        VERIFY_CONTAINS(settings({}), "KMP_BLOCKTIME=200us");
         VERIFY_CONTAINS(settings({"KMP_BLOCKTIME=7ms"}), "KMP_BLOCKTIME=7ms");
     }
 
