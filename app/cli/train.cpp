@@ -50,8 +50,8 @@ Report trainingReport(const TrainingResult& result, Job& job) {
         report.lines << bottleneck.text;
     }
     report.lines << textsOf(outcome.diagnoses)
-                 << fill(tr("Trained in %1. The model, from epoch %2, is %3"), durationText(outcome.seconds),
-                         outcome.epoch, result.modelPath);
+                 << fill(tr("Trained in %1. %2 is %3"), durationText(outcome.seconds), outcome.modelText(),
+                         result.modelPath);
     return report;
 }
 

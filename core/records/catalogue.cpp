@@ -64,8 +64,7 @@ QString describe(const RunInfo& run) {
     if (const auto& outcome = record.outcome) {
         sentences = {fill(outcome->stoppedEarly ? tr("Stopped after %1.") : tr("Finished in %1."),
                           durationText(outcome->seconds)),
-                     fill(tr("The model is from epoch %1, with %2."), outcome->epoch,
-                          namedScoreText(outcome->metrics))};
+                     fill(tr("%1 has %2."), outcome->modelText(), namedScoreText(outcome->metrics))};
     }
     if (!record.fingerprint.isEmpty()) {
         sentences << fill(tr("%1 %4 for training and %2 for validation, with the fingerprint %3."),

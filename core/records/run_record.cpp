@@ -37,6 +37,10 @@ RunRecord::Outcome outcomeFromJson(const QJsonValue& json) {
 
 } // namespace
 
+QString RunRecord::Outcome::modelText() const {
+    return epoch > 0 ? fill(tr("The model, from epoch %1,"), epoch) : tr("The model");
+}
+
 QJsonObject toJson(const RunRecord& record) {
     QJsonObject pictures;
     for (const auto& choice : splitChoices) {

@@ -18,6 +18,9 @@ struct RunRecord {
         double seconds = 0;
         double imagesPerSecond = 0;
         QList<Diagnosis> diagnoses;
+
+        /// A sentence's subject: "The model, from epoch 3,". Epoch 0 is not named.
+        [[nodiscard]] QString modelText() const;
     };
 
     QDateTime began;

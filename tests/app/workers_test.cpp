@@ -59,10 +59,11 @@ private Q_SLOTS:
                 run({"caches"}, QStringList{"env", "-u", "KMP_BLOCKTIME", "KMP_SETTINGS=1"} + variables);
             return outcome.errors.section("Effective settings", -1);
         };
-        if (settings({}).isEmpty()) {
+        const QString usual = settings({});
+        if (usual.isEmpty()) {
             QSKIP("This LibTorch has GCC's OpenMP.");
         }
-        VERIFY_CONTAINS(settings({}), "KMP_BLOCKTIME=200us");
+        VERIFY_CONTAINS(usual, "KMP_BLOCKTIME=200us");
         VERIFY_CONTAINS(settings({"KMP_BLOCKTIME=7ms"}), "KMP_BLOCKTIME=7ms");
     }
 

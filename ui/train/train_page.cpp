@@ -120,13 +120,11 @@ void TrainPage::showOutcome(const TrainingResult& result) {
     const QString asked = result.findings.assessment.evaluation.isMultiLabel()
                               ? tr("yes-or-no answers on the validation pictures")
                               : fill(tr("validation %1"), examplesNoun(result.config.task));
-    m_success->say(
-        fill(outcome.stoppedEarly ? tr("Stopped after %1. %2 %3.") : tr("Finished in %1. %2 %3."),
-             durationText(outcome.seconds),
-             outcome.epoch > 0 ? fill(tr("The model, from epoch %1,"), outcome.epoch) : tr("The model"),
-             outcome.metrics.measure == Measure::Accuracy
-                 ? fill(tr("gets %1 of the %2 right"), scoreText(outcome.metrics), asked)
-                 : fill(tr("has %1"), namedScoreText(outcome.metrics))));
+    m_success->say(fill(outcome.stoppedEarly ? tr("Stopped after %1. %2 %3.") : tr("Finished in %1. %2 %3."),
+                        durationText(outcome.seconds), outcome.modelText(),
+                        outcome.metrics.measure == Measure::Accuracy
+                            ? fill(tr("gets %1 of the %2 right"), scoreText(outcome.metrics), asked)
+                            : fill(tr("has %1"), namedScoreText(outcome.metrics))));
     m_next->setText(result.config.task == TaskKind::Generate ? tr("Next: generate") : tr("Next: evaluate"));
     if (result.saveError) {
         m_failure->say(result.saveError->message() + u' ' +

@@ -133,7 +133,8 @@ private Q_SLOTS:
         old.put("no run/config.json", "{}");
         QCOMPARE(findRuns({old.path()}, m_job).size(), 2);
         QCOMPARE(describe(readRun(old.filePath("a"))),
-                 "Finished in 1 min 1 s. The model is from epoch 1, with accuracy 75.0%.");
+                 "Finished in 1 min 1 s. The model, from epoch 1, has accuracy 75.0%.");
+        QCOMPARE(RunRecord::Outcome{.epoch = 0}.modelText(), "The model");
         VERIFY_CONTAINS(warningsOf(readRun(old.filePath("b"))).value(0), "config.json: This is not JSON");
     }
 
