@@ -69,7 +69,6 @@ Recipe patchRecipe(const TrainingConfig& config, const DataFacts& data) {
 
 /// Learning depends on the number of steps, so a small dataset is gone through more often.
 int automaticEpochs(const TrainingConfig& config, const Recipe& recipe) {
-
     if (recipe.solvesHead && config.preset == Preset::Quick) {
         return 0;
     }
