@@ -63,7 +63,7 @@ private Q_SLOTS:
         if (usual.isEmpty()) {
             QSKIP("This LibTorch has GCC's OpenMP.");
         }
-        VERIFY_CONTAINS(usual, "KMP_BLOCKTIME=200us");
+        QVERIFY2(usual.contains("KMP_BLOCKTIME=200us"), qPrintable(usual));
         VERIFY_CONTAINS(settings({"KMP_BLOCKTIME=7ms"}), "KMP_BLOCKTIME=7ms");
     }
 
