@@ -20,7 +20,10 @@ void requireSomeForAll(const Setup& setup) {
 
 void settleOnMachine(Setup& setup, Job& job) {
     TrainingConfig& config = setup.config;
-    const Precision wanted = appliesTo("precision", config.task) ? config.precision : Precision::Fp32;
+    // Only steps mix precisions, so a run with none need not wait for a check of which is faster.
+    const bool mayMix = appliesTo("precision", config.task) &&
+                        (config.precision != Precision::Auto || !setup.recipe.phases.empty());
+    const Precision wanted = mayMix ? config.precision : Precision::Fp32;
     Placement placement = place(config.device, wanted, job);
     if (placement.device.name == "xla" && !setup.subject->runsOnXla(config)) {
         placement = config.device == "auto" ? place("cpu", wanted, job) : throw unfitForXla();

@@ -189,6 +189,21 @@ private Q_SLOTS:
         }
     }
 
+    void onlyARunWithStepsWaitsForThePrecisionsToBeTimed() {
+        if (deviceKinds().first().precisions.size() < 2) {
+            QSKIP("This processor has no bf16, so there is nothing to choose.");
+        }
+        QDir checks(cacheFolder() + "/devices");
+        QVERIFY(checks.removeRecursively());
+        TrainingConfig config = m_quick;
+        config.precision = Precision::Auto;
+        QCOMPARE(train(m_colours.dataset(), config).config.precision, Precision::Fp32);
+        QVERIFY(!checks.exists());
+        config.epochs = 1;
+        train(m_colours.dataset(), config);
+        QVERIFY(checks.exists());
+    }
+
     void anEstimateCountsEachPictureAtItsSize() {
         const Pace pace{.training = 0.1, .inference = 0.01};
         const auto seconds = [&](Preset preset, int unstudied) {
