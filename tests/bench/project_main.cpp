@@ -1,6 +1,6 @@
-// Times the real window on a large project: pupil-bench-project [PICTURES]. The pictures are drawn, all
-// different but for some planted copies. Their embeddings are drawn too and put in the cache, because the
-// backbone's time is simply so much per picture.
+// Times the real window on a large project: pupil-bench-project [PICTURES [WIDTH]]. The pictures are drawn,
+// all different but for some planted copies. Their embeddings, of WIDTH numbers, are drawn too and put in the
+// cache, because the backbone's time is simply so much per picture.
 
 #include "core/base/files.h"
 #include "core/features/feature_cache.h"
@@ -43,7 +43,7 @@ void waitUntil(const std::function<bool()>& condition) {
     }
 }
 
-void prepare(const Folder& folder, int count) {
+void prepare(const Folder& folder, int count, int width) {
     Prefetcher<QString> written({.end = count}, [&](qint64 number) {
         const auto i = static_cast<int>(number);
         const bool isCopy = i % 100 == 99;
@@ -70,7 +70,7 @@ void prepare(const Folder& folder, int count) {
 
     const Features features = scatter(
         project.dataset(),
-        [](const Item& item) { return QList{item.path.section(u'_', 0, 0).mid(4).toInt()}; }, 3, 512);
+        [](const Item& item) { return QList{item.path.section(u'_', 0, 0).mid(4).toInt()}; }, 3, width);
     QList<FeatureCache::Entry> entries;
     for (const auto& [hash, row] : features.rows.asKeyValueRange()) {
         features.vectors.row(row).convertTo(
@@ -179,7 +179,7 @@ int main(int argc, char** argv) try {
         qputenv(variable, folder.filePath(variable).toUtf8());
     }
     makeFolder(folder.filePath("photos"));
-    prepare(folder, argument.toInt());
+    prepare(folder, argument.toInt(), QApplication::arguments().value(2, "512").toInt());
     // In a process of its own, whose memory is only the window's.
     return QProcess::execute(QApplication::applicationFilePath(), {folder.filePath("photos")});
 } catch (const std::exception& error) {

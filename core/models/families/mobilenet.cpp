@@ -152,7 +152,8 @@ std::vector<Backbone> mobileNets() {
              .licence = "Apache-2.0",
              .parameters = 4'202'032,
              .trainingBytesPerPixel = 1000,
-             .build = mobileNetV3Large}};
+             .build = mobileNetV3Large,
+             .rates = {{1e-5, 1e-3}}}};
 }
 
 } // namespace pupil
