@@ -48,7 +48,36 @@ void settleOnMachine(Setup& setup, Job& job) {
     }
 }
 
+bool canFetch(const Backbone& backbone, Job& job) try {
+    std::ignore = fetchWeights(backbone.weights, job);
+    return true;
+} catch (const Error&) {
+    return false;
+}
+
+/// The data is judged before anything is downloaded.
+Setup planWithModelAtHand(const Subject& subject, TrainingConfig config, Job& job) {
+    Setup setup = subject.plan(config);
+    const Backbone& wanted = backboneOf(config);
+    if (const Backbone& atHand = backboneAtHand(config, job); &atHand != &wanted) {
+        config.model = atHand.key;
+        setup = subject.plan(config);
+        setup.warnings << fill(tr("The weights of %1 cannot be downloaded, so this run uses %2."),
+                               wanted.title, atHand.title);
+    }
+    return setup;
+}
+
 } // namespace
+
+const Backbone& backboneAtHand(const TrainingConfig& config, Job& job) {
+    const Backbone& wanted = backboneOf(config);
+    const Architecture usual;
+    const Backbone& plain = backboneNamed(usual.backbone);
+    const bool mayChange =
+        config.model == automaticModel && appliesTo("model", config.task) && &wanted != &plain;
+    return mayChange && !canFetch(wanted, job) && canFetch(plain, job) ? plain : wanted;
+}
 
 Setup setUp(const SubjectPointer& subject, TrainingConfig config, Job& job) {
     config.task = subject->task();
@@ -59,7 +88,7 @@ Setup setUp(const SubjectPointer& subject, TrainingConfig config, Job& job) {
                     tr("Train a new one."));
     }
     std::ignore = threadsAlone(); // before any run changes LibTorch's own choice
-    Setup setup = subject->plan(config);
+    Setup setup = planWithModelAtHand(*subject, config, job);
     setup.config.batchSize = setup.recipe.batchSize;
     setup.config.epochs = setup.recipe.epochs > 0 ? std::optional(setup.recipe.epochs) : std::nullopt;
     setup.config.rate = setup.recipe.rate;

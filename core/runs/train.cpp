@@ -140,7 +140,7 @@ RateSearch searchForRate(const SubjectPointer& subject, const TrainingConfig& co
     }
     // A solved head leaves the loss no room to fall, so the search starts from a random one.
     TrainingConfig unsolved = config;
-    unsolved.model = backboneOf(config).key;
+    unsolved.model = backboneAtHand(withTask(config, subject->task()), job).key;
     unsolved.head = config.head.value_or(Head::ConcatPool);
     const Setup setup = setUp(subject, unsolved, job);
     return (setup.goesApart ? findRateApart : findRateHere)(setup, sweep, job, sink);

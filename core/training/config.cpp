@@ -55,10 +55,19 @@ bool appliesTo(const QString& key, const TrainingConfig& config) {
 }
 
 const Backbone& backboneOf(const TrainingConfig& config) {
-    // Of those measured, ResNet-18 gives the most accuracy for its time, and DINOv2 the most of all.
-    const bool wantsMost = config.preset == Preset::Best && config.weights == pretrainedWeights;
-    const QString automatic = wantsMost ? "dinov2-small" : Architecture().backbone;
-    return backboneNamed(config.model == automaticModel ? automatic : config.model);
+    if (config.model != automaticModel) {
+        return backboneNamed(config.model);
+    }
+    // Of those measured, DINOv2 is the most accurate, and MobileNetV3 trains on from a solved head with the
+    // most accuracy for its time. Quick finds ResNet-18's features already made by the assistant.
+    const bool isFree = config.weights == pretrainedWeights && config.device.toLower() != u"xla";
+    if (isFree && config.preset == Preset::Best) {
+        return backboneNamed("dinov2-small");
+    }
+    if (isFree && config.preset == Preset::Balanced && !config.head && config.reading() == Reading::Whole) {
+        return backboneNamed("mobilenetv3-large");
+    }
+    return backboneNamed(Architecture().backbone);
 }
 
 TrainingConfig withTask(TrainingConfig config, TaskKind task) {

@@ -34,7 +34,8 @@ QString helpFor(Preset preset, const TrainingConfig& config) {
             "Fits only the last layer, to what the pretrained model sees in each picture. "
             "That is kept, so after a change of labels it takes seconds.");
     case Preset::Balanced:
-        return PresetPicker::tr("Quick, and then a short training of the whole model.");
+        return PresetPicker::tr(
+            "Fits the last layer as Quick does, and then trains the whole model a little.");
     default:
         return PresetPicker::tr("The most accurate and the slowest: a stronger model, unless you choose one, "
                                 "or else a longer training.");

@@ -2,6 +2,7 @@
 #include "core/base/files.h"
 #include "core/dataset/readiness.h"
 #include "core/export/model_export.h"
+#include "core/features/embedding.h"
 #include "core/insight/recommendations.h"
 #include "core/insight/table_review.h"
 #include "core/records/catalogue.h"
@@ -225,7 +226,16 @@ private Q_SLOTS:
         VERIFY_CONTAINS(
             errorOf([&] { train(subjectOf(halves.dataset()), {.model = "convnext-tiny", .size = 16}); }),
             "too small for a ConvNeXt-Tiny");
+    }
+
+    void eachPresetHasItsModelWhereItIsFreeToChoose() {
+        QCOMPARE(backboneOf({.preset = Preset::Quick}).key, EmbeddingConfig().model);
+        QCOMPARE(backboneOf({}).key, "mobilenetv3-large");
+        QCOMPARE(backboneOf({.head = Head::ConcatPool}).key, "resnet18");
+        QCOMPARE(backboneOf({.task = TaskKind::Anomaly}).key, "resnet18");
+        QCOMPARE(backboneOf({.device = "xla"}).key, "resnet18");
         QCOMPARE(backboneOf({.preset = Preset::Best}).key, "dinov2-small");
+        QCOMPARE(backboneOf({.preset = Preset::Best, .device = "xla"}).key, "resnet18");
         QCOMPARE(backboneOf({.preset = Preset::Best, .weights = "own.safetensors"}).key, "resnet18");
     }
 

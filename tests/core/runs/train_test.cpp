@@ -252,6 +252,37 @@ private Q_SLOTS:
         }
         QCOMPARE_GE(train(folder.dataset(), {}).findings.assessment.evaluation.accuracy(), 0.9);
     }
+
+    void autoTrainsOfflineWithOnlyResNet18InTheCache() {
+        const HubWeights& weights = backboneNamed("resnet18").weights;
+        if (const QString problem = errorOf([&] { std::ignore = fetchWeights(weights, m_job); });
+            !problem.isEmpty()) {
+            QSKIP(qPrintable(problem));
+        }
+        const QString usual = repositoryFolder(weights.repository);
+        const Folder hub;
+        const auto restore =
+            qScopeGuard([cache = qgetenv("HF_HUB_CACHE"), offline = qgetenv("HF_HUB_OFFLINE")] {
+                qputenv("HF_HUB_CACHE", cache);
+                qputenv("HF_HUB_OFFLINE", offline);
+            });
+        qputenv("HF_HUB_CACHE", hub.path().toUtf8());
+        qputenv("HF_HUB_OFFLINE", "1");
+        TrainingConfig config{.size = 32, .epochs = 1, .device = "cpu", .precision = Precision::Fp32};
+        const auto problem = [&] { return errorOf([&] { train(m_colours.dataset(), config); }); };
+        VERIFY_CONTAINS(problem(), "mobilenetv3");
+
+        std::filesystem::copy(QDir(usual).filesystemPath(),
+                              QDir(repositoryFolder(weights.repository)).filesystemPath(),
+                              std::filesystem::copy_options::recursive);
+        QCOMPARE(train(m_colours.dataset(), config).config.model, "resnet18");
+        QVERIFY(std::ranges::any_of(m_events, [](const Event& event) {
+            const auto* notice = std::get_if<NoticeEvent>(&event);
+            return notice != nullptr && notice->text.contains("MobileNetV3-Large cannot be downloaded");
+        }));
+        config.model = "mobilenetv3-large";
+        VERIFY_CONTAINS(problem(), "HF_HUB_OFFLINE is set");
+    }
 };
 
 PUPIL_SUITE(TrainTest);
