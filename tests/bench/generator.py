@@ -27,6 +27,7 @@ def main() -> int:
         return measure([args.bin / "pupil-cli", *arguments, "--json"])
 
     with tempfile.TemporaryDirectory() as scratch:
+        flags += ["--model", "resnet18"]
         judge = cli("train", args.folder, *flags, "--out", f"{scratch}/classifier")
         print(f"The classifier is right on {judge['metrics']['accuracy']:.1%} of real pictures.")
         made = cli("train", args.folder, "--task", "generate", "--out", f"{scratch}/generator")

@@ -31,6 +31,7 @@ def cli(program: Path, *arguments: object) -> Result:
         line = [program, *arguments, "--json"]
         if arguments[0] == "train":
             line += ["--out", f"{scratch}/run", "--precision", "fp32", "--keep", "last"]
+            line += ["--model", "resnet18"]
         done = subprocess.run(
             [str(part) for part in line],
             env={**os.environ, "PUPIL_CACHE_DIR": scratch},
