@@ -121,9 +121,10 @@ private Q_SLOTS:
     }
 
     void batchesAreSplitToFitTheMemory() {
-        const auto fitted = [](qint64 megabytes, int workers) {
+        const auto fitted = [](qint64 megabytes, int workers, const QString& model = "resnet18") {
             Setup setup{.config = {.workers = workers},
                         .recipe = {.size = 512, .batchSize = 64, .phases = {{}}}};
+            setup.config.model = model;
             fitInto(megabytes << 20, setup);
             return setup;
         };
@@ -132,6 +133,10 @@ private Q_SLOTS:
         const qint64 perPicture = qint64{backboneNamed("resnet18").trainingBytesPerPixel} * 512 * 512;
         QCOMPARE(tight.config.microBatch, (qint64{3100} << 20) / perPicture);
         VERIFY_CONTAINS(tight.warnings.join(u' '), "64 pictures of size 512 at a time need about");
+        // Auto is fitted as the model that it stands for, which keeps more of each picture.
+        const std::optional<int> ofMobileNet = fitted(4000, 1, "mobilenetv3-large").config.microBatch;
+        QVERIFY(ofMobileNet && ofMobileNet < tight.config.microBatch);
+        QCOMPARE(fitted(4000, 1, "auto").config.microBatch, ofMobileNet);
         QCOMPARE(fitted(4000, 8).config.microBatch, std::nullopt);
         VERIFY_CONTAINS(errorOf([&] { fitted(950, 1); }), "2 pictures of size 512");
     }
