@@ -44,7 +44,7 @@ pupil_library(dataset HEADER_SET core
     SOURCES dataset/class_styles.cpp dataset/copies.cpp dataset/dataset.cpp dataset/dealer.cpp
         dataset/folds.cpp dataset/good_parts.cpp dataset/pixels.cpp dataset/shortcuts.cpp
         dataset/label_numbers.cpp dataset/label_rule.cpp dataset/proposal.cpp dataset/readiness.cpp
-        dataset/sample.cpp dataset/scan.cpp dataset/split.cpp
+        dataset/sample.cpp dataset/scan.cpp dataset/split.cpp dataset/hold_out.cpp dataset/name_groups.cpp dataset/relations.cpp
     PUBLIC pupil_imaging pupil_jobs
     PRIVATE pupil_vectors "${XXHASH_LIBRARY}")
 
@@ -55,7 +55,7 @@ pupil_library(labels HEADER_SET core
 
 pupil_library(tables HEADER_SET core
     SOURCES tables/cells.cpp tables/choices.cpp tables/columns.cpp tables/encoder.cpp tables/header_row.cpp
-        tables/sheet.cpp tables/table_data.cpp tables/table_project.cpp
+        tables/sheet.cpp tables/table_data.cpp tables/table_project.cpp tables/row_groups.cpp
     PUBLIC pupil_dataset opencv_core)
 
 pupil_library(project HEADER_SET core
@@ -66,7 +66,7 @@ pupil_library(project HEADER_SET core
 pupil_library(metrics HEADER_SET core
     SOURCES metrics/binomial.cpp metrics/chart.cpp metrics/evaluation.cpp metrics/policy.cpp
         metrics/ranking.cpp metrics/regression.cpp
-        metrics/reliability.cpp metrics/scores.cpp metrics/standing.cpp
+        metrics/reliability.cpp metrics/scores.cpp metrics/standing.cpp metrics/measure.cpp
     PUBLIC pupil_jobs)
 
 pupil_library(hub HEADER_SET core
@@ -98,17 +98,17 @@ pupil_library(models HEADER_SET torch
     SOURCES models/dcgan.cpp models/hlo_writer.cpp models/layers.cpp models/more_layers.cpp models/network.cpp
         models/operators.cpp models/patches.cpp models/registry.cpp models/row_networks.cpp models/safetensors.cpp models/stablehlo.cpp
         models/weights.cpp models/xla_layer.cpp ${families}
-    PUBLIC pupil_device pupil_hub PRIVATE pupil_kernels torch)
+    PUBLIC pupil_device pupil_hub PRIVATE pupil_kernels torch "${XXHASH_LIBRARY}")
 
 pupil_library(training HEADER_SET core
     SOURCES training/callbacks.cpp training/config.cpp training/config_json.cpp training/events.cpp
-        training/learner.cpp training/measure.cpp training/profile.cpp training/rate_finder.cpp training/recipe.cpp
+        training/learner.cpp training/profile.cpp training/rate_finder.cpp training/recipe.cpp
         training/schedule.cpp
     PUBLIC pupil_imaging pupil_metrics pupil_models)
 
 pupil_library(records HEADER_SET core
     SOURCES records/catalogue.cpp records/diagnosis.cpp records/run_folder.cpp records/run_lock.cpp
-        records/run_log.cpp records/run_record.cpp records/snapshot.cpp
+        records/run_log.cpp records/run_record.cpp records/snapshot.cpp records/run_index.cpp
     PUBLIC pupil_dataset pupil_metrics pupil_training)
 
 pupil_library(tasks HEADER_SET torch
@@ -118,7 +118,8 @@ pupil_library(tasks HEADER_SET torch
         tasks/images/image_model.cpp tasks/images/image_plan.cpp tasks/images/image_task.cpp
         tasks/images/model_card.cpp tasks/images/outputs.cpp tasks/images/picture_set.cpp tasks/images/views.cpp
         tasks/tables/row_pass.cpp tasks/tables/table_card.cpp tasks/tables/table_model.cpp tasks/tables/table_task.cpp
-    PUBLIC pupil_dataset pupil_tables pupil_team pupil_training pupil_vectors PRIVATE torch)
+        tasks/images/seen.cpp tasks/tables/table_snapshot.cpp
+    PUBLIC pupil_records pupil_tables pupil_team pupil_vectors PRIVATE torch)
 
 pupil_library(features HEADER_SET core
     SOURCES features/calibration.cpp features/discriminant.cpp features/embedding.cpp features/feature_cache.cpp

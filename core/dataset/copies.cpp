@@ -1,26 +1,56 @@
 #include "core/dataset/copies.h"
 
 #include "core/base/partition.h"
+#include "core/dataset/split.h"
 #include "core/imaging/sketch.h"
 #include "core/vectors/neighbours.h"
 
 #include <QHash>
 #include <QMap>
 
+#include <opencv2/core.hpp>
+
 namespace pupil {
 namespace {
 
 constexpr float leastLikeness = 0.96F;
-/// More look-alikes than this are not copies: they are what a fixed camera sees.
-constexpr int crowd = 24;
+/// To overrule folders that set two images apart. Simple shapes, such as two people's ones, reach the lower
+/// mark.
+constexpr float leastLikenessAcrossSplits = 0.99F;
+
+struct Content {
+    QByteArray sketch;
+    std::optional<Split> folder;
+};
+/// What mirroring and quarter turns leave of a pattern. Two are at least as alike in this as in any of those
+/// poses.
+cv::Mat spectrumOf(const cv::Mat& pattern) {
+    cv::Mat energy;
+    cv::dct(pattern.reshape(1, sketchSide), energy);
+    energy = energy.mul(energy);
+    cv::sqrt(cv::Mat((energy + energy.t()) / 2), energy);
+    return energy.reshape(1, 1);
+}
+
+bool areAlikeInSomePose(const Content& a, const Content& b) {
+    const cv::Mat fixed = patternOf(a.sketch).reshape(1, sketchSide);
+    cv::Mat posed = patternOf(b.sketch).reshape(1, sketchSide);
+    for (int pose = 0; pose < 8; ++pose) {
+        if (fixed.dot(posed) >= (a.folder == b.folder ? leastLikeness : leastLikenessAcrossSplits)) {
+            return haveLikeColours(a.sketch, b.sketch);
+        }
+        pose % 2 == 0 ? cv::transpose(posed, posed) : cv::flip(posed, posed, 1);
+    }
+    return false;
+}
 
 /// For each content that has near copies, the lowest hash among them.
-QHash<ContentHash, ContentHash> nearCopies(const QMap<ContentHash, QByteArray>& sketches, Job& job) {
+QHash<ContentHash, ContentHash> nearCopies(const QMap<ContentHash, Content>& contents, Job& job) {
     QList<ContentHash> hashes;
-    cv::Mat patterns(static_cast<int>(sketches.size()), sketchSide * sketchSide, CV_32F);
-    for (const auto& [hash, sketch] : sketches.asKeyValueRange()) {
-        if (const cv::Mat pattern = patternOf(sketch); !pattern.empty()) {
-            pattern.copyTo(patterns.row(static_cast<int>(hashes.size())));
+    cv::Mat patterns(static_cast<int>(contents.size()), sketchSide * sketchSide, CV_32F);
+    for (const auto& [hash, content] : contents.asKeyValueRange()) {
+        if (const cv::Mat pattern = patternOf(content.sketch); !pattern.empty()) {
+            spectrumOf(pattern).copyTo(patterns.row(static_cast<int>(hashes.size())));
             hashes << hash;
         }
     }
@@ -32,7 +62,9 @@ QHash<ContentHash, ContentHash> nearCopies(const QMap<ContentHash, QByteArray>& 
     Partition sets(count);
     for (int i = 0; i < count; ++i) {
         for (const auto& [j, likeness] : neighbours[i]) {
-            if (likeness >= leastLikeness && haveLikeColours(sketches[hashes[i]], sketches[hashes[j]])) {
+            if (likeness >= leastLikeness && sets.find(i) != sets.find(j) &&
+
+                areAlikeInSomePose(contents[hashes[i]], contents[hashes[j]])) {
                 sets.join(i, j);
             }
         }
@@ -43,7 +75,7 @@ QHash<ContentHash, ContentHash> nearCopies(const QMap<ContentHash, QByteArray>& 
     }
     QHash<ContentHash, ContentHash> groups;
     for (int i = 0; i < count; ++i) {
-        if (const int first = sets.find(i); sizes[first] > 1 && sizes[first] <= crowd) {
+        if (const int first = sets.find(i); sizes[first] > 1) {
             groups[hashes[i]] = hashes[first];
         }
     }
@@ -53,15 +85,18 @@ QHash<ContentHash, ContentHash> nearCopies(const QMap<ContentHash, QByteArray>& 
 } // namespace
 
 void markCopies(QList<ScannedPicture>& pictures, Job& job) {
-    QMap<ContentHash, QByteArray> sketches;
+    QMap<ContentHash, Content> contents;
     QHash<ContentHash, int> files;
     for (const ScannedPicture& picture : std::as_const(pictures)) {
-        if (picture.depth.channels <= picture.depth.shown) { // a sketch tells nothing of the other channels
-            sketches[picture.hash] = picture.sketch;
+        // A sketch tells nothing of the channels that it does not show.
+        if (picture.depth.channels <= picture.depth.shown && !picture.sketch.isEmpty()) {
+            contents[picture.hash] = {
+                .sketch = picture.sketch,
+                .folder = splitFolderOf(picture.path).transform([](SplitFolder own) { return own.split; })};
         }
         ++files[picture.hash];
     }
-    const auto groups = nearCopies(sketches, job);
+    const auto groups = nearCopies(contents, job);
     for (ScannedPicture& picture : pictures) {
         picture.copyGroup = groups.value(picture.hash, files[picture.hash] > 1 ? picture.hash : 0);
     }

@@ -4,7 +4,8 @@
 
 namespace pupil {
 
-/// Sets each picture's copyGroup. Copies have the same bytes, or the same pattern and colours.
+/// Sets each picture's copyGroup. Copies have the same bytes, or the same pattern and colours, mirrored or
+/// turned too.
 void markCopies(QList<ScannedPicture>& pictures, Job& job);
 
 } // namespace pupil

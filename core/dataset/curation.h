@@ -39,6 +39,7 @@ struct Decision {
     std::optional<Split> split;
     Presence presence = Presence::Included;
     int dismissed = 0; ///< One bit for each kind of health finding that the user has waved away.
+    QString group;     ///< Such as its patient, from a label file.
     bool operator==(const Decision&) const = default;
 };
 

@@ -2,8 +2,10 @@
 
 #include "core/dataset/class_styles.h"
 #include "core/dataset/dealer.h"
+#include "core/dataset/name_groups.h"
 #include "core/dataset/pixels.h"
 #include "core/dataset/proposal.h"
+#include "core/dataset/relations.h"
 #include "core/jobs/parallel.h"
 
 #include <algorithm>
@@ -69,7 +71,8 @@ Item itemOf(int id, const ScannedPicture& picture, const Decision& decision) {
             .excluded = decision.presence == Presence::Excluded,
             .missing = picture.missing,
             .dismissed = decision.dismissed,
-            .depth = picture.depth};
+            .depth = picture.depth,
+            .group = decision.group};
 }
 
 struct Found {
@@ -123,7 +126,8 @@ void label(Dataset& dataset, const Scan& scan, const Curation& curation, Job& jo
     dataset.classes = styledClasses(classes.sort(), curation.classes);
     for (qsizetype i = 0; i < sets.size(); ++i) {
         dataset.items[i].labels = classes.set(sets[i]);
-        dataset.multiLabel = dataset.multiLabel || dataset.items[i].labels.size() > 1;
+        dataset.multiLabel =
+            dataset.multiLabel || (!dataset.items[i].excluded && dataset.items[i].labels.size() > 1);
     }
     for (Item& item : dataset.items) {
         item.noneOfThem = item.noneOfThem && dataset.multiLabel;
@@ -151,14 +155,11 @@ void placeByFolders(Dataset& dataset) {
     }
 }
 
-void placeAsBefore(Dataset& dataset, const Curation& curation) {
+void placeByHand(Dataset& dataset, const Curation& curation) {
     for (Item& item : dataset.items) {
         if (const auto chosen = curation.decisions.value(item.id).split) {
             item.split = *chosen;
             item.placed = Item::Placed::ByHand;
-        } else if (item.placed == Item::Placed::NotYet && curation.dealt.contains(item.id)) {
-            item.split = curation.dealt[item.id];
-            item.placed = Item::Placed::Randomly;
         }
     }
 }
@@ -241,15 +242,17 @@ Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job, const
     dataset.splitRule = {.byFolders = rules.splitByFolders.value_or(dataset.proposal.splitFolders),
                          .validShare = rules.validShare,
                          .seed = rules.seed,
-                         .groupPattern = rules.groupPattern};
+                         .groupPattern = rules.groupPattern,
+                         .autoGroups = rules.autoGroups};
     label(dataset, scan, curation, job);
     dataset.exposure = rules.exposure;
     dataset.exposure.range = rules.exposure.range ? rules.exposure.range : proposeRange(dataset);
     if (dataset.splitRule.byFolders) {
         placeByFolders(dataset);
     }
-    placeAsBefore(dataset, curation);
-    deal(dataset, job);
+    placeByHand(dataset, curation);
+    relate(dataset, job);
+    deal(dataset, job, curation.dealt);
     dataset.recount();
     return dataset;
 }

@@ -26,11 +26,19 @@ struct Item {
     bool missing = false;
     int dismissed = 0;
     Depth depth;
+    QString group; ///< Its patient, clip or the like, if it has one.
+    /// Shared by the images that no split may part: a group, and the copies of its members. -1 if it is
+    /// alone.
+    int cluster = -1;
+    bool tunes = false;    ///< A training image that a run holds back, to choose its epoch on.
+    bool isLearnt = false; ///< The model in question has learnt from it, or from a relative.
 
     [[nodiscard]] bool isLabelled() const { return noneOfThem || !labels.isEmpty(); }
     [[nodiscard]] bool isAtHand() const { return !excluded && !missing; }
     [[nodiscard]] bool isUsed() const { return isAtHand() && isLabelled(); } ///< In training or in checking.
     [[nodiscard]] bool needsLabel() const { return isAtHand() && !isLabelled(); }
+    /// A model's own guess, accepted, is something to learn from and nothing to measure against.
+    [[nodiscard]] bool isTruth() const { return isUsed() && origin != Origin::Suggestion; }
     /// For a model whose `outputs` give each class's position in it, or -1. None if it knows none of the
     /// labels.
     [[nodiscard]] std::optional<QList<int>> labelsAmong(const QList<int>& outputs) const;
@@ -62,7 +70,10 @@ struct Dataset : SplitCounts {
     QList<ClassInfo> classes; ///< In natural order.
     QList<Unreadable> unreadable;
     QStringList splitWarnings;
-    Exposure exposure; ///< With the proposed range, if none was chosen.
+    /// Images that are not among the items, and that a run's starting model has learnt from.
+    QList<Item> inherited;
+    bool isSnapshot = false; ///< Of a run, whose split is settled.
+    Exposure exposure;       ///< With the proposed range, if none was chosen.
 
     [[nodiscard]] QString fileOf(const Item& item) const { return root + u'/' + item.path; }
     [[nodiscard]] const Item* find(int id) const; ///< Null if there is none.
@@ -83,6 +94,8 @@ struct DatasetRules {
     bool multiLabel = false; ///< Also so, whatever this says, once any picture has two labels.
     bool isNumeric = false;
     Exposure exposure;
+    bool autoGroups = true;
+
     bool operator==(const DatasetRules&) const = default;
 };
 

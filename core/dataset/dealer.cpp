@@ -1,274 +1,189 @@
 #include "core/dataset/dealer.h"
 
+#include "core/dataset/hold_out.h"
 #include "core/jobs/parallel.h"
 
 #include <QCryptographicHash>
 #include <QSet>
 #include <QtEndian>
 
-#include <cmath>
-
 namespace pupil {
 namespace {
 
 using Placed = Item::Placed;
 
-bool isWaiting(const Item& item) {
-    return item.placed == Placed::NotYet && item.isUsed();
-}
-
 /// The classes that the split keeps in proportion. Numbers are dealt as one.
 std::span<const int> strataOf(const Dataset& dataset, const Item& item) {
-    return dataset.isNumeric || !item.isUsed() ? std::span<const int>() : item.labels;
+    return dataset.isNumeric ? std::span<const int>() : item.labels;
 }
 
-void joinCopies(Dataset& dataset, Partition& sets) {
-    // A class that consists of copies of one picture has to be split somehow, or it could not be checked.
-    QList<std::optional<ContentHash>> soleGroup(dataset.classes.size());
-    QList<int> sizes(dataset.classes.size());
-    for (const Item& item : std::as_const(dataset.items)) {
-        for (const int label : strataOf(dataset, item)) {
-            soleGroup[label] =
-                soleGroup[label].value_or(item.copyGroup) == item.copyGroup ? item.copyGroup : 0;
-            ++sizes[label];
-        }
-    }
-    QSet<ContentHash> apart;
-    QStringList names;
-    for (qsizetype label = 0; label < sizes.size(); ++label) {
-        if (const ContentHash group = soleGroup[label].value_or(0); group != 0 && sizes[label] > 2) {
-            apart << group;
-            names << dataset.classes[label].name;
-        }
-    }
-    if (!names.isEmpty()) {
-        dataset.splitWarnings << fill(tr("All pictures of these classes look like copies of one, so the "
-                                         "accuracy on them says little: %1. Add different pictures."),
-                                      quotedList(names));
-    }
-    QHash<ContentHash, int> first;
-    for (int i = 0; i < dataset.items.size(); ++i) {
-        if (const ContentHash group = dataset.items.at(i).copyGroup; group != 0 && !apart.contains(group)) {
-            sets.join(i, *first.tryInsert(group, i).iterator);
-        }
-    }
-}
-
-/// Returns the used members of each group.
-QMap<QString, QList<int>> joinGroups(Dataset& dataset, Partition& sets, Job& job) {
-    const bool hasPattern = !dataset.splitRule.groupPattern.isEmpty();
-    const Grouper grouper(dataset.splitRule.groupPattern);
-    QMap<QString, QList<int>> groups;
-    QHash<QString, int> first;
-    for (int i = 0; i < dataset.items.size(); ++i) {
-        job.yield();
-        const QString group = grouper.groupOf(dataset.items.at(i).path);
-        for (const QString& name : {group, hasPattern ? clipOf(dataset.items.at(i).path) : QString()}) {
-            if (!name.isEmpty()) {
-                sets.join(i, *first.tryInsert(name, i).iterator);
-            }
-        }
-        if (dataset.items.at(i).isUsed() && (hasPattern || !group.isEmpty())) {
-            groups[group] << i;
-        }
-    }
-    if (const QList<int> strays = groups.take({}); !strays.isEmpty()) {
-        dataset.splitWarnings << fill(tr("Pictures in which the group regex finds no group, so that each is "
-                                         "split on its own: %1, such as \"%2\"."),
-                                      strays.size(), dataset.items.at(strays.first()).path);
-    }
-    return groups;
-}
-
-/// A picture that waits to be dealt. It is small, because these are visited in a random order.
-struct Card {
-    quint64 rank = 0;
-    int set = 0;
-    int item = 0;
-    std::span<const int> classes;
+/// Some of a dataset's images, in the order of the seed.
+struct Shuffled {
+    std::vector<int> items;
+    std::vector<Candidate> candidates;
 };
 
-/// Sorted so that each set lies together, at the rank of its first member.
-std::vector<Card> shuffled(const Dataset& dataset, Partition& sets, Job& job) {
-    std::vector<Card> cards;
+Shuffled shuffled(const Dataset& dataset, const std::function<bool(const Item&)>& isWanted, Job& job) {
+    std::vector<std::pair<quint64, int>> ranked;
     for (int i = 0; i < dataset.items.size(); ++i) {
-        if (isWaiting(dataset.items[i])) {
-            cards.push_back({.set = sets.find(i), .item = i, .classes = strataOf(dataset, dataset.items[i])});
+        if (isWanted(dataset.items[i])) {
+            ranked.emplace_back(0, i);
         }
     }
     const QByteArray seed = QByteArray::number(dataset.splitRule.seed) + ':';
-    inParallel(std::ssize(cards), job, [&](qsizetype first, qsizetype end) {
+    inParallel(std::ssize(ranked), job, [&](qsizetype first, qsizetype end) {
         QCryptographicHash hash(QCryptographicHash::Sha256);
-        for (Card& card : std::span(cards).subspan(first, end - first)) {
+        for (auto& [rank, item] : std::span(ranked).subspan(first, end - first)) {
             hash.reset();
             hash.addData(seed);
             // macOS spells accented names in decomposed form.
-            hash.addData(dataset.items[card.item].path.normalized(QString::NormalizationForm_C).toUtf8());
-            card.rank = qFromBigEndian<quint64>(hash.resultView().constData());
+            hash.addData(dataset.items[item].path.normalized(QString::NormalizationForm_C).toUtf8());
+            rank = qFromBigEndian<quint64>(hash.resultView().constData());
         }
     });
-    std::vector<quint64> ranks(dataset.items.size(), std::numeric_limits<quint64>::max());
-    for (const Card& card : cards) {
-        ranks[card.set] = std::min(ranks[card.set], card.rank);
+    std::ranges::sort(ranked);
+    Shuffled result;
+    for (const auto& [rank, i] : ranked) {
+        result.items.push_back(i);
+        result.candidates.push_back(
+            {.cluster = dataset.items[i].cluster, .classes = strataOf(dataset, dataset.items[i])});
     }
-    for (Card& card : cards) {
-        card.rank = ranks[card.set];
-    }
-    std::ranges::sort(cards, {}, &Card::rank);
-    return cards;
+    return result;
 }
 
-/// How far each class is from its share. Pictures with none of the classes count as one more class.
-class Quotas {
-public:
-    explicit Quotas(const Dataset& dataset)
-        : m_quotas(dataset.classes.size() + 1), m_noClass{static_cast<int>(dataset.classes.size())} {
-        for (const Item& item : dataset.items) {
-            if (item.isUsed() && item.split != Split::Test) {
-                for (const int label : orNoClass(strataOf(dataset, item))) {
-                    ++m_quotas[label].size;
-                    m_quotas[label].held += item.split == Split::Valid ? 1 : 0;
-                }
-            }
-        }
-        const double share = dataset.splitRule.validShare;
-        for (Quota& quota : m_quotas) {
-            if (quota.size > 1 && share > 0) {
-                quota.wanted =
-                    std::clamp(static_cast<int>(std::lround(share * quota.size)), 1, quota.size - 1);
-            }
+QSet<int> clustersWith(const Dataset& dataset, const std::function<bool(const Item&)>& condition) {
+    QSet<int> clusters;
+    for (const Item& item : dataset.items) {
+        if (item.cluster >= 0 && condition(item)) {
+            clusters << item.cluster;
         }
     }
+    return clusters;
+}
 
-    /// Takes the pictures for validation if that brings the classes nearer to their shares or, as a
-    /// `lastResort`, gives one its first. It never takes a class's last training picture.
-    bool take(std::span<const Card> hand, bool lastResort) {
-        m_touched.clear();
-        for (const Card& card : hand) {
-            for (const int label : orNoClass(card.classes)) {
-                if (m_quotas[label].offered++ == 0) {
-                    m_touched.push_back(label);
-                }
-            }
+bool isPlacedIn(const Item& item, Split split) {
+    return item.isUsed() && item.placed != Placed::NotYet && item.split == split;
+}
+
+QSet<int> validatedClasses(const Dataset& dataset) {
+    QSet<int> classes;
+    for (const Item& item : dataset.items) {
+        if (item.isTruth() && isPlacedIn(item, Split::Valid)) {
+            const std::span<const int> strata = strataOf(dataset, item);
+            classes.unite(strata.empty() ? QSet{-1} : QSet(strata.begin(), strata.end()));
         }
-        int gain = 0;
-        bool first = false;
-        bool allowed = true;
-        for (const int label : m_touched) {
-            const auto& [size, held, wanted, offered] = m_quotas[label];
-            gain += std::abs(wanted - held) - std::abs(wanted - held - offered);
-            first = first || (held == 0 && wanted > 0);
-            allowed = allowed && held + offered < size;
-        }
-        const bool taken = allowed && (lastResort ? first : gain > 0);
-        for (const int label : m_touched) {
-            m_quotas[label].held += taken ? m_quotas[label].offered : 0;
-            m_quotas[label].offered = 0;
-        }
-        return taken;
     }
+    return classes;
+}
 
-private:
-    struct Quota {
-        int size = 0;
-        int held = 0;
-        int wanted = 0;
-        int offered = 0;
+/// If that takes a class's last validation image, the training images are left for the dealer.
+void moveLeaksToTraining(Dataset& dataset) {
+    const QSet<int> trained =
+        clustersWith(dataset, [](const Item& item) { return isPlacedIn(item, Split::Train); });
+    const auto leaks = [&](const Item& item) {
+        return isPlacedIn(item, Split::Valid) && trained.contains(item.cluster);
     };
-
-    [[nodiscard]] std::span<const int> orNoClass(std::span<const int> classes) const {
-        return classes.empty() ? m_noClass : classes;
+    const QStringList paths = trained.isEmpty() ? QStringList() : dataset.pathsWhere(leaks);
+    if (paths.isEmpty()) {
+        return;
     }
+    const QSet<int> before = validatedClasses(dataset);
+    for (Item& item : dataset.items) {
+        item.split = leaks(item) ? Split::Train : item.split;
+    }
+    const bool leavesGap = validatedClasses(dataset) != before;
+    for (Item& item : dataset.items) {
+        item.placed = leavesGap && item.split == Split::Train ? Placed::NotYet : item.placed;
+    }
+    dataset.splitWarnings << fill(
+        tr("Validation images that do not count, because training has a copy of each or "
+           "others of its group: %1, such as \"%2\". They go to training.%3"),
+        paths.size(), paths.first(),
+        leavesGap ? fill(tr(" That leaves a class with none, so %1 of each class is held out."),
+                         percentText(dataset.splitRule.validShare))
+                  : QString());
+}
 
-    std::vector<Quota> m_quotas;
-    std::array<int, 1> m_noClass;
-    std::vector<int> m_touched;
-};
-
-void followPlacedMembers(QList<Item>& items, Partition& sets) {
-    std::vector<std::optional<Split>> sides(items.size());
-    for (int i = 0; i < items.size(); ++i) {
-        if (items[i].placed == Placed::Randomly || items[i].placed == Placed::ByHand) {
-            sides[sets.find(i)] = items[i].split;
+/// A cluster follows a member that folders or a move have placed, and else its earlier deal, if that was one.
+void followPlacedMembers(Dataset& dataset, const QHash<int, Split>& earlier) {
+    QHash<int, Split> fixed;
+    QHash<int, std::optional<Split>> dealt;
+    for (const Item& item : std::as_const(dataset.items)) {
+        if (item.cluster < 0) {
+            continue;
+        }
+        // A test folder takes nobody in: its images may have to stay unlabelled and unseen.
+        if (item.isUsed() &&
+            (item.placed == Placed::ByHand || (item.placed != Placed::NotYet && item.split != Split::Test))) {
+            fixed[item.cluster] = std::min(item.split, fixed.value(item.cluster, Split::Test));
+        } else if (const auto own = earlier.constFind(item.id); own != earlier.cend()) {
+            std::optional<Split>& side = *dealt.tryInsert(item.cluster, *own).iterator;
+            side = side == *own ? side : std::nullopt;
         }
     }
-    for (int i = 0; i < items.size(); ++i) {
-        if (const auto side = sides[sets.find(i)]; side && isWaiting(items[i])) {
-            items[i].split = *side;
-            items[i].placed = Placed::Randomly;
+    for (Item& item : dataset.items) {
+        std::optional<Split> side = dealt.value(item.cluster);
+        if (fixed.contains(item.cluster)) {
+            side = fixed[item.cluster];
+        } else if (const auto own = earlier.constFind(item.id); own != earlier.cend() && item.cluster < 0) {
+            side = *own;
+        }
+        if (side && item.placed == Placed::NotYet && (item.isUsed() || earlier.contains(item.id))) {
+            item.split = *side;
+            item.placed = Placed::Randomly;
         }
     }
 }
 
-void dealTheRest(Dataset& dataset, Partition& sets, Job& job) {
-    const std::vector<Card> cards = shuffled(dataset, sets, job);
-    Quotas quotas(dataset);
-    std::vector<bool> taken(dataset.items.size());
-    for (const bool lastResort : {false, true}) {
-        for (auto first = cards.begin(), end = first; first != cards.end(); first = end) {
-            end = std::find_if(first, cards.end(), [&](const Card& card) { return card.set != first->set; });
-            taken[first->set] = taken[first->set] || quotas.take({first, end}, lastResort);
+void dealTheRest(Dataset& dataset, Job& job) {
+    HoldOut holdOut(dataset.classes.size());
+    for (const Item& item : std::as_const(dataset.items)) {
+        if (item.isTruth() && item.placed != Placed::NotYet && item.split != Split::Test) {
+            holdOut.count(strataOf(dataset, item), item.split == Split::Valid);
         }
     }
-    for (int i = 0; Item& item : dataset.items) {
-        if (const int set = sets.find(i++); isWaiting(item)) {
-            item.split = taken[set] ? Split::Valid : Split::Train;
-            item.placed = Placed::Randomly;
+    const Shuffled waiting = shuffled(
+        dataset, [](const Item& item) { return item.isTruth() && item.placed == Placed::NotYet; }, job);
+    const std::vector<bool> held = holdOut.choose(waiting.candidates, dataset.splitRule.validShare);
+    for (size_t i = 0; i < held.size(); ++i) {
+        Item& item = dataset.items[waiting.items[i]];
+        item.split = held[i] ? Split::Valid : Split::Train;
+        item.placed = Placed::Randomly;
+    }
+}
+
+/// They go to training, unless a relative is held out. They stay unplaced, so that one whose label a person
+/// confirms is dealt like any other.
+void placeSuggestions(Dataset& dataset) {
+    const QSet<int> held =
+        clustersWith(dataset, [](const Item& item) { return item.isTruth() && item.split == Split::Valid; });
+    for (Item& item : dataset.items) {
+        if (item.isUsed() && !item.isTruth() && item.split != Split::Test) {
+            item.split = held.contains(item.cluster) ? Split::Valid : Split::Train;
+            item.placed = item.placed == Placed::Randomly ? Placed::NotYet : item.placed;
         }
     }
 }
 
 } // namespace
 
-QString frameName(quint64 clip, qint64 frame) {
-    return fill("clip-%1_%2.png", QString::number(clip >> 16, 16).rightJustified(12, u'0'),
-                toText(frame).rightJustified(6, u'0'));
+void deal(Dataset& dataset, Job& job, const QHash<int, Split>& earlier) {
+    moveLeaksToTraining(dataset);
+    followPlacedMembers(dataset, earlier);
+    dealTheRest(dataset, job);
+    placeSuggestions(dataset);
 }
 
-QString clipOf(const QString& path) {
-    static const QRegularExpression frame(R"((?:^|/)(clip-[0-9a-f]{12})_\d+[^/]*$)");
-    return path.contains(u"clip-") ? frame.match(path).captured(1) : QString();
-}
-
-Grouper::Grouper(const QString& pattern) {
-    if (!pattern.isEmpty()) {
-        const bool bare = QRegularExpression(pattern).captureCount() == 0;
-        m_inPath.emplace(
-            LabelRule{.kind = LabelRule::Kind::PathRegex, .pattern = bare ? u'(' + pattern + u')' : pattern});
+void holdBackForTuning(Dataset& dataset, double share, Job& job) {
+    const Shuffled training =
+        shuffled(dataset, [](const Item& item) { return item.isTruth() && item.split == Split::Train; }, job);
+    const std::vector<bool> held = chooseTuning(training.candidates, dataset.classes.size(), share);
+    for (size_t i = 0; i < held.size(); ++i) {
+        dataset.items[training.items[i]].tunes = held[i];
     }
-}
-
-QString Grouper::groupOf(const QString& path) const {
-    QString group = m_inPath ? m_inPath->label(path) : QString();
-    group = m_inPath && group.isEmpty() ? m_inPath->label(path.section(u'/', -1)) : group;
-    return group.isEmpty() ? clipOf(path) : group;
-}
-
-Partition inseparables(Dataset dataset, Job& job) {
-    Partition sets(dataset.items.size());
-    joinCopies(dataset, sets);
-    joinGroups(dataset, sets, job);
-    return sets;
-}
-
-void deal(Dataset& dataset, Job& job) {
-    Partition sets(dataset.items.size());
-    joinCopies(dataset, sets);
-    const auto groups = joinGroups(dataset, sets, job);
-    followPlacedMembers(dataset.items, sets);
-    dealTheRest(dataset, sets, job);
-
-    QStringList torn;
-    const auto splitOf = [&](int i) { return dataset.items.at(i).split; };
-    for (const auto& [name, members] : groups.asKeyValueRange()) {
-        if (std::ranges::adjacent_find(members, std::not_equal_to(), splitOf) != members.end()) {
-            torn << name;
-        }
-    }
-    if (!torn.isEmpty()) {
-        dataset.splitWarnings << fill(tr("Groups that folders or your own moves put on both sides of the "
-                                         "split: %1. Split by percentage, or move each group whole."),
-                                      quotedList(torn));
+    const QSet<int> clusters = clustersWith(dataset, &Item::tunes);
+    for (Item& item : dataset.items) {
+        item.tunes = item.tunes || (item.split == Split::Train && clusters.contains(item.cluster));
     }
 }
 

@@ -1,7 +1,6 @@
 #include "core/dataset/folds.h"
 
 #include "core/base/random.h"
-#include "core/dataset/dealer.h"
 
 namespace pupil {
 namespace {
@@ -13,12 +12,13 @@ struct Bundle {
 };
 
 /// The largest first, because they are the hardest to place, and otherwise shuffled.
-QList<Bundle> bundlesOf(const Dataset& dataset, Job& job) {
-    Partition sets = inseparables(dataset, job);
+QList<Bundle> bundlesOf(const Dataset& dataset) {
     QMap<int, Bundle> bySet;
+    QHash<int, int> firstOfCluster;
     for (int i = 0; i < dataset.items.size(); ++i) {
         if (const Item& item = dataset.items[i]; item.isUsed() && item.split != Split::Test) {
-            Bundle& bundle = bySet[sets.find(i)];
+            Bundle& bundle =
+                bySet[item.cluster < 0 ? i : *firstOfCluster.tryInsert(item.cluster, i).iterator];
             bundle.items << i;
             const bool hasClasses = !dataset.isNumeric && !item.labels.isEmpty();
             for (const int label :
@@ -27,7 +27,10 @@ QList<Bundle> bundlesOf(const Dataset& dataset, Job& job) {
             }
         }
     }
-    const QList<Bundle> inOrder = bySet.values();
+    QList<Bundle> inOrder = bySet.values();
+    inOrder.removeIf([&](const Bundle& bundle) {
+        return std::ranges::none_of(bundle.items, [&](int i) { return dataset.items[i].isTruth(); });
+    });
     QList<Bundle> bundles;
     for (const int i : Random{dataset.splitRule.seed}.order(static_cast<int>(inOrder.size()))) {
         bundles << inOrder[i];
@@ -40,7 +43,7 @@ QList<Bundle> bundlesOf(const Dataset& dataset, Job& job) {
 } // namespace
 
 QList<int> foldsOf(const Dataset& dataset, int count, Job& job) {
-    const QList<Bundle> bundles = bundlesOf(dataset, job);
+    const QList<Bundle> bundles = bundlesOf(dataset);
     if (bundles.size() < count) {
         throw Error(fill(tr("%1 folds need as many separate pictures or groups, and there are %2."), count,
                          bundles.size()),

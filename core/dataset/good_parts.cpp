@@ -2,6 +2,8 @@
 
 #include "core/dataset/dealer.h"
 
+#include <QSet>
+
 namespace pupil {
 namespace {
 
@@ -14,6 +16,37 @@ Dataset allNormal(const Dataset& unlabelled, Job& job) {
     deal(dataset, job);
     dataset.recount();
     return dataset;
+}
+
+/// A model of anomalies chooses nothing on its validation images, so where only the test images have defects,
+/// it is checked on those too. What lies outside the split folders, such as masks, is then left out.
+void holdOutDefects(Dataset& dataset, int normal) {
+    const auto isDefect = [normal](const Item& item) {
+        return item.isUsed() && !item.labels.contains(normal);
+    };
+    const auto isStray = [&](const Item& item) {
+        return dataset.splitRule.byFolders && item.placed != Item::Placed::ByHand &&
+               !splitFolderOf(item.path);
+    };
+    const auto hasDefects = [&](bool inTest) {
+        return std::ranges::any_of(dataset.items, [&](const Item& item) {
+            return isDefect(item) && item.isTruth() && !isStray(item) &&
+                   (item.split == Split::Test) == inTest;
+        });
+    };
+    const bool usesTest = hasDefects(true) && !hasDefects(false);
+    QSet<int> trained;
+    for (const Item& item : std::as_const(dataset.items)) {
+        trained << (item.isUsed() && !isDefect(item) && item.split == Split::Train ? item.cluster : -1);
+    }
+    trained.remove(-1);
+    for (Item& item : dataset.items) {
+        item.excluded = item.excluded || (usesTest && isDefect(item) && isStray(item));
+        const bool isHeld = item.split == Split::Test
+                                ? usesTest && (isDefect(item) || !trained.contains(item.cluster))
+                                : isDefect(item);
+        item.split = isHeld ? Split::Valid : item.split;
+    }
 }
 
 } // namespace
@@ -50,9 +83,7 @@ GoodParts goodPartsOf(const Dataset& dataset, const QString& wanted, Job& job) {
         return parts;
     }
     const auto label = static_cast<int>(own.classNames().indexOf(parts.normal));
-    for (Item& item : own.items) {
-        item.split = item.split == Split::Train && !item.labels.contains(label) ? Split::Valid : item.split;
-    }
+    holdOutDefects(own, label);
     own.recount();
     const int count = own.count(Split::Train);
     if (count < 4 || own.count(Split::Valid) == 0) {

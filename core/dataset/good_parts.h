@@ -9,7 +9,8 @@ namespace pupil {
 [[nodiscard]] QString normalClassIn(const Dataset& dataset, const QString& wanted);
 
 struct GoodParts {
-    /// Pictures of other classes are moved out of training. If none had a label, all are normal.
+    /// The defects are among its validation images, wherever they were. If no image had a label, all are
+    /// normal.
     Dataset dataset;
     QString normal;
     Readiness readiness;

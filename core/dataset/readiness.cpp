@@ -1,8 +1,9 @@
 #include "core/dataset/readiness.h"
 
-#include "core/dataset/dealer.h"
 #include "core/dataset/label_numbers.h"
+#include "core/dataset/name_groups.h"
 #include "core/dataset/pixels.h"
+#include "core/dataset/relations.h"
 #include "core/dataset/shortcuts.h"
 
 #include <algorithm>
@@ -33,6 +34,26 @@ std::optional<Error> lackOfPictures(const Dataset& dataset) {
     return lackOfChannels(dataset);
 }
 
+Error nothingToValidateOn(const Dataset& dataset) {
+    const auto any = [&](const auto& condition) { return std::ranges::any_of(dataset.items, condition); };
+    if (any([](const Item& item) { return !clipOf(item.path).isEmpty(); })) {
+        return {tr("No picture is left to check the model on, because the frames of a clip stay together."),
+                tr("Capture at least two clips of each class.")};
+    }
+    QString remedy = tr("Give a class at least two pictures, and keep the validation share above 0.");
+    if (const QString grouping = groupingText(dataset); !grouping.isEmpty()) {
+        remedy =
+            grouping + u' ' + tr("Give a class at least two groups, and keep the validation share above 0.");
+        if (dataset.splitRule.autoGroups && dataset.splitRule.groupPattern.isEmpty()) {
+            remedy +=
+                u' ' + tr("If these images are not related, turn automatic groups off (--auto-groups off).");
+        }
+    } else if (any([](const Item& item) { return item.isUsed() && !item.isTruth(); })) {
+        remedy = tr("Accepted suggestions do not count: label at least two images of a class yourself.");
+    }
+    return {tr("No picture is left to check the model on."), remedy};
+}
+
 std::optional<Error> obstacleOf(const Dataset& dataset) {
     if (const auto lack = lackOfPictures(dataset)) {
         return lack;
@@ -58,16 +79,7 @@ std::optional<Error> obstacleOf(const Dataset& dataset) {
                         "are quantities, have them predicted as numbers (--label-number)."));
     }
     if (classesWhere(dataset, [](bool train, bool valid) { return train && valid; }).isEmpty()) {
-        if (std::ranges::any_of(dataset.items,
-                                [](const Item& item) { return !clipOf(item.path).isEmpty(); })) {
-            return Error(
-                tr("No picture is left to check the model on, because the frames of a clip stay together."),
-                tr("Capture at least two clips of each class."));
-        }
-        return Error(tr("No picture is left to check the model on."),
-                     dataset.splitRule.groupPattern.isEmpty()
-                         ? tr("Give a class at least two pictures, and keep the validation share above 0.")
-                         : tr("Give a class at least two groups, and keep the validation share above 0."));
+        return nothingToValidateOn(dataset);
     }
     return {};
 }
@@ -131,6 +143,7 @@ Dataset withoutLabels(Dataset dataset) {
     dataset.splitWarnings.clear();
     for (Item& item : dataset.items) {
         item.labels = {0};
+        item.origin = Origin::Rule;
         item.split = Split::Train;
     }
     dataset.recount();

@@ -20,7 +20,8 @@ struct SplitRule {
     bool byFolders = false;  ///< With no validation folder, validShare still applies to the training folder.
     double validShare = 0.2; ///< In [0, 1).
     quint32 seed = 0;
-    QString groupPattern; ///< Pictures in whose paths it finds the same text stay on one side.
+    QString groupPattern;   ///< Pictures in whose paths it finds the same text stay on one side.
+    bool autoGroups = true; ///< So do those that their names, an id column or their looks relate.
     bool operator==(const SplitRule&) const = default;
 };
 

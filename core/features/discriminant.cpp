@@ -85,20 +85,20 @@ Discriminant::Fit fitTo(const Sums& sums, const cv::Mat& origin, bool multiLabel
     return fit;
 }
 
-/// Each class is spread over the folds, and copies stay together.
+/// Each class is spread over the folds, and clusters stay together.
 std::array<std::vector<int>, foldCount> foldsOf(const Examples& examples) {
     std::vector<int> order(examples.items.size());
     std::ranges::iota(order, 0);
     std::ranges::stable_sort(
         order, {}, [&](int i) { return std::pair(examples.labels[i].value(0), examples.items[i]->hash); });
     std::array<std::vector<int>, foldCount> folds;
-    QHash<ContentHash, int> foldOfCopies;
+    QHash<int, int> foldOfCluster;
     int next = 0;
     for (const int i : order) {
-        const ContentHash group = examples.items[i]->copyGroup;
+        const int cluster = examples.items[i]->cluster;
         const int fold =
-            group != 0 && foldOfCopies.contains(group) ? foldOfCopies[group] : next++ % foldCount;
-        foldOfCopies[group] = fold;
+            cluster >= 0 && foldOfCluster.contains(cluster) ? foldOfCluster[cluster] : next++ % foldCount;
+        foldOfCluster[cluster] = fold;
         folds.at(fold).push_back(i);
     }
     return folds;

@@ -23,7 +23,7 @@ public:
     /// Needs two classes, or one with multi-label data.
     Discriminant(const Examples& examples, const Features& features, Job& job);
 
-    /// For each example and class, a score from a fit that saw neither it nor its copies. The only
+    /// For each example and class, a score from a fit that saw neither it nor its relatives. The only
     /// example of a class has to be scored by the fit that saw it.
     [[nodiscard]] const cv::Mat& heldOutScores() const { return m_heldOut; }
     [[nodiscard]] cv::Mat scores(const cv::Mat& vectors) const { return m_fit.scores(vectors); }

@@ -1,7 +1,10 @@
 #include "core/labels/label_table.h"
 
+#include "core/dataset/name_groups.h"
 #include "core/labels/delimiter.h"
 #include "core/labels/table_layout.h"
+
+#include <QSet>
 
 namespace pupil {
 namespace {
@@ -26,8 +29,8 @@ std::optional<Split> splitIn(const QString& cell) {
 
 class Reader {
 public:
-    Reader(TableLayout layout, TableOptions options, const PathIndex& pictures, Job& job)
-        : m_layout(std::move(layout)), m_options(std::move(options)) {
+    Reader(TableLayout layout, TableOptions options, bool areNumbers, const PathIndex& pictures, Job& job)
+        : m_layout(std::move(layout)), m_options(std::move(options)), m_areNumbers(areNumbers) {
         for (const CsvRow& row : std::as_const(m_layout.rows)) {
             job.report(tr("Reading the table"), m_matches.size(), m_layout.rows.size());
             if (m_matches.emplace_back(pictures.find(fileIn(row))).id != PathIndex::Match::none) {
@@ -47,8 +50,29 @@ public:
         return names;
     }
 
-    /// Returns how the labels will be read.
+    /// Returns how the table will be read.
     QString chooseColumns() {
+        const QList<int> others = m_candidates;
+        const QString reading = chooseLabelColumns();
+        for (const int column : others) {
+            const bool isLabels = m_labelColumn ? column == *m_labelColumn : m_candidates.contains(column);
+            if (!isLabels && namesGroups(column) &&
+                (!m_groupColumn || valuesIn(column) < valuesIn(*m_groupColumn))) {
+                m_groupColumn = column;
+            }
+        }
+        if (!m_groupColumn && !m_options.groupColumn.isEmpty()) {
+            throw Error(fill(tr("There is no column \"%1\" besides those of the files and the labels."),
+                             m_options.groupColumn),
+                        fill(tr("Choose the group column from %1."), quotedList(m_layout.header)));
+        }
+        return m_groupColumn
+                   ? reading + u' ' +
+                         fill(tr("The groups are in column \"%1\"."), m_layout.header[*m_groupColumn])
+                   : reading;
+    }
+
+    QString chooseLabelColumns() {
         refuseOverflow();
         m_labelColumn = labelColumn();
         if (!m_labelColumn) {
@@ -140,6 +164,27 @@ private:
         }
     }
 
+    [[nodiscard]] qsizetype valuesIn(int column) const {
+        QSet<QString> values;
+        for (const CsvRow& row : m_pictureRows) {
+            values << labelsIn(row, column);
+        }
+        return values.size();
+    }
+
+    /// Any other id must have many more values than the labels, or it could be another name for them.
+    [[nodiscard]] bool namesGroups(int column) const {
+        const QString& name = m_layout.header[column];
+        if (!m_options.groupColumn.isEmpty()) {
+            return plainName(name) == plainName(m_options.groupColumn) ||
+                   column + 1 == m_options.groupColumn.toInt();
+        }
+        const IdColumn kind = idColumnOf(name, valuesIn(column), m_pictureRows.value(0).cells.value(column));
+        const qsizetype labels = m_labelColumn && !m_areNumbers ? valuesIn(*m_labelColumn) : 2;
+        return kind != IdColumn::No && valuesIn(column) < valuesIn(m_layout.fileColumn) &&
+               (kind == IdColumn::Subject || valuesIn(column) > 2 * labels);
+    }
+
     /// A label with the separator in it, and no quotes around it, would lose its end.
     void refuseOverflow() const {
         for (const CsvRow& row : m_pictureRows) {
@@ -226,6 +271,7 @@ private:
             entry.labels.sort();
             entry.noneOfThem = m_hasNegatives && filledIn && entry.labels.isEmpty();
         }
+        entry.group = m_groupColumn ? labelsIn(row, *m_groupColumn) : QString();
         if (m_splitColumn) {
             entry.split = splitIn(row.cells.value(*m_splitColumn));
         } else if (m_validColumn) {
@@ -252,10 +298,12 @@ private:
 
     TableLayout m_layout;
     TableOptions m_options;
+    bool m_areNumbers;
     QList<PathIndex::Match> m_matches; ///< By row.
     QList<CsvRow> m_pictureRows;       ///< Totals, units and notes have no say in what a column is.
     QList<int> m_candidates;
     std::optional<int> m_labelColumn;
+    std::optional<int> m_groupColumn;
     std::optional<int> m_splitColumn;
     std::optional<int> m_validColumn;
     QString m_delimiter;
@@ -285,7 +333,7 @@ LabelTable readLabelTable(const QString& path, const Dataset& dataset, const Tab
     const PathIndex pictures(dataset);
     TableOptions own = options;
     own.delimiter = dataset.isNumeric ? QString("") : options.delimiter; // "1,5" is then one number
-    Reader reader(layOut(text, pictures, job), own, pictures, job);
+    Reader reader(layOut(text, pictures, job), own, dataset.isNumeric, pictures, job);
     LabelTable table{.columns = reader.candidates()};
     try {
         table.reading = reader.chooseColumns();

@@ -11,12 +11,14 @@ struct TableOptions {
     QString column;                   ///< Of the labels: a name, a number from 1, or columnPerClass.
     std::optional<QString> delimiter; ///< Between the labels in a cell. Empty if a cell is one label.
     bool multiLabel = false;          ///< Several rows for one picture add up.
+    QString groupColumn; ///< Of patients, lesions or the like. If it is empty, Pupil goes by the names.
 };
 
 struct TableEntry {
     QStringList labels;
     bool noneOfThem = false;
     std::optional<Split> split;
+    QString group;
 };
 
 struct LabelTable {

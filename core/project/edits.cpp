@@ -170,6 +170,7 @@ Edit importTable(const LabelTable& table) {
                                       setLabels(decision, Origin::Table, entry.labels, entry.noneOfThem);
                                   }
                                   decision.split = entry.split ? entry.split : decision.split;
+                                  decision.group = entry.group.isEmpty() ? decision.group : entry.group;
                               });
     return {.title = rows.title,
             .change = [rows, entries = table.entries](Curation& curation, const Dataset& dataset) {

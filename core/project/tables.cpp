@@ -1,5 +1,6 @@
 #include "core/project/tables.h"
 
+#include "core/dataset/copies.h"
 #include "core/imaging/sketch.h"
 
 #include <QDir>
@@ -32,6 +33,7 @@ QMap<QString, QJsonObject> settingsOf(const ProjectData& data, const QDir& home)
           {"valid_share", rules.validShare},
           {"seed", qint64{rules.seed}},
           {"group_regex", rules.groupPattern},
+          {"auto_groups", rules.autoGroups},
           {"multi_label", rules.multiLabel},
           {"numeric", rules.isNumeric},
           {"pixels", toJson(rules.exposure)}}},
@@ -52,7 +54,8 @@ DatasetRules rulesFrom(const QJsonObject& json) {
             .groupPattern = json["group_regex"].toString(),
             .multiLabel = json["multi_label"].toBool(),
             .isNumeric = json["numeric"].toBool(),
-            .exposure = exposureFromJson(json["pixels"])};
+            .exposure = exposureFromJson(json["pixels"]),
+            .autoGroups = json["auto_groups"].toBool(true)};
 }
 
 /// The pictures have moved with the project, unless more of a sample is found where they were.
@@ -135,7 +138,8 @@ Curation readCuration(const Database& database) {
         return valueOf(splitChoices, cell.toString(), setting);
     };
     database.forEachRow(
-        "SELECT picture, origin, labels, none_of_them, split, presence, dismissed FROM decisions",
+        fill("SELECT picture, origin, labels, none_of_them, split, presence, dismissed, %1 FROM decisions",
+             formatIn(database) < 3 ? "NULL" : "group_name"),
         [&](const QSqlQuery& row) {
             curation.decisions[row.value(0).toInt()] = {
                 .origin = valueOf(originChoices, row.value(1).toString(), "origin"),
@@ -143,7 +147,8 @@ Curation readCuration(const Database& database) {
                 .noneOfThem = row.value(3).toBool(),
                 .split = row.isNull(4) ? std::nullopt : std::optional(splitIn(row.value(4))),
                 .presence = valueOf(presenceChoices, row.value(5).toString(), "presence"),
-                .dismissed = row.value(6).toInt()};
+                .dismissed = row.value(6).toInt(),
+                .group = row.value(7).toString()};
         });
     database.forEachRow("SELECT picture, split FROM dealt", [&](const QSqlQuery& row) {
         curation.dealt[row.value(0).toInt()] = splitIn(row.value(1));
@@ -207,13 +212,14 @@ void writePictures(const Database& database, const QList<ScannedPicture>& before
 }
 
 void writeCuration(const Database& database, const Curation& before, const Curation& after) {
-    writeChanges(database, {"decisions", "picture", "?, ?, ?, ?, ?, ?, ?"}, before.decisions, after.decisions,
-                 [&](QSqlQuery& insert, int id, const Decision& decision) {
+    writeChanges(database, {"decisions", "picture", "?, ?, ?, ?, ?, ?, ?, ?"}, before.decisions,
+                 after.decisions, [&](QSqlQuery& insert, int id, const Decision& decision) {
                      database.run(insert,
                                   {id, keyOf(originChoices, decision.origin),
                                    jsonText(QJsonArray::fromStringList(decision.labels)), decision.noneOfThem,
                                    decision.split ? keyOf(splitChoices, *decision.split) : QVariant(),
-                                   keyOf(presenceChoices, decision.presence), decision.dismissed});
+                                   keyOf(presenceChoices, decision.presence), decision.dismissed,
+                                   decision.group});
                  });
     writeChanges(database, {"dealt", "picture", "?, ?"}, before.dealt, after.dealt,
                  [&](QSqlQuery& insert, int id, Split split) {
@@ -237,7 +243,7 @@ void createTables(const Database& database) {
              "pictures (id INTEGER PRIMARY KEY, path TEXT, width INTEGER, height INTEGER, bytes INTEGER, "
              "modified INTEGER, hash INTEGER, sketch BLOB, copy_group INTEGER, missing INTEGER, depth TEXT)",
              "decisions (picture INTEGER PRIMARY KEY, origin TEXT, labels TEXT, none_of_them INTEGER, "
-             "split TEXT, presence TEXT, dismissed INTEGER)",
+             "split TEXT, presence TEXT, dismissed INTEGER, group_name TEXT)",
              "dealt (picture INTEGER PRIMARY KEY, split TEXT)",
              "classes (name TEXT PRIMARY KEY, colour INTEGER, key TEXT, kept INTEGER)",
              "aliases (label TEXT PRIMARY KEY, class TEXT)",
@@ -249,6 +255,10 @@ void createTables(const Database& database) {
 
 ProjectData readTables(const Database& database, const QDir& home) {
     ProjectData data{.scan = {.pictures = readPictures(database)}, .curation = readCuration(database)};
+    if (formatIn(database) < 3) { // these kept no large sets of look-alikes, nor mirror images
+        Job job;
+        markCopies(data.scan.pictures, job);
+    }
     readSettings(database, home, data);
     database.forEachRow("SELECT model, finished, accuracy FROM runs ORDER BY id", [&](const QSqlQuery& row) {
         data.runs.append({.model = QDir::cleanPath(home.filePath(row.value(0).toString())),
@@ -262,7 +272,11 @@ void writeTables(const Database& database, const QDir& home, const ProjectData& 
                  const ProjectData& after) {
     if (formatIn(database) < 2) {
         database.run("ALTER TABLE pictures ADD COLUMN depth TEXT");
-        database.run("PRAGMA user_version = 2");
+    }
+    const bool isOld = formatIn(database) < 3;
+    if (isOld) {
+        database.run("ALTER TABLE decisions ADD COLUMN group_name TEXT");
+        database.run("PRAGMA user_version = 3");
     }
     for (const auto settings = settingsOf(after, home);
          const auto& [name, value] : settings.asKeyValueRange()) {
@@ -270,7 +284,7 @@ void writeTables(const Database& database, const QDir& home, const ProjectData& 
                      "WHERE value != excluded.value",
                      {name, jsonText(value)});
     }
-    writePictures(database, before.scan.pictures, after.scan.pictures);
+    writePictures(database, isOld ? QList<ScannedPicture>() : before.scan.pictures, after.scan.pictures);
     writeCuration(database, before.curation, after.curation);
     for (const RunEntry& run : after.runs.mid(before.runs.size())) {
         database.run(

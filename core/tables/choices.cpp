@@ -1,5 +1,7 @@
 #include "core/tables/choices.h"
 
+#include "core/tables/row_groups.h"
+
 #include <QRegularExpression>
 
 namespace pupil {
@@ -37,6 +39,11 @@ TableChoices completed(TableChoices choices, const Sheet& sheet) {
     choices.target = named(choices.target, rates ? 2 : last);
     choices.user = rates ? named(choices.user, 0) : QString();
     choices.item = rates ? named(choices.item, 1) : QString();
+    if (!choices.group.isEmpty()) {
+        choices.group = named(choices.group, 0);
+    } else if (choices.autoGroups && !rates && !looksLikeRatings(sheet)) {
+        choices.group = proposedGroupColumn(sheet, sheet.require(choices.target));
+    }
     QMap<QString, ColumnKind> given;
     for (const auto& [name, kind] : choices.kinds.asKeyValueRange()) {
         given[named(name, 0)] = kind;
@@ -45,7 +52,9 @@ TableChoices completed(TableChoices choices, const Sheet& sheet) {
     for (int column = 0; column < sheet.names.size(); ++column) {
         const QString& name = sheet.names[column];
         const bool isTarget = name == choices.target;
-        if (!rates) {
+        if (!rates && !isTarget && name == choices.group) {
+            choices.kinds[name] = given.value(name, ColumnKind::Ignore); // a new group's id tells nothing
+        } else if (!rates) {
             choices.kinds[name] =
                 given.value(name, (isTarget ? proposedTargetKind : proposedKind)(sheet, column));
         } else if (isTarget) {
@@ -81,7 +90,9 @@ QJsonObject toJson(const TableChoices& choices) {
             {"notation", toJson(choices.notation)},
             {"valid_share", choices.validShare},
             {"seed", qint64{choices.seed}},
-            {"item_names", choices.titles}};
+            {"item_names", choices.titles},
+            {"group_column", choices.group},
+            {"auto_groups", choices.autoGroups}};
 }
 
 TableChoices choicesFromJson(const QJsonValue& json) {
@@ -92,11 +103,19 @@ TableChoices choicesFromJson(const QJsonValue& json) {
                          .notation = notationFromJson(json["notation"]),
                          .validShare = json["valid_share"].toDouble(TableChoices().validShare),
                          .seed = static_cast<quint32>(json["seed"].toInteger()),
-                         .titles = json["item_names"].toString()};
+                         .titles = json["item_names"].toString(),
+                         .group = json["group_column"].toString(),
+                         .autoGroups = json["auto_groups"].toBool(true)};
     const QJsonObject kinds = json["kinds"].toObject();
     for (auto entry = kinds.begin(); entry != kinds.end(); ++entry) {
         choices.kinds[entry.key()] = valueOf(columnKindChoices, entry->toString(), tr("kind of column"));
     }
+    return choices;
+}
+
+TableChoices pastChoicesFromJson(const QJsonValue& json) {
+    TableChoices choices = choicesFromJson(json);
+    choices.autoGroups = json["auto_groups"].toBool(false);
     return choices;
 }
 

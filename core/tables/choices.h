@@ -18,7 +18,9 @@ struct TableChoices {
     Notation notation;
     double validShare = 0.2;
     quint32 seed = 0;
-    QString titles; ///< A table of items and what they are called.
+    QString titles;         ///< A table of items and what they are called.
+    QString group;          ///< The column whose rows of one value stay on one side of the split.
+    bool autoGroups = true; ///< Pupil looks for such a column, and keeps repeated rows together.
     bool operator==(const TableChoices&) const = default;
 };
 
@@ -30,5 +32,7 @@ struct TableChoices {
 [[nodiscard]] Notation notationFromJson(const QJsonValue& json);
 [[nodiscard]] QJsonObject toJson(const TableChoices& choices);
 [[nodiscard]] TableChoices choicesFromJson(const QJsonValue& json);
+/// Those of a run or a model, whose split had no groups unless it says so.
+[[nodiscard]] TableChoices pastChoicesFromJson(const QJsonValue& json);
 
 } // namespace pupil

@@ -1,6 +1,7 @@
 #include "core/tables/table_data.h"
 
 #include "core/base/random.h"
+#include "core/dataset/hold_out.h"
 #include "core/dataset/readiness.h"
 
 #include <QCryptographicHash>
@@ -47,25 +48,43 @@ QStringList classesOf(const ColumnValues& column, const QString& name) {
     return classes;
 }
 
-/// Each class gives its share, and keeps a row for training.
+/// Those of the rows that `choose` holds out when it gets them in a random order, rising.
+std::vector<int> heldOutOf(const TableData& data, const std::vector<int>& rows, Random random,
+                           const auto& choose) {
+    const std::vector<int> order = random.order(static_cast<int>(rows.size()));
+    std::vector<int> classes(data.target.classes.size());
+    std::ranges::iota(classes, 0);
+    std::vector<Candidate> candidates;
+    for (const int i : order) {
+        candidates.push_back(
+            {.cluster = data.clusters[rows[i]],
+             .classes = data.target.isNumber()
+                            ? std::span<int>()
+                            : std::span(classes).subspan(static_cast<size_t>(data.truths[rows[i]]), 1)});
+    }
+    std::vector<int> held;
+    for (size_t i = 0; const bool isHeld : choose(candidates)) {
+        if (isHeld) {
+            held.push_back(rows[order[i]]);
+        }
+        ++i;
+    }
+    std::ranges::sort(held);
+    return held;
+}
+
 void splitRows(TableData& data, const std::vector<int>& usable) {
-    const auto classOf = [&](int row) {
-        return data.target.isNumber() ? 0 : static_cast<size_t>(data.truths[row]);
-    };
-    std::vector<int> quotas(std::max<qsizetype>(1, data.target.classes.size()));
-    for (const int row : usable) {
-        ++quotas[classOf(row)];
+    data.validation =
+        heldOutOf(data, usable, Random{data.choices.seed}, [&](std::span<const Candidate> rows) {
+            return HoldOut(data.target.classes.size()).choose(rows, data.choices.validShare);
+        });
+    std::ranges::set_difference(usable, data.validation, std::back_inserter(data.training));
+    if (const QString grouping = data.validation.empty() ? groupingText(data) : QString();
+        !grouping.isEmpty()) {
+        throw Error(grouping + u' ' + tr("That leaves no row to check the model on."),
+                    tr("Give a class at least two groups or, if these rows are not related, turn automatic "
+                       "groups off (--auto-groups off)."));
     }
-    for (int& quota : quotas) {
-        quota = quota < 2 ? 0
-                          : std::clamp(static_cast<int>(std::lround(quota * data.choices.validShare)), 1,
-                                       quota - 1);
-    }
-    for (const int i : Random{data.choices.seed}.order(static_cast<int>(usable.size()))) {
-        (quotas[classOf(usable[i])]-- > 0 ? data.validation : data.training).push_back(usable[i]);
-    }
-    std::ranges::sort(data.training);
-    std::ranges::sort(data.validation);
     if (data.training.size() < 2 || data.validation.empty()) {
         throw Error(fill(tr("Only %1 rows have a value under \"%2\": too few to learn from and to check on."),
                          usable.size(), data.choices.target),
@@ -193,6 +212,9 @@ TablePointer prepareTable(const SheetPointer& sheet, const TableChoices& given, 
                                rates ? tr("user, item or rating") : quotedList({choices.target}),
                                leftOut.size(), leftOut.first());
     }
+    data->keys =
+        keysOf(columns, data->truths, *sheet, choices.group.isEmpty() ? -1 : sheet->require(choices.group));
+    data->clusters = clustersOf(data->keys, choices.autoGroups);
     splitRows(*data, usable);
     if (data->target.isNumber()) {
         scaleTarget(*data);
@@ -236,6 +258,26 @@ TablePointer makeTableData(const SheetPointer& sheet, const TableChoices& choice
     const auto titled = std::make_shared<TableData>(*data);
     titled->titles = titlesOf(data->encoder.features[1].categories, choices.titles, job);
     return titled;
+}
+
+std::vector<int> tuningRows(const TableData& data, double share) {
+    return heldOutOf(data, data.training, Random{data.choices.seed, 1}, [&](std::span<const Candidate> rows) {
+        return chooseTuning(rows, data.target.classes.size(), share);
+    });
+}
+
+QString groupingText(const TableData& data) {
+    QSet<int> clusters(data.clusters.begin(), data.clusters.end());
+    clusters.remove(-1);
+    const qsizetype rows = std::ssize(data.clusters) - std::ranges::count(data.clusters, -1);
+    if (rows == 0) {
+        return {};
+    }
+    return data.choices.group.isEmpty()
+               ? fill(tr("Kept on one side of the split: %1 repeated rows in %2 groups."), rows,
+                      clusters.size())
+               : fill(tr("Kept on one side of the split: %1 rows in %2 groups, by \"%3\"."), rows,
+                      clusters.size(), data.choices.group);
 }
 
 } // namespace pupil

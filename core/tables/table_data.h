@@ -2,6 +2,7 @@
 
 #include "core/tables/choices.h"
 #include "core/tables/encoder.h"
+#include "core/tables/row_groups.h"
 
 namespace pupil {
 
@@ -26,6 +27,8 @@ struct TableData {
     Encoder encoder;
     cv::Mat inputs;             ///< For each of the sheet's rows.
     std::vector<double> truths; ///< Likewise.
+    RowKeys keys;
+    std::vector<int> clusters; ///< Likewise, as from clustersOf().
     std::vector<int> training;
     std::vector<int> validation;
     QStringList titles;  ///< Of the items that the encoder knows, if a table of them was given.
@@ -39,5 +42,11 @@ using TablePointer = std::shared_ptr<const TableData>;
 
 /// Throws an Error if nothing can be learnt from the table so.
 [[nodiscard]] TablePointer makeTableData(const SheetPointer& sheet, const TableChoices& choices, Job& job);
+
+/// Those of the training rows that a run holds back, to choose its epoch on.
+[[nodiscard]] std::vector<int> tuningRows(const TableData& data, double share);
+
+/// Says which rows the split keeps together. Empty if none.
+[[nodiscard]] QString groupingText(const TableData& data);
 
 } // namespace pupil

@@ -58,7 +58,7 @@ private Q_SLOTS:
         QCOMPARE(dataset.classes[0].count(Split::Valid), 8);
         QCOMPARE(dataset.classes[1].count(Split::Valid), 2);
         VERIFY_CONTAINS(dataset.splitWarnings.value(0),
-                        "copies of one, so the accuracy on them says little: \"few\".");
+                        "copies of one, so the accuracy on them says little: \"crowd\", \"few\".");
     }
 
     void amongManyVectorsTwinsAreFoundWithoutComparingAllPairs() {

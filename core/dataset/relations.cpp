@@ -1,0 +1,156 @@
+#include "core/dataset/relations.h"
+
+#include "core/base/partition.h"
+#include "core/dataset/name_groups.h"
+
+#include <QSet>
+
+namespace pupil {
+namespace {
+
+/// The images at hand that look alike.
+struct Crowd {
+    int size = 0;
+    QHash<int, int> classes; ///< How many of each it has. -1 stands for no label.
+};
+
+/// The frames of a clip have one label, and a class has other clips. A fixed camera's view is nearly all of a
+/// class, or is a large part of the data and has several labels.
+bool isFixedView(const Crowd& crowd, const Crowd& all, bool isNumeric) {
+    constexpr int mostCopies = 24;
+    const bool isMixed = crowd.classes.size() - (crowd.classes.contains(-1) ? 1 : 0) > 1;
+    if (isMixed && crowd.size > mostCopies && 5 * crowd.size >= all.size) {
+        return true;
+    }
+    return std::ranges::any_of(crowd.classes.keys(), [&](int label) {
+        const int members = isNumeric ? all.size : all.classes[label];
+        return members > 2 && 5 * (isNumeric ? crowd.size : crowd.classes[label]) > 4 * members;
+    });
+}
+
+QSet<ContentHash> fixedViewsIn(Dataset& dataset) {
+    Crowd all;
+    QHash<ContentHash, Crowd> crowds;
+    for (const Item& item : std::as_const(dataset.items)) {
+        for (Crowd* crowd : {&all, item.copyGroup != 0 ? &crowds[item.copyGroup] : nullptr}) {
+            if (crowd != nullptr && item.isAtHand()) {
+                ++crowd->size;
+                ++crowd->classes[item.labels.value(0, -1)];
+            }
+        }
+    }
+    QSet<ContentHash> views;
+    QStringList uniform;
+    for (const auto& [group, crowd] : crowds.asKeyValueRange()) {
+        if (isFixedView(crowd, all, dataset.isNumeric)) {
+            views << group;
+            if (const int label = crowd.classes.begin().key();
+                crowd.classes.size() == 1 && label >= 0 && all.classes.size() > 1 && !dataset.isNumeric) {
+                uniform << dataset.classes[label].name;
+            }
+        }
+    }
+    if (!uniform.isEmpty()) {
+        uniform.sort();
+        dataset.splitWarnings << fill(tr("The images of these classes look like copies of one, so the "
+                                         "accuracy on them says little: %1. Add different images."),
+                                      quotedList(uniform));
+    }
+    return views;
+}
+
+void dropFixedViews(Dataset& dataset) {
+    const QSet<ContentHash> views = fixedViewsIn(dataset);
+    QHash<ContentHash, int> files;
+    for (const Item& item : views.isEmpty() ? QList<Item>() : std::as_const(dataset.items)) {
+        ++files[item.hash];
+    }
+    for (Item& item : dataset.items) {
+        if (views.contains(item.copyGroup)) {
+            item.copyGroup = files[item.hash] > 1 ? item.hash : 0;
+        }
+    }
+}
+
+/// The user's regex comes first, then a label file's column, then what the names suggest.
+void nameGroups(Dataset& dataset, Job& job) {
+    const SplitRule& rule = dataset.splitRule;
+    const bool hasPattern = !rule.groupPattern.isEmpty();
+    const QStringList guesses = rule.autoGroups && !hasPattern ? groupsByName(dataset, job) : QStringList();
+    const Grouper grouper(rule.groupPattern);
+    QStringList strays;
+    for (qsizetype i = 0; Item& item : dataset.items) {
+        job.yield();
+        if (hasPattern || !rule.autoGroups) {
+            item.group = grouper.groupOf(item.path);
+        }
+        item.group = item.group.isEmpty() ? guesses.value(i) : item.group;
+        item.group = item.group.isEmpty() ? clipOf(item.path) : item.group;
+        if (hasPattern && item.isUsed() && item.group.isEmpty()) {
+            strays << item.path;
+        }
+        ++i;
+    }
+    if (!strays.isEmpty()) {
+        dataset.splitWarnings << fill(tr("Pictures in which the group regex finds no group, so that each is "
+                                         "split on its own: %1, such as \"%2\"."),
+                                      strays.size(), strays.first());
+    }
+}
+
+} // namespace
+
+void relate(Dataset& dataset, Job& job) {
+    dropFixedViews(dataset);
+    nameGroups(dataset, job);
+    Partition sets(dataset.items.size());
+    QHash<QString, int> firstNamed;
+    QHash<ContentHash, int> firstAlike;
+    for (int i = 0; i < dataset.items.size(); ++i) {
+        const Item& item = dataset.items.at(i);
+        for (const QString& name : {item.group, clipOf(item.path)}) {
+            if (!name.isEmpty()) {
+                sets.join(i, *firstNamed.tryInsert(name, i).iterator);
+            }
+        }
+        if (item.copyGroup != 0) {
+            sets.join(
+                i,
+                *firstAlike.tryInsert(dataset.splitRule.autoGroups ? item.copyGroup : item.hash, i).iterator);
+        }
+    }
+    for (int i = 0; i < dataset.items.size(); ++i) {
+        if (const int first = sets.find(i); first != i) {
+            dataset.items[i].cluster = dataset.items[first].cluster = first;
+        }
+    }
+}
+
+QString groupingText(const Dataset& dataset) {
+    QMap<int, QList<const Item*>> clusters;
+    for (const Item& item : dataset.items) {
+        if (item.isUsed() && item.cluster >= 0) {
+            clusters[item.cluster] << &item;
+        }
+    }
+    QStringList parts;
+    for (const bool isNamed : {true, false}) {
+        qsizetype images = 0;
+        QStringList names;
+        for (const QList<const Item*>& members : std::as_const(clusters)) {
+            if (members.size() > 1 && members.first()->group.isEmpty() != isNamed) {
+                images += members.size();
+                names << (isNamed ? members.first()->group : members.first()->path);
+            }
+        }
+        if (images > 0) {
+            parts << fill(isNamed ? tr("%1 images in %2 %3, such as \"%4\"")
+                                  : tr("%1 look-alikes in %2 %3, such as those of \"%4\""),
+                          images, names.size(), names.size() == 1 ? tr("group") : tr("groups"),
+                          names.first());
+        }
+    }
+    return parts.isEmpty() ? QString() : fill(tr("Kept on one side of the split: %1."), parts.join("; "));
+}
+
+} // namespace pupil
