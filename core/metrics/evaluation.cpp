@@ -61,6 +61,21 @@ double lossOf(std::span<const float> logits, const QList<int>& actual, bool mult
     return multiLabel ? loss / static_cast<double>(logits.size()) : loss;
 }
 
+void Evaluation::Tally::count(bool isThere, bool isAnswered) {
+    if (isThere) {
+        ++(isAnswered ? found : missed);
+    } else if (isAnswered) {
+        ++falseAlarms;
+    }
+}
+
+Evaluation::Tally& Evaluation::Tally::operator+=(const Tally& other) {
+    found += other.found;
+    missed += other.missed;
+    falseAlarms += other.falseAlarms;
+    return *this;
+}
+
 double Evaluation::Tally::precision() const {
     return shareOf(found, found + falseAlarms);
 }
@@ -77,11 +92,14 @@ Evaluation::Evaluation(QStringList classes, std::optional<double> threshold)
     : m_classes(std::move(classes)), m_threshold(threshold),
       m_confusion(m_classes.size(), QList<int>(m_classes.size())), m_tallies(m_classes.size()) {}
 
-void Evaluation::add(const QList<int>& actual, std::span<const float> logits) {
+void Evaluation::add(const QList<int>& actual, std::span<const float> logits, int cluster) {
     Picture picture{.actual = actual,
                     .answer = answerOf(probabilitiesOf(logits, isMultiLabel()), m_threshold),
                     .loss = lossOf(logits, actual, isMultiLabel()),
-                    .normaliser = logSumExp(logits)};
+                    .normaliser = logSumExp(logits),
+                    .group = cluster < 0 ? m_groupCount
+                                         : *m_groupOfCluster.tryInsert(cluster, m_groupCount).iterator};
+    m_groupCount = std::max(m_groupCount, picture.group + 1);
     std::ranges::sort(picture.actual);
     for (const int label : actual) {
         ++(picture.answer.contains(label) ? m_tallies[label].found : m_tallies[label].missed);
@@ -114,9 +132,7 @@ double Evaluation::accuracy() const {
 Evaluation::Tally Evaluation::overall() const {
     Tally sum;
     for (const Tally& tally : m_tallies) {
-        sum = {.found = sum.found + tally.found,
-               .missed = sum.missed + tally.missed,
-               .falseAlarms = sum.falseAlarms + tally.falseAlarms};
+        sum += tally;
     }
     return sum;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QHash>
 #include <QList>
 #include <QStringList>
 
@@ -29,6 +30,8 @@ public:
         int missed = 0;
         int falseAlarms = 0;
 
+        void count(bool isThere, bool isAnswered);
+        Tally& operator+=(const Tally& other);
         [[nodiscard]] int pictures() const { return found + missed; }
         [[nodiscard]] double precision() const;
         [[nodiscard]] double recall() const;
@@ -39,12 +42,15 @@ public:
     Evaluation() = default;
     /// With a threshold, each class is a question of its own, answered yes from that probability up.
     explicit Evaluation(QStringList classes, std::optional<double> threshold = {});
-    void add(const QList<int>& actual, std::span<const float> logits);
+    /// Pictures of one `cluster` are related, and count as one in intervals. -1 is none.
+    void add(const QList<int>& actual, std::span<const float> logits, int cluster = -1);
 
     [[nodiscard]] const QStringList& classes() const { return m_classes; }
     [[nodiscard]] int classCount() const { return static_cast<int>(m_classes.size()); }
     [[nodiscard]] bool isMultiLabel() const { return m_threshold.has_value(); }
     [[nodiscard]] int total() const { return static_cast<int>(m_pictures.size()); }
+    /// Its clusters, and its pictures that stand alone.
+    [[nodiscard]] int groupCount() const { return m_groupCount; }
     [[nodiscard]] int correct() const { return m_correct; } ///< Pictures with every label right.
     /// The share of pictures that are right, or in multi-label data of the yes-or-no answers.
     [[nodiscard]] double accuracy() const;
@@ -61,6 +67,7 @@ public:
     // Of one picture.
     [[nodiscard]] const QList<int>& actual(int picture) const { return m_pictures[picture].actual; }
     [[nodiscard]] const QList<int>& answer(int picture) const { return m_pictures[picture].answer; }
+    [[nodiscard]] int group(int picture) const { return m_pictures[picture].group; } ///< Below groupCount().
     [[nodiscard]] bool isRight(int picture) const { return actual(picture) == answer(picture); }
     [[nodiscard]] double accuracy(int picture) const;
     [[nodiscard]] double loss(int picture) const { return m_pictures[picture].loss; }
@@ -77,6 +84,7 @@ private:
         QList<int> answer;
         double loss = 0;
         double normaliser = 0; ///< Of the softmax, as a logarithm.
+        int group = 0;
     };
 
     QStringList m_classes;
@@ -87,6 +95,8 @@ private:
     QList<Tally> m_tallies;
     double m_lossSum = 0;
     int m_correct = 0;
+    QHash<int, int> m_groupOfCluster;
+    int m_groupCount = 0;
 };
 
 /// The mean cross-entropy of one picture's logits, once they are multiplied by `sharpness`.

@@ -1,8 +1,54 @@
-#include "core/training/measure.h"
+#include "core/metrics/measure.h"
 
-#include "core/base/numbers.h"
+#include "core/metrics/assessment.h"
 
 namespace pupil {
+namespace {
+
+double meanRecall(const Evaluation& evaluation) {
+    double sum = 0;
+    int classes = 0;
+    for (const Evaluation::Tally& tally : evaluation.tallies()) {
+        sum += tally.recall();
+        classes += tally.pictures() > 0 ? 1 : 0;
+    }
+    return sum / classes;
+}
+
+/// The most that a threshold which was chosen on these images may claim: the F1 of the planned one, or what
+/// each fold gets from the threshold that is best for the other folds.
+double fairF1(const Evaluation& evaluation, double planned) {
+    constexpr int folds = 5;
+    constexpr int steps = 20;
+    using Tally = Evaluation::Tally;
+    std::array<std::array<Tally, steps>, folds> tallies{}; // the first step is the planned threshold
+    for (int image = 0; image < evaluation.total(); ++image) {
+        for (int label = 0; label < evaluation.classCount(); ++label) {
+            const double probability = evaluation.probability(image, label);
+            const bool isThere = evaluation.actual(image).contains(label);
+            for (int step = 0; Tally& tally : tallies.at(evaluation.group(image) % folds)) {
+                tally.count(isThere, probability >= (step == 0 ? planned : 1.0 * step / steps));
+                ++step;
+            }
+        }
+    }
+    Tally crossFitted;
+    Tally asPlanned;
+    for (int fold = 0; fold < folds; ++fold) {
+        const int best = std::ranges::max(std::views::iota(0, steps), {}, [&](int step) {
+            Tally others;
+            for (int other = 0; other < folds; ++other) {
+                others += other == fold ? Tally() : tallies.at(other).at(step);
+            }
+            return others.f1();
+        });
+        crossFitted += tallies.at(fold).at(best);
+        asPlanned += tallies.at(fold).front();
+    }
+    return std::max(crossFitted.f1(), asPlanned.f1());
+}
+
+} // namespace
 
 Metrics metricsOf(const Assessment& assessment) {
     if (assessment.hasNumbers()) {
@@ -10,11 +56,25 @@ Metrics metricsOf(const Assessment& assessment) {
                 .score = assessment.regression.rmse(),
                 .measure = Measure::Rmse};
     }
-    return {.loss = assessment.evaluation.loss(), .score = assessment.evaluation.accuracy()};
+    const Evaluation& evaluation = assessment.evaluation;
+    Metrics metrics{.loss = evaluation.loss(), .score = evaluation.accuracy(), .measure = assessment.measure};
+    if (metrics.measure == Measure::F1) {
+        const auto& planned = assessment.plannedThreshold;
+        metrics.accuracy = std::exchange(
+            metrics.score, std::min(evaluation.overall().f1(), planned ? fairF1(evaluation, *planned) : 1));
+    } else if (metrics.measure == Measure::BalancedAccuracy) {
+        metrics.accuracy = std::exchange(metrics.score, meanRecall(evaluation));
+    } else if (metrics.measure == Measure::FalseAlarms) {
+        metrics.score = 1 - metrics.score;
+    }
+    return metrics;
 }
 
 QJsonObject withMetrics(QJsonObject json, const Metrics& metrics) {
     json["valid_loss"] = metrics.loss;
+    if (metrics.accuracy) {
+        json["accuracy"] = *metrics.accuracy;
+    }
     json[keyOf(measureChoices, metrics.measure)] = metrics.score;
     return json;
 }
@@ -27,24 +87,35 @@ Metrics metricsFromJson(const QJsonValue& json) {
             metrics.measure = choice.value;
         }
     }
+    if (metrics.measure != Measure::Accuracy && json["accuracy"].isDouble()) {
+        metrics.accuracy = json["accuracy"].toDouble();
+    }
     return metrics;
 }
 
+QString measureName(Measure measure) {
+    const QString title = titleOf(measureChoices, measure);
+    return measure == Measure::Rmse || measure == Measure::F1 ? title : title.toLower();
+}
+
 QString scoreText(const Metrics& metrics) {
-    return metrics.measure == Measure::Accuracy ? percentText(metrics.score) : numberText(metrics.score);
+    return isShare(metrics.measure) ? percentText(metrics.score) : numberText(metrics.score);
 }
 
 QString namedScoreText(const Metrics& metrics) {
-    const QString title = titleOf(measureChoices, metrics.measure);
-    return (metrics.measure == Measure::Rmse ? title : title.toLower()) + u' ' + scoreText(metrics);
+    return measureName(metrics.measure) + u' ' + scoreText(metrics);
+}
+
+QString titledScoreText(const Metrics& metrics) {
+    return titleOf(measureChoices, metrics.measure) + u' ' + scoreText(metrics);
 }
 
 QString axisTitle(Measure measure) {
-    return titleOf(measureChoices, measure) + (measure == Measure::Accuracy ? " (%)" : "");
+    return titleOf(measureChoices, measure) + (isShare(measure) ? " (%)" : "");
 }
 
 double plotted(const Metrics& metrics) {
-    return metrics.score * (metrics.measure == Measure::Accuracy ? 100 : 1);
+    return metrics.score * (isShare(metrics.measure) ? 100 : 1);
 }
 
 } // namespace pupil

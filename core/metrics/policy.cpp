@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/metrics/binomial.h"
+#include "core/metrics/standing.h"
 
 #include <QJsonArray>
 
@@ -33,6 +34,26 @@ double between(double low, double high) {
     const double neither = std::sqrt(std::max(1e-16, 1 - low) * std::max(1e-16, 1 - high));
     return std::clamp(both / (both + neither), std::min(high, std::nextafter(low, 1.0)), high);
 }
+
+/// Some of an evaluation's images, as so many independent trials.
+struct Trials {
+    Trials(const Policy& policy, const Evaluation& evaluation, bool watched) {
+        const auto isAmong = [&](int image) {
+            return policy.watched.contains(evaluation.actual(image).first()) == watched;
+        };
+        images = std::max<qint64>(1, std::ranges::count_if(std::views::iota(0, evaluation.total()), isAmong));
+        count = static_cast<int>(effectiveCount(evaluation, isAmong) + 1e-9);
+    }
+
+    // What so many images amount to.
+    [[nodiscard]] int atLeast(int hits) const { return static_cast<int>(qint64{hits} * count / images); }
+    [[nodiscard]] int atMost(int hits) const {
+        return static_cast<int>((qint64{hits} * count + images - 1) / images);
+    }
+
+    qint64 images = 1;
+    int count = 0;
+};
 
 QString shareText(double share) {
     return toText(100 * share) + u'%';
@@ -87,8 +108,10 @@ Policy withThreshold(Policy policy, const Evaluation& evaluation) {
                     tr("Add some to the validation pictures."));
     }
     std::ranges::sort(watched);
+    const Trials trials(policy, evaluation, true);
     const double lowestCaught =
-        watched[std::max(0, mostHitsWithin(policy.missShare, static_cast<int>(watched.size()), policyRisk))];
+        watched[std::max(0, mostHitsWithin(policy.missShare, trials.count, policyRisk)) * trials.images /
+                trials.count];
     double next = lowestCaught * 1e-16;
     for (const double suspicion : all) {
         next = suspicion < lowestCaught ? std::max(next, suspicion) : next;
@@ -109,11 +132,15 @@ Trade tradeOf(const Policy& policy, const Evaluation& evaluation) {
         trade.sureAndRight += !ruling.unsure && ruling.label == actual ? 1 : 0;
     }
     if (policy.hasGoal()) {
-        trade.missBound = shareAtMost(trade.missed, trade.watched, policyRisk);
-        trade.meetsGoal = trade.missed <= mostHitsWithin(policy.missShare, trade.watched, policyRisk);
+        const Trials watched(policy, evaluation, true);
+        const Trials others(policy, evaluation, false);
+        trade.watchedGroups = watched.count;
+        trade.missBound = shareAtMost(watched.atMost(trade.missed), watched.count, policyRisk);
+        trade.meetsGoal =
+            watched.atMost(trade.missed) <= mostHitsWithin(policy.missShare, watched.count, policyRisk);
         trade.needed = static_cast<int>(std::ceil(std::log(policyRisk) / std::log1p(-policy.missShare)));
-        trade.falseAlarmsLow = shareAtLeast(trade.falseAlarms, trade.others, policyRisk / 2);
-        trade.falseAlarmsHigh = shareAtMost(trade.falseAlarms, trade.others, policyRisk / 2);
+        trade.falseAlarmsLow = shareAtLeast(others.atLeast(trade.falseAlarms), others.count, policyRisk / 2);
+        trade.falseAlarmsHigh = shareAtMost(others.atMost(trade.falseAlarms), others.count, policyRisk / 2);
     }
     return trade;
 }
@@ -144,11 +171,13 @@ QStringList tradeSentences(const Trade& trade, const Policy& policy) {
                           percentText(trade.falseAlarmsLow), percentText(trade.falseAlarmsHigh));
     }
     if (policy.hasGoal() && !trade.meetsGoal) {
-        sentences << (trade.watched < trade.needed ? fill(tr("These pictures are too few to show that the "
-                                                             "goal is met: that takes at least %1 "
-                                                             "of the watched classes."),
-                                                          trade.needed)
-                                                   : tr("These pictures do not show that the goal is met."));
+        sentences << (trade.watchedGroups < trade.needed
+                          ? fill(tr("These pictures are too few to show that the goal is met: that takes at "
+                                    "least %1 of the watched classes%2."),
+                                 trade.needed,
+                                 trade.watchedGroups < trade.watched ? tr(", each from another group")
+                                                                     : QString())
+                          : tr("These pictures do not show that the goal is met."));
     }
     if (policy.unsureBelow > 0) {
         sentences << fill(tr("Unsure: %1 of %2. Of the other %3 answers, %4 are right."), trade.unsure,

@@ -37,6 +37,7 @@ void validate(const Policy& policy, qsizetype classCount);
 /// How a policy does on some pictures.
 struct Trade {
     int watched = 0;
+    int watchedGroups = 0; ///< As many independent images as they are worth.
     int missed = 0;
     double missBound = 1; ///< The true share of misses is at most this, at 95% confidence.
     int needed = 0;       ///< The fewest watched pictures that could show the goal to be met.

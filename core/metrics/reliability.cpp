@@ -7,12 +7,42 @@
 
 namespace pupil {
 
-Reliability reliabilityOf(const Evaluation& evaluation, double temperature) {
+namespace {
+
+constexpr int temperatureFolds = 5;
+using Temperatures = std::array<double, temperatureFolds>;
+
+/// `without` is a fold that has no say, or -1.
+double temperatureFor(const Evaluation& evaluation, int without, double tolerance) {
+    constexpr qint64 enoughLogits = 2'000'000;
+    const auto stride =
+        static_cast<int>(qint64{evaluation.total()} * evaluation.classCount() / enoughLogits + 1);
+    std::vector<int> images;
+    bool hasMistake = false;
+    for (int i = 0; i < evaluation.total(); ++i) {
+        if (evaluation.group(i) % temperatureFolds != without) {
+            hasMistake = hasMistake || !evaluation.isRight(i);
+            images.push_back(i);
+        }
+    }
+    const auto loss = [&](double sharpness) {
+        double sum = 0;
+        for (size_t place = 0; place < images.size(); place += stride) {
+            const int i = images[place];
+            sum += lossOf(evaluation.logits(i), evaluation.actual(i), evaluation.isMultiLabel(), sharpness);
+        }
+        return sum;
+    };
+    return hasMistake ? 1 / bestSharpness(loss, tolerance) : 1;
+}
+
+Reliability reliabilityWith(const Evaluation& evaluation, const Temperatures& temperatures) {
     constexpr int bandCount = 10;
     std::array<Reliability::Band, bandCount> sums{};
     double answers = 0;
     std::vector<float> logits(evaluation.classCount());
     for (int picture = 0; picture < evaluation.total(); ++picture) {
+        const double temperature = temperatures.at(evaluation.group(picture) % temperatureFolds);
         std::ranges::transform(evaluation.logits(picture), logits.begin(),
                                [&](float logit) { return static_cast<float>(logit / temperature); });
         const QList<double> probabilities = probabilitiesOf(logits, evaluation.isMultiLabel());
@@ -37,23 +67,22 @@ Reliability reliabilityOf(const Evaluation& evaluation, double temperature) {
     return reliability;
 }
 
-double bestTemperature(const Evaluation& evaluation) {
-    if (evaluation.correct() == evaluation.total()) {
-        return 1;
+} // namespace
+
+Reliability reliabilityOf(const Evaluation& evaluation) {
+    return reliabilityWith(evaluation, {1, 1, 1, 1, 1});
+}
+
+Reliability crossFittedReliability(const Evaluation& evaluation) {
+    Temperatures temperatures{};
+    for (int fold = 0; double& temperature : temperatures) {
+        temperature = temperatureFor(evaluation, fold++, 0.02);
     }
-    constexpr qint64 enoughLogits = 2'000'000;
-    const auto stride =
-        static_cast<int>(qint64{evaluation.total()} * evaluation.classCount() / enoughLogits + 1);
-    return 1 / bestSharpness(
-                   [&](double sharpness) {
-                       double sum = 0;
-                       for (int i = 0; i < evaluation.total(); i += stride) {
-                           sum += lossOf(evaluation.logits(i), evaluation.actual(i),
-                                         evaluation.isMultiLabel(), sharpness);
-                       }
-                       return sum;
-                   },
-                   1e-4);
+    return reliabilityWith(evaluation, temperatures);
+}
+
+double bestTemperature(const Evaluation& evaluation) {
+    return temperatureFor(evaluation, -1, 1e-4);
 }
 
 double bestSharpness(const std::function<double(double)>& loss, double tolerance) {

@@ -20,7 +20,10 @@ struct Reliability {
     double error = 0;  ///< The expected calibration error: the mean gap between the two shares.
 };
 
-[[nodiscard]] Reliability reliabilityOf(const Evaluation& evaluation, double temperature = 1);
+[[nodiscard]] Reliability reliabilityOf(const Evaluation& evaluation);
+/// What a temperature does for new images: each of five folds is scaled by the one that is best for the
+/// others.
+[[nodiscard]] Reliability crossFittedReliability(const Evaluation& evaluation);
 
 /// The divisor of the logits with the lowest loss. It is 1 if there are no mistakes, which would ask for
 /// boundless confidence.

@@ -21,7 +21,9 @@ std::optional<double> meanOf(const QList<ClassScores>& classes, auto figure) {
 } // namespace
 
 Scores scoresOf(const Evaluation& evaluation, Job& job) {
-    Scores scores{.standing = standingOf(evaluation), .reliability = reliabilityOf(evaluation)};
+    Scores scores{.headline = {.loss = evaluation.loss(), .score = evaluation.accuracy()},
+                  .standing = standingOf(evaluation),
+                  .reliability = reliabilityOf(evaluation)};
     QList<ClassScores> counted;
     for (int i = 0; const Evaluation::Tally& tally : evaluation.tallies()) {
         job.report(tr("Scoring the classes"), i, evaluation.classCount());
@@ -41,13 +43,25 @@ Scores scoresOf(const Evaluation& evaluation, Job& job) {
                    .rocArea = meanOf(counted, &ClassScores::rocArea),
                    .averagePrecision = meanOf(counted, &ClassScores::averagePrecision)};
     scores.temperature = bestTemperature(evaluation);
-    scores.tempered = reliabilityOf(evaluation, scores.temperature);
+    scores.tempered = crossFittedReliability(evaluation);
+    return scores;
+}
+
+Scores scoresOf(const Assessment& assessment, Job& job) {
+    Scores scores = assessment.hasNumbers() ? Scores() : scoresOf(assessment.evaluation, job);
+    scores.headline = metricsOf(assessment);
+    if (!assessment.hasNumbers()) {
+        scores.standing = standingOf(assessment.evaluation, scores.headline);
+    }
+    if (assessment.isScaled && scores.tempered.error > scores.reliability.error) {
+        scores.reliability = scores.tempered;
+    }
     return scores;
 }
 
 QString headlineOf(const Assessment& assessment) {
-    return assessment.hasNumbers() ? fill(tr("RMSE %1"), numberText(assessment.regression.rmse()))
-                                   : percentText(assessment.evaluation.accuracy());
+    const Metrics metrics = metricsOf(assessment);
+    return metrics.measure == Measure::Accuracy ? scoreText(metrics) : titledScoreText(metrics);
 }
 
 QString summaryOf(const Assessment& assessment, const Scores& scores, const QString& noun) {
@@ -55,17 +69,30 @@ QString summaryOf(const Assessment& assessment, const Scores& scores, const QStr
     if (assessment.hasNumbers()) {
         return summaryOf(assessment.regression);
     }
-    if (!evaluation.isMultiLabel()) {
-        const auto area = evaluation.classCount() == 2 ? scores.classes[1].rocArea : std::nullopt;
-        return fill(tr("%1 of %2 %3 are right. Loss %4. %5"), evaluation.correct(), evaluation.total(), noun,
-                    evaluation.loss(), scores.standing.text) +
-               (area ? u' ' + fill(tr("The area under the ROC curve is %1."), QString::number(*area, 'f', 3))
-                     : QString());
+    if (assessment.measure == Measure::FalseAlarms) {
+        return fill(
+            tr("%1 of %2 normal images raise an alarm. %3 There is no defect among them, so nothing shows "
+               "that the model catches any. Add some in a folder of their own."),
+            evaluation.count(0, 1), evaluation.total(), scores.standing.text);
     }
-    return fill(tr("That counts the yes-or-no answers, one per class. Every label is right on %1 of %2 "
-                   "pictures. F1 %3, loss %4. %5"),
-                evaluation.correct(), evaluation.total(), evaluation.overall().f1(), evaluation.loss(),
-                scores.standing.text);
+    if (evaluation.isMultiLabel()) {
+        const double plain = evaluation.overall().f1();
+        return fill(tr("Every label is right on %1 of %2 pictures. Loss %3. %4"), evaluation.correct(),
+                    evaluation.total(), evaluation.loss(), scores.standing.text) +
+               (scores.headline.score < plain ? u' ' + fill(tr("The F1 allows for the threshold being chosen "
+                                                               "on these images, where it is %1."),
+                                                            percentText(plain))
+                                              : QString());
+    }
+    const QString count =
+        assessment.findsAnomalies
+            ? fill(tr("%1 of %2 defects are caught, and %3 of %4 normal images raise an alarm."),
+                   evaluation.count(1, 1), evaluation.count(1), evaluation.count(0, 1), evaluation.count(0))
+            : fill(tr("%1 of %2 %3 are right."), evaluation.correct(), evaluation.total(), noun);
+    const auto area = evaluation.classCount() == 2 ? scores.classes[1].rocArea : std::nullopt;
+    return fill(tr("%1 Loss %2. %3"), count, evaluation.loss(), scores.standing.text) +
+           (area ? u' ' + fill(tr("The area under the ROC curve is %1."), QString::number(*area, 'f', 3))
+                 : QString());
 }
 
 QString calibrationText(const Scores& scores) {

@@ -18,25 +18,24 @@ struct ClassScores {
 
 /// All the figures of an evaluation.
 struct Scores {
-    Standing standing;
+    Metrics headline;
+    Standing standing; ///< Of the headline.
     QList<ClassScores> classes;
     /// With one label per picture, without the classes that are neither there nor ever answered.
     ClassScores mean;
     Reliability reliability;
     double temperature = 1; ///< The best further divisor of the logits.
-    Reliability tempered;   ///< With it.
+    Reliability tempered;   ///< With temperatures that were fitted to other images than those they scale.
 
     [[nodiscard]] bool gainsFromTemperature() const { return std::abs(temperature - 1) > 0.02; }
 };
 
 [[nodiscard]] Scores scoresOf(const Evaluation& evaluation, Job& job); ///< Needs a picture.
-/// Empty for numbers.
-[[nodiscard]] inline Scores scoresOf(const Assessment& assessment, Job& job) {
-    return assessment.hasNumbers() ? Scores() : scoresOf(assessment.evaluation, job);
-}
+[[nodiscard]] Scores scoresOf(const Assessment& assessment, Job& job); ///< Of numbers, only the headline.
 
 // For people.
-[[nodiscard]] QString headlineOf(const Assessment& assessment); ///< Its accuracy or its RMSE.
+/// Its score, named unless that is an accuracy.
+[[nodiscard]] QString headlineOf(const Assessment& assessment);
 /// `noun` is what the answers are about, in the plural.
 [[nodiscard]] QString summaryOf(const Assessment& assessment, const Scores& scores, const QString& noun);
 [[nodiscard]] QString calibrationText(const Scores& scores);

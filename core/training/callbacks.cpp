@@ -39,7 +39,8 @@ void NanGuard::check(double loss, qint64 step) const {
 
 const EpochEvent& bestOf(const QList<EpochEvent>& epochs) {
     return *std::ranges::max_element(epochs, {}, [](const EpochEvent& event) {
-        return std::pair(event.valid.merit(), -event.valid.loss);
+        return event.tuning ? std::tuple(true, event.tuning->merit(), -event.tuning->loss)
+                            : std::tuple(false, static_cast<double>(event.epoch), 0.0);
     });
 }
 

@@ -26,7 +26,8 @@ private:
     double m_rate = 0;
 };
 
-/// The epoch with the best score, and among equals the one with the lowest validation loss.
+/// The epoch with the best score on the tuning data, and among equals the one with the lowest loss. With no
+/// such data, the last.
 [[nodiscard]] const EpochEvent& bestOf(const QList<EpochEvent>& epochs);
 
 /// Keeps the epochs so far and tells of each new best. With a patience, it ends the run once that many have

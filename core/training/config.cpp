@@ -35,7 +35,7 @@ bool appliesTo(const QString& key, TaskKind task) {
         {{"normal"}, {Anomaly}},
         {{"size", "resize"}, {Images, Generate, Anomaly}},
         {{"batchsize", "epochs", "lr", "rate", "schedule", "pctstart", "weightdecay", "patience", "keep",
-          "microbatch", "checkpointseconds"},
+          "tuningpct", "microbatch", "checkpointseconds"},
          {Images, Table, Ratings, Generate}},
         {{"continues", "head", "augment", "freezeepochs", "freeze", "progressive", "threshold",
           "labelsmoothing", "mixup"},
@@ -104,6 +104,7 @@ void validate(const TrainingConfig& config) {
     requireWithin(tr("label smoothing"), config.labelSmoothing, 0, 0.5);
     requireWithin(tr("MixUp strength"), config.mixUp, 0, 1);
     requireWithin(tr("patience"), config.patience, 0, epochLimit);
+    requireWithin(tr("tuning share"), config.tuningShare, 0, 0.3);
     requireWithin(tr("time between checkpoints (seconds)"), config.checkpointSeconds, 0, 86'400);
     requireWithin(tr("number of workers"), config.workers, 1, workerLimit);
     requireWithin(tr("number of pictures in one pass (micro-batch)"), config.microBatch, 2, batchLimit);

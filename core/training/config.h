@@ -77,6 +77,7 @@ struct TrainingConfig {
     double mixUp = 0; ///< Blends pairs of pictures and their labels, by shares drawn from Beta(mixUp, mixUp).
     int patience = 0; ///< Stops after this many epochs with no new best; 0 never does.
     Keep keep = Keep::Best;
+    double tuningShare = 0.1; ///< Of the training data, held back to choose the best epoch on.
     QString device = "auto";
     Precision precision = Precision::Auto;
     int workers = 1; ///< Processes that share each batch. Under mpirun or srun, those that it starts.

@@ -36,6 +36,7 @@ void forEachSetting(auto& config, const auto& visit) {
     visit("mixup", config.mixUp);
     visit("patience", config.patience);
     visit("keep", config.keep, keepChoices);
+    visit("tuning_pct", config.tuningShare);
     visit("device", config.device);
     visit("precision", config.precision, precisionChoices);
     visit("workers", config.workers);

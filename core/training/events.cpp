@@ -59,7 +59,8 @@ QJsonObject fields(const EpochEvent& event) {
                         {"step", event.step},
                         {"frozen", event.frozen},
                         {"train_loss", event.trainLoss},
-                        {"seconds", event.seconds}},
+                        {"seconds", event.seconds},
+                        {"tuning", event.tuning ? withMetrics({}, *event.tuning) : QJsonValue()}},
                        event.valid);
 }
 
@@ -109,7 +110,9 @@ std::optional<Event> eventFromJson(const QJsonValue& json) {
                           .frozen = json["frozen"].toBool(),
                           .trainLoss = json["train_loss"].toDouble(qQNaN()),
                           .valid = metricsFromJson(json),
-                          .seconds = json["seconds"].toDouble()};
+                          .seconds = json["seconds"].toDouble(),
+                          .tuning = json["tuning"].isObject() ? std::optional(metricsFromJson(json["tuning"]))
+                                                              : std::nullopt};
     }
     return {};
 }

@@ -3,7 +3,8 @@
 // What a run tells the world. The window plots it, the command line prints it, the run folder keeps it.
 
 #include "core/base/task_kind.h"
-#include "core/training/measure.h"
+#include "core/metrics/assessment.h"
+#include "core/metrics/measure.h"
 #include "core/training/profile.h"
 
 #include <QJsonObject>
@@ -55,6 +56,8 @@ struct EpochEvent {
     double trainLoss = 0; ///< The mean over the epoch. NaN for a continued model's epoch 0.
     Metrics valid;
     double seconds = 0;
+    /// On training data that is held back. This alone decides which epoch is the best.
+    std::optional<Metrics> tuning;
 };
 
 using Event = std::variant<NoticeEvent, StartEvent, StepEvent, EpochEvent, Profile, SampleEvent>;

@@ -85,7 +85,8 @@ private:
                                                  .frozen = phase.frozen,
                                                  .trainLoss = m_at.epochLoss / m_at.epochSamples,
                                                  .valid = metrics,
-                                                 .seconds = now - m_epochBegan});
+                                                 .seconds = now - m_epochBegan,
+                                                 .tuning = m_task.tuningMetrics()});
         m_epochBegan = now;
         m_at.epochLoss = 0;
         m_at.epochSamples = 0;

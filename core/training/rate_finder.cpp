@@ -16,9 +16,15 @@ constexpr int mostSteps = 10'000;
 
 class SweepRecorder : public Callback {
 public:
-    explicit SweepRecorder(EventSink sink) : m_sink(std::move(sink)) {}
+    SweepRecorder(Task& task, double headShare, Job& job, EventSink sink)
+        : m_task(task), m_headShare(headShare), m_job(job), m_sink(std::move(sink)) {}
 
-    Flow afterStep(const StepEvent& event) override {
+    Flow afterStep(const StepEvent& step) override {
+        const std::optional<double> heldOut = m_task.heldOutLoss(m_job);
+        search.isHeldOut = heldOut.has_value();
+        StepEvent event = step;
+        event.rate /= m_headShare;
+        event.smoothLoss = heldOut.value_or(step.smoothLoss);
         if (std::isfinite(event.smoothLoss)) {
             search.rates << event.rate;
             search.losses << event.smoothLoss;
@@ -36,6 +42,9 @@ public:
     std::optional<StepEvent> divergence;
 
 private:
+    Task& m_task;
+    double m_headShare; ///< The head's rate over the run's.
+    Job& m_job;
     EventSink m_sink;
     double m_best = std::numeric_limits<double>::infinity();
 };
@@ -80,6 +89,10 @@ RateSuggestions suggestRates(const QList<double>& rates, const QList<double>& lo
             .valley = x[valleyOf(y)]};
 }
 
+RateSuggestions suggestFineTuningRates(const QList<double>& rates, const QList<double>& losses) {
+    return suggestRates(rates, losses);
+}
+
 RateSearch findRate(Task& task, const Phase& like, const RateSweep& sweep, Job& job, const EventSink& sink) {
     const bool sound = sweep.first > 0 && sweep.last > sweep.first && sweep.last <= 1e30 &&
                        sweep.steps >= fewestSteps && sweep.steps <= mostSteps;
@@ -89,12 +102,12 @@ RateSearch findRate(Task& task, const Phase& like, const RateSweep& sweep, Job& 
                     fill(tr("Start above 0, end higher, and take %1 to %2 steps."), fewestSteps, mostSteps));
     }
     const std::any before = task.snapshot();
-    SweepRecorder recorder(sink);
+    SweepRecorder recorder(task, like.rates.high, job, sink);
     try {
         fit(task,
             {{.steps = sweep.steps,
               .frozen = like.frozen,
-              .rates = {.low = sweep.first * like.rates.low / like.rates.high, .high = sweep.first},
+              .rates = {.low = sweep.first * like.rates.low, .high = sweep.first * like.rates.high},
               .curve = Exponential{.endRatio = sweep.last / sweep.first},
               .validates = false}},
             {&recorder}, job);
@@ -115,7 +128,8 @@ RateSearch findRate(Task& task, const Phase& like, const RateSweep& sweep, Job& 
                  recorder.divergence->step, recorder.divergence->rate),
             tr("Start from a lower rate, or use a larger batch."));
     }
-    search.suggestions = suggestRates(search.rates, search.losses);
+    search.suggestions =
+        (search.isHeldOut ? suggestFineTuningRates : suggestRates)(search.rates, search.losses);
     return search;
 }
 

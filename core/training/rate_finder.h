@@ -23,15 +23,18 @@ struct RateSuggestions {
 
 struct RateSearch {
     QList<double> rates;
-    QList<double> losses; ///< Smoothed, and all finite.
+    QList<double> losses;   ///< All finite.
+    bool isHeldOut = false; ///< The losses are Task::heldOutLoss(), and else those of training.
     RateSuggestions suggestions;
 };
 
 /// Every suggestion lies within the rates that were tried. Needs at least two points.
 [[nodiscard]] RateSuggestions suggestRates(const QList<double>& rates, const QList<double>& losses);
+/// The same for the held-out losses of a model that starts trained.
+[[nodiscard]] RateSuggestions suggestFineTuningRates(const QList<double>& rates, const QList<double>& losses);
 
-/// Trains with a rising rate until the loss explodes, with the freezing and the ratio between groups of
-/// `like`. However it ends, the task is left as it was. Throws an Error if it diverges too soon to suggest
+/// Trains with a rising rate until the loss explodes, as the phase `like` would if it were the run's with a
+/// rate of 1. However it ends, the task is left as it was. Throws an Error if it diverges too soon to suggest
 /// from.
 [[nodiscard]] RateSearch findRate(Task& task, const Phase& like, const RateSweep& sweep, Job& job,
                                   const EventSink& sink);

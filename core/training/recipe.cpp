@@ -228,6 +228,15 @@ double Recipe::workOf(qint64 steps) const {
     return static_cast<double>(steps) - saving * static_cast<double>(std::min(steps, earlySteps));
 }
 
+double tuningShareOf(const TrainingConfig& config, const Recipe& recipe) {
+    const bool hasChoice = recipe.totalEpochs() + (recipe.solvesHead ? 1 : 0) > 1;
+    return hasChoice && (config.keep == Keep::Best || config.patience > 0) ? config.tuningShare : 0;
+}
+
+bool fillsBatches(qsizetype count, const TrainingConfig& config, const Recipe& recipe) {
+    return count / recipe.stepsPerEpoch >= 2 * config.workers;
+}
+
 Framing framingOf(const TrainingConfig& config, const Recipe& recipe, const Exposure& exposure) {
     Framing framing{
         .size = recipe.size, .resize = config.resize, .height = recipe.height, .exposure = exposure};

@@ -36,6 +36,10 @@ struct Recipe {
 /// For the config's task.
 [[nodiscard]] Recipe makeRecipe(const TrainingConfig& config, const DataFacts& data);
 
+/// The share of the training data that the run holds back: none if it has no epoch to choose.
+[[nodiscard]] double tuningShareOf(const TrainingConfig& config, const Recipe& recipe);
+/// Whether `count` samples are enough for the recipe's steps, which holding some back does not make fewer.
+[[nodiscard]] bool fillsBatches(qsizetype count, const TrainingConfig& config, const Recipe& recipe);
 [[nodiscard]] Framing framingOf(const TrainingConfig& config, const Recipe& recipe, const Exposure& exposure);
 
 [[nodiscard]] constexpr int ceilDivide(int a, int b) {

@@ -35,6 +35,10 @@ public:
     virtual void beginPhase(bool frozen) = 0; ///< Also clears the optimiser's state.
     virtual StepResult step(const StepSettings& settings) = 0;
     virtual Metrics validate(Job& job) = 0;
+    /// As of the latest validation, on the training data that it holds back, if any.
+    [[nodiscard]] virtual std::optional<Metrics> tuningMetrics() const { return {}; }
+    /// On a few of those, of a model that starts trained: its training loss has no room to fall.
+    [[nodiscard]] virtual std::optional<double> heldOutLoss(Job& /*job*/) { return {}; }
 
     /// A copy of all that training changes: weights, statistics, optimiser state and freezing.
     [[nodiscard]] virtual std::any snapshot() const = 0;

@@ -88,7 +88,11 @@ private Q_SLOTS:
         const Scores scores = scoresOf(twoClasses({{1, logit}, {1, logit}, {1, logit}, {0, logit}}), m_job);
         QCOMPARE_LT(std::abs(scores.temperature - 4), 1e-3);
         QCOMPARE_LT(std::abs(scores.reliability.error - (81.0 / 82 - 0.75)), 1e-6);
-        QCOMPARE_LT(scores.tempered.error, 1e-4);
+        QList<std::pair<int, float>> many(75, {1, logit});
+        many << QList<std::pair<int, float>>(25, {0, logit});
+        QCOMPARE_LT(scoresOf(twoClasses(many), m_job).tempered.error, 0.01);
+        // The one mistake says nothing of how to scale itself.
+        QCOMPARE_GT(scores.tempered.error, 0.3);
         QCOMPARE(scoresOf(twoClasses({{1, logit}}), m_job).temperature, 1);
     }
 };

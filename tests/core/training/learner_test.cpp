@@ -94,16 +94,20 @@ private Q_SLOTS:
         QCOMPARE(saved, QList<qint64>({2, 4, 6}));
     }
 
-    void theBestEpochIsTheMostAccurateAndThenTheLowestLoss() {
+    void theBestEpochIsTheMostAccurateOnTheTuningDataAndThenTheLowestLoss() {
         int bests = 0;
         BestWatch watch({}, 2, [&] { ++bests; });
         QList<bool> stops;
         for (int epoch = 0;
              const Metrics metrics : {Metrics{1, 0.5}, {2, 0.8}, {1.5, 0.8}, {1.5, 0.8}, {0.1, 0.7}}) {
-            stops << (watch.afterEpoch({.epoch = ++epoch, .valid = metrics}) == Flow::Stop);
+            ++epoch;
+            stops << (watch.afterEpoch(
+                          {.epoch = epoch, .valid = {.score = 1.0 / epoch}, .tuning = metrics}) ==
+                      Flow::Stop);
         }
         QCOMPARE(bests, 3);
         QCOMPARE(stops, QList({false, false, false, false, true}));
+        QCOMPARE(bestOf({{.epoch = 1, .valid = {.score = 1}}, {.epoch = 2, .valid = {.score = 0}}}).epoch, 2);
     }
 
     void finishingEarlyValidatesWhatWasLearnt() {
@@ -127,7 +131,7 @@ private Q_SLOTS:
         ScriptedTask task([](const StepSettings& settings) {
             return settings.rates[1] < 0.1 ? 1 / (1 + 1e3 * settings.rates[1]) : 1e3;
         });
-        const RateSearch search = findRate(task, {}, {}, m_job, ignore);
+        const RateSearch search = findRate(task, {.rates = {1, 1}}, {}, m_job, ignore);
         QCOMPARE(search.rates.first(), 1e-7);
         QVERIFY(search.rates.last() >= 0.1 && search.rates.last() < 0.13);
         QVERIFY(search.suggestions.minimum > 0.007 && search.suggestions.minimum < 0.0101);
@@ -139,23 +143,24 @@ private Q_SLOTS:
         for (const double explosion : {1e6, qQNaN()}) {
             ScriptedTask task(
                 [&](const StepSettings& settings) { return settings.step < 2 ? 1 : explosion; });
-            VERIFY_CONTAINS(errorOf([&] { std::ignore = findRate(task, {}, {}, m_job, ignore); }),
-                            "diverged at step 3");
+            VERIFY_CONTAINS(
+                errorOf([&] { std::ignore = findRate(task, {.rates = {1, 1}}, {}, m_job, ignore); }),
+                "diverged at step 3");
             QCOMPARE(task.weight, 0);
         }
     }
 
     void aLuckyFirstBatchDoesNotEndTheSearch() {
         ScriptedTask task([](const StepSettings& settings) { return settings.step == 0 ? 0.05 : 1; });
-        QCOMPARE(findRate(task, {}, {}, m_job, ignore).rates.size(), 100);
+        QCOMPARE(findRate(task, {.rates = {1, 1}}, {}, m_job, ignore).rates.size(), 100);
     }
 
     void aCancelledSearchRestoresTheTask() {
         Job job;
         ScriptedTask task([](const StepSettings& /*settings*/) { return 1; });
-        QVERIFY_THROWS_EXCEPTION(
-            Cancelled,
-            std::ignore = findRate(task, {}, {}, job, [&](const Event& /*event*/) { job.cancel(); }));
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 std::ignore = findRate(task, {.rates = {1, 1}}, {}, job,
+                                                        [&](const Event& /*event*/) { job.cancel(); }));
         QCOMPARE(task.weight, 0);
     }
 
