@@ -88,6 +88,13 @@ pupil_tests(pupil-inspection-tests HEADER_SET test MAIN support/core_main.cpp
         core/metrics/policy_test.cpp
     LINK pupil_specimens)
 
+pupil_tests(pupil-score-tests HEADER_SET test MAIN support/core_main.cpp
+    SUITES app/fair_scores_test.cpp app/model_file_test.cpp app/released_files_test.cpp core/dataset/groups_test.cpp
+        core/metrics/intervals_test.cpp core/tables/row_groups_test.cpp
+    LINK pupil_specimens)
+set_property(SOURCE app/released_files_test.cpp PROPERTY COMPILE_DEFINITIONS
+    PUPIL_RELEASED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/released")
+
 pupil_library(fuzzed HEADER_SET torch SOURCES fuzz/readers.cpp PUBLIC pupil_test_support PRIVATE torch)
 if(PUPIL_SANITIZE STREQUAL "address")
     execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-resource-dir OUTPUT_VARIABLE clang

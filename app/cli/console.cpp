@@ -62,4 +62,8 @@ QStringList toLines(const QList<Unreadable>& files) {
     return lines;
 }
 
+QString groupingLine(const QString& grouping) {
+    return grouping + u' ' + tr("--auto-groups off undoes what Pupil has grouped by itself.");
+}
+
 } // namespace pupil::cli

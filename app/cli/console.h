@@ -26,4 +26,6 @@ private:
 
 [[nodiscard]] QStringList toLines(const QList<Unreadable>& files);
 
+[[nodiscard]] QString groupingLine(const QString& grouping); ///< With how to undo it.
+
 } // namespace pupil::cli

@@ -66,7 +66,13 @@ void addSplitFlags(CLI::App& app, DataFlags& flags) {
     addText(
         app, "--group-regex", [&flags](const QString& text) { flags.groupPattern = text; },
         "Pictures in whose paths it finds the same text stay on one side");
+    auto* column = addText(app, "--group-column", flags.tableOptions.groupColumn,
+                           "The column of a table whose rows of one value stay on one side");
+    app.add_option("--auto-groups", flags.autoGroups,
+                   "on|off: keep together what names, id columns or looks show to be related (on)")
+        ->excludes(column);
     app.add_option("--seed", flags.seed, "Decides the split and all other randomness (0)");
+    app.add_option("--split-seed", flags.splitSeed, "Decides the split, in place of --seed");
 }
 
 Project::Access accessFor(const QString& path, Data::Use use) {
@@ -97,7 +103,12 @@ DatasetRules DataFlags::over(DatasetRules rules) const {
     }
     rules.splitByFolders = splitByFolders ? splitByFolders : rules.splitByFolders;
     rules.validShare = validShare.value_or(rules.validShare);
-    rules.seed = seed.value_or(rules.seed);
+    rules.seed = splitSeed.value_or(seed.value_or(rules.seed));
+    rules.autoGroups = autoGroups.value_or(rules.autoGroups || !tableOptions.groupColumn.isEmpty());
+    if (table.isEmpty() && !tableOptions.groupColumn.isEmpty()) {
+        throw Error(tr("--group-column has no table to look in."),
+                    tr("Give --label-table with it, or use --group-regex."));
+    }
     rules.groupPattern = groupPattern.value_or(rules.groupPattern);
     rules.multiLabel = rules.multiLabel || tableOptions.multiLabel;
     rules.isNumeric = rules.isNumeric || isNumeric;
@@ -119,23 +130,31 @@ void addPixelFlags(CLI::App& app, DataFlags& flags) {
         "The page or channel to use, such as 5, or those for red, green and blue, such as 5,1,0, or auto");
 }
 
-std::pair<Review, QStringList> reviewData(const Classifier& classifier, const DataFlags& flags,
-                                          const std::variant<std::optional<Split>, HeldOut>& which,
-                                          Looks looks, Console& console) {
+Reviewed reviewData(const Classifier& classifier, const DataFlags& flags,
+                    const std::variant<std::optional<Split>, HeldOut>& which, Looks looks, Console& console) {
     if (flags.range || flags.channels) {
         throw Error(tr("A model reads pictures with its own intensity range and channels."),
                     tr("Leave out --range and --channels."));
     }
     Data data(flags, Data::Use::Read, console);
     Dataset dataset = data.loadFor(classifier.card());
-    restoreSplits(dataset, classifier.card());
-    const auto heldOut = isMadeFrom(classifier.card(), dataset) ? std::optional(Split::Valid) : std::nullopt;
+    const ModelCard& card = classifier.card();
+    Job& job = console.job();
+    const Overlap overlap = restoreSplits(dataset, card, job);
+    const auto heldOut = overlap.isOwnData ? std::optional(Split::Valid) : std::nullopt;
     const auto only = std::holds_alternative<HeldOut>(which) ? heldOut : std::get<0>(which);
-    const QStringList warnings = toLines(dataset.unreadable) + whatIsLeftOut(dataset, classifier.card());
+    const QStringList warnings =
+        toLines(dataset.unreadable) + whatIsLeftOut(dataset, card) + overlapWarnings(dataset, overlap);
     Console::warn(warnings);
-    return {reviewOf(classifier.study(dataset, only, console.job(), {}, looks), dataset, classifier.card(),
-                     only, console.job()),
-            warnings};
+    Reviewed result{.review =
+                        reviewOf(classifier.study(dataset, only, job, {}, looks), dataset, card, only, job),
+                    .warnings = warnings};
+    if (!only && !std::holds_alternative<HeldOut>(which)) {
+        dataset.items.removeIf([](const Item& item) { return !item.isLearnt; });
+        result.learnt =
+            assess(classifier.study(dataset, Split::Train, job, {}, looks), dataset, card, Split::Train);
+    }
+    return result;
 }
 
 std::shared_ptr<DataFlags> addDataFlags(CLI::App& app) {
@@ -208,8 +227,10 @@ const Dataset& Data::load(const std::function<void()>& afterScan) {
 const Dataset& Data::loadFor(const ModelCard& card) {
     m_flags.isNumeric = m_flags.isNumeric || card.scale.has_value();
     load();
-    if (const ProjectData& data = m_project.data(); m_project.file().isEmpty() && !data.rules.labels) {
-        m_project.setRules(rulesFor(card, data.scan, data.rules, m_job), m_job);
+    if (const ProjectData& data = m_project.data(); m_project.file().isEmpty()) {
+        m_project.setRules(data.rules.labels ? groupedAs(card, data.rules)
+                                             : rulesFor(card, data.scan, data.rules, m_job),
+                           m_job);
     }
     return m_project.dataset();
 }

@@ -17,7 +17,9 @@ struct DataFlags {
     std::optional<bool> splitByFolders;
     std::optional<double> validShare;
     std::optional<quint32> seed;
+    std::optional<quint32> splitSeed;
     std::optional<QString> groupPattern;
+    std::optional<bool> autoGroups;
     bool isNumeric = false;
     std::optional<QString> range;    ///< Or "auto".
     std::optional<QString> channels; ///< Or "auto".
@@ -30,12 +32,17 @@ struct DataFlags {
 
 void addPixelFlags(CLI::App& app, DataFlags& flags); ///< Only those.
 
-struct HeldOut {}; ///< The validation pictures of the model's own data, and all of any other.
+struct HeldOut {}; ///< The validation pictures of the model's own data, and all unseen ones of any other.
 
-/// A model's review on the data, with the warnings, which have been shown.
-[[nodiscard]] std::pair<Review, QStringList>
-reviewData(const Classifier& classifier, const DataFlags& flags,
-           const std::variant<std::optional<Split>, HeldOut>& which, Looks looks, Console& console);
+struct Reviewed {
+    Review review;
+    QStringList warnings; ///< They have been shown.
+    Assessment learnt;    ///< Of the images that were left out because the model has learnt from them.
+};
+
+[[nodiscard]] Reviewed reviewData(const Classifier& classifier, const DataFlags& flags,
+                                  const std::variant<std::optional<Split>, HeldOut>& which, Looks looks,
+                                  Console& console);
 
 /// Adds the data's and the backbone's flags, for a command that reports on the embedded pictures.
 [[nodiscard]] Action

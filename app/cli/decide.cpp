@@ -55,7 +55,7 @@ Action decideCommand(CLI::App& app) {
         std::ignore = plain.withPolicy(policy); // before the long part
         Report report{.lines = {tr("The model gives the likeliest class.")}};
         if (policy.isSet()) {
-            const Review review = reviewData(plain, *data, HeldOut(), Looks::One, console).first;
+            const Review review = reviewData(plain, *data, HeldOut(), Looks::One, console).review;
             policy = withThreshold(policy, review.evaluation());
             report = decisionReport(policy, review.evaluation());
         }

@@ -35,16 +35,29 @@ Json topLossesOf(const Assessment& assessment, const std::function<Json(int item
     return losses;
 }
 
+/// They stand apart, below the headline.
+void addLearnt(Report& report, const Assessment& learnt, const QString& noun) {
+    report.json["learnt"] = Json();
+    if (!learnt.items.isEmpty()) {
+        const Metrics metrics = metricsOf(learnt);
+        report.json["learnt"] = fromQt(withMetrics({{"count", learnt.items.size()}}, metrics));
+        report.lines.insert(1, fill(tr("That leaves out %1 %2 which the model has learnt from, or whose "
+                                       "relatives it has. On those it has %3."),
+                                    learnt.items.size(), noun, namedScoreText(metrics)));
+    }
+}
+
 Report evaluatePictures(const Classifier& classifier, const EvaluateFlags& flags, Console& console) {
     Job& job = console.job();
     std::ignore = meansTable(flags.data->path, TaskKind::Images);
-    const auto [review, warnings] =
+    const auto [review, warnings, learnt] =
         reviewData(classifier, *flags.data, flags.only, flags.model->looks, console);
     const Dataset& dataset = review.dataset;
     if (!flags.report.isEmpty()) {
         writeReport(flags.report, runOf(flags.model->path), review, job);
     }
     Report report = assessmentReport(review.assessment, review.scores, TaskKind::Images);
+    addLearnt(report, learnt, examplesNoun(TaskKind::Images));
     if (!review.assessment.hasNumbers()) {
         report.json["calibration"]["temperature"] = review.scores.temperature * classifier.card().temperature;
     }
@@ -74,12 +87,14 @@ Report evaluateRows(const TableModel& model, const EvaluateFlags& flags, Job& jo
         reviewTable(model, readSheet(flags.data->path, job), flags.only, job, flags.notation);
     Console::warn(review.warnings);
     Report report = assessmentReport(review.assessment, review.scores, model.card().task);
+    addLearnt(report, review.learnt, examplesNoun(model.card().task));
     report.json["top_losses"] =
         topLossesOf(review.assessment, [&](int row) { return Json{{"line", review.sheet->rows[row].line}}; });
     report.json["importance"] = Json::array();
     const bool isNumber = review.assessment.hasNumbers();
     report.lines << (isNumber ? tr("RMSE that is added when a column is shuffled:")
-                              : tr("Accuracy that is lost when a column is shuffled:"));
+                              : fill(tr("%1 that is lost when a column is shuffled:"),
+                                     titleOf(measureChoices, model.card().measure())));
     for (const auto& [column, score, loss] : review.importance) {
         report.json["importance"].push_back({{"column", column}, {"score", score}, {"loss", loss}});
         report.lines << fill("  %1\t%2", isNumber ? numberText(score) : percentText(score), column);
@@ -96,7 +111,7 @@ Action evaluateCommand(CLI::App& app) {
     addText(
         app, "--only",
         [&only = flags->only](const QString& text) { only = valueOf(splitChoices, text, tr("split")); },
-        "train|valid|test; by default all that is labelled counts");
+        "train|valid|test; by default all counts that the model has not learnt from");
     addText(app, "--report", flags->report, "Also write an HTML report");
     addNotationFlags(app, flags->notation);
 

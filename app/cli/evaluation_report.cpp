@@ -42,11 +42,24 @@ Report regressionReport(const Regression& regression) {
                        {"valid_loss", regression.loss()}}}}};
 }
 
-Report evaluationReport(const Evaluation& evaluation, const Scores& scores) {
+Report evaluationReport(const Assessment& assessment, const Scores& scores) {
+    const Evaluation& evaluation = assessment.evaluation;
     const QStringList& classes = evaluation.classes();
-    Json metrics{{"accuracy", evaluation.accuracy()},    {"valid_loss", evaluation.loss()},
-                 {"accuracy_low", scores.standing.low},  {"accuracy_high", scores.standing.high},
-                 {"baseline", scores.standing.baseline}, {"calibration_error", scores.reliability.error}};
+    const Standing plain = standingOf(evaluation);
+    const auto ofAccuracy = [&](double value) {
+        return assessment.measure == Measure::FalseAlarms ? Json() : Json(value);
+    };
+    Json metrics{
+        {"accuracy", ofAccuracy(evaluation.accuracy())}, {"valid_loss", evaluation.loss()},
+        {"accuracy_low", ofAccuracy(plain.low)},         {"accuracy_high", ofAccuracy(plain.high)},
+        {"baseline", ofAccuracy(plain.baseline)},        {"calibration_error", scores.reliability.error}};
+    metrics[keyOf(measureChoices, assessment.measure).toStdString()] = scores.headline.score;
+    if (assessment.findsAnomalies) {
+        metrics.update({{"roc_auc", orNull(scores.classes[1].rocArea)},
+                        {"caught", evaluation.count(1, 1)},
+                        {"missed", evaluation.count(1, 0)},
+                        {"false_alarms", evaluation.count(0, 1)}});
+    }
     QStringList lines;
     if (evaluation.isMultiLabel()) {
         metrics["f1"] = evaluation.overall().f1();
@@ -114,9 +127,18 @@ Report groupsReport(const QList<GroupResult>& groups) {
 
 Report assessmentReport(const Assessment& assessment, const Scores& scores, TaskKind task) {
     Report report = assessment.hasNumbers() ? regressionReport(assessment.regression)
-                                            : evaluationReport(assessment.evaluation, scores);
-    report.lines.prepend(fill(assessment.hasNumbers() ? "%1. %2" : tr("Accuracy %1. %2"),
-                              headlineOf(assessment), summaryOf(assessment, scores, examplesNoun(task))));
+                                            : evaluationReport(assessment, scores);
+    report.json["headline"] = {{"measure", keyOf(measureChoices, scores.headline.measure)},
+                               {"score", scores.headline.score},
+                               {"count", assessment.items.size()}};
+    if (!assessment.hasNumbers()) {
+        report.json["headline"].update({{"low", scores.standing.low},
+                                        {"high", scores.standing.high},
+                                        {"baseline", scores.standing.baseline},
+                                        {"groups", assessment.evaluation.groupCount()}});
+    }
+    report.lines.prepend(
+        fill("%1. %2", titledScoreText(scores.headline), summaryOf(assessment, scores, examplesNoun(task))));
     return report;
 }
 

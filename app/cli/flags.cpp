@@ -70,6 +70,8 @@ void addTrainingSettings(CLI::App& app, ConfigFlags& flags) {
                        "Strength of blending pairs of pictures and their labels, such as 0.4");
     addSetting<int>(app, flags, "patience", "Stop after this many epochs with no new best");
     addSetting<std::string>(app, flags, "keep", listOf(keepChoices) + ": the epoch that becomes the model");
+    addSetting<double>(app, flags, "tuning-pct",
+                       "Share of the training data that is held back to choose that epoch on (0.1)");
     addSetting<int>(app, flags, "checkpoint-seconds", "Time between checkpoints");
     addText(app, "--continue", flags.continued,
             "Start from a finished run or a model, with its head and its settings")
@@ -123,7 +125,9 @@ TrainingConfig ConfigFlags::config(Data& data) const {
     const ProjectData& project = data.project().data();
     TrainingConfig result = config(withJson({.seed = project.rules.seed}, project.settings));
     result.seed = data.flags().seed.value_or(result.seed);
-    data.flags().seed = result.seed;
+    if (data.project().file().isEmpty()) {
+        data.flags().seed = result.seed;
+    }
     return result;
 }
 

@@ -28,7 +28,7 @@ struct ConfigFlags {
 
     /// `base`, then what is continued, then the --config file, then the flags.
     [[nodiscard]] TrainingConfig config(TrainingConfig base = {}) const;
-    /// The same, from a project's own settings. The run and its data share one seed.
+    /// The same, from a project's own settings. A plain folder is split by the run's seed.
     [[nodiscard]] TrainingConfig config(Data& data) const;
 };
 

@@ -37,7 +37,7 @@ Action recommendCommand(CLI::App& app) {
         if (flags->lowest) {
             std::ranges::reverse(list.items);
         }
-        Console::warn(list.isKnown ? QStringList() : QStringList{list.note});
+        Console::warn(list.note.isEmpty() ? QStringList() : QStringList{list.note});
         Report report{.json = {{"known", list.isKnown}, {"items", Json::array()}}};
         for (const RankedItem& entry : list.items.mid(0, flags->count)) {
             report.json["items"].push_back({{"item", entry.item},

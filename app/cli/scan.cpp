@@ -2,6 +2,7 @@
 #include "app/cli/subject_flags.h"
 #include "core/dataset/pixels.h"
 #include "core/dataset/readiness.h"
+#include "core/dataset/relations.h"
 #include "core/dataset/shortcuts.h"
 
 namespace pupil::cli {
@@ -18,7 +19,8 @@ Json datasetJson(const Dataset& dataset) {
                 .push_back({{"path", item.path},
                             {"labels", dataset.namesOf(item.labels)},
                             {"split", keyOf(splitChoices, item.split)},
-                            {"origin", keyOf(originChoices, item.origin)}});
+                            {"origin", keyOf(originChoices, item.origin)},
+                            {"group", item.group.isEmpty() ? Json() : Json(item.group)}});
         }
     }
     return {{"classes", objectOf(dataset.classNames(), counts)},
@@ -28,7 +30,8 @@ Json datasetJson(const Dataset& dataset) {
             {"excluded", dataset.pathsWhere(&Item::excluded)},
             {"missing", missing},
             {"multi_label", dataset.multiLabel},
-            {"numeric", dataset.isNumeric}};
+            {"numeric", dataset.isNumeric},
+            {"grouping", groupingText(dataset)}};
 }
 
 Json pixelsJson(const Dataset& dataset) {
@@ -72,6 +75,9 @@ QStringList datasetLines(const Dataset& dataset, const LabelTable& table) {
         lines << fill("%1\t%2\t%3\t%4", info.count(Split::Train), info.count(Split::Valid),
                       info.count(Split::Test), info.name);
     }
+    if (const QString grouping = groupingText(dataset); !grouping.isEmpty()) {
+        lines << groupingLine(grouping);
+    }
     for (const QString& path : dataset.unlabelled()) {
         lines << fill(tr("No label: %1"), path);
     }
@@ -93,6 +99,8 @@ Report tableReport(const TableData& data) {
                            {"train_rows", data.training},
                            {"valid_rows", data.validation},
                            {"fingerprint", data.fingerprint},
+                           {"group_column", data.choices.group.isEmpty() ? Json() : Json(data.choices.group)},
+                           {"grouping", groupingText(data)},
                            {"warnings", data.warnings}},
                   .lines = {tr("kind\tmissing\tvalues\tcolumn")}};
     for (qsizetype i = 0; const QString& name : sheet.names) {
@@ -107,6 +115,9 @@ Report tableReport(const TableData& data) {
     }
     report.lines << fill(tr("The target is \"%1\", with %2 rows for training and %3 for validation."),
                          data.choices.target, data.training.size(), data.validation.size());
+    if (const QString grouping = groupingText(data); !grouping.isEmpty()) {
+        report.lines << groupingLine(grouping);
+    }
     return report;
 }
 

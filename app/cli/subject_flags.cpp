@@ -63,10 +63,12 @@ TablePointer loadTable(const DataFlags& data, TableChoices choices, Console& con
     if (data.labels || !data.table.isEmpty() || data.groupPattern || data.splitByFolders == true ||
         data.isNumeric || data.range || data.channels) {
         throw Error(tr("The flags for labels, groups, folders and pixels are for pictures."),
-                    tr("For a table, use --target, --column and --valid-pct."));
+                    tr("For a table, use --target, --column, --group-column and --valid-pct."));
     }
     choices.validShare = data.validShare.value_or(choices.validShare);
-    choices.seed = data.seed.value_or(choices.seed);
+    choices.seed = data.splitSeed.value_or(data.seed.value_or(choices.seed));
+    choices.group = data.tableOptions.groupColumn;
+    choices.autoGroups = data.autoGroups.value_or(true);
     choices.titles = choices.titles.isEmpty() ? QString() : QFileInfo(choices.titles).absoluteFilePath();
     return makeTableData(readSheet(data.path, console.job()), choices, console.job());
 }

@@ -37,6 +37,7 @@ Report trainingReport(const TrainingResult& result, Job& job) {
     report.json["workers"] = result.config.workers;
     report.json["profile"] = fromQt(toJson(result.profile));
     report.json["epoch"] = outcome.epoch;
+    report.json["epochs"] = outcome.epochs;
     report.json["stopped_early"] = outcome.stoppedEarly;
     report.json["fingerprint"] = result.fingerprint;
     report.json["diagnosis"] = Json::array();
@@ -60,6 +61,10 @@ Report train(const SubjectFlags::Chosen& chosen, const QString& runPath, Console
     if (project != nullptr) {
         project->settle();
     }
+    const QString grouping = chosen.subject->grouping();
+    if (!grouping.isEmpty()) {
+        Console::say(groupingLine(grouping));
+    }
     const TrainingResult result =
         trainModel(chosen.subject, chosen.config, runPath, console.job(), console.sink(),
                    project == nullptr || project->runsFolder().isEmpty() ? QString() : project->file());
@@ -67,7 +72,9 @@ Report train(const SubjectFlags::Chosen& chosen, const QString& runPath, Console
     if (project != nullptr) {
         project->recordRun(entry);
     }
-    return trainingReport(result, console.job());
+    Report report = trainingReport(result, console.job());
+    report.json["grouping"] = grouping;
+    return report;
 }
 
 /// Does `work`, and if that fails for no fault of the input, says how to go on.

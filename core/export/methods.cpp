@@ -164,15 +164,11 @@ QString methodsOf(const Dataset& dataset, const TrainingConfig& config) {
              byFolders ? tr(" by their folders") : QString(), dataset.count(Split::Train),
              dataset.count(Split::Valid), dataset.count(Split::Test))};
     // Folders and moves by hand can part what the dealer keeps together.
-    Job job;
-    Partition sets = inseparables(dataset, job);
     QHash<int, Split> sides;
-    bool isWhole = true;
-    for (int i = 0; i < dataset.items.size(); ++i) {
-        const Item& item = dataset.items[i];
-        isWhole =
-            isWhole && (!item.isUsed() || *sides.tryInsert(sets.find(i), item.split).iterator == item.split);
-    }
+    const bool isWhole = std::ranges::all_of(dataset.items, [&](const Item& item) {
+        return !item.isUsed() || item.cluster < 0 ||
+               *sides.tryInsert(item.cluster, item.split).iterator == item.split;
+    });
     splitting << (isWhole ? togetherSentence(dataset)
                           : tr("Some groups or near copies had images in more than one of these parts."));
     return methodsWith(dataset, config, splitting);

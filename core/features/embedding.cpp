@@ -129,10 +129,12 @@ void embedAll(const Sources& sources, const Embedder& embedder, Job& job,
 } // namespace
 
 QString cacheNameOf(const EmbeddingConfig& config, const Exposure& exposure) {
-    const bool isFile = config.weights != pretrainedWeights && config.weights != noWeights;
-    const QString weights =
-        isFile ? QString::number(hashOf(readFile(config.weights, std::numeric_limits<int>::max())), 16)
-               : config.weights;
+    QString weights = fill("%1%2", noWeights, config.seed);
+    if (config.weights == pretrainedWeights) {
+        weights = QString::fromLatin1(backboneNamed(config.model).weights.sha256.left(16));
+    } else if (config.weights != noWeights) {
+        weights = QString::number(hashOf(readFile(config.weights, std::numeric_limits<int>::max())), 16);
+    }
     const Framing framing = config.framingWith(exposure);
     const QString more = framing == Framing{.size = config.size, .resize = config.resize}
                              ? QString()
@@ -181,8 +183,12 @@ Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, 
     };
     offerPartial();
     const QString device = deviceForInference(config.device, job);
-    const Embedder embedder(
-        {.model = config.model, .weights = config.weights, .size = config.size, .device = device}, job);
+    const Embedder embedder({.model = config.model,
+                             .weights = config.weights,
+                             .size = config.size,
+                             .device = device,
+                             .seed = config.seed},
+                            job);
     Sources sources{.framing = config.framingWith(dataset.exposure)};
     for (const Item* item : std::as_const(items)) {
         sources.files << dataset.fileOf(*item);

@@ -15,6 +15,7 @@ struct EmbeddingConfig {
     int height = 0;
     QRectF region;
     int tile = 0;
+    quint32 seed = 0; ///< Of a backbone with no weights.
 
     [[nodiscard]] Framing framingWith(const Exposure& exposure) const {
         return {.size = size,
@@ -26,6 +27,7 @@ struct EmbeddingConfig {
     }
 };
 
+/// Stands for all that decides an embedding: the backbone, the content of its weights, and the framing.
 [[nodiscard]] QString cacheNameOf(const EmbeddingConfig& config, const Exposure& exposure = {});
 
 /// How many pictures embed() would have to show to the backbone.

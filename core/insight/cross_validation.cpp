@@ -9,10 +9,13 @@
 namespace pupil {
 namespace {
 
-std::optional<double> commonestShare(const Dataset& dataset) {
+std::optional<double> commonestShare(const Dataset& dataset, bool isBalanced) {
     const auto size = [](const SplitCounts& counts) { return counts.total() - counts.count(Split::Test); };
     if (dataset.multiLabel || dataset.isNumeric) {
         return {};
+    }
+    if (isBalanced) {
+        return 1.0 / static_cast<double>(std::ranges::count_if(dataset.classes, size));
     }
     return static_cast<double>(size(std::ranges::max(dataset.classes, {}, size))) / size(dataset);
 }
@@ -38,10 +41,10 @@ CrossValidation crossValidate(const Dataset& dataset, TrainingConfig config, int
                         : fill(tr("Cross-validation is not for %1."), titleOf(taskChoices, config.task)),
                     tr("Use it with a new model for labelling pictures."));
     }
-    config.keep = Keep::Last;
-    config.patience = 0;
-    CrossValidation result{
-        .dataset = dataset, .foldOfItem = foldsOf(dataset, folds, job), .baseline = commonestShare(dataset)};
+
+    CrossValidation result{.dataset = dataset,
+                           .foldOfItem = foldsOf(dataset, folds, job),
+                           .baseline = commonestShare(dataset, config.balance)};
     const EventSink warn = [&](const Event& event) {
         if (const auto* notice = std::get_if<NoticeEvent>(&event);
             notice != nullptr && !result.warnings.contains(notice->text)) {

@@ -12,14 +12,13 @@ struct CrossValidation {
     QList<int> foldOfItem;    ///< As from foldsOf().
     QList<GroupResult> folds; ///< Named by their numbers.
     QList<GroupResult> groups;
-    std::optional<double> baseline; ///< The accuracy of always giving the commonest class, if each has one.
+    std::optional<double> baseline; ///< The score of always giving the commonest class, if each has one.
     QStringList warnings;
 
     [[nodiscard]] QString text() const;
 };
 
-/// Trains a model for each fold, and keeps none. Each is from its last epoch, so that the held-out pictures
-/// choose nothing. The sink gets the warnings, and a notice after each fold.
+/// Trains a model for each fold, and keeps none. The sink gets the warnings, and a notice after each fold.
 [[nodiscard]] CrossValidation crossValidate(const Dataset& dataset, TrainingConfig config, int folds,
                                             Job& job, const EventSink& sink);
 

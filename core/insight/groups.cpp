@@ -1,45 +1,64 @@
 #include "core/insight/groups.h"
 
-#include "core/dataset/dealer.h"
-
 namespace pupil {
 namespace {
 
-/// Of one answer, in a form whose mean is meaningful: an error is squared.
-Metrics summandOf(const Assessment& assessment, int i) {
-    if (assessment.hasNumbers()) {
-        const double square = std::pow(assessment.regression.error(i), 2);
-        return {.loss = square / std::pow(assessment.regression.scale.deviation, 2),
-                .score = square,
-                .measure = Measure::Rmse};
+/// Of one group's answers.
+struct Sums {
+    int images = 0;
+    double loss = 0;
+    double score = 0; ///< Of the accuracies, or of the squared errors.
+    Evaluation::Tally tally;
+
+    void add(const Assessment& assessment, int i) {
+        ++images;
+        if (assessment.hasNumbers()) {
+            const double square = std::pow(assessment.regression.error(i), 2);
+            loss += square / std::pow(assessment.regression.scale.deviation, 2);
+            score += square;
+            return;
+        }
+        const Evaluation& evaluation = assessment.evaluation;
+        loss += evaluation.loss(i);
+        score += evaluation.accuracy(i);
+        for (int label = 0; evaluation.isMultiLabel() && label < evaluation.classCount(); ++label) {
+            tally.count(evaluation.actual(i).contains(label), evaluation.answer(i).contains(label));
+        }
     }
-    return {.loss = assessment.evaluation.loss(i), .score = assessment.evaluation.accuracy(i)};
-}
+
+    /// A group seldom has several classes to balance.
+    [[nodiscard]] Metrics metricsAs(const Assessment& whole) const {
+        const Metrics plain{.loss = loss / images, .score = score / images};
+        if (whole.hasNumbers()) {
+            return {.loss = plain.loss, .score = std::sqrt(plain.score), .measure = Measure::Rmse};
+        }
+        if (whole.measure == Measure::F1) {
+            return {.loss = plain.loss,
+                    .score = tally == Evaluation::Tally() ? 1 : tally.f1(),
+                    .measure = Measure::F1,
+                    .accuracy = plain.score};
+        }
+        return whole.measure == Measure::FalseAlarms
+                   ? Metrics{.loss = plain.loss, .score = 1 - plain.score, .measure = whole.measure}
+                   : plain;
+    }
+};
 
 } // namespace
 
 QList<GroupResult> groupResults(const Dataset& dataset, const QList<Assessment>& assessments) {
-    const Grouper grouper(dataset.splitRule.groupPattern);
-    QMap<QString, GroupResult> byName;
+    QMap<QString, Sums> byName;
     for (const Assessment& assessment : assessments) {
         for (int i = 0; i < assessment.items.size(); ++i) {
-            if (const QString name = grouper.groupOf(dataset.items[assessment.items[i]].path);
-                !name.isEmpty()) {
-                const Metrics own = summandOf(assessment, i);
-                GroupResult& group = byName[name];
-                group = {.name = name,
-                         .pictures = group.pictures + 1,
-                         .metrics = {.loss = group.metrics.loss + own.loss,
-                                     .score = group.metrics.score + own.score,
-                                     .measure = own.measure}};
+            if (const QString& name = dataset.items[assessment.items[i]].group; !name.isEmpty()) {
+                byName[name].add(assessment, i);
             }
         }
     }
-    QList<GroupResult> groups = byName.values();
-    for (auto& [name, pictures, metrics] : groups) {
-        metrics.loss /= pictures;
-        metrics.score =
-            metrics.measure == Measure::Rmse ? std::sqrt(metrics.score / pictures) : metrics.score / pictures;
+    QList<GroupResult> groups;
+    for (const auto& [name, sums] : byName.asKeyValueRange()) {
+        groups.append(
+            {.name = name, .pictures = sums.images, .metrics = sums.metricsAs(assessments.first())});
     }
     std::ranges::stable_sort(groups, {}, [](const GroupResult& group) {
         return std::pair(group.metrics.merit(), -group.metrics.loss);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "core/dataset/dataset.h"
-#include "core/training/measure.h"
+#include "core/metrics/assessment.h"
+#include "core/metrics/measure.h"
 
 namespace pupil {
 

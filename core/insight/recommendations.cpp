@@ -1,6 +1,7 @@
 #include "core/insight/recommendations.h"
 
 #include "core/tasks/model_file.h"
+#include "core/tasks/tables/table_snapshot.h"
 #include "core/vectors/matrix.h"
 
 #include <numeric>
@@ -42,10 +43,15 @@ ItemList byPredictedRating(const TableModel& model, int user, Job& job) {
         pairs(item, 1) = static_cast<float>(item + 1);
     }
     const cv::Mat outputs = model.outputs(pairs, items, job);
-    const QList<int> rated = model.card().rated.value(user);
+    const std::optional<QList<int>> known = user < 0 ? QList<int>() : ratedBy(model.card(), user, job);
+    const QList<int> rated = known.value_or(QList<int>());
     std::erase_if(items, [seen = QSet(rated.begin(), rated.end())](int item) { return seen.contains(item); });
     // Sorted before the answers are held to the ratings' range, which would make ties of the best.
     ItemList list = rankedBy(model, items, [&](int item) { return outputs.at<float>(item); });
+    if (!known) {
+        list.note =
+            tr("Only the model's run knows what each user has rated, so this list may have such items.");
+    }
     for (RankedItem& entry : list.items) {
         entry.score = model.card().target.numberFor(static_cast<float>(entry.score));
     }

@@ -16,7 +16,7 @@ struct RankedItem {
 struct ItemList {
     QList<RankedItem> items; ///< The highest score first.
     bool isKnown = true;     ///< Otherwise these are the items that are rated best by everyone.
-    QString note;            ///< Says so.
+    QString note;            ///< Says so, or that rated items could not be left out.
 };
 
 /// The items that the user has not rated, by the rating that is predicted.

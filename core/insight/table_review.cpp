@@ -1,7 +1,8 @@
 #include "core/insight/table_review.h"
 
 #include "core/base/random.h"
-#include "core/training/measure.h"
+#include "core/metrics/measure.h"
+#include "core/tasks/tables/table_snapshot.h"
 #include "core/vectors/matrix.h"
 
 #include <cmath>
@@ -63,6 +64,45 @@ std::vector<int> rowsOfSplit(const TableModel& model, const SheetPointer& sheet,
     return split == Split::Train ? own->training : own->validation;
 }
 
+/// For each row, whether the model has learnt from it, a copy or its group. None if that cannot be told.
+std::optional<std::vector<bool>> learntAmong(const RowKeys& keys, const TableModel& model,
+                                             const SheetPointer& sheet, Job& job) {
+    std::vector<bool> isLearnt(keys.contents.size());
+    if (const TablePointer own = ownTable(model, sheet, job)) {
+        std::ranges::for_each(own->training, [&](int row) { isLearnt[row] = true; });
+        return isLearnt;
+    }
+    return learntRowsOf(model.card(), job).transform([&](const LearntRows& learnt) {
+        for (size_t row = 0; row < isLearnt.size(); ++row) {
+            isLearnt[row] = learnt.contents.contains(keys.contents[row]) ||
+                            (!keys.groups.empty() && learnt.groups.contains(keys.groups[row]));
+        }
+        return isLearnt;
+    });
+}
+
+/// Takes them out of `rows`.
+std::vector<int> takeLearnt(std::vector<int>& rows, const RowKeys& keys, const TableModel& model,
+                            TableReview& review, Job& job) {
+    const std::optional<std::vector<bool>> isLearnt = learntAmong(keys, model, review.sheet, job);
+    if (!isLearnt) {
+        review.warnings << tr(
+            "The run that made this model is not on this machine, so Pupil cannot tell whether the model has "
+            "learnt from any of these rows. If you have that run, use the model in its folder.");
+        return {};
+    }
+    const auto back = std::ranges::stable_partition(rows, [&](int row) { return !(*isLearnt)[row]; });
+    const std::vector<int> learnt(back.begin(), back.end());
+    rows.resize(rows.size() - learnt.size());
+    if (rows.empty()) {
+        throw Error(tr("The model has learnt from all of these rows or from their groups, so they cannot "
+                       "show how it does on new ones."),
+                    tr("Evaluate it on other rows."))
+            .about(review.sheet->path);
+    }
+    return learnt;
+}
+
 } // namespace
 
 TablePointer ownTable(const TableModel& model, const SheetPointer& sheet, Job& job) try {
@@ -74,7 +114,8 @@ TablePointer ownTable(const TableModel& model, const SheetPointer& sheet, Job& j
 
 TableReview reviewTable(const TableModel& model, const SheetPointer& sheet, std::optional<Split> only,
                         Job& job, const Notation& chosen) {
-    const cv::Mat inputs = model.encode(*sheet, chosen);
+    const QList<ColumnValues> values = model.valuesIn(*sheet, chosen);
+    const cv::Mat inputs = model.card().encoder.encode(values);
     const std::vector<double> truths = model.truthsIn(*sheet, chosen);
     std::vector<int> rows(truths.size());
     std::ranges::iota(rows, 0);
@@ -93,7 +134,15 @@ TableReview reviewTable(const TableModel& model, const SheetPointer& sheet, std:
                     tr("Check the column, or predict in place of evaluating."))
             .about(sheet->path);
     }
-    review.assessment = model.assess(inputs, truths, rows, job);
+    const TableChoices& choices = model.card().choices;
+    const RowKeys keys =
+        keysOf(values, truths, *sheet, choices.group.isEmpty() ? -1 : sheet->find(choices.group));
+    if (const std::vector<int> learnt =
+            only ? std::vector<int>() : takeLearnt(rows, keys, model, review, job);
+        !learnt.empty()) {
+        review.learnt = model.assess(inputs, truths, learnt, job);
+    }
+    review.assessment = model.assess(inputs, truths, rows, job, clustersOf(keys, choices.autoGroups));
     review.scores = scoresOf(review.assessment, job);
     review.worstFirst = review.assessment.worstFirst();
     review.importance = importanceOf(model, inputs, truths, rows, job);

@@ -44,7 +44,7 @@ public:
     [[nodiscard]] at::Tensor heatOf(const at::Tensor& patches) const; ///< Near 0 in normal places, up to 1.
 
     at::Tensor entries;   ///< Patches, at length 1.
-    at::Tensor summaries; ///< Pictures' mean patches, at length 1.
+    at::Tensor summaries; ///< Of clusters of images' mean patches, at length 1.
     at::Tensor centre;    ///< With `spread`, of normal pictures' signs.
     at::Tensor spread;
     at::Tensor limit; ///< The score at which both answers are equally likely.

@@ -10,6 +10,7 @@
 #include <QtEndian>
 
 #include <ATen/ops/empty.h>
+#include <xxhash.h>
 
 #include <array>
 #include <cstring>
@@ -20,6 +21,8 @@ namespace {
 constexpr qint64 lengthBytes = 8;
 constexpr qint64 fileByteLimit = qint64{2} << 30;
 constexpr const char* metadataKey = "__metadata__";
+constexpr const char* descriptionKey = "pupil";
+constexpr const char* checksumKey = "pupil_checksum";
 
 constexpr auto numberTypes = std::to_array<Choice<at::ScalarType>>({{at::kFloat, "F32"},
                                                                     {at::kHalf, "F16"},
@@ -73,8 +76,31 @@ at::Tensor parseTensor(const QJsonObject& entry, QByteArrayView data) {
     return tensor;
 }
 
+QByteArrayView bytesOf(const at::Tensor& plain) {
+    return {static_cast<const char*>(plain.data_ptr()), static_cast<qsizetype>(plain.nbytes())};
+}
+
+/// Of Pupil's description, and of each tensor's name and numbers in the order of the names.
+QString checksumOf(const TensorFile& file) {
+    XXH64_hash_t sum = 0;
+    const auto add = [&](QByteArrayView bytes) {
+        sum = XXH3_64bits_withSeed(bytes.constData(), bytes.size(), sum);
+    };
+    add(QJsonDocument::fromJson(file.metadata[descriptionKey].toString().toUtf8())
+            .toJson(QJsonDocument::Compact));
+    for (const auto& [name, tensor] : file.tensors) {
+        add(name);
+        add(bytesOf(tensor.detach().cpu().contiguous()));
+    }
+    return QString::number(sum, 16);
+}
+
 void serialise(const TensorFile& file, const std::function<void(QByteArrayView)>& write) {
-    QJsonObject header{{metadataKey, file.metadata}};
+    QJsonObject metadata = file.metadata;
+    if (metadata.contains(descriptionKey)) {
+        metadata[checksumKey] = checksumOf(file);
+    }
+    QJsonObject header{{metadataKey, metadata}};
     qint64 end = 0;
     for (const auto& [name, tensor] : file.tensors) {
         QJsonArray shape;
@@ -93,8 +119,7 @@ void serialise(const TensorFile& file, const std::function<void(QByteArrayView)>
     qToLittleEndian<qint64>(text.size(), length.data());
     write(length + text);
     for (const auto& [name, tensor] : file.tensors) {
-        const at::Tensor plain = tensor.detach().cpu().contiguous();
-        write({static_cast<const char*>(plain.data_ptr()), static_cast<qsizetype>(plain.nbytes())});
+        write(bytesOf(tensor.detach().cpu().contiguous()));
     }
 }
 
@@ -126,6 +151,11 @@ TensorFile parseTensors(const QByteArray& bytes) {
     }
     if (unclaimed != 0 || file.tensors.empty()) {
         throw damaged();
+    }
+    if (const QJsonValue stated = file.metadata.take(checksumKey);
+        stated.isString() && stated != checksumOf(file)) {
+        throw Error(tr("The file is damaged: its contents do not match their checksum."),
+                    tr("Copy it again from its source."));
     }
     return file;
 }

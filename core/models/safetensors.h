@@ -21,6 +21,7 @@ struct TensorFile {
 
 /// The bytes of a file, once its start shows it to be safetensors and its size is within the limit.
 [[nodiscard]] QByteArray readTensorFile(const QString& path);
+/// A file with Pupil's description is written with a checksum, and is refused if it does not match that.
 [[nodiscard]] TensorFile parseTensors(const QByteArray& bytes);
 [[nodiscard]] QJsonObject parseMetadata(const QByteArray& bytes); ///< Without copying the tensors.
 [[nodiscard]] QByteArray serialiseTensors(const TensorFile& file);

@@ -87,10 +87,18 @@ QString runOf(const QString& modelPath) {
                                                                                                 : QString();
 }
 
+bool hasRunFiles(const QString& path) {
+    const auto startHas = [&](QLatin1StringView name, const char* key) {
+        QFile file(path + name);
+        return QFileInfo(file).isFile() && file.open(QIODevice::ReadOnly) && file.read(1 << 16).contains(key);
+    };
+    return (startHas(run_files::record, "\"fingerprint\"") && startHas(run_files::record, "\"began\"")) ||
+           startHas(run_files::events, "\"steps_per_epoch\"") ||
+           startHas(run_files::pictures, "\"label_rule\"") || startHas(run_files::table, "\"choices\"");
+}
+
 bool isRunFolder(const QString& path) {
-    return !path.isEmpty() && QFile::exists(path + run_files::config) &&
-           (QFile::exists(path + run_files::events) || QFile::exists(path + run_files::pictures) ||
-            QFile::exists(path + run_files::table));
+    return !path.isEmpty() && QFile::exists(path + run_files::config) && hasRunFiles(path);
 }
 
 RunInfo readRun(const QString& path) {

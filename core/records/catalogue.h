@@ -31,6 +31,8 @@ struct RunInfo {
 [[nodiscard]] QString describe(const RunInfo& run);
 [[nodiscard]] QStringList warningsOf(const RunInfo& run); ///< Its failure or its diagnoses.
 
+/// Whether the folder has a record or a log that Pupil wrote, and not merely files of those names.
+[[nodiscard]] bool hasRunFiles(const QString& path);
 [[nodiscard]] bool isRunFolder(const QString& path);
 [[nodiscard]] QString
 runOf(const QString& modelPath); ///< The run whose model this file is, or an empty text.

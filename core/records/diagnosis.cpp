@@ -25,12 +25,27 @@ QList<Diagnosis> diagnose(const StartEvent& start, const QList<EpochEvent>& epoc
                                  "let Pupil find one."),
                               last.trainLoss, guess)}};
     }
+    // A solved head's own training loss is of plain images that it has been fitted to, and no epoch gets near
+    // it.
+    const double usual = lowest.epoch == 0 ? std::max(trainedBefore, lowest.valid.loss) : trainedBefore;
+    const EpochEvent highest = std::ranges::max(epochs, {}, [&](const EpochEvent& epoch) {
+        return epoch.epoch > lowest.epoch ? epoch.trainLoss : 0;
+    });
+    if (guess > 0 && highest.epoch > lowest.epoch && highest.trainLoss > usual + guess / 5 &&
+        rise > guess / 10) {
+        return {{.kind = Diagnosis::Kind::Diverges,
+                 .text = fill(
+                     tr("The learning rate is too high: the run undid what the model knew, even of the "
+                        "training data. Its training loss rose to %1 at epoch %2, and its validation loss "
+                        "from %3 to %4. Lower the learning rate, or let Pupil find one."),
+                     highest.trainLoss, highest.epoch, lowest.valid.loss, last.valid.loss)}};
+    }
     // One bad epoch is noise.
     const auto isWorse = [&](const EpochEvent& epoch) {
         return epoch.epoch > lowest.epoch && epoch.valid.loss > 1.1 * lowest.valid.loss + 0.03;
     };
     if (isWorse(last) && isWorse(epochs[epochs.size() - 2]) && last.trainLoss < last.valid.loss / 2 &&
-        (lowest.epoch == 0 || last.trainLoss < trainedBefore)) {
+        last.trainLoss < (lowest.epoch == 0 ? std::max(epochs[1].trainLoss, trainedBefore) : trainedBefore)) {
         return {{.kind = Diagnosis::Kind::Overfits,
                  .text = fill(
                      tr("The run overfits: it learns the training data by heart and does worse "
@@ -43,26 +58,30 @@ QList<Diagnosis> diagnose(const StartEvent& start, const QList<EpochEvent>& epoc
     return {};
 }
 
-QList<Diagnosis> diagnose(const Evaluation& evaluation) {
-    if (evaluation.total() == 0) {
+QList<Diagnosis> diagnose(const Assessment& assessment) {
+    if (assessment.items.isEmpty() || assessment.measure == Measure::FalseAlarms) {
         return {};
     }
-    const Standing standing = standingOf(evaluation);
+    if (assessment.hasNumbers()) {
+        return diagnose(assessment.regression);
+    }
+    const Metrics metrics = metricsOf(assessment);
+    const Standing standing = standingOf(assessment.evaluation, metrics);
     if (standing.low > standing.baseline) {
         return {};
     }
-    const QString verdict =
-        evaluation.accuracy() > standing.baseline
-            ? tr("The model may be no better than the baseline: its accuracy of %1 is too close to the %2 of "
-                 "always giving "
-                 "the commonest answer for so little validation data to tell. Add data, or train for "
-                 "longer.")
-            : tr("The model does no better than the baseline: its accuracy is %1, and always giving the "
-                 "commonest answer "
-                 "gets %2. Check the labels, train for longer or, with pictures, start from pretrained "
-                 "weights.");
+    const QString verdict = metrics.score > standing.baseline
+                                ? tr("The model may be no better than the baseline: its %1 of %2 is too "
+                                     "close to the %3 of always "
+                                     "giving the commonest answer for so little validation data to tell. Add "
+                                     "data, or train for longer.")
+                                : tr("The model does no better than the baseline: its %1 is %2, and always "
+                                     "giving the commonest answer "
+                                     "gets %3. Check the labels, train for longer or, with pictures, start "
+                                     "from pretrained weights.");
     return {{.kind = Diagnosis::Kind::NoBetterThanBaseline,
-             .text = fill(verdict, percentText(evaluation.accuracy()), percentText(standing.baseline))}};
+             .text = fill(verdict, measureName(metrics.measure), scoreText(metrics),
+                          percentText(standing.baseline))}};
 }
 
 QList<Diagnosis> diagnose(const Regression& regression) {

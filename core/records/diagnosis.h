@@ -22,7 +22,7 @@ inline constexpr std::array diagnosisChoices{
 /// What the losses so far show.
 [[nodiscard]] QList<Diagnosis> diagnose(const StartEvent& start, const QList<EpochEvent>& epochs);
 /// What a model's validation shows.
-[[nodiscard]] QList<Diagnosis> diagnose(const Evaluation& evaluation);
+[[nodiscard]] QList<Diagnosis> diagnose(const Assessment& assessment);
 [[nodiscard]] QList<Diagnosis> diagnose(const Regression& regression);
 [[nodiscard]] QStringList textsOf(const QList<Diagnosis>& diagnoses);
 

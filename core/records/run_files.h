@@ -16,10 +16,11 @@ inline constexpr QLatin1StringView name("/name.txt");
 inline constexpr QLatin1StringView events("/events.jsonl");
 inline constexpr QLatin1StringView checkpoint("/checkpoint.safetensors");
 inline constexpr QLatin1StringView model("/model.safetensors");
+inline constexpr QLatin1StringView reserve("/model.reserve"); ///< Room on the disk, until the model takes it.
 inline constexpr QLatin1StringView lock("/run.lock");
 
 /// In the order in which to delete them, so that what is left never passes for a run that can go on.
-inline constexpr std::array all{record, checkpoint, model, pictures, table, name, events, config};
+inline constexpr std::array all{reserve, record, checkpoint, model, pictures, table, name, events, config};
 
 /// The file that says what the run learns from.
 [[nodiscard]] constexpr QLatin1StringView snapshotFor(TaskKind task) {

@@ -1,11 +1,16 @@
 #include "core/records/run_folder.h"
 
 #include "core/base/files.h"
+#include "core/base/random.h"
+#include "core/records/catalogue.h"
 #include "core/records/run_files.h"
+#include "core/records/run_index.h"
 
 #include <QDir>
 #include <QJsonDocument>
+#include <QScopeGuard>
 #include <QStandardPaths>
+#include <QTemporaryDir>
 
 namespace pupil {
 
@@ -16,31 +21,113 @@ QString made(const QString& path) {
     return path;
 }
 
+void requireNoModelIn(const QString& path) {
+    if (QFile::exists(path + run_files::model)) {
+        throw Error(tr("This folder already holds a trained model."),
+                    tr("Choose another folder, or delete that run."))
+            .about(path);
+    }
+}
+
 } // namespace
 
 RunFolder::RunFolder(const QString& path, EventSink sink)
     : m_path(made(QDir(path).absolutePath())), m_sink(std::move(sink)), m_lock(m_path),
       m_log(m_path + run_files::events) {}
 
+RunFolder::~RunFolder() {
+    if (!m_contents.isEmpty()) {
+        QFile::remove(m_path + run_files::reserve);
+    }
+}
+
 void RunFolder::writeConfig(const TrainingConfig& config) {
     writeFile(m_path + run_files::config, QJsonDocument(toJson(config)).toJson());
 }
 
 void RunFolder::begin(const TrainingConfig& config, const QByteArray& snapshot, const RunRecord& record) {
-    if (QFile::exists(m_path + run_files::model)) {
-        throw Error(tr("This folder already holds a trained model."),
-                    tr("Choose another folder, or delete that run."))
+    requireNoModelIn(m_path);
+    const bool isRun = hasRunFiles(m_path);
+    if (isRun && QFile::exists(m_path + run_files::checkpoint)) {
+        throw Error(
+            tr("This folder holds an unfinished run with other data or settings."),
+            tr("Go on with it (--resume), choose another folder, or start over in its place (--overwrite)."))
             .about(m_path);
     }
-    if (QFile::exists(m_path + run_files::checkpoint)) {
-        m_sink(NoticeEvent{tr("The unfinished run in this folder is started over, and not resumed.")});
-    }
     for (const QLatin1StringView file : run_files::all) {
+        if (!isRun && QFile::exists(m_path + file)) {
+            throw Error(tr("The run would replace this file, which is not from a run."),
+                        tr("Choose an empty or new folder, or replace the file with --overwrite."))
+                .about(m_path + file);
+        }
         QFile::remove(m_path + file);
     }
+    // The record comes first, because it shows that the other files are Pupil's.
+    writeFile(m_path + run_files::record, QJsonDocument(toJson(record)).toJson());
     writeConfig(config);
     keep(run_files::snapshotFor(config.task), [&](const QString& path) { writeFile(path, snapshot); });
-    keep(record);
+    indexRun(m_path, record.fingerprint);
+}
+
+void RunFolder::reserve(qint64 modelBytes) {
+    for (const QLatin1StringView file :
+         {run_files::record, run_files::config, run_files::pictures, run_files::table}) {
+        if (QFile::exists(m_path + file)) {
+            m_contents[file] = readFile(m_path + file, qint64{2} << 30);
+        }
+    }
+    QFile file(m_path + run_files::reserve);
+    file.remove();
+    requireFreeSpace(m_path, modelBytes);
+    QByteArray noise(1 << 20, Qt::Uninitialized); // zeros take no room on a disk that compresses
+    std::ranges::generate(noise, [random = Random{1}]() mutable { return static_cast<char>(random.next()); });
+    bool isWritten = file.open(QIODevice::WriteOnly | QIODevice::Unbuffered);
+    for (qint64 bytes = 0; isWritten && bytes <= modelBytes; bytes += noise.size()) {
+        isWritten = file.write(noise) == noise.size();
+    }
+    if (!isWritten) {
+        const auto tidy = qScopeGuard([&] { QFile::remove(file.fileName()); });
+        throwWriteError(file);
+    }
+}
+
+/// The log stays readable while it is open, even once it has been deleted.
+void RunFolder::writeAllTo(const QString& folder) {
+    makeFolder(folder);
+    for (const auto& [file, bytes] : m_contents.asKeyValueRange()) {
+        writeFile(folder + file, bytes);
+    }
+    const auto atEnd = qScopeGuard([this] { m_log.seek(m_log.size()); });
+    writeFile(folder + run_files::events, m_log.isOpen() && m_log.seek(0) ? m_log.readAll() : QByteArray());
+}
+
+QString RunFolder::finish(const QByteArray& model, const RunRecord& record) {
+    QFile::remove(m_path + run_files::reserve);
+    const auto writeModel = [&](const QString& folder) {
+        if (!QFile::exists(folder + run_files::config) || !QFile::exists(folder + run_files::record)) {
+            writeAllTo(folder);
+        }
+        writeFile(folder + run_files::model, model);
+        writeFile(folder + run_files::record, QJsonDocument(toJson(record)).toJson());
+        indexRun(folder, record.fingerprint);
+        return folder + run_files::model;
+    };
+    try {
+        return writeModel(m_path);
+    } catch (const Error& error) {
+        for (const QString& home : {spareRunsFolder(), QDir::tempPath() + "/pupil-runs"}) {
+            const QString spare = newRunPath(m_path, home);
+            try {
+                const QString path = writeModel(spare);
+                m_sink(NoticeEvent{
+                    fill(tr("%1 The run and its model are in %2 instead."), error.message(), spare)});
+                return path;
+            } catch (const Error&) {
+                QDir(spare).removeRecursively();
+            }
+        }
+        throw;
+    }
 }
 
 QList<Event> RunFolder::rewind(qint64 logBytes) {
@@ -74,6 +161,14 @@ bool RunFolder::keep(const RunRecord& record) {
 
 bool RunFolder::keep(QLatin1StringView file, const std::function<void(const QString&)>& write) {
     try {
+        if (file != run_files::events && !m_contents.isEmpty() &&
+            !QFile::exists(m_path + run_files::config)) {
+            writeAllTo(m_path);
+            m_log.close();
+            if (!m_log.open(QIODevice::ReadWrite | QIODevice::Unbuffered) || !m_log.seek(m_log.size())) {
+                throwWriteError(m_log);
+            }
+        }
         write(m_path + file);
         return true;
     } catch (const Error& error) {
@@ -82,6 +177,22 @@ bool RunFolder::keep(QLatin1StringView file, const std::function<void(const QStr
                                tr("Training goes on, but might not be resumed if it is interrupted.")});
         }
         return false;
+    }
+}
+
+void makeWayForRun(const QString& path, const QStringList& inputs) {
+    requireNoModelIn(path);
+    const std::optional<RunLock> lock = QFileInfo(path).isDir() ? std::optional<RunLock>(path) : std::nullopt;
+    for (const QLatin1StringView file : run_files::all) {
+        const QFileInfo info(path + file);
+        if (info.exists() &&
+            std::ranges::any_of(inputs, [&](const QString& input) { return QFileInfo(input) == info; })) {
+            throw Error(tr("The run would replace this file, which it reads."), tr("Choose another folder."))
+                .about(info.filePath());
+        }
+    }
+    for (const QLatin1StringView file : run_files::all) {
+        QFile::remove(path + file);
     }
 }
 

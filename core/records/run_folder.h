@@ -8,17 +8,28 @@
 
 namespace pupil {
 
-/// Writes a run's folder, which no other process can take meanwhile. A full disk does not end the run: the
-/// first file that cannot be written is told of in a notice.
+/// Writes a run's folder, which no other process can take meanwhile. A disk that fills does not end the run:
+/// the first file that cannot be written is told of in a notice. A folder that vanishes is made again.
 class RunFolder {
 public:
     RunFolder(const QString& path, EventSink sink); ///< Throws an Error if it cannot be written or is in use.
 
-    /// Throws an Error if the folder already has a model. An unfinished run in it is started over.
+    RunFolder(const RunFolder&) = delete;
+    RunFolder& operator=(const RunFolder&) = delete;
+    ~RunFolder();
+
+    /// Throws an Error if the folder has a model, a checkpoint, or a file of someone else's that it would
+    /// replace.
     void begin(const TrainingConfig& config, const QByteArray& snapshot, const RunRecord& record);
     void writeConfig(const TrainingConfig& config);
     /// Cuts the log back to a checkpoint's length, replays what is left to the sink, and returns that.
     QList<Event> rewind(qint64 logBytes);
+
+    /// Takes the room for the model now, and not after hours of training. Throws an Error if there is none.
+    void reserve(qint64 modelBytes);
+    /// Returns the model's path, which is in a spare folder with the rest of the run if this one fails.
+    /// Throws an Error if no place takes it.
+    [[nodiscard]] QString finish(const QByteArray& model, const RunRecord& record);
 
     void log(const Event& event); ///< Passes it to the sink too.
     [[nodiscard]] qint64 logBytes() const { return m_log.size(); }
@@ -28,12 +39,18 @@ public:
     [[nodiscard]] const QString& path() const { return m_path; }
 
 private:
+    void writeAllTo(const QString& folder);
+
     QString m_path;
     EventSink m_sink;
     RunLock m_lock;
     QFile m_log;
+    QMap<QString, QByteArray> m_contents; ///< Of the files that say what the run is, by name.
     bool m_hasWarned = false;
 };
+
+/// Deletes what stands in a new run's way, but never a model. Throws an Error if that is one of the `inputs`.
+void makeWayForRun(const QString& path, const QStringList& inputs);
 
 /// Where runs go that have no project to lie beside: among the user's application data.
 [[nodiscard]] QString spareRunsFolder();

@@ -13,8 +13,14 @@ void RunLog::add(const Event& event) {
         start = *began;
     } else if (const auto* step = std::get_if<StepEvent>(&event)) {
         steps << *step;
+        const qsizetype span = std::min<qsizetype>(steps.size(), std::max(1, start.stepsPerEpoch));
+        m_recentLoss += step->loss - steps.value(steps.size() - 1 - span).loss;
+        trainingLosses << m_recentLoss / static_cast<double>(span);
     } else if (const auto* epoch = std::get_if<EpochEvent>(&event)) {
         epochs << *epoch;
+        if (!steps.isEmpty() && steps.last().step == epoch->step) {
+            trainingLosses.last() = epoch->trainLoss; // which weighs each batch by its size
+        }
     } else if (const auto* latest = std::get_if<Profile>(&event)) {
         profile = *latest;
     } else if (const auto* notice = std::get_if<NoticeEvent>(&event)) {
@@ -63,8 +69,8 @@ LearningCharts learningCharts(const QList<std::pair<QString, RunLog>>& runs) {
         Series validation{.name = titled(tr("Validation")), .colour = colour, .look = Series::Look::Marked};
         Series rival{.name = titled(tr("Discriminator")), .colour = runs.size() == 1 ? 1 : colour};
         Series score{.name = name, .colour = colour++, .look = Series::Look::Marked};
-        for (const StepEvent& step : log.steps) {
-            training.points.emplace_back(log.epochAt(step.step), step.smoothLoss);
+        for (qsizetype i = 0; const StepEvent& step : log.steps) {
+            training.points.emplace_back(log.epochAt(step.step), log.trainingLosses[i++]);
             if (step.rivalLoss) {
                 rival.points.emplace_back(log.epochAt(step.step), *step.rivalLoss);
             }

@@ -6,9 +6,13 @@
 namespace pupil {
 
 /// A run's events so far, whether they come from the learner or from its folder.
-struct RunLog {
+class RunLog {
+public:
     StartEvent start{.stepsPerEpoch = 1};
     QList<StepEvent> steps;
+    /// For each step, the mean loss of the latest epoch's worth of steps. At an epoch's end, that is the
+    /// epoch's.
+    QList<double> trainingLosses;
     QList<EpochEvent> epochs;
     Profile profile; ///< The latest.
     QStringList notices;
@@ -17,6 +21,9 @@ struct RunLog {
     [[nodiscard]] double epochAt(qint64 step) const {
         return static_cast<double>(step) / start.stepsPerEpoch;
     }
+
+private:
+    double m_recentLoss = 0; ///< Of those steps together.
 };
 
 /// Those in a run's folder. A torn or garbled line is passed over.

@@ -14,6 +14,7 @@ QJsonObject toJson(const RunRecord::Outcome& outcome) {
         diagnoses << QJsonObject{{"kind", keyOf(diagnosisChoices, kind)}, {"text", text}};
     }
     return withMetrics({{"epoch", outcome.epoch},
+                        {"epochs", outcome.epochs},
                         {"stopped_early", outcome.stoppedEarly},
                         {"seconds", outcome.seconds},
                         {"images_per_second", outcome.imagesPerSecond},
@@ -24,6 +25,7 @@ QJsonObject toJson(const RunRecord::Outcome& outcome) {
 RunRecord::Outcome outcomeFromJson(const QJsonValue& json) {
     RunRecord::Outcome outcome{.metrics = metricsFromJson(json),
                                .epoch = json["epoch"].toInt(),
+                               .epochs = json["epochs"].toInt(),
                                .stoppedEarly = json["stopped_early"].toBool(),
                                .seconds = json["seconds"].toDouble(),
                                .imagesPerSecond = json["images_per_second"].toDouble()};
@@ -38,6 +40,13 @@ RunRecord::Outcome outcomeFromJson(const QJsonValue& json) {
 } // namespace
 
 QString RunRecord::Outcome::modelText() const {
+    if (epoch == 0 && epochs > 0) {
+        return fill(epochs == 1 ? tr("The %1 epoch did not improve on the start, and was discarded. The "
+                                     "model, from before it,")
+                                : tr("None of the %1 epochs improved on the start, so all were discarded. "
+                                     "The model, from before them,"),
+                    epochs);
+    }
     return epoch > 0 ? fill(tr("The model, from epoch %1,"), epoch) : tr("The model");
 }
 

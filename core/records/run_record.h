@@ -14,12 +14,13 @@ struct RunRecord {
     struct Outcome {
         Metrics metrics; ///< Of the model, on the validation pictures.
         int epoch = 0;   ///< That the model is from.
+        int epochs = 0;  ///< That were trained.
         bool stoppedEarly = false;
         double seconds = 0;
         double imagesPerSecond = 0;
         QList<Diagnosis> diagnoses;
 
-        /// A sentence's subject: "The model, from epoch 3,". Epoch 0 is not named.
+        /// A sentence's subject: "The model, from epoch 3,".
         [[nodiscard]] QString modelText() const;
     };
 

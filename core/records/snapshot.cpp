@@ -2,7 +2,9 @@
 
 #include "core/base/file_names.h"
 #include "core/base/files.h"
+#include "core/dataset/relations.h"
 #include "core/imaging/decode.h"
+#include "core/imaging/sketch.h"
 #include "core/records/run_files.h"
 
 #include <QCryptographicHash>
@@ -17,13 +19,26 @@ QString hex(ContentHash hash) {
     return QString::number(hash, 16);
 }
 
+/// A sketch tells nothing of the channels that it does not show.
+QString sketchText(const Item& item) {
+    return item.depth.channels <= item.depth.shown ? QString::fromLatin1(item.sketch.toBase64()) : QString();
+}
+
+QByteArray sketchFromJson(const QJsonValue& json) {
+    const QByteArray sketch = QByteArray::fromBase64(json.toString().toLatin1());
+    return sketch.size() == sketchBytes ? sketch : QByteArray();
+}
+
 Item itemFromJson(const QJsonValue& row, qsizetype classCount) {
     Item item{.path = row[0].toString(),
               .size = {row[1].toInt(), row[2].toInt()},
               .hash = row[3].toString().toULongLong(nullptr, 16),
               .copyGroup = row[4].toString().toULongLong(nullptr, 16),
               .origin = valueOf(originChoices, row[5].toString(), tr("origin of a label")),
-              .split = valueOf(splitChoices, row[6].toString(), tr("split"))};
+              .split = valueOf(splitChoices, row[6].toString(), tr("split")),
+              .group = row[8].toString(),
+              .cluster = row[9].toInt(-1)};
+    item.sketch = sketchFromJson(row[10]);
     for (const auto& label : row[7].toArray()) {
         if (item.labels.emplace_back(label.toInt(-1)) < 0 || item.labels.last() >= classCount) {
             throw Error(tr("The list of the run's pictures is damaged."), tr("Train a new run."));
@@ -44,6 +59,9 @@ QString fingerprintOf(const Dataset& dataset) {
                          .join(QChar::Null);
         }
     }
+    for (const Item& item : dataset.inherited) {
+        lines << hex(item.hash);
+    }
     lines.sort();
     return QCryptographicHash::hash(lines.join(u'\n').toUtf8(), QCryptographicHash::Sha256).toHex().first(16);
 }
@@ -56,8 +74,13 @@ QByteArray snapshotOf(const Dataset& dataset, const QString& runPath) {
         if (item.isUsed()) {
             rows.append(QJsonArray{item.path, item.size.width(), item.size.height(), hex(item.hash),
                                    hex(item.copyGroup), keyOf(originChoices, item.origin),
-                                   keyOf(splitChoices, item.split), labels});
+                                   keyOf(splitChoices, item.split), labels, item.group, item.cluster,
+                                   sketchText(item)});
         }
+    }
+    QJsonArray inherited;
+    for (const Item& item : dataset.inherited) {
+        inherited.append(QJsonArray{hex(item.hash), sketchText(item)});
     }
     // A run inside the pictures' folder moves with it.
     return QJsonDocument(
@@ -69,7 +92,10 @@ QByteArray snapshotOf(const Dataset& dataset, const QString& runPath) {
                 {"pixels", toJson(dataset.exposure)},
                 {"split", QJsonObject{{"by_folders", dataset.splitRule.byFolders},
                                       {"seed", qint64{dataset.splitRule.seed}},
-                                      {"group_regex", dataset.splitRule.groupPattern}}},
+                                      {"group_regex", dataset.splitRule.groupPattern},
+                                      {"valid_share", dataset.splitRule.validShare},
+                                      {"auto_groups", dataset.splitRule.autoGroups}}},
+                {"inherited", inherited},
                 {"classes", QJsonArray::fromStringList(dataset.classNames())},
                 {"pictures", rows}})
         .toJson(QJsonDocument::Compact);
@@ -84,8 +110,15 @@ Dataset readSnapshot(const QString& runPath) try {
     dataset.isNumeric = json["numeric"].toBool();
     dataset.exposure = exposureFromJson(json["pixels"]);
     dataset.splitRule = {.byFolders = json["split"]["by_folders"].toBool(),
+                         .validShare = json["split"]["valid_share"].toDouble(SplitRule().validShare),
                          .seed = static_cast<quint32>(json["split"]["seed"].toInteger()),
-                         .groupPattern = json["split"]["group_regex"].toString()};
+                         .groupPattern = json["split"]["group_regex"].toString(),
+                         .autoGroups = json["split"]["auto_groups"].toBool(true)};
+    dataset.isSnapshot = true;
+    for (const QJsonValue row : json["inherited"].toArray()) {
+        dataset.inherited.append(
+            {.hash = row[0].toString().toULongLong(nullptr, 16), .sketch = sketchFromJson(row[1])});
+    }
     for (const auto& name : json["classes"].toArray()) {
         dataset.classes.emplace_back().name = name.toString();
     }
@@ -95,6 +128,10 @@ Dataset readSnapshot(const QString& runPath) try {
         item.noneOfThem = item.noneOfThem && dataset.multiLabel;
     }
     dataset.recount();
+    if (!json["inherited"].isArray()) { // such a run has kept no clusters
+        Job job;
+        relate(dataset, job);
+    }
     return dataset;
 } catch (const Error& error) {
     throw error.about(runPath + run_files::pictures);

@@ -26,11 +26,16 @@ TrainingResult trainHere(const Setup& setup, RunFolder& folder, RunRecord record
 }
 
 RateSearch findRateHere(const Setup& setup, const RateSweep& sweep, Job& job, const EventSink& sink) {
-    const auto task = setup.subject->makeTask(setup.config, setup.recipe, job, sink);
+    Recipe recipe = setup.recipe;
+    recipe.earlySteps = recipe.earlySteps > 0 ? sweep.steps : 0; // the rate peaks while the images are small
+    const auto task = setup.subject->makeTask(setup.config, recipe, job, sink);
     for (const QString& warning : setup.warnings) {
         sink(NoticeEvent{warning});
     }
-    return findRate(*task, setup.recipe.phases.front(), sweep, job, sink);
+    if (recipe.solvesHead) {
+        task->begin(job);
+    }
+    return findRate(*task, recipe.phases.front(), sweep, job, sink);
 }
 
 } // namespace pupil

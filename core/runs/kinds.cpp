@@ -39,6 +39,14 @@ TaskKind taskOf(const Model& model) {
     return classifier != nullptr ? classifier->card().task() : TaskKind::Generate;
 }
 
+Model foundAt(const Model& model, const QString& path) {
+    if (const auto* table = std::get_if<TableModel>(&model)) {
+        return table->foundAt(path);
+    }
+    const auto* classifier = std::get_if<Classifier>(&model);
+    return classifier != nullptr ? classifier->foundAt(path) : model;
+}
+
 Model openModelFor(TaskKind task, const QString& path) try {
     Model model = openModel(path);
     requireModelFor(task, taskOf(model));
@@ -48,7 +56,7 @@ Model openModelFor(TaskKind task, const QString& path) try {
 }
 
 Model openModel(const QString& path, const QString& device) try {
-    return modelFrom(readTensorFile(path), device);
+    return foundAt(modelFrom(readTensorFile(path), device), path);
 } catch (const Error& error) {
     throw error.about(path);
 }

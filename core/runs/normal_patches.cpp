@@ -1,9 +1,11 @@
 #include "core/runs/normal_patches.h"
 
-#include "core/dataset/dealer.h"
+#include "core/base/random.h"
 #include "core/jobs/prefetcher.h"
 #include "core/models/patches.h"
 #include "core/tasks/images/image_model.h"
+#include "core/tasks/matrices.h"
+#include "core/vectors/clusters.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 
@@ -55,18 +57,45 @@ at::Tensor coveringRows(const at::Tensor& rows, const at::Generator& random, Job
     return at::tensor(chosen);
 }
 
-/// For each item, a number that it shares with its copies and its group, unless that makes all one.
-std::vector<int64_t> familiesOf(const Dataset& dataset, const QList<Example>& training, Job& job) {
-    Partition sets = inseparables(dataset, job);
-    const bool areOne = std::ranges::all_of(training, [&](const Example& example) {
-        return sets.find(example.item) == sets.find(training.first().item);
-    });
-    std::vector<int64_t> families(dataset.items.size());
-    for (int i = 0; i < dataset.items.size(); ++i) {
-        families[i] = areOne ? i : sets.find(i);
+/// For each item, a number that it shares with its cluster, unless that makes all one.
+std::vector<int64_t> familiesOf(const Dataset& dataset, const QList<Example>& training) {
+    const bool areOne =
+        std::ranges::adjacent_find(training, std::not_equal_to(), &Example::cluster) == training.end();
+    std::vector<int64_t> families;
+    for (int i = 0; const Item& item : dataset.items) {
+        families.push_back(areOne || item.cluster < 0 ? -1 - i : item.cluster);
+        ++i;
     }
     return families;
 }
+
+/// The images' mean patches, of which the model keeps only the means of clusters.
+class Summaries {
+public:
+    Summaries(const OwnedRows& all, Job& job) : m_rows(at::cat(all.rows)), m_owners(at::cat(all.owners)) {
+        const std::vector<int> clusters = anonymousClusters(toMatrix(m_rows), PatchBank::summaryCount, job);
+        m_clusters = at::tensor(clusters).to(at::kLong);
+        m_count = std::ranges::max(clusters) + 1;
+    }
+
+    /// Fills `target` with the means, as they are without a family if one is given. Returns which are of
+    /// anything.
+    at::Tensor copyInto(const at::Tensor& target, std::optional<int64_t> without = {}) const {
+        const at::Tensor counts =
+            without ? (m_owners != *without).to(at::kFloat) : at::ones({m_rows.size(0)});
+        const at::Tensor totals = at::zeros({m_count, m_rows.size(1)})
+                                      .index_add(0, m_clusters, m_rows * counts.unsqueeze(1))
+                                      .index_select(0, at::arange(PatchBank::summaryCount) % m_count);
+        target.copy_(directionsOf(totals));
+        return totals.abs().sum(1) > 0;
+    }
+
+private:
+    at::Tensor m_rows;
+    at::Tensor m_owners;
+    at::Tensor m_clusters;
+    int64_t m_count = 0;
+};
 
 } // namespace
 
@@ -81,7 +110,7 @@ Outputs learnNormalPatches(const Dataset& dataset, quint32 seed, ImageModel& mod
          Random{seed}.order(static_cast<int>(inOrder.size())) | std::views::take(mostCandidates / 4)) {
         training << inOrder[i];
     }
-    const std::vector<int64_t> families = familiesOf(dataset, training, job);
+    const std::vector<int64_t> families = familiesOf(dataset, training);
     Inference inference(model);
 
     OwnedRows candidates;
@@ -97,16 +126,14 @@ Outputs learnNormalPatches(const Dataset& dataset, quint32 seed, ImageModel& mod
                    });
     const at::Tensor entryOwners = candidates.moveInto(
         bank.entries, [&](const at::Tensor& all) { return coveringRows(all, random, job); });
-    const at::Tensor summaryOwners = summaries.moveInto(bank.summaries, [](const at::Tensor& all) {
-        return at::arange(PatchBank::summaryCount) % all.size(0);
-    });
-
+    const Summaries means(summaries, job);
     // Each picture is compared with the others' patches only, as a new one will be.
     std::vector<at::Tensor> signs;
     forEachPicture(training.mid(0, mostCalibrating), model.card(), tr("Setting the limit"), job,
                    [&](const Example& example, const Views& views) {
-                       const PatchBank::Usable others{.entries = entryOwners != families[example.item],
-                                                      .summaries = summaryOwners != families[example.item]};
+                       const PatchBank::Usable others{
+                           .entries = entryOwners != families[example.item],
+                           .summaries = means.copyInto(bank.summaries, families[example.item])};
                        signs.push_back(inference
                                            .through(views.pictures,
                                                     [&](const at::Tensor& patches) {
@@ -114,6 +141,7 @@ Outputs learnNormalPatches(const Dataset& dataset, quint32 seed, ImageModel& mod
                                                     })
                                            .amax(0));
                    });
+    means.copyInto(bank.summaries);
     const at::Tensor usual = at::stack(signs);
     bank.centre.copy_(usual.mean(0));
     bank.spread.copy_(usual.std(0).clamp_min(0.01));

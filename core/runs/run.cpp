@@ -44,7 +44,7 @@ Run::Run(const Setup& setup, RunFolder& folder, Job& job)
     for (const auto& [name, tensor] : m_task->weights()) {
         modelBytes += static_cast<qint64>(tensor.nbytes());
     }
-    requireFreeSpace(folder.path(), modelBytes); // now, and not after hours of training
+    folder.reserve(modelBytes);
 }
 
 void Run::begin() {
@@ -186,7 +186,7 @@ TrainingResult Run::finish(RunRecord record) {
     if (!isLatest) {
         m_task->loadWeights(m_best);
     }
-    const NetworkTask::Conclusion conclusion = m_task->conclude(isLatest, m_job);
+    const NetworkTask::Conclusion conclusion = m_task->conclude(kept.epoch, isLatest, m_job);
 
     m_job.report(tr("Saving the model"));
     const QByteArray bytes =
@@ -199,25 +199,25 @@ TrainingResult Run::finish(RunRecord record) {
         .findings = findings,
         .outcome = {.metrics = assessment.items.isEmpty() ? kept.valid : metricsOf(assessment),
                     .epoch = kept.epoch,
+                    .epochs = epochs.last().epoch,
                     .stoppedEarly = fitted.stoppedEarly,
                     .imagesPerSecond = fitted.imagesPerSecond,
-                    .diagnoses = diagnose(m_start, epochs) +
-                                 diagnose(findings.hasBaseline ? assessment.evaluation : Evaluation()) +
-                                 diagnose(assessment.regression)},
+                    .diagnoses = diagnose(m_start, epochs) + diagnose(assessment)},
         .fingerprint = record.fingerprint,
         .modelPath = m_folder.path() + run_files::model,
         .config = m_setup.config,
         .dataWait = m_dataWait,
         .profile = m_profile};
+    result.outcome.seconds = m_from.seconds + m_job.seconds();
+    record.outcome = result.outcome;
     try {
-        writeFile(result.modelPath, bytes);
+        result.modelPath = m_folder.finish(bytes, record);
     } catch (const Error& error) {
         result.saveError = error;
     }
-    result.outcome.seconds = m_from.seconds + m_job.seconds();
-    record.outcome = result.outcome;
+    result.model = foundAt(model, result.modelPath);
     // Only a run that is on record as finished can spare the optimiser's state.
-    if (!result.saveError && m_folder.keep(record) && trains) {
+    if (!result.saveError && result.modelPath == m_folder.path() + run_files::model && trains) {
         m_folder.keep(run_files::checkpoint, [&](const QString& path) {
             writeTensors(path, {.tensors = last, .metadata = m_task->metadata()});
         });

@@ -64,14 +64,15 @@ SolvedHead discriminantHead(const Dataset& training, const Features& features, c
 SolvedHead ridgeHead(const Dataset& training, const Features& features, const ModelCard& card, Job& job) {
     std::vector<int> rows;
     std::vector<double> numbers;
-    for (const Example& example : examplesFor(training, card, {})) {
+    for (const Example& example : examplesFor(training, card, Split::Train)) {
         rows.push_back(features.rows[example.hash]);
         numbers.push_back(card.scale.value_or(Scale()).standard(example.value));
     }
     const cv::Mat vectors = gather(features.vectors, rows);
     const at::Tensor mean = asTensor(vectors).mean(0);
     const at::Tensor centred = asTensor(vectors).sub_(mean);
-    const at::Tensor wanted = at::tensor(numbers).to(at::kFloat).unsqueeze(1);
+    const at::Tensor level = at::tensor(numbers).mean().to(at::kFloat);
+    const at::Tensor wanted = at::tensor(numbers).to(at::kFloat).unsqueeze(1) - level;
     const auto [values, axes] = at::linalg_eigh(centred.t().matmul(centred).to(at::kDouble));
     job.yield();
     const at::Tensor along = centred.matmul(axes.to(at::kFloat));
@@ -83,7 +84,8 @@ SolvedHead ridgeHead(const Dataset& training, const Features& features, const Mo
         ((wanted - along.matmul(solutions)) / (1 - leverage).clamp_min(1e-6)).square().mean(0);
     const at::Tensor weights =
         axes.to(at::kFloat).matmul(solutions.select(1, errors.argmin().item<int64_t>()));
-    return {.weights = toMatrix(weights.unsqueeze(0)), .biases = toMatrix(-weights.dot(mean).view({1, 1}))};
+    return {.weights = toMatrix(weights.unsqueeze(0)),
+            .biases = toMatrix((level - weights.dot(mean)).view({1, 1}))};
 }
 
 } // namespace
@@ -107,7 +109,8 @@ EmbeddingConfig embeddingFor(const TrainingConfig& config, const Framing& framin
             .device = config.device,
             .height = framing.height,
             .region = framing.region,
-            .tile = framing.tile};
+            .tile = framing.tile,
+            .seed = config.seed};
 }
 
 SolvedHead solveHead(const Dataset& dataset, const TrainingConfig& config, const ModelCard& card, Job& job) {

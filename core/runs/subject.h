@@ -30,7 +30,6 @@ struct Setup {
 struct Findings {
     Outputs outputs; ///< Of the validation pictures at least.
     Assessment assessment;
-    bool hasBaseline = true; ///< Whether giving the commonest answer is something to beat.
 };
 
 /// What a run learns from, which never changes, and all that a run needs to know of its task.
@@ -45,6 +44,8 @@ public:
     [[nodiscard]] virtual QString source() const = 0; ///< Its folder or its file.
     [[nodiscard]] virtual SplitCounts counts() const = 0;
     [[nodiscard]] virtual QString fingerprint() const = 0;
+    [[nodiscard]] virtual QString
+    grouping() const = 0; ///< What its split keeps together, in words, if anything.
     [[nodiscard]] virtual QByteArray snapshot(const QString& runPath) const = 0; ///< For readSubject().
     virtual void requireUnchanged(Job& /*job*/) const {} ///< Of files that it reads only when it needs them.
 
@@ -70,6 +71,8 @@ public:
 [[nodiscard]] SubjectPointer readSubject(TaskKind task, const QString& runPath, Job& job);
 [[nodiscard]] std::unique_ptr<NetworkTask> joinTask(const Invitation& invitation, Job& job);
 [[nodiscard]] Model modelFrom(const QByteArray& fileBytes, const QString& device = "cpu");
+[[nodiscard]] Model foundAt(const Model& model,
+                            const QString& path); ///< Knowing the run behind that file of it.
 [[nodiscard]] Model openModel(const QString& path, const QString& device = "cpu");
 
 [[nodiscard]] Model openModelFor(TaskKind task, const QString& path); ///< Throws an Error for another task's.

@@ -55,6 +55,24 @@ TrainingConfig moved(TrainingConfig config, const QJsonObject& changes, const Jo
     return withJson(config, changes);
 }
 
+/// A run that names no share for tuning holds nothing back.
+TrainingConfig configOfRun(const QString& runPath) {
+    return readConfig(runPath + run_files::config, {.tuningShare = 0});
+}
+
+/// Whether the folder has a checkpoint of this very run.
+bool hasBegunIn(const QString& runPath, const Setup& setup, const RunRecord& record) try {
+    if (!QFile::exists(runPath + run_files::checkpoint) || QFile::exists(runPath + run_files::model)) {
+        return false;
+    }
+    TrainingConfig earlier = readConfig(runPath + run_files::config);
+    earlier.checkpointSeconds = setup.config.checkpointSeconds;
+    return readRecord(runPath).fingerprint == record.fingerprint &&
+           withoutMachineSettings(toJson(earlier)) == withoutMachineSettings(toJson(setup.config));
+} catch (const Error&) {
+    return false;
+}
+
 } // namespace
 
 TrainingResult trainModel(const SubjectPointer& subject, const TrainingConfig& config, const QString& runPath,
@@ -64,6 +82,14 @@ TrainingResult trainModel(const SubjectPointer& subject, const TrainingConfig& c
                            .project = project,
                            .fingerprint = setup.subject->fingerprint(),
                            .pictures = setup.subject->counts()};
+    if (hasBegunIn(runPath, setup, record)) {
+        sink(NoticeEvent{tr("This run was interrupted in this folder, and goes on from its checkpoint.")});
+        QJsonObject place;
+        for (const QJsonObject settings = toJson(setup.config); const char* key : machineSettings) {
+            place[key] = settings[key];
+        }
+        return resumeRun(runPath, job, sink, place);
+    }
     auto folder = std::make_unique<RunFolder>(runPath, sink);
     folder->begin(setup.config, setup.subject->snapshot(folder->path()), record);
     return carryOut(setup, std::move(folder), record, job, sink);
@@ -72,7 +98,7 @@ TrainingResult trainModel(const SubjectPointer& subject, const TrainingConfig& c
 TrainingResult resumeRun(const QString& runPath, Job& job, const EventSink& sink,
                          const QJsonObject& changes) {
     const RunInfo run = readRun(runPath);
-    const TrainingConfig config = readConfig(runPath + run_files::config);
+    const TrainingConfig config = configOfRun(runPath);
     if (!QFile::exists(runPath + run_files::snapshotFor(config.task))) {
         throw Error(fill(tr("This run has kept no list of its %1, so it cannot be resumed."),
                          examplesNoun(config.task)),
@@ -90,7 +116,7 @@ TrainingResult resumeRun(const QString& runPath, Job& job, const EventSink& sink
     record.failure.clear();
     subject->requireUnchanged(job);
     const Setup setup = setUp(subject, moved(config, changes, job), job);
-    if (setup.config != config) {
+    if (setup.config != readConfig(runPath + run_files::config)) {
         folder->writeConfig(setup.config);
     }
     folder->keep(record);
@@ -138,11 +164,15 @@ RateSearch searchForRate(const SubjectPointer& subject, const TrainingConfig& co
         throw Error(tr("A model of tiles or of anomalies is solved, so it has no learning rate."),
                     tr("Simply train it."));
     }
-    // A solved head leaves the loss no room to fall, so the search starts from a random one.
-    TrainingConfig unsolved = config;
-    unsolved.model = backboneAtHand(withTask(config, subject->task()), job).key;
-    unsolved.head = config.head.value_or(Head::ConcatPool);
-    const Setup setup = setUp(subject, unsolved, job);
+    // The run as it would be with a rate of 1, so that its phase tells what each layer makes of a rate.
+    TrainingConfig unit = config;
+    unit.rate = {.low = config.rate ? config.rate->low / config.rate->high : 1, .high = 1};
+    unit.keep = Keep::Best;
+    Setup setup = setUp(subject, unit, job);
+    if (setup.recipe.totalEpochs() < 2) { // so that there is something to search, and to tune on
+        unit.epochs = 2;
+        setup = setUp(subject, unit, job);
+    }
     return (setup.goesApart ? findRateApart : findRateHere)(setup, sweep, job, sink);
 }
 

@@ -8,7 +8,7 @@
 
 namespace pupil {
 
-inline constexpr int modelFormatVersion = 5;
+inline constexpr int modelFormatVersion = 6;
 
 [[nodiscard]] QJsonObject metadataFor(TaskKind task, QJsonObject description);
 

@@ -55,8 +55,9 @@ public:
         QJsonObject metadata;
         Outputs outputs; ///< What it already knows of the validation pictures, if it has such.
     };
-    /// Called with the weights that become the model. Unless they are the latest, they are the best.
-    [[nodiscard]] virtual Conclusion conclude(bool /*isLatest*/, Job& /*job*/) {
+    /// Called with the weights of the epoch that becomes the model. Unless they are the latest, they are the
+    /// best.
+    [[nodiscard]] virtual Conclusion conclude(int /*epoch*/, bool /*isLatest*/, Job& /*job*/) {
         return {.metadata = metadata()};
     }
 

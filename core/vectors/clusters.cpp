@@ -3,6 +3,8 @@
 #include "core/base/random.h"
 #include "core/vectors/matrix.h"
 
+#include <numeric>
+
 namespace pupil {
 namespace {
 
@@ -69,6 +71,37 @@ std::vector<std::vector<int>> clusters(const cv::Mat& vectors, const std::vector
     std::ranges::stable_sort(result, std::greater(),
                              [](const std::vector<int>& members) { return members.size(); });
     return result;
+}
+
+std::vector<int> anonymousClusters(const cv::Mat& vectors, int most, Job& job) {
+    constexpr int fewestMembers = 5;
+    std::vector<int> rows(vectors.rows);
+    std::ranges::iota(rows, 0);
+    const auto found = clusters(vectors, rows, std::clamp(vectors.rows / fewestMembers, 1, most), job);
+    std::vector<int> clusterOfRow(vectors.rows, -1);
+    for (int cluster = 0; cluster < std::ssize(found); ++cluster) {
+        if (cluster == 0 || std::ssize(found[cluster]) >= fewestMembers) {
+            std::ranges::for_each(found[cluster], [&](int row) { clusterOfRow[row] = cluster; });
+        }
+    }
+    cv::Mat centres = sumsByCluster(vectors, clusterOfRow);
+    normaliseRows(centres);
+    const cv::Mat likeness = dots(vectors, centres);
+    for (int row = 0; int& cluster : clusterOfRow) {
+        cluster = cluster < 0 ? largestAt(rowOf(likeness, row)) : cluster;
+        ++row;
+    }
+    return clusterOfRow;
+}
+
+cv::Mat sumsByCluster(const cv::Mat& vectors, const std::vector<int>& clusterOfRow) {
+    cv::Mat sums = cv::Mat::zeros(std::ranges::max(clusterOfRow) + 1, vectors.cols, CV_32F);
+    for (int row = 0; row < vectors.rows; ++row) {
+        if (clusterOfRow[row] >= 0) {
+            sums.row(clusterOfRow[row]) += vectors.row(row);
+        }
+    }
+    return sums;
 }
 
 } // namespace pupil

@@ -6,19 +6,19 @@
 
 namespace pupil {
 
-/// A sample of the embeddings that a model was made from, to tell pictures that are like none of them.
+/// Where the embeddings that a model was made from lie, to tell images that are like none of them.
 struct Familiarity {
-    static constexpr int sampleLimit = 1024;
-
-    QByteArray sample; ///< Rows of `width` signed bytes, of which only the direction counts.
+    QByteArray centres; ///< Rows of `width` signed bytes, of which only the direction counts.
     int width = 0;
-    double floor = 0; ///< The cosine to the nearest of the sample, below which a picture is unfamiliar.
+    double floor = 0;       ///< The cosine to the nearest centre, below which an image is unfamiliar.
+    bool areImages = false; ///< As in models of formats 3 to 5, each centre is one image's own embedding.
 
-    [[nodiscard]] cv::Mat vectors() const; ///< Of length 1; none in a model that has no sample.
+    [[nodiscard]] cv::Mat vectors() const; ///< Of length 1; none in a model that has no centres.
     bool operator==(const Familiarity&) const = default;
 };
 
-/// From vectors of length 1. The floor lies a little below what 99% of the sample reach among themselves.
+/// From vectors of length 1. Each centre is the mean of several, and the floor lies a little below what 99%
+/// of them reach with the centres of the others.
 [[nodiscard]] Familiarity familiarityOf(const cv::Mat& vectors);
 
 } // namespace pupil

@@ -36,7 +36,7 @@ FuzzedReader tensorReader() {
 
 FuzzedReader pictureModelReader() {
     const ModelCard plain{
-        .backbone = "resnet18", .classes = {"cat", "dog"}, .splits = {{"a.png", Split::Valid}}};
+        .backbone = "resnet18", .classes = {"cat", "dog"}, .provenance = {.fingerprint = "1f"}};
     ModelCard tiled = plain;
     tiled.framing = {.size = 64,
                      .height = 32,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/runs/solved_head.h"
 #include "core/tasks/images/image_task.h"
 
 namespace pupil {
@@ -15,11 +16,12 @@ public:
     /// Not a solved head's outputs: those come from the cache, and a resumed run could not make the very
     /// same.
     void noteBest() override { m_kept = lastOutputs(); }
-    [[nodiscard]] Conclusion conclude(bool isLatest, Job& job) override;
+    [[nodiscard]] Conclusion conclude(int epoch, bool isLatest, Job& job) override;
 
 private:
     Dataset m_dataset;
-    Outputs m_kept; ///< Of the best epoch, if this process has seen it.
+    std::optional<SolvedHead> m_head; ///< From all training images, if this process has solved it.
+    Outputs m_kept;                   ///< Of the best epoch, if this process has seen it.
 };
 
 } // namespace pupil

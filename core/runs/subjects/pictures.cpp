@@ -1,5 +1,7 @@
 #include "core/runs/subjects/pictures.h"
 
+#include "core/dataset/dealer.h"
+#include "core/dataset/relations.h"
 #include "core/records/snapshot.h"
 #include "core/runs/kinds.h"
 #include "core/runs/subjects/picture_run.h"
@@ -10,18 +12,27 @@
 namespace pupil {
 namespace {
 
-/// Returns how many pictures had to move.
-int keepInTraining(Dataset& dataset, const ModelCard& earlier) {
-    int moved = 0;
-    if (isMadeFrom(earlier, dataset)) {
-        for (Item& item : dataset.items) {
-            if (item.isUsed() && earlier.splits.value(item.path, Split::Test) == Split::Train) {
-                moved += std::exchange(item.split, Split::Train) != Split::Train ? 1 : 0;
-            }
-        }
-        dataset.recount();
+/// A run may start from one of Pupil's own models, to train it on or only for its backbone.
+std::optional<ModelCard> startingModelOf(const TrainingConfig& config) {
+    const bool isFile =
+        !config.isFromScratch() && config.weights != pretrainedWeights && QFileInfo::exists(config.weights);
+    try {
+        return isFile ? std::optional(Classifier::open(config.weights).card()) : std::nullopt;
+    } catch (const Error&) {
+        return config.continues ? throw : std::nullopt;
     }
-    return moved;
+}
+
+Dataset withTuningImages(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe) {
+    Dataset tuned = dataset;
+    if (const double share = tuningShareOf(config, recipe); share > 0) {
+        Job job;
+        holdBackForTuning(tuned, share, job);
+    }
+    const qsizetype rest =
+        dataset.count(Split::Train) -
+        std::ranges::count_if(tuned.items, [](const Item& item) { return item.tunes && item.isUsed(); });
+    return fillsBatches(rest, config, recipe) ? tuned : dataset;
 }
 
 /// Before any long work, and with the name of a picture that does not fit.
@@ -73,23 +84,18 @@ Findings PictureSubject::examine(const Model& model, const Outputs& known, Job& 
         throw foreignModel();
     }
     const Outputs outputs = classifier->study(dataset(), Split::Valid, job, known);
-    return {.outputs = outputs,
-            .assessment = assess(outputs, dataset(), classifier->card(), Split::Valid),
-            .hasBaseline = !classifier->card().normal};
+    return {.outputs = outputs, .assessment = assess(outputs, dataset(), classifier->card(), Split::Valid)};
 }
 
 Setup PictureSubject::plan(TrainingConfig config) const {
     Dataset own = dataset();
     requireFitForTiles(own, config);
     QStringList warnings;
-    if (config.continues && QFileInfo::exists(config.weights)) {
-        const ModelCard earlier = Classifier::open(config.weights).card();
-        if (const int moved = keepInTraining(own, earlier); moved > 0) {
-            warnings << fill(
-                tr("Pictures that stay in training, because the model has already learnt from them: %1."),
-                moved);
-        }
-        if (std::exchange(own.exposure, earlier.framing.exposure) != earlier.framing.exposure) {
+    if (const std::optional<ModelCard> earlier = own.isSnapshot ? std::nullopt : startingModelOf(config)) {
+        Job job;
+        warnings << inherit(own, *earlier, job);
+        if (config.continues &&
+            std::exchange(own.exposure, earlier->framing.exposure) != earlier->framing.exposure) {
             warnings << tr("The pictures are read with the intensity range and the channels of the model "
                            "that is trained on.");
         }
@@ -119,7 +125,7 @@ Setup PictureSubject::planWith(const Dataset& dataset, TrainingConfig config,
     config.size = recipe.size;
     config.height = recipe.height > 0 ? std::optional(recipe.height) : std::nullopt;
     config.progressive = recipe.earlySteps > 0;
-    return {.subject = subjectOf(dataset, task()),
+    return {.subject = subjectOf(withTuningImages(dataset, config, recipe), task()),
             .config = config,
             .recipe = recipe,
             .warnings = readiness.warnings};
@@ -127,6 +133,10 @@ Setup PictureSubject::planWith(const Dataset& dataset, TrainingConfig config,
 
 QString FolderSubject::fingerprint() const {
     return fingerprintOf(m_dataset);
+}
+
+QString FolderSubject::grouping() const {
+    return groupingText(m_dataset);
 }
 
 QByteArray FolderSubject::snapshot(const QString& runPath) const {

@@ -13,6 +13,7 @@ public:
     [[nodiscard]] QString source() const override { return m_dataset.root; }
     [[nodiscard]] SplitCounts counts() const override { return m_dataset; }
     [[nodiscard]] QString fingerprint() const override;
+    [[nodiscard]] QString grouping() const override;
     [[nodiscard]] QByteArray snapshot(const QString& runPath) const override;
     void requireUnchanged(Job& job) const override;
     [[nodiscard]] const Dataset& dataset() const { return m_dataset; }

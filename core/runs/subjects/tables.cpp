@@ -1,6 +1,5 @@
-#include "core/base/files.h"
-#include "core/records/run_files.h"
 #include "core/runs/kinds.h"
+#include "core/tasks/tables/table_snapshot.h"
 #include "core/tasks/tables/table_task.h"
 
 #include <QDir>
@@ -19,12 +18,9 @@ public:
         return {{static_cast<int>(m_data->training.size()), static_cast<int>(m_data->validation.size()), 0}};
     }
     [[nodiscard]] QString fingerprint() const override { return m_data->fingerprint; }
+    [[nodiscard]] QString grouping() const override { return groupingText(*m_data); }
     [[nodiscard]] QByteArray snapshot(const QString& runPath) const override {
-        return QJsonDocument({{"file", source()},
-                              {"from_run", QDir(runPath).relativeFilePath(source())},
-                              {"choices", toJson(m_data->choices)},
-                              {"fingerprint", fingerprint()}})
-            .toJson();
+        return snapshotOf(*m_data, runPath);
     }
 
     [[nodiscard]] Setup plan(TrainingConfig config) const override {
@@ -42,26 +38,13 @@ public:
         if (own == nullptr || own->card().fingerprint != fingerprint()) {
             throw foreignModel();
         }
-        return {.assessment = own->assess(m_data->inputs, m_data->truths, m_data->validation, job)};
+        return {.assessment =
+                    own->assess(m_data->inputs, m_data->truths, m_data->validation, job, m_data->clusters)};
     }
 
 private:
     TablePointer m_data;
 };
-
-/// The table may have moved together with the run.
-SubjectPointer readTableSubject(const QString& runPath, Job& job) {
-    const QJsonValue json = readJson(runPath + run_files::table, 1 << 24);
-    const QString beside = QDir::cleanPath(QDir(runPath).absoluteFilePath(json["from_run"].toString()));
-    const QString path = QFileInfo(beside).isFile() ? beside : json["file"].toString();
-    const TablePointer data = makeTableData(readSheet(path, job), choicesFromJson(json["choices"]), job);
-    if (data->fingerprint != json["fingerprint"].toString()) {
-        throw Error(tr("The table has changed since the run began."),
-                    tr("Put the earlier file back, or open it again and train a new run."))
-            .about(path);
-    }
-    return subjectOf(data);
-}
 
 } // namespace
 
@@ -70,13 +53,14 @@ SubjectPointer subjectOf(const TablePointer& table) {
 }
 
 Kind tableKind() {
-    return {.read = readTableSubject,
-            .join = [](const Invitation& invitation, Job& job) -> std::unique_ptr<NetworkTask> {
-                return std::make_unique<TableTask>(invitation, job);
-            },
-            .open = [](const QByteArray& bytes, const QString& /*device*/) -> Model {
-                return TableModel(bytes);
-            }};
+    return {
+        .read = [](const QString& runPath, Job& job) { return subjectOf(readTableSnapshot(runPath, job)); },
+        .join = [](const Invitation& invitation, Job& job) -> std::unique_ptr<NetworkTask> {
+            return std::make_unique<TableTask>(invitation, job);
+        },
+        .open = [](const QByteArray& bytes, const QString& /*device*/) -> Model {
+            return TableModel(bytes);
+        }};
 }
 
 } // namespace pupil

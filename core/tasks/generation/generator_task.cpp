@@ -149,6 +149,7 @@ Metrics GeneratorTask::check(Job& job) {
     const int parts = ceilDivide(count, gridSamples);
     std::vector<at::Tensor> real;
     std::vector<at::Tensor> made;
+    std::vector<at::Tensor> others; // from other noise, to choose the epoch by
     double loss = 0;
     for (int part = 0; part < parts; ++part) {
         const int first = batchStart(count, parts, part);
@@ -156,14 +157,19 @@ Metrics GeneratorTask::check(Job& job) {
         const at::Tensor samples = m_network->forward(noiseOfSamples(first, some).to(m_device), {});
         loss += at::softplus(-m_network->judge(samples, {})).sum().item<double>() / count;
         made.push_back(shadowsOf(samples));
+        others.push_back(shadowsOf(m_network->forward(noiseOfSamples(count + first, some).to(m_device), {})));
         real.push_back(shadowsOf(input(std::span(pictures).subspan(first, some))));
     }
     const auto sorted = [](const std::vector<at::Tensor>& shadows) {
         return std::get<0>(at::cat(shadows).sort(0));
     };
-    return {.loss = loss,
-            .score = (sorted(real) - sorted(made)).abs().mean().item<double>(),
-            .measure = Measure::Distance};
+    const auto metricsFor = [&](const std::vector<at::Tensor>& shadows) -> Metrics {
+        return {.loss = loss,
+                .score = (sorted(real) - sorted(shadows)).abs().mean().item<double>(),
+                .measure = Measure::Distance};
+    };
+    m_tuning = metricsFor(others);
+    return metricsFor(made);
 }
 
 } // namespace pupil

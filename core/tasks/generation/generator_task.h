@@ -16,6 +16,7 @@ public:
     [[nodiscard]] TensorMap weights() const override { return stateOf(*m_network); }
     [[nodiscard]] QJsonObject metadata() const override { return toMetadata(m_card); }
     [[nodiscard]] Measure measure() const override { return Measure::Distance; }
+    [[nodiscard]] std::optional<Metrics> tuningMetrics() const override { return m_tuning; }
     [[nodiscard]] double guessingLoss() const override { return 0; }
 
 protected:
@@ -35,6 +36,7 @@ private:
     Stepper& m_judge;
     Stepper& m_painter;
     BatchFeed m_feed;
+    std::optional<Metrics> m_tuning;
 };
 
 } // namespace pupil

@@ -1,6 +1,8 @@
 #include "core/tasks/images/classifier.h"
 
 #include "core/base/files.h"
+#include "core/records/run_index.h"
+#include "core/records/run_record.h"
 #include "core/tasks/images/file_pass.h"
 #include "core/tasks/images/image_model.h"
 #include "core/vectors/matrix.h"
@@ -91,10 +93,20 @@ Classifier::Classifier(const QByteArray& fileBytes, const QString& device)
 
 Classifier Classifier::open(const QString& path, const QString& device) {
     try {
-        return Classifier(readTensorFile(path), device);
+        return Classifier(readTensorFile(path), device).foundAt(path);
     } catch (const Error& error) {
         throw error.about(path);
     }
+}
+
+Classifier Classifier::foundAt(const QString& path) const {
+    Classifier copy = *this;
+    Provenance& provenance = copy.m_card.provenance;
+    provenance.run = runBehind(path, provenance.fingerprint);
+    if (!provenance.run.isEmpty() && provenance.fingerprint.isEmpty()) {
+        provenance.fingerprint = readRecord(provenance.run).fingerprint;
+    }
+    return copy;
 }
 
 void Classifier::save(const QString& path) const {
@@ -118,7 +130,9 @@ Classifier Classifier::adjusted(std::optional<double> temperature, std::optional
     requireWithin(tr("temperature"), temperature, 1 / temperatureLimit, temperatureLimit);
     Classifier copy = *this;
     copy.m_card.temperature = temperature.value_or(m_card.temperature);
-    copy.m_card.threshold = threshold ? threshold : m_card.threshold;
+    if (threshold) {
+        copy.m_card.chooseThreshold(*threshold);
+    }
     return copy;
 }
 

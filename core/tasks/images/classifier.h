@@ -25,6 +25,7 @@ class Classifier {
 public:
     explicit Classifier(const QByteArray& fileBytes, const QString& device = "cpu");
     [[nodiscard]] static Classifier open(const QString& path, const QString& device = "cpu");
+    [[nodiscard]] Classifier foundAt(const QString& path) const; ///< Knowing the run behind that file of it.
     void save(const QString& path) const;
 
     [[nodiscard]] const ModelCard& card() const { return m_card; }

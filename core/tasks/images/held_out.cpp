@@ -8,33 +8,21 @@
 
 namespace pupil {
 
+DatasetRules groupedAs(const ModelCard& card, DatasetRules rules) {
+    const SplitRule& own = card.provenance.splitRule;
+    rules.groupPattern = rules.groupPattern.isEmpty() ? own.groupPattern : rules.groupPattern;
+    rules.autoGroups = rules.autoGroups && own.autoGroups;
+    return rules;
+}
+
 DatasetRules rulesFor(const ModelCard& card, const Scan& scan, DatasetRules rules, Job& job) {
     rules.isNumeric = card.scale.has_value();
-    rules.groupPattern = rules.groupPattern.isEmpty() ? card.groupPattern : rules.groupPattern;
+    rules = groupedAs(card, rules);
     const auto known = [&] { return examplesFor(makeDataset(scan, rules, job), card, {}).size(); };
     const qsizetype byProposal = known();
     rules.labels = card.labelRule;
     rules.labels = known() >= byProposal ? rules.labels : std::nullopt;
     return rules;
-}
-
-bool isMadeFrom(const ModelCard& card, const Dataset& dataset) {
-    const auto known = std::ranges::count_if(
-        dataset.items, [&](const Item& item) { return card.splits.contains(item.path); });
-    return known > 0 && 2 * known >= card.splits.size();
-}
-
-void restoreSplits(Dataset& dataset, const ModelCard& card) {
-    if (isMadeFrom(card, dataset)) {
-        if (card.normal && dataset.total() == 0) {
-            dataset = withoutLabels(dataset);
-            dataset.classes.first().name = *card.normal;
-        }
-        for (Item& item : dataset.items) {
-            item.split = card.splits.value(item.path, item.split);
-        }
-        dataset.recount();
-    }
 }
 
 QStringList whatIsLeftOut(const Dataset& dataset, const ModelCard& card) {
@@ -56,6 +44,12 @@ QStringList whatIsLeftOut(const Dataset& dataset, const ModelCard& card) {
     if (const QString note = noteOn(pixelFactsOf(dataset).widest, card.framing.exposure); !note.isEmpty()) {
         warnings << note;
     }
+    if (const auto count = std::ranges::count_if(
+            dataset.items,
+            [](const Item& item) { return item.isUsed() && !item.isTruth() && !item.isLearnt; });
+        count > 0) {
+        warnings << fill(tr("Left out because their labels are accepted suggestions: %1 images."), count);
+    }
     if (const QStringList paths = dataset.unlabelled(); !paths.isEmpty()) {
         warnings << fill(tr("Left out because they have no label: %1."), quotedList(paths));
     }
@@ -63,6 +57,15 @@ QStringList whatIsLeftOut(const Dataset& dataset, const ModelCard& card) {
 }
 
 Error nothingToEvaluate(const Dataset& dataset, const ModelCard& card, std::optional<Split> only) {
+    const auto isLearnt = [&](const Example& example) { return dataset.items[example.item].isLearnt; };
+    const bool knowsSome = std::ranges::any_of(examplesFor(dataset, card, Split::Train), isLearnt);
+    if (knowsSome && examplesFor(dataset, card, {}).isEmpty()) {
+        return Error(tr("The model has learnt from all of these images or from their relatives, so they "
+                        "cannot show how it does on new ones."),
+                     tr("Evaluate it on other images, or choose the training images (--only train) to see "
+                        "how well it has fitted them."))
+            .about(dataset.root);
+    }
     if (card.normal && examplesFor(dataset, card, {}).isEmpty()) {
         return Error(fill(tr("No class is named \"%1\", so it is not clear which pictures are normal."),
                           *card.normal),

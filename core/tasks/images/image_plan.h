@@ -13,6 +13,7 @@ struct ImagePlan {
     Recipe recipe;
     QList<Example> training;
     QList<Example> validation;
+    QList<Example> tuning;      ///< Held back from training.
     QList<double> classWeights; ///< Empty unless classes are balanced.
 };
 

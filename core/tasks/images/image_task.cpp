@@ -13,15 +13,15 @@ namespace {
 ImagePlan planIn(const Invitation& invitation) {
     ImagePlan plan{.config = invitation.config, .recipe = invitation.recipe};
     QJsonObject card;
-    unpack(invitation.material, card, plan.training, plan.validation, plan.classWeights);
+    unpack(invitation.material, card, plan.training, plan.validation, plan.tuning, plan.classWeights);
     plan.card = cardFromMetadata(card);
     return plan;
 }
 
 /// The budget is shared out by the number of pictures.
 qint64 cacheBytesFor(const QList<Example>& examples, const ImagePlan& plan) {
-    return (qint64{plan.config.cacheMegabytes} << 20) / (plan.training.size() + plan.validation.size()) *
-           examples.size();
+    return (qint64{plan.config.cacheMegabytes} << 20) /
+           (plan.training.size() + plan.validation.size() + plan.tuning.size()) * examples.size();
 }
 
 /// For each picture and class, the probability that the model should give, or else its standardised number.
@@ -73,15 +73,50 @@ ImageTask::ImageTask(const ImagePlan& plan, Job& job, const EventSink& sink)
       m_stepper(addStepper(m_model->network(), m_model->network().parameterGroups())),
       m_training(plan.training, Pipeline(plan.card.framing, plan.config.augmentation),
                  cacheBytesFor(plan.training, plan)),
-      m_validation(plan.validation, Pipeline(plan.card.framing), cacheBytesFor(plan.validation, plan)) {
+      m_validation(plan.validation), m_tuning(plan.tuning),
+      m_heldOut(m_validation + m_tuning, Pipeline(plan.card.framing),
+                cacheBytesFor(m_validation + m_tuning, plan)) {
     if (!plan.classWeights.isEmpty()) {
         m_classWeights =
             at::tensor(at::ArrayRef(plan.classWeights.constData(), plan.classWeights.size())).to(at::kFloat);
     }
-    invite([&] { return pack(toMetadata(plan.card), plan.training, plan.validation, plan.classWeights); });
+    invite([&] {
+        return pack(toMetadata(plan.card), plan.training, plan.validation, plan.tuning, plan.classWeights);
+    });
 }
 
 ImageTask::ImageTask(const Invitation& invitation, Job& job) : ImageTask(planIn(invitation), job) {}
+
+Measure ImageTask::measure() const {
+    const bool lacksDefects =
+        m_model->card().normal && !std::ranges::contains(m_validation, QList{1}, &Example::labels);
+    return lacksDefects ? Measure::FalseAlarms : m_model->card().measure();
+}
+
+std::optional<Metrics> ImageTask::tuningMetricsOf(const Outputs& outputs) const {
+    const Assessment assessment = assess(outputs, m_tuning, m_model->card());
+    return assessment.items.isEmpty() ? std::nullopt : std::optional(metricsOf(assessment));
+}
+
+std::optional<double> ImageTask::heldOutLoss(Job& job) {
+    constexpr int enough = 24;
+    if (m_tuning.isEmpty() || (!recipe().solvesHead && !config().continues)) {
+        return {};
+    }
+    if (!m_searchSample) {
+        QList<Example> some;
+        for (const int i : Random{1}.order(static_cast<int>(m_tuning.size())) | std::views::take(enough)) {
+            some << m_tuning[i];
+        }
+        m_searchSample.emplace(some, Pipeline(m_model->card().framing),
+                               qint64{config().cacheMegabytes} << 20);
+    }
+    job.yield();
+    Job quiet; // it has no team, and does not disturb the search's progress
+    return metricsOf(assess(Inference(*m_model).outputs(*m_searchSample, loaderThreads(), quiet),
+                            m_searchSample->examples(), m_model->card()))
+        .loss;
+}
 
 double ImageTask::guessingLoss() const {
     const ModelCard& card = m_model->card();
@@ -136,9 +171,9 @@ Batch ImageTask::makeBatch(qint64 step) {
 
 Metrics ImageTask::check(Job& job) {
     Inference inference(*m_model);
-    m_outputs = inference.outputs(m_validation, loaderThreads(), job);
+    m_outputs = inference.outputs(m_heldOut, loaderThreads(), job);
     m_waitedInValidation += inference.secondsWaited();
-    return isFirst() ? metricsOf(assess(m_outputs, m_validation.examples(), m_model->card())) : Metrics();
+    return isFirst() ? metricsOf(assess(m_outputs, m_validation, m_model->card())) : Metrics();
 }
 
 Outputs ImageTask::trainingOutputs(int most, Job& job) {

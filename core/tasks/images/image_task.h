@@ -16,9 +16,9 @@ public:
 
     [[nodiscard]] TensorMap weights() const override { return m_model->network().state(); }
     [[nodiscard]] QJsonObject metadata() const override { return toMetadata(m_model->card()); }
-    [[nodiscard]] Measure measure() const override {
-        return m_model->card().scale ? Measure::Rmse : Measure::Accuracy;
-    }
+    [[nodiscard]] Measure measure() const override;
+    [[nodiscard]] std::optional<Metrics> tuningMetrics() const override { return tuningMetricsOf(m_outputs); }
+    [[nodiscard]] std::optional<double> heldOutLoss(Job& job) override;
     [[nodiscard]] double guessingLoss() const override;
     [[nodiscard]] double secondsWaited() override {
         return NetworkTask::secondsWaited() + m_waitedInValidation;
@@ -35,6 +35,7 @@ protected:
     Metrics check(Job& job) override;
     void setWeights(const TensorMap& tensors) override { m_model->network().loadAll(tensors); }
     void setFrozen(bool frozen) override { m_model->network().setFrozen(frozen); }
+    [[nodiscard]] std::optional<Metrics> tuningMetricsOf(const Outputs& outputs) const;
 
 private:
     [[nodiscard]] Batch makeBatch(qint64 step);
@@ -43,7 +44,10 @@ private:
     Stepper& m_stepper;
     at::Tensor m_classWeights; ///< Undefined unless classes are balanced.
     PictureSet m_training;
-    PictureSet m_validation;
+    QList<Example> m_validation;
+    QList<Example> m_tuning;
+    PictureSet m_heldOut; ///< Both of those.
+    std::optional<PictureSet> m_searchSample;
     Outputs m_outputs;
     double m_waitedInValidation = 0;
     BatchFeed m_feed{loaderThreads(), [this](qint64 step) { return makeBatch(step); }};

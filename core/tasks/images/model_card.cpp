@@ -17,16 +17,6 @@ std::array<double, 3> toTriple(const QJsonValue& json) {
     return {json[0].toDouble(), json[1].toDouble(), json[2].toDouble()};
 }
 
-QJsonObject splitsToJson(const QHash<QString, Split>& splits) {
-    QJsonObject json;
-    for (const auto& choice : splitChoices) {
-        QStringList paths = splits.keys(choice.value);
-        paths.sort();
-        json[choice.key] = QJsonArray::fromStringList(paths);
-    }
-    return json;
-}
-
 QHash<QString, Split> splitsFromJson(const QJsonValue& json) {
     QHash<QString, Split> splits;
     for (const auto& choice : splitChoices) {
@@ -35,6 +25,27 @@ QHash<QString, Split> splitsFromJson(const QJsonValue& json) {
         }
     }
     return splits;
+}
+
+Provenance provenanceFromJson(const QJsonValue& json) {
+    const QJsonValue data = json["data"];
+    return {.fingerprint = data["fingerprint"].toString(),
+            .splitRule = {.validShare =
+                              std::clamp(data["valid_share"].toDouble(SplitRule().validShare), 0.0, 1.0),
+                          .seed = static_cast<quint32>(data["seed"].toInteger()),
+                          .groupPattern = json["group_regex"].toString(),
+                          .autoGroups = data["auto_groups"].toBool(true)},
+            .paths = splitsFromJson(json["splits"])};
+}
+
+Familiarity familiarityFromJson(const QJsonValue& json) {
+    const bool areImages = json["sample"].isString();
+    Familiarity familiarity{
+        .centres = QByteArray::fromBase64(json[areImages ? "sample" : "centres"].toString().toLatin1()),
+        .width = json["width"].toInt(),
+        .floor = json["floor"].toDouble()};
+    familiarity.areImages = areImages && !familiarity.vectors().empty();
+    return familiarity;
 }
 
 Augmentation augmentationFromJson(const QJsonValue& json) {
@@ -47,6 +58,19 @@ Augmentation augmentationFromJson(const QJsonValue& json) {
 
 } // namespace
 
+void ModelCard::chooseThreshold(double chosen) {
+    plannedThreshold = plannedThreshold ? plannedThreshold : threshold;
+    threshold = chosen;
+    plannedThreshold = plannedThreshold == threshold ? std::nullopt : plannedThreshold;
+}
+
+Measure ModelCard::measure() const {
+    if (scale || threshold) {
+        return scale ? Measure::Rmse : Measure::F1;
+    }
+    return isBalanced || normal ? Measure::BalancedAccuracy : Measure::Accuracy;
+}
+
 std::vector<float> ModelCard::tempered(std::span<const float> logits) const {
     std::vector<float> result(logits.size());
     std::ranges::transform(logits, result.begin(),
@@ -55,26 +79,34 @@ std::vector<float> ModelCard::tempered(std::span<const float> logits) const {
 }
 
 QJsonObject toMetadata(const ModelCard& card) {
-    QJsonObject json{
-        {"model", card.backbone},
-        {"head", keyOf(headChoices, card.head)},
-        {"classes", QJsonArray::fromStringList(card.classes)},
-        {"normal", card.normal ? *card.normal : QJsonValue()},
-        {"group_regex", card.groupPattern},
-        {"decision", toJson(card.policy, card.classes)},
-        {"mean", toArray(card.normalisation.mean)},
-        {"std", toArray(card.normalisation.deviation)},
-        {"threshold", card.threshold ? *card.threshold : QJsonValue()},
-        {"label_rule", toJson(card.labelRule)},
-        {"splits", splitsToJson(card.splits)},
-        {"temperature", card.temperature},
-        {"augment", toJson(card.augmentation)},
-        {"familiar", QJsonObject{{"sample", QString::fromLatin1(card.familiarity.sample.toBase64())},
-                                 {"width", card.familiarity.width},
-                                 {"floor", card.familiarity.floor}}},
-        {"number", card.scale
-                       ? QJsonObject{{"mean", card.scale->centre}, {"deviation", card.scale->deviation}}
-                       : QJsonValue()}};
+    const SplitRule& rule = card.provenance.splitRule;
+    const Familiarity familiar =
+        card.familiarity.areImages ? familiarityOf(card.familiarity.vectors()) : card.familiarity;
+    QJsonObject json{{"model", card.backbone},
+                     {"head", keyOf(headChoices, card.head)},
+                     {"classes", QJsonArray::fromStringList(card.classes)},
+                     {"normal", card.normal ? *card.normal : QJsonValue()},
+                     {"group_regex", rule.groupPattern},
+                     {"data", QJsonObject{{"fingerprint", card.provenance.fingerprint},
+                                          {"seed", qint64{rule.seed}},
+                                          {"valid_share", rule.validShare},
+                                          {"auto_groups", rule.autoGroups}}},
+                     {"balanced", card.isBalanced},
+                     {"planned_threshold", card.plannedThreshold ? *card.plannedThreshold : QJsonValue()},
+                     {"decision", toJson(card.policy, card.classes)},
+                     {"mean", toArray(card.normalisation.mean)},
+                     {"std", toArray(card.normalisation.deviation)},
+                     {"threshold", card.threshold ? *card.threshold : QJsonValue()},
+                     {"label_rule", toJson(card.labelRule)},
+
+                     {"temperature", card.temperature},
+                     {"augment", toJson(card.augmentation)},
+                     {"familiar", QJsonObject{{"centres", QString::fromLatin1(familiar.centres.toBase64())},
+                                              {"width", familiar.width},
+                                              {"floor", familiar.floor}}},
+                     {"number", card.scale ? QJsonObject{{"mean", card.scale->centre},
+                                                         {"deviation", card.scale->deviation}}
+                                           : QJsonValue()}};
     for (const QJsonObject framing = toJson(card.framing); const QString& key : framing.keys()) {
         json[key] = framing[key];
     }
@@ -97,7 +129,7 @@ ModelCard cardFromMetadata(const QJsonObject& metadata) {
                           isWithin("tile", smallestTile, largestTile, true);
     const Normalisation normalisation{.mean = toTriple(json["mean"]), .deviation = toTriple(json["std"])};
     const double temperature = json["temperature"].toDouble(1);
-    const QJsonValue familiar = json["familiar"];
+
     if (temperature < 1 / temperatureLimit || temperature > temperatureLimit ||
         QSet(classes.begin(), classes.end()).size() < classes.size() ||
         (number.isObject() ? classes.size() != 1 || number["deviation"].toDouble() <= 0
@@ -117,16 +149,17 @@ ModelCard cardFromMetadata(const QJsonObject& metadata) {
             .augmentation = augmentationFromJson(json["augment"]),
             .normalisation = normalisation,
             .labelRule = labelRuleFromJson(json["label_rule"]),
-            .splits = splitsFromJson(json["splits"]),
-            .familiarity = {.sample = QByteArray::fromBase64(familiar["sample"].toString().toLatin1()),
-                            .width = familiar["width"].toInt(),
-                            .floor = familiar["floor"].toDouble()},
+            .provenance = provenanceFromJson(json),
+            .familiarity = familiarityFromJson(json["familiar"]),
             .scale = number.isObject()
                          ? std::optional(Scale{number["mean"].toDouble(), number["deviation"].toDouble()})
                          : std::nullopt,
             .normal = findsAnomalies ? std::optional(json["normal"].toString()) : std::nullopt,
-            .groupPattern = json["group_regex"].toString(),
-            .policy = policyFromJson(json["decision"], classes)};
+            .policy = policyFromJson(json["decision"], classes),
+            .isBalanced = json["balanced"].toBool(),
+            .plannedThreshold = json["planned_threshold"].isDouble()
+                                    ? std::optional(json["planned_threshold"].toDouble())
+                                    : std::nullopt};
 }
 
 } // namespace pupil

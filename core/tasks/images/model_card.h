@@ -4,6 +4,7 @@
 #include "core/base/task_kind.h"
 #include "core/dataset/dataset.h"
 #include "core/imaging/augmentation.h"
+#include "core/metrics/measure.h"
 #include "core/metrics/policy.h"
 #include "core/models/architecture.h"
 #include "core/vectors/familiarity.h"
@@ -14,6 +15,17 @@
 namespace pupil {
 
 inline constexpr double temperatureLimit = 1e6;
+
+/// Which data a model was made from, in terms that tell nothing of any one image.
+struct Provenance {
+    QString fingerprint;
+    SplitRule splitRule;
+    // These are never saved.
+    QString run;                 ///< The folder that has the list of those images, if it is at hand.
+    QHash<QString, Split> paths; ///< That a model of formats 1 to 5 lists itself.
+
+    bool operator==(const Provenance&) const = default;
+};
 
 /// All that a model file says besides its weights.
 struct ModelCard {
@@ -28,15 +40,21 @@ struct ModelCard {
     Augmentation augmentation; ///< Of training.
     Normalisation normalisation;
     LabelRule labelRule;
-    QHash<QString, Split> splits; ///< Of the pictures that it was made from, by relative path.
+    Provenance provenance;
     Familiarity familiarity;
     /// Only a model that predicts a number has one. It has one output, which is that number standardised.
     std::optional<Scale> scale;
     /// Only a model of anomalies has one: the class that it learnt from. Its own classes are
     /// anomalyClasses().
     std::optional<QString> normal;
-    QString groupPattern; ///< Of its data.
     Policy policy;
+    bool isBalanced = false; ///< Its classes counted alike in training, however rare.
+    std::optional<double>
+        plannedThreshold; ///< That it was trained with, if `threshold` was chosen afterwards.
+
+    void chooseThreshold(double chosen);
+    /// What it is judged by. Of a model of anomalies, if there are defects to judge it on.
+    [[nodiscard]] Measure measure() const;
 
     [[nodiscard]] TaskKind task() const { return normal ? TaskKind::Anomaly : TaskKind::Images; }
     [[nodiscard]] bool givesOneClass() const { return !threshold && !scale; }

@@ -33,7 +33,9 @@ QDataStream& operator>>(QDataStream& stream, Outputs& outputs) {
 
 Assessment assess(const Outputs& outputs, const QList<Example>& examples, const ModelCard& card) {
     Assessment assessment{.evaluation = Evaluation(card.classes, card.threshold),
-                          .regression = {.scale = card.scale.value_or(Scale())}};
+                          .regression = {.scale = card.scale.value_or(Scale())},
+                          .measure = card.measure(),
+                          .findsAnomalies = card.normal.has_value()};
     for (const Example& example : examples) {
         const int row = outputs.rows.value(example.hash, -1);
         if (row < 0) {
@@ -43,9 +45,13 @@ Assessment assess(const Outputs& outputs, const QList<Example>& examples, const 
             assessment.regression.pairs.emplace_back(example.value,
                                                      card.scale->original(outputs.logits.at<float>(row)));
         } else {
-            assessment.evaluation.add(example.labels, card.tempered(rowOf(outputs.logits, row)));
+            assessment.evaluation.add(example.labels, card.tempered(rowOf(outputs.logits, row)),
+                                      example.cluster);
         }
         assessment.items << example.item;
+    }
+    if (card.normal && assessment.evaluation.count(1) == 0) {
+        assessment.measure = Measure::FalseAlarms;
     }
     return assessment;
 }
@@ -59,7 +65,13 @@ Assessment assess(const Outputs& outputs, const Dataset& dataset, const ModelCar
                     tr("Label them with one class each."))
             .about(dataset.root);
     }
-    return assess(outputs, examples, card);
+    Assessment assessment = assess(outputs, examples, card);
+    // A threshold or a temperature is chosen on the validation images, or on another folder.
+    if (only.value_or(Split::Valid) == Split::Valid) {
+        assessment.plannedThreshold = card.plannedThreshold;
+        assessment.isScaled = card.temperature != 1;
+    }
+    return assessment;
 }
 
 } // namespace pupil

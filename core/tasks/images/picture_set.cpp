@@ -9,12 +9,23 @@
 
 namespace pupil {
 
+namespace {
+
+bool isExampleIn(const Item& item, std::optional<Split> split) {
+    return (split == Split::Train ? item.isUsed() : item.isTruth()) &&
+           (split ? item.split == *split : !item.isLearnt);
+}
+
+} // namespace
+
 QDataStream& operator<<(QDataStream& stream, const Example& example) {
-    return stream << example.file << example.labels << example.hash << example.item << example.value;
+    return stream << example.file << example.labels << example.hash << example.item << example.value
+                  << example.cluster << example.place;
 }
 
 QDataStream& operator>>(QDataStream& stream, Example& example) {
-    return stream >> example.file >> example.labels >> example.hash >> example.item >> example.value;
+    return stream >> example.file >> example.labels >> example.hash >> example.item >> example.value >>
+           example.cluster >> example.place;
 }
 
 QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, std::optional<Split> split) {
@@ -26,8 +37,12 @@ QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes, st
     for (int i = 0; i < dataset.items.size(); ++i) {
         const Item& item = dataset.items[i];
         const auto known = item.labelsAmong(labels);
-        if (item.isUsed() && known && item.split == split.value_or(item.split)) {
-            examples.append({.file = dataset.fileOf(item), .labels = *known, .hash = item.hash, .item = i});
+        if (known && isExampleIn(item, split)) {
+            examples.append({.file = dataset.fileOf(item),
+                             .labels = *known,
+                             .hash = item.hash,
+                             .item = i,
+                             .cluster = item.cluster});
         }
     }
     return examples;
@@ -50,12 +65,13 @@ QList<Example> examplesFor(const Dataset& dataset, const ModelCard& card, std::o
     QList<Example> examples;
     for (int i = 0; i < dataset.items.size(); ++i) {
         const Item& item = dataset.items[i];
-        if (item.isUsed() && item.split == split.value_or(item.split) && item.labels.size() == 1 &&
+        if (isExampleIn(item, split) && item.labels.size() == 1 &&
             !std::isnan(numbers[item.labels.first()])) {
             examples.append({.file = dataset.fileOf(item),
                              .hash = item.hash,
                              .item = i,
-                             .value = numbers[item.labels.first()]});
+                             .value = numbers[item.labels.first()],
+                             .cluster = item.cluster});
         }
     }
     return examples;
@@ -101,7 +117,8 @@ Batch PictureSet::trainingBatch(std::uint64_t seed, qint64 step, int stepsPerEpo
         batch.labels.append(m_examples.at(index).labels);
         batch.values << m_examples.at(index).value;
         if (!wanted || wanted(position++, static_cast<int>(indexes.size()))) {
-            append(batch, index, sampleRandom(seed, epoch, index));
+            const int place = m_examples.at(index).place;
+            append(batch, index, sampleRandom(seed, epoch, place < 0 ? index : place));
         } else {
             batch.pictures.emplace_back();
         }

@@ -16,12 +16,15 @@ struct Example {
     ContentHash hash = 0;
     int item = 0;     ///< Its position in Dataset::items.
     double value = 0; ///< In place of labels, for a model that predicts a number.
+    int cluster = -1; ///< As in Item.
+    int place = -1;   ///< Decides its augmentation, in place of its position in a set.
 };
 
 QDataStream& operator<<(QDataStream& stream, const Example& example);
 QDataStream& operator>>(QDataStream& stream, Example& example);
 
-/// The used items, of one split if that is given, without those whose classes are all unknown to the model.
+/// The used items of a split, or with none all that a model may be measured on, without those whose classes
+/// are all unknown to it. An accepted suggestion is an example only in training.
 [[nodiscard]] QList<Example> examplesOf(const Dataset& dataset, const QStringList& classes,
                                         std::optional<Split> split);
 /// The same, or for a model that predicts a number, those whose label is one. To a model of anomalies, all

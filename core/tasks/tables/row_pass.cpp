@@ -19,17 +19,20 @@ cv::Mat outputsOf(RowNetwork& network, const cv::Mat& inputs, std::span<const in
     return outputs;
 }
 
-Assessment assessRows(const cv::Mat& outputs, const Target& target, std::span<const double> truths,
-                      std::span<const int> rows) {
+Assessment assessRows(const cv::Mat& outputs, const TableCard& card, std::span<const double> truths,
+                      std::span<const int> rows, std::span<const int> clusters) {
+    const Target& target = card.target;
     Assessment assessment{.evaluation = Evaluation(target.classes),
                           .regression = {.scale = target.scale},
-                          .items = {rows.begin(), rows.end()}};
+                          .items = {rows.begin(), rows.end()},
+                          .measure = card.measure()};
     for (int i = 0; const int row : rows) {
         const std::span<const float> output = rowOf(outputs, i++);
         if (target.isNumber()) {
             assessment.regression.pairs.emplace_back(truths[row], target.numberFor(output[0]));
         } else {
-            assessment.evaluation.add({static_cast<int>(truths[row])}, output);
+            assessment.evaluation.add({static_cast<int>(truths[row])}, output,
+                                      clusters.empty() ? -1 : clusters[row]);
         }
     }
     return assessment;

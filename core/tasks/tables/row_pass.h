@@ -11,8 +11,9 @@ namespace pupil {
 [[nodiscard]] cv::Mat outputsOf(RowNetwork& network, const cv::Mat& inputs, std::span<const int> rows,
                                 Job& job);
 
-/// `outputs` go with `rows`, which are positions in `truths`.
-[[nodiscard]] Assessment assessRows(const cv::Mat& outputs, const Target& target,
-                                    std::span<const double> truths, std::span<const int> rows);
+/// `outputs` go with `rows`, which are positions in `truths` and, unless there are none, in `clusters`.
+[[nodiscard]] Assessment assessRows(const cv::Mat& outputs, const TableCard& card,
+                                    std::span<const double> truths, std::span<const int> rows,
+                                    std::span<const int> clusters = {});
 
 } // namespace pupil

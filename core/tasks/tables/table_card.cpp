@@ -17,7 +17,7 @@ bool fitsRatings(const TableCard& card) {
     }
     const auto isItem = [&](int item) { return item >= 0 && item < sides[1].categories.size(); };
     return card.factors >= 1 && card.factors <= factorLimit &&
-           card.rated.size() == sides[0].categories.size() &&
+
            std::ranges::all_of(card.rated,
                                [&](const QList<int>& items) { return std::ranges::all_of(items, isItem); });
 }
@@ -38,18 +38,9 @@ TableCard cardFor(const TableData& data, const TrainingConfig& config) {
                    .bins = std::clamp(bins, 1, binLimit),
                    .filter = config.filter,
                    .factors = config.factors,
-                   .titles = data.titles};
+                   .titles = data.titles,
+                   .isBalanced = config.balance};
     card.choices.titles.clear();
-    if (card.task == TaskKind::Ratings) {
-        card.rated.resize(card.encoder.features[0].categories.size());
-        for (int row = 0; row < data.inputs.rows; ++row) {
-            const auto user = static_cast<int>(data.inputs.at<float>(row, 0));
-            const auto item = static_cast<int>(data.inputs.at<float>(row, 1));
-            if (user > 0 && item > 0 && !std::isnan(data.truths[row])) {
-                card.rated[user - 1] << item - 1;
-            }
-        }
-    }
     return card;
 }
 
@@ -78,15 +69,11 @@ QJsonObject toMetadata(const TableCard& card) {
     json["separator"] = QString(QLatin1Char(card.separator));
     json["fingerprint"] = card.fingerprint;
     json["bins"] = card.bins;
+    json["balanced"] = card.isBalanced;
     if (card.task == TaskKind::Ratings) {
-        QJsonArray rated;
-        for (const QList<int>& items : card.rated) {
-            rated.append(toJsonArray(items));
-        }
         json["filter"] = keyOf(filterChoices, card.filter);
         json["factors"] = card.factors;
         json["titles"] = toJsonArray(card.titles);
-        json["rated"] = rated;
     }
     return metadataFor(card.task, json);
 }
@@ -107,14 +94,15 @@ TableCard tableCardFromMetadata(const QJsonObject& metadata) {
                    .target = {.classes = listFromJson<QString>(json["classes"]),
                               .scale = {number["mean"].toDouble(), number["deviation"].toDouble()},
                               .range = listFromJson<double>(number["range"])},
-                   .choices = choicesFromJson(json["choices"]),
+                   .choices = pastChoicesFromJson(json["choices"]),
                    .notation = notationFromJson(json["notation"]),
                    .separator = json["separator"].toString().toStdString().c_str()[0],
                    .fingerprint = json["fingerprint"].toString(),
                    .bins = json["bins"].toInt(),
                    .filter = valueOf(filterChoices, json["filter"].toString("dot"), tr("filter")),
                    .factors = json["factors"].toInt(1),
-                   .titles = listFromJson<QString>(json["titles"])};
+                   .titles = listFromJson<QString>(json["titles"]),
+                   .isBalanced = json["balanced"].toBool()};
     for (const QJsonValue items : json["rated"].toArray()) {
         card.rated << listFromJson<int>(items);
     }

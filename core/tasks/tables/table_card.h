@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/metrics/measure.h"
 #include "core/tables/table_data.h"
 #include "core/training/config.h"
 
@@ -24,7 +25,15 @@ struct TableCard {
     Filter filter = Filter::Dot;
     int factors = 1;
     QStringList titles;
-    QList<QList<int>> rated; ///< For each user, the items.
+    bool isBalanced = false; ///< Its classes counted alike in training, however rare.
+    // These are never saved.
+    QString run;             ///< The folder that knows its rows, if that is at hand.
+    QList<QList<int>> rated; ///< For each user, the items, as a model of formats 4 and 5 lists them itself.
+
+    [[nodiscard]] Measure measure() const {
+        const Measure ofClasses = isBalanced ? Measure::BalancedAccuracy : Measure::Accuracy;
+        return target.isNumber() ? Measure::Rmse : ofClasses;
+    }
 };
 
 [[nodiscard]] TableCard cardFor(const TableData& data, const TrainingConfig& config);

@@ -2,6 +2,7 @@
 
 #include "core/models/row_networks.h"
 #include "core/models/weights.h"
+#include "core/records/run_index.h"
 #include "core/tasks/matrices.h"
 #include "core/tasks/tables/row_pass.h"
 #include "core/vectors/matrix.h"
@@ -15,6 +16,14 @@ TableModel::TableModel(const QByteArray& fileBytes) {
     m_card = std::make_shared<const TableCard>(tableCardFromMetadata(file.metadata));
     m_network = networkFor(*m_card);
     copyWeights(file.tensors, stateOf(*m_network), tr("model of this table"));
+}
+
+TableModel TableModel::foundAt(const QString& path) const {
+    TableCard card = *m_card;
+    card.run = runBehind(path, card.fingerprint);
+    TableModel copy = *this;
+    copy.m_card = std::make_shared<const TableCard>(card);
+    return copy;
 }
 
 void TableModel::save(const QString& path) const {
@@ -41,7 +50,7 @@ QList<int> TableModel::columnsIn(const Sheet& sheet) const {
     return columns;
 }
 
-cv::Mat TableModel::encode(const Sheet& sheet, const Notation& chosen) const {
+QList<ColumnValues> TableModel::valuesIn(const Sheet& sheet, const Notation& chosen) const {
     const ColumnReader reader = readerFor(sheet, chosen);
     const QList<int> places = columnsIn(sheet);
     QList<ColumnValues> columns;
@@ -49,7 +58,11 @@ cv::Mat TableModel::encode(const Sheet& sheet, const Notation& chosen) const {
         const int place = places[columns.size()];
         columns << reader.read(place >= 0 ? place : sheet.require(field.name), field.kind);
     }
-    return m_card->encoder.encode(columns);
+    return columns;
+}
+
+cv::Mat TableModel::encode(const Sheet& sheet, const Notation& chosen) const {
+    return m_card->encoder.encode(valuesIn(sheet, chosen));
 }
 
 std::vector<double> TableModel::truthsIn(const Sheet& sheet, const Notation& chosen) const {
@@ -69,8 +82,8 @@ cv::Mat TableModel::outputs(const cv::Mat& inputs, std::span<const int> rows, Jo
 }
 
 Assessment TableModel::assess(const cv::Mat& inputs, std::span<const double> truths,
-                              std::span<const int> rows, Job& job) const {
-    return assessRows(outputs(inputs, rows, job), m_card->target, truths, rows);
+                              std::span<const int> rows, Job& job, std::span<const int> clusters) const {
+    return assessRows(outputs(inputs, rows, job), *m_card, truths, rows, clusters);
 }
 
 QList<RowAnswer> TableModel::predict(const Sheet& sheet, Job& job, const Notation& chosen) const {

@@ -19,18 +19,28 @@ std::shared_ptr<RowNetwork> startingNetwork(const TableCard& card, const cv::Mat
 
 } // namespace
 
-TableTask::Material TableTask::materialOf(const TableData& data, const TrainingConfig& config) {
+TableTask::Material TableTask::materialOf(const TableData& data, const TrainingConfig& config,
+                                          const Recipe& recipe) {
+    std::vector<int> tuning = tuningRows(data, tuningShareOf(config, recipe));
+    if (!fillsBatches(std::ssize(data.training) - std::ssize(tuning), config, recipe)) {
+        tuning.clear();
+    }
+    std::vector<int> rows;
+    std::ranges::set_difference(data.training, tuning, std::back_inserter(rows));
     const bool balances = config.balance && !data.target.isNumber();
     QHash<double, int> counts;
-    for (const int row : balances ? data.training : std::vector<int>()) {
+    for (const int row : balances ? rows : std::vector<int>()) {
         ++counts[data.truths[row]];
     }
-    cv::Mat_<float> targets(static_cast<int>(data.training.size()), 2);
-    for (int i = 0; const int row : data.training) {
+    cv::Mat_<float> targets(static_cast<int>(rows.size()), 2);
+    for (int i = 0; const int row : rows) {
         targets(i, 0) = static_cast<float>(data.target.scale.standard(data.truths[row]));
         targets(i++, 1) = 1.F / static_cast<float>(counts.value(data.truths[row], 1));
     }
-    return {.card = cardFor(data, config), .inputs = gather(data.inputs, data.training), .targets = targets};
+    return {.card = cardFor(data, config),
+            .inputs = gather(data.inputs, rows),
+            .targets = targets,
+            .tuning = tuning};
 }
 
 TableTask::Material TableTask::materialIn(const Invitation& invitation) {
@@ -51,7 +61,7 @@ TableTask::TableTask(Material material, const TrainingConfig& config, const Reci
 
 TableTask::TableTask(const TablePointer& data, const TrainingConfig& config, const Recipe& recipe, Job& job,
                      const EventSink& sink)
-    : TableTask(materialOf(*data, config), config, recipe, job, sink) {
+    : TableTask(materialOf(*data, config, recipe), config, recipe, job, sink) {
     m_data = data;
 }
 
@@ -84,8 +94,14 @@ Metrics TableTask::check(Job& job) {
     if (!m_data) {
         return {};
     }
-    const cv::Mat outputs = outputsOf(*m_network, m_data->inputs, m_data->validation, job);
-    return metricsOf(assessRows(outputs, target(), m_data->truths, m_data->validation));
+    const auto metricsOn = [&](const std::vector<int>& rows) {
+        return metricsOf(assessRows(outputsOf(*m_network, m_data->inputs, rows, job), m_material.card,
+                                    m_data->truths, rows));
+    };
+    if (!m_material.tuning.empty()) {
+        m_tuningMetrics = metricsOn(m_material.tuning);
+    }
+    return metricsOn(m_data->validation);
 }
 
 } // namespace pupil

@@ -16,9 +16,8 @@ public:
 
     [[nodiscard]] TensorMap weights() const override { return stateOf(*m_network); }
     [[nodiscard]] QJsonObject metadata() const override { return toMetadata(m_material.card); }
-    [[nodiscard]] Measure measure() const override {
-        return target().isNumber() ? Measure::Rmse : Measure::Accuracy;
-    }
+    [[nodiscard]] Measure measure() const override { return m_material.card.measure(); }
+    [[nodiscard]] std::optional<Metrics> tuningMetrics() const override { return m_tuningMetrics; }
     [[nodiscard]] double guessingLoss() const override {
         return target().isNumber() ? 1 : std::log(target().classes.size());
     }
@@ -35,9 +34,10 @@ private:
     struct Material {
         TableCard card;
         cv::Mat inputs;
-        cv::Mat targets; ///< A class's position or a standardised number, and the row's weight.
+        cv::Mat targets;         ///< A class's position or a standardised number, and the row's weight.
+        std::vector<int> tuning; ///< The rows that are held back.
     };
-    static Material materialOf(const TableData& data, const TrainingConfig& config);
+    static Material materialOf(const TableData& data, const TrainingConfig& config, const Recipe& recipe);
     static Material materialIn(const Invitation& invitation);
     TableTask(Material material, const TrainingConfig& config, const Recipe& recipe, Job& job,
               const EventSink& sink);
@@ -49,6 +49,7 @@ private:
     at::Device m_device;
     Stepper& m_stepper;
     BatchOrder m_order;
+    std::optional<Metrics> m_tuningMetrics;
 };
 
 } // namespace pupil

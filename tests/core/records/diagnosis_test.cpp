@@ -40,6 +40,33 @@ private Q_SLOTS:
         QTEST(kinds, "expected");
     }
 
+    void aTrainingLossThatRoseFromASolvedHeadIsNoOverfitting() {
+        const auto kindFor = [](const QList<double>& training) {
+            QList<EpochEvent> epochs;
+            for (int i = 0; const double validation : {0.2, 0.9, 1.9, 1.7, 1.6}) {
+                epochs.append({.epoch = i, .trainLoss = training[i], .valid = {.loss = validation}});
+                ++i;
+            }
+            const QList<Diagnosis> found = diagnose({.guessingLoss = std::log(6)}, epochs);
+            return found.isEmpty() ? QString() : keyOf(diagnosisChoices, found.first().kind);
+        };
+        QCOMPARE(kindFor({0.01, 0.3, 1.2, 0.9, 0.5}), "diverges");
+        QCOMPARE(kindFor({0.01, 0.3, 0.2, 0.1, 0.05}), "overfits");
+    }
+
+    void theChartHasTheTablesLossAtEachEpochsEnd() {
+        RunLog log;
+        log.add(StartEvent{.epochs = 2, .stepsPerEpoch = 2});
+        for (int step = 0; const double loss : {4, 2, 1, 0}) {
+            log.add(StepEvent{.step = ++step, .loss = loss, .smoothLoss = 9});
+            if (step % 2 == 0) {
+                log.add(EpochEvent{.epoch = step / 2, .step = step, .trainLoss = step == 2 ? 3.1 : 0.6});
+            }
+        }
+        QCOMPARE(learningCharts({{"run", log}}).loss.series.first().points,
+                 QList<QPointF>({{0.5, 4}, {1, 3.1}, {1.5, 1.5}, {2, 0.6}}));
+    }
+
     void baseline() {
         // Nine pictures in ten are of the first class, and the model finds some of the others.
         const auto textFor = [](int pictures, int found) {
@@ -47,7 +74,7 @@ private Q_SLOTS:
             for (int i = 0; i < pictures; ++i) {
                 evaluation.add({i < pictures / 10 ? 1 : 0}, std::array{0.0F, i < found ? 1.0F : -1.0F});
             }
-            return textsOf(diagnose(evaluation)).join(QString());
+            return textsOf(diagnose(Assessment{.evaluation = evaluation, .items = {0}})).join(QString());
         };
         VERIFY_CONTAINS(textFor(1000, 0), "does no better than the baseline: its accuracy is 90.0%");
         VERIFY_CONTAINS(textFor(20, 1), "may be no better");

@@ -64,8 +64,8 @@ private Q_SLOTS:
         const TrainingResult result = train("more", m_colours.dataset({.seed = 5}), config);
         QCOMPARE(std::get<Classifier>(result.model).card().classes, QStringList({"amber", "blue", "red"}));
         QCOMPARE(result.findings.assessment.evaluation.accuracy(), 1.0);
-        const auto before = Classifier::open(m_first).card().splits;
-        for (const QString& path : std::get<Classifier>(result.model).card().splits.keys(Split::Valid)) {
+        const auto before = splitsOf(readSnapshot(QFileInfo(m_first).path()));
+        for (const QString& path : splitsOf(readSnapshot(m_runs.filePath("more"))).keys(Split::Valid)) {
             QVERIFY(before.value(path, Split::Valid) == Split::Valid);
         }
         // Before any step it is right on the two old classes, which have moved up a place.

@@ -44,7 +44,7 @@ private Q_SLOTS:
         QCOMPARE(model.card().framing, Framing({.size = 32, .resize = Resize::Pad}));
         // With another seed, the model's own split must still be used.
         Dataset again = m_colours.dataset({.seed = 1});
-        restoreSplits(again, model.card());
+        restoreSplits(again, model.card(), m_job);
         QCOMPARE(evaluate(result.modelPath, again, Split::Valid).loss(),
                  result.findings.assessment.evaluation.loss());
 
@@ -114,20 +114,55 @@ private Q_SLOTS:
         QVERIFY(!QFile::exists(m_runs.filePath(toText(m_runCount) + "/model.safetensors")));
     }
 
-    void aFullDiskCostsNeitherTheRunNorTheModel() {
-        auto disk = std::make_unique<FullDisk>(1500);
-        const TrainingResult result = train(m_colours.dataset(), quickConfig());
-        disk.reset();
-        QCOMPARE(std::ranges::count_if(
-                     m_events, [](const Event& event) { return std::holds_alternative<NoticeEvent>(event); }),
-                 1);
-        VERIFY_CONTAINS(result.saveError.value_or(Error({}, {})).message(),
-                        "model.safetensors: The file cannot be written");
-        QVERIFY(!QFile::exists(result.modelPath));
-        std::get<Classifier>(result.model).save(result.modelPath);
-        QCOMPARE(Classifier::open(result.modelPath).card(), std::get<Classifier>(result.model).card());
+    void aDiskWithNoRoomForTheModelIsRefusedBeforeTraining() {
+        const FullDisk disk(100'000);
+        VERIFY_CONTAINS(errorOf([&] { train(m_colours.dataset(), quickConfig()); }),
+                        "The file cannot be written");
+        QVERIFY(std::ranges::none_of(
+            m_events, [](const Event& event) { return std::holds_alternative<StepEvent>(event); }));
         VERIFY_CONTAINS(errorOf([&] { requireFreeSpace(m_runs.path(), qint64{1} << 60); }),
                         "The disk is too full");
+    }
+
+    void aRunWhoseFolderFailsKeepsItsModel_data() {
+        QTest::addColumn<QString>("fault");
+        for (const char* fault : {"vanishes", "is locked", "all disks fill"}) {
+            QTest::newRow(fault) << fault;
+        }
+    }
+
+    void aRunWhoseFolderFailsKeepsItsModel() {
+        QFETCH(const QString, fault);
+        const QString path = m_runs.filePath(fault);
+        std::optional<ReadOnly> locked;
+        std::optional<FullDisk> full;
+        const TrainingResult result =
+            trainModel(subjectOf(m_colours.dataset()), quickConfig(), path, m_job, [&](const Event& event) {
+                if (const auto* step = std::get_if<StepEvent>(&event); step == nullptr || step->step != 2) {
+                    return;
+                }
+                if (fault == u"vanishes") {
+                    QDir(path).removeRecursively();
+                } else if (fault == u"is locked") {
+                    locked.emplace(path);
+                } else {
+                    full.emplace(1500);
+                }
+            });
+        locked.reset();
+        full.reset();
+        QCOMPARE(result.saveError.has_value(), fault == u"all disks fill");
+        QCOMPARE(result.modelPath.startsWith(path), fault != u"is locked");
+        if (result.saveError) {
+            std::get<Classifier>(result.model).save(result.modelPath);
+        } else {
+            const QString run = QFileInfo(result.modelPath).path();
+            QCOMPARE(readRun(run).state, RunState::Finished);
+            QCOMPARE(readLog(run).epochs.size(), 2);
+            QCOMPARE(Classifier::open(result.modelPath).card().provenance.run, run);
+        }
+        QCOMPARE(evaluate(result.modelPath, m_colours.dataset(), Split::Valid).loss(),
+                 result.outcome.metrics.loss);
     }
 
     void aBatchThatCannotFitInMemoryIsSplit() {
@@ -157,12 +192,13 @@ private Q_SLOTS:
               R"json({"classes":["a","b"],"head":"plain","label_rule":{"kind":"name-regex","level":1,"pattern":"^(.)"},
                 "mean":[0.485,0.456,0.406],"model":"resnet50","resize":"pad","size":64,
                 "splits":{"test":[],"train":["a1.png"],"valid":["b1.png"]},"std":[0.229,0.224,0.225],"task":"images"})json"}});
-        QCOMPARE(card, ModelCard({.backbone = "resnet50",
-                                  .head = Head::Plain,
-                                  .classes = {"a", "b"},
-                                  .framing = {.size = 64, .resize = Resize::Pad},
-                                  .labelRule = {.kind = LabelRule::Kind::NameRegex, .pattern = "^(.)"},
-                                  .splits = {{"a1.png", Split::Train}, {"b1.png", Split::Valid}}}));
+        QCOMPARE(card,
+                 ModelCard({.backbone = "resnet50",
+                            .head = Head::Plain,
+                            .classes = {"a", "b"},
+                            .framing = {.size = 64, .resize = Resize::Pad},
+                            .labelRule = {.kind = LabelRule::Kind::NameRegex, .pattern = "^(.)"},
+                            .provenance = {.paths = {{"a1.png", Split::Train}, {"b1.png", Split::Valid}}}}));
     }
 
     void severalLabelsPerPictureAreLearnt() {
@@ -289,4 +325,5 @@ PUPIL_SUITE(TrainTest);
 
 } // namespace
 
+#include "core/records/catalogue.h"
 #include "train_test.moc"

@@ -52,7 +52,7 @@ private Q_SLOTS:
             seen.insert(seen.end(), row % 4 == 3 ? 0 : 2, row); // each with a copy
         }
         const Familiarity familiarity = familiarityOf(gather(all, seen));
-        QCOMPARE(familiarity.vectors().rows, Familiarity::sampleLimit);
+        QCOMPARE_LE(familiarity.vectors().rows, 1024 / 5);
         const cv::Mat cosines = dots(all, familiarity.vectors());
         std::array<int, 2> marked{};
         for (int row = 2000; row < 3000; ++row) {
