@@ -45,21 +45,19 @@ QString spareProjectPath(const QString& folder) {
                 QString::fromLatin1(digest), portableName(home.dirName()));
 }
 
-std::unique_ptr<QLockFile> lockProject(const QString& path) {
-    using namespace std::chrono_literals;
-    auto lock = std::make_unique<QLockFile>(path + "-lock");
-    // The system keeps a living holder's file from being removed, so any other is stale, even one that
-    // was copied here from another machine.
-    lock->setStaleLockTime(1ms);
-    if (lock->tryLock(150ms)) {
-        return lock;
+std::unique_ptr<FileLock> lockProject(const QString& path) {
+    auto lock = std::make_unique<FileLock>(path + "-lock", std::chrono::milliseconds(150));
+    if (lock->state() == FileLock::State::HeldOnAnotherMachine) {
+        throw Error(tr("The project is open in another Pupil, on another machine."),
+                    tr("Close it there. If that Pupil has crashed, or this is a copy, wait five minutes."))
+            .about(path);
     }
-    if (lock->error() == QLockFile::LockFailedError) {
+    if (lock->isRefused()) {
         throw Error(tr("The project is open in another Pupil."),
                     tr("Go on in that one, or close it and try again."))
             .about(path);
     }
-    return nullptr;
+    return lock->state() == FileLock::State::Held ? std::move(lock) : nullptr;
 }
 
 bool isOpenForEditing(const QString& projectFile) try {

@@ -2,9 +2,8 @@
 
 // Where projects live.
 
+#include "core/base/file_lock.h"
 #include "core/project/project_data.h"
-
-#include <QLockFile>
 
 #include <memory>
 
@@ -25,7 +24,7 @@ namespace pupil {
 [[nodiscard]] QStringList runPlacesOf(const QString& projectFile, const ProjectData& data);
 
 /// Null if the folder cannot be written to. Throws an Error if another Pupil has the project open.
-[[nodiscard]] std::unique_ptr<QLockFile> lockProject(const QString& path);
+[[nodiscard]] std::unique_ptr<FileLock> lockProject(const QString& path);
 [[nodiscard]] bool isOpenForEditing(const QString& projectFile);
 
 [[nodiscard]] QString documentsFolder(); ///< Pupil's own, among the user's documents.

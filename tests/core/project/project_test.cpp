@@ -36,6 +36,15 @@ class ProjectTest : public QObject {
             project->apply(edits::label({id++}, name), m_job);
         }
     }
+    static void makeOld(const QString& path, int minutes) {
+        QFile file(path);
+        QVERIFY(file.open(QIODevice::Append) &&
+                file.setFileTime(QDateTime::currentDateTime().addSecs(-60 * minutes),
+                                 QFile::FileModificationTime));
+    }
+    void putLock(const QString& path, const QByteArray& holder, int minutesOld) const {
+        makeOld(m_home->put(path, holder), minutesOld);
+    }
 
 private Q_SLOTS:
     void init() {
@@ -104,7 +113,7 @@ private Q_SLOTS:
         for (const QString& name : QDir(m_photos).entryList(QDir::Files)) {
             m_home->put("other place/写真/" + name, readFile(m_photos + u'/' + name, 1 << 20));
         }
-        m_home->put("other place/写真/photos.pupil-lock", "1\npupil\nanother-machine\n");
+        putLock("other place/写真/photos.pupil-lock", "1\npupil\nanother-machine\n", 6);
         const auto copy = open(m_home->filePath("other place/写真"));
         QCOMPARE(copy->dataset().root, m_home->filePath("other place/写真"));
         QCOMPARE(describe(copy->dataset()).join(u' '), "1.png:x 2.png:y 3.png:z");
@@ -157,6 +166,43 @@ private Q_SLOTS:
         QCOMPARE(Project(m_file, Project::Access::Look, m_job).dataset().total(), 3);
         first.reset();
         QCOMPARE(refusalOf(m_file), "");
+    }
+
+    void anotherMachinesLockHoldsUntilItIsNoLongerRenewed() {
+        labelAll();
+        putLock("photos/photos.pupil-lock", "1\npupil\nanother-machine\n", 4);
+        VERIFY_CONTAINS(refusalOf(m_file), "open in another Pupil, on another machine");
+        makeOld(m_file + "-lock", 6);
+        QCOMPARE(refusalOf(m_file), "");
+    }
+
+    void aCrashOnThisMachineLocksNobodyOut() {
+        labelAll();
+        auto crashed = open(m_file);
+        const QByteArray holder = readFile(m_file + "-lock", 1 << 20); // its process number is in use
+        crashed.reset();
+        for (const QByteArray& left : {holder, QByteArray()}) {
+            putLock("photos/photos.pupil-lock", left, 0);
+            QCOMPARE(refusalOf(m_file), "");
+        }
+    }
+
+    void aHeldLockIsRenewed() {
+        const QString path = m_home->filePath("lock");
+        const FileLock lock(path, std::chrono::milliseconds(0), std::chrono::milliseconds(10));
+        makeOld(path, 60);
+        QTRY_VERIFY(QFileInfo(path).lastModified() > QDateTime::currentDateTime().addSecs(-600));
+        QVERIFY(!lock.isTakenOver());
+    }
+
+    void aProjectThatWasTakenOverIsNotWritten() {
+        labelAll();
+        auto project = open(m_file);
+        putLock("photos/photos.pupil-lock", "1\npupil\nanother-machine\n", 6);
+        VERIFY_CONTAINS(errorOf([&] { project->apply(edits::exclude({0}), m_job); }),
+                        "photos.pupil: Another Pupil opened the project");
+        project.reset();
+        QCOMPARE(stateOf(m_photos), "1.png:x 2.png:y 3.png:z");
     }
 
     void twoInstancesOnAFreshFolderDoNotOverwriteEachOther() {
