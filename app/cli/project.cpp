@@ -4,6 +4,23 @@
 #include "core/project/intake.h"
 
 namespace pupil::cli {
+namespace {
+
+/// With a label file, added images get their labels in the step that adds them.
+std::function<Edit(const Dataset&)> tableImportOf(const DataFlags& flags, Job& job) {
+    if (flags.table.isEmpty()) {
+        return {};
+    }
+    return [&](const Dataset& dataset) {
+        const LabelTable table = readLabelTable(flags.table, dataset, flags.tableOptions, job);
+        if (table.doubt) {
+            throw Error(*table.doubt);
+        }
+        return edits::importTable(table);
+    };
+}
+
+} // namespace
 
 Action projectCommand(CLI::App& app) {
     struct Flags {
@@ -29,7 +46,8 @@ Action projectCommand(CLI::App& app) {
             }
             if (!flags->added.empty()) {
                 const Intake intake = takeIn(toTexts(flags->added), project.data().scan, console.job());
-                project.add(intake.scan, intake.pictures, flags->className, console.job());
+                project.add(intake.scan, intake.pictures, flags->className, console.job(),
+                            tableImportOf(data.flags(), console.job()));
                 Console::say(intake.summary());
             }
         });

@@ -2,8 +2,10 @@
 
 #include "core/base/file_names.h"
 #include "core/base/files.h"
+#include "core/dataset/copies.h"
 #include "core/dataset/curation.h"
 #include "core/imaging/decode.h"
+#include "core/project/staging.h"
 #include "core/project/zip_archive.h"
 
 #include <QDir>
@@ -22,18 +24,6 @@ public:
         for (const ScannedPicture& picture : known.pictures) {
             if (!picture.missing) {
                 m_present << picture.hash;
-            }
-        }
-    }
-    Copier(const Copier&) = delete;
-    Copier& operator=(const Copier&) = delete;
-
-    ~Copier() {
-        for (const QString& path : std::as_const(m_written)) {
-            QFile::remove(m_root.filePath(path));
-            // Only empty folders go. QDir::rmpath() would go on to the root and above.
-            for (QString folder = QFileInfo(path).path(); folder != u"." && m_root.rmdir(folder);) {
-                folder = QFileInfo(folder).path();
             }
         }
     }
@@ -60,14 +50,15 @@ public:
                 .about(paths.value(0));
         }
         requireFreeSpace(m_root.path(), m_bytes);
+        m_result.staging = std::make_shared<Staging>(m_root.path());
         for (qsizetype done = 0; const Source& source : std::as_const(m_sources)) {
             m_job.report(tr("Adding pictures"), done++, m_sources.size());
             stopIfAsked();
             copy(source);
         }
         m_result.scan = scanFolder(m_root.path(), m_job, {}, known);
+        scanTheCopies(known);
         stopIfAsked();
-        keepTheReadable();
         return m_result;
     }
 
@@ -78,19 +69,16 @@ private:
         }
     }
 
-    /// Leaves only the copies that the scan refused to be removed.
-    void keepTheReadable() {
-        const QSet<QString> written(m_written.begin(), m_written.end());
-        m_written.clear();
-        m_result.scan.unreadable.removeIf([&](const Unreadable& file) {
-            if (written.contains(file.path)) {
-                m_written << file.path;
-                m_result.unreadable.append(
-                    {.path = file.path.sliced(addedFolder.size()), .reason = file.reason});
-            }
-            return written.contains(file.path);
-        });
-        m_result.copied = static_cast<int>(written.size() - m_written.size());
+    void scanTheCopies(const Scan& known) {
+        const Scan copies = scanFolder(m_result.staging->path(), m_job, {}, known);
+        for (const Unreadable& file : copies.unreadable) {
+            m_result.unreadable.append({.path = file.path.mid(addedFolder.size()), .reason = file.reason});
+        }
+        m_result.copied = static_cast<int>(copies.pictures.size());
+        if (m_result.copied > 0) {
+            m_result.scan.pictures += copies.pictures;
+            markCopies(m_result.scan.pictures, m_job);
+        }
     }
 
     void listFile(const QString& file, const QString& path) {
@@ -138,14 +126,9 @@ private:
         while (m_root.exists(path)) {
             path = m_names.claim(wanted);
         }
-        if (!m_root.mkpath(QFileInfo(path).path())) {
-            throw Error(tr("Pictures cannot be added, because the folder is read-only or its disk is full."),
-                        tr("Copy the folder to a place that you may write to, and open it there."),
-                        Error::Kind::System)
-                .about(m_root.path());
-        }
-        m_written << path;
-        writeFile(m_root.filePath(path), bytes);
+        const QString staged = m_result.staging->path() + u'/' + path;
+        makeFolder(QFileInfo(staged).path());
+        writeFile(staged, bytes);
     }
 
     QDir m_root;
@@ -154,7 +137,6 @@ private:
     QList<Source> m_sources;
     qint64 m_bytes = 0;
     UniqueNames m_names;
-    QStringList m_written;
     Intake m_result;
 };
 

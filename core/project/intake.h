@@ -4,21 +4,26 @@
 
 #include <QSet>
 
+#include <memory>
+
 namespace pupil {
 
+class Staging;
+
 struct Intake {
-    Scan scan;                  ///< Of the whole root, with the new pictures.
+    Scan scan;                  ///< Of the whole root, as it will be with the new images.
     QSet<ContentHash> pictures; ///< All that were given, new or not.
     int copied = 0;
-    int known = 0;                ///< Not copied, because the project already has the same content.
-    int skipped = 0;              ///< Files that are not pictures.
-    QList<Unreadable> unreadable; ///< Not added.
+    int known = 0;                          ///< Not copied, because the project already has the same content.
+    int skipped = 0;                        ///< Files that are not pictures.
+    QList<Unreadable> unreadable;           ///< Not added.
+    std::shared_ptr<const Staging> staging; ///< Holds the copies until Project::add() moves them.
 
     [[nodiscard]] QString summary() const;
 };
 
-/// Copies pictures, folders of them and zips into the added-pictures folder of `known.root`. If it fails or
-/// is cancelled, it leaves nothing behind.
+/// Copies images, folders of them and zips for the added-pictures folder of `known.root`. No scan sees them
+/// before Project::add(), and without that they are removed with the Intake.
 [[nodiscard]] Intake takeIn(const QStringList& paths, const Scan& known, Job& job);
 
 } // namespace pupil

@@ -4,10 +4,10 @@
 #include "core/dataset/proposal.h"
 #include "core/project/location.h"
 #include "core/project/reconcile.h"
+#include "core/project/staging.h"
 #include "core/project/store.h"
 
 #include <QDir>
-#include <QLockFile>
 
 namespace pupil {
 namespace {
@@ -54,6 +54,9 @@ Project::Project(const QString& path, Access access, Job& job) : m_access(access
         m_store = std::make_unique<Store>(m_file);
         m_data = m_store->saved();
     }
+    if (placeStaged(m_data.scan) && access == Access::Edit && !m_readOnly) {
+        removeAbandonedStaging(m_data.scan.root);
+    }
     m_dataset = makeDataset(m_data.scan, m_data.rules, job, m_data.curation);
 }
 
@@ -98,7 +101,8 @@ void Project::adopt(const Scan& scan, Job& job) {
     commit(next, Cause::Pupil, job);
 }
 
-void Project::add(const Scan& scan, const QSet<ContentHash>& added, const QString& className, Job& job) {
+void Project::add(const Scan& scan, const QSet<ContentHash>& added, const QString& className, Job& job,
+                  const std::function<Edit(const Dataset&)>& more) {
     ProjectData before = settled();
     before.scan = reconcile(m_data.scan, scan);
     ProjectData next = before;
@@ -117,7 +121,22 @@ void Project::add(const Scan& scan, const QSet<ContentHash>& added, const QStrin
         edits::label(ids, className)
             .change(next.curation, makeDataset(next.scan, next.rules, job, next.curation));
     }
+    if (more) {
+        const Dataset enlarged = makeDataset(next.scan, next.rules, job, next.curation);
+        more(enlarged).change(next.curation, enlarged);
+    }
     commit(next, Cause::User, job);
+    placeStaged(next.scan);
+    const QDir root(next.scan.root);
+    if (!std::ranges::all_of(ids, [&](int id) { return root.exists(next.scan.pictures.at(id).path); })) {
+        for (const int id : std::as_const(ids)) {
+            ScannedPicture& image = before.scan.pictures[id];
+            image.missing = !root.exists(image.path);
+        }
+        Job undoing; // this cannot be cancelled
+        commit(before, Cause::User, undoing);
+        throw unwritableRoot(root.filePath(addedFolder));
+    }
     m_history.record(fill(ids.size() == 1 ? tr("add %1 picture") : tr("add %1 pictures"), ids.size()), before,
                      next);
 }
@@ -207,6 +226,11 @@ void Project::save(const ProjectData& data, Cause cause) {
         throw readOnlyError(m_file);
     }
     if (m_access == Access::Edit && m_store && !m_readOnly) {
+        if (m_lock->isTakenOver()) {
+            throw Error(tr("Another Pupil opened the project while this machine was asleep or offline."),
+                        tr("Close the project here, and open it again when the other has closed it."))
+                .about(m_file);
+        }
         m_store->save(data);
     } else if (m_access == Access::Edit && cause == Cause::User) {
         const QString& root = data.scan.root;

@@ -7,10 +7,9 @@
 
 #include <memory>
 
-class QLockFile;
-
 namespace pupil {
 
+class FileLock;
 class Store;
 
 /// A folder of pictures and all that has been decided about it. A change is on the disk when its call
@@ -38,9 +37,10 @@ public:
 
     /// Takes in a scan of its folder. One of another folder moves the project's root there.
     void adopt(const Scan& scan, Job& job);
-    /// The same, as a step of undo, for pictures that were just added, and gives these a class if one is
-    /// named.
-    void add(const Scan& scan, const QSet<ContentHash>& added, const QString& className, Job& job);
+    /// The same, as a step of undo, for an Intake that still exists. Its images get a class if one is named,
+    /// and then the edit that `more` makes for the enlarged dataset. All of that is one transaction.
+    void add(const Scan& scan, const QSet<ContentHash>& added, const QString& className, Job& job,
+             const std::function<Edit(const Dataset&)>& more = {});
     void apply(const Edit& edit, Job& job);
     /// A change of the split rules deals the split anew; a change of the label rule does not.
     void setRules(const DatasetRules& rules, Job& job);
@@ -67,7 +67,7 @@ private:
     QString m_file;
     QString m_notice;
     bool m_readOnly = false;
-    std::unique_ptr<QLockFile> m_lock;
+    std::unique_ptr<FileLock> m_lock;
     std::unique_ptr<Store> m_store;
     ProjectData m_data;
     Dataset m_dataset;

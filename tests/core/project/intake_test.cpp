@@ -1,9 +1,14 @@
+#include "core/base/files.h"
 #include "core/project/intake.h"
 #include "core/project/project.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/processes.h"
 #include "tests/support/suite.h"
 
+#include <QDirListing>
 #include <QtEndian>
+
+#include <filesystem>
 
 using namespace pupil;
 using namespace pupil::test;
@@ -22,6 +27,33 @@ class IntakeTest : public QObject {
         const QString message = errorOf(
             [&] { std::ignore = takeIn({m_outside.put("in.zip", zip)}, {.root = root.path()}, m_job); });
         return QDir(root.path()).isEmpty() ? message : "Something was left behind";
+    }
+
+    /// As the next command or window finds it.
+    QStringList stateOf(const QString& root, Project::Access access) {
+        Project project(root + "/p.pupil", access, m_job);
+        project.adopt(scanFolder(root, m_job, {}, project.data().scan), m_job);
+        return describe(project.dataset());
+    }
+
+    std::unique_ptr<Project> projectWithACat(const Folder& root) {
+        root.put("cat/1.png", scene(10));
+        auto project = std::make_unique<Project>(root.path(), Project::Access::Edit, m_job);
+        project->adopt(scanFolder(root.path(), m_job), m_job);
+        project->saveAs(root.filePath("p.pupil"));
+        return project;
+    }
+
+    /// What a kill at this moment would leave.
+    static std::unique_ptr<Folder> remainsOf(const Folder& root) {
+        auto copy = std::make_unique<Folder>();
+        std::filesystem::copy(QDir(root.path()).filesystemPath(), QDir(copy->path()).filesystemPath(),
+                              std::filesystem::copy_options::recursive);
+        return copy;
+    }
+
+    static QStringList stagingIn(const Folder& root) {
+        return QDir(root.path()).entryList({"._*"}, QDir::Dirs | QDir::Hidden);
     }
 
 private Q_SLOTS:
@@ -99,10 +131,94 @@ private Q_SLOTS:
         qToLittleEndian<qint32>(100'000, bitmap.data() + widthAt);
         qToLittleEndian<qint32>(100'000, bitmap.data() + widthAt + 4);
         const Folder root;
-        const Intake intake = takeIn({m_outside.put("vast.bmp", bitmap)}, {.root = root.path()}, m_job);
-        VERIFY_CONTAINS(intake.summary(), "Pictures added: 0. Refused: 1. vast.bmp:");
-        VERIFY_CONTAINS(intake.summary(), "limit");
+        const QString summary =
+            takeIn({m_outside.put("vast.bmp", bitmap)}, {.root = root.path()}, m_job).summary();
+        VERIFY_CONTAINS(summary, "Pictures added: 0. Refused: 1. vast.bmp:");
+        VERIFY_CONTAINS(summary, "limit");
         QVERIFY(QDir(root.path()).isEmpty());
+    }
+
+    void aKillAtAnyMomentAddsAllOrNothing() {
+        const Folder root;
+        const Folder dropped;
+        dropped.put("new/1.png", scene(1));
+        dropped.put("new/2.png", scene(2));
+        const auto project = projectWithACat(root);
+        std::vector<std::unique_ptr<Folder>> early;
+        Job job([&](const Progress& /*progress*/) { early.push_back(remainsOf(root)); });
+        const Intake intake = takeIn({dropped.filePath("new")}, project->data().scan, job);
+        const auto halfMoved = remainsOf(root);
+        early.push_back(remainsOf(root));
+        project->add(intake.scan, intake.pictures, "dog", m_job);
+        for (const auto& remains : early) {
+            QCOMPARE(stateOf(remains->path(), Project::Access::Look), QStringList{"cat/1.png:cat"});
+            QCOMPARE(stateOf(remains->path(), Project::Access::Edit), QStringList{"cat/1.png:cat"});
+            QCOMPARE(stagingIn(*remains), QStringList());
+        }
+
+        halfMoved->put("p.pupil", readFile(project->file(), 1 << 20));
+        QVERIFY(QDir(root.filePath("Added pictures")).removeRecursively()); // or the copy would look there
+        const QString first = "Added pictures/new/1.png";
+        QVERIFY(QDir(halfMoved->path()).mkpath("Added pictures/new"));
+        QVERIFY(QDir(halfMoved->path()).rename(stagingIn(*halfMoved).value(0) + u'/' + first, first));
+        for (const auto access : {Project::Access::Look, Project::Access::Edit}) {
+            QCOMPARE(stateOf(halfMoved->path(), access),
+                     QStringList({"cat/1.png:cat", first + ":dog", "Added pictures/new/2.png:dog"}));
+        }
+        QCOMPARE(stagingIn(*halfMoved), QStringList());
+    }
+
+    void aKilledCommandAddsAllOrNothing() {
+        const Folder root;
+        const Folder dropped;
+        dropped.putRedAndBlue(100);
+        projectWithACat(root);
+        QProcess process;
+        start(process, {"project", root.path(), "--add", dropped.path(), "--class", "dog"});
+        while (!process.waitForFinished(1)) {
+            if (QDirListing files(root.path(), {"3.png"},
+                                  QDirListing::IteratorFlag::Recursive |
+                                      QDirListing::IteratorFlag::IncludeHidden);
+                files.begin() != files.end()) {
+                process.kill();
+            }
+        }
+        const QStringList state = stateOf(root.path(), Project::Access::Edit);
+        QVERIFY(state.size() == 1 || state.filter(":dog").size() == 200);
+        QCOMPARE(stagingIn(root), QStringList());
+    }
+
+    void aLabelFileIsPartOfTheSameStep() {
+        const Folder root;
+        projectWithACat(root);
+        const QStringList command{"project", root.path(), "--add", m_outside.put("7.png", scene(7)),
+                                  "--label-table"};
+        const Outcome refused = run(command + QStringList{m_outside.put("torn.csv", "file,label\n\"7.png")});
+        VERIFY_CONTAINS(refused.errors, "never closes");
+        QCOMPARE(stateOf(root.path(), Project::Access::Look).size(), 1);
+        QCOMPARE(run(command + QStringList{m_outside.put("fine.csv", "file,label\n7.png,owl\n")}).status, 0);
+        QCOMPARE(stateOf(root.path(), Project::Access::Look).last(), "Added pictures/7.png:owl");
+    }
+
+    void imagesThatCannotReachTheirPlaceAreNotAdded() {
+        const Folder root;
+        const Folder dropped;
+        dropped.put("new/1.png", scene(1));
+        dropped.put("new/sub/2.png", scene(2));
+        root.put("Added pictures/new/sub", "a file in the way");
+        const auto project = projectWithACat(root);
+        const Intake intake = takeIn({dropped.filePath("new")}, project->data().scan, m_job);
+        VERIFY_CONTAINS(errorOf([&] { project->add(intake.scan, intake.pictures, "dog", m_job); }),
+                        "Images cannot be added");
+        QCOMPARE(stateOf(root.path(), Project::Access::Look), QStringList{"cat/1.png:cat"});
+    }
+
+    void openingLeavesAnotherPupilsCopiesAlone() {
+        const Folder root;
+        const Intake intake = takeIn({m_outside.put("8.png", scene(8))}, {.root = root.path()}, m_job);
+        Project project(root.path(), Project::Access::Edit, m_job);
+        project.add(intake.scan, intake.pictures, "dog", m_job);
+        QVERIFY(QFile::exists(root.filePath("Added pictures/8.png")));
     }
 
     void cancellingLeavesNothingBehind() {
