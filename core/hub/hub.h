@@ -7,11 +7,12 @@ namespace pupil {
 /// A model.safetensors on Hugging Face.
 struct HubWeights {
     QString repository;
-    QByteArray sha256; ///< In hex. If empty, a download is checked against the checksum that the hub states.
+    QString revision;  ///< A commit, never a branch.
+    QByteArray sha256; ///< Of the file at that commit, in hex.
 };
 
 /// The path of the file in Hugging Face's own cache, which Python tools share, after downloading it if it
-/// is not there. Honours HF_ENDPOINT, HF_HOME, HF_HUB_CACHE and HF_HUB_OFFLINE.
+/// is not there. A download that was stopped goes on from there. Honours the variables of the hub's client.
 [[nodiscard]] QString fetchWeights(const HubWeights& weights, Job& job);
 [[nodiscard]] QString repositoryFolder(QString repository); ///< In that cache.
 

@@ -10,7 +10,8 @@ namespace pupil {
 struct RemoteFile {
     QUrl url;
     qint64 bytes = 0;
-    QByteArray startMd5; ///< Of its first MiB, in hex.
+    QByteArray startMd5;                                            ///< Of its first MiB, in hex.
+    std::chrono::milliseconds firstPause = std::chrono::seconds(1); ///< Before it is tried again.
 };
 
 /// Makes `path` the whole file. What has arrived stays there after a failure or a cancellation, with the

@@ -1,41 +1,31 @@
+// All of Pupil's use of the internet: one HTTP request at a time, through the system's proxy.
 #pragma once
 
 #include "core/base/error.h"
 #include "core/jobs/job.h"
 
-#include <QFileDevice>
-#include <QHttpHeaders>
-#include <QNetworkReply>
+#include <QFile>
+#include <QUrl>
 
-#include <memory>
+#include <limits>
 
 namespace pupil {
 
-/// All of Pupil's use of the internet: one HTTP request at a time, through the system's proxy.
-class Transfer {
-public:
-    /// `failure` makes the Error that is thrown, from a few words on what went wrong.
-    Transfer(QString stage, std::function<Error(const QString& why)> failure, Job& job);
-
-    /// Returns once the answer begins. `heard` gets each redirect on the way, and the answer itself.
-    const QNetworkReply& open(const QByteArray& verb, QUrl url, const QHttpHeaders& headers = {},
-                              const std::function<void(const QNetworkReply&)>& heard = {});
-
-    /// Writes the answer at the file's position. `check` first gets each part, and may throw.
-    void receive(QFileDevice& file, const std::function<void(const QByteArray&)>& check);
-
-private:
-    void wait(qint64 done, qint64 total);
-
-    QString m_stage;
-    std::function<Error(const QString&)> m_failure;
-    Job& m_job;
-    QNetworkAccessManager m_network;
-    std::unique_ptr<QNetworkReply> m_reply;
+struct Transfer {
+    QUrl url;
+    QString stage;
+    /// Makes the Error that is thrown, from a few words on what went wrong.
+    std::function<Error(const QString& why)> failure;
+    QByteArray token; ///< Sent to the scheme, host and port of `url`, and to no other.
+    /// Keeps the server's name for the version that has begun to arrive. Empty if the file never changes.
+    QString versionFile;
+    qint64 byteLimit = std::numeric_limits<qint64>::max();
+    std::chrono::milliseconds firstPause = std::chrono::seconds(1);
 };
 
-[[nodiscard]] inline int statusOf(const QNetworkReply& reply) {
-    return reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
-}
+/// Appends what `file` lacks. A broken connection or a busy server is tried five more times after the last
+/// progress, with pauses that double up to eight times the first, or that last as long as the server asks.
+/// Returns false as soon as it is clear that the server has another file.
+[[nodiscard]] bool receiveRest(const Transfer& transfer, QFile& file, Job& job);
 
 } // namespace pupil

@@ -1,6 +1,7 @@
 #include "core/storage/public_datasets.h"
 
 #include "core/base/error.h"
+#include "core/base/file_lock.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/dataset/scan.h"
@@ -120,9 +121,8 @@ void downloadDataset(const PublicDataset& dataset, const QString& folder, Job& j
     }
     makeFolder(downloadsFolder());
     const QString archive = fill("%1/%2.part", downloadsFolder(), dataset.key);
-    QLockFile lock(archive + ".lock");
-    lock.setStaleLockTime(0);
-    if (!lock.tryLock() && lock.error() == QLockFile::LockFailedError) {
+    const FileLock lock(archive + ".lock", std::chrono::milliseconds(10));
+    if (lock.isRefused()) {
         throw Error(fill(tr("Another Pupil is downloading %1."), dataset.title),
                     tr("Wait for it to finish."));
     }

@@ -56,7 +56,8 @@ DatasetServer::DatasetServer(const QList<TarEntry>& entries)
               .title = "Colours",
               .credit = "Drawn for this test.",
               .archive = {QUrl(address() + "/colours.tgz"), archive.size(),
-                          QCryptographicHash::hash(archive.left(1 << 20), QCryptographicHash::Md5).toHex()},
+                          QCryptographicHash::hash(archive.left(1 << 20), QCryptographicHash::Md5).toHex(),
+                          std::chrono::milliseconds(1)},
               .inside = "set/pictures",
               .classNames = {{"c1", "red"}, {"c2", "blue"}}} {}
 
@@ -74,7 +75,11 @@ QList<TarEntry> DatasetServer::colours() {
 QByteArray DatasetServer::answer(const QByteArray& request) const {
     const qsizetype asked =
         QRegularExpression(R"((?i)range: bytes=(\d+)-)").match(request).captured(1).toInt();
-    const qsizetype from = request.toLower().contains("if-range: " + tag) ? asked : 0;
+    const QByteArray lower = request.toLower();
+    const qsizetype from = !lower.contains("if-range: ") || lower.contains("if-range: " + tag) ? asked : 0;
+    if (from >= archive.size()) {
+        return "HTTP/1.1 416 Range Not Satisfiable\r\nConnection: close\r\nContent-Length: 0\r\n\r\n";
+    }
     const QString status = from == 0 ? "200 OK"
                                      : fill("206 Partial Content\r\nContent-Range: bytes %1-%2/%3", from,
                                             archive.size() - 1, archive.size());

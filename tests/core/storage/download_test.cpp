@@ -74,6 +74,18 @@ private Q_SLOTS:
         QCOMPARE(readFile(target() + "/blue/11.png", 1 << 20), DatasetServer::colours().last().content);
     }
 
+    void triesAgainForAsLongAsItGetsFurther() {
+        DatasetServer server;
+        const qsizetype step = server.archive.size() / 10 + 1;
+        Job job([&](const Progress& /*progress*/) { server.breaksAt = kept() + step; });
+        qputenv("HF_TOKEN", "hf_made_up");
+        downloadDataset(server.dataset, target(), job);
+        qunsetenv("HF_TOKEN");
+        QCOMPARE(everything().size(), 13);
+        QCOMPARE_GE(server.requests.size(), 10); // Qt sends some twice
+        QVERIFY(!server.requests.join().contains("hf_made_up"));
+    }
+
     void beginsAgainIfTheServersFileHasChanged() {
         DatasetServer server;
         const QByteArray right = std::exchange(server.archive, QByteArray(server.archive.size(), 'x'));
