@@ -1,107 +1,133 @@
 #include "core/live/folder_watch.h"
 
-#include "core/base/csv.h"
 #include "core/base/files.h"
 #include "core/export/predictions.h"
+#include "core/imaging/format.h"
 
 #include <QDateTime>
-#include <QTimeZone>
+#include <QDir>
 
 namespace pupil {
 namespace {
 
-/// Its size and the time of its last change.
-QString stampOf(const QString& file) {
-    const QFileInfo info(file);
-    return fill("%1@%2", info.size(), info.lastModified(QTimeZone::UTC).toString(Qt::ISODateWithMs));
-}
-
-} // namespace
-
-FolderWatch::FolderWatch(const Classifier& classifier, const QString& folder, const QString& table)
-    : m_card(classifier.card()), m_reader(classifier),
-      m_folder(QDir::cleanPath(QFileInfo(folder).absoluteFilePath())), m_table(table) {
+QString watchable(const QString& folder) {
     if (!QFileInfo(folder).isDir()) {
         throw Error(tr("There is no such folder."),
                     tr("Choose the folder in which the pictures will appear."))
             .about(folder);
     }
-    requireReplaceable(table, ".csv");
-    const QStringList headers = predictionHeaders(m_card) + QStringList{"time", "file_stamp"};
-    const bool isNew = m_table.size() == 0;
-    if (!isNew) {
-        readEarlierRows(headers);
-    }
-    if (!m_table.open(QIODevice::ReadWrite | QIODevice::Append)) {
-        throwWriteError(m_table);
-    }
-    if (isNew) {
-        append(spreadsheetMark + csvLine(headers));
-    } else if (m_table.seek(m_table.size() - 1) && m_table.read(1) != "\n") {
-        append("\r\n"); // its last line was cut short
-    }
+    return QDir::cleanPath(QFileInfo(folder).absoluteFilePath());
 }
 
-void FolderWatch::readEarlierRows(const QStringList& headers) try {
-    const QList<CsvRow> rows = parseCsv(readTableText(m_table.fileName()), ',');
-    if (rows.value(0).cells != headers) {
-        throw Error(
-            tr("The table has other columns: it is from another model, or another program has saved it."),
-            tr("Choose another name."));
+/// Some programs give a file its full size at once and fill it in later. Until then it has a long run of
+/// zero bytes, which only the decoders of JPEG and PNG can tell from black.
+bool mayBeUnfilled(const QByteArray& bytes) {
+    if (const Format format = formatOf(bytes.left(formatHeadLength));
+        format == Format::Jpeg || format == Format::Png) {
+        return false;
     }
-    for (const CsvRow& row : rows) {
-        m_done[withoutFormulaGuard(row.cells.first())] = row.cells.last();
-    }
-} catch (const Error& error) {
-    throw error.about(m_table.fileName());
+    const qsizetype length = std::max<qsizetype>(256, bytes.size() / 100);
+    return !std::ranges::search_n(bytes, length, '\0').empty();
 }
 
-void FolderWatch::append(const QByteArray& line) {
-    if (m_table.write(line) != line.size() || !m_table.flush()) {
-        throwWriteError(m_table);
-    }
-}
+} // namespace
 
-std::optional<FolderWatch::Row> FolderWatch::rowFor(const QString& file, double now) {
-    const QString stamp = stampOf(file);
-    if (m_done.value(file) == stamp) {
-        return {};
-    }
-    Sighting& sighting = m_waiting[file];
-    sighting = sighting.stamp == stamp ? sighting : Sighting{.stamp = stamp, .since = now};
-    if (now - sighting.since < (sighting.hasFailed ? patienceSeconds : settleSeconds)) {
-        return {};
-    }
+FolderWatch::FolderWatch(const Classifier& classifier, const QString& folder, const QString& table)
+    : m_card(classifier.card()), m_reader(classifier), m_folder(watchable(folder)),
+      m_log(table, predictionHeaders(m_card) + QStringList{"time", "file_stamp"}) {}
+
+std::optional<FolderWatch::Row> FolderWatch::rowFor(const QString& file, Sighting& sighting, double now) {
     Views views;
     try {
+        if (const QByteArray bytes = readFile(file, pictureByteLimit);
+            !sighting.isOld && mayBeUnfilled(bytes)) {
+            // Writing through a memory map or a network share need not change a file's time.
+            const quint64 before = std::exchange(sighting.content, hashOf(bytes));
+            sighting.since = before == 0 || before == sighting.content ? sighting.since : now;
+            if (now - sighting.since < patienceSeconds) {
+                return {};
+            }
+        }
         views = viewsOf(file, m_card, Looks::One);
     } catch (const Error& error) {
-        sighting.hasFailed = true;
         return now - sighting.since < patienceSeconds ? std::optional<Row>()
                                                       : Unreadable{.path = file, .reason = error.reason()};
-    }
-    if (stampOf(file) != stamp) {
-        return {};
     }
     Prediction answer = m_reader.read(views).prediction;
     answer.path = file;
     return answer;
 }
 
-void FolderWatch::look(double now, Job& job, const Listener& listener) {
-    Job listing; // its progress would flicker
-    for (const QString& path : listFiles(m_folder, listing).files) {
-        job.yield();
-        const QString file = m_folder + u'/' + path;
-        // A name such as a.png.part belongs to a file that will be renamed when it is whole.
-        if (const auto row =
-                hasPictureExtension(path) && !job.isFinishingEarly() ? rowFor(file, now) : std::nullopt) {
-            const QString stamp = m_done[file] = m_waiting.take(file).stamp;
-            const QStringList more{QDateTime::currentDateTime().toString(Qt::ISODateWithMs), stamp};
-            append(std::visit([&](const auto& kind) { return predictionLine(kind, m_card, more); }, *row));
-            listener(*row);
+void FolderWatch::judge(const QString& file, double now, const Listener& listener) {
+    const QString stamp = stampOf(file);
+    if (m_log.has(file, stamp)) {
+        return;
+    }
+    Sighting& sighting = m_waiting[file];
+    if (sighting.stamp != stamp) {
+        const auto age =
+            static_cast<double>(QFileInfo(file).lastModified().secsTo(QDateTime::currentDateTime()));
+        sighting = {
+            .stamp = stamp, .since = now, .lastRead = now, .isOld = m_isFirstLook && age > patienceSeconds};
+    }
+    if (now - sighting.lastRead < settleSeconds) {
+        return;
+    }
+    sighting.lastRead = now;
+    if (const auto row = rowFor(file, sighting, now); row && stampOf(file) == stamp) {
+        m_waiting.remove(file);
+        const QStringList more{QDateTime::currentDateTime().toString(Qt::ISODateWithMs), stamp};
+        m_log.add(file, stamp,
+                  std::visit([&](const auto& kind) { return predictionLine(kind, m_card, more); }, *row));
+        save(now);
+        listener(*row);
+    }
+}
+
+void FolderWatch::save(double now) {
+    if (m_log.hasChanged()) { // the other program may still be writing
+        if (const QString stamp = stampOf(m_log.path()); m_foreignSave.stamp != stamp) {
+            m_foreignSave = {.stamp = stamp, .since = now};
+        }
+        if (now - m_foreignSave.since < settleSeconds) {
+            return;
         }
     }
+    try {
+        m_log.flush();
+        m_foreignSave = {};
+        m_trouble.clear();
+    } catch (const Error& error) {
+        m_foreignSave = {.stamp = stampOf(m_log.path()), .since = now};
+        m_trouble = fill(tr("Rows are waiting. %1"), error.message());
+    }
+}
+
+void FolderWatch::look(double now, Job& job, const Listener& listener) {
+    save(now);
+    QString trouble;
+    QStringList paths;
+    try {
+        Job listing; // its progress would flicker
+        paths = listFiles(m_folder, listing).files;
+    } catch (const Error& error) {
+        trouble = QFileInfo(m_folder).isDir()
+                      ? error.message()
+                      : fill(tr("Waiting for %1 to come back"), QDir::toNativeSeparators(m_folder));
+    }
+    for (const QString& path : std::as_const(paths)) {
+        job.yield();
+        // A name such as a.png.part belongs to a file that will be renamed when it is whole.
+        if (hasPictureExtension(path) && !job.isFinishingEarly()) {
+            judge(m_folder + u'/' + path, now, listener);
+        }
+    }
+    m_isFirstLook = false;
+    trouble = trouble.isEmpty() ? m_trouble : trouble;
+    if (std::exchange(m_wasInTrouble, !trouble.isEmpty()) || m_wasInTrouble) {
+        job.report(m_wasInTrouble ? trouble : tr("Watching a folder"));
+    }
+    job.yield();
 }
 
 void FolderWatch::run(Job& job, const Listener& listener, double seconds) {
@@ -109,6 +135,9 @@ void FolderWatch::run(Job& job, const Listener& listener, double seconds) {
     for (const double began = job.seconds(); job.seconds() - began < seconds && !job.isFinishingEarly();) {
         look(job.seconds(), job, listener);
         std::this_thread::sleep_for(250ms);
+    }
+    if (m_log.hasWaitingRows() || m_log.hasChanged()) {
+        m_log.flush();
     }
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core/live/verdict_log.h"
 #include "core/tasks/images/classifier.h"
-
-#include <QFile>
 
 namespace pupil {
 
@@ -17,31 +16,38 @@ public:
     using Row = std::variant<Prediction, Unreadable>;
     using Listener = std::function<void(const Row&)>;
 
-    /// Throws an Error if the table is there with other columns.
+    /// Throws an Error if the table is there with other columns, or another watch has it.
     FolderWatch(const Classifier& classifier, const QString& folder, const QString& table);
 
-    /// Looks through the folder once. `now` is in seconds, on any steady clock.
+    /// Looks through the folder once. `now` is in seconds, on any steady clock. While the folder or the table
+    /// is out of reach, the job's stage says why.
     void look(double now, Job& job, const Listener& listener);
-    /// Looks again and again, until the job is told to finish or the time is over.
+    /// Looks again and again, until the job is told to finish or the time is over. Throws an Error if
+    /// there are then rows that the table cannot take.
     void run(Job& job, const Listener& listener, double seconds = std::numeric_limits<double>::infinity());
 
 private:
     struct Sighting {
         QString stamp;
-        double since = 0;
-        bool hasFailed = false;
+        double since = 0; ///< Its last change.
+        double lastRead = 0;
+        bool isOld = false;  ///< It was written well before the watch began.
+        quint64 content = 0; ///< Its hash, while it has a blank.
     };
 
-    void readEarlierRows(const QStringList& headers);
-    void append(const QByteArray& line);
-    [[nodiscard]] std::optional<Row> rowFor(const QString& file, double now);
+    void judge(const QString& file, double now, const Listener& listener);
+    [[nodiscard]] std::optional<Row> rowFor(const QString& file, Sighting& sighting, double now);
+    void save(double now);
 
     ModelCard m_card;
     Classifier::Reader m_reader;
     QString m_folder;
-    QFile m_table;
-    QHash<QString, QString> m_done; ///< Each file's stamp when it was judged.
+    VerdictLog m_log;
+    Sighting m_foreignSave; ///< Of the table, by another program.
     QHash<QString, Sighting> m_waiting;
+    QString m_trouble;
+    bool m_isFirstLook = true;
+    bool m_wasInTrouble = false;
 };
 
 } // namespace pupil

@@ -29,6 +29,24 @@ class LiveTest : public QObject {
                     "--per-second", "5"});
     }
 
+    /// Each row's file and label after a look at that time.
+    QString verdictsAt(FolderWatch& watch, const QString& table, double now) {
+        watch.look(now, m_job, [](const FolderWatch::Row& /*row*/) {});
+        QStringList rows;
+        for (const CsvRow& row : parseCsv(readTableText(table), ',').mid(1)) {
+            rows << fill("%1 %2%3", QFileInfo(row.cells[0]).fileName(), row.cells.value(1),
+                         row.cells.value(4).left(19));
+        }
+        return rows.join("; ");
+    }
+
+    static QByteArray bluePart(const char* extension) {
+        cv::Mat image = scene(1, {64, 48}) / 4;
+        // The option keeps a TIFF uncompressed.
+        return encode(image += cv::Scalar(180, 0, 0), extension,
+                      extension == QByteArray(".tif") ? std::vector{259, 1} : std::vector<int>());
+    }
+
 private Q_SLOTS:
     void clipsAreCapturedAndEachStaysOnOneSide() {
         QCOMPARE(capture("red/hot", red, 1).json["added"], 10);
@@ -73,15 +91,7 @@ private Q_SLOTS:
         const QString table = inbox.filePath("verdicts.csv");
         const Classifier model = Classifier::open(m_model);
         auto watch = std::make_unique<FolderWatch>(model, inbox.path(), table);
-        const auto rowsAt = [&](double now) {
-            watch->look(now, m_job, [](const FolderWatch::Row& /*row*/) {});
-            QStringList rows;
-            for (const CsvRow& row : parseCsv(readTableText(table), ',').mid(1)) {
-                rows << fill("%1 %2%3", QFileInfo(row.cells[0]).fileName(), row.cells.value(1),
-                             row.cells.value(4).left(19));
-            }
-            return rows.join("; ");
-        };
+        const auto rowsAt = [&](double now) { return verdictsAt(*watch, table, now); };
         cv::Mat picture = scene(1, {64, 48}) / 4;
         const QByteArray whole = encodePicture(picture += blue, ".jpg");
         inbox.put("a,\"b\".jpg", whole.left(whole.size() / 2));
@@ -99,11 +109,87 @@ private Q_SLOTS:
 
         // A new start goes on from the table, even if its last line was cut.
         watch.reset();
-        writeFile(table, readFile(table, 1 << 20) + "cut");
+        writeFile(table, readFile(table, 1 << 20) + "\"/cut");
         watch = std::make_unique<FolderWatch>(model, inbox.path(), table);
         inbox.put("sub/stuck.jpg", whole);
-        QCOMPARE(rowsAt(0), both + "; cut ");
-        QCOMPARE(rowsAt(2), both + "; cut ; stuck.jpg blue");
+        QCOMPARE(rowsAt(0), both);
+        QCOMPARE(rowsAt(2), both + "; stuck.jpg blue");
+    }
+
+    void aPreallocatedFileWaitsUntilItIsFilled_data() {
+        QTest::addColumn<QString>("extension");
+        for (const char* extension : {".bmp", ".tif", ".jpg", ".png", ".webp"}) {
+            QTest::newRow(extension) << extension;
+        }
+    }
+
+    void aPreallocatedFileWaitsUntilItIsFilled() {
+        QFETCH(QString, extension);
+        const Folder inbox;
+        const QString table = inbox.filePath("verdicts.csv");
+        const Classifier model = Classifier::open(m_model);
+        FolderWatch watch(model, inbox.path(), table);
+        const QByteArray whole = bluePart(qPrintable(extension));
+        const QDateTime began = QDateTime::currentDateTime();
+        const auto fillTo = [&](qsizetype filled) {
+            const qsizetype blank = whole.size() - (extension == u".tif" ? 300 : 0) - filled; // its directory
+            QFile file(
+                inbox.put("a" + extension, QByteArray(whole).replace(filled, blank, QByteArray(blank, 0))));
+            QVERIFY(file.open(QIODevice::Append) && file.setFileTime(began, QFile::FileModificationTime));
+        };
+        fillTo(whole.size() / 2);
+        for (const double now : {0, 2, 20}) {
+            QCOMPARE(verdictsAt(watch, table, now), "");
+        }
+        if (extension == u".bmp") { // its time stays, as with a memory map
+            fillTo(whole.size() * 3 / 4);
+            QCOMPARE(verdictsAt(watch, table, 22), "");
+            QCOMPARE(verdictsAt(watch, table, 45), "");
+        }
+        inbox.put("a" + extension, whole);
+        std::ignore = verdictsAt(watch, table, 46);
+        QCOMPARE(verdictsAt(watch, table, 48), "a" + extension + " blue");
+    }
+
+    void anImageThatIsPartlyBlackGetsItsRow() {
+        const Folder inbox;
+        const QString table = inbox.filePath("verdicts.csv");
+        const QByteArray banded = bluePart(".bmp").replace(54, 384, QByteArray(384, 0));
+        QFile old(inbox.put("old.bmp", banded));
+        QVERIFY(old.open(QIODevice::Append) &&
+                old.setFileTime(QDateTime::currentDateTime().addDays(-1), QFile::FileModificationTime));
+        inbox.put("new.bmp", banded);
+        const Classifier model = Classifier::open(m_model);
+        FolderWatch watch(model, inbox.path(), table);
+        QCOMPARE(verdictsAt(watch, table, 0), "");
+        QCOMPARE(verdictsAt(watch, table, 2), "old.bmp blue");
+        QCOMPARE(verdictsAt(watch, table, 31), "old.bmp blue; new.bmp blue");
+    }
+
+    void itOutlastsItsFolderAndASlowSave() {
+        const Folder home;
+        const QString table = home.filePath("verdicts.csv");
+        home.put("inbox/a.png", bluePart(".png"));
+        const Classifier model = Classifier::open(m_model);
+        FolderWatch watch(model, home.filePath("inbox"), table);
+        QCOMPARE(verdictsAt(watch, table, 0), "");
+        QCOMPARE(verdictsAt(watch, table, 2), "a.png blue");
+        QVERIFY(QDir(home.path()).rename("inbox", "away"));
+        QCOMPARE(verdictsAt(watch, table, 100), "a.png blue");
+        VERIFY_CONTAINS(m_job.progress().stage, "inbox to come back");
+        home.put("away/b.png", bluePart(".png"));
+        QVERIFY(QDir(home.path()).rename("away", "inbox"));
+        QCOMPARE(verdictsAt(watch, table, 101), "a.png blue");
+        QCOMPARE(m_job.progress().stage, "Watching a folder");
+
+        const QByteArray saved = readFile(table, 1 << 20);
+        writeFile(table, saved.chopped(20));
+        watch.look(103, m_job, [](const FolderWatch::Row& /*row*/) {});
+        QCOMPARE(readFile(table, 1 << 20), saved.chopped(20));
+        writeFile(table, saved);
+        QVERIFY(QFile::remove(home.filePath("inbox/b.png")));
+        std::ignore = verdictsAt(watch, table, 104);
+        QCOMPARE(verdictsAt(watch, table, 106), "a.png blue; b.png blue");
     }
 
     void theCommandAppendsAndLeavesOtherTablesAlone() {
