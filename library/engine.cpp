@@ -1,6 +1,7 @@
 #include "library/pupil/engine.h"
 
 #include "core/device/doctor.h"
+#include "core/export/overwrite.h"
 #include "core/jobs/child.h"
 #include "core/project/project.h"
 #include "core/runs/train.h"
@@ -80,6 +81,7 @@ Engine::Trained Engine::train(const Path& data, const Path& run, const std::stri
         if (readsRows(config.task)) {
             throw Error(tr("The library trains on pictures."), tr("Use pupil-cli for tables and ratings."));
         }
+        requireNoInputInRun(textOf(run), {textOf(data), config.weights});
         rules.seed = config.seed;
         project.setRules(rules, job);
         project.adopt(scanFolder(project.data().scan.root, job, {}, project.data().scan), job);

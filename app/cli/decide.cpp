@@ -1,7 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/data_flags.h"
 #include "app/cli/flags.h"
-#include "core/base/files.h"
 #include "core/device/doctor.h"
 
 namespace pupil::cli {
@@ -61,7 +60,6 @@ Action decideCommand(CLI::App& app) {
         }
         report.json["model"] = flags->out.isEmpty() ? Json() : Json(flags->out);
         if (!flags->out.isEmpty()) {
-            requireReplaceable(flags->out, ".safetensors");
             plain.withPolicy(policy).save(flags->out);
             report.lines << fill(tr("Wrote %1"), flags->out);
         }

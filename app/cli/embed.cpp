@@ -2,6 +2,7 @@
 #include "app/cli/data_flags.h"
 #include "app/cli/flags.h"
 #include "core/base/csv.h"
+#include "core/base/files.h"
 #include "core/vectors/matrix.h"
 
 namespace pupil::cli {
@@ -26,7 +27,7 @@ Action embedCommand(CLI::App& app) {
                 }
             }
             if (!out->isEmpty()) {
-                writeTable(*out, table);
+                writeFile(*out, table);
             }
             return {
                 .json = {{"pictures", count}, {"dimensions", features.vectors.cols}},

@@ -1,8 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/flags.h"
+#include "core/export/output_kind.h"
 #include "core/insight/probe.h"
-
-#include <QFileInfo>
 
 namespace pupil::cli {
 
@@ -19,10 +18,6 @@ Action explainCommand(CLI::App& app) {
     addText(app, "--class", flags->className, "The class to explain; by default the likeliest");
 
     return [model, flags](Console& console) {
-        if (QFileInfo::exists(flags->out) && QFileInfo(flags->out) == QFileInfo(flags->picture)) {
-            throw Error(tr("The heat map would overwrite the picture."), tr("Choose another name."))
-                .about(flags->out);
-        }
         const Classifier classifier = model->open(console.job());
         const QStringList& classes = classifier.card().classes;
         const auto label = static_cast<int>(classes.indexOf(flags->className));
@@ -34,6 +29,7 @@ Action explainCommand(CLI::App& app) {
         Reply reply =
             probe.ask({.label = label < 0 ? std::nullopt : std::optional(label), .looks = model->looks});
         probe.saveWithHeat(reply, flags->out);
+        markImage(flags->out, OutputKind::HeatMap);
         reply.prediction.path = flags->picture;
         Report report = predictionReport(reply.prediction, classes);
         report.json["class"] = classes[reply.label];

@@ -1,6 +1,5 @@
 #include "app/cli/command.h"
 #include "app/cli/flags.h"
-#include "core/base/files.h"
 #include "core/export/model_export.h"
 #include "core/export/snippets.h"
 
@@ -42,7 +41,6 @@ Action exportCommand(CLI::App& app) {
             exportWeights(classifier, path);
             show("python", pythonForWeights(classifier.card(), path));
         } else {
-            requireReplaceable(path, ".safetensors");
             classifier.save(path);
         }
         return report;

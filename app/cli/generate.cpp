@@ -1,9 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/flags.h"
+#include "app/cli/outputs.h"
 #include "core/export/samples.h"
 #include "core/imaging/decode.h"
-
-#include <QFileInfo>
 
 namespace pupil::cli {
 
@@ -29,7 +28,7 @@ Action generateCommand(CLI::App& app) {
                    "In place of samples, the steps from one sample's number to another's")
         ->excludes(first);
 
-    return [flags](Console& console) {
+    return [flags, &app](Console& console) {
         Job& job = console.job();
         const auto generator = std::get<PictureGenerator>(openModelFor(TaskKind::Generate, flags->model));
         const auto& ends = flags->ends;
@@ -37,20 +36,18 @@ Action generateCommand(CLI::App& app) {
         Report report{.json = {{"paths", Json::array()}, {"grid", Json()}, {"size", generator.card().size}}};
         if (!flags->grid.isEmpty()) {
             requireWithin(tr("number of pictures in a grid"), count, ends ? 2 : 1, betweenLimit);
-            if (QFileInfo::exists(flags->grid)) {
-                throw Error(tr("There is already a file of this name."), tr("Choose another name."))
-                    .about(flags->grid);
-            }
             savePicture(ends ? gridOf(generator.between(ends->first, ends->second, count, job), count)
                              : gridOf(generator.samples(flags->first, count, job)),
                         flags->grid);
+            markImage(flags->grid, OutputKind::Generated);
             report.json["grid"] = flags->grid;
             report.lines << fill(tr("Wrote %1"), flags->grid);
         }
         if (!flags->folder.isEmpty()) {
+            const OverwriteRule rule = overwriteRuleOf(app);
             report.json["paths"] =
-                ends ? saveBetween(generator, ends->first, ends->second, count, flags->folder, job)
-                     : saveSamples(generator, flags->first, count, flags->folder, job);
+                ends ? saveBetween(generator, ends->first, ends->second, count, flags->folder, job, rule)
+                     : saveSamples(generator, flags->first, count, flags->folder, job, rule);
             report.lines << fill(tr("Pictures written to %1: %2."), flags->folder, count);
         }
         return report;

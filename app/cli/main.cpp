@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/outputs.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/runs/worker.h"
@@ -146,7 +147,7 @@ int run(int argc, char** argv) {
             subcommand->add_option_function<int>(
                 "--workers", [](int /*count*/) {}, "Processes that share the pictures");
         }
-        actions[subcommand] = {command, command.setUp(*subcommand)};
+        actions[subcommand] = {command, guardOutputs(*subcommand, command.setUp(*subcommand))};
     }
 
     const bool json = QCoreApplication::arguments().contains("--json");

@@ -2,10 +2,9 @@
 #include "app/cli/data_flags.h"
 #include "app/cli/flags.h"
 #include "core/dataset/pixels.h"
+#include "core/export/output_kind.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/pipeline.h"
-
-#include <QFileInfo>
 
 namespace pupil::cli {
 
@@ -25,10 +24,6 @@ Action previewCommand(CLI::App& app) {
 
     return [flags, settings = addConfigFlags(app, Settings::Pictures)](Console& /*console*/) -> Report {
         const TrainingConfig config = settings->config();
-        if (QFileInfo::exists(flags->out) && QFileInfo(flags->out) == QFileInfo(flags->image)) {
-            throw Error(tr("The preview would replace the picture itself."), tr("Give --out another name."))
-                .about(flags->out);
-        }
         Dataset alone;
         alone.items = {{.depth = surveyPicture(flags->image, 1).depth}};
         alone.exposure = flags->pixels.over({}).exposure;
@@ -49,6 +44,7 @@ Action previewCommand(CLI::App& app) {
             pixels = picture.pixels({part.x(), part.y(), part.width(), part.height()});
         }
         savePicture(pixels, flags->out);
+        markImage(flags->out, OutputKind::Preview);
         return {.json = {{"path", flags->out}, {"width", pixels.cols}, {"height", pixels.rows}},
                 .lines = {fill(tr("Saved %1 (%2 x %3)."), flags->out, pixels.cols, pixels.rows)}};
     };

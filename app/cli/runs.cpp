@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/flags.h"
+#include "app/cli/outputs.h"
 #include "core/export/report.h"
 #include "core/project/location.h"
 #include "core/project/project.h"
@@ -66,13 +67,18 @@ Action runsCommand(CLI::App& app) {
 }
 
 Action reportCommand(CLI::App& app) {
-    const auto paths = std::make_shared<std::array<QString, 2>>();
-    addText(app, "RUN", paths->front(), "The folder of a run")->required();
-    addText(app, "--out", paths->back(), "The HTML file to write")->required();
-    return [paths](Console& console) {
-        const auto& [run, out] = *paths;
-        writeRunReport(out, run, console.job());
-        return Report{.json = {{"path", out}}, .lines = {fill(tr("Wrote %1"), out)}};
+    struct Flags {
+        QString run;
+        QString out;
+        FileNames names = FileNames::Hidden;
+    };
+    const auto flags = std::make_shared<Flags>();
+    addText(app, "RUN", flags->run, "The folder of a run")->required();
+    addText(app, "--out", flags->out, "The HTML file to write")->required();
+    addFileNamesFlag(app, flags->names);
+    return [flags](Console& console) {
+        writeRunReport(flags->out, flags->run, console.job(), flags->names);
+        return Report{.json = {{"path", flags->out}}, .lines = {fill(tr("Wrote %1"), flags->out)}};
     };
 }
 

@@ -94,11 +94,6 @@ QList<CsvRow> parseCsv(const QString& text, char separator, qsizetype enough) {
     return collector.rows;
 }
 
-void writeTable(const QString& path, const QByteArray& lines) {
-    requireReplaceable(path, ".csv");
-    writeFile(path, lines);
-}
-
 QByteArray csvLine(const QStringList& cells, Negatives negatives) {
     static const QRegularExpression negative(R"(^-[\d.,]+(e[-+]?\d+)?\z)");
     QByteArrayList written;

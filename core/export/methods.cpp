@@ -62,14 +62,14 @@ QStringList framingSentences(const Framing& framing) {
     return sentences;
 }
 
-QString networkSentence(const TrainingConfig& config) {
+QString networkSentence(const TrainingConfig& config, FileNames names) {
     const Backbone& backbone = backboneOf(config);
     if (config.isFromScratch()) {
         return fill(tr("The network was a %1 with random starting weights."), backbone.title);
     }
+    const QString file = names == FileNames::Shown ? lastPartOf(config.weights) : tr("from a file");
     return fill(tr("The network was a %1 with pretrained weights (%2)."), backbone.title,
-                config.weights == pretrainedWeights ? QString(backbone.weights.repository)
-                                                    : QFileInfo(config.weights).fileName());
+                config.weights == pretrainedWeights ? QString(backbone.weights.repository) : file);
 }
 
 QString solvingSentence(const Dataset& dataset, const TrainingConfig& config) {
@@ -143,11 +143,12 @@ QStringList trainingSentences(const Dataset& dataset, const TrainingConfig& conf
     return sentences;
 }
 
-QString methodsWith(const Dataset& dataset, const TrainingConfig& config, const QStringList& splitting) {
+QString methodsWith(const Dataset& dataset, const TrainingConfig& config, const QStringList& splitting,
+                    FileNames names) {
     const Recipe recipe = makeRecipe(config, factsOf(dataset));
     return (QStringList{dataSentence(dataset)} + splitting +
             framingSentences(framingOf(config, recipe, dataset.exposure)) +
-            QStringList{networkSentence(config)} +
+            QStringList{networkSentence(config, names)} +
             (recipe.solvesHead ? QStringList{solvingSentence(dataset, config)} : QStringList()) +
             (recipe.phases.empty() ? QStringList() : trainingSentences(dataset, config, recipe)) +
             QStringList{fill(tr("The software was Pupil %1 (device %2, %3, seed %4)."), PUPIL_VERSION,
@@ -157,7 +158,7 @@ QString methodsWith(const Dataset& dataset, const TrainingConfig& config, const 
 
 } // namespace
 
-QString methodsOf(const Dataset& dataset, const TrainingConfig& config) {
+QString methodsOf(const Dataset& dataset, const TrainingConfig& config, FileNames names) {
     const bool byFolders = dataset.splitRule.byFolders;
     QStringList splitting{
         fill(tr("They were split%1 into %2 for training, %3 for validation and %4 for testing."),
@@ -171,10 +172,10 @@ QString methodsOf(const Dataset& dataset, const TrainingConfig& config) {
     });
     splitting << (isWhole ? togetherSentence(dataset)
                           : tr("Some groups or near copies had images in more than one of these parts."));
-    return methodsWith(dataset, config, splitting);
+    return methodsWith(dataset, config, splitting, names);
 }
 
-QString methodsOf(const CrossValidation& result) {
+QString methodsOf(const CrossValidation& result, FileNames names) {
     const Dataset& dataset = result.dataset;
     QStringList splitting{fill(tr("Performance was estimated by %1%2-fold cross-validation, and is given as "
                                   "the mean and the standard deviation over the folds."),
@@ -183,7 +184,7 @@ QString methodsOf(const CrossValidation& result) {
     if (dataset.count(Split::Test) > 0) {
         splitting << fill(tr("The %1 test images took no part."), dataset.count(Split::Test));
     }
-    return methodsWith(holdingOut(dataset, result.foldOfItem, 0), result.config, splitting);
+    return methodsWith(holdingOut(dataset, result.foldOfItem, 0), result.config, splitting, names);
 }
 
 } // namespace pupil

@@ -5,7 +5,6 @@
 #include "core/export/onnx_file.h"
 #include "core/training/config.h"
 
-#include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
 
@@ -37,7 +36,6 @@ QJsonObject metadataOf(const ModelCard& card) {
 
 double exportOnnx(const Classifier& classifier, const QString& path, std::optional<int> batchSize, Job& job) {
     requireWithin(tr("batch size"), batchSize, 1, fixedBatchLimit);
-    requireReplaceable(path, ".onnx");
     const ModelCard& card = classifier.card();
     if (batchSize && card.framing.tile > 0) {
         throw Error(tr("The batch of a model of tiles is the tiles of one picture, so it cannot be fixed."),
@@ -65,14 +63,6 @@ void exportWeights(const Classifier& classifier, const QString& path) {
     if (classifier.card().architecture().reading != Reading::Whole) {
         throw Error(tr("timm has no network like a model of tiles or of anomalies."),
                     tr("Export it as ONNX."));
-    }
-    requireReplaceable(path, ".safetensors");
-    constexpr qint64 endOfHeader = qint64{1} << 28;
-    if (QFile old(path);
-        old.open(QIODevice::ReadOnly) && old.read(endOfHeader).contains(R"("pupil_version":)")) {
-        throw Error(tr("This is a model of Pupil's, which could not open the export in its place."),
-                    tr("Choose another name."))
-            .about(path);
     }
     const ModelCard& card = classifier.card();
     QJsonObject metadata = metadataOf(card);

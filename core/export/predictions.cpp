@@ -1,9 +1,8 @@
 #include "core/export/predictions.h"
 
 #include "core/base/csv.h"
+#include "core/base/files.h"
 #include "core/base/sorted_copy.h"
-
-#include <QFileInfo>
 
 namespace pupil {
 namespace {
@@ -64,7 +63,7 @@ qsizetype exportPredictions(const Predictions& predictions, const ModelCard& car
     for (const Unreadable& file : predictions.unreadable) {
         lines += predictionLine(file, card);
     }
-    writeTable(path, spreadsheetMark + lines);
+    writeFile(path, spreadsheetMark + lines);
     return predictions.answers.size() + predictions.unreadable.size();
 }
 
@@ -91,10 +90,6 @@ qsizetype sortPredictions(const Predictions& predictions, const ModelCard& card,
 
 qsizetype exportRowAnswers(const Sheet& sheet, const QList<RowAnswer>& answers, const TableCard& card,
                            const QString& path, Job& job) {
-    if (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(sheet.path)) {
-        throw Error(tr("The answers would overwrite their own table."), tr("Choose another name."))
-            .about(path);
-    }
     QByteArray lines = csvLine(sheet.names + QStringList{"prediction", "confidence", "unknown"} +
                                probabilityHeaders(card.target.classes));
     for (qsizetype row = 0; const RowAnswer& answer : answers) {
@@ -103,7 +98,7 @@ qsizetype exportRowAnswers(const Sheet& sheet, const QList<RowAnswer>& answers, 
                              QStringList{answer.unknown.join(u';')} + probabilityCells(answer),
                          Negatives::AreNumbers);
     }
-    writeTable(path, spreadsheetMark + lines);
+    writeFile(path, spreadsheetMark + lines);
     return answers.size();
 }
 

@@ -9,7 +9,8 @@
 #include "core/records/snapshot.h"
 #include "core/tasks/images/classifier.h"
 
-#include <QDir>
+#include <QFile>
+#include <QRegularExpression>
 
 namespace pupil {
 namespace {
@@ -50,7 +51,10 @@ Markup paragraphs(const QStringList& texts, const Markup::Attributes& attributes
     return all;
 }
 
-Markup warningBoxes(const QStringList& texts) {
+Markup warningBoxes(QStringList texts, FileNames names, const QStringList& classes) {
+    for (QString& text : texts) {
+        text = redacted(text, names, classes);
+    }
     return paragraphs(texts, {{"class", "warning"}});
 }
 
@@ -60,18 +64,26 @@ Markup resultTable(const QString& noun, const QList<GroupResult>& results) {
     return table(groupTableHeaders(noun, results.first().metrics.measure), rows);
 }
 
-Markup groupsOf(const QList<GroupResult>& groups) {
+Markup groupsOf(QList<GroupResult> groups, FileNames names) {
+    for (int number = 0; GroupResult& group : groups) {
+        group.name = names == FileNames::Shown ? group.name : fill(tr("Group %1"), ++number);
+    }
     return groups.isEmpty()
                ? Markup()
                : section(tr("Groups"), Markup("p", groupsText(groups)) + resultTable(tr("Group"), groups));
 }
 
-Markup methodsOfRun(const RunInfo& run) {
-    if (!judgesPictures(run.task) || !QFile::exists(run.path + run_files::pictures)) {
-        return {};
-    }
-    return section(tr("Methods"),
-                   Markup("p", methodsOf(readSnapshot(run.path), readConfig(run.path + run_files::config))));
+QString folderText(const Dataset& dataset, FileNames names) {
+    return names == FileNames::Shown ? fill(tr("the folder \"%1\""), lastPartOf(dataset.root))
+                                     : tr("the dataset");
+}
+
+QString titleOfRun(const RunInfo& run, FileNames names) {
+    // Pupil's own name for a run is the time, and then the name of the data's folder or table.
+    static const QRegularExpression time(R"(^\d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d)");
+    const QRegularExpressionMatch match = time.match(run.name);
+    return match.hasMatch() && names == FileNames::Hidden ? match.captured()
+                                                          : withoutAbsolutePaths(run.name, names);
 }
 
 void writePage(const QString& path, const QString& title, const Markup& content) {
@@ -89,26 +101,44 @@ void writePage(const QString& path, const QString& title, const Markup& content)
             Markup("html", Markup("head", head) + Markup("body", body), {{"lang", "en"}}).source().toUtf8());
 }
 
-Markup storyOf(const RunInfo& run) {
-    const RunRecord& record = run.record;
-    return Markup("p", fill(tr("Begun on %1. %2"), record.began.toLocalTime().toString("yyyy-MM-dd HH:mm"),
-                            describe(run))) +
-           warningBoxes(warningsOf(run) + readLog(run.path).notices);
+Markup storyOf(const RunInfo& run, FileNames names) {
+    const std::optional<Dataset> dataset =
+        judgesPictures(run.task) && QFile::exists(run.path + run_files::pictures)
+            ? std::optional(readSnapshot(run.path))
+            : std::nullopt;
+    const Markup story =
+        Markup("p", fill(tr("Begun on %1. %2"), run.record.began.toLocalTime().toString("yyyy-MM-dd HH:mm"),
+                         describe(run))) +
+        warningBoxes(warningsOf(run) + readLog(run.path).notices, names,
+                     dataset ? dataset->classNames() : QStringList());
+    if (!dataset) {
+        return story;
+    }
+    return story + section(tr("Methods"),
+                           Markup("p", methodsOf(*dataset, readConfig(run.path + run_files::config), names)));
 }
 
-Markup learningOf(const RunInfo& run) {
+QList<QStringList> settingsOf(RunInfo run, FileNames names) {
+    if (const QString weights = run.settings.value("weights").toString();
+        !weights.isEmpty() && weights != pretrainedWeights && weights != noWeights) {
+        run.settings["weights"] = names == FileNames::Shown ? lastPartOf(weights) : tr("a file");
+    }
+    return compareSettings({run}, false);
+}
+
+Markup learningOf(const RunInfo& run, FileNames names) {
     const RunLog log = readLog(run.path);
-    const LearningCharts charts = learningCharts({{run.name, log}});
+    const LearningCharts charts = learningCharts({{titleOfRun(run, names), log}});
     QList<QStringList> epochs;
     for (const EpochEvent& epoch : log.epochs) {
         epochs << epochTableRow(epoch, log.start);
     }
     return section(tr("Training"), figureOf(charts.loss) + figureOf(charts.score) +
                                        table(epochTableHeaders(log.start.measure), epochs)) +
-           section(tr("Settings"), table({tr("Setting"), tr("Value")}, compareSettings({run}, false)));
+           section(tr("Settings"), table({tr("Setting"), tr("Value")}, settingsOf(run, names)));
 }
 
-Markup topLosses(const Review& review, Job& job) {
+Markup topLosses(const Review& review, FileNames names, Job& job) {
     const Assessment& assessment = review.assessment;
     Markup figures;
     for (const int picture : review.byLoss.mid(0, 18)) {
@@ -116,24 +146,25 @@ Markup topLosses(const Review& review, Job& job) {
         const Item& item = review.item(picture);
         const QByteArray jpeg = encodePicture(
             makeThumbnail(review.dataset.fileOf(item), 220, review.card.framing.exposure), ".jpg");
+        const QString name = names == FileNames::Shown ? item.path : QString();
         Markup caption;
         for (const QString& text :
              {fill(tr("Label: %1"), review.dataset.namesOf(item.labels).join(", ")),
               fill(tr("Answer: %1"), assessment.answerText(picture)),
               assessment.hasNumbers() ? QString() : fill(tr("Loss %1"), assessment.evaluation.loss(picture)),
-              item.path}) {
+              name}) {
             caption += Markup("div", text);
         }
-        figures += Markup(
-            "figure",
-            Markup("img", {}, {{"src", "data:image/jpeg;base64," + jpeg.toBase64()}, {"alt", item.path}}) +
-                Markup("figcaption", caption),
-            {{"class", "picture"}});
+        figures +=
+            Markup("figure",
+                   Markup("img", {}, {{"src", "data:image/jpeg;base64," + jpeg.toBase64()}, {"alt", name}}) +
+                       Markup("figcaption", caption),
+                   {{"class", "picture"}});
     }
     return section(tr("Top losses"), figures);
 }
 
-Markup resultsOf(const Review& review, Job& job) {
+Markup resultsOf(const Review& review, FileNames names, Job& job) {
     const Evaluation& evaluation = review.evaluation();
     const Scores& scores = review.scores;
     const QString pictures = review.split ? fill(tr("the %1 pictures"), titleOf(splitChoices, *review.split))
@@ -141,11 +172,11 @@ Markup resultsOf(const Review& review, Job& job) {
     const Assessment& assessment = review.assessment;
     Markup results = section(
         assessment.hasNumbers() ? headlineOf(assessment) : fill(tr("Accuracy %1"), headlineOf(assessment)),
-        Markup("p", fill(tr("On %1 of the folder \"%2\". %3"), pictures, QDir(review.dataset.root).dirName(),
+        Markup("p", fill(tr("On %1 of %2. %3"), pictures, folderText(review.dataset, names),
                          summaryOf(assessment, scores, examplesNoun(TaskKind::Images)))));
-    results += groupsOf(review.groups);
+    results += groupsOf(review.groups, names);
     if (assessment.hasNumbers()) {
-        return results + topLosses(review, job);
+        return results + topLosses(review, names, job);
     }
     if (const Policy& policy = review.card.policy; policy.isSet()) {
         results += section(tr("Decision"), paragraphs(QStringList{policyText(policy, evaluation.classes())} +
@@ -177,28 +208,28 @@ Markup resultsOf(const Review& review, Job& job) {
                        figureOf(curves.roc) + figureOf(curves.precisionRecall)) +
            section(tr("Calibration"),
                    Markup("p", calibrationText(scores)) + figureOf(calibrationChart(scores))) +
-           topLosses(review, job);
+           topLosses(review, names, job);
 }
 
 } // namespace
 
-void writeReport(const QString& path, const QString& runPath, const std::optional<Review>& review, Job& job) {
-    requireReplaceable(path, ".html");
+void writeReport(const QString& path, const QString& runPath, const std::optional<Review>& review, Job& job,
+                 FileNames names) {
     const std::optional<RunInfo> run = isRunFolder(runPath) ? std::optional(readRun(runPath)) : std::nullopt;
-    writePage(path, run ? run->name : tr("Report on a model"),
-              (run ? storyOf(*run) + methodsOfRun(*run) : Markup()) +
-                  (review ? resultsOf(*review, job) : Markup()) + (run ? learningOf(*run) : Markup()));
+    writePage(path, run ? titleOfRun(*run, names) : tr("Report on a model"),
+              (run ? storyOf(*run, names) : Markup()) + (review ? resultsOf(*review, names, job) : Markup()) +
+                  (run ? learningOf(*run, names) : Markup()));
 }
 
-void writeReport(const QString& path, const CrossValidation& result) {
-    requireReplaceable(path, ".html");
-    writePage(path, fill(tr("Cross-validation on \"%1\""), QDir(result.dataset.root).dirName()),
-              Markup("p", result.text()) + warningBoxes(result.warnings) +
-                  section(tr("Methods"), Markup("p", methodsOf(result))) +
-                  section(tr("Folds"), resultTable(tr("Fold"), result.folds)) + groupsOf(result.groups));
+void writeReport(const QString& path, const CrossValidation& result, FileNames names) {
+    writePage(path, fill(tr("Cross-validation on %1"), folderText(result.dataset, names)),
+              Markup("p", result.text()) + warningBoxes(result.warnings, names, result.dataset.classNames()) +
+                  section(tr("Methods"), Markup("p", methodsOf(result, names))) +
+                  section(tr("Folds"), resultTable(tr("Fold"), result.folds)) +
+                  groupsOf(result.groups, names));
 }
 
-void writeRunReport(const QString& path, const QString& runPath, Job& job) {
+void writeRunReport(const QString& path, const QString& runPath, Job& job, FileNames names) {
     std::optional<Review> review;
     if (const RunInfo run = readRun(runPath); run.state == RunState::Finished && judgesPictures(run.task) &&
                                               QFile::exists(runPath + run_files::pictures)) {
@@ -207,7 +238,7 @@ void writeRunReport(const QString& path, const QString& runPath, Job& job) {
         review = reviewOf(classifier.study(dataset, Split::Valid, job), dataset, classifier.card(),
                           Split::Valid, job);
     }
-    writeReport(path, runPath, review, job);
+    writeReport(path, runPath, review, job, names);
 }
 
 } // namespace pupil

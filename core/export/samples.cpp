@@ -9,42 +9,44 @@
 namespace pupil {
 namespace {
 
-QStringList newFiles(const QString& folder, const QString& stem, qint64 first, int count) {
+QStringList sampleFiles(const QString& folder, const QString& stem, qint64 first, int count,
+                        const OverwriteRule& rule, Job& job) {
     QStringList paths;
     for (qint64 number = first; number < first + count; ++number) {
-        if (QFile::exists(paths.emplace_back(
-                QDir(folder).filePath(stem + toText(number).rightJustified(4, u'0') + ".png")))) {
-            throw Error(tr("There is already a file of this name."), tr("Choose another folder."))
-                .about(paths.last());
-        }
+        paths << QDir(folder).filePath(stem + toText(number).rightJustified(4, u'0') + ".png");
     }
+    requireSafeOutputs(paths, OutputKind::Generated, rule, job);
     makeFolder(folder);
     return paths;
+}
+
+void saveSample(const cv::Mat& pixels, const QString& path) {
+    writeFile(path, withMark(encodePicture(pixels, ".png"), OutputKind::Generated));
 }
 
 } // namespace
 
 QStringList saveSamples(const PictureGenerator& generator, qint64 first, int count, const QString& folder,
-                        Job& job) {
+                        Job& job, const OverwriteRule& rule) {
     requireWithin(tr("number of samples"), count, 1, sampleLimit);
-    const QStringList paths = newFiles(folder, "sample-", first, count);
+    const QStringList paths = sampleFiles(folder, "sample-", first, count, rule, job);
     for (int done = 0; done < count;) {
         job.report(tr("Saving samples"), done, count);
         for (const cv::Mat& picture :
              generator.samples(first + done, std::min(gridSamples, count - done), job)) {
-            savePicture(picture, paths[done++]);
+            saveSample(picture, paths[done++]);
         }
     }
     return paths;
 }
 
 QStringList saveBetween(const PictureGenerator& generator, qint64 from, qint64 to, int count,
-                        const QString& folder, Job& job) {
+                        const QString& folder, Job& job, const OverwriteRule& rule) {
     requireWithin(tr("number of steps"), count, 2, betweenLimit);
-    const QStringList paths = newFiles(folder, fill("from-%1-to-%2-step-", from, to), 1, count);
+    const QStringList paths = sampleFiles(folder, fill("from-%1-to-%2-step-", from, to), 1, count, rule, job);
     for (int done = 0; const cv::Mat& picture : generator.between(from, to, count, job)) {
         job.report(tr("Saving samples"), done, count);
-        savePicture(picture, paths[done++]);
+        saveSample(picture, paths[done++]);
     }
     return paths;
 }

@@ -1,6 +1,7 @@
 #include "core/labels/label_export.h"
 
 #include "core/base/csv.h"
+#include "core/base/files.h"
 #include "core/base/sorted_copy.h"
 
 namespace pupil {
@@ -35,7 +36,7 @@ int exportTable(const Dataset& dataset, const QString& path, Job& job) {
             ++rows;
         }
     }
-    writeTable(path, bytes);
+    writeFile(path, bytes);
     return rows;
 }
 

@@ -57,6 +57,11 @@ private Q_SLOTS:
             execute(example, {pictures.path(), work.filePath("next"), broken, R"({"epochs": 0})"});
         QCOMPARE(refused.status, 1);
         VERIFY_CONTAINS(refused.errors, "The number of epochs cannot be 0");
+
+        const QString weights = work.put("own/checkpoint.safetensors", "mine");
+        const QString start = QJsonDocument(QJsonObject{{"weights", weights}}).toJson();
+        VERIFY_CONTAINS(execute(example, {pictures.path(), work.filePath("own"), broken, start}).errors,
+                        "checkpoint.safetensors: This file is an input");
     }
 };
 

@@ -3,10 +3,12 @@
 #include "core/export/model_export.h"
 #include "core/export/onnx_check.h"
 #include "core/export/onnx_file.h"
+#include "core/export/output_kind.h"
 #include "core/export/predictions.h"
 #include "core/export/report.h"
 #include "core/insight/probe.h"
 #include "core/records/catalogue.h"
+#include "core/records/run_folder.h"
 #include "core/runs/train.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
@@ -77,17 +79,64 @@ private Q_SLOTS:
                                  std::ignore = onnxBytes(model().graph(onnxInput), {.outputs = 5}, {}));
     }
 
-    void noExportOverwritesAPictureOrAModel() {
-        const QString picture = m_pictures.filePath("a/1.png");
-        VERIFY_CONTAINS(errorOf([&] { exportOnnx(model(), picture, {}, m_job); }),
-                        "1.png: This file is of another kind");
-        VERIFY_CONTAINS(errorOf([&] { writeRunReport(picture, runOf(m_model), m_job); }),
-                        "1.png: This file is of another kind");
-        VERIFY_CONTAINS(errorOf([&] { exportWeights(model(), m_model); }), "This is a model of Pupil's");
-        for (int time = 0; time < 2; ++time) {
-            exportWeights(model(), m_out.filePath("w.safetensors"));
+    void exportsAreToldApartAndNameNoFile() {
+        const QString weights = m_out.filePath("w.safetensors");
+        const QString onnx = m_out.filePath("any.onnx");
+        exportWeights(model(), weights);
+        exportOnnx(model(), onnx, {}, m_job);
+        QVERIFY(isOutput(m_model, OutputKind::ModelFile) && !isOutput(m_model, OutputKind::Weights));
+        QVERIFY(isOutput(weights, OutputKind::Weights) && !isOutput(weights, OutputKind::ModelFile));
+        QVERIFY(isOutput(onnx, OutputKind::Onnx) && !isOutput(onnx, OutputKind::ModelFile));
+        for (const QString& file : {weights, onnx}) {
+            const QByteArray bytes = readFile(file, 1 << 30);
+            for (const QString& secret : {QString("1.png"), m_pictures.path(), m_out.path()}) {
+                QVERIFY2(!bytes.contains(secret.toUtf8()), qPrintable(secret));
+            }
         }
-        QVERIFY(!readFile(m_out.filePath("w.safetensors"), 1 << 30).contains("a/1.png"));
+    }
+
+    void aReportHoldsNoPathAndNamesOnlyIfAsked() {
+        const Folder home;
+        for (int seed = 0; const char* patient : {"Smith", "Jones", "Baker", "Clark"}) {
+            for (const char* name : {"ill/%1_1", "ill/%1_2", "well/%1_1", "well/%1_2"}) {
+                home.put("Ward7/" + fill(name, patient) + ".png", scene(++seed));
+            }
+        }
+        home.put("Ward7/ill/Young.png", "damaged");
+        TrainingConfig config = quickConfig();
+        config.weights = home.filePath("Evans.safetensors");
+        config.model = model().card().backbone;
+        copyFile(m_model, config.weights);
+        const QString root = home.filePath("Ward7");
+        const Dataset dataset =
+            makeDataset(scanFolder(root, m_job), {.groupPattern = R"(([A-Z]\w+)_)"}, m_job);
+        const QString run = newRunPath(root, home.path());
+        std::ignore = trainModel(subjectOf(dataset), config, run, m_job, [](const Event& /*event*/) {});
+        const auto reportOn = [&](const QString& path, FileNames names) {
+            writeRunReport(home.filePath("r.html"), path, m_job, names);
+            return QString::fromUtf8(readFile(home.filePath("r.html"), 1 << 30))
+                .remove(QRegularExpression("base64,[^\"]*"));
+        };
+
+        const QString hidden = reportOn(run, FileNames::Hidden);
+        const QString shown = reportOn(run, FileNames::Shown);
+        for (const char* name : {"Smith|Jones|Baker|Clark", "Young", "Evans", "Ward7", R"(\.png)"}) {
+            QVERIFY2(!hidden.contains(QRegularExpression(name)), name);
+            QVERIFY2(shown.contains(QRegularExpression(name)), name);
+        }
+        VERIFY_CONTAINS(hidden, "cannot be read: 1");
+        VERIFY_CONTAINS(hidden, "<td>Group 1</td>");
+        QCOMPARE(hidden.count("<img"), dataset.count(Split::Valid));
+        QVERIFY(!(hidden + shown).contains(home.path()));
+
+        RunRecord record = readRecord(run);
+        record.outcome.reset();
+        record.failure = Error("It is gone.", {}).about(root + "/ill/Smith_1.png").message();
+        RunFolder(run, {}).keep(record);
+        renameRun(run, "From " + root);
+        VERIFY_CONTAINS(reportOn(run, FileNames::Hidden), ">It is gone.<");
+        VERIFY_CONTAINS(reportOn(run, FileNames::Shown), ">Smith_1.png: It is gone.<");
+        QVERIFY(!reportOn(run, FileNames::Shown).contains(home.path()));
     }
 
     void classNamesStayTextInTheReport() {
