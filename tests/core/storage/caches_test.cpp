@@ -1,6 +1,8 @@
+#include "core/dataset/dealer.h"
 #include "core/dataset/sample.h"
 #include "core/features/embedding.h"
 #include "core/project/location.h"
+#include "core/runs/pace.h"
 #include "core/storage/caches.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
@@ -35,23 +37,65 @@ private Q_SLOTS:
     }
 
     void clearingRemovesOnlyWhatIsPupils() {
-        const QString weights =
-            "hub/models--" + QString(backbones().front().weights.repository).replace("/", "--");
-        const QStringList ours{putOld(weights + "/blobs/1"),  putOld("downloads/pets.part"),
-                               putOld("devices/a.json"),      putOld("pupil-pictures-abcdef"),
-                               putOld("Microbes/rods/1.png"), putOld("features/a-fp32.sqlite")};
-        const QStringList others{putOld("hub/models--other--net/blobs/1"), putOld("downloads/thesis.pdf"),
-                                 putOld("features/mine.csv"), putOld("pictures-backup/1.png"),
+        const Backbone backbone = backbones().front();
+        const QString weights = "hub/models--" + QString(backbone.weights.repository).replace("/", "--");
+        const QStringList ours{putOld(weights + "/snapshots/1/model.safetensors"),
+                               putOld(weights + "/blobs/" + backbone.weights.sha256),
+                               putOld("downloads/pets.part"),
+                               putOld("devices/0123456789abcdef.json"),
+                               putOld("pupil-pictures-abcdef"),
+                               putOld("pupil-clip-abcdef/cat/" + frameName(1, 1)),
+                               putOld(fill("features/%1-none-32-crop-fp32.sqlite", backbone.key))};
+        const QStringList others{putOld("hub/models--other--net/blobs/1"),
+                                 putOld(weights + "/snapshots/1/config.json"),
+                                 putOld(weights + "/blobs/1"),
+                                 putOld(weights + "/refs/main"),
+                                 putOld("downloads/thesis.pdf"),
+                                 putOld("downloads/cifar-10.part/notes.txt"),
+                                 putOld("features/mine-fp32.sqlite"),
+                                 putOld("features/a-fp32.sqlite.old/notes.txt"),
+                                 putOld("devices/microscope.json"),
+                                 putOld("devices/old.json/notes.txt"),
+                                 putOld("pace.ini"),
+                                 putOld("Microbes/rods/rods_1.png"),
+                                 putOld("Microbes/Microbes.pupil"),
+                                 putOld("pupil-pictures-backup/1.png"),
+                                 putOld("pupil-fold-backup/config.json"),
+                                 putOld("pupil-clip-backup/cat/1.png"),
                                  m_home->put("pupil-pictures-in0use", "new")};
-        QFile::link(m_home->filePath("pictures-backup"), m_home->filePath(weights + "/link"));
-        for (const auto& cache : cacheChoices) {
-            QCOMPARE(bytesIn(cache.value, m_job), 5);
+        QFile::link(m_home->filePath("pupil-pictures-backup"), m_home->filePath(weights + "/snapshots/2"));
+        const QList<qint64> sizes{10, 5, 5, 5, 0, 10};
+        for (qsizetype i = 0; const auto& cache : cacheChoices) {
+            QCOMPARE(bytesIn(cache.value, m_job), sizes[i++]);
             clearCache(cache.value, m_job);
             QCOMPARE(bytesIn(cache.value, m_job), 0);
         }
-        const auto exists = [](const QString& path) { return QFile::exists(path); };
-        QVERIFY(std::ranges::none_of(ours, exists));
-        QVERIFY(std::ranges::all_of(others, exists));
+        for (const QString& path : ours + others) {
+            QVERIFY2(QFile::exists(path) == others.contains(path), qPrintable(path));
+        }
+        QVERIFY(!QFile::exists(m_home->filePath("pupil-clip-abcdef")));
+    }
+
+    void theSampleGoesWithItsProjectUnlessItHasOtherImages() {
+        const QStringList work{putOld("Microbes/Microbes.pupil"),
+                               putOld("Microbes/Microbes.pupil-runs/first/run.json")};
+        const QString mine = m_home->put("Microbes/rods/mine.png", scene(1));
+        std::ignore = drawSample(m_job);
+        clearCache(Cache::Sample, m_job);
+        QCOMPARE(listFiles(sampleFolder(), m_job).files, QStringList({"Microbes.pupil", "rods/mine.png"}));
+        QVERIFY(QFile::exists(work.last()));
+
+        QVERIFY(QFile::remove(mine));
+        std::ignore = drawSample(m_job);
+        clearCache(Cache::Sample, m_job);
+        QVERIFY(!QFile::exists(sampleFolder()) && QFile::exists(m_home->path()));
+    }
+
+    void timingsAreCleared() {
+        std::ignore = speedOf(backboneNamed("resnet18"), quickConfig(), m_job);
+        QVERIFY(QFile::exists(m_home->filePath("pace.ini")));
+        clearCache(Cache::Checks, m_job);
+        QVERIFY(!QFile::exists(m_home->filePath("pace.ini")));
     }
 
     void embeddingsAreCountedAndMadeAgain() {
