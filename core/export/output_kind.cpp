@@ -60,7 +60,7 @@ bool isTableOf(QFile& file, const QString& firstPattern, const QString& otherPat
 
 bool isTableOf(QFile& file, OutputKind kind) {
     if (kind == OutputKind::Embeddings) {
-        const QString row = R"(CELL(?:,-?[01](?:\.\d{1,9})?|,-?\d(?:\.\d{1,5})?e-\d\d){64,}+)";
+        const QString row = R"(CELL(?>,-?\d(?:\.\d{1,5})?e-\d\d|,-?[01](?:\.\d{1,9})?){64,}+)";
         return isTableOf(file, R"((?=.*,-?0\.\d))" + row, row);
     }
     const QString mark = QString::fromLatin1(spreadsheetMark);

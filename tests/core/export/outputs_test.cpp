@@ -135,6 +135,19 @@ private Q_SLOTS:
         }
     }
 
+    void theWidestTablesAreKnown() {
+        const Folder home;
+        const QByteArray row =
+            "\"a.png\"" + QByteArray(",0,-0.000123457,1.23457e-05,7e-09").repeated(1024) + "\r\n";
+        QVERIFY(isOutput(home.put("vectors.csv", row + row), OutputKind::Embeddings));
+        const QStringList columns =
+            QStringList{"path", "label", "confidence", "unfamiliar", "problem"} + numbered("p(%1)", 2000);
+        QVERIFY(isOutput(home.put("answers.csv", spreadsheetMark + csvLine(columns) + csvLine(columns)),
+                         OutputKind::Predictions));
+        const QStringList sheet = numbered("%1", 2000) + QStringList{"prediction", "confidence", "unknown"};
+        QVERIFY(isOutput(home.put("rows.csv", spreadsheetMark + csvLine(sheet)), OutputKind::Predictions));
+    }
+
     void aMarkLeavesThePixelsAlone() {
         const Folder home;
         for (const char* name : {"a.png", "a.jpg", "a.bmp", "a.tif", "a.webp"}) {
