@@ -2,6 +2,7 @@
 
 #include "core/base/csv.h"
 #include "core/base/files.h"
+#include "core/export/overwrite.h"
 #include "ui/widgets/file_dialogs.h"
 
 #include <QBuffer>
@@ -69,8 +70,8 @@ void SaveButton::save(const QString& path) {
     const QString suffix = QFileInfo(path).suffix().toLower();
     const QString extension = suffix == "pdf" || suffix == "csv" ? suffix : "png";
     m_writer.start(
-        [path, extension, encode = encoderFor(extension)](Job& /*job*/) {
-            requireReplaceable(path, u'.' + extension);
+        [path, inputs = filesInUse(this), encode = encoderFor(extension)](Job& job) {
+            requireUnprotected({path}, inputs, job);
             writeFile(path, encode());
             return path;
         },

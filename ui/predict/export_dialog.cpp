@@ -1,6 +1,7 @@
 #include "ui/predict/export_dialog.h"
 
 #include "core/export/model_export.h"
+#include "core/export/overwrite.h"
 #include "core/export/snippets.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/notice.h"
@@ -112,7 +113,9 @@ void ExportDialog::exportTo(const QString& path) {
     m_outcome->say({});
     m_problem->say({});
     m_writer.start(
-        [classifier = m_classifier, path, onnx = isOnnx(), batch = batchSize()](Job& job) {
+        [classifier = m_classifier, path, onnx = isOnnx(), batch = batchSize(),
+         inputs = filesInUse(this)](Job& job) {
+            requireUnprotected({path}, inputs, job);
             const QString written = fill(tr("Written to %1."), QDir::toNativeSeparators(path));
             if (!onnx) {
                 exportWeights(classifier, path);

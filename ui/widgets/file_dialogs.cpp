@@ -1,10 +1,15 @@
 #include "ui/widgets/file_dialogs.h"
 
+#include "core/export/overwrite.h"
 #include "ui/label/table_dialog.h"
 #include "ui/predict/export_dialog.h"
 
+#include <QMessageBox>
+
 namespace pupil::ui {
 namespace {
+
+constexpr const char* benchProperty = "workbench";
 
 QString tensorFilter() {
     return tr("Models and weights (*.safetensors)");
@@ -12,6 +17,29 @@ QString tensorFilter() {
 
 QString projectFilter() {
     return tr("Pupil projects (*.pupil)");
+}
+
+Workbench* benchOf(const QWidget* widget) {
+    while (widget != nullptr && !widget->property(benchProperty).isValid()) {
+        widget = widget->parentWidget();
+    }
+    return widget == nullptr ? nullptr : widget->property(benchProperty).value<Workbench*>();
+}
+
+/// The dialog's own question stands for --overwrite. What nothing may replace is refused all the same.
+QString askWhereToWrite(const QString& title, const QString& suggestion, const QString& filter,
+                        QWidget* parent) {
+    const QString path = askWhereToSave(title, suggestion, filter, parent);
+    try {
+        Job job;
+        requireUnprotected(path.isEmpty() ? QStringList() : QStringList{path}, filesInUse(parent), job);
+        return path;
+    } catch (const Error& error) {
+        if (Workbench* bench = benchOf(parent)) {
+            Q_EMIT bench->data.refused(error.message());
+        }
+        return {};
+    }
 }
 
 } // namespace
@@ -22,13 +50,45 @@ QPushButton* askingButton(QPushButton* button, Workbench& bench, void (*ask)(Wor
     return button;
 }
 
+void guardSavesIn(QWidget& window, Workbench& bench) {
+    window.setProperty(benchProperty, QVariant::fromValue(&bench));
+}
+
+QStringList filesInUse(const QWidget* widget) {
+    const Workbench* bench = benchOf(widget);
+    if (bench == nullptr) {
+        return {};
+    }
+    const SheetPointer& predicted = bench->model.rowAnswers().sheet;
+    QStringList files{bench->data.folder(),
+                      bench->table.path(),
+                      bench->table.view().choices.titles,
+                      bench->review.folder(),
+                      bench->training.config().weights,
+                      bench->model.path(),
+                      predicted ? predicted->path : QString()};
+    files.removeAll({});
+    return files + bench->model.predictedPaths();
+}
+
 QString askWhereToSave(const QString& title, const QString& suggestion, const QString& filter,
                        QWidget* parent, QFileDialog::Options options) {
     QFileDialog dialog(parent, title, QDir::home().filePath(suggestion), filter);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setOptions(options);
-    dialog.setDefaultSuffix(QFileInfo(suggestion).suffix());
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().first() : QString();
+    const QString chosen = dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().first() : QString();
+    if (chosen.isEmpty() || !QFileInfo(chosen).suffix().isEmpty()) {
+        return chosen;
+    }
+    // With a default suffix, some systems' dialogs would ask about the name as it was typed.
+    const QString path = chosen + u'.' + QFileInfo(suggestion).suffix();
+    const bool isAgreed =
+        !QFile::exists(path) || options.testFlag(QFileDialog::DontConfirmOverwrite) ||
+        QMessageBox::question(
+            parent, title,
+            fill(tr("%1 already exists. Do you want to replace it?"), QFileInfo(path).fileName()),
+            QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
+    return isAgreed ? path : QString();
 }
 
 void askForFolder(Workbench& bench, QWidget* parent) {
@@ -99,7 +159,7 @@ void askForTable(Workbench& bench, QWidget* parent) {
 
 void askWhereToExportTable(Workbench& bench, QWidget* parent) {
     if (const QString path =
-            askWhereToSave(tr("Export the labels"), "labels.csv", tr("Tables (*.csv)"), parent);
+            askWhereToWrite(tr("Export the labels"), "labels.csv", tr("Tables (*.csv)"), parent);
         !path.isEmpty()) {
         bench.exportTable(path);
     }
@@ -121,7 +181,7 @@ void askForModel(Workbench& bench, QWidget* parent) {
 
 void askWhereToSaveModel(Workbench& bench, QWidget* parent) {
     if (const QString path =
-            askWhereToSave(tr("Save the model"), "model.safetensors", tensorFilter(), parent);
+            askWhereToWrite(tr("Save the model"), "model.safetensors", tensorFilter(), parent);
         !path.isEmpty()) {
         bench.model.saveAs(path);
         Q_EMIT bench.pageWanted(Workbench::Page::Predict);
@@ -147,7 +207,7 @@ void askHowToExportModel(Workbench& bench, QWidget* parent) {
 
 void askWhereToSaveAnswers(Workbench& bench, QWidget* parent) {
     if (const QString path =
-            askWhereToSave(tr("Save the answers"), "answers.csv", tr("Tables (*.csv)"), parent);
+            askWhereToWrite(tr("Save the answers"), "answers.csv", tr("Tables (*.csv)"), parent);
         !path.isEmpty()) {
         bench.model.tableModel() != nullptr ? bench.exportRowAnswers(path) : bench.exportAnswers(path);
     }
@@ -170,7 +230,7 @@ void askForFolderToEvaluate(Workbench& bench, QWidget* parent) {
 }
 
 QString askWhereToSaveReport(QWidget* parent) {
-    return askWhereToSave(tr("Save the report"), "report.html", tr("Web pages (*.html)"), parent);
+    return askWhereToWrite(tr("Save the report"), "report.html", tr("Web pages (*.html)"), parent);
 }
 
 } // namespace pupil::ui

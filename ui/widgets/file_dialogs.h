@@ -9,6 +9,11 @@
 
 namespace pupil::ui {
 
+/// Lets the widgets in a window find what is open, so that nothing that they save replaces it.
+void guardSavesIn(QWidget& window, Workbench& bench);
+[[nodiscard]] QStringList
+filesInUse(const QWidget* widget); ///< In its window: the inputs of requireUnprotected().
+
 /// Makes the button call one of these.
 QPushButton* askingButton(QPushButton* button, Workbench& bench, void (*ask)(Workbench&, QWidget*));
 
@@ -34,7 +39,7 @@ void askForFolderToEvaluate(Workbench& bench, QWidget* parent);
 [[nodiscard]] QString askForTensorFile(const QString& title, QWidget* parent);
 [[nodiscard]] QString askForTableFile(const QString& title, const QString& near, QWidget* parent);
 [[nodiscard]] QString askWhereToSaveReport(QWidget* parent);
-/// The suggestion's extension is added to a name that has none.
+/// The suggestion's extension is added to a name that has none. The caller checks that the file may go.
 [[nodiscard]] QString askWhereToSave(const QString& title, const QString& suggestion, const QString& filter,
                                      QWidget* parent, QFileDialog::Options options = {});
 
