@@ -4,7 +4,8 @@ pupil_program(pupil-cli HEADER_SET cli
     SOURCES cli/console.cpp cli/cross_validate.cpp cli/data_flags.cpp cli/decide.cpp cli/live.cpp
         cli/doctor.cpp cli/embed.cpp cli/evaluate.cpp cli/evaluation_report.cpp
         cli/explain.cpp cli/export.cpp cli/export_labels.cpp cli/flags.cpp cli/generate.cpp cli/health.cpp
-        cli/lr_find.cpp cli/main.cpp cli/models.cpp cli/predict.cpp cli/preview.cpp cli/project.cpp cli/recommend.cpp
+        cli/lr_find.cpp cli/main.cpp cli/models.cpp cli/outputs.cpp
+        cli/predict.cpp cli/preview.cpp cli/project.cpp cli/recommend.cpp
         cli/runs.cpp cli/scan.cpp cli/storage.cpp cli/subject_flags.cpp cli/suggest.cpp cli/summary.cpp cli/train.cpp
     LINK pupil_everything pupil_selftest CLI11::CLI11 nlohmann_json::nlohmann_json)
 # CLI11 is all in its headers, and costs half a minute in each file that is compiled on its own.

@@ -9,7 +9,7 @@ pupil_library(platform SOURCES platform/pages_${PUPIL_SYSTEM}.cpp platform/syste
     PUBLIC Qt6::Core PRIVATE ${CMAKE_DL_LIBS})
 
 pupil_library(base HEADER_SET core
-    SOURCES base/csv.cpp base/error.cpp base/file_names.cpp base/files.cpp base/numbers.cpp
+    SOURCES base/csv.cpp base/error.cpp base/file_lock.cpp base/file_names.cpp base/files.cpp base/numbers.cpp
         base/sorted_copy.cpp base/text.cpp
     PUBLIC Qt6::Core PRIVATE libcsv)
 
@@ -44,7 +44,8 @@ pupil_library(dataset HEADER_SET core
     SOURCES dataset/class_styles.cpp dataset/copies.cpp dataset/dataset.cpp dataset/dealer.cpp
         dataset/folds.cpp dataset/good_parts.cpp dataset/pixels.cpp dataset/shortcuts.cpp
         dataset/label_numbers.cpp dataset/label_rule.cpp dataset/proposal.cpp dataset/readiness.cpp
-        dataset/sample.cpp dataset/scan.cpp dataset/split.cpp dataset/hold_out.cpp dataset/name_groups.cpp dataset/relations.cpp
+        dataset/sample.cpp dataset/scan.cpp dataset/split.cpp
+        dataset/hold_out.cpp dataset/name_groups.cpp dataset/relations.cpp
     PUBLIC pupil_imaging pupil_jobs
     PRIVATE pupil_vectors "${XXHASH_LIBRARY}")
 
@@ -60,7 +61,7 @@ pupil_library(tables HEADER_SET core
 
 pupil_library(project HEADER_SET core
     SOURCES project/edits.cpp project/history.cpp project/intake.cpp project/location.cpp project/project.cpp
-        project/reconcile.cpp project/store.cpp project/tables.cpp project/zip_archive.cpp
+        project/reconcile.cpp project/staging.cpp project/store.cpp project/tables.cpp project/zip_archive.cpp
     PUBLIC pupil_labels PRIVATE pupil_imaging pupil_sql "${ZIP_LIBRARY}")
 
 pupil_library(metrics HEADER_SET core
@@ -153,12 +154,13 @@ pupil_library(export HEADER_SET core
     SOURCES export/methods.cpp export/model_export.cpp export/reading_lines.cpp
         export/onnx_check.cpp export/predictions.cpp export/report.cpp
         export/samples.cpp export/snippets.cpp export/svg.cpp export/command_line.cpp
+        export/output_kind.cpp export/overwrite.cpp export/redaction.cpp
     PUBLIC pupil_insight pupil_records PRIVATE pupil_onnx opencv_dnn)
 
 pupil_module(pupil-video HEADER_SET core SOURCES live/video_module.cpp LINK Qt6::Core opencv_imgproc opencv_videoio)
 
 pupil_library(live HEADER_SET core
-    SOURCES live/folder_watch.cpp live/frame_judge.cpp live/recording.cpp live/video.cpp
+    SOURCES live/folder_watch.cpp live/frame_judge.cpp live/recording.cpp live/verdict_log.cpp live/video.cpp
     PUBLIC pupil_export)
 
 # What the window, the command line and the installed library link.

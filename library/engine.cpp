@@ -82,7 +82,9 @@ Engine::Trained Engine::train(const Path& data, const Path& run, const std::stri
             throw Error(tr("The library trains on pictures."), tr("Use pupil-cli for tables and ratings."));
         }
         requireNoInputInRun(textOf(run), {textOf(data), config.weights});
-        rules.seed = config.seed;
+        if (project.file().isEmpty() || json.object().contains("seed")) {
+            rules.seed = config.seed;
+        }
         project.setRules(rules, job);
         project.adopt(scanFolder(project.data().scan.root, job, {}, project.data().scan), job);
         const TrainingResult result = trainModel(subjectOf(project.dataset(), config.task), config,

@@ -68,6 +68,7 @@ pupil_tests(pupil-run-tests HEADER_SET test MAIN support/core_main.cpp
     SUITES ${installed} ${workers} app/command_line_test.cpp
         core/export/export_test.cpp core/metrics/scores_test.cpp core/records/diagnosis_test.cpp
         core/runs/resume_test.cpp core/runs/runs_test.cpp core/runs/tasks_test.cpp core/vectors/layout_test.cpp
+        app/overwrite_test.cpp core/export/outputs_test.cpp
     LINK opencv_dnn)
 set_property(SOURCE app/workers_test.cpp PROPERTY COMPILE_DEFINITIONS
     PUPIL_TWO_HOSTS="${CMAKE_CURRENT_SOURCE_DIR}/support/two_hosts.sh")
@@ -85,7 +86,7 @@ pupil_tests(pupil-project-tests HEADER_SET test MAIN support/core_main.cpp
 
 pupil_tests(pupil-inspection-tests HEADER_SET test MAIN support/core_main.cpp
     SUITES app/evidence_test.cpp core/dataset/folds_test.cpp core/imaging/exposure_test.cpp core/live/live_test.cpp
-        core/metrics/policy_test.cpp
+        core/live/verdict_log_test.cpp core/metrics/policy_test.cpp
     LINK pupil_specimens)
 
 pupil_tests(pupil-score-tests HEADER_SET test MAIN support/core_main.cpp
@@ -127,7 +128,7 @@ if(PUPIL_BUILD_WINDOW)
     pupil_tests(pupil-window-tests HEADER_SET window MAIN support/window_main.cpp
         SUITES ui/access_test.cpp ui/devices_test.cpp ui/first_run_test.cpp ui/inspection_test.cpp ui/journey_test.cpp
             ui/kill_test.cpp ui/kinds_test.cpp ui/labelling_test.cpp
-            ui/mouse_test.cpp ui/review_test.cpp ui/window_test.cpp
+            ui/mouse_test.cpp ui/review_test.cpp ui/saving_test.cpp ui/window_test.cpp
         LINK pupil_specimens pupil_window_driver qcustomplot)
     pupil_program(pupil-screenshots HEADER_SET window SOURCES screenshots_main.cpp LINK pupil_window_driver)
     add_dependencies(pupil-screenshots pupil-cli)

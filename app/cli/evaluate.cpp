@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/outputs.h"
 #include "app/cli/subject_flags.h"
 #include "core/export/report.h"
 #include "core/insight/table_review.h"
@@ -13,6 +14,7 @@ struct EvaluateFlags {
     std::optional<Split> only;
     QString report;
     Notation notation;
+    FileNames names = FileNames::Hidden;
 };
 
 /// `about` gives what tells of the picture or the row at a position.
@@ -54,7 +56,7 @@ Report evaluatePictures(const Classifier& classifier, const EvaluateFlags& flags
         reviewData(classifier, *flags.data, flags.only, flags.model->looks, console);
     const Dataset& dataset = review.dataset;
     if (!flags.report.isEmpty()) {
-        writeReport(flags.report, runOf(flags.model->path), review, job);
+        writeReport(flags.report, runOf(flags.model->path), review, job, flags.names);
     }
     Report report = assessmentReport(review.assessment, review.scores, TaskKind::Images);
     addLearnt(report, learnt, examplesNoun(TaskKind::Images));
@@ -113,6 +115,7 @@ Action evaluateCommand(CLI::App& app) {
         [&only = flags->only](const QString& text) { only = valueOf(splitChoices, text, tr("split")); },
         "train|valid|test; by default all counts that the model has not learnt from");
     addText(app, "--report", flags->report, "Also write an HTML report");
+    addFileNamesFlag(app, flags->names);
     addNotationFlags(app, flags->notation);
 
     return [flags](Console& console) {

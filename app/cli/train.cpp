@@ -130,7 +130,7 @@ Action trainCommand(CLI::App& app) {
     CLI::Option* resumption =
         addText(app, "--resume", *resumed, "Go on with an interrupted run, in place of DATA and --out");
     app.get_option("DATA")->required(false);
-    return [flags, out, resumed, resumption, others](Console& console) {
+    return [&app, flags, out, resumed, resumption, others](Console& console) {
         if (resumption->count() > 0) {
             requireOnlyMachineFlags(others);
             return resumable(*resumed, [&] { return resume(*resumed, flags.settings->settings, console); });
@@ -140,6 +140,10 @@ Action trainCommand(CLI::App& app) {
                         tr("--help lists the commands and their flags."));
         }
         const SubjectFlags::Chosen chosen = flags.choose(Data::Use::Train, console);
+        if (app.count("--overwrite") > 0) {
+            std::ignore = setUp(chosen.subject, chosen.config, console.job()); // which may refuse the run
+            makeWayForRun(*out);
+        }
         return resumable(*out, [&] { return train(chosen, *out, console); });
     };
 }
@@ -156,10 +160,13 @@ Action workCommand(CLI::App& app) {
 Action sampleCommand(CLI::App& app) {
     const auto out = std::make_shared<QString>();
     addText(app, "--out", *out, "The folder for the run; by default a new one beside the window's runs");
-    return [out](Console& console) {
+    return [&app, out](Console& console) {
         const QString folder = drawSample(console.job());
         Console::say(fill(tr("Drew the sample in %1"), folder));
         Data data({.path = folder}, Data::Use::Read, console);
+        if (app.count("--overwrite") > 0 && !out->isEmpty()) {
+            makeWayForRun(*out);
+        }
         return train({.subject = subjectOf(data.load()), .config = sampleConfig()},
                      out->isEmpty() ? newRunPath(folder) : *out, console);
     };

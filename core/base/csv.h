@@ -30,9 +30,6 @@ struct CsvRow {
 [[nodiscard]] QList<CsvRow> parseCsv(const QString& text, char separator,
                                      qsizetype enough = std::numeric_limits<qsizetype>::max());
 
-/// Whole or not at all, and over no file but another table.
-void writeTable(const QString& path, const QByteArray& lines);
-
 enum class Negatives { AreText, AreNumbers };
 
 /// One line with its ending. A cell that a spreadsheet would run as a formula gets an apostrophe in front.

@@ -64,14 +64,6 @@ void requireKnownFormat(int format, int newest, const QString& kind) {
     }
 }
 
-void requireReplaceable(const QString& path, const QString& extension) {
-    if (QFile::exists(path) && !path.endsWith(extension, Qt::CaseInsensitive)) {
-        throw Error(tr("This file is of another kind, so it is not overwritten."),
-                    fill(tr("Choose a name that ends in %1."), extension))
-            .about(path);
-    }
-}
-
 void writeFile(const QString& path, const QByteArray& bytes) {
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {

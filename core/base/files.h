@@ -16,9 +16,7 @@ void openToRead(QFile& file);
 /// Throws an Error for a file of that `kind` from a later Pupil.
 void requireKnownFormat(int format, int newest, const QString& kind);
 void writeFile(const QString& path, const QByteArray& bytes); ///< Whole or not at all.
-/// Refuses to replace a file whose name does not end in `extension`, such as a picture or a model.
-void requireReplaceable(const QString& path, const QString& extension);
-void copyFile(const QString& from, const QString& to); ///< Makes the folder; never overwrites.
+void copyFile(const QString& from, const QString& to);        ///< Makes the folder; never overwrites.
 void makeFolder(const QString& path);
 void requireFreeSpace(const QString& folder, qint64 bytes);
 [[noreturn]] void throwWriteError(const QFileDevice& file);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/dataset/dataset.h"
-#include "core/dataset/name_groups.h"
 
 namespace pupil {
 

@@ -78,6 +78,9 @@ QStringList tableFlags(const TableData& table) {
     if (choices.notation.order) {
         flags << flagWith("date-order", keyOf(dateOrderChoices, *choices.notation.order));
     }
+    if (!choices.autoGroups) {
+        flags << flagWith("auto-groups", "off");
+    }
     if (choices.validShare != TableChoices().validShare) {
         flags << flagWith("valid-pct", QVariant(choices.validShare).toString());
     }
@@ -86,14 +89,16 @@ QStringList tableFlags(const TableData& table) {
 
 } // namespace
 
-QStringList trainingArguments(const QString& data, const TrainingConfig& config, const QString& runPath) {
+QStringList trainingArguments(const QString& data, const TrainingConfig& config, const QString& runPath,
+                              quint32 splitSeed) {
     return QStringList{"train", QDir::toNativeSeparators(data)} + settingFlags(config) +
+           (splitSeed != config.seed ? flagWith("split-seed", toText(splitSeed)) : QStringList()) +
            flagWith("out", QDir::toNativeSeparators(runPath));
 }
 
 QStringList trainingArguments(const TableData& table, const TrainingConfig& config, const QString& runPath) {
     const QStringList arguments =
-        trainingArguments(table.sheet->path, withTask(config, table.task()), runPath);
+        trainingArguments(table.sheet->path, withTask(config, table.task()), runPath, table.choices.seed);
     return arguments.first(2) + tableFlags(table) + arguments.sliced(2);
 }
 

@@ -9,7 +9,7 @@ namespace pupil {
 /// `data` is a project, which has the labels and the split, or a folder. Only what is not the default is
 /// named.
 [[nodiscard]] QStringList trainingArguments(const QString& data, const TrainingConfig& config,
-                                            const QString& runPath);
+                                            const QString& runPath, quint32 splitSeed = 0);
 [[nodiscard]] QStringList trainingArguments(const TableData& table, const TrainingConfig& config,
                                             const QString& runPath);
 

@@ -1,6 +1,5 @@
 #include "core/export/methods.h"
 
-#include "core/dataset/dealer.h"
 #include "core/dataset/folds.h"
 #include "core/runs/subjects/pictures.h"
 
@@ -22,10 +21,10 @@ QString dataSentence(const Dataset& dataset) {
 }
 
 QString togetherSentence(const Dataset& dataset) {
-    const Grouper grouper(dataset.splitRule.groupPattern);
+
     QSet<QString> groups;
     for (const Item& item : dataset.items) {
-        groups << (item.isUsed() ? grouper.groupOf(item.path) : QString());
+        groups << (item.isUsed() ? item.group : QString());
     }
     groups.remove({});
     return groups.isEmpty()
@@ -75,14 +74,15 @@ QString networkSentence(const TrainingConfig& config, FileNames names) {
 QString solvingSentence(const Dataset& dataset, const TrainingConfig& config) {
     switch (config.reading()) {
     case Reading::Patches:
-        return fill(tr("Patch features of the class \"%1\" were stored in a memory of 2,048 entries chosen "
-                       "by greedy k-centre selection, after "
-                       "PatchCore (Roth et al., 2022). An image's score was the higher of two standardised "
-                       "log cosine distances: that of its "
-                       "farthest patch to the memory, and that of its mean patch to the nearest training "
-                       "image's. The "
-                       "limit was the 95th percentile of leave-one-out training scores."),
-                    config.normal);
+        return fill(
+            tr("Patch features of the class \"%1\" were stored in a memory of 2,048 entries chosen "
+               "by greedy k-centre selection, after "
+               "PatchCore (Roth et al., 2022). An image's score was the higher of two standardised "
+               "log cosine distances: that of its "
+               "farthest patch to the memory, and that of its mean patch to the nearest cluster mean of the "
+               "training images'. The "
+               "limit was the 95th percentile of leave-one-out training scores."),
+            config.normal);
     case Reading::Tiles:
         return tr("A linear head was fitted to fixed intermediate features by L2-regularised "
                   "multiple-instance logistic regression, in "
@@ -137,9 +137,17 @@ QStringList trainingSentences(const Dataset& dataset, const TrainingConfig& conf
     if (config.patience > 0) {
         sentences << fill(tr("Training stopped after %1 epochs without improvement."), config.patience);
     }
-    sentences << (config.keep == Keep::Best ? tr("The epoch with the best validation score was kept, so that "
-                                                 "score is slightly optimistic.")
-                                            : tr("The last epoch was kept."));
+    const auto tuning = std::ranges::count_if(withTuningImages(dataset, config, recipe).items, &Item::tunes);
+    if (tuning > 0) {
+        sentences << fill(tr("Of the training images, %1 were held back to compare the epochs."), tuning);
+    }
+    if (config.keep == Keep::Best && config.tuningShare == 0) { // see readRunConfig()
+        return sentences << tr(
+                   "The epoch with the best validation score was kept, so that score is optimistic.");
+    }
+    sentences << (config.keep == Keep::Best && tuning > 0 ? tr("The epoch that did best on those was kept.")
+                                                          : tr("The last epoch was kept."));
+
     return sentences;
 }
 

@@ -114,8 +114,7 @@ Markup storyOf(const RunInfo& run, FileNames names) {
     if (!dataset) {
         return story;
     }
-    return story + section(tr("Methods"),
-                           Markup("p", methodsOf(*dataset, readConfig(run.path + run_files::config), names)));
+    return story + section(tr("Methods"), Markup("p", methodsOf(*dataset, readRunConfig(run.path), names)));
 }
 
 QList<QStringList> settingsOf(RunInfo run, FileNames names) {
@@ -168,12 +167,12 @@ Markup resultsOf(const Review& review, FileNames names, Job& job) {
     const Evaluation& evaluation = review.evaluation();
     const Scores& scores = review.scores;
     const QString pictures = review.split ? fill(tr("the %1 pictures"), titleOf(splitChoices, *review.split))
-                                          : tr("all labelled pictures");
+                                          : tr("the labelled images that the model has not learnt from");
     const Assessment& assessment = review.assessment;
-    Markup results = section(
-        assessment.hasNumbers() ? headlineOf(assessment) : fill(tr("Accuracy %1"), headlineOf(assessment)),
-        Markup("p", fill(tr("On %1 of %2. %3"), pictures, folderText(review.dataset, names),
-                         summaryOf(assessment, scores, examplesNoun(TaskKind::Images)))));
+    Markup results =
+        section(titledScoreText(scores.headline),
+                Markup("p", fill(tr("On %1 of %2. %3"), pictures, folderText(review.dataset, names),
+                                 summaryOf(assessment, scores, examplesNoun(TaskKind::Images)))));
     results += groupsOf(review.groups, names);
     if (assessment.hasNumbers()) {
         return results + topLosses(review, names, job);

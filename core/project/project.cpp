@@ -24,7 +24,7 @@ Error readOnlyError(const QString& path) {
 
 bool splitsAlike(const DatasetRules& a, const DatasetRules& b) {
     return a.splitByFolders == b.splitByFolders && a.validShare == b.validShare && a.seed == b.seed &&
-           a.groupPattern == b.groupPattern && a.isNumeric == b.isNumeric;
+           a.groupPattern == b.groupPattern && a.autoGroups == b.autoGroups && a.isNumeric == b.isNumeric;
 }
 
 } // namespace
@@ -75,7 +75,9 @@ ProjectData Project::settled(bool evenIfUnscanned) const {
         return data;
     }
     for (const Item& item : m_dataset.items) {
-        if (item.placed == Item::Placed::Randomly && !curation.dealt.contains(item.id)) {
+        const auto dealt = curation.dealt.constFind(item.id);
+        if (item.placed == Item::Placed::Randomly &&
+            (dealt == curation.dealt.cend() || *dealt != item.split)) {
             curation.dealt[item.id] = item.split;
         }
     }

@@ -101,6 +101,10 @@ bool isRunFolder(const QString& path) {
     return !path.isEmpty() && QFile::exists(path + run_files::config) && hasRunFiles(path);
 }
 
+TrainingConfig readRunConfig(const QString& path) {
+    return readConfig(path + run_files::config, {.tuningShare = 0});
+}
+
 RunInfo readRun(const QString& path) {
     requireRun(path);
     RunInfo run{.path = QDir::cleanPath(QDir(path).absolutePath())};
@@ -111,7 +115,7 @@ RunInfo readRun(const QString& path) {
             run.name = QString::fromUtf8(readFile(path + run_files::name, 1 << 20)).trimmed().left(nameLimit);
         }
         // Through the config, so that a setting that the file lacks shows with its default.
-        const TrainingConfig config = readConfig(path + run_files::config);
+        const TrainingConfig config = readRunConfig(path);
         run.task = config.task;
         run.settings = toJson(config);
         for (const QString& key : run.settings.keys()) {

@@ -3,6 +3,7 @@
 // Finding, comparing, renaming and deleting runs.
 
 #include "core/records/run_record.h"
+#include "core/training/config.h"
 
 namespace pupil {
 
@@ -36,6 +37,9 @@ struct RunInfo {
 [[nodiscard]] bool isRunFolder(const QString& path);
 [[nodiscard]] QString
 runOf(const QString& modelPath); ///< The run whose model this file is, or an empty text.
+/// A run that names no share for tuning has held nothing back, and chose any best epoch on its validation
+/// data.
+[[nodiscard]] TrainingConfig readRunConfig(const QString& path);
 /// Throws an Error if the folder holds no run. One whose files are damaged has failed, and says why.
 [[nodiscard]] RunInfo readRun(const QString& path);
 /// Each place is a run, its model, or a folder of runs. The newest run comes first.

@@ -10,7 +10,6 @@
 #include <QJsonDocument>
 #include <QScopeGuard>
 #include <QStandardPaths>
-#include <QTemporaryDir>
 
 namespace pupil {
 
@@ -180,17 +179,9 @@ bool RunFolder::keep(QLatin1StringView file, const std::function<void(const QStr
     }
 }
 
-void makeWayForRun(const QString& path, const QStringList& inputs) {
+void makeWayForRun(const QString& path) {
     requireNoModelIn(path);
-    const std::optional<RunLock> lock = QFileInfo(path).isDir() ? std::optional<RunLock>(path) : std::nullopt;
-    for (const QLatin1StringView file : run_files::all) {
-        const QFileInfo info(path + file);
-        if (info.exists() &&
-            std::ranges::any_of(inputs, [&](const QString& input) { return QFileInfo(input) == info; })) {
-            throw Error(tr("The run would replace this file, which it reads."), tr("Choose another folder."))
-                .about(info.filePath());
-        }
-    }
+    const RunLock lock(made(path));
     for (const QLatin1StringView file : run_files::all) {
         QFile::remove(path + file);
     }

@@ -49,8 +49,8 @@ private:
     bool m_hasWarned = false;
 };
 
-/// Deletes what stands in a new run's way, but never a model. Throws an Error if that is one of the `inputs`.
-void makeWayForRun(const QString& path, const QStringList& inputs);
+/// Deletes what stands in a new run's way, but never a model.
+void makeWayForRun(const QString& path);
 
 /// Where runs go that have no project to lie beside: among the user's application data.
 [[nodiscard]] QString spareRunsFolder();

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <QLockFile>
-
-#include <thread>
+#include "core/base/file_lock.h"
 
 namespace pupil {
 
-/// Keeps other processes out of a run's folder. The end of its process frees it. Another machine cannot see
-/// that, and takes the lock to be free once it has not been renewed for five minutes.
+/// Keeps other processes out of a run's folder.
 class RunLock {
 public:
     /// Throws an Error if the run is being trained, or its folder cannot be written to.
@@ -15,8 +12,7 @@ public:
     [[nodiscard]] static bool isHeld(const QString& runPath);
 
 private:
-    QLockFile m_lock;
-    std::jthread m_renewer;
+    FileLock m_lock;
 };
 
 } // namespace pupil

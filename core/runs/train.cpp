@@ -55,11 +55,6 @@ TrainingConfig moved(TrainingConfig config, const QJsonObject& changes, const Jo
     return withJson(config, changes);
 }
 
-/// A run that names no share for tuning holds nothing back.
-TrainingConfig configOfRun(const QString& runPath) {
-    return readConfig(runPath + run_files::config, {.tuningShare = 0});
-}
-
 /// Whether the folder has a checkpoint of this very run.
 bool hasBegunIn(const QString& runPath, const Setup& setup, const RunRecord& record) try {
     if (!QFile::exists(runPath + run_files::checkpoint) || QFile::exists(runPath + run_files::model)) {
@@ -98,7 +93,7 @@ TrainingResult trainModel(const SubjectPointer& subject, const TrainingConfig& c
 TrainingResult resumeRun(const QString& runPath, Job& job, const EventSink& sink,
                          const QJsonObject& changes) {
     const RunInfo run = readRun(runPath);
-    const TrainingConfig config = configOfRun(runPath);
+    const TrainingConfig config = readRunConfig(runPath);
     if (!QFile::exists(runPath + run_files::snapshotFor(config.task))) {
         throw Error(fill(tr("This run has kept no list of its %1, so it cannot be resumed."),
                          examplesNoun(config.task)),

@@ -2,7 +2,7 @@
 
 #include "core/base/file_names.h"
 #include "core/base/files.h"
-#include "core/dataset/dealer.h"
+#include "core/dataset/name_groups.h"
 #include "core/dataset/sample.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/format.h"

@@ -22,8 +22,9 @@ class PUPIL_EXPORT Engine {
 public:
     struct Trained {
         std::filesystem::path model;
-        std::string measure; ///< "accuracy", "rmse" or "distance".
-        double score = 0;    ///< On the validation pictures.
+        /// "accuracy", "f1", "balanced_accuracy", "false_alarm_rate", "rmse" or "distance".
+        std::string measure;
+        double score = 0; ///< On the validation pictures.
     };
 
     struct Answer {

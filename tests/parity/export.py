@@ -174,7 +174,8 @@ def check_framings(check: Check) -> None:
         check.train(data, "--weights", "none", "--epochs", 2, "--valid-pct", 0.4, *flags)
         watched = "anomaly" if "anomaly" in flags else "bad"
         goal = ["--watch", watched, "--miss-at-most", 0.5, "--unsure-below", 0.55]
-        check.cli("decide", check.model, data, *goal, "--out", check.model)
+        plain, check.model = check.model, check.scratch / "decided.safetensors"
+        check.cli("decide", plain, data, *goal, "--out", check.model)
         answers, exported = check.predict(data), check.export("onnx")
         check.compare_lines("Python lines", check.python(exported["python"]), answers, 1)
         if "--model" not in flags:

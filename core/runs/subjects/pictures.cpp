@@ -23,18 +23,6 @@ std::optional<ModelCard> startingModelOf(const TrainingConfig& config) {
     }
 }
 
-Dataset withTuningImages(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe) {
-    Dataset tuned = dataset;
-    if (const double share = tuningShareOf(config, recipe); share > 0) {
-        Job job;
-        holdBackForTuning(tuned, share, job);
-    }
-    const qsizetype rest =
-        dataset.count(Split::Train) -
-        std::ranges::count_if(tuned.items, [](const Item& item) { return item.tunes && item.isUsed(); });
-    return fillsBatches(rest, config, recipe) ? tuned : dataset;
-}
-
 /// Before any long work, and with the name of a picture that does not fit.
 void requireFramable(const Dataset& dataset, const Framing& framing) {
     qint64 tiles = 0;
@@ -163,6 +151,18 @@ Kind pictureKind() {
             .open = [](const QByteArray& bytes, const QString& device) -> Model {
                 return Classifier(bytes, device);
             }};
+}
+
+Dataset withTuningImages(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe) {
+    Dataset tuned = dataset;
+    if (const double share = tuningShareOf(config, recipe); share > 0) {
+        Job job;
+        holdBackForTuning(tuned, share, job);
+    }
+    const qsizetype rest =
+        dataset.count(Split::Train) -
+        std::ranges::count_if(tuned.items, [](const Item& item) { return item.tunes && item.isUsed(); });
+    return fillsBatches(rest, config, recipe) ? tuned : dataset;
 }
 
 DataFacts factsOf(const Dataset& dataset) {

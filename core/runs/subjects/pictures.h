@@ -44,6 +44,9 @@ protected:
 [[nodiscard]] SubjectPointer generationSubject(const Dataset& dataset);
 [[nodiscard]] SubjectPointer anomalySubject(const Dataset& dataset);
 
+/// With Item::tunes on the training images that such a run holds back.
+[[nodiscard]] Dataset withTuningImages(const Dataset& dataset, const TrainingConfig& config,
+                                       const Recipe& recipe);
 [[nodiscard]] DataFacts factsOf(const Dataset& dataset);
 
 /// Splits the batches if they would not fit the memory of each worker, and says so. A card that runs out of

@@ -1,7 +1,7 @@
 #include "core/base/random.h"
-#include "core/dataset/dealer.h"
 #include "core/dataset/folds.h"
 #include "core/dataset/good_parts.h"
+#include "core/dataset/name_groups.h"
 #include "core/dataset/shortcuts.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"

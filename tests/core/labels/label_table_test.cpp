@@ -186,8 +186,7 @@ private Q_SLOTS:
         QCOMPARE(files, QStringList({"A_b (2)/3.png", "_CON/1 (2).png", "_CON/1.png", "_CON/3.png",
                                      "__/1.png", "a_b/2.png"}));
         VERIFY_CONTAINS(errorOf([&] { exportFolders(dataset, out.path(), m_job); }), "not empty");
-        VERIFY_CONTAINS(errorOf([&] { exportTable(dataset, photos.filePath("red/1.png"), m_job); }),
-                        "1.png: This file is of another kind");
+
         VERIFY_CONTAINS(errorOf([&] { exportFolders(dataset, photos.filePath("new"), m_job); }),
                         "among the pictures themselves");
     }

@@ -331,7 +331,7 @@ private Q_SLOTS:
             "generate", generator, "--between", "1", "2", "--count", "3", "--out", m_runs.filePath("steps")};
         QCOMPARE(run(saving).json["paths"].toArray().size(), 3);
         QCOMPARE(QDir(m_runs.filePath("steps")).entryList(QDir::Files).size(), 3);
-        VERIFY_CONTAINS(run(saving).errors, "already a file");
+        QCOMPARE(run(saving).status, 0);
     }
 };
 

@@ -1,4 +1,4 @@
-#include "core/dataset/dealer.h"
+#include "core/dataset/name_groups.h"
 #include "core/dataset/sample.h"
 #include "core/features/embedding.h"
 #include "core/project/location.h"
