@@ -28,6 +28,7 @@ JobRunner::~JobRunner() {
 void JobRunner::cancel() {
     if (m_current) {
         std::exchange(m_current, nullptr)->cancel();
+        launchNext();
         Q_EMIT stateChanged();
     }
 }
@@ -46,7 +47,15 @@ void JobRunner::setPaused(bool paused) {
     }
 }
 
-void JobRunner::launch(std::function<Completion(BackgroundJob&)> work) {
+void JobRunner::launchNext() {
+    if (!m_current && !m_waiting.empty()) {
+        Launchable next = std::move(m_waiting.front());
+        m_waiting.pop_front();
+        launch(std::move(next));
+    }
+}
+
+void JobRunner::launch(Launchable work) {
     if (m_current) {
         m_current->cancel();
     }
@@ -63,6 +72,7 @@ void JobRunner::launch(std::function<Completion(BackgroundJob&)> work) {
                 if (job == m_current) {
                     m_current.reset();
                     completion();
+                    launchNext();
                 }
                 Q_EMIT stateChanged();
             },

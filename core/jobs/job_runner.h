@@ -22,22 +22,27 @@ private:
     QObject* m_runner;
 };
 
-/// Runs one job at a time for its owner. A new job cancels the one before, whose results never arrive.
+/// Runs one job at a time for its owner. A job that is started cancels the one before, whose results never
+/// arrive; one that is enqueued waits for it.
 class JobRunner : public QObject {
     Q_OBJECT
 public:
     using QObject::QObject;
-    ~JobRunner() override; ///< Cancels, and waits for the threads.
+    ~JobRunner() override; ///< Cancels, drops the jobs that wait, and waits for the threads.
 
     /// Calls `work(BackgroundJob&)` on a new thread, then `done(result)` on this one.
     template <class Work, class Done>
     void start(Work work, Done done) {
-        launch([work = std::move(work), done = std::move(done)](BackgroundJob& job) -> Completion {
-            return [done, result = work(job)] { done(result); };
-        });
+        launch(joined(std::move(work), std::move(done)));
+    }
+    /// The same, once the jobs before it have ended. For work that a later job does not supersede.
+    template <class Work, class Done>
+    void enqueue(Work work, Done done) {
+        m_waiting.push_back(joined(std::move(work), std::move(done)));
+        launchNext();
     }
 
-    // These do nothing when idle.
+    // These are for the job under way, and do nothing when idle.
     void cancel();
     void finishEarly();
     void setPaused(bool paused);
@@ -52,9 +57,19 @@ Q_SIGNALS:
 
 private:
     using Completion = std::function<void()>;
-    void launch(std::function<Completion(BackgroundJob&)> work);
+    using Launchable = std::function<Completion(BackgroundJob&)>;
+
+    template <class Work, class Done>
+    static Launchable joined(Work work, Done done) {
+        return [work = std::move(work), done = std::move(done)](BackgroundJob& job) -> Completion {
+            return [done, result = work(job)] { done(result); };
+        };
+    }
+    void launch(Launchable work);
+    void launchNext();
 
     std::shared_ptr<BackgroundJob> m_current;
+    std::list<Launchable> m_waiting;
     std::list<std::thread> m_threads;
 };
 
