@@ -5,9 +5,11 @@
 #include "core/jobs/child.h"
 #include "core/records/run_files.h"
 #include "core/runs/here.h"
+#include "core/runs/isolated.h"
 #include "core/team/launch.h"
 #include "core/team/packing.h"
 
+#include <QDir>
 #include <QTemporaryDir>
 
 namespace pupil {
@@ -17,12 +19,13 @@ constexpr QLatin1StringView errandFile("/errand");
 constexpr QLatin1StringView resultFile("/result");
 constexpr qint64 byteLimit = qint64{1} << 40;
 
-/// Either kind finds its settings and its data in a folder, named as a run's are.
+/// A run or a rate search finds its settings and its data in a folder, named as a run's are.
 struct Errand {
     QString source;
     QStringList warnings;
     bool findsRate = false;
     RateSweep sweep;
+    QByteArray request; ///< In place of either.
 };
 
 Error sudden(const TrainingConfig& config, const QString& lastWords) {
@@ -63,8 +66,9 @@ std::optional<Error> watch(Child& child, Job& job, const EventSink& sink) {
 
 QByteArray send(const Errand& errand, const QTemporaryDir& folder, const TrainingConfig& config, Job& job,
                 const EventSink& sink) {
-    writeFile(folder.path() + errandFile, pack(errand.source, errand.warnings, errand.findsRate,
-                                               errand.sweep.first, errand.sweep.last, errand.sweep.steps));
+    writeFile(folder.path() + errandFile,
+              pack(errand.source, errand.warnings, errand.findsRate, errand.sweep.first, errand.sweep.last,
+                   errand.sweep.steps, errand.request));
     Child child(workerCommand(config.workers, {"work", folder.path()}));
     const auto dismiss = qScopeGuard([&] { child.dismiss(); }); // so that it frees the run's folder
     const std::optional<Error> failure = watch(child, job, sink);
@@ -84,7 +88,23 @@ void listen(const std::shared_ptr<Job>& job) {
     job->cancel();
 }
 
+/// The model would end with this process, so the parent could not offer to save it.
+Error savedElsewhere(const Model& model, const Error& error, const QString& runPath) try {
+    const QString folder = newRunPath(runPath);
+    makeFolder(folder);
+    std::visit([&](const auto& own) { own.save(folder + run_files::model); }, model);
+    return {
+        error.message(),
+        fill(tr("The model is saved as %1 instead."), QDir::toNativeSeparators(folder + run_files::model)),
+        error.kind()};
+} catch (const Error&) {
+    return error;
+}
+
 QByteArray perform(const Errand& errand, Job& job) {
+    if (!errand.request.isEmpty()) {
+        return isolated::serve(errand.request, errand.source, job);
+    }
     const EventSink sink = [](const Event& event) { answerParent(toJson(event)); };
     TrainingConfig config = readConfig(errand.source + run_files::config);
     config.separate = false;
@@ -97,7 +117,7 @@ QByteArray perform(const Errand& errand, Job& job) {
     RunFolder folder(errand.source, sink);
     const TrainingResult result = trainHere(setup, folder, readRecord(errand.source), job);
     if (result.saveError) {
-        throw Error(*result.saveError);
+        throw savedElsewhere(result.model, *result.saveError, errand.source);
     }
     return pack(result.findings.outputs, result.dataWait.value_or(-1));
 }
@@ -124,10 +144,15 @@ RateSearch findRateApart(const Setup& setup, const RateSweep& sweep, Job& job, c
     return search;
 }
 
+QByteArray askApart(const QByteArray& request, const QTemporaryDir& folder, const QString& device, Job& job) {
+    return send({.source = folder.path(), .request = request}, folder, {.device = device}, job,
+                [](const Event& /*event*/) {});
+}
+
 void doErrand(const QString& folder, Team* team) try {
     Errand errand;
     unpack(readFile(folder + errandFile, byteLimit), errand.source, errand.warnings, errand.findsRate,
-           errand.sweep.first, errand.sweep.last, errand.sweep.steps);
+           errand.sweep.first, errand.sweep.last, errand.sweep.steps, errand.request);
     const auto job = std::make_shared<Job>([](const Progress& progress) {
         answerParent({{"stage", progress.stage}, {"done", progress.done}, {"total", progress.total}});
     });

@@ -5,6 +5,8 @@
 
 #include "core/runs/train.h"
 
+class QTemporaryDir;
+
 namespace pupil {
 
 struct TrainedApart {
@@ -17,6 +19,9 @@ struct TrainedApart {
                                       const EventSink& sink);
 [[nodiscard]] RateSearch findRateApart(const Setup& setup, const RateSweep& sweep, Job& job,
                                        const EventSink& sink);
+/// What isolated::serve() answers to a request that uses this device.
+[[nodiscard]] QByteArray askApart(const QByteArray& request, const QTemporaryDir& folder,
+                                  const QString& device, Job& job);
 
 /// The child's side. The folder holds the errand, and takes its result.
 void doErrand(const QString& folder, Team* team);

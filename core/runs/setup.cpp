@@ -1,5 +1,6 @@
 #include "core/runs/setup.h"
 
+#include "core/device/crashes.h"
 #include "core/device/doctor.h"
 #include "core/team/launch.h"
 
@@ -31,9 +32,10 @@ void settleOnMachine(Setup& setup, Job& job) {
     config.device = placement.device.name;
     config.precision = placement.precision;
     setup.warnings << placement.warnings;
-    setup.goesApart =
-        job.team == nullptr && (config.workers > 1 || config.separate.value_or(placement.device.hasCrashed));
-    if (setup.goesApart && !config.separate && config.workers == 1) {
+    // The window has more to lose than the run, so it does not wait for a first crash.
+    const bool isRisky = placement.device.hasCrashed || (CrashWatch::isEnabled() && config.device != "cpu");
+    setup.goesApart = job.team == nullptr && (config.workers > 1 || config.separate.value_or(isRisky));
+    if (setup.goesApart && placement.device.hasCrashed && !config.separate && config.workers == 1) {
         setup.warnings << fill(tr("%1 has crashed before, so this runs in a separate process."),
                                placement.device.title);
     }

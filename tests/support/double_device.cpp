@@ -5,6 +5,7 @@
 //   bad-recurrent  an LSTM throws             crashes-on-load
 // and on pictures of 40 x 40, which no check uses:
 //   small-memory   for more than three        fails-later, crashes-later   from the fourth step on
+//   crashes-in-use  at once, also in inference
 
 #include "core/device/backend.h"
 
@@ -108,7 +109,7 @@ void misbehaveOn(const at::Tensor& input) {
     const bool isPictures = input.size(1) == 3 && input.size(2) == 40;
     const bool isLate = isPictures && at::GradMode::is_enabled() &&
                         (has("fails-later") || has("crashes-later")) && ++steps > 3;
-    if (has("crashes") || (isLate && has("crashes-later"))) {
+    if (has("crashes") || (isPictures && has("crashes-in-use")) || (isLate && has("crashes-later"))) {
         crash();
     }
     if (has("hangs")) {

@@ -1,10 +1,13 @@
 #include "core/base/files.h"
+#include "core/device/crashes.h"
 #include "core/records/run_log.h"
+#include "core/runs/isolated.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
 
+#include <QSignalSpy>
 #include <QtTest/qtest_widgets.h>
 #include <QtWidgets>
 
@@ -16,18 +19,22 @@ namespace {
 
 constexpr const char* folderVariable = "PUPIL_TEST_CRASH_FOLDER";
 
-/// On the test double, whose faults in training show on pictures of 40 x 40.
+/// The test double's faults in training show on pictures of 40 x 40.
+TrainingConfig onTheDouble() {
+    return {.weights = noWeights,
+            .size = 40,
+            .batchSize = 8,
+            .epochs = 2,
+            .device = "plugin",
+            .precision = Precision::Fp32};
+}
+
 void beginTraining(WindowDriver& app, const QString& folder,
                    const std::function<void(TrainingConfig&)>& change = {}) {
     app.openAndWait(folder);
     app.goTo(Workbench::Page::Train);
     app.bench.training.edit([&](TrainingConfig& config) {
-        config = {.weights = noWeights,
-                  .size = 40,
-                  .batchSize = 8,
-                  .epochs = 2,
-                  .device = "plugin",
-                  .precision = Precision::Fp32};
+        config = onTheDouble();
         if (change) {
             change(config);
         }
@@ -109,10 +116,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(app.cells("deviceChecks", 1).at(0), "Passed");
         VERIFY_CONTAINS(app.cells("deviceChecks", 1).at(1), "Uses the CPU: aten::max_pool2d");
 
-        beginTraining(app, m_pictures->path(), [](TrainingConfig& config) {
-            config.separate = true;
-            config.precision = Precision::Fp16;
-        });
+        beginTraining(app, m_pictures->path(),
+                      [](TrainingConfig& config) { config.precision = Precision::Fp16; });
         QVERIFY(hasEnded(app));
         VERIFY_CONTAINS(app.shownText("trainSuccess") + app.shownText("trainFailure"), "Finished");
         VERIFY_CONTAINS(app.shownText("runNotices"), "Operators that the device lacks run on the CPU");
@@ -120,6 +125,72 @@ private Q_SLOTS:
         VERIFY_CONTAINS(app.shownText("bottleneck"), "The bottleneck is");
         const qsizetype row = app.cells("fallbacks", 0).indexOf("aten::max_pool2d_with_indices_backward");
         QCOMPARE_GE(app.cells("fallbacks", 1).value(row).toInt(), 6); // a step that overflows is done again
+    }
+
+    /// Before any test loads the double into this process.
+    void noFirstCrashTakesTheWindowDown_data() {
+        QTest::addColumn<QString>("use");
+        for (const char* use : {"training", "search", "folds", "estimate", "assistant"}) {
+            QTest::newRow(use) << use;
+        }
+    }
+    void noFirstCrashTakesTheWindowDown() {
+        QFETCH(const QString, use);
+        useDouble("crashes-in-use");
+        forgetCrashes();
+        m_pictures->putColoured("green/", use == "assistant" ? 100 : 0, {0, 180, 0});
+        WindowDriver app;
+        app.openAndWait(m_pictures->path());
+        app.bench.training.setConfig(onTheDouble());
+        app.settle();
+        QSignalSpy failures(&app.bench.training, &TrainingState::failed);
+        if (use == "training") {
+            app.bench.train();
+        } else if (use == "search") {
+            app.bench.training.findRate(app.bench.subject());
+        } else if (use == "folds") {
+            app.bench.training.crossValidate(app.bench.data.dataset(), 2);
+        } else if (use == "estimate") {
+            QSignalSpy untimed(&app.bench.training.estimator(), &JobRunner::failed);
+            app.goTo(Workbench::Page::Train);
+            QVERIFY(untimed.wait(patience));
+        } else {
+            app.bench.assistant.config.size = 40;
+            app.bench.assistant.start();
+            app.settle();
+            QCOMPARE(app.bench.assistant.problem(), "");
+            QCOMPARE(app.bench.assistant.unstudied(), 0);
+        }
+        app.finishTraining();
+        QCOMPARE(failures.size(), use == "estimate" || use == "assistant" ? 0 : 1);
+        QVERIFY(hasCrashed("plugin"));
+        forgetCrashes();
+    }
+
+    void aSoundDeviceWorksWithoutEnteringTheWindow() {
+        useDouble("none");
+        m_pictures->putColoured("green/", 100, {0, 170, 0});
+        Job job;
+        const Dataset dataset = m_pictures->dataset();
+        const EmbeddingConfig embedding{.weights = noWeights, .size = 33, .device = "plugin"};
+        int partials = 0;
+        const Features features =
+            isolated::embed(dataset, embedding, job, {}, [&](const Features& /*soFar*/) { ++partials; });
+        QCOMPARE(features.rows.size(), 130);
+        QCOMPARE(partials, 0); // which the CPU would have given
+        QCOMPARE_GT(isolated::speedOf(backboneNamed("resnet18"), onTheDouble(), job), 0);
+        TrainingConfig config = onTheDouble();
+        config.model = "resnet18";
+        for (const TaskKind task : {TaskKind::Images, TaskKind::Anomaly}) {
+            config.task = task;
+            const Dataset unlabelled =
+                m_pictures->dataset({.labels = LabelRule{.kind = LabelRule::Kind::None}});
+            QCOMPARE(isolated::estimatePresets(task == TaskKind::Images ? dataset : unlabelled, config, job)
+                         .size(),
+                     3);
+        }
+        QFile maps("/proc/self/maps");
+        QVERIFY(!maps.open(QIODevice::ReadOnly) || !maps.readAll().contains("pupil-double"));
     }
 
     void withTooLittleMemoryBatchesAreSplit() {
@@ -142,6 +213,23 @@ private Q_SLOTS:
         QCOMPARE_LT(std::abs(red("cpu") - red("plugin")), 1e-4);
     }
 
+    void aChildThatCannotSaveItsModelPutsItElsewhere() {
+        useDouble("none");
+        WindowDriver app;
+        connect(
+            &app.bench.training, &TrainingState::trainingEvent, this,
+            [&] {
+                const QDir runs(app.bench.data.view().runsFolder);
+                runs.mkdir(runs.entryList(QDir::Dirs | QDir::NoDotAndDotDot).value(0) + "/model.safetensors");
+            },
+            Qt::SingleShotConnection);
+        beginTraining(app, m_pictures->path());
+        QVERIFY(hasEnded(app));
+        const QString saved =
+            QRegularExpression("saved as (.*) instead").match(app.shownText("trainFailure")).captured(1);
+        QCOMPARE(Classifier::open(saved).card().classes, QStringList({"blue", "red"}));
+    }
+
     void aDeviceThatFailsLeavesACheckpointForAnother() {
         useDouble("fails-later");
         WindowDriver app;
@@ -153,7 +241,7 @@ private Q_SLOTS:
         goOnWithTheCpu(app, 4);
     }
 
-    void afterACrashTrainingMovesOutOfTheWindow() {
+    void aCrashWithItsOwnProcessOffIsRemembered() {
         useDouble("crashes-later");
         qputenv(folderVariable, m_pictures->path().toUtf8());
         qputenv("PUPIL_TEST_CACHE", cacheFolder().toUtf8());
@@ -194,7 +282,8 @@ private Q_SLOTS:
         }
         qputenv("PUPIL_CACHE_DIR", qgetenv("PUPIL_TEST_CACHE"));
         WindowDriver app;
-        beginTraining(app, qEnvironmentVariable(folderVariable));
+        beginTraining(app, qEnvironmentVariable(folderVariable),
+                      [](TrainingConfig& config) { config.separate = false; });
         QVERIFY2(!hasEnded(app), "It did not crash.");
     }
 

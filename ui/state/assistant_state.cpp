@@ -1,5 +1,7 @@
 #include "ui/state/assistant_state.h"
 
+#include "core/runs/isolated.h"
+
 #include <QSettings>
 
 namespace pupil::ui {
@@ -105,8 +107,9 @@ void AssistantState::study() {
         m_unstudied > 0) {
         m_embedder.start(
             [this, dataset = m_data.dataset(), backbone = config, known = m_features](BackgroundJob& job) {
-                return embed(dataset, backbone, job, known,
-                             [&](const Features& soFar) { job.deliver([this, soFar] { use(soFar); }); });
+                return isolated::embed(dataset, backbone, job, known, [&](const Features& soFar) {
+                    job.deliver([this, soFar] { use(soFar); });
+                });
             },
             [this](const Features& features) {
                 use(features);

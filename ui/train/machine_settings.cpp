@@ -61,8 +61,8 @@ void addExpertMachineSettings(ConfigForm& form) {
              workers);
     form.addChoice(
         {"separate", tr("Own process"),
-         tr("A crash in a separate process leaves this window open. Auto uses one on a device that has "
-            "crashed before.")},
+         tr("A crash in a separate process leaves this window open. Auto uses one on any device but the "
+            "CPU.")},
         &TrainingConfig::separate,
         QList<Choice<std::optional<bool>>>{{.title = QT_TR_NOOP("Auto")},
                                            {.value = true, .title = QT_TR_NOOP("On")},

@@ -1,6 +1,6 @@
 #include "ui/train/model_picker.h"
 
-#include "core/runs/pace.h"
+#include "core/runs/isolated.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text_table.h"
@@ -56,7 +56,7 @@ void ModelPicker::startTiming() {
     m_training.timer().start(
         [self = QPointer(this), config = m_training.config()](BackgroundJob& job) {
             for (const Backbone& backbone : backbones()) {
-                job.deliver([self, speed = speedOf(backbone, config, job)] {
+                job.deliver([self, speed = isolated::speedOf(backbone, config, job)] {
                     if (self) {
                         self->m_speeds << speed;
                         self->showRows();

@@ -1,6 +1,6 @@
 #include "ui/train/preset_picker.h"
 
-#include "core/runs/estimate.h"
+#include "core/runs/isolated.h"
 #include "ui/widgets/parts.h"
 
 #include <QRadioButton>
@@ -99,13 +99,15 @@ void PresetPicker::estimate() {
         m_bench.training.estimator().cancel();
         return;
     }
-    m_bench.training.estimator().start([dataset = m_bench.data.dataset(), config = m_bench.training.config()](
-                                           Job& job) { return estimatePresets(dataset, config, job); },
-                                       [this](const QList<double>& seconds) {
-                                           for (qsizetype i = 0; i < seconds.size(); ++i) {
-                                               m_times[i]->setText(estimateText(seconds[i]));
-                                           }
-                                       });
+    m_bench.training.estimator().start(
+        [dataset = m_bench.data.dataset(), config = m_bench.training.config()](Job& job) {
+            return isolated::estimatePresets(dataset, config, job);
+        },
+        [this](const QList<double>& seconds) {
+            for (qsizetype i = 0; i < seconds.size(); ++i) {
+                m_times[i]->setText(estimateText(seconds[i]));
+            }
+        });
 }
 
 } // namespace pupil::ui
