@@ -11,6 +11,7 @@
 #include <QDropEvent>
 #include <QLabel>
 #include <QMenu>
+#include <QMessageBox>
 #include <QtTest/qtest_widgets.h>
 
 namespace pupil::test {
@@ -142,12 +143,36 @@ void WindowDriver::settle() const {
         const auto runners = window.findChildren<JobRunner*>() + bench.assistant.findChildren<JobRunner*>() +
                              bench.findChildren<JobRunner*>() + bench.model.findChildren<JobRunner*>() +
                              bench.devices.findChildren<JobRunner*>() +
-                             bench.tableReview.findChildren<JobRunner*>();
+                             bench.tableReview.findChildren<JobRunner*>() +
+                             bench.training.findChildren<JobRunner*>();
         return !bench.data.isBusy() && !bench.data.isSaving() && !bench.exporter.isRunning() &&
                !bench.table.isBusy() && !bench.table.isSaving() && !bench.review.isBusy() &&
                !bench.runs.isBusy() && std::ranges::none_of(runners, &JobRunner::isRunning);
     };
     require(QTest::qWaitFor(isQuiet, patience), "The background work did not end");
+}
+
+void WindowDriver::finishTraining() const {
+    settle();
+    const auto isIdle = [this] {
+        return bench.training.activity() == ui::TrainingState::Activity::Idle &&
+               bench.training.queuedTitles().isEmpty();
+    };
+    require(QTest::qWaitFor(isIdle, patience), "The training did not end");
+    settle();
+}
+
+QString WindowDriver::closeAnswering(const char* button) {
+    QString asked;
+    QTimer::singleShot(0, &window, [&] {
+        if (const auto* question = window.findChild<QMessageBox*>()) {
+            asked = question->text();
+            click(button);
+        }
+    });
+    window.close();
+    QCoreApplication::processEvents();
+    return asked;
 }
 
 void WindowDriver::goTo(ui::Workbench::Page page) {

@@ -34,9 +34,13 @@ public:
     void select(const QList<int>& rows, const QString& grid = "grid") const; ///< By clicking.
     void press(const QKeySequence& keys);                                    ///< In whatever has the focus.
     void trigger(const QString& menu, const QStringList& path) const;        ///< Picks from an open menu.
-    void settle() const; ///< Waits until all background work but training has ended.
+    void settle() const;         ///< Waits until all background work but training has ended.
+    void finishTraining() const; ///< Waits for that too, and for its queue.
     void goTo(ui::Workbench::Page page);
     void openAndWait(const QString& folder);
+
+    /// Closes the window, and presses a button of the question. Returns its text, or none if none was asked.
+    QString closeAnswering(const char* button);
 
     ui::Workbench bench;
     ui::MainWindow window{bench};

@@ -25,6 +25,7 @@ class JourneyTest : public QObject {
     Q_OBJECT
     Folder m_photos;
     Folder m_fresh;
+    QString m_model;
     WindowDriver m_app;
 
     [[nodiscard]] int pointsIn(const char* plot, int line = 0) const {
@@ -186,6 +187,7 @@ private Q_SLOTS:
 
     void theProjectRemembersTheSettingsAndTheRun() {
         const TrainingConfig used = m_app.bench.training.config();
+        m_model = m_app.bench.model.path();
         m_app.bench.open(m_fresh.path());
         m_app.settle();
         WindowDriver other;
@@ -194,11 +196,11 @@ private Q_SLOTS:
         QCOMPARE(other.bench.training.config().augmentation, used.augmentation);
         QCOMPARE(other.bench.training.config().epochs, 12);
         QCOMPARE(other.bench.training.config().device, "auto");
-        QCOMPARE(other.bench.data.view().data.runs.value(0).model, m_app.bench.model.path());
+        QCOMPARE(other.bench.data.view().data.runs.value(0).model, m_model);
     }
 
     void theModelFileWorksAloneInAnotherWindow() {
-        QVERIFY(QFile::copy(m_app.bench.model.path(), m_fresh.filePath("birds.safetensors")));
+        QVERIFY(QFile::copy(m_model, m_fresh.filePath("birds.safetensors")));
         WindowDriver other;
         other.drop({m_fresh.put("wrong.safetensors", "not a model")});
         QTRY_VERIFY(other.shownText("openProblem").contains("wrong.safetensors: This is not"));

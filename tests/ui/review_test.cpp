@@ -301,7 +301,7 @@ private Q_SLOTS:
             first.openAndWait(folder.path());
             first.bench.training.setConfig(quickConfig());
             connect(&first.bench.training, &TrainingState::trainingEvent, &first.bench.training,
-                    &TrainingState::cancelAll);
+                    &TrainingState::quit);
             first.bench.train();
             QTRY_VERIFY_WITH_TIMEOUT(
                 first.bench.training.hasBegun() && !first.bench.training.runner().isRunning(), patience);

@@ -29,20 +29,6 @@ void startLongRun(WindowDriver& app, const Folder& folder) {
     QTRY_VERIFY_WITH_TIMEOUT(app.find<Plot>("lossPlot").graph(0)->dataCount() > 0, patience);
 }
 
-/// Closes the window, presses a button of the question if one is asked, and says whether one was.
-bool closeAnswering(WindowDriver& app, const char* button) {
-    bool asked = false;
-    QTimer::singleShot(0, &app.window, [&] {
-        asked = app.window.findChild<QMessageBox*>() != nullptr;
-        if (asked) {
-            app.click(button);
-        }
-    });
-    app.window.close();
-    QCoreApplication::processEvents();
-    return asked;
-}
-
 class WindowTest : public QObject {
     Q_OBJECT
     Folder m_colours;
@@ -95,10 +81,10 @@ private Q_SLOTS:
     void closingWhileTrainingAsksFirst() {
         WindowDriver app;
         startLongRun(app, m_colours);
-        QVERIFY(closeAnswering(app, "stay"));
+        VERIFY_CONTAINS(app.closeAnswering("stay"), "Training stops");
         QVERIFY(app.window.isVisible() && app.bench.training.runner().isRunning());
         app.click("pause");
-        QVERIFY(closeAnswering(app, "quit"));
+        VERIFY_CONTAINS(app.closeAnswering("quit"), "Training stops");
         QVERIFY(!app.window.isVisible() && !app.bench.training.runner().isRunning());
     }
 
@@ -108,7 +94,7 @@ private Q_SLOTS:
         app.click("stop");
         QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainSuccess").startsWith("Stopped"), patience);
         QCOMPARE(Classifier::open(app.bench.model.path()).card().classes, QStringList({"blue", "red"}));
-        QVERIFY(!closeAnswering(app, "stay"));
+        QCOMPARE(app.closeAnswering("stay"), "");
     }
 
     void aModelThatDidNotFitOnTheDiskCanBeSavedElsewhere() {
@@ -119,8 +105,17 @@ private Q_SLOTS:
             app.click("stop");
             QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainFailure").contains("Save model as"), patience);
         }
-        QVERIFY(closeAnswering(app, "stay"));
+        VERIFY_CONTAINS(app.closeAnswering("stay"), "could not be saved");
+
+        // It waits for its project, and is not another's.
         const Folder elsewhere;
+        app.bench.open(elsewhere.path());
+        app.settle();
+        QVERIFY(!app.bench.model.task());
+        VERIFY_CONTAINS(app.closeAnswering("stay"), "could not be saved");
+        app.bench.open(m_colours.path());
+        app.settle();
+        QVERIFY(app.bench.model.isUnsaved());
         app.bench.model.saveAs(elsewhere.filePath("kept.safetensors"));
         QTRY_VERIFY(!app.bench.model.isUnsaved());
         QCOMPARE(Classifier::open(elsewhere.filePath("kept.safetensors")).card().classes.size(), 2);

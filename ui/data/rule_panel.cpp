@@ -1,10 +1,12 @@
 #include "ui/data/rule_panel.h"
 
-#include "ui/widgets/config_form.h"
 #include "ui/widgets/notice.h"
+#include "ui/widgets/parts.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QFontDatabase>
+#include <QFormLayout>
 #include <QLineEdit>
 #include <QSpinBox>
 
@@ -26,7 +28,7 @@ RulePanel::RulePanel(Workbench& bench)
       m_delimiter(named("labelDelimiter", new QLineEdit)), m_labelOutcome(named("labelOutcome", hintLabel())),
       m_ruleProblem(named("ruleProblem", new Notice(Notice::Tone::Problem))),
       m_split(named("splitKind", new QComboBox)), m_share(named("validShare", new QSpinBox)),
-      m_groupPattern(named("groupPattern", new QLineEdit)),
+      m_groupPattern(named("groupPattern", new QLineEdit)), m_seed(named("splitSeed", new QSpinBox)),
       m_splitOutcome(named("splitOutcome", hintLabel())),
       m_obstacle(named("dataObstacle", new Notice(Notice::Tone::Problem))),
       m_warnings(named("dataWarnings", new Notice(Notice::Tone::Warning))) {
@@ -47,24 +49,22 @@ RulePanel::RulePanel(Workbench& bench)
     m_groupPattern->setFont(m_pattern->font());
     m_groupPattern->setPlaceholderText(R"(patient_(\d+))");
 
-    auto* splitForm = new ConfigForm(bench);
+    auto* splitForm = new QFormLayout;
     m_split->addItems({tr("By percentage"), tr("By train/valid/test folders")});
     m_share->setRange(1, 90);
     m_share->setSuffix("%");
-    auto* seed = new QSpinBox;
-    seed->setRange(0, std::numeric_limits<int>::max());
-    splitForm->bind(seed, &TrainingConfig::seed);
-    addField(splitForm->form(), tr("Split"), m_split,
-             tr("How pictures are set aside to check the model on."));
-    addField(splitForm->form(), tr("Validation"), m_share, tr("The share of each class that is set aside."));
-    addField(splitForm->form(), tr("Group regex"), m_groupPattern,
+    m_seed->setRange(0, std::numeric_limits<int>::max());
+    m_seed->setKeyboardTracking(false);
+    addField(splitForm, tr("Split"), m_split, tr("How pictures are set aside to check the model on."));
+    addField(splitForm, tr("Validation"), m_share, tr("The share of each class that is set aside."));
+    addField(splitForm, tr("Group regex"), m_groupPattern,
              tr("Pictures in whose paths it finds the same text, such as a patient, stay on one side."));
-    splitForm->add({"seed", tr("Seed"), tr("The same seed gives the same split and the same training.")},
-                   seed);
+    addField(splitForm, tr("Split seed"), m_seed,
+             tr("Another seed sets other images aside. Training has a seed of its own."));
 
     QVBoxLayout* layout = column({heading(tr("Labels")), holder(m_labelForm), m_ruleProblem, m_labelOutcome});
     layout->addSpacing(10);
-    layout->addLayout(column({heading(tr("Training and validation")), splitForm, m_splitOutcome}));
+    layout->addLayout(column({heading(tr("Training and validation")), holder(splitForm), m_splitOutcome}));
     m_rules = holder(layout);
     m_goal->addItems(
         {tr("Tell classes apart"), tr("Predict a number"), tr("Find anomalies"), tr("Generate pictures")});
@@ -102,6 +102,7 @@ RulePanel::RulePanel(Workbench& bench)
     connect(&m_state, &DataState::edited, this, &RulePanel::showRules);
     connect(m_split, &QComboBox::activated, this, &RulePanel::editSplit);
     connect(m_share, &QSpinBox::valueChanged, this, &RulePanel::editSplit);
+    connect(m_seed, &QSpinBox::valueChanged, &bench, &Workbench::setSplitSeed);
     connect(&m_state, &DataState::datasetChanged, this, &RulePanel::showRules);
     connect(&m_state, &DataState::statusChanged, this, &RulePanel::showOutcome);
 }
@@ -140,6 +141,7 @@ void RulePanel::showRules() {
     const LabelRule rule = rules.labels.value_or(m_state.dataset().proposal.labels);
     const QSignalBlocker quietLevel(m_level);
     const QSignalBlocker quietShare(m_share);
+    const QSignalBlocker quietSeed(m_seed);
     const auto goal =
         static_cast<int>(std::ranges::find(tasksOfGoals, m_bench.task()) - tasksOfGoals.begin());
     m_goal->setCurrentIndex(goal == ClassGoal && rules.isNumeric ? NumberGoal : goal);
@@ -166,6 +168,9 @@ void RulePanel::showRules() {
     m_split->setCurrentIndex(rules.splitByFolders.value_or(m_state.dataset().proposal.splitFolders) ? 1 : 0);
     if (const int percent = qRound(rules.validShare * 100); percent != m_share->value()) {
         m_share->setValue(percent);
+    }
+    if (const auto seed = static_cast<int>(rules.seed); seed != m_seed->value()) {
+        m_seed->setValue(seed);
     }
 }
 

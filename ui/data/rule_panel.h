@@ -48,6 +48,7 @@ private:
     QComboBox* m_split;
     QSpinBox* m_share;
     QLineEdit* m_groupPattern;
+    QSpinBox* m_seed;
     QLabel* m_splitOutcome;
     Notice* m_obstacle;
     Notice* m_warnings;

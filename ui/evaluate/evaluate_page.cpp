@@ -76,7 +76,7 @@ EvaluatePage::EvaluatePage(Workbench& bench)
 
     connect(&bench.model, &ModelState::modelChanged, this,
             [this, &bench] { setHasContent(bench.model.classifier() != nullptr); });
-    connect(&bench.model.fileRunner(), &JobRunner::failed, m_problem, &Notice::say);
+    connect(&bench.model, &ModelState::fileFailed, m_problem, &Notice::say);
     connect(&bench.review, &ReviewState::changed, this, &EvaluatePage::showReview);
     connect(&bench.review, &ReviewState::statusChanged, this, &EvaluatePage::showStatus);
     connect(&bench.data, &DataState::statusChanged, this, &EvaluatePage::showStatus);

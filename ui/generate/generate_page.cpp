@@ -75,20 +75,21 @@ GeneratePage::GeneratePage(Workbench& bench)
     connect(saveSteps, &QPushButton::clicked, this, [this, &bench] {
         save([&](const QString& folder) { bench.saveBetween(m_from, m_to, stepsBetween, folder); });
     });
-    for (const JobRunner* runner : {&m_sampler, &m_blender, &bench.model.fileRunner()}) {
-        connect(runner, &JobRunner::failed, this, [this, &bench](const QString& message) {
-            if (isVisible()) {
-                Q_EMIT bench.data.refused(message);
-            }
-        });
-    }
+    const auto tell = [this, &bench](const QString& message) {
+        if (isVisible()) {
+            Q_EMIT bench.data.refused(message);
+        }
+    };
+    connect(&m_sampler, &JobRunner::failed, this, tell);
+    connect(&m_blender, &JobRunner::failed, this, tell);
+    connect(&bench.model, &ModelState::fileFailed, this, tell);
     makeSamples();
     makeSteps();
 }
 
 void GeneratePage::save(const std::function<void(const QString&)>& write) {
     const QString folder = QFileDialog::getExistingDirectory(this, tr("Choose a folder for the pictures"));
-    if (!folder.isEmpty() && bench().model.generator() != nullptr) {
+    if (!folder.isEmpty()) {
         write(folder);
     }
 }

@@ -75,8 +75,9 @@ PredictPage::PredictPage(Workbench& bench)
     });
     connect(m_view, &ProbeView::answered, m_verdict, &Verdict::setAnswer);
     connect(&model, &ModelState::predictionsChanged, this, &PredictPage::showPredictions);
-    connect(&model.fileRunner(), &JobRunner::failed, openProblem, &Notice::say);
-    connect(&model.fileRunner(), &JobRunner::failed, m_problem, &Notice::say);
+    connect(&model, &ModelState::modelChanged, openProblem, [openProblem] { openProblem->say({}); });
+    connect(&model, &ModelState::fileFailed, openProblem, &Notice::say);
+    connect(&model, &ModelState::fileFailed, m_problem, &Notice::say);
     connect(&model.predictor(), &JobRunner::failed, m_problem, &Notice::say);
     connect(augment, &QCheckBox::toggled, this,
             [&model](bool on) { model.setLooks(on ? Looks::Augmented : Looks::One); });

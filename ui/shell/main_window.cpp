@@ -13,10 +13,12 @@
 #include "ui/label/table_dialog.h"
 #include "ui/live/live_page.h"
 #include "ui/plots/save_button.h"
+#include "ui/predict/export_dialog.h"
 #include "ui/predict/predict_page.h"
 #include "ui/runs/runs_page.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/message_bar.h"
+#include "ui/shell/quit_question.h"
 #include "ui/shell/rail.h"
 #include "ui/shell/status_bar.h"
 #include "ui/storage/storage_page.h"
@@ -30,7 +32,10 @@
 #include <QDir>
 #include <QDropEvent>
 #include <QGuiApplication>
+#include <QMenu>
 #include <QMessageBox>
+#include <QPointer>
+#include <QScopedValueRollback>
 #include <QScreen>
 
 namespace pupil::ui {
@@ -83,12 +88,7 @@ MainWindow::MainWindow(Workbench& bench)
     connect(&bench.model, &ModelState::modelChanged, this, &MainWindow::followPage);
     connect(m_rail, &Rail::currentRowChanged, m_messages, &MessageBar::clear);
     connect(&bench, &Workbench::pageWanted, this, &MainWindow::showPage);
-    connect(&bench, &Workbench::projectOpened, this, [this] {
-        setWindowTitle(QDir(m_bench.table.isOpen() ? m_bench.table.path() : m_bench.data.folder())
-                           .dirName()
-                           .replace("[*]", "[*][*]"));
-    });
-    connect(&bench, &Workbench::projectClosed, this, [this] { setWindowTitle({}); });
+    connect(&bench, &Workbench::projectChanged, this, &MainWindow::followProject);
     showPage(Workbench::Page::Data);
 }
 
@@ -105,6 +105,22 @@ template <class Kind>
 QWidget* MainWindow::pageOfKind() {
     QWidget* known = m_pages->findChild<Kind*>(Qt::FindDirectChildrenOnly);
     return known != nullptr ? known : adopt(new Kind(m_bench));
+}
+
+void MainWindow::followProject() {
+    const QString path = m_bench.table.isOpen() ? m_bench.table.path() : m_bench.data.folder();
+    setWindowTitle(path.isEmpty() ? QString() : QDir(path).dirName().replace("[*]", "[*][*]"));
+    // A project takes a while to open, and what was asked about the one before must not be done to it.
+    // An export has its own copy of the model, and a message box of what it asks about.
+    for (QDialog* dialog : findChildren<QDialog*>()) {
+        if (dialog->isVisible() && qobject_cast<ExportDialog*>(dialog) == nullptr &&
+            qobject_cast<QMessageBox*>(dialog) == nullptr) {
+            dialog->reject();
+        }
+    }
+    for (QMenu* menu : findChildren<QMenu*>()) {
+        menu->hide();
+    }
 }
 
 void MainWindow::followTask() {
@@ -246,26 +262,21 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    const bool training = m_bench.training.activity() == TrainingState::Activity::Training;
-    if (training || m_bench.model.isUnsaved()) {
-        QMessageBox question(QMessageBox::Question, tr("Quit Pupil?"),
-                             training ? tr("A model is still training. If you quit now, it can be resumed "
-                                           "from its last checkpoint, and queued runs are dropped.")
-                                      : tr("The model could not be saved. If you quit now, it is lost."),
-                             QMessageBox::NoButton, this);
-        const QPushButton* quit =
-            named("quit", question.addButton(tr("Quit anyway"), QMessageBox::DestructiveRole));
-        question.setDefaultButton(
-            named("stay", question.addButton(training ? tr("Keep training") : tr("Go back"),
-                                             QMessageBox::RejectRole)));
-        question.exec();
-        if (question.clickedButton() != quit) {
-            event->ignore();
-            return;
-        }
+    TrainingState& training = m_bench.training;
+    if (!m_hasSavedQueue && !confirmQuitting(m_bench, *this)) {
+        event->ignore();
+    } else if (!training.queuedTitles().isEmpty()) {
+        event->ignore();
+        training.saveQueue([window = QPointer(this)] {
+            if (window) {
+                const QScopedValueRollback saved(window->m_hasSavedQueue, true);
+                window->close();
+            }
+        });
+    } else {
+        training.quit();
+        event->accept();
     }
-    m_bench.training.cancelAll();
-    event->accept();
 }
 
 } // namespace pupil::ui

@@ -35,6 +35,7 @@ private:
     void takeFolder(const QString& folder);
     void takeTable(const QString& path);
     void showPage(Workbench::Page page);
+    void followProject();
     void followTask();
     void followPage();
     template <class Kind>
@@ -47,6 +48,7 @@ private:
     QStackedWidget* m_pages;
     MessageBar* m_messages;
     DataPage* m_dataPage;
+    bool m_hasSavedQueue = false; ///< The user has agreed to quit, and that was all that was left to do.
 };
 
 } // namespace pupil::ui

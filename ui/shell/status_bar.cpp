@@ -18,9 +18,9 @@ StatusBar::StatusBar(Workbench& bench) {
     watch(bench.live.player(), [&bench] { bench.live.player().finishEarly(); });
     watch(bench.assistant.embedder(), [&bench] { bench.assistant.stop(); });
     for (JobRunner* runner : {&bench.sampleDrawer, &bench.exporter, &bench.downloader, &bench.cleaner,
-                              &bench.devices.checker(), &bench.assistant.checker(), &bench.model.fileRunner(),
-                              &bench.model.predictor(), &bench.review.student(), &bench.table.reader(),
-                              &bench.tableReview.reviewer(), &bench.live.watcher()}) {
+                              &bench.devices.checker(), &bench.assistant.checker(), &bench.model.opener(),
+                              &bench.model.saver(), &bench.model.predictor(), &bench.review.student(),
+                              &bench.table.reader(), &bench.tableReview.reviewer(), &bench.live.watcher()}) {
         watch(*runner, [runner] { runner->cancel(); });
     }
 

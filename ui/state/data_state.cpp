@@ -244,10 +244,8 @@ void DataState::settle(const std::function<void()>& then) {
          });
 }
 
-void DataState::recordRun(int serial, const RunEntry& run) {
-    if (serial == m_view.serial) {
-        change([run](Project& project, Job& /*job*/) { project.recordRun(run); });
-    }
+void DataState::recordRun(const RunEntry& run) {
+    change([run](Project& project, Job& /*job*/) { project.recordRun(run); });
 }
 
 std::shared_ptr<Job> DataState::change(const Change& work, const Then& then) {

@@ -52,7 +52,7 @@ public:
     void saveAs(const QString& path);
     /// Calls `then` once all changes so far, and the split, are saved or have failed to be.
     void settle(const std::function<void()>& then);
-    void recordRun(int serial, const RunEntry& run);
+    void recordRun(const RunEntry& run);
 
     [[nodiscard]] const View& view() const { return m_view; }
     [[nodiscard]] const QString& folder() const {
@@ -64,6 +64,9 @@ public:
     [[nodiscard]] const Dataset& dataset() const { return m_view.dataset; }
     [[nodiscard]] const QString& ruleProblem() const { return m_ruleProblem; }
     [[nodiscard]] bool isBusy() const { return m_scanner.isRunning() || m_loading > 0; }
+    [[nodiscard]] bool isAdding() const {
+        return !m_additions.isEmpty() || (m_adding && m_scanner.isRunning());
+    }
     [[nodiscard]] bool isSaving() const { return !m_queue.isIdle(); }
     [[nodiscard]] QString obstacle() const; ///< Why the data cannot be trained on, once it is scanned.
     [[nodiscard]] QStringList warnings() const;

@@ -7,8 +7,25 @@
 
 namespace pupil::ui {
 
+ModelState::ModelState() {
+    connect(&m_opener, &JobRunner::failed, this, &ModelState::fileFailed);
+    connect(&m_saver, &JobRunner::failed, this,
+            [this](const QString& message) { Q_EMIT m_saving ? fileFailed(message) : refused(message); });
+    connect(&m_saver, &JobRunner::stateChanged, this, [this] {
+        if (!m_saver.isRunning()) {
+            m_saving.reset();
+        }
+    });
+}
+
 void ModelState::use(const std::optional<Entry>& entry) {
-    m_fileRunner.cancel();
+    m_opener.cancel();
+    m_saving.reset();
+    ++m_serial;
+    show(entry);
+}
+
+void ModelState::show(const std::optional<Entry>& entry) {
     const Classifier* next = entry ? std::get_if<Classifier>(&entry->model) : nullptr;
     const bool answersAlike = next != nullptr && classifier() != nullptr &&
                               next->hasWeightsOf(*classifier()) && next->card() == classifier()->card();
@@ -24,7 +41,7 @@ void ModelState::use(const std::optional<Entry>& entry) {
 }
 
 void ModelState::open(const QString& path) {
-    m_fileRunner.start(
+    m_opener.start(
         [path](Job& job) {
             job.report(tr("Opening the model"));
             const QString run = runOf(path);
@@ -36,36 +53,43 @@ void ModelState::open(const QString& path) {
 }
 
 void ModelState::saveAs(const QString& path) {
-    if (m_model) {
-        save({.model = m_model->model, .path = path, .fingerprint = m_model->fingerprint});
+    if (std::optional<Entry> entry = m_saving ? m_saving : m_model) {
+        entry->path = path;
+        save(*entry);
     }
 }
 
 void ModelState::adjust(std::optional<double> temperature, std::optional<double> threshold) {
-    if (std::optional<Entry> entry = m_model; entry && classifier() != nullptr) {
-        if (temperature) {
-            temperature = std::clamp(*temperature, 1 / temperatureLimit, temperatureLimit);
-        }
-        entry->model = classifier()->adjusted(temperature, threshold);
-        isUnsaved() ? use(entry) : save(*entry);
+    if (temperature) {
+        temperature = std::clamp(*temperature, 1 / temperatureLimit, temperatureLimit);
     }
+    change([&](const Classifier& model) { return model.adjusted(temperature, threshold); });
 }
 
 void ModelState::setPolicy(const Policy& policy) {
-    if (std::optional<Entry> entry = m_model; entry && classifier() != nullptr) {
-        entry->model = classifier()->withPolicy(policy);
-        isUnsaved() ? use(entry) : save(*entry);
+    change([&](const Classifier& model) { return model.withPolicy(policy); });
+}
+
+void ModelState::change(const std::function<Classifier(const Classifier&)>& how) {
+    if (std::optional<Entry> entry = m_saving ? m_saving : m_model; entry && classifier() != nullptr) {
+        entry->model = how(std::get<Classifier>(entry->model));
+        entry->path.isEmpty() ? show(entry) : save(*entry);
     }
 }
 
 void ModelState::save(const Entry& entry) {
-    m_fileRunner.start(
+    m_saving = entry;
+    m_saver.enqueue(
         [entry](Job& job) {
             job.report(tr("Saving the model"));
             std::visit([&](const auto& model) { model.save(entry.path); }, entry.model);
             return entry;
         },
-        [this](const Entry& saved) { use(saved); });
+        [this, serial = m_serial](const Entry& saved) {
+            if (serial == m_serial) {
+                show(saved);
+            }
+        });
 }
 
 void ModelState::predictRows(const QString& tablePath) {

@@ -2,6 +2,7 @@
 
 #include "core/project/location.h"
 #include "core/records/run_folder.h"
+#include "core/records/spare_runs.h"
 
 namespace pupil::ui {
 
@@ -18,27 +19,48 @@ RunsState::RunsState(DataState& data, TableState& table) : m_data(data), m_table
     connect(&table, &TableState::changed, this, follow);
 }
 
-QStringList RunsState::places() const {
+RunsState::Places RunsState::places() const {
     if (m_table.isOpen()) {
-        return {m_table.runsFolder().isEmpty() ? spareRunsFolder() : m_table.runsFolder()};
+        return m_table.runsFolder().isEmpty() ? Places{.source = m_table.path()}
+                                              : Places{.own = {m_table.runsFolder()}};
     }
     const DataState::View& view = m_data.view();
+    if (view.serial == 0) {
+        return {.own = {spareRunsFolder()}};
+    }
     const bool isReadOnly = !view.file.isEmpty() && view.runsFolder.isEmpty();
-    return runPlacesOf(view.file, view.data) +
-           (view.serial == 0 || isReadOnly ? QStringList{spareRunsFolder()} : QStringList());
+    return {.own = runPlacesOf(view.file, view.data), .source = isReadOnly ? m_data.folder() : QString()};
+}
+
+void RunsState::reload(const std::function<void()>& then) {
+    m_onceListed = then;
+    m_runs.clear();
+    Q_EMIT changed();
+    refresh();
 }
 
 void RunsState::refresh() {
     m_places = places();
-    m_queue.add([places = m_places](Job& job) { return findRuns(places, job); },
-                [this](const QList<RunInfo>& runs) {
-                    m_runs = runs;
-                    if (std::ranges::contains(runs, RunState::Running, &RunInfo::state)) {
-                        m_again.start();
-                    }
-                    Q_EMIT changed();
-                },
-                [this](const QString& message) { Q_EMIT m_data.refused(message); });
+    m_queue.add(
+        [places = m_places](Job& job) {
+            return findRuns(places.own +
+                                (places.source.isEmpty() ? QStringList() : spareRunsOn(places.source, job)),
+                            job);
+        },
+        [this, places = m_places](const QList<RunInfo>& runs) {
+            if (places != m_places) {
+                return; // a later listing is on its way
+            }
+            m_runs = runs;
+            if (std::ranges::contains(runs, RunState::Running, &RunInfo::state)) {
+                m_again.start();
+            }
+            Q_EMIT changed();
+            if (m_onceListed) {
+                std::exchange(m_onceListed, {})();
+            }
+        },
+        [this](const QString& message) { Q_EMIT m_data.refused(message); });
 }
 
 void RunsState::rename(const QString& path, const QString& name) {

@@ -16,6 +16,8 @@ public:
     RunsState(DataState& data, TableState& table);
 
     void refresh();
+    /// Forgets the runs of the project before, and calls `then` once the open one's are listed.
+    void reload(const std::function<void()>& then);
     void rename(const QString& path, const QString& name);
     void remove(const QStringList& paths);
     [[nodiscard]] const QList<RunInfo>& runs() const { return m_runs; } ///< The newest first.
@@ -26,11 +28,18 @@ Q_SIGNALS:
     void removed(const QString& path);
 
 private:
-    [[nodiscard]] QStringList places() const;
+    struct Places {
+        QStringList own;
+        QString source; ///< If the project cannot keep runs: the data whose runs in the spare folder are its.
+        bool operator==(const Places&) const = default;
+    };
+
+    [[nodiscard]] Places places() const;
 
     DataState& m_data;
     TableState& m_table;
-    QStringList m_places;
+    Places m_places;
+    std::function<void()> m_onceListed;
     QList<RunInfo> m_runs;
     QTimer m_again;
     JobQueue m_queue;

@@ -3,6 +3,7 @@
 #include "core/storage/public_datasets.h"
 #include "ui/state/assistant_state.h"
 #include "ui/state/device_state.h"
+#include "ui/state/dialog_gate.h"
 #include "ui/state/live_state.h"
 #include "ui/state/review_state.h"
 #include "ui/state/runs_state.h"
@@ -33,6 +34,11 @@ public:
     void stopContinuing();
     [[nodiscard]] const QString& continuedName() const { return m_continuedName; }
 
+    /// The training seed stays as it is.
+    void setSplitSeed(quint32 seed);
+    [[nodiscard]] bool hasUnsavedModel() const { return model.isUnsaved() || !m_unsaved.isEmpty(); }
+
+    // These are done in turn.
     void exportTable(const QString& path);
     void exportFolders(const QString& folder);
     void exportAnswers(const QString& path);
@@ -57,7 +63,7 @@ public:
     [[nodiscard]] Framing framing() const {
         return framingOf(training.config(), recipe(), data.dataset().exposure);
     }
-    [[nodiscard]] bool isOnSample() const { return m_configBeforeSample.has_value(); }
+    [[nodiscard]] bool isOnSample() const { return m_isOnSample; }
 
     DataState data;
     TableState table;
@@ -78,31 +84,45 @@ Q_SIGNALS:
     void pageWanted(pupil::ui::Workbench::Page page);
     void recipeChanged();
     void readinessChanged();
-    void projectOpened(); ///< Of either kind.
-    void projectClosed();
+    void projectChanged(); ///< One of either kind has opened, or the open one has closed.
     void recentChanged();
 
 private:
-    void takeResult(const TrainingResult& result, int project);
+    void followData();
+    void followTable();
+    void followTraining();
+
+    // What a project has of its own: workbench_project.cpp.
+    [[nodiscard]] QString projectPath() const;
+    [[nodiscard]] bool canLeaveProject(); ///< Says why if not.
+    void enterProject();
+    void loadSettings();
+    void saveSettings();
+    void reopenLastRun();
+    void takeResult(const TrainingResult& result, bool wasFollowed);
+    void keepIfUnsaved(const TrainingResult& result, const QString& project);
+
+    // workbench_exports.cpp
     /// `outcome` gets the path, and the count that `work` returns.
     void write(const QString& path, const QString& outcome, const std::function<qsizetype(Job&)>& work);
     void exportReport(const QString& path, const std::function<void(Job&)>& work);
-    void followTable();
-    void loadSettings();
-    void loadTableSettings();
-    void dropModelUnless(bool isOfRows);
-    void saveSettings();
+    void enqueueExport(const std::function<QString(Job&)>& work); ///< It returns its outcome.
+    void tellOfExport(const QString& outcome, bool hasFailed);
+    bool canExport(bool isThere); ///< Says so if not.
 
-    std::optional<TrainingConfig> m_configBeforeSample;
-    std::optional<TrainingConfig> m_configBeforeTable;
     std::optional<TrainingConfig> m_configBeforeContinuing;
     QString m_continuedName;
     QString m_sampleFolder;
     QString m_downloading;
     QString m_remembered;
+    QHash<QString, ModelState::Entry> m_unsaved; ///< By project: models that are neither saved nor in use.
+    QStringList m_exportOutcomes;                ///< Since the exporter was last idle.
+    bool m_hasExportFailed = false;
     int m_trainingCount = 0;
+    bool m_isOnSample = false;
     bool m_trainsWhenReady = false;
     bool m_isLoadingSettings = false;
+    DialogGate m_gate;
     JobRunner m_continuer{this};
 };
 

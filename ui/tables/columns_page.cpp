@@ -146,30 +146,32 @@ void ColumnsPage::addRoles() {
 }
 
 void ColumnsPage::askForTitles() {
-    const QString path = m_state.view().choices.titles.isEmpty()
-                             ? askForTableFile(tr("Choose the table of item names"), m_state.path(), this)
-                             : QString();
-    m_state.edit([&](TableChoices& choices) { choices.titles = path; });
+    const bool removes = !m_state.view().choices.titles.isEmpty();
+    if (const QString path =
+            removes ? QString() : askForTableFile(tr("Choose the table of item names"), m_state.path(), this);
+        removes || !path.isEmpty()) {
+        m_state.edit([&](TableChoices& choices) { choices.titles = path; });
+    }
 }
 
 void ColumnsPage::addReading() {
     auto* share = named("tableShare", new QSpinBox);
     share->setRange(1, 90);
     share->setSuffix("%");
-    auto* seed = new QSpinBox;
+    auto* seed = named("tableSplitSeed", new QSpinBox);
     seed->setRange(0, std::numeric_limits<int>::max());
     QComboBox* mark = named("decimalMark", notationBox(m_state, &Notation::mark, decimalMarkChoices));
     QComboBox* order = named("dateOrder", notationBox(m_state, &Notation::order, dateOrderChoices));
     addField(m_form, tr("Validation"), share,
              tr("The share of the rows that is set aside to check the model on."));
-    addField(m_form, tr("Seed"), seed, tr("The same seed gives the same split and the same training."));
+    addField(m_form, tr("Split seed"), seed,
+             tr("Another seed sets other rows aside. Training has a seed of its own."));
     addField(m_form, tr("Decimal mark"), mark, tr("Needed only where the numbers themselves leave a doubt."));
     addField(m_form, tr("Dates"), order, tr("Needed only where the dates themselves leave a doubt."));
     connect(share, &QSpinBox::valueChanged, this, [this](int percent) {
         m_state.edit([&](TableChoices& choices) { choices.validShare = percent / 100.0; });
     });
-    connect(seed, &QSpinBox::valueChanged, this,
-            [this](int value) { m_state.edit([&](TableChoices& choices) { choices.seed = value; }); });
+    connect(seed, &QSpinBox::valueChanged, &bench(), &Workbench::setSplitSeed);
     m_followers << [=](const TableChoices& choices) {
         for (const auto& [box, value] : {std::pair(share, qRound(100 * choices.validShare)),
                                          std::pair(seed, static_cast<int>(choices.seed))}) {

@@ -62,7 +62,7 @@ RowPredictPage::RowPredictPage(Workbench& bench)
     connect(&model, &ModelState::modelChanged, this, &RowPredictPage::showModel);
     connect(&model, &ModelState::predictionsChanged, this, &RowPredictPage::showAnswers);
     connect(&model.predictor(), &JobRunner::failed, m_problem, &Notice::say);
-    connect(&model.fileRunner(), &JobRunner::failed, m_problem, &Notice::say);
+    connect(&model, &ModelState::fileFailed, m_problem, &Notice::say);
     connect(table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this, &model](const QModelIndex& index) {
                 if (index.isValid() && model.rowAnswers().sheet) {

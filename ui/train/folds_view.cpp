@@ -9,6 +9,8 @@
 namespace pupil::ui {
 namespace {
 
+constexpr int usualFolds = 5;
+
 void showResults(TextTableModel& model, const QString& noun, const QList<GroupResult>& results) {
     model.setHeaders(groupTableHeaders(noun, results.value(0).metrics.measure));
     model.setRows(results.size(), [results](int i) { return groupTableRow(results[i]); });
@@ -19,7 +21,7 @@ void showResults(TextTableModel& model, const QString& noun, const QList<GroupRe
 QWidget* foldsView(Workbench& bench) {
     auto* count = named("foldCount", new QSpinBox);
     count->setRange(2, foldLimit);
-    count->setValue(5);
+    count->setValue(usualFolds);
     count->setSuffix(tr(" folds"));
     explain(count, tr("Number of folds"),
             tr("The pictures are dealt into so many parts, and each takes one training."));
@@ -59,7 +61,10 @@ QWidget* foldsView(Workbench& bench) {
     };
     TrainingState& training = bench.training;
     QObject::connect(&training, &TrainingState::crossValidated, view, show);
-    QObject::connect(&bench, &Workbench::projectOpened, view, [show] { show({}); });
+    QObject::connect(&training, &TrainingState::cleared, view, [show, count] {
+        count->setValue(usualFolds);
+        show({});
+    });
     QObject::connect(&training, &TrainingState::foldEvent, view,
                      [outcome](const Event& event) { outcome->setText(std::get<NoticeEvent>(event).text); });
     QObject::connect(&training.runner(), &JobRunner::stateChanged, view, refresh);

@@ -43,6 +43,7 @@ QWidget* activityBars(const std::function<void(const std::function<void(const Pr
 QWidget* profileView(TrainingState& training) {
     auto* view = new QWidget;
     const auto follow = [view, &training](const std::function<void(const Profile&)>& show) {
+        QObject::connect(&training, &TrainingState::cleared, view, [show] { show({}); });
         QObject::connect(&training, &TrainingState::trainingBegan, view, [show] { show({}); });
         QObject::connect(&training, &TrainingState::trainingEvent, view, [show](const Event& event) {
             if (const auto* profile = std::get_if<Profile>(&event)) {

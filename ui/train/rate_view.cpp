@@ -14,6 +14,7 @@ RateView::RateView(Workbench& bench) {
     connect(plot, &RatePlot::ratePicked, this, choose);
     connect(&bench, &Workbench::recipeChanged, plot,
             [plot, &bench] { plot->setChosen(bench.recipe().rate.high); });
+    connect(&training, &TrainingState::cleared, plot, &RatePlot::clearPoints);
     connect(&training, &TrainingState::searchBegan, plot, &RatePlot::clearPoints);
     connect(&training, &TrainingState::searchEvent, plot, [plot](const Event& event) {
         if (const auto* step = std::get_if<StepEvent>(&event)) {
@@ -27,6 +28,7 @@ RateView::RateView(Workbench& bench) {
     const auto addSuggestion = [&](const char* name, const QString& text, double RateSuggestions::* which) {
         auto* button = named(name, new QPushButton);
         button->hide();
+        connect(&training, &TrainingState::cleared, button, &QWidget::hide);
         connect(&training, &TrainingState::searchBegan, button, &QWidget::hide);
         connect(&training, &TrainingState::rateFound, button,
                 [button, text, which](const RateSearch& search) {

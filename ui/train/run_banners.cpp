@@ -15,23 +15,55 @@ QWidget* banner(Notice* notice, QPushButton* button) {
     return widget;
 }
 
+/// Those since the last that ended by itself, the oldest first.
+QList<RunInfo> interruptedAmong(const QList<RunInfo>& newestFirst) {
+    QList<RunInfo> runs;
+    for (const RunInfo& run : newestFirst) {
+        if (!run.canResume || run.state != RunState::Interrupted) {
+            break;
+        }
+        runs.prepend(run);
+    }
+    return runs;
+}
+
 } // namespace
+
+QWidget* otherProjectBanner(TrainingState& training) {
+    auto* notice = named("otherProject", new Notice(Notice::Tone::Warning));
+    const auto refresh = [notice, &training] {
+        const QString name = training.otherProject();
+        notice->say(name.isEmpty() ? QString()
+                                   : fill(tr("Pupil is still training for \"%1\", which keeps its charts and "
+                                             "its results. Pause and Stop are for that."),
+                                          name));
+    };
+    QObject::connect(&training, &TrainingState::cleared, notice, refresh);
+    QObject::connect(&training.runner(), &JobRunner::stateChanged, notice, refresh);
+    return notice;
+}
 
 QWidget* interruptedBanner(Workbench& bench) {
     auto* notice = named("interrupted", new Notice(Notice::Tone::Warning));
-    auto* resume = named("resume", new QPushButton(tr("Resume it")));
+    auto* resume = named("resume", new QPushButton);
     QWidget* widget = banner(notice, resume);
     const auto refresh = [=, &bench] {
-        const RunInfo newest = bench.runs.runs().value(0);
-        notice->say(
-            fill(tr("The run \"%1\" was interrupted. It can go on from its last checkpoint."), newest.name));
-        widget->setVisible(newest.canResume && newest.state == RunState::Interrupted &&
-                           !bench.training.hasBegun());
+        const QList<RunInfo> runs = interruptedAmong(bench.runs.runs());
+        notice->say(runs.size() > 1
+                        ? fill(tr("%1 runs were interrupted or still queued. Each can go on where it was."),
+                               runs.size())
+                        : fill(tr("The run \"%1\" was interrupted. It can go on from its last checkpoint."),
+                               runs.value(0).name));
+        resume->setText(runs.size() > 1 ? tr("Resume them") : tr("Resume it"));
+        widget->setVisible(!runs.isEmpty() && !bench.training.hasBegun());
     };
     QObject::connect(&bench.runs, &RunsState::changed, widget, refresh);
-    QObject::connect(&bench.training, &TrainingState::trainingBegan, widget, &QWidget::hide);
-    QObject::connect(resume, &QPushButton::clicked, widget,
-                     [&bench] { bench.resume(bench.runs.runs().value(0)); });
+    QObject::connect(&bench.training, &TrainingState::queueChanged, widget, refresh);
+    QObject::connect(resume, &QPushButton::clicked, widget, [&bench] {
+        for (const RunInfo& run : interruptedAmong(bench.runs.runs())) {
+            bench.resume(run);
+        }
+    });
     return widget;
 }
 

@@ -9,6 +9,8 @@ class QWidget;
 
 namespace pupil::ui {
 
+[[nodiscard]] QWidget* otherProjectBanner(TrainingState& training);
+/// Offers the runs that were under way or queued when Pupil last had this project open.
 [[nodiscard]] QWidget* interruptedBanner(Workbench& bench);
 /// Offers the CPU, and one worker, to the newest run if it has failed on something else.
 [[nodiscard]] QWidget* failedBanner(Workbench& bench);

@@ -56,24 +56,27 @@ RunView::RunView(Workbench& bench)
         tr("Press Train. The settings already suit most data, and the charts fill as the model learns."));
     layout->insertWidget(0, invitation);
     layout->insertWidget(0, m_diagnosis);
+    connect(&training, &TrainingState::cleared, invitation, &QWidget::show);
     connect(&training, &TrainingState::trainingBegan, invitation, &QWidget::hide);
+    connect(&training, &TrainingState::trainingEvent, invitation, &QWidget::hide);
     layout->setContentsMargins(0, 8, 0, 0);
     setLayout(layout);
 
+    connect(&training, &TrainingState::cleared, this, &RunView::clear);
     connect(&training, &TrainingState::trainingBegan, this, &RunView::clear);
     connect(&training, &TrainingState::trainingEvent, this,
             [this](const Event& event) { std::visit([this](const auto& kind) { take(kind); }, event); });
-    connect(&training, &TrainingState::trained, this, [this](const TrainingResult& result) {
-        m_accuracy->setText(scoreText(result.outcome.metrics));
-        m_diagnosis->say(textsOf(result.outcome.diagnoses).join(u'\n'));
-    });
+    connect(&training, &TrainingState::trained, this,
+            [this](const TrainingResult& result) { showOutcome(result.outcome); });
+    connect(&training, &TrainingState::recalled, this, &RunView::showOutcome);
     connect(&training.runner(), &JobRunner::stateChanged, this, [this, &training] {
         if (!training.runner().isRunning()) {
             m_timeLeft->setText("–");
         }
     });
     connect(&bench, &Workbench::recipeChanged, this, [this, &bench] {
-        if (!bench.training.runner().isRunning() && bench.hasData() &&
+        const bool isLive = bench.training.runner().isRunning() && bench.training.otherProject().isEmpty();
+        if (!isLive && bench.hasData() &&
             (bench.task() != m_start.task || bench.measure() != m_start.measure)) {
             m_start = {.stepsPerEpoch = 1, .task = bench.task(), .measure = bench.measure()};
             clear();
@@ -147,6 +150,12 @@ void RunView::take(const EpochEvent& event) {
 void RunView::take(const SampleEvent& event) {
 
     m_samples->setImage(QImage::fromData(event.jpeg, "JPEG"));
+}
+
+void RunView::showOutcome(const RunRecord::Outcome& outcome) {
+    m_accuracy->setText(scoreText(outcome.metrics));
+    m_timeLeft->setText("–");
+    m_diagnosis->say(textsOf(outcome.diagnoses).join(u'\n'));
 }
 
 void RunView::showEpochs() {

@@ -28,6 +28,7 @@ private:
     void take(const EpochEvent& event);
     void take(const SampleEvent& event);
     void nameParts();
+    void showOutcome(const RunRecord::Outcome& outcome);
     void showEpochs();
     [[nodiscard]] double epochAt(qint64 step) const {
         return static_cast<double>(step) / m_start.stepsPerEpoch;

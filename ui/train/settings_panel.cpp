@@ -177,6 +177,10 @@ void SettingsPanel::addRate(ConfigForm& form) {
         config.rate.reset();
         field->setPlaceholderText(fill(tr("Auto (%1)"), rateText(makeRecipe(config, {}).rate)));
     });
+    connect(&m_bench, &Workbench::projectChanged, field, [this, field] { // it may hold text that is no rate
+        field->setText(m_shownRate ? rateText(*m_shownRate) : QString());
+        showRateProblem({});
+    });
     form.add({"rate", tr("Learning rate"),
               tr("The size of each step: one rate such as 1e-3, or a range from the first layers to the head "
                  "such as 1e-6:1e-4.")},
@@ -278,6 +282,12 @@ QWidget* SettingsPanel::makeExpertForm() {
     form->add(
         {"weightDecay", tr("Weight decay"), tr("A pull on the weights toward zero, against overfitting.")},
         decay);
+    auto* seed = new QSpinBox;
+    seed->setRange(0, std::numeric_limits<int>::max());
+    form->bind(seed, &TrainingConfig::seed);
+    form->add({"seed", tr("Training seed"),
+               tr("Decides the starting weights, the order and the augmentation. The split stays as it is.")},
+              seed);
     addExpertMachineSettings(*form);
     return form;
 }

@@ -43,8 +43,9 @@ TrainPage::TrainPage(Workbench& bench)
         showTab(*tabs, 4, bench.task() == TaskKind::Images);
         refresh();
     });
-    QVBoxLayout* main = column({interruptedBanner(bench), continuingBanner(bench), m_failure,
-                                failedBanner(bench), m_success, m_notices});
+    QVBoxLayout* main =
+        column({otherProjectBanner(training), interruptedBanner(bench), continuingBanner(bench), m_failure,
+                failedBanner(bench), m_success, m_notices});
     main->addWidget(tabs, 1);
     setParts(emptyPage(tr("Nothing to train on yet"),
                        tr("Open a folder of pictures or a table first. Then come back here and press Train."),
@@ -82,11 +83,12 @@ TrainPage::TrainPage(Workbench& bench)
         refresh();
     });
     connect(&training, &TrainingState::trained, this, &TrainPage::showOutcome);
-    connect(&training.runner(), &JobRunner::failed, m_failure, &Notice::say);
+    connect(&training, &TrainingState::failed, m_failure, &Notice::say);
     connect(&training.runner(), &JobRunner::stateChanged, this, &TrainPage::refresh);
     connect(&bench, &Workbench::readinessChanged, this, &TrainPage::refresh);
-    connect(&bench, &Workbench::projectOpened, m_success, [this] {
+    connect(&training, &TrainingState::cleared, this, [this] {
         m_runWarnings.clear();
+        m_failure->say({});
         m_success->say({});
         refresh();
     });
