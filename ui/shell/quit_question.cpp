@@ -38,7 +38,8 @@ QStringList costsOfQuitting(Workbench& bench, const QWidget& window) {
 
 bool askToQuit(const QStringList& costs, QWidget& window) {
     QMessageBox question(QMessageBox::Question, tr("Quit Pupil?"),
-                         tr("If you quit now:") + "\n\n" + costs.join(u'\n'), QMessageBox::NoButton, &window);
+                         (QStringList{tr("If you quit now:")} + costs).join("\n\n"), QMessageBox::NoButton,
+                         &window);
     const QPushButton* quit =
         named("quit", question.addButton(tr("Quit anyway"), QMessageBox::DestructiveRole));
     question.setDefaultButton(named("stay", question.addButton(tr("Go back"), QMessageBox::RejectRole)));
