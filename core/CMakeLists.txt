@@ -109,7 +109,7 @@ pupil_library(training HEADER_SET core
 
 pupil_library(records HEADER_SET core
     SOURCES records/catalogue.cpp records/diagnosis.cpp records/run_folder.cpp records/run_lock.cpp
-        records/run_log.cpp records/run_record.cpp records/snapshot.cpp records/run_index.cpp
+        records/run_log.cpp records/run_record.cpp records/snapshot.cpp records/run_index.cpp records/spare_runs.cpp
     PUBLIC pupil_dataset pupil_metrics pupil_training)
 
 pupil_library(tasks HEADER_SET torch
@@ -130,6 +130,7 @@ pupil_library(runs HEADER_SET torch
     SOURCES runs/apart.cpp runs/checkpoint.cpp runs/estimate.cpp runs/here.cpp runs/kinds.cpp runs/normal_patches.cpp runs/pace.cpp
         runs/run.cpp runs/setup.cpp runs/solved_head.cpp runs/tile_head.cpp runs/train.cpp runs/worker.cpp
         runs/subjects/anomalies.cpp runs/subjects/generation.cpp runs/subjects/picture_run.cpp runs/subjects/pictures.cpp runs/subjects/tables.cpp
+        runs/isolated.cpp runs/queued_run.cpp
     PUBLIC pupil_features pupil_records
     PRIVATE pupil_sql torch)
 

@@ -3,9 +3,11 @@
 pupil_header_set(window HEADERS <QtWidgets> <QJsonObject> <future> LINK Qt6::Widgets)
 pupil_library(ui HEADER_SET window
     SOURCES
-        state/assistant_state.cpp state/data_state.cpp state/device_state.cpp state/live_state.cpp state/model_state.cpp
+        state/assistant_state.cpp state/data_state.cpp state/device_state.cpp state/dialog_gate.cpp
+        state/live_state.cpp state/model_state.cpp
         state/recent_projects.cpp state/review_state.cpp state/runs_state.cpp state/table_review_state.cpp
-        state/table_state.cpp state/training_state.cpp state/workbench.cpp
+        state/table_state.cpp state/training_state.cpp state/workbench.cpp state/workbench_exports.cpp
+        state/workbench_project.cpp
         widgets/config_form.cpp widgets/file_dialogs.cpp widgets/model_panel.cpp widgets/notice.cpp widgets/page.cpp
         widgets/parts.cpp widgets/picture_view.cpp widgets/text_table.cpp
         plots/answer_plot.cpp plots/histogram_plot.cpp plots/map_plot.cpp plots/plot.cpp plots/rate_plot.cpp plots/save_button.cpp
@@ -31,7 +33,7 @@ pupil_library(ui HEADER_SET window
         runs/runs_page.cpp
         devices/devices_page.cpp
         storage/storage_page.cpp
-        shell/main_window.cpp shell/menus.cpp shell/message_bar.cpp shell/rail.cpp shell/status_bar.cpp
+        shell/main_window.cpp shell/menus.cpp shell/message_bar.cpp shell/quit_question.cpp shell/rail.cpp shell/status_bar.cpp
         shell/theme.cpp
     PUBLIC pupil_everything Qt6::Widgets PRIVATE qcustomplot)
 set_target_properties(pupil_ui PROPERTIES AUTOMOC ON)

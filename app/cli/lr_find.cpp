@@ -16,11 +16,15 @@ Action lrFindCommand(CLI::App& app) {
         const RateSearch search =
             searchForRate(chosen.subject, chosen.config, *sweep, console.job(), console.sink());
         const auto [minimum, steep, valley] = search.suggestions;
-        return {.json = {{"lrs", search.rates},
-                         {"losses", search.losses},
-                         {"suggestions", {{"minimum", minimum}, {"steep", steep}, {"valley", valley}}}},
-                .lines = {fill(tr("Suggested rates: valley %1, steepest %2, a tenth of the minimum %3."),
-                               valley, steep, minimum)}};
+        return {
+            .json = {{"lrs", search.rates},
+                     {"losses", search.losses},
+                     {"held_out", search.isHeldOut},
+                     {"suggestions", {{"minimum", minimum}, {"steep", steep}, {"valley", valley}}}},
+            .lines = {fill(search.isHeldOut
+                               ? tr("Suggested rate: %1, within a range from %3 (gentle) to %2 (strong).")
+                               : tr("Suggested rates: valley %1, steepest %2, a tenth of the minimum %3."),
+                           valley, steep, minimum)}};
     };
 }
 

@@ -50,14 +50,26 @@ double fairF1(const Evaluation& evaluation, double planned) {
 
 } // namespace
 
+double Metrics::standardError() const {
+    if (count == 0) {
+        return 0;
+    }
+    const double share = (score * count + 1) / (count + 2); // a perfect score is uncertain too
+    return isShare(measure) ? std::sqrt(share * (1 - share) / count) : score / std::sqrt(2.0 * count);
+}
+
 Metrics metricsOf(const Assessment& assessment) {
     if (assessment.hasNumbers()) {
         return {.loss = assessment.regression.loss(),
                 .score = assessment.regression.rmse(),
-                .measure = Measure::Rmse};
+                .measure = Measure::Rmse,
+                .count = assessment.regression.total()};
     }
     const Evaluation& evaluation = assessment.evaluation;
-    Metrics metrics{.loss = evaluation.loss(), .score = evaluation.accuracy(), .measure = assessment.measure};
+    Metrics metrics{.loss = evaluation.loss(),
+                    .score = evaluation.accuracy(),
+                    .measure = assessment.measure,
+                    .count = evaluation.total()};
     if (metrics.measure == Measure::F1) {
         const auto& planned = assessment.plannedThreshold;
         metrics.accuracy = std::exchange(
@@ -80,7 +92,7 @@ QJsonObject withMetrics(QJsonObject json, const Metrics& metrics) {
 }
 
 Metrics metricsFromJson(const QJsonValue& json) {
-    Metrics metrics{.loss = json["valid_loss"].toDouble()};
+    Metrics metrics{.loss = json["valid_loss"].toDouble(), .count = json["count"].toInt()};
     for (const auto& choice : measureChoices) {
         if (json[choice.key].isDouble()) {
             metrics.score = json[choice.key].toDouble();

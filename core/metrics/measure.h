@@ -38,11 +38,13 @@ struct Metrics {
     double score = 0;
     Measure measure = Measure::Accuracy;
     std::optional<double> accuracy; ///< Beside an F1 or a balanced accuracy.
+    int count = 0;                  ///< Of the answers, where that is known.
 
     /// Of which more is better.
     [[nodiscard]] double merit() const {
         return isShare(measure) && measure != Measure::FalseAlarms ? score : -score;
     }
+    [[nodiscard]] double standardError() const; ///< Of the score, roughly. 0 with no count.
     [[nodiscard]] double accuracyOrZero() const {
         return measure == Measure::Accuracy ? score : accuracy.value_or(0);
     }

@@ -13,8 +13,9 @@ namespace {
 
 /// Empty if the run does not say.
 QString sourceOfRun(const RunInfo& run) try {
-    return readsRows(run.task) ? readJson(run.path + run_files::table, 1 << 24).value("file").toString()
-                               : readSnapshot(run.path).root;
+    return readsRows(run.task)
+               ? readJson(run.path + run_files::table, qint64{1} << 30).value("file").toString()
+               : readSnapshot(run.path).root;
 } catch (const Error&) {
     return {};
 }

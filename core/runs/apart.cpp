@@ -9,7 +9,6 @@
 #include "core/team/launch.h"
 #include "core/team/packing.h"
 
-#include <QDir>
 #include <QTemporaryDir>
 
 namespace pupil {
@@ -88,19 +87,6 @@ void listen(const std::shared_ptr<Job>& job) {
     job->cancel();
 }
 
-/// The model would end with this process, so the parent could not offer to save it.
-Error savedElsewhere(const Model& model, const Error& error, const QString& runPath) try {
-    const QString folder = newRunPath(runPath);
-    makeFolder(folder);
-    std::visit([&](const auto& own) { own.save(folder + run_files::model); }, model);
-    return {
-        error.message(),
-        fill(tr("The model is saved as %1 instead."), QDir::toNativeSeparators(folder + run_files::model)),
-        error.kind()};
-} catch (const Error&) {
-    return error;
-}
-
 QByteArray perform(const Errand& errand, Job& job) {
     if (!errand.request.isEmpty()) {
         return isolated::serve(errand.request, errand.source, job);
@@ -112,14 +98,14 @@ QByteArray perform(const Errand& errand, Job& job) {
     setup.warnings = errand.warnings; // the parent knew more than its snapshot says
     if (errand.findsRate) {
         const RateSearch search = findRateHere(setup, errand.sweep, job, sink);
-        return pack(search.rates, search.losses);
+        return pack(search.rates, search.losses, search.isHeldOut);
     }
     RunFolder folder(errand.source, sink);
     const TrainingResult result = trainHere(setup, folder, readRecord(errand.source), job);
     if (result.saveError) {
-        throw savedElsewhere(result.model, *result.saveError, errand.source);
+        throw Error(*result.saveError);
     }
-    return pack(result.findings.outputs, result.dataWait.value_or(-1));
+    return pack(result.findings.outputs, result.dataWait.value_or(-1), result.modelPath);
 }
 
 } // namespace
@@ -128,7 +114,7 @@ TrainedApart trainApart(const Setup& setup, const QString& runPath, Job& job, co
     TrainedApart result;
     double dataWait = 0;
     unpack(send({.source = runPath, .warnings = setup.warnings}, QTemporaryDir(), setup.config, job, sink),
-           result.outputs, dataWait);
+           result.outputs, dataWait, result.modelPath);
     result.dataWait = dataWait < 0 ? std::nullopt : std::optional(dataWait);
     return result;
 }
@@ -139,8 +125,8 @@ RateSearch findRateApart(const Setup& setup, const RateSweep& sweep, Job& job, c
     RateSearch search;
     unpack(send({.source = folder.path(), .warnings = setup.warnings, .findsRate = true, .sweep = sweep},
                 folder, setup.config, job, sink),
-           search.rates, search.losses);
-    search.suggestions = suggestRates(search.rates, search.losses);
+           search.rates, search.losses, search.isHeldOut);
+    search.suggest();
     return search;
 }
 

@@ -12,6 +12,7 @@ namespace pupil {
 struct TrainedApart {
     Outputs outputs;
     std::optional<double> dataWait;
+    QString modelPath;
 };
 
 /// The run's folder has its settings and its list of pictures, and is not locked.

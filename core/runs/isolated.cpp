@@ -37,7 +37,7 @@ QByteArray packEmbedding(const Dataset& dataset, const EmbeddingConfig& config) 
         }
     }
     return pack(dataset.root, images, toJson(dataset.exposure), config.model, config.weights, config.size,
-                config.resize, config.device, config.height, config.region, config.tile);
+                config.resize, config.device, config.height, config.region, config.tile, config.seed);
 }
 
 void fillCache(const QByteArray& details, Job& job) {
@@ -46,7 +46,7 @@ void fillCache(const QByteArray& details, Job& job) {
     QJsonObject exposure;
     EmbeddingConfig config;
     unpack(details, dataset.root, images, exposure, config.model, config.weights, config.size, config.resize,
-           config.device, config.height, config.region, config.tile);
+           config.device, config.height, config.region, config.tile, config.seed);
     dataset.exposure = exposureFromJson(exposure);
     for (int id = 0; const auto& [path, content] : std::as_const(images)) {
         dataset.items.append({.id = id++, .path = path, .size = content.first, .hash = content.second});

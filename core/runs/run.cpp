@@ -91,7 +91,7 @@ void Run::keepBest() {
 }
 
 void Run::save(const Position& position) {
-    const bool isBest = !m_watch.epochs().isEmpty() && bestOf(m_watch.epochs()).step == position.step;
+    const bool isBest = !m_watch.epochs().isEmpty() && contenderOf(m_watch.epochs()).step == position.step;
     m_folder.keep(run_files::checkpoint, [&](const QString& path) {
         writeCheckpoint(path,
                         {.position = position,
@@ -180,7 +180,8 @@ TrainingResult Run::finish(RunRecord record) {
                                               (m_job.seconds() - began)};
 
     const QList<EpochEvent>& epochs = m_watch.epochs();
-    const EpochEvent kept = m_setup.config.keep == Keep::Best ? bestOf(epochs) : epochs.last();
+    const EpochEvent kept =
+        m_setup.config.keep == Keep::Best ? keptOf(epochs, !fitted.stoppedEarly) : epochs.last();
     const bool isLatest = kept.epoch == epochs.last().epoch;
     const TensorMap last = isLatest ? m_task->weights() : copyOf(m_task->weights());
     if (!isLatest) {

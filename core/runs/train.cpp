@@ -29,12 +29,14 @@ TrainingResult carryOut(const Setup& setup, std::unique_ptr<RunFolder> folder, R
     const QString path = folder->path();
     folder.reset();
     try {
-        const auto [outputs, dataWait] = trainApart(setup, path, job, sink);
-        TrainingResult result = resultOfFinished(readRun(path), *setup.subject, job, outputs);
+        const auto [outputs, dataWait, modelPath] = trainApart(setup, path, job, sink);
+        TrainingResult result =
+            resultOfFinished(readRun(QFileInfo(modelPath).path()), *setup.subject, job, outputs);
         result.dataWait = dataWait;
         return result;
     } catch (const Error& error) {
-        if (readRun(path).state == RunState::Interrupted) { // a process that has crashed has recorded nothing
+        if (isRunFolder(path) &&
+            readRun(path).state == RunState::Interrupted) { // a process that has crashed has recorded nothing
             record.failure = error.message();
             RunFolder(path, sink).keep(record);
         }

@@ -37,16 +37,45 @@ void NanGuard::check(double loss, qint64 step) const {
     }
 }
 
+namespace {
+
+auto rankOf(const EpochEvent& event) {
+    return event.tuning ? std::tuple(true, event.tuning->merit(), -event.tuning->loss)
+                        : std::tuple(false, static_cast<double>(event.epoch), 0.0);
+}
+
+bool clearlyBeats(const EpochEvent& epoch, const EpochEvent& other) {
+    return epoch.tuning && other.tuning
+               ? epoch.tuning->merit() > other.tuning->merit() + other.tuning->standardError()
+               : rankOf(epoch) > rankOf(other);
+}
+
+} // namespace
+
 const EpochEvent& bestOf(const QList<EpochEvent>& epochs) {
-    return *std::ranges::max_element(epochs, {}, [](const EpochEvent& event) {
-        return event.tuning ? std::tuple(true, event.tuning->merit(), -event.tuning->loss)
-                            : std::tuple(false, static_cast<double>(event.epoch), 0.0);
-    });
+    return *std::ranges::max_element(epochs, {}, rankOf);
+}
+
+const EpochEvent& contenderOf(const QList<EpochEvent>& epochs) {
+    const EpochEvent* contender = &epochs.first();
+    for (const EpochEvent& epoch : epochs) {
+        if (contender->epoch == 0 ? clearlyBeats(epoch, *contender) : rankOf(epoch) > rankOf(*contender)) {
+            contender = &epoch;
+        }
+    }
+    return *contender;
+}
+
+const EpochEvent& keptOf(const QList<EpochEvent>& epochs, bool isComplete) {
+    const EpochEvent& contender = contenderOf(epochs);
+    const bool stays = isComplete && contender.epoch > 0 ? clearlyBeats(contender, epochs.last())
+                                                         : rankOf(contender) >= rankOf(epochs.last());
+    return stays ? contender : epochs.last();
 }
 
 Flow BestWatch::afterEpoch(const EpochEvent& event) {
     m_epochs << event;
-    if (bestOf(m_epochs).epoch == event.epoch) {
+    if (contenderOf(m_epochs).epoch == event.epoch) {
         m_onBest();
     }
     return hasLostPatience() ? Flow::Stop : Flow::Continue;

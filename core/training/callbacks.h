@@ -30,8 +30,16 @@ private:
 /// such data, the last.
 [[nodiscard]] const EpochEvent& bestOf(const QList<EpochEvent>& epochs);
 
-/// Keeps the epochs so far and tells of each new best. With a patience, it ends the run once that many have
-/// followed the best.
+// Among many epochs, the best on a few tuning items is mostly the luckiest. So an epoch in the middle of a
+// run must beat the solved head, and then the schedule's end, by a standard error.
+
+/// The epoch whose weights are worth keeping so far.
+[[nodiscard]] const EpochEvent& contenderOf(const QList<EpochEvent>& epochs);
+/// The epoch that becomes the model: that or the last. `isComplete` if the schedule has run to its end.
+[[nodiscard]] const EpochEvent& keptOf(const QList<EpochEvent>& epochs, bool isComplete);
+
+/// Keeps the epochs so far and tells of each new contender. With a patience, it ends the run once that many
+/// have followed the best.
 class BestWatch : public Callback {
 public:
     BestWatch(QList<EpochEvent> earlier, int patience, std::function<void()> onBest)

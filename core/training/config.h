@@ -81,7 +81,9 @@ struct TrainingConfig {
     QString device = "auto";
     Precision precision = Precision::Auto;
     int workers = 1; ///< Processes that share each batch. Under mpirun or srun, those that it starts.
-    std::optional<bool> separate; ///< Trains in another process. Unset: if the device has crashed before.
+    /// Trains in another process. Unset: in the window on any device but the CPU, and elsewhere after a
+    /// crash.
+    std::optional<bool> separate;
     /// The most pictures in one pass. A larger batch is split, and its gradients are added up.
     std::optional<int> microBatch;
     quint32 seed = 0;

@@ -60,7 +60,8 @@ QJsonObject fields(const EpochEvent& event) {
                         {"frozen", event.frozen},
                         {"train_loss", event.trainLoss},
                         {"seconds", event.seconds},
-                        {"tuning", event.tuning ? withMetrics({}, *event.tuning) : QJsonValue()}},
+                        {"tuning", event.tuning ? withMetrics({{"count", event.tuning->count}}, *event.tuning)
+                                                : QJsonValue()}},
                        event.valid);
 }
 

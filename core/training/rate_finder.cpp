@@ -90,7 +90,18 @@ RateSuggestions suggestRates(const QList<double>& rates, const QList<double>& lo
 }
 
 RateSuggestions suggestFineTuningRates(const QList<double>& rates, const QList<double>& losses) {
-    return suggestRates(rates, losses);
+    // One step's jump may be one batch's doing.
+    const auto takeOff =
+        std::ranges::adjacent_find(losses, [limit = 1.25 * losses.first() + 0.05](double loss, double next) {
+            return loss > limit && next > limit;
+        });
+    const double harmful = rates.value(takeOff - losses.begin(), rates.last());
+    const auto share = [&](double divisor) { return std::max(rates.first(), harmful / divisor); };
+    return {.minimum = share(10), .steep = share(4), .valley = share(6)};
+}
+
+void RateSearch::suggest() {
+    suggestions = (isHeldOut ? suggestFineTuningRates : suggestRates)(rates, losses);
 }
 
 RateSearch findRate(Task& task, const Phase& like, const RateSweep& sweep, Job& job, const EventSink& sink) {
@@ -128,8 +139,7 @@ RateSearch findRate(Task& task, const Phase& like, const RateSweep& sweep, Job& 
                  recorder.divergence->step, recorder.divergence->rate),
             tr("Start from a lower rate, or use a larger batch."));
     }
-    search.suggestions =
-        (search.isHeldOut ? suggestFineTuningRates : suggestRates)(search.rates, search.losses);
+    search.suggest();
     return search;
 }
 

@@ -26,11 +26,14 @@ struct RateSearch {
     QList<double> losses;   ///< All finite.
     bool isHeldOut = false; ///< The losses are Task::heldOutLoss(), and else those of training.
     RateSuggestions suggestions;
+
+    void suggest();
 };
 
 /// Every suggestion lies within the rates that were tried. Needs at least two points.
 [[nodiscard]] RateSuggestions suggestRates(const QList<double>& rates, const QList<double>& losses);
-/// The same for the held-out losses of a model that starts trained.
+/// The same for the held-out losses of a model that starts trained. These hardly fall, so all goes by the
+/// rate at which they take off: `minimum` is a tenth of it, `valley` a sixth and `steep` a quarter.
 [[nodiscard]] RateSuggestions suggestFineTuningRates(const QList<double>& rates, const QList<double>& losses);
 
 /// Trains with a rising rate until the loss explodes, as the phase `like` would if it were the run's with a

@@ -184,8 +184,15 @@ private Q_SLOTS:
     void aQueueThatCannotBeKeptKeepsTheWindowOpen() {
         WindowDriver app;
         prepare(app, m_files->put("doses.csv", doseTable(100)));
-        pauseWhatStarts(app.bench.training.runner());
-        app.bench.train();
+        // Work that writes nothing, since the full disk would end a run and so start the next.
+        app.bench.training.runner().start(
+            [](Job& job) -> bool {
+                for (;;) {
+                    job.setPaused(true);
+                    job.yield();
+                }
+            },
+            [](bool /*result*/) {});
         app.bench.train();
         app.settle();
         const FullDisk disk(100);

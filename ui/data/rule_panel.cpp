@@ -28,6 +28,7 @@ RulePanel::RulePanel(Workbench& bench)
       m_delimiter(named("labelDelimiter", new QLineEdit)), m_labelOutcome(named("labelOutcome", hintLabel())),
       m_ruleProblem(named("ruleProblem", new Notice(Notice::Tone::Problem))),
       m_split(named("splitKind", new QComboBox)), m_share(named("validShare", new QSpinBox)),
+      m_autoGroups(named("autoGroups", new QCheckBox(tr("Keep related images together")))),
       m_groupPattern(named("groupPattern", new QLineEdit)), m_seed(named("splitSeed", new QSpinBox)),
       m_splitOutcome(named("splitOutcome", hintLabel())),
       m_obstacle(named("dataObstacle", new Notice(Notice::Tone::Problem))),
@@ -57,6 +58,9 @@ RulePanel::RulePanel(Workbench& bench)
     m_seed->setKeyboardTracking(false);
     addField(splitForm, tr("Split"), m_split, tr("How pictures are set aside to check the model on."));
     addField(splitForm, tr("Validation"), m_share, tr("The share of each class that is set aside."));
+    addField(splitForm, {}, m_autoGroups,
+             tr("Frames of a clip, copies and one patient's images stay on one side, or the model would be "
+                "checked on what it knows."));
     addField(splitForm, tr("Group regex"), m_groupPattern,
              tr("Pictures in whose paths it finds the same text, such as a patient, stay on one side."));
     addField(splitForm, tr("Split seed"), m_seed,
@@ -92,6 +96,11 @@ RulePanel::RulePanel(Workbench& bench)
     connect(m_multiLabel, &QCheckBox::clicked, this, [this](bool on) {
         DatasetRules rules = m_state.rules();
         rules.multiLabel = on;
+        m_state.setRules(rules);
+    });
+    connect(m_autoGroups, &QCheckBox::clicked, this, [this](bool on) {
+        DatasetRules rules = m_state.rules();
+        rules.autoGroups = on;
         m_state.setRules(rules);
     });
     connect(m_groupPattern, &QLineEdit::editingFinished, this, [this] {
@@ -162,6 +171,7 @@ void RulePanel::showRules() {
     if (m_delimiter->text() != rule.delimiter) {
         m_delimiter->setText(rule.delimiter);
     }
+    m_autoGroups->setChecked(rules.autoGroups);
     if (!m_groupPattern->hasFocus()) {
         m_groupPattern->setText(rules.groupPattern);
     }
@@ -186,9 +196,10 @@ void RulePanel::showOutcome() {
     m_labelOutcome->setText(proposed ? tr("Pupil proposed this rule from the folder.") + u'\n' + outcome
                                      : outcome);
     const SplitCounts& roles = m_state.view().roles;
-    m_splitOutcome->setText(fill(tr("%1 for training, %2 for validation, %3 for test."),
+    m_splitOutcome->setText(fill(tr("%1 for training, %2 for validation, %3 for test.\n%4"),
                                  roles.count(Split::Train), roles.count(Split::Valid),
-                                 roles.count(Split::Test)));
+                                 roles.count(Split::Test), m_state.view().grouping)
+                                .trimmed());
     const bool choosesNormal = m_bench.task() == TaskKind::Anomaly && dataset.classes.size() > 1;
     m_goalForm->setRowVisible(m_normal, choosesNormal);
     m_normal->clear();

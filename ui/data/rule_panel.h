@@ -47,6 +47,7 @@ private:
     Notice* m_ruleProblem;
     QComboBox* m_split;
     QSpinBox* m_share;
+    QCheckBox* m_autoGroups;
     QLineEdit* m_groupPattern;
     QSpinBox* m_seed;
     QLabel* m_splitOutcome;

@@ -42,7 +42,7 @@ EvaluatePage::EvaluatePage(Workbench& bench)
     m_source->addItems(
         {tr("Validation pictures"), tr("Test pictures"), tr("Training pictures"), tr("Another folder…")});
     m_source->setFixedWidth(165);
-    m_accuracy->setAccessibleName(tr("Accuracy"));
+    m_accuracy->setAccessibleName(tr("Score"));
     m_retrain->setToolTip(tr("With the labels as they are now, and the settings of the Train page."));
     m_waiting->setAlignment(Qt::AlignCenter);
     m_tabs->setDocumentMode(true);

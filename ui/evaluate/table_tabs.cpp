@@ -1,4 +1,4 @@
-#include "core/dataset/dealer.h"
+
 #include "ui/evaluate/result_tabs.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text_table.h"
@@ -92,10 +92,10 @@ QWidget* groupsTab(ReviewState& state) {
     });
     onChosen(table, [&state](int row) {
         if (const Review* review = state.review()) {
-            const Grouper grouper(review->dataset.splitRule.groupPattern);
+
             Pick pick{.kind = Pick::Kind::Chosen};
             for (int i = 0; i < review->assessment.items.size(); ++i) {
-                if (grouper.groupOf(review->item(i).path) == review->groups.value(row).name) {
+                if (review->item(i).group == review->groups.value(row).name) {
                     pick.ids << review->item(i).id;
                 }
             }

@@ -36,9 +36,14 @@ void RatePlot::addPoint(double rate, double loss) {
     redrawSoon();
 }
 
-void RatePlot::mark(const RateSuggestions& suggestions) {
+void RatePlot::mark(const RateSearch& search) {
+    const RateSuggestions& suggestions = search.suggestions;
+    const std::array names = search.isHeldOut ? std::array{tr("Middle"), tr("Strong"), tr("Gentle")}
+                                              : std::array{tr("Valley"), tr("Steepest"), tr("Minimum / 10")};
+    yAxis->setLabel(search.isHeldOut ? tr("Loss on held-back images") : tr("Loss"));
     const std::array rates{suggestions.valley, suggestions.steep, suggestions.minimum};
     for (int i = 0; i < m_marks.size(); ++i) {
+        m_marks[i]->setName(names.at(i));
         m_marks[i]->setData({rates.at(i)}, {m_curve->dataMainValue(m_curve->findBegin(rates.at(i), false))});
     }
     redrawSoon();
@@ -57,7 +62,8 @@ void RatePlot::fitAxes() {
         // The explosion at the end would flatten the descent, which is the part to read.
         const QCPRange firstHalf(m_curve->dataMainKey(0), m_curve->dataMainKey(m_curve->dataCount() / 2));
         const double plateau = m_curve->getValueRange(found, QCP::sdBoth, firstHalf).upper;
-        const double depth = std::max(plateau - all.lower, 0.01);
+        const double depth =
+            std::max({plateau - all.lower, std::min(0.6 * plateau + 0.1, all.upper - plateau), 0.01});
         yAxis->setRange(all.lower - 0.1 * depth, plateau + 0.5 * depth);
     }
 }

@@ -11,7 +11,7 @@ class RatePlot : public Plot {
 public:
     RatePlot();
     void addPoint(double rate, double loss);
-    void mark(const RateSuggestions& suggestions);
+    void mark(const RateSearch& search);
     void setChosen(double rate);
 
 Q_SIGNALS:

@@ -69,7 +69,7 @@ std::function<QByteArray()> SaveButton::encoderFor(const QString& extension) con
 void SaveButton::save(const QString& path) {
     const QString suffix = QFileInfo(path).suffix().toLower();
     const QString extension = suffix == "pdf" || suffix == "csv" ? suffix : "png";
-    m_writer.start(
+    m_writer.enqueue(
         [path, inputs = filesInUse(this), encode = encoderFor(extension)](Job& job) {
             requireUnprotected({path}, inputs, job);
             writeFile(path, encode());

@@ -20,7 +20,7 @@ QString aboutClassifier(const ModelCard& card) {
                            card.normal ? tr("for anomalies") : answers,
                            framing.tile > 0 ? tr("tiles") : tr("pictures"), framing.size, framing.rows()),
                       policyText(card.policy, card.classes)};
-    if (card.familiarity.sample.isEmpty() && !card.normal) {
+    if (card.familiarity.centres.isEmpty() && !card.normal) {
         lines << tr("It cannot mark unfamiliar pictures until it is trained again.");
     }
     lines.removeAll(QString());

@@ -26,6 +26,7 @@
 #include "ui/tables/row_predict_page.h"
 #include "ui/tables/row_review_page.h"
 #include "ui/train/train_page.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/parts.h"
 
 #include <QClipboard>
@@ -58,6 +59,7 @@ bool isRunToFollow(const QString& folder) {
 MainWindow::MainWindow(Workbench& bench)
     : m_bench(bench), m_rail(new Rail), m_pages(new QStackedWidget), m_messages(new MessageBar(bench)),
       m_dataPage(new DataPage(bench)) {
+    guardSavesIn(*this, bench);
     const auto addPage = [&](const QString& title, QWidget* page) {
         m_rail->addItem(title);
         adopt(page);

@@ -71,6 +71,11 @@ void addFileMenu(MainWindow& window, Workbench& bench) {
     };
     QObject::connect(&bench.model, &ModelState::modelChanged, file, followModel);
     followModel();
+    QAction* names = file->addAction(tr("Put file &names in reports"));
+    names->setObjectName("namesInReports");
+    names->setCheckable(true);
+    QObject::connect(names, &QAction::toggled, &bench,
+                     [&bench](bool on) { bench.reportNames = on ? FileNames::Shown : FileNames::Hidden; });
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
 }

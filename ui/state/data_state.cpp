@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/dataset/good_parts.h"
+#include "core/dataset/relations.h"
 #include "core/project/intake.h"
 #include "core/project/location.h"
 #include "core/runs/train.h"
@@ -36,6 +37,7 @@ DataState::View viewOf(const Project& project, int serial) {
             .facts = factsOf(roles.dataset),
             .roles = {roles.dataset.counts},
             .normal = roles.normal,
+            .grouping = groupingText(roles.dataset),
             .file = project.file(),
             .runsFolder = project.runsFolder(),
             .notice = project.notice(),

@@ -23,6 +23,7 @@ public:
         DataFacts facts;
         SplitCounts roles; ///< As the project's task would use the pictures.
         QString normal;    ///< For anomalies.
+        QString grouping;  ///< What the split keeps together.
         QString file;
         QString runsFolder;
         QString notice;

@@ -114,7 +114,9 @@ void ReviewState::refresh() {
         return;
     }
     ModelCard card = m_model.classifier()->card();
-    card.threshold = threshold();
+    if (m_threshold) {
+        card.chooseThreshold(*m_threshold);
+    }
     if (!m_folder.isEmpty() && !m_other) {
         if (m_shown && !m_student.isRunning()) {
             m_studiesTraining = false;
@@ -136,10 +138,12 @@ void ReviewState::refresh() {
          shown = m_shown](Job& job) {
             Count count{.dataset = other.value_or(project),
                         .split = other ? std::nullopt : std::optional(split)};
-            restoreSplits(count.dataset, card);
+            const Overlap overlap = restoreSplits(count.dataset, card, job);
+            Dataset own = other ? project : count.dataset;
+            const bool isOwnProject = other ? restoreSplits(own, card, job).isOwnData : overlap.isOwnData;
             count.dataset.exposure = card.framing.exposure; // the pictures are shown as the model sees them
-            if (isMadeFrom(card, project)) {
-                restoreSplits(count.training.dataset = project, card);
+            if (isOwnProject) {
+                count.training.dataset = own;
                 count.training.unstudied =
                     countUnstudied(outputs, count.training.dataset, card, Split::Train);
             }
@@ -153,16 +157,17 @@ void ReviewState::refresh() {
                 count.problem = error.reason();
             }
             if (other) {
-                count.warnings = whatIsLeftOut(*other, card);
+                count.warnings = whatIsLeftOut(count.dataset, card);
                 if (!other->unreadable.isEmpty()) {
                     count.warnings << fill(tr("Files that could not be read: %1."), other->unreadable.size());
                 }
-            } else if (!fingerprint.isEmpty() && isMadeFrom(card, project) &&
+            } else if (!fingerprint.isEmpty() && isOwnProject &&
                        fingerprintOf(count.dataset) != fingerprint) {
                 count.warnings << tr(
                     "The data has changed since this model was trained. The figures follow it, and "
                     "flatter the model if you mended only its mistakes.");
             }
+            count.warnings << overlapWarnings(count.dataset, overlap);
             return count;
         },
         [this](const Count& count) { show(count); });

@@ -36,13 +36,9 @@ void TableReviewState::refresh() {
         [model = *m_model.tableModel(), path = m_path, open = m_table.view()](Job& job) {
             const SheetPointer sheet = path.isEmpty() ? open.sheet : readSheet(path, job);
             const bool isOwn = ownTable(model, sheet, job) != nullptr;
-            TableReview review = reviewTable(model, sheet, isOwn ? std::optional(Split::Valid) : std::nullopt,
-                                             job, path.isEmpty() ? open.choices.notation : Notation());
-            if (!isOwn && path.isEmpty()) {
-                review.warnings << tr("This is not the table as the model knew it, so all its rows count. "
-                                      "Any that it was trained on flatter it.");
-            }
-            return std::make_shared<const TableReview>(review);
+            return std::make_shared<const TableReview>(
+                reviewTable(model, sheet, isOwn ? std::optional(Split::Valid) : std::nullopt, job,
+                            path.isEmpty() ? open.choices.notation : Notation()));
         },
         [this](const std::shared_ptr<const TableReview>& review) {
             m_review = review;

@@ -118,7 +118,14 @@ Measure Workbench::measure() const {
     if (task() == TaskKind::Generate) {
         return Measure::Distance;
     }
-    return (rows ? rows->target.isNumber() : data.dataset().isNumeric) ? Measure::Rmse : Measure::Accuracy;
+    if (task() == TaskKind::Anomaly) {
+        return Measure::BalancedAccuracy;
+    }
+    if (rows ? rows->target.isNumber() : data.dataset().isNumeric) {
+        return Measure::Rmse;
+    }
+    const Measure ofOneLabel = training.config().balance ? Measure::BalancedAccuracy : Measure::Accuracy;
+    return !rows && data.dataset().multiLabel ? Measure::F1 : ofOneLabel;
 }
 
 bool Workbench::isReady() const {
@@ -221,7 +228,7 @@ void Workbench::copyCommand() {
         data.settle([this, copy] {
             const DataState::View& view = data.view();
             copy(trainingArguments(view.file.isEmpty() ? data.folder() : view.file, training.config(),
-                                   newRunPath(data.folder(), view.runsFolder)));
+                                   newRunPath(data.folder(), view.runsFolder), data.rules().seed));
         });
     } else if (isReady()) {
         copy(trainingArguments(*table.view().data, training.config(),

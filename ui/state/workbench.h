@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/export/redaction.h"
 #include "core/storage/public_datasets.h"
 #include "ui/state/assistant_state.h"
 #include "ui/state/device_state.h"
@@ -49,6 +50,7 @@ public:
     void exportReport(const QString& path); ///< Of the review.
     void exportReport(const QString& path, const CrossValidation& result);
     void exportRunReport(const QString& path, const QString& runPath);
+    FileNames reportNames = FileNames::Hidden; ///< It does not outlast the window.
 
     // What there is to learn from: the open table, or else the open pictures.
     [[nodiscard]] TaskKind task() const { return training.config().task; }

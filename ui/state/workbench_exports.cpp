@@ -97,18 +97,19 @@ void Workbench::saveBetween(qint64 from, qint64 to, int count, const QString& fo
 
 void Workbench::exportReport(const QString& path) {
     if (const Review* shown = review.review(); canExport(shown != nullptr)) {
-        exportReport(path, [path, modelPath = model.path(), examined = *shown](Job& job) {
-            writeReport(path, runOf(modelPath), examined, job);
-        });
+        exportReport(path, [path, modelPath = model.path(), examined = *shown, names = reportNames](
+                               Job& job) { writeReport(path, runOf(modelPath), examined, job, names); });
     }
 }
 
 void Workbench::exportReport(const QString& path, const CrossValidation& result) {
-    exportReport(path, [path, result](Job& /*job*/) { writeReport(path, result); });
+    exportReport(path,
+                 [path, result, names = reportNames](Job& /*job*/) { writeReport(path, result, names); });
 }
 
 void Workbench::exportRunReport(const QString& path, const QString& runPath) {
-    exportReport(path, [path, runPath](Job& job) { writeRunReport(path, runPath, job); });
+    exportReport(
+        path, [path, runPath, names = reportNames](Job& job) { writeRunReport(path, runPath, job, names); });
 }
 
 void Workbench::exportReport(const QString& path, const std::function<void(Job&)>& work) {

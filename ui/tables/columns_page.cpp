@@ -5,6 +5,7 @@
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text_table.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
 #include <QHeaderView>
@@ -164,6 +165,12 @@ void ColumnsPage::addReading() {
     QComboBox* order = named("dateOrder", notationBox(m_state, &Notation::order, dateOrderChoices));
     addField(m_form, tr("Validation"), share,
              tr("The share of the rows that is set aside to check the model on."));
+    auto* groups = named("tableAutoGroups", new QCheckBox(tr("Keep related rows together")));
+    addField(m_form, {}, groups,
+             tr("One patient's rows and repeated rows stay on one side, or the model would be checked on "
+                "what it knows."));
+    connect(groups, &QCheckBox::clicked, this,
+            [this](bool on) { m_state.edit([on](TableChoices& choices) { choices.autoGroups = on; }); });
     addField(m_form, tr("Split seed"), seed,
              tr("Another seed sets other rows aside. Training has a seed of its own."));
     addField(m_form, tr("Decimal mark"), mark, tr("Needed only where the numbers themselves leave a doubt."));
@@ -180,6 +187,7 @@ void ColumnsPage::addReading() {
                 box->setValue(value);
             }
         }
+        groups->setChecked(choices.autoGroups);
         mark->setCurrentIndex(choices.notation.mark ? static_cast<int>(*choices.notation.mark) + 1 : 0);
         order->setCurrentIndex(choices.notation.order ? static_cast<int>(*choices.notation.order) + 1 : 0);
     };
@@ -218,12 +226,13 @@ void ColumnsPage::showChoices() {
         const QString answers = rows->target.isNumber() ? tr("The answer is a number.")
                                                         : fill(tr("The answer is one of %1 classes."),
                                                                rows->target.classes.size());
-        m_outcome->setText(fill(
-            tr("%1 %2 rows for training, %3 for validation."),
-            rows->task() == TaskKind::Ratings
-                ? fill(tr("%1 users and %2 items."), sides[0].categories.size(), sides[1].categories.size())
-                : answers,
-            rows->training.size(), rows->validation.size()));
+        m_outcome->setText(fill(tr("%1 %2 rows for training, %3 for validation.\n%4"),
+                                rows->task() == TaskKind::Ratings
+                                    ? fill(tr("%1 users and %2 items."), sides[0].categories.size(),
+                                           sides[1].categories.size())
+                                    : answers,
+                                rows->training.size(), rows->validation.size(), groupingText(*rows))
+                               .trimmed());
     }
 }
 

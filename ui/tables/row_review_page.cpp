@@ -130,12 +130,17 @@ void RowReviewPage::showReview(const TableReview& review) {
     const Assessment& assessment = review.assessment;
     const bool hasNumbers = assessment.hasNumbers();
     m_headline->setText(headlineOf(assessment));
-    m_summary->setText(
-        fill(review.split ? tr("On the validation rows of %1. %2") : tr("On all rows of %1. %2"),
-             QFileInfo(review.sheet->path).fileName(),
-             summaryOf(assessment, review.scores, examplesNoun(TaskKind::Table))));
+    const QString others = review.learnt.items.isEmpty()
+                               ? tr("On all rows of %1. %2")
+                               : tr("On the rows of %1 that the model has not learnt from. %2");
+    m_summary->setText(fill(review.split ? tr("On the validation rows of %1. %2") : others,
+                            QFileInfo(review.sheet->path).fileName(),
+                            summaryOf(assessment, review.scores, examplesNoun(TaskKind::Table))));
     m_importance->setHeaders(
-        {tr("Shuffled column"), hasNumbers ? tr("RMSE added") : tr("Accuracy lost"), tr("Loss added"), {}});
+        {tr("Shuffled column"),
+         hasNumbers ? tr("RMSE added") : fill(tr("%1 lost"), titleOf(measureChoices, assessment.measure)),
+         tr("Loss added"),
+         {}});
     m_importance->setRows(review.importance.size(), [columns = review.importance, hasNumbers](int i) {
         const Importance& own = columns[i];
         return QStringList{own.column, hasNumbers ? toText(own.score) : percentText(own.score),

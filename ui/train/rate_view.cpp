@@ -9,7 +9,10 @@ RateView::RateView(Workbench& bench) {
     TrainingState& training = bench.training;
     auto* plot = new RatePlot;
     const auto choose = [&training](double rate) {
-        training.edit([rate](TrainingConfig& config) { config.rate = parseRate(toText(rate)); });
+        training.edit([rate](TrainingConfig& config) { // the search has kept a range's proportion
+            const double low = config.rate ? rate * (config.rate->low / config.rate->high) : rate;
+            config.rate = parseRate(toText(low) + u':' + toText(rate));
+        });
     };
     connect(plot, &RatePlot::ratePicked, this, choose);
     connect(&bench, &Workbench::recipeChanged, plot,
@@ -22,33 +25,38 @@ RateView::RateView(Workbench& bench) {
         }
     });
     connect(&training, &TrainingState::rateFound, plot,
-            [plot](const RateSearch& search) { plot->mark(search.suggestions); });
+            [plot](const RateSearch& search) { plot->mark(search); });
 
     QHBoxLayout* buttons = row();
-    const auto addSuggestion = [&](const char* name, const QString& text, double RateSuggestions::* which) {
+    const auto addSuggestion = [&](const char* name, const QString& text, const QString& fineTuningText,
+                                   double RateSuggestions::* which) {
         auto* button = named(name, new QPushButton);
         button->hide();
         connect(&training, &TrainingState::cleared, button, &QWidget::hide);
         connect(&training, &TrainingState::searchBegan, button, &QWidget::hide);
         connect(&training, &TrainingState::rateFound, button,
-                [button, text, which](const RateSearch& search) {
+                [button, text, fineTuningText, which](const RateSearch& search) {
                     button->setProperty("rate", search.suggestions.*which);
-                    button->setText(fill(text, search.suggestions.*which));
+                    button->setText(
+                        fill(search.isHeldOut ? fineTuningText : text, search.suggestions.*which));
                     button->show();
                 });
         connect(button, &QPushButton::clicked, this,
                 [button, choose] { choose(button->property("rate").toDouble()); });
         buttons->addWidget(button);
     };
-    addSuggestion("useValley", tr("Use the valley: %1"), &RateSuggestions::valley);
-    addSuggestion("useSteep", tr("Use the steepest: %1"), &RateSuggestions::steep);
-    addSuggestion("useMinimum", tr("Use minimum / 10: %1"), &RateSuggestions::minimum);
+    addSuggestion("useValley", tr("Use the valley: %1"), tr("Use the middle rate: %1"),
+                  &RateSuggestions::valley);
+    addSuggestion("useSteep", tr("Use the steepest: %1"), tr("Use the strong rate: %1"),
+                  &RateSuggestions::steep);
+    addSuggestion("useMinimum", tr("Use minimum / 10: %1"), tr("Use the gentle rate: %1"),
+                  &RateSuggestions::minimum);
     buttons->addStretch();
 
-    QVBoxLayout* layout =
-        column({hintLabel(tr("\"Find the learning rate\" tries ever higher rates on a model that is then "
-                             "thrown away. Click the chart where "
-                             "the loss is still falling fast; the dashed line is the rate now set."))});
+    QVBoxLayout* layout = column({hintLabel(
+        tr("\"Find the learning rate\" starts this very run with ever higher rates, and then throws it away. "
+           "Choose a marked rate, or click the chart well before the loss rises; the dashed line is the rate "
+           "now set."))});
     layout->addWidget(plot, 1);
     layout->addLayout(buttons);
     layout->setContentsMargins(0, 8, 0, 0);

@@ -76,8 +76,10 @@ RunView::RunView(Workbench& bench)
     });
     connect(&bench, &Workbench::recipeChanged, this, [this, &bench] {
         const bool isLive = bench.training.runner().isRunning() && bench.training.otherProject().isEmpty();
-        if (!isLive && bench.hasData() &&
-            (bench.task() != m_start.task || bench.measure() != m_start.measure)) {
+        // A run's charts stay for as long as the answers are of the same kind.
+        const bool fits = m_log.epochs.isEmpty() ? bench.measure() == m_start.measure
+                                                 : isShare(bench.measure()) == isShare(m_start.measure);
+        if (!isLive && bench.hasData() && (bench.task() != m_start.task || !fits)) {
             m_start = {.stepsPerEpoch = 1, .task = bench.task(), .measure = bench.measure()};
             clear();
         }
@@ -88,9 +90,8 @@ RunView::RunView(Workbench& bench)
 void RunView::nameParts() {
     const bool hasRival = m_start.measure == Measure::Distance;
     const QString score = titleOf(measureChoices, m_start.measure);
-    m_scoreCaption->setText(
-        hasRival ? tr("Distance from the pictures")
-                 : fill(tr("Validation %1"), m_start.measure == Measure::Rmse ? score : score.toLower()));
+    m_scoreCaption->setText(hasRival ? tr("Distance from the pictures")
+                                     : fill(tr("Validation %1"), measureName(m_start.measure)));
     m_paceCaption->setText(readsRows(m_start.task) ? tr("Rows per second") : tr("Images per second"));
     m_samples->setVisible(hasRival);
     m_lossPlot->graph(0)->setName(hasRival ? tr("Generator") : tr("Training"));
@@ -110,12 +111,13 @@ void RunView::clear() {
     for (QLabel* label : {m_epoch, m_accuracy, m_pace, m_timeLeft}) {
         label->setText("–");
     }
-    m_epochs.clear();
+    m_log = {};
     showEpochs();
 }
 
 void RunView::take(const StartEvent& event) {
     m_start = event;
+    m_log.add(event);
     nameParts();
     for (Plot* plot : {m_lossPlot, m_accuracyPlot, m_ratePlot}) {
         plot->xAxis->setRange(-0.02 * std::max(1, event.epochs), 1.02 * std::max(1, event.epochs));
@@ -123,7 +125,8 @@ void RunView::take(const StartEvent& event) {
 }
 
 void RunView::take(const StepEvent& event) {
-    m_lossPlot->graph(0)->addData(epochAt(event.step), event.smoothLoss);
+    m_log.add(event);
+    m_lossPlot->graph(0)->addData(epochAt(event.step), m_log.trainingLosses.last());
     if (event.rivalLoss) {
         m_lossPlot->graph(2)->addData(epochAt(event.step), *event.rivalLoss);
     }
@@ -136,6 +139,10 @@ void RunView::take(const StepEvent& event) {
 }
 
 void RunView::take(const EpochEvent& event) {
+    m_log.add(event);
+    if (const auto training = m_lossPlot->graph(0)->data(); !training->isEmpty()) {
+        (training->end() - 1)->value = m_log.trainingLosses.last();
+    }
     if (m_lossPlot->graph(2)->dataCount() == 0) {
         m_lossPlot->graph(1)->addData(epochAt(event.step), event.valid.loss);
     }
@@ -143,7 +150,7 @@ void RunView::take(const EpochEvent& event) {
     m_lossPlot->redrawSoon();
     m_accuracyPlot->redrawSoon();
     m_accuracy->setText(scoreText(event.valid));
-    m_epochs << event;
+
     showEpochs();
 }
 
@@ -159,9 +166,10 @@ void RunView::showOutcome(const RunRecord::Outcome& outcome) {
 }
 
 void RunView::showEpochs() {
-    m_table->setRows(m_epochs.size(),
-                     [epochs = m_epochs, start = m_start](int i) { return epochTableRow(epochs[i], start); });
-    m_diagnosis->say(textsOf(diagnose(m_start, m_epochs)).join(u'\n'));
+    m_table->setRows(m_log.epochs.size(), [epochs = m_log.epochs, start = m_start](int i) {
+        return epochTableRow(epochs[i], start);
+    });
+    m_diagnosis->say(textsOf(diagnose(m_start, m_log.epochs)).join(u'\n'));
 }
 
 } // namespace pupil::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/records/run_log.h"
 #include "ui/state/workbench.h"
 
 #include <QWidget>
@@ -35,7 +36,7 @@ private:
     }
 
     StartEvent m_start;
-    QList<EpochEvent> m_epochs;
+    RunLog m_log;
     QLabel* m_epoch;
     QLabel* m_accuracy;
     QLabel* m_pace;

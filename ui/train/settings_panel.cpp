@@ -69,7 +69,9 @@ void addOverfittingSettings(ConfigForm& form) {
     form.bind(patience, &TrainingConfig::patience);
     form.add({"patience", tr("Stop early"), tr("Ends the run when this many epochs bring no new best.")},
              patience);
-    form.addChoice({"keep", tr("Keep"), tr("The best epoch is the one with the best validation score.")},
+    form.addChoice({"keep", tr("Keep"),
+                    tr("The best epoch is chosen on a part of the training data that is held back, so the "
+                       "validation score stays fair.")},
                    &TrainingConfig::keep, keepChoices);
     const auto addStrength = [&](const ConfigForm::Caption& caption, double TrainingConfig::* setting,
                                  double most) {

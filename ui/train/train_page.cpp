@@ -119,14 +119,15 @@ void TrainPage::connectButtons() {
 
 void TrainPage::showOutcome(const TrainingResult& result) {
     const RunRecord::Outcome& outcome = result.outcome;
-    const QString asked = result.findings.assessment.evaluation.isMultiLabel()
-                              ? tr("yes-or-no answers on the validation pictures")
-                              : fill(tr("validation %1"), examplesNoun(result.config.task));
+    const QString asked = fill(tr("validation %1"), examplesNoun(result.config.task));
     m_success->say(fill(outcome.stoppedEarly ? tr("Stopped after %1. %2 %3.") : tr("Finished in %1. %2 %3."),
                         durationText(outcome.seconds), outcome.modelText(),
                         outcome.metrics.measure == Measure::Accuracy
                             ? fill(tr("gets %1 of the %2 right"), scoreText(outcome.metrics), asked)
                             : fill(tr("has %1"), namedScoreText(outcome.metrics))));
+    if (outcome.metrics.measure == Measure::FalseAlarms) {
+        m_success->say(m_success->text() + u' ' + tr("There was no defect to check it on."));
+    }
     m_next->setText(result.config.task == TaskKind::Generate ? tr("Next: generate") : tr("Next: evaluate"));
     if (result.saveError) {
         m_failure->say(result.saveError->message() + u' ' +

@@ -234,6 +234,7 @@ TrainingConfig continuing(TrainingConfig config, const QString& modelPath) {
     config.tile.reset();
     config.threshold = card.threshold.value_or(config.threshold);
     config.freeze = false;
+    config.tuningShare = config.tuningShare > 0 ? config.tuningShare : TrainingConfig().tuningShare;
     config.rate.reset();
     return config;
 }

@@ -150,6 +150,10 @@ Overlap restoreSplits(Dataset& dataset, const ModelCard& card, Job& job) {
         item.excluded = item.excluded || (isOwnData && card.normal && dataset.splitRule.byFolders &&
                                           !own.contains(item.hash) && !splitFolderOf(item.path));
     }
+    if (isOwnData) { // so that unchanged data has its run's fingerprint
+        std::ranges::copy_if(*images, std::back_inserter(restored.inherited),
+                             [](const Item& image) { return image.path.isEmpty(); });
+    }
     if (isOwnData || dataset.total() > 0) {
         dataset = restored;
         dataset.recount();

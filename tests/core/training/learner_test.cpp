@@ -110,6 +110,36 @@ private Q_SLOTS:
         QCOMPARE(bestOf({{.epoch = 1, .valid = {.score = 1}}, {.epoch = 2, .valid = {.score = 0}}}).epoch, 2);
     }
 
+    void aMiddleEpochIsKeptOnlyIfItIsClearlyBetter() {
+        const auto keptAmong = [](const QList<double>& scores, int count, bool isComplete = true) {
+            QList<EpochEvent> epochs;
+            for (int epoch = 0; const double score : scores) {
+                epochs.append({.epoch = epoch++, .tuning = Metrics{.score = score, .count = count}});
+            }
+            return keptOf(epochs, isComplete).epoch;
+        };
+        QCOMPARE(keptAmong({0.6, 0.9, 0.85}, 20), 2);
+        QCOMPARE(keptAmong({0.6, 0.9, 0.85}, 2000), 1);
+        QCOMPARE(keptAmong({0.6, 0.9, 0.85}, 20, false), 1);
+        QCOMPARE(keptAmong({0.8, 0.85, 0.75}, 20), 0);
+        QCOMPARE(keptAmong({0.8, 0.7, 0.85}, 20), 2);
+    }
+
+    void fineTuningRatesLieBelowWhereTheHeldOutLossTakesOff() {
+        const RateSuggestions suggestions =
+            suggestFineTuningRates({1, 3, 10, 30, 60, 120, 240}, {0.4, 0.4, 0.9, 0.3, 0.1, 0.6, 3});
+        QCOMPARE(suggestions.minimum, 12);
+        QCOMPARE(suggestions.valley, 20);
+        QCOMPARE(suggestions.steep, 30);
+    }
+
+    void theSearchGivesEachLayerWhatTheRunWould() {
+        ScriptedTask task([](const StepSettings& /*settings*/) { return 1; });
+        QCOMPARE(findRate(task, {.rates = {0.05, 0.5}}, {.first = 2, .last = 4}, m_job, ignore).rates.first(),
+                 2);
+        QCOMPARE(task.calls.value(1), "0 at 0.1,1");
+    }
+
     void finishingEarlyValidatesWhatWasLearnt() {
         Job job;
         ScriptedTask task([&](const StepSettings& /*settings*/) {
