@@ -42,9 +42,10 @@ CrossValidation crossValidate(const Dataset& dataset, TrainingConfig config, int
                     tr("Use it with a new model for labelling pictures."));
     }
 
-    CrossValidation result{.dataset = dataset,
-                           .foldOfItem = foldsOf(dataset, folds, job),
-                           .baseline = commonestShare(dataset, config.balance)};
+    CrossValidation result;
+    result.dataset = dataset;
+    result.foldOfItem = foldsOf(dataset, folds, job);
+    result.baseline = commonestShare(dataset, config.balance);
     const EventSink warn = [&](const Event& event) {
         if (const auto* notice = std::get_if<NoticeEvent>(&event);
             notice != nullptr && !result.warnings.contains(notice->text)) {

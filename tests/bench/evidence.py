@@ -104,10 +104,10 @@ def groups(bench: Bench) -> None:
             copy = scene[y : y + 64, x : x + 64] + bench.random.normal(0, 4, (64, 64, 3))
             file = bench.path(f"groups/{label}/plate{group}_{number}.png")
             cv2.imwrite(str(file), copy.clip(0, 255).astype(np.uint8))
-    for flags in ([], ["--group-regex", r"plate\d+"]):
+    for flags in ([], ["--auto-groups", "off"]):
         result = bench.cli("cross-validate", bench.scratch / "groups", "--preset", "quick", *flags)
         print(
-            f"{'Grouped' if flags else 'Ungrouped'} folds: {result['mean']:.1%} "
+            f"{'Ungrouped' if flags else 'Grouped'} folds: {result['mean']:.1%} "
             f"± {result['deviation']:.1%}, where chance is {result['baseline']:.1%}"
         )
 
@@ -121,9 +121,10 @@ def decision(bench: Bench) -> None:
             bench.path(f"split{trial}/{part}/{photo.parent.name}/{photo.name}").symlink_to(photo)
         folder = bench.scratch / f"split{trial}"
         model = bench.train(folder, "--preset", "quick")["model"]
-        goal = ["--miss-at-most", bench.args.miss_at_most, "--out", model]
+        decided = bench.scratch / "decided.safetensors"
+        goal = ["--miss-at-most", bench.args.miss_at_most, "--out", decided]
         chosen = bench.cli("decide", model, folder, *watched, *goal)
-        fresh = bench.cli("evaluate", model, folder, "--only", "test")["decision"]
+        fresh = bench.cli("evaluate", decided, folder, "--only", "test")["decision"]
         print(
             f"Stated: misses at most {chosen['miss_bound']:.1%}, false alarms "
             f"{chosen['false_alarms_low']:.1%} to {chosen['false_alarms_high']:.1%}. Fresh: "
