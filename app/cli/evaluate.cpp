@@ -44,8 +44,8 @@ void addLearnt(Report& report, const Assessment& learnt, const QString& noun) {
         const Metrics metrics = metricsOf(learnt);
         report.json["learnt"] = fromQt(withMetrics({{"count", learnt.items.size()}}, metrics));
         report.lines.insert(1, fill(tr("That leaves out %1 %2 which the model has learnt from, or whose "
-                                       "relatives it has. On those it has %3."),
-                                    learnt.items.size(), noun, namedScoreText(metrics)));
+                                       "relatives it has. %3 on those."),
+                                    learnt.items.size(), noun, titledScoreText(metrics)));
     }
 }
 

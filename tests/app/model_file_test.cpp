@@ -5,6 +5,8 @@
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
 
+#include <QJsonArray>
+
 using namespace pupil;
 using namespace pupil::test;
 

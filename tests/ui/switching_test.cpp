@@ -265,6 +265,32 @@ private Q_SLOTS:
         QVERIFY(!dialog || !dialog->isVisible());
     }
 
+    void groupingIsShownAndItsUndoingIsKept_data() { addKinds(); }
+    void groupingIsShownAndItsUndoingIsKept() {
+        QFETCH(const bool, isTable);
+        const Folder folder;
+        QByteArray rows = "patient_id,dose,verdict\n";
+        for (int i = 0; i < 40; ++i) {
+            const char* label = i / 4 % 2 == 0 ? "sick" : "well";
+            folder.put(fill("scans/%1/patient%2_%3.png", label, i / 4, i), noise({16, 16}, i));
+            rows += fill("P%1,%2.5,%3\n", i / 4, i, label).toUtf8();
+        }
+        const QString path = isTable ? folder.put("visits.csv", rows) : folder.filePath("scans");
+        const char* outcome = isTable ? "tableOutcome" : "splitOutcome";
+        WindowDriver app;
+        open(app, path);
+        const QString grouped = splitOf(app);
+        VERIFY_CONTAINS(app.find<QLabel>(outcome).text(), "in 10 groups");
+
+        app.find<QCheckBox>(isTable ? "tableAutoGroups" : "autoGroups").click();
+        app.settle();
+        app.bench.closeProject();
+        app.settle();
+        open(app, path);
+        QVERIFY(!app.find<QLabel>(outcome).text().contains("groups"));
+        QCOMPARE_NE(splitOf(app), grouped);
+    }
+
     void eachSeedChangesOnlyItsOwn_data() { addKinds(); }
     void eachSeedChangesOnlyItsOwn() {
         QFETCH(const bool, isTable);

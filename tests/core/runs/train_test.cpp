@@ -1,4 +1,5 @@
 #include "core/base/files.h"
+#include "core/records/catalogue.h"
 #include "core/runs/train.h"
 #include "core/tasks/images/held_out.h"
 #include "tests/support/fixtures.h"
@@ -325,5 +326,4 @@ PUPIL_SUITE(TrainTest);
 
 } // namespace
 
-#include "core/records/catalogue.h"
 #include "train_test.moc"
