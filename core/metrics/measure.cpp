@@ -15,8 +15,8 @@ double meanRecall(const Evaluation& evaluation) {
     return sum / classes;
 }
 
-/// The most that a threshold which was chosen on these images may claim: the F1 of the planned one, or what
-/// each fold gets from the threshold that is best for the other folds.
+/// The most that a threshold which was chosen on these images may claim: what each fold gets from the
+/// threshold that is best for the other folds.
 double fairF1(const Evaluation& evaluation, double planned) {
     constexpr int folds = 5;
     constexpr int steps = 20;
@@ -33,7 +33,7 @@ double fairF1(const Evaluation& evaluation, double planned) {
         }
     }
     Tally crossFitted;
-    Tally asPlanned;
+
     for (int fold = 0; fold < folds; ++fold) {
         const int best = std::ranges::max(std::views::iota(0, steps), {}, [&](int step) {
             Tally others;
@@ -43,9 +43,8 @@ double fairF1(const Evaluation& evaluation, double planned) {
             return others.f1();
         });
         crossFitted += tallies.at(fold).at(best);
-        asPlanned += tallies.at(fold).front();
     }
-    return std::max(crossFitted.f1(), asPlanned.f1());
+    return crossFitted.f1();
 }
 
 } // namespace

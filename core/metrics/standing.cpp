@@ -60,17 +60,22 @@ Standing ofAccuracy(const Evaluation& evaluation, double score) {
     return standing;
 }
 
-/// F1 rises with the share that is found among the labels that are there or are answered.
+/// F1 is the share that agree among the labels and the answers. It also rises with the Jaccard index, their
+/// share of both sets' union. Either's interval alone is too narrow for some kinds of mistake.
 Standing ofF1(const Evaluation& evaluation, double score) {
-    Standing standing =
+    const Standing own = intervalOf(score, effectiveCount(evaluation, [&](int image) {
+                                        return static_cast<double>(evaluation.actual(image).size() +
+                                                                   evaluation.answer(image).size());
+                                    }));
+    const Standing jaccard =
         intervalOf(score / (2 - score), effectiveCount(evaluation, [&](int image) {
                        std::vector<int> either;
                        std::ranges::set_union(evaluation.actual(image), evaluation.answer(image),
                                               std::back_inserter(either));
                        return static_cast<double>(either.size());
                    }));
-    standing.low = 2 * standing.low / (1 + standing.low);
-    standing.high = 2 * standing.high / (1 + standing.high);
+    Standing standing{.low = std::min(own.low, 2 * jaccard.low / (1 + jaccard.low)),
+                      .high = std::max(own.high, 2 * jaccard.high / (1 + jaccard.high))};
     QList<Evaluation::Tally> tallies = evaluation.tallies();
     std::ranges::sort(tallies, std::greater(), &Evaluation::Tally::pictures);
     Evaluation::Tally always{.missed = evaluation.overall().pictures()};

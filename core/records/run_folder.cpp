@@ -10,6 +10,7 @@
 #include <QJsonDocument>
 #include <QScopeGuard>
 #include <QStandardPaths>
+#include <QTemporaryDir>
 
 namespace pupil {
 
@@ -114,10 +115,12 @@ QString RunFolder::finish(const QByteArray& model, const RunRecord& record) {
     try {
         return writeModel(m_path);
     } catch (const Error& error) {
-        for (const QString& home : {spareRunsFolder(), QDir::tempPath() + "/pupil-runs"}) {
+        QTemporaryDir temporary; // which other users cannot read
+        for (const QString& home : {spareRunsFolder(), temporary.path()}) {
             const QString spare = newRunPath(m_path, home);
             try {
                 const QString path = writeModel(spare);
+                temporary.setAutoRemove(home != temporary.path());
                 m_sink(NoticeEvent{
                     fill(tr("%1 The run and its model are in %2 instead."), error.message(), spare)});
                 return path;

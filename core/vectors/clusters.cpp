@@ -77,29 +77,39 @@ std::vector<int> anonymousClusters(const cv::Mat& vectors, int most, Job& job) {
     constexpr int fewestMembers = 5;
     std::vector<int> rows(vectors.rows);
     std::ranges::iota(rows, 0);
-    const auto found = clusters(vectors, rows, std::clamp(vectors.rows / fewestMembers, 1, most), job);
-    std::vector<int> clusterOfRow(vectors.rows, -1);
-    for (int cluster = 0; cluster < std::ssize(found); ++cluster) {
-        if (cluster == 0 || std::ssize(found[cluster]) >= fewestMembers) {
+    auto found = clusters(vectors, rows, std::clamp(vectors.rows / fewestMembers, 1, most), job);
+    std::vector<int> clusterOfRow(vectors.rows);
+    const auto number = [&] {
+        for (int cluster = 0; cluster < std::ssize(found); ++cluster) {
             std::ranges::for_each(found[cluster], [&](int row) { clusterOfRow[row] = cluster; });
         }
-    }
+    };
+    number();
     cv::Mat centres = sumsByCluster(vectors, clusterOfRow);
     normaliseRows(centres);
-    const cv::Mat likeness = dots(vectors, centres);
-    for (int row = 0; int& cluster : clusterOfRow) {
-        cluster = cluster < 0 ? largestAt(rowOf(likeness, row)) : cluster;
-        ++row;
+    const cv::Mat likeness = dots(centres, centres);
+    // From the smallest up, one that is too small joins its nearest, which may be small too.
+    for (int small = centres.rows - 1; small >= 0; --small) {
+        int nearest = -1;
+        for (int other = 0; other < centres.rows && std::ssize(found[small]) < fewestMembers; ++other) {
+            if (other != small && !found[other].empty() &&
+                (nearest < 0 || likeness.at<float>(small, other) > likeness.at<float>(small, nearest))) {
+                nearest = other;
+            }
+        }
+        if (nearest >= 0) {
+            std::ranges::copy(std::exchange(found[small], {}), std::back_inserter(found[nearest]));
+        }
     }
+    std::erase_if(found, [](const auto& members) { return members.empty(); });
+    number();
     return clusterOfRow;
 }
 
 cv::Mat sumsByCluster(const cv::Mat& vectors, const std::vector<int>& clusterOfRow) {
     cv::Mat sums = cv::Mat::zeros(std::ranges::max(clusterOfRow) + 1, vectors.cols, CV_32F);
     for (int row = 0; row < vectors.rows; ++row) {
-        if (clusterOfRow[row] >= 0) {
-            sums.row(clusterOfRow[row]) += vectors.row(row);
-        }
+        sums.row(clusterOfRow[row]) += vectors.row(row);
     }
     return sums;
 }

@@ -150,8 +150,9 @@ private Q_SLOTS:
                  1.0);
         QCOMPARE(run({"predict", model, m_data + "/x/broken.jpg"}).status, 2);
 
-        QCOMPARE(run({"evaluate", model, m_data}).json["confusion"],
-                 QJsonArray({QJsonArray{15, 0}, QJsonArray{0, 15}}));
+        const QJsonValue evaluated = run({"evaluate", model, m_data}).json;
+        QCOMPARE(evaluated["confusion"], QJsonArray({QJsonArray{3, 0}, QJsonArray{0, 3}}));
+        QCOMPARE(evaluated["learnt"]["count"], 24);
         QCOMPARE(run({"evaluate", model, m_data, "--only", "valid"}).json["metrics"],
                  trained.json["metrics"]);
 
@@ -201,10 +202,11 @@ private Q_SLOTS:
         const QString model = trained["model"].toString();
         QCOMPARE(run({"predict", model, m_data + "/stray.png"}).json["predictions"][0]["labels"],
                  QJsonArray({"blue", "cold", "red"}));
-        // At a threshold of 0 every answer is yes: 42 of the 90 are right.
+        // At a threshold of 0 every answer is yes. Three red images and three cold blue ones are held out.
         const QJsonValue evaluated = run(QStringList{"evaluate", model} + data).json;
-        QCOMPARE(evaluated["metrics"]["accuracy"], 42.0 / 90);
-        QCOMPARE(evaluated["confusion"][0], QJsonArray({QJsonArray{0, 17}, QJsonArray{0, 13}}));
+        QCOMPARE(evaluated["metrics"]["accuracy"], 9.0 / 18);
+        QCOMPARE(evaluated["headline"]["score"], 2.0 / 3);
+        QCOMPARE(evaluated["confusion"][0], QJsonArray({QJsonArray{0, 3}, QJsonArray{0, 3}}));
     }
 
     void aProjectIsMadeAddedToTrainedAndExported() {

@@ -199,7 +199,7 @@ private Q_SLOTS:
                         "Give --watch");
     }
 
-    /// The copies are shifted, so that only the group regex can keep them together.
+    /// The copies are shifted, so that only their names can keep them together.
     void groupedFoldsReportChanceWhereUngroupedOnesAreFooled() {
         const Folder data;
         for (int group = 0; group < 60; ++group) {
@@ -210,11 +210,9 @@ private Q_SLOTS:
         }
         const QStringList command{"cross-validate", data.path(), "--preset", "quick", "--folds", "4"};
 
-        const QJsonValue grouped = run(command + QStringList{"--group-regex", R"(plate\d+)", "--report",
-                                                             m_out.filePath("folds.html")})
-                                       .json;
+        const QJsonValue grouped = run(command + QStringList{"--report", m_out.filePath("folds.html")}).json;
         QCOMPARE_LT(std::abs(grouped["mean"].toDouble() - 0.5), 0.13); // twice the deviation of 60 coins
-        QCOMPARE_GT(run(command).json["mean"].toDouble(), 0.63);
+        QCOMPARE_GT(run(command + QStringList{"--auto-groups", "off"}).json["mean"].toDouble(), 0.63);
         QCOMPARE_GT(grouped["deviation"].toDouble(), 0);
         QCOMPARE(grouped["baseline"], 0.5);
         QCOMPARE(grouped["groups"].toArray().size(), 60);

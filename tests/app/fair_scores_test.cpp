@@ -7,6 +7,8 @@
 #include "tests/support/specimens.h"
 #include "tests/support/suite.h"
 
+#include <opencv2/imgproc.hpp>
+
 using namespace pupil;
 using namespace pupil::test;
 
@@ -114,8 +116,9 @@ private Q_SLOTS:
         const Dataset first = readSnapshot(folder.filePath("run"));
         for (const Item& item : first.items) {
             if (item.split == Split::Train) {
-                const int number = QFileInfo(item.path).baseName().toInt();
-                folder.put("resaved/" + item.path + ".jpg", scene(number, {96, 96}));
+                cv::Mat larger;
+                cv::resize(scene(QFileInfo(item.path).baseName().toInt(), {64, 64}), larger, {96, 96});
+                folder.put("resaved/" + item.path + ".jpg", larger);
             }
         }
         VERIFY_CONTAINS(run({"evaluate", model, folder.filePath("resaved")}).errors,

@@ -135,7 +135,7 @@ private Q_SLOTS:
     }
 
     void theRateFinderWorks() {
-        QStringList command = training("unused", "--steps 12 --end-lr 1e-2 --workers 2");
+        QStringList command = training("unused", "--steps 12 --end-lr 1e-4 --workers 2");
         command.remove(2, 2);
         command.first() = "lr-find";
         const Outcome outcome = run(command);

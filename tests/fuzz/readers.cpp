@@ -120,7 +120,8 @@ FuzzedReader ruleReader() {
 FuzzedReader tableReader() {
     return {.examples = {doseTable(12),
                          "Title\n\nday;mass;kind\n" +
-                             QByteArray("13.02.2020;1.000,5;\"a\nb\"\n14.02.2020;n/a;c\n").repeated(6)},
+                             QByteArray("13.02.2020;1.000,5;\"a\nb\"\n14.02.2020;n/a;c\n").repeated(6) +
+                             "15.02.2020;2;c\n"},
             .read = [folder = std::make_shared<Folder>()](const QByteArray& bytes) {
                 Job job;
                 const SheetPointer sheet = readSheet(folder->put("table.csv", bytes), job);

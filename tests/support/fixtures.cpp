@@ -24,10 +24,10 @@ QString Folder::put(const QString& path, const cv::Mat& rgb) const {
     return filePath(path);
 }
 
-void Folder::putColoured(const QString& prefix, int count, const cv::Scalar& colour) const {
+void Folder::putColoured(const QString& prefix, int count, const cv::Scalar& colour, int batch) const {
     for (int i = 1; i <= count; ++i) {
         cv::Mat picture;
-        cv::add(noise({24, 20}, i) / 4, colour, picture);
+        cv::add(noise({24, 20}, 1000 * batch + i) / 4, colour, picture);
         put(prefix + toText(i) + ".png", picture);
     }
 }

@@ -16,7 +16,8 @@ public:
     QString put(const QString& path, const QByteArray& bytes) const;
     QString put(const QString& path, const cv::Mat& rgb) const;
     /// `count` small noisy pictures of a colour, named `prefix` + number + ".png".
-    void putColoured(const QString& prefix, int count, const cv::Scalar& colour) const;
+    /// The number and the `batch` decide the noise.
+    void putColoured(const QString& prefix, int count, const cv::Scalar& colour, int batch = 0) const;
     void putRedAndBlue(int each) const; ///< In the folders red/ and blue/.
     [[nodiscard]] Dataset dataset(const DatasetRules& rules = {}) const;
 };

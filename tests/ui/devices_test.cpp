@@ -200,7 +200,7 @@ private Q_SLOTS:
         QVERIFY(hasEnded(app));
         VERIFY_CONTAINS(app.shownText("trainSuccess") + app.shownText("trainFailure"), "Finished");
         VERIFY_CONTAINS(app.shownText("runNotices"),
-                        "ran out of memory. Each batch now goes through in 4 parts of up to 2");
+                        "ran out of memory. Each batch now goes through in 3 parts of up to 2");
 
         // The model opens on either device, and answers alike.
         const auto red = [&](const QString& device) {
@@ -225,8 +225,9 @@ private Q_SLOTS:
             Qt::SingleShotConnection);
         beginTraining(app, m_pictures->path());
         QVERIFY(hasEnded(app));
-        const QString saved =
-            QRegularExpression("saved as (.*) instead").match(app.shownText("trainFailure")).captured(1);
+        const QString saved = app.bench.model.path();
+        VERIFY_CONTAINS(app.shownText("runNotices"), QFileInfo(saved).path() + " instead");
+        QVERIFY(!saved.startsWith(m_pictures->path()));
         QCOMPARE(Classifier::open(saved).card().classes, QStringList({"blue", "red"}));
     }
 

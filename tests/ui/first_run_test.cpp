@@ -50,7 +50,7 @@ private Q_SLOTS:
         app.press(Qt::CTRL | Qt::Key_W);
         QVERIFY(app.find<QWidget>("recentTable").isVisible());
         QCOMPARE(app.cells("recent", 0), QStringList{"Colours"});
-        QCOMPARE(server.requests.size(), 3);
+        QCOMPARE(server.requests.size(), 3 + 5); // the broken one is retried
     }
 
     void theStoragePageClearsACache() {

@@ -66,10 +66,10 @@ class ReviewTest : public QObject {
 private Q_SLOTS:
     void initTestCase() {
         for (const auto& [split, count] : {std::pair("train", 16), {"valid", 5}, {"test", 2}}) {
-            m_photos.putColoured(fill("%1/<b>blue/%1", split), count, {0, 0, 180});
-            m_photos.putColoured(fill("%1/red/%1", split), count, {180, 0, 0});
+            m_photos.putColoured(fill("%1/<b>blue/%1", split), count, {0, 0, 180}, count);
+            m_photos.putColoured(fill("%1/red/%1", split), count, {180, 0, 0}, count);
         }
-        m_photos.putColoured("valid/red/wrong", 3, {0, 5, 170});
+        m_photos.putColoured("valid/red/wrong", 3, {0, 5, 170}, 1);
         for (const char* name :
              {"picked", "mistakes", "tallies", "runs", "runSettings", "nearest", "queue"}) {
             new QAbstractItemModelTester(&m_app.find<QAbstractItemModel>(name), &m_app.window);

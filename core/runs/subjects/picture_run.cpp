@@ -42,6 +42,7 @@ NetworkTask::Conclusion PictureRun::conclude(int epoch, bool isLatest, Job& job)
     if (hasTrained && epoch == 0 && recipe().solvesHead) {
         const SolvedHead head = m_head ? *m_head : solveHead(m_dataset, config(), model().card(), job);
         setPlainHead(head.weights, head.biases);
+        m_kept = head.outputs;
     }
     if (!isLatest && m_kept.rows.isEmpty()) {
         validate(job);

@@ -73,9 +73,8 @@ ImageTask::ImageTask(const ImagePlan& plan, Job& job, const EventSink& sink)
       m_stepper(addStepper(m_model->network(), m_model->network().parameterGroups())),
       m_training(plan.training, Pipeline(plan.card.framing, plan.config.augmentation),
                  cacheBytesFor(plan.training, plan)),
-      m_validation(plan.validation), m_tuning(plan.tuning),
-      m_heldOut(m_validation + m_tuning, Pipeline(plan.card.framing),
-                cacheBytesFor(m_validation + m_tuning, plan)) {
+      m_validation(plan.validation, Pipeline(plan.card.framing), cacheBytesFor(plan.validation, plan)),
+      m_tuning(plan.tuning, Pipeline(plan.card.framing), cacheBytesFor(plan.tuning, plan)) {
     if (!plan.classWeights.isEmpty()) {
         m_classWeights =
             at::tensor(at::ArrayRef(plan.classWeights.constData(), plan.classWeights.size())).to(at::kFloat);
@@ -89,24 +88,24 @@ ImageTask::ImageTask(const Invitation& invitation, Job& job) : ImageTask(planIn(
 
 Measure ImageTask::measure() const {
     const bool lacksDefects =
-        m_model->card().normal && !std::ranges::contains(m_validation, QList{1}, &Example::labels);
+        m_model->card().normal && !std::ranges::contains(m_validation.examples(), QList{1}, &Example::labels);
     return lacksDefects ? Measure::FalseAlarms : m_model->card().measure();
 }
 
 std::optional<Metrics> ImageTask::tuningMetricsOf(const Outputs& outputs) const {
-    const Assessment assessment = assess(outputs, m_tuning, m_model->card());
+    const Assessment assessment = assess(outputs, m_tuning.examples(), m_model->card());
     return assessment.items.isEmpty() ? std::nullopt : std::optional(metricsOf(assessment));
 }
 
 std::optional<double> ImageTask::heldOutLoss(Job& job) {
     constexpr int enough = 24;
-    if (m_tuning.isEmpty() || (!recipe().solvesHead && !config().continues)) {
+    if (m_tuning.size() == 0 || (!recipe().solvesHead && !config().continues)) {
         return {};
     }
     if (!m_searchSample) {
         QList<Example> some;
-        for (const int i : Random{1}.order(static_cast<int>(m_tuning.size())) | std::views::take(enough)) {
-            some << m_tuning[i];
+        for (const int i : Random{1}.order(m_tuning.size()) | std::views::take(enough)) {
+            some << m_tuning.examples()[i];
         }
         m_searchSample.emplace(some, Pipeline(m_model->card().framing),
                                qint64{config().cacheMegabytes} << 20);
@@ -171,9 +170,12 @@ Batch ImageTask::makeBatch(qint64 step) {
 
 Metrics ImageTask::check(Job& job) {
     Inference inference(*m_model);
-    m_outputs = inference.outputs(m_heldOut, loaderThreads(), job);
+    m_outputs = inference.outputs(m_validation, loaderThreads(), job);
+    if (m_tuning.size() > 0) {
+        m_outputs = m_outputs.joined(inference.outputs(m_tuning, loaderThreads(), job));
+    }
     m_waitedInValidation += inference.secondsWaited();
-    return isFirst() ? metricsOf(assess(m_outputs, m_validation, m_model->card())) : Metrics();
+    return isFirst() ? metricsOf(assess(m_outputs, m_validation.examples(), m_model->card())) : Metrics();
 }
 
 Outputs ImageTask::trainingOutputs(int most, Job& job) {

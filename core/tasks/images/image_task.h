@@ -44,9 +44,8 @@ private:
     Stepper& m_stepper;
     at::Tensor m_classWeights; ///< Undefined unless classes are balanced.
     PictureSet m_training;
-    QList<Example> m_validation;
-    QList<Example> m_tuning;
-    PictureSet m_heldOut; ///< Both of those.
+    PictureSet m_validation;
+    PictureSet m_tuning;
     std::optional<PictureSet> m_searchSample;
     Outputs m_outputs;
     double m_waitedInValidation = 0;

@@ -99,7 +99,7 @@ private Q_SLOTS:
         const Dataset dataset =
             datasetOf({"train/a/p1_1.jpg", "valid/a/p1_2.jpg", "train/b/x.jpg"}, {.groupPattern = R"(p\d)"});
         VERIFY_CONTAINS(dataset.splitWarnings.value(0), "train/b/x.jpg");
-        VERIFY_CONTAINS(dataset.splitWarnings.value(1), "both sides of the split: \"p1\"");
+        VERIFY_CONTAINS(dataset.splitWarnings.value(1), "valid/a/p1_2.jpg\". They go to training");
         VERIFY_CONTAINS(errorOf([] {
                             std::ignore =
                                 datasetOf({QString(40, u'a') + "!.jpg"}, {.groupPattern = "^(a+)+$"});

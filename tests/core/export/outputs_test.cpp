@@ -85,7 +85,7 @@ private Q_SLOTS:
 
     void aRunsFilesStayEvenBeforeTheyAreWritten() {
         const Folder home;
-        home.put("run/events.jsonl", "{}");
+        home.put("run/events.jsonl", R"({"event":"start","steps_per_epoch":1})");
         const QString model = home.filePath("run/model.safetensors");
         for (const QString& name :
              {home.put("run/config.json", "{}"), model, softLink(model, home.filePath("m"))}) {

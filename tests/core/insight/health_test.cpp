@@ -94,7 +94,7 @@ private Q_SLOTS:
         QTest::addColumn<QList<Ids>>("expected");
         QTest::newRow("wrong label") << Problem::WrongLabel << QList<Ids>{{5}};
         QTest::newRow("duplicates, the largest first") << Problem::Duplicate << QList<Ids>{{2, 0}, {4, 5}};
-        QTest::newRow("straddling") << Problem::Straddling << QList<Ids>{{2, 0}};
+        QTest::newRow("straddling") << Problem::Straddling << QList<Ids>{{4, 5}};
         QTest::newRow("disagreeing") << Problem::Disagreeing << QList<Ids>{{4, 5}};
         QTest::newRow("outlier") << Problem::Outlier << QList<Ids>{{9}};
         QTest::newRow("blurry") << Problem::Blurry << QList<Ids>{{10}};
@@ -112,7 +112,7 @@ private Q_SLOTS:
         scan.pictures[12].size = {24, 24};
         scan.pictures[13].missing = true;
         Curation curation{
-            .dealt = {{0, Split::Train}, {2, Split::Valid}, {4, Split::Train}, {5, Split::Train}}};
+            .dealt = {{0, Split::Train}, {2, Split::Valid}, {4, Split::Train}, {5, Split::Valid}}};
         const Dataset dataset = makeDataset(scan, {}, m_job, curation);
         Features features = scatter(
             dataset, [](const Item& item) { return item.id == 9 ? QList{1, 7, 7} : QList{item.id % 2}; }, 0.4,

@@ -129,7 +129,7 @@ private Q_SLOTS:
         qInfo() << "F1 where it was chosen, as reported, and on new images:" << plain << headline
                 << onNewImages;
         QCOMPARE_GT(plain, onNewImages + 0.05);
-        QCOMPARE_LT(headline, onNewImages + 0.025);
+        QCOMPARE_LT(headline, onNewImages + 0.01);
     }
 };
 

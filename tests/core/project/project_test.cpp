@@ -272,7 +272,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusalOf(m_home->filePath("absent.pupil")), "absent.pupil: There is no such file");
         VERIFY_CONTAINS(refusalOf(m_home->filePath("absent")), "absent: There is no such folder or project");
         VERIFY_CONTAINS(refusalOf(m_home->path()), "several projects");
-        Database(m_file, {}).run("PRAGMA user_version = 3");
+        Database(m_file, {}).run("PRAGMA user_version = 4");
         const QByteArray newer = readFile(m_file, 1 << 20);
         VERIFY_CONTAINS(refusalOf(m_file), "photos.pupil: This project is from a newer Pupil");
         QVERIFY(readFile(m_file, 1 << 20) == newer);
@@ -325,7 +325,7 @@ INSERT INTO runs VALUES (1, 'p.pupil-runs/a/model.safetensors', '2026-01-02T03:0
         project->setRules(rules, m_job);
         project->adopt(scanFolder(known.root, m_job, {}, known), m_job);
         QCOMPARE(project->dataset().items[1].depth.bits, 16);
-        QCOMPARE(Database(file, {}).value("PRAGMA user_version").toInt(), 2);
+        QCOMPARE(Database(file, {}).value("PRAGMA user_version").toInt(), 3);
         const Project again(file, Project::Access::Look, m_job);
         QCOMPARE(again.data().scan.pictures, project->data().scan.pictures);
         QCOMPARE(again.data().rules, rules);

@@ -44,8 +44,11 @@ class PresetsTest : public QObject {
 private Q_SLOTS:
     void initTestCase() {
         m_colours.putRedAndBlue(15);
+        const Folder others; // what the weights have seen is never held out
+        others.putColoured("red/", 15, {180, 0, 0}, 9);
+        others.putColoured("blue/", 15, {0, 0, 180}, 9);
         m_quick = {.preset = Preset::Quick,
-                   .weights = train(m_colours.dataset(), quickConfig()).modelPath,
+                   .weights = train(others.dataset(), quickConfig()).modelPath,
                    .size = 32,
                    .device = "cpu",
                    .precision = Precision::Fp32};
@@ -85,8 +88,8 @@ private Q_SLOTS:
         const Folder folder;
         folder.putColoured("train/1_red_", 8, {180, 0, 0});
         folder.putColoured("train/2_blue_", 8, {0, 0, 180});
-        folder.putColoured("valid/1_red_", 3, {180, 0, 0});
-        folder.putColoured("valid/2_blue_", 3, {0, 0, 180});
+        folder.putColoured("valid/1_red_", 3, {180, 0, 0}, 1);
+        folder.putColoured("valid/2_blue_", 3, {0, 0, 180}, 1);
         folder.putColoured("valid/3_aqua_", 2, {0, 180, 180});
         folder.put("valid/4_red_1.png", cv::Mat(20, 90, CV_8UC3, cv::Scalar(200, 30, 30)));
         const Dataset dataset = folder.dataset(
@@ -164,6 +167,7 @@ private Q_SLOTS:
         config.epochs = 2;
         config.progressive = true;
         config.rate = parseRate("1e-12");
+        config.tuningShare = 0;
         const TrainingResult result = train(m_colours.dataset(), config);
         QCOMPARE(QList({m_epochs.at(0).epoch, m_epochs.at(2).epoch}), QList({0, 2}));
         QCOMPARE_LT(std::abs(m_epochs[2].valid.loss / m_epochs[0].valid.loss - 1), 1e-2);

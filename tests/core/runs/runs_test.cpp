@@ -129,7 +129,7 @@ private Q_SLOTS:
 )");
         QVERIFY(QFile::copy(m_first, old.filePath("a/model.safetensors")));
         old.put("b/config.json", "{");
-        old.put("b/events.jsonl", "");
+        old.put("b/events.jsonl", R"({"event":"start","steps_per_epoch":1})");
         old.put("no run/config.json", "{}");
         QCOMPARE(findRuns({old.path()}, m_job).size(), 2);
         QCOMPARE(describe(readRun(old.filePath("a"))),

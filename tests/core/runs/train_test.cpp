@@ -99,7 +99,7 @@ private Q_SLOTS:
         const Folder folder;
         folder.putColoured("train/red/", 4, {180, 0, 0});
         folder.putColoured("train/single/", 1, {0, 180, 0});
-        folder.putColoured("valid/red/", 2, {180, 0, 0});
+        folder.putColoured("valid/red/", 2, {180, 0, 0}, 1);
         folder.putColoured("valid/zebra/", 2, {0, 0, 180});
         const TrainingResult result = train(folder.dataset(), quickConfig());
         VERIFY_CONTAINS(std::get<NoticeEvent>(m_events[0]).text, "zebra");
@@ -135,6 +135,7 @@ private Q_SLOTS:
     void aRunWhoseFolderFailsKeepsItsModel() {
         QFETCH(const QString, fault);
         const QString path = m_runs.filePath(fault);
+        QFile::setPermissions(m_colours.path(), QFile::Permissions(0x7755)); // ReadOnly changes the user
         std::optional<ReadOnly> locked;
         std::optional<FullDisk> full;
         const TrainingResult result =
@@ -164,6 +165,7 @@ private Q_SLOTS:
         }
         QCOMPARE(evaluate(result.modelPath, m_colours.dataset(), Split::Valid).loss(),
                  result.outcome.metrics.loss);
+        QVERIFY(QFileInfo(result.modelPath).dir().removeRecursively());
     }
 
     void aBatchThatCannotFitInMemoryIsSplit() {
