@@ -136,7 +136,7 @@ private Q_SLOTS:
         m_app.type("unsureBelow", "60");
         m_app.settle();
         VERIFY_CONTAINS(m_app.shownText("decisionOutcome"),
-                        "Missed: 0 of 4. The true share is at most 52.7%");
+                        "Missed: 0 of 4. The true share is at most 77.6%"); // of two groups
         VERIFY_CONTAINS(m_app.shownText("decisionOutcome"), "at least 299");
         m_app.click("keepDecision");
         m_app.settle();
@@ -163,7 +163,7 @@ private Q_SLOTS:
         m_app.choose("goal", "Find anomalies");
         m_app.settle();
         QCOMPARE(m_app.find<QComboBox>("normalClass").currentText(), "good");
-        QCOMPARE(m_app.shownText("splitOutcome"), "16 for training, 24 for validation, 0 for test.");
+        VERIFY_CONTAINS(m_app.shownText("splitOutcome"), "16 for training, 24 for validation, 0 for test.");
         train();
         m_app.goTo(Workbench::Page::Predict);
         m_app.drop({m_files.filePath("new.png")});

@@ -33,7 +33,7 @@ ConfusionMatrix::ConfusionMatrix() {
 
 void ConfusionMatrix::setEvaluation(const Evaluation& evaluation) {
     m_evaluation = evaluation;
-    m_nameWidth = 0;
+    m_nameWidth = titleBand; // upright names need a line's height
     for (const QString& name : evaluation.classes()) {
         m_nameWidth = std::max(m_nameWidth, std::min(fontMetrics().horizontalAdvance(name) + 2, 110));
     }

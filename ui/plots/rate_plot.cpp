@@ -58,7 +58,9 @@ void RatePlot::setChosen(double rate) {
 void RatePlot::fitAxes() {
     bool found = false;
     const QCPRange all = m_curve->getValueRange(found);
-    if (found) {
+    if (found && search.isHeldOut) {
+        yAxis->setRange(0, 3 * search.losses.first() + 0.5); // so that noise looks flat beside the take-off
+    } else if (found) {
         // The explosion at the end would flatten the descent, which is the part to read.
         const QCPRange firstHalf(m_curve->dataMainKey(0), m_curve->dataMainKey(m_curve->dataCount() / 2));
         const double plateau = m_curve->getValueRange(found, QCP::sdBoth, firstHalf).upper;

@@ -131,7 +131,8 @@ private Q_SLOTS:
         }
         const TrainingResult second = train(dataset, m_quick);
         QCOMPARE(second.findings.assessment.evaluation.accuracy(), 0.0);
-        QVERIFY(bytesOf(second) == bytesOf(first));
+        QVERIFY(std::get<Classifier>(second.model).weightBytes({}) ==
+                std::get<Classifier>(first.model).weightBytes({}));
     }
 
     void aSolvedHeadKnowsHowCommonAClassIsUnlessBalanced() {

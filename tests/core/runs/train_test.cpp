@@ -241,6 +241,7 @@ private Q_SLOTS:
             config.batchSize = 40;
             config.rate = {.low = 3e-3, .high = 3e-3};
             config.balance = balance;
+            config.keep = Keep::Last;
             double sum = 0;
             for (const Prediction& answer : std::get<Classifier>(train(folder.dataset(), config).model)
                                                 .predict({folder.path()}, m_job)
@@ -265,13 +266,14 @@ private Q_SLOTS:
         QVERIFY(QFile::resize(m_runs.put("huge.bin", model), qint64{3} << 30));
         VERIFY_CONTAINS(errorOf([&] { std::ignore = Classifier::open(m_runs.filePath("huge.bin")); }),
                         "huge.bin: The file is larger than the limit");
+        model.replace("pupil_checksum", "other_checksum");
         VERIFY_CONTAINS(problem(QByteArray(model).replace("resnet18", "resnet34")),
                         "m.bin: These are not the weights of a ResNet-34");
         VERIFY_CONTAINS(problem("\x80\x04"
                                 "cos\nsystem\n(S'true'\ntR."),
                         "m.bin: This is not a safetensors file");
         VERIFY_CONTAINS(problem("PK\3\4 a pickled model"), "m.bin: This is not a safetensors file");
-        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"5")", R"("pupil_version":"6")")),
+        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"6")", R"("pupil_version":"7")")),
                         "Update Pupil");
         VERIFY_CONTAINS(problem(model.replace("pupil_version", "other_version")),
                         "not a model that Pupil trained");
