@@ -99,9 +99,9 @@ private Q_SLOTS:
 
     void aModelThatDidNotFitOnTheDiskCanBeSavedElsewhere() {
         WindowDriver app;
+        startLongRun(app, m_colours);
         {
             const FullDisk disk(1 << 20);
-            startLongRun(app, m_colours);
             app.click("stop");
             QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainFailure").contains("Save model as"), patience);
         }

@@ -32,11 +32,13 @@ RatePlot::RatePlot()
 }
 
 void RatePlot::addPoint(double rate, double loss) {
+    m_isHeldOut = false; // until the search says so
     m_curve->addData(rate, loss);
     redrawSoon();
 }
 
 void RatePlot::mark(const RateSearch& search) {
+    m_isHeldOut = search.isHeldOut;
     const RateSuggestions& suggestions = search.suggestions;
     const std::array names = search.isHeldOut ? std::array{tr("Middle"), tr("Strong"), tr("Gentle")}
                                               : std::array{tr("Valley"), tr("Steepest"), tr("Minimum / 10")};
@@ -58,8 +60,9 @@ void RatePlot::setChosen(double rate) {
 void RatePlot::fitAxes() {
     bool found = false;
     const QCPRange all = m_curve->getValueRange(found);
-    if (found && search.isHeldOut) {
-        yAxis->setRange(0, 3 * search.losses.first() + 0.5); // so that noise looks flat beside the take-off
+    if (found && m_isHeldOut) {
+        yAxis->setRange(0,
+                        3 * m_curve->dataMainValue(0) + 0.5); // so that noise looks flat beside the take-off
     } else if (found) {
         // The explosion at the end would flatten the descent, which is the part to read.
         const QCPRange firstHalf(m_curve->dataMainKey(0), m_curve->dataMainKey(m_curve->dataCount() / 2));

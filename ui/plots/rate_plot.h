@@ -25,6 +25,7 @@ private:
 
     QCPGraph* m_curve;
     QList<QCPGraph*> m_marks;
+    bool m_isHeldOut = false;
     QCPItemStraightLine* m_chosen;
 };
 
