@@ -85,13 +85,13 @@ void Run::goOn(const QList<Event>& earlier) try {
 
 void Run::keepBest() {
     if (m_setup.config.keep == Keep::Best && !m_setup.recipe.phases.empty()) {
-        m_best = copyOf(m_task->weights());
-        m_task->noteBest();
+        m_best = m_task->noteBest();
     }
 }
 
 void Run::save(const Position& position) {
-    const bool isBest = !m_watch.epochs().isEmpty() && contenderOf(m_watch.epochs()).step == position.step;
+    const bool isBest = position.step > 0 && !m_watch.epochs().isEmpty() &&
+                        contenderOf(m_watch.epochs()).step == position.step;
     m_folder.keep(run_files::checkpoint, [&](const QString& path) {
         writeCheckpoint(path,
                         {.position = position,
@@ -187,7 +187,7 @@ TrainingResult Run::finish(RunRecord record) {
     if (!isLatest) {
         m_task->loadWeights(m_best);
     }
-    const NetworkTask::Conclusion conclusion = m_task->conclude(kept.epoch, isLatest, m_job);
+    const NetworkTask::Conclusion conclusion = m_task->conclude(isLatest, m_job);
 
     m_job.report(tr("Saving the model"));
     const QByteArray bytes =

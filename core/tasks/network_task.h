@@ -50,14 +50,15 @@ public:
 
     /// Whatever comes before a new run's first step. It may tell of that as epoch 0.
     virtual std::optional<EpochEvent> begin(Job& /*job*/) { return {}; }
-    virtual void noteBest() {} ///< The weights as they are may become the model.
+    /// The epoch that has just ended may become the model. Returns a copy of that model's weights.
+    [[nodiscard]] virtual TensorMap noteBest() { return copyOf(weights()); }
     struct Conclusion {
         QJsonObject metadata;
         Outputs outputs; ///< What it already knows of the validation pictures, if it has such.
     };
     /// Called with the weights of the epoch that becomes the model. Unless they are the latest, they are the
     /// best.
-    [[nodiscard]] virtual Conclusion conclude(int /*epoch*/, bool /*isLatest*/, Job& /*job*/) {
+    [[nodiscard]] virtual Conclusion conclude(bool /*isLatest*/, Job& /*job*/) {
         return {.metadata = metadata()};
     }
 

@@ -212,8 +212,9 @@ private Q_SLOTS:
 
         const QJsonValue grouped = run(command + QStringList{"--report", m_out.filePath("folds.html")}).json;
         QCOMPARE_LT(std::abs(grouped["mean"].toDouble() - 0.5), 0.13); // twice the deviation of 60 coins
-        QCOMPARE_GT(run(command + QStringList{"--auto-groups", "off"}).json["mean"].toDouble(), 0.63);
-        QCOMPARE_GT(grouped["deviation"].toDouble(), 0);
+        const QJsonValue torn = run(command + QStringList{"--auto-groups", "off"}).json;
+        QCOMPARE_GT(torn["mean"].toDouble(), 0.63);
+        QCOMPARE_GT(torn["deviation"].toDouble(), 0);
         QCOMPARE(grouped["baseline"], 0.5);
         QCOMPARE(grouped["groups"].toArray().size(), 60);
         QCOMPARE(grouped["groups"][0]["pictures"], 9);

@@ -1,6 +1,7 @@
 #include "core/runs/subjects/picture_run.h"
 
 #include "core/runs/normal_patches.h"
+#include "core/runs/solved_head.h"
 #include "core/runs/tile_head.h"
 
 namespace pupil {
@@ -18,32 +19,36 @@ std::optional<EpochEvent> PictureRun::begin(Job& job) {
                           .trainLoss = qQNaN(),
                           .valid = metricsOf(assess(m_kept, m_dataset, card, Split::Valid))};
     }
-    m_head = card.framing.tile > 0 ? solveTileHead(m_dataset, config(), model(), job)
-                                   : solveHead(m_dataset, config(), card, job);
-    m_kept = m_head->outputs;
+    const SolvedHead head = card.framing.tile > 0 ? solveTileHead(m_dataset, config(), model(), job)
+                                                  : solveHead(m_dataset, config(), card, job);
+    m_kept = head.outputs;
+    setPlainHead(head.weights, head.biases);
     // Training goes on from a head that has not seen the tuning images, or no epoch could beat it on them.
     Dataset fitted = m_dataset;
     for (Item& item : fitted.items) {
         item.split = item.tunes ? Split::Valid : item.split;
     }
     fitted.recount();
-    const SolvedHead start = fitted.count(Split::Train) < m_dataset.count(Split::Train)
-                                 ? solveHead(fitted, config(), card, job)
-                                 : *m_head;
-    setPlainHead(start.weights, start.biases);
+    SolvedHead start = head;
+    if (fitted.count(Split::Train) < m_dataset.count(Split::Train)) {
+        m_solved = copyOf(weights());
+        start = solveHead(fitted, config(), card, job);
+        setPlainHead(start.weights, start.biases);
+    }
     return EpochEvent{.frozen = true,
                       .trainLoss = metricsOf(assess(m_kept, m_dataset, card, Split::Train)).loss,
                       .valid = metricsOf(assess(m_kept, m_dataset, card, Split::Valid)),
                       .tuning = tuningMetricsOf(start.outputs)};
 }
 
-NetworkTask::Conclusion PictureRun::conclude(int epoch, bool isLatest, Job& job) {
+TensorMap PictureRun::noteBest() {
+    // Not a solved head's outputs: those come from the cache, and a resumed run could not make the very same.
+    m_kept = lastOutputs();
+    return m_solved.empty() ? copyOf(weights()) : std::exchange(m_solved, {});
+}
+
+NetworkTask::Conclusion PictureRun::conclude(bool isLatest, Job& job) {
     const bool hasTrained = !recipe().phases.empty();
-    if (hasTrained && epoch == 0 && recipe().solvesHead) {
-        const SolvedHead head = m_head ? *m_head : solveHead(m_dataset, config(), model().card(), job);
-        setPlainHead(head.weights, head.biases);
-        m_kept = head.outputs;
-    }
     if (!isLatest && m_kept.rows.isEmpty()) {
         validate(job);
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/runs/solved_head.h"
 #include "core/tasks/images/image_task.h"
 
 namespace pupil {
@@ -13,15 +12,13 @@ public:
         : ImageTask(planFor(dataset, config, recipe), job, sink), m_dataset(dataset) {}
 
     std::optional<EpochEvent> begin(Job& job) override;
-    /// Not a solved head's outputs: those come from the cache, and a resumed run could not make the very
-    /// same.
-    void noteBest() override { m_kept = lastOutputs(); }
-    [[nodiscard]] Conclusion conclude(int epoch, bool isLatest, Job& job) override;
+    [[nodiscard]] TensorMap noteBest() override;
+    [[nodiscard]] Conclusion conclude(bool isLatest, Job& job) override;
 
 private:
     Dataset m_dataset;
-    std::optional<SolvedHead> m_head; ///< From all training images, if this process has solved it.
-    Outputs m_kept;                   ///< Of the best epoch, if this process has seen it.
+    TensorMap m_solved; ///< With the head that is solved on all training images, until it is noted.
+    Outputs m_kept;     ///< Of the best epoch, if this process has seen it.
 };
 
 } // namespace pupil
