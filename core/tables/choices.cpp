@@ -22,6 +22,14 @@ auto valueIfGiven(const auto& table, const QJsonValue& json, const char* key) {
     return json[key].isString() ? std::optional(valueOf(table, json[key].toString(), key)) : std::nullopt;
 }
 
+QString groupColumnOf(const TableChoices& choices, const Sheet& sheet) {
+    if (!choices.group.isEmpty()) {
+        return sheet.names[sheet.require(choices.group)];
+    }
+    const bool looks = choices.autoGroups && choices.task != TaskKind::Ratings && !looksLikeRatings(sheet);
+    return looks ? proposedGroupColumn(sheet, sheet.require(choices.target)) : QString();
+}
+
 } // namespace
 
 TableChoices completed(TableChoices choices, const Sheet& sheet) {
@@ -39,11 +47,7 @@ TableChoices completed(TableChoices choices, const Sheet& sheet) {
     choices.target = named(choices.target, rates ? 2 : last);
     choices.user = rates ? named(choices.user, 0) : QString();
     choices.item = rates ? named(choices.item, 1) : QString();
-    if (!choices.group.isEmpty()) {
-        choices.group = named(choices.group, 0);
-    } else if (choices.autoGroups && !rates && !looksLikeRatings(sheet)) {
-        choices.group = proposedGroupColumn(sheet, sheet.require(choices.target));
-    }
+    choices.group = groupColumnOf(choices, sheet);
     QMap<QString, ColumnKind> given;
     for (const auto& [name, kind] : choices.kinds.asKeyValueRange()) {
         given[named(name, 0)] = kind;

@@ -55,6 +55,7 @@ std::vector<int> heldOutOf(const TableData& data, const std::vector<int>& rows, 
     std::vector<int> classes(data.target.classes.size());
     std::ranges::iota(classes, 0);
     std::vector<Candidate> candidates;
+    candidates.reserve(order.size());
     for (const int i : order) {
         candidates.push_back(
             {.cluster = data.clusters[rows[i]],

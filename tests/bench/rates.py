@@ -1,6 +1,7 @@
 """Trains at each rate that the rate finder marks, and at the default, on small parts of datasets.
 
 A part is up to 25 images of each of 6 classes. Each trial draws another part and another split.
+It validates on 30 images, so each model is also tried on up to 50 other images of each class.
 """
 
 import argparse
@@ -28,20 +29,24 @@ def draw_part(source: Path, items: list[dict[str, Any]], seed: int, folder: Path
     for item in items:
         by_class[item["labels"][0]].append(source / item["path"])
     for name in draw.sample(sorted(by_class), 6):
-        (folder / name).mkdir(parents=True)
-        for path in draw.sample(by_class[name], min(25, len(by_class[name]))):
-            (folder / name / path.name).symlink_to(path.resolve())
+        part = draw.sample(by_class[name], min(25, len(by_class[name])))
+        others = [path for path in by_class[name] if path not in part][:50]
+        for place, paths in (("part", part), ("others", others)):
+            (folder / place / name).mkdir(parents=True)
+            for path in paths:
+                (folder / place / name / path.name).symlink_to(path.resolve())
 
 
-def trial(args: argparse.Namespace, part: Path, seed: int) -> dict[str, float]:
+def trial(args: argparse.Namespace, part: Path, seed: int) -> dict[str, list[float]]:
     flags = [part, "--seed", seed, *shlex.split(args.flags)]
     marked = cli(args, "lr-find", *flags)["suggestions"]
     rates = {"Default": []} | {title: ["--lr", marked[key]] for key, title in MARKS.items()}
     scores = {}
     for title, rate in rates.items():
         run = cli(args, "train", *flags, *rate, "--out", part.with_name(title))
-        scores[title] = run["metrics"]["accuracy"]
-        print(f"  seed {seed}, {title}", *rate, f"{scores[title]:.1%}", file=sys.stderr, flush=True)
+        others = cli(args, "evaluate", run["model"], part.with_name("others"))
+        scores[title] = [each["metrics"]["accuracy"] for each in (run, others)]
+        print(f"  seed {seed}, {title}", *rate, *scores[title], file=sys.stderr, flush=True)
     return scores
 
 
@@ -57,10 +62,13 @@ def main() -> int:
         trials = []
         for seed in range(1, args.trials + 1):
             with tempfile.TemporaryDirectory() as scratch:
-                draw_part(folder, items, seed, Path(scratch, "part"))
+                draw_part(folder, items, seed, Path(scratch))
                 trials.append(trial(args, Path(scratch, "part"), seed))
-        means = {title: statistics.mean(each[title] for each in trials) for title in trials[0]}
-        print(folder, *(f"{title} {mean:.1%}" for title, mean in means.items()), sep=", ")
+        for column, images in enumerate(("validation", "other images")):
+            means = {
+                key: statistics.mean(each[key][column] for each in trials) for key in trials[0]
+            }
+            print(folder, images, *(f"{key} {mean:.1%}" for key, mean in means.items()), sep=", ")
     return 0
 
 

@@ -16,6 +16,23 @@ qsizetype countUnstudied(const Outputs& outputs, const Dataset& dataset, const M
     });
 }
 
+QStringList folderWarnings(const Dataset& dataset, const ModelCard& card) {
+    QStringList warnings = whatIsLeftOut(dataset, card);
+    if (!dataset.unreadable.isEmpty()) {
+        warnings << fill(tr("Files that could not be read: %1."), dataset.unreadable.size());
+    }
+    return warnings;
+}
+
+/// `fingerprint` is that of the data when the model was trained on it, if it was.
+QStringList changeWarnings(const Dataset& dataset, const QString& fingerprint) {
+    if (fingerprint.isEmpty() || fingerprintOf(dataset) == fingerprint) {
+        return {};
+    }
+    return {tr("The data has changed since this model was trained. The figures follow it, and flatter the "
+               "model if you mended only its mistakes.")};
+}
+
 } // namespace
 
 struct ReviewState::Count {
@@ -156,17 +173,8 @@ void ReviewState::refresh() {
             } catch (const Error& error) {
                 count.problem = error.reason();
             }
-            if (other) {
-                count.warnings = whatIsLeftOut(count.dataset, card);
-                if (!other->unreadable.isEmpty()) {
-                    count.warnings << fill(tr("Files that could not be read: %1."), other->unreadable.size());
-                }
-            } else if (!fingerprint.isEmpty() && isOwnProject &&
-                       fingerprintOf(count.dataset) != fingerprint) {
-                count.warnings << tr(
-                    "The data has changed since this model was trained. The figures follow it, and "
-                    "flatter the model if you mended only its mistakes.");
-            }
+            count.warnings = other ? folderWarnings(count.dataset, card)
+                                   : changeWarnings(count.dataset, isOwnProject ? fingerprint : QString());
             count.warnings << overlapWarnings(count.dataset, overlap);
             return count;
         },

@@ -77,6 +77,14 @@ QSet<ContentHash> copiesOfTraining(const QList<Item>& strangers, const QList<Ite
     return copies;
 }
 
+void placeAsInRun(Item& item, const Item& image) {
+    item.split = image.split;
+    item.group = item.group.isEmpty() ? image.group : item.group;
+    if (item.cluster < 0 && image.cluster >= 0) { // the run may have had a label file that related them
+        item.cluster = static_cast<int>(fileLimit) + image.cluster;
+    }
+}
+
 /// Returns how many of the images' contents the dataset has.
 qsizetype markLearnt(Dataset& dataset, const QList<Item>& images, const ModelCard& card, Job& job) {
     QHash<ContentHash, const Item*> known;
@@ -100,12 +108,7 @@ qsizetype markLearnt(Dataset& dataset, const QList<Item>& images, const ModelCar
                             : copies.contains(item.hash);
         if (image != nullptr) {
             found << item.hash;
-            item.split = image->split;
-            item.group = item.group.isEmpty() ? image->group : item.group;
-            // The run may have had a label file that related them.
-            item.cluster = item.cluster < 0 && image->cluster >= 0
-                               ? static_cast<int>(fileLimit) + image->cluster
-                               : item.cluster;
+            placeAsInRun(item, *image);
         }
         learntClusters << (item.isLearnt ? item.cluster : -1);
     }

@@ -124,8 +124,8 @@ private Q_SLOTS:
             QVERIFY2(!hidden.contains(QRegularExpression(name)), name);
             QVERIFY2(shown.contains(QRegularExpression(name)), name);
         }
-        VERIFY_CONTAINS(hidden, "cannot be read: 1");
-        VERIFY_CONTAINS(hidden, "<td>Group 1</td>");
+        QVERIFY(hidden.contains("cannot be read: 1"));
+        QVERIFY(hidden.contains("<td>Group 1</td>"));
         QCOMPARE(hidden.count("<img"), dataset.count(Split::Valid));
         QVERIFY(!(hidden + shown).contains(home.path()));
 

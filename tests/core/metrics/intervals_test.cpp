@@ -68,7 +68,7 @@ private Q_SLOTS:
                 Assessment& assessment = measure == Measure::F1 ? several : single;
                 assessment.measure = measure;
                 const Standing standing = standingOf(assessment.evaluation, metricsOf(assessment));
-                covered[measure] += standing.low <= truth && truth <= standing.high ? 1 : 0;
+                covered[measure] += static_cast<int>(standing.low <= truth && truth <= standing.high);
             }
         }
         qInfo() << "Of" << trials

@@ -133,8 +133,8 @@ private Q_SLOTS:
         const Folder root;
         const QString summary =
             takeIn({m_outside.put("vast.bmp", bitmap)}, {.root = root.path()}, m_job).summary();
-        VERIFY_CONTAINS(summary, "Pictures added: 0. Refused: 1. vast.bmp:");
-        VERIFY_CONTAINS(summary, "limit");
+        QVERIFY2(summary.contains("Pictures added: 0. Refused: 1. vast.bmp:"), qPrintable(summary));
+        QVERIFY2(summary.contains("limit"), qPrintable(summary));
         QVERIFY(QDir(root.path()).isEmpty());
     }
 
