@@ -58,7 +58,7 @@ private Q_SLOTS:
         QCOMPARE(bytesOf(m_files->filePath("labels.csv")).count('\n'), 21);
         const QStringList told = app.shownText("windowProblem").split(u'\n');
         QCOMPARE(told.size(), 3);
-        VERIFY_CONTAINS(told[1], "no folder");
+        QVERIFY2(told[1].contains("no folder"), qPrintable(told[1]));
     }
 
     void stoppingOneExportLeavesTheNext() {
