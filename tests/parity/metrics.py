@@ -90,7 +90,8 @@ def pairs(case: Json, ours: Json) -> Pairs:
         yield "loss", ours["loss"], metrics.log_loss(y, chances, labels=range(classes))
         confusion = metrics.confusion_matrix(y, said, labels=range(classes))
         yield "confusion matrix", ours["confusion"], confusion.ravel()
-        interval = binomtest(int((y == said).sum()), count).proportion_ci(method="wilson")
+        method = "exact" if count < 10 else "wilson"
+        interval = binomtest(int((y == said).sum()), count).proportion_ci(method=method)
         yield "confidence interval (SciPy)", ours["interval"], interval
         right, sure = y == said, chances.max(1)
     yield "exact matches", ours["exact"], metrics.accuracy_score(y, said, normalize=False)
