@@ -24,9 +24,9 @@ QStringList folderWarnings(const Dataset& dataset, const ModelCard& card) {
     return warnings;
 }
 
-/// `fingerprint` is that of the data when the model was trained on it, if it was.
-QStringList changeWarnings(const Dataset& dataset, const QString& fingerprint) {
-    if (fingerprint.isEmpty() || fingerprintOf(dataset) == fingerprint) {
+/// `fingerprint` is that of the data which the model was trained on.
+QStringList changeWarnings(const Dataset& dataset, bool isOwnData, const QString& fingerprint) {
+    if (!isOwnData || fingerprint.isEmpty() || fingerprintOf(dataset) == fingerprint) {
         return {};
     }
     return {tr("The data has changed since this model was trained. The figures follow it, and flatter the "
@@ -174,7 +174,7 @@ void ReviewState::refresh() {
                 count.problem = error.reason();
             }
             count.warnings = other ? folderWarnings(count.dataset, card)
-                                   : changeWarnings(count.dataset, isOwnProject ? fingerprint : QString());
+                                   : changeWarnings(count.dataset, isOwnProject, fingerprint);
             count.warnings << overlapWarnings(count.dataset, overlap);
             return count;
         },
