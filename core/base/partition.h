@@ -24,6 +24,17 @@ public:
         m_parents[std::max(a, b)] = std::min(a, b);
     }
 
+    /// For each member, the number of its set, or -1 if it is alone in that.
+    [[nodiscard]] std::vector<int> clusters() {
+        std::vector<int> numbers(m_parents.size(), -1);
+        for (int member = 0; member < std::ssize(numbers); ++member) {
+            if (const int first = find(member); first != member) {
+                numbers[member] = numbers[first] = first;
+            }
+        }
+        return numbers;
+    }
+
 private:
     std::vector<int> m_parents;
 };

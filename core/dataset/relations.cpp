@@ -119,10 +119,8 @@ void relate(Dataset& dataset, Job& job) {
                 *firstAlike.tryInsert(dataset.splitRule.autoGroups ? item.copyGroup : item.hash, i).iterator);
         }
     }
-    for (int i = 0; i < dataset.items.size(); ++i) {
-        if (const int first = sets.find(i); first != i) {
-            dataset.items[i].cluster = dataset.items[first].cluster = first;
-        }
+    for (qsizetype i = 0; const int cluster : sets.clusters()) {
+        dataset.items[i++].cluster = cluster;
     }
 }
 

@@ -179,10 +179,13 @@ private:
             return plainName(name) == plainName(m_options.groupColumn) ||
                    column + 1 == m_options.groupColumn.toInt();
         }
-        const IdColumn kind = idColumnOf(name, valuesIn(column), m_pictureRows.value(0).cells.value(column));
+        const qsizetype values = valuesIn(column);
+        const IdColumn kind = idColumnOf(name, values, m_pictureRows.value(0).cells.value(column));
+        if (kind == IdColumn::No || values >= valuesIn(m_layout.fileColumn)) {
+            return false;
+        }
         const qsizetype labels = m_labelColumn && !m_areNumbers ? valuesIn(*m_labelColumn) : 2;
-        return kind != IdColumn::No && valuesIn(column) < valuesIn(m_layout.fileColumn) &&
-               (kind == IdColumn::Subject || valuesIn(column) > 2 * labels);
+        return kind == IdColumn::Subject || values > 2 * labels;
     }
 
     /// A label with the separator in it, and no quotes around it, would lose its end.

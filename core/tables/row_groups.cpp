@@ -149,13 +149,7 @@ std::vector<int> clustersOf(const RowKeys& keys, bool withCopies) {
     if (withCopies && keys.areDistinctive) {
         joinEqual(keys.contents);
     }
-    std::vector<int> clusters(keys.contents.size(), -1);
-    for (int row = 0; row < std::ssize(clusters); ++row) {
-        if (const int first = sets.find(row); first != row) {
-            clusters[row] = clusters[first] = first;
-        }
-    }
-    return clusters;
+    return sets.clusters();
 }
 
 } // namespace pupil
