@@ -36,7 +36,7 @@ pupil_library(imaging HEADER_SET core
     SOURCES imaging/codec_heif.cpp imaging/codec_jpeg.cpp imaging/codec_opencv.cpp imaging/codec_tiff.cpp
         imaging/codecs.cpp imaging/decode.cpp imaging/exposure.cpp imaging/format.cpp imaging/framing.cpp
         imaging/pipeline.cpp imaging/planes.cpp imaging/tiff_file.cpp
-        imaging/presized_cache.cpp imaging/shrink.cpp imaging/sketch.cpp
+        imaging/presized_cache.cpp imaging/shrink.cpp imaging/sketch.cpp imaging/reading.cpp imaging/series.cpp
     PUBLIC pupil_base opencv_core opencv_imgproc
     PRIVATE opencv_imgcodecs JPEG::JPEG TIFF::TIFF heif "${LCMS2_LIBRARY}")
 

@@ -10,6 +10,9 @@ dependencies:
   - libjpeg-turbo=3.2.0
   - libtiff=4.7.2
   - lcms2=2.19.1
+  - dcmtk=3.7.0
+  - openslide=4.0.0
+  - freexl=2.0.0
   - libzip=1.12.1
   - libarchive=3.8.9
   - libonnx=1.22.0

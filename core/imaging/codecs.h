@@ -30,6 +30,8 @@ struct Wish {
     int shortSide = 0; ///< As for decodePicture().
     bool keepsBits = false;
     bool picksChannels = false;
+    StackView stack;        ///< Never `each`.
+    bool isLiteral = false; ///< As in Exposure.
 };
 
 [[nodiscard]] Stored readJpeg(const QByteArray& bytes, int shortSide);

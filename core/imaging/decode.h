@@ -29,7 +29,7 @@ struct Picture {
 [[nodiscard]] Picture decodePicture(const QString& path, int shortSide = 0, const Exposure& exposure = {});
 
 /// The same in bytes, with its depth's spans. A deep picture is shown from its own darkest to its brightest.
-[[nodiscard]] Picture surveyPicture(const QString& path, int shortSide);
+[[nodiscard]] Picture surveyPicture(const QString& path, int shortSide, const StackView& stack = {});
 
 /// What decodePicture() would make of a file with these 8-bit RGB pixels.
 [[nodiscard]] Picture exposedPicture(const cv::Mat& pixels, const Exposure& exposure);

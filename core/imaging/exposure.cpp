@@ -112,14 +112,18 @@ QString unusedText(const Depth& depth, const Exposure& exposure) {
 
 QJsonObject toJson(const Exposure& exposure) {
     return {{"range", exposure.range ? rangeText(*exposure.range) : QJsonValue()},
-            {"channels", exposure.channels.isEmpty() ? QJsonValue() : channelsText(exposure.channels)}};
+            {"channels", exposure.channels.isEmpty() ? QJsonValue() : channelsText(exposure.channels)},
+            {"stack", toJson(exposure.stack)},
+            {"literal", exposure.isLiteral}};
 }
 
 Exposure exposureFromJson(const QJsonValue& json) {
     return {.range =
                 json["range"].isString() ? std::optional(parseRange(json["range"].toString())) : std::nullopt,
             .channels =
-                json["channels"].isString() ? parseChannels(json["channels"].toString()) : QList<int>()};
+                json["channels"].isString() ? parseChannels(json["channels"].toString()) : QList<int>(),
+            .stack = stackViewFromJson(json["stack"]),
+            .isLiteral = json["literal"].toBool()};
 }
 
 QJsonObject toJson(const Depth& depth) {
@@ -127,8 +131,9 @@ QJsonObject toJson(const Depth& depth) {
     for (const auto& [low, mean, high] : depth.spans) {
         spans.append(QJsonArray{low, mean, high});
     }
-    return {{"bits", depth.bits},         {"full", depth.full},   {"pages", depth.pages},
-            {"channels", depth.channels}, {"shown", depth.shown}, {"spans", spans}};
+    return {{"bits", depth.bits},          {"full", depth.full},   {"pages", depth.pages},
+            {"channels", depth.channels},  {"shown", depth.shown}, {"spans", spans},
+            {"stack", toJson(depth.stack)}};
 }
 
 Depth depthFromJson(const QJsonValue& json) {
@@ -137,7 +142,8 @@ Depth depthFromJson(const QJsonValue& json) {
              .full = json["full"].toDouble(depth.full),
              .pages = json["pages"].toInt(depth.pages),
              .channels = json["channels"].toInt(depth.channels),
-             .shown = json["shown"].toInt(depth.shown)};
+             .shown = json["shown"].toInt(depth.shown),
+             .stack = stackFactsFromJson(json["stack"])};
     for (const QJsonValue span : json["spans"].toArray()) {
         depth.spans.append(
             {.low = span[0].toDouble(), .mean = span[1].toDouble(), .high = span[2].toDouble()});

@@ -1,6 +1,8 @@
 // From a file's own values and channels to the red, green and blue that are shown and learnt from.
 #pragma once
 
+#include "core/imaging/series.h"
+
 #include <QJsonObject>
 #include <QList>
 
@@ -23,6 +25,10 @@ struct Exposure {
     std::optional<IntensityRange> range;
     /// None, or those for red, green and blue. They count from 0, through all pages of a file.
     QList<int> channels;
+    StackView stack;
+    /// How the models of format 6 and before learnt, and so how they go on reading: colour profiles are
+    /// ignored, transparency is white, and a TIFF's pages are channels of which the first page's are used.
+    bool isLiteral = false;
     bool operator==(const Exposure&) const = default;
 };
 
@@ -42,6 +48,7 @@ struct Depth {
     int channels = 3;  ///< Of all pages.
     int shown = 3;     ///< So many of the first channels are used unless others are picked.
     QList<Span> spans; ///< Only from a survey, and only of files that are deep or have unused channels.
+    StackFacts stack;
 
     [[nodiscard]] bool isDeep() const { return bits > 8; }
     /// Those for red, green and blue.

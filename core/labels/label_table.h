@@ -22,6 +22,7 @@ struct TableEntry {
 };
 
 struct LabelTable {
+    QStringList files;              ///< That were read.
     QStringList columns;            ///< Those that might hold the labels.
     std::optional<Error> doubt;     ///< The options must settle this before the table can be used.
     QString reading;                ///< How it was read, in a sentence.
