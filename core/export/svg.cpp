@@ -50,7 +50,7 @@ struct Axis {
 
 Markup figureOf(const Chart& chart) {
     QPointF highest;
-    for (const Series& series : chart.series) {
+    for (const ChartSeries& series : chart.series) {
         for (const QPointF point : series.points) {
             highest = {std::max(highest.x(), point.x()), std::max(highest.y(), point.y())};
         }
@@ -75,14 +75,15 @@ Markup figureOf(const Chart& chart) {
                    label(QString::number(i * y.step), left + QPointF(-6, 4), "end");
     }
     Markup legend;
-    for (Series series : chart.series) {
+    for (ChartSeries series : chart.series) {
         const QString colour = series.name.isEmpty() ? "#bbb" : colourText(series.colour);
-        const bool dashed = series.look == Series::Look::Dashed;
+        const bool dashed = series.look == ChartSeries::Look::Dashed;
         std::ranges::transform(series.points, series.points.begin(), place);
         drawing +=
             line(series.points,
                  {{"stroke", colour}, {"stroke-width", "2"}, {"stroke-dasharray", dashed ? "5 3" : "none"}});
-        for (const QPointF point : series.look == Series::Look::Marked ? series.points : QList<QPointF>()) {
+        for (const QPointF point :
+             series.look == ChartSeries::Look::Marked ? series.points : QList<QPointF>()) {
             drawing += Markup("circle", {},
                               {{"cx", px(point.x())}, {"cy", px(point.y())}, {"r", "3"}, {"fill", colour}});
         }

@@ -6,14 +6,14 @@
 namespace pupil {
 namespace {
 
-Series diagonal() {
+ChartSeries diagonal() {
     return {.points = {{0, 0}, {1, 1}}};
 }
 
-Series seriesOf(const Reliability& reliability, const QString& name, int colour) {
-    Series series{.name = fill(tr("%1 (off by %2)"), name, percentText(reliability.error)),
-                  .colour = colour,
-                  .look = Series::Look::Marked};
+ChartSeries seriesOf(const Reliability& reliability, const QString& name, int colour) {
+    ChartSeries series{.name = fill(tr("%1 (off by %2)"), name, percentText(reliability.error)),
+                       .colour = colour,
+                       .look = ChartSeries::Look::Marked};
     for (const Reliability::Band& band : reliability.bands) {
         series.points.emplace_back(band.confidence, band.rightShare);
     }

@@ -8,7 +8,7 @@
 
 namespace pupil {
 
-struct Series {
+struct ChartSeries {
     enum class Look { Line, Marked, Dashed };
 
     QString name;          ///< With none it is a guide, drawn faintly and left out of legends and tables.
@@ -20,7 +20,7 @@ struct Series {
 struct Chart {
     QString xTitle;
     QString yTitle;
-    QList<Series> series;
+    QList<ChartSeries> series;
 };
 
 /// At most about 2,000 of the points, with the first and the last.

@@ -65,10 +65,12 @@ LearningCharts learningCharts(const QList<std::pair<QString, RunLog>>& runs) {
         const auto titled = [&runs, prefix = QString(name + ": ")](const QString& what) {
             return runs.size() == 1 ? what : prefix + what.toLower();
         };
-        Series training{.name = titled(tr("Training")), .colour = colour, .look = Series::Look::Dashed};
-        Series validation{.name = titled(tr("Validation")), .colour = colour, .look = Series::Look::Marked};
-        Series rival{.name = titled(tr("Discriminator")), .colour = runs.size() == 1 ? 1 : colour};
-        Series score{.name = name, .colour = colour++, .look = Series::Look::Marked};
+        ChartSeries training{
+            .name = titled(tr("Training")), .colour = colour, .look = ChartSeries::Look::Dashed};
+        ChartSeries validation{
+            .name = titled(tr("Validation")), .colour = colour, .look = ChartSeries::Look::Marked};
+        ChartSeries rival{.name = titled(tr("Discriminator")), .colour = runs.size() == 1 ? 1 : colour};
+        ChartSeries score{.name = name, .colour = colour++, .look = ChartSeries::Look::Marked};
         for (qsizetype i = 0; const StepEvent& step : log.steps) {
             training.points.emplace_back(log.epochAt(step.step), log.trainingLosses[i++]);
             if (step.rivalLoss) {
@@ -87,7 +89,7 @@ LearningCharts learningCharts(const QList<std::pair<QString, RunLog>>& runs) {
             charts.score.series << score;
         }
     }
-    charts.loss.series.removeIf([](const Series& series) { return series.points.isEmpty(); });
+    charts.loss.series.removeIf([](const ChartSeries& series) { return series.points.isEmpty(); });
     return charts;
 }
 

@@ -39,13 +39,13 @@ Plot::Plot(const QString& xTitle, const QString& yTitle) {
 void Plot::setChart(const Chart& chart) {
     clearGraphs();
     double right = 1;
-    for (const Series& series : chart.series) {
+    for (const ChartSeries& series : chart.series) {
         QCPGraph* line = addLine(series.name, QColor::fromRgb(seriesColour(series.colour)),
-                                 series.look == Series::Look::Marked);
+                                 series.look == ChartSeries::Look::Marked);
         if (series.name.isEmpty()) {
             line->removeFromLegend();
             line->setPen(QPen(palette().color(QPalette::PlaceholderText), 1, Qt::DotLine));
-        } else if (series.look == Series::Look::Dashed) {
+        } else if (series.look == ChartSeries::Look::Dashed) {
             line->setPen(QPen(line->pen().color(), 1.5, Qt::DashLine));
         }
         for (const QPointF point : series.points) {
