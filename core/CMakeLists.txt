@@ -46,6 +46,9 @@ pupil_library(dataset HEADER_SET core
         dataset/label_numbers.cpp dataset/label_rule.cpp dataset/proposal.cpp dataset/readiness.cpp
         dataset/sample.cpp dataset/scan.cpp dataset/split.cpp
         dataset/hold_out.cpp dataset/name_groups.cpp dataset/relations.cpp
+        dataset/labelling.cpp dataset/spellings.cpp dataset/layouts/annotations.cpp dataset/layouts/layout.cpp
+        dataset/layouts/mask_content.cpp dataset/layouts/masks.cpp dataset/layouts/pairing.cpp
+        dataset/layouts/shapes.cpp
     PUBLIC pupil_imaging pupil_jobs
     PRIVATE pupil_vectors "${XXHASH_LIBRARY}")
 
@@ -62,6 +65,7 @@ pupil_library(tables HEADER_SET core
 pupil_library(project HEADER_SET core
     SOURCES project/edits.cpp project/history.cpp project/intake.cpp project/location.cpp project/project.cpp
         project/reconcile.cpp project/staging.cpp project/store.cpp project/tables.cpp project/zip_archive.cpp
+        project/found_labels.cpp project/settings.cpp
     PUBLIC pupil_labels PRIVATE pupil_imaging pupil_sql "${ZIP_LIBRARY}")
 
 pupil_library(metrics HEADER_SET core

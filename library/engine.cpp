@@ -1,5 +1,6 @@
 #include "library/pupil/engine.h"
 
+#include "core/dataset/layouts/layout.h"
 #include "core/device/doctor.h"
 #include "core/export/overwrite.h"
 #include "core/jobs/child.h"
@@ -76,8 +77,11 @@ Engine::Trained Engine::train(const Path& data, const Path& run, const std::stri
         }
         Project project(textOf(data), Project::Access::Look, job);
         DatasetRules rules = project.data().rules;
-        const TrainingConfig config =
-            overruled(withJson({.seed = rules.seed}, project.data().settings), json.object());
+        const auto configFor = [&, seed = rules.seed](TaskKind proposed) {
+            return overruled(withJson(withTask({.seed = seed}, proposed), project.data().settings),
+                             json.object());
+        };
+        TrainingConfig config = configFor(TaskKind::Images);
         if (readsRows(config.task)) {
             throw Error(tr("The library trains on pictures."), tr("Use pupil-cli for tables and ratings."));
         }
@@ -87,6 +91,7 @@ Engine::Trained Engine::train(const Path& data, const Path& run, const std::stri
         }
         project.setRules(rules, job);
         project.adopt(scanFolder(project.data().scan.root, job, {}, project.data().scan), job);
+        config = configFor(layoutOf(project.dataset()).trainedTask().value_or(TaskKind::Images));
         const TrainingResult result = trainModel(subjectOf(project.dataset(), config.task), config,
                                                  textOf(run), job, [](const Event&) {});
         if (result.saveError) {

@@ -81,7 +81,7 @@ pupil_tests(pupil-project-tests HEADER_SET test MAIN support/core_main.cpp
     SUITES core/dataset/copies_test.cpp core/features/embedding_test.cpp core/insight/health_test.cpp
         core/insight/suggestions_test.cpp core/labels/label_table_test.cpp core/project/edits_test.cpp
         core/project/intake_test.cpp core/project/project_test.cpp core/storage/caches_test.cpp
-        core/storage/download_test.cpp core/tables/table_test.cpp
+        core/storage/download_test.cpp core/tables/table_test.cpp core/dataset/layouts_test.cpp
     LINK pupil_sql)
 
 pupil_tests(pupil-inspection-tests HEADER_SET test MAIN support/core_main.cpp
@@ -129,7 +129,7 @@ if(PUPIL_BUILD_WINDOW)
         SUITES ui/access_test.cpp ui/devices_test.cpp ui/first_run_test.cpp ui/inspection_test.cpp ui/journey_test.cpp
             ui/kill_test.cpp ui/kinds_test.cpp ui/labelling_test.cpp
             ui/mouse_test.cpp ui/review_test.cpp ui/saving_test.cpp ui/switching_test.cpp ui/unfinished_test.cpp
-            ui/window_test.cpp
+            ui/window_test.cpp ui/layout_test.cpp
         LINK pupil_specimens pupil_window_driver qcustomplot)
     pupil_program(pupil-screenshots HEADER_SET window SOURCES screenshots_main.cpp LINK pupil_window_driver)
     add_dependencies(pupil-screenshots pupil-cli)

@@ -1,6 +1,8 @@
 #include "app/cli/data_flags.h"
 
 #include "app/cli/flags.h"
+#include "core/labels/label_files.h"
+#include "core/project/found_labels.h"
 #include "core/project/location.h"
 #include "core/tasks/images/held_out.h"
 
@@ -26,20 +28,23 @@ void addLabelFlags(CLI::App& app, DataFlags& flags) {
                "--label-folder",
                [&flags](const std::optional<int>& level) {
                    flags.labels =
-                       level ? LabelRule{.kind = Kind::FolderAtLevel, .level = *level} : LabelRule{};
+                       level ? LabelRule{.kind = Kind::FolderAtLevel, .level = *level, .isLiteral = true}
+                             : LabelRule{.isLiteral = true};
                },
                "Label by the parent folder, or by the folder at a level (1 is directly inside DATA)")
             ->expected(0, 1)
             ->excludes(byPath, byName);
-    auto* byTable = addText(app, "--label-table", flags.table, "Label from a CSV or TSV file")
-                        ->check(CLI::ExistingFile)
-                        ->excludes(byPath, byName, byFolder);
+    app.add_option_function<std::vector<std::string>>(
+           "--label-table",
+           [&flags](const std::vector<std::string>& paths) { flags.tables = toTexts(paths); },
+           "Label from a table, a list or an annotation tool's export; it may repeat")
+        ->check(CLI::ExistingFile)
+        ->allow_extra_args(false);
     app.add_flag_callback(
            "--label-none", [&flags] { flags.labels = {.kind = Kind::None}; }, "Label by no rule")
         ->excludes(byPath, byName, byFolder);
     addText(app, "--label-column", flags.tableOptions.column,
-            "The table's column of labels, by name or number, or per-class")
-        ->needs(byTable);
+            "The table's column of labels, by name or number, or per-class");
     addText(
         app, "--label-delimiter",
         [&flags](const QString& text) {
@@ -47,6 +52,12 @@ void addLabelFlags(CLI::App& app, DataFlags& flags) {
                 QHash<QString, QString>{{"none", ""}, {"space", " "}}.value(text, text);
         },
         "What joins several labels in a cell or a name: any text, space or none");
+    app.add_option("--label-files", flags.usesLabelFiles,
+                   "on|off: use the label files that lie in DATA (on)");
+    app.add_option("--masks-aside", flags.setsMasksAside,
+                   "on|off: masks and other companions are not images to learn from (on)");
+    app.add_option("--merge-spellings", flags.mergesSpellings,
+                   "on|off: Cat and cat, or 1 and 1.0, are one class (on)");
     app.add_flag("--label-number", flags.isNumeric, "The labels are numbers to predict, and not classes");
     app.add_flag("--multi-label", flags.tableOptions.multiLabel,
                  "A picture can have several labels: every match of a regex, every row of a table");
@@ -92,23 +103,17 @@ Project::Access accessFor(const QString& path, Data::Use use) {
 
 DatasetRules DataFlags::over(DatasetRules rules) const {
     rules.labels = labels ? labels : rules.labels;
-    if (!table.isEmpty() && !rules.labels && !isProjectFile(path)) {
-        rules.labels = {.kind = Kind::None};
-    } else if (table.isEmpty() && tableOptions.delimiter) {
-        if (!rules.labels) {
-            throw Error(tr("--label-delimiter has no labels to cut."),
-                        tr("Give a label rule or a table with it."));
-        }
+    if (rules.labels && tables.isEmpty() && tableOptions.delimiter) {
         rules.labels->delimiter = *tableOptions.delimiter;
     }
+    rules.setsMasksAside = setsMasksAside.value_or(rules.setsMasksAside);
+    rules.usesLabelFiles =
+        usesLabelFiles.value_or(rules.usesLabelFiles && (tables.isEmpty() || isProjectFile(path)));
+    rules.mergesSpellings = mergesSpellings.value_or(rules.mergesSpellings);
     rules.splitByFolders = splitByFolders ? splitByFolders : rules.splitByFolders;
     rules.validShare = validShare.value_or(rules.validShare);
     rules.seed = splitSeed.value_or(seed.value_or(rules.seed));
     rules.autoGroups = autoGroups.value_or(rules.autoGroups || !tableOptions.groupColumn.isEmpty());
-    if (table.isEmpty() && !tableOptions.groupColumn.isEmpty()) {
-        throw Error(tr("--group-column has no table to look in."),
-                    tr("Give --label-table with it, or use --group-regex."));
-    }
     rules.groupPattern = groupPattern.value_or(rules.groupPattern);
     rules.multiLabel = rules.multiLabel || tableOptions.multiLabel;
     rules.isNumeric = rules.isNumeric || isNumeric;
@@ -197,9 +202,37 @@ Data::Data(DataFlags flags, Use use, Console& console)
     }
 }
 
+LabelTable Data::readTables(const Dataset& dataset) const {
+    const LabelTable table = readLabelTables(m_flags.tables, dataset, m_flags.tableOptions, m_job);
+    if (table.doubt) {
+        throw Error(*table.doubt);
+    }
+    return withRoomForValidation(table, dataset);
+}
+
+void Data::takeFoundTables(const Scan& scan) {
+    const TableOptions& options = m_flags.tableOptions;
+    const bool cutsCells = options.delimiter && !m_project.data().rules.labels;
+    if (!m_flags.tables.isEmpty() ||
+        (options.column.isEmpty() && options.groupColumn.isEmpty() && !cutsCells)) {
+        return;
+    }
+    for (const QString& file : findLabelTables(scan.otherFiles, m_project.dataset(), options, m_job).files) {
+        m_flags.tables << QDir(scan.root).filePath(file);
+    }
+    if (m_flags.tables.isEmpty()) {
+        throw Error(cutsCells ? tr("--label-delimiter has no labels to cut.")
+                              : fill(tr("%1 has no table to look in."),
+                                     options.column.isEmpty() ? "--group-column" : "--label-column"),
+                    cutsCells ? tr("Give a label rule or a table with it.")
+                              : tr("Give --label-table with it."));
+    }
+}
+
 const Dataset& Data::load(const std::function<void()>& afterScan) {
-    const DatasetRules rules = m_flags.over(m_project.data().rules);
-    if (m_use == Use::Train && (rules != m_project.data().rules || !m_flags.table.isEmpty())) {
+    DatasetRules rules = m_flags.over(m_project.data().rules);
+    if (m_use == Use::Train && (rules != m_project.data().rules || !m_flags.tables.isEmpty() ||
+                                m_flags.tableOptions != TableOptions())) {
         m_project.stopSaving();
     }
     validate(rules); // before a long scan
@@ -209,13 +242,18 @@ const Dataset& Data::load(const std::function<void()>& afterScan) {
     }
     m_project.setRules(rules, m_job);
     m_project.adopt(scan, m_job);
+    takeFoundTables(scan);
     if (afterScan) {
         afterScan();
     }
-    if (!m_flags.table.isEmpty()) {
-        m_table = readLabelTable(m_flags.table, m_project.dataset(), m_flags.tableOptions, m_job);
-        if (m_table.doubt) {
-            throw Error(*m_table.doubt);
+    if (!m_flags.tables.isEmpty()) {
+        m_table = readTables(m_project.dataset());
+        const bool givesLabels = std::ranges::any_of(
+            m_table.entries, [](const TableEntry& entry) { return !entry.labels.isEmpty(); });
+        if (!rules.labels && !isProjectFile(m_flags.path) && givesLabels &&
+            !sharesClasses(m_table, m_project.dataset())) {
+            rules.labels = {.kind = Kind::None};
+            m_project.setRules(rules, m_job);
         }
         m_project.apply(edits::importTable(m_table), m_job);
         Console::say(m_table.reading);
@@ -229,7 +267,7 @@ const Dataset& Data::loadFor(const ModelCard& card) {
     load();
     if (const ProjectData& data = m_project.data(); m_project.file().isEmpty()) {
         m_project.setRules(data.rules.labels ? groupedAs(card, data.rules)
-                                             : rulesFor(card, data.scan, data.rules, m_job),
+                                             : rulesFor(card, data.scan, data.curation, data.rules, m_job),
                            m_job);
     }
     return m_project.dataset();

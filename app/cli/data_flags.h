@@ -23,7 +23,10 @@ struct DataFlags {
     bool isNumeric = false;
     std::optional<QString> range;    ///< Or "auto".
     std::optional<QString> channels; ///< Or "auto".
-    QString table;
+    std::optional<bool> setsMasksAside;
+    std::optional<bool> usesLabelFiles;
+    std::optional<bool> mergesSpellings;
+    QStringList tables;
     TableOptions tableOptions; ///< Its delimiter and its multi-label switch go for a rule too.
 
     [[nodiscard]] DatasetRules over(DatasetRules rules) const;
@@ -62,6 +65,9 @@ public:
     [[nodiscard]] DataFlags& flags() { return m_flags; }
     [[nodiscard]] const LabelTable& table() const { return m_table; }
 
+    [[nodiscard]] LabelTable
+    readTables(const Dataset& dataset) const; ///< Those of the flags. Throws if in doubt.
+
     /// Scans and applies the flags. `afterScan` is called before a table is read.
     const Dataset& load(const std::function<void()>& afterScan = {});
     /// The same. A folder with no rule given is labelled as the model's data was, if that fits.
@@ -69,6 +75,8 @@ public:
     const Dataset& loadFor(const TrainingConfig& config); ///< For the model that it continues, if any.
 
 private:
+    void takeFoundTables(const Scan& scan); ///< For flags that are about a table, where none is named.
+
     DataFlags m_flags;
     Use m_use;
     Job& m_job;

@@ -121,9 +121,10 @@ TrainingConfig ConfigFlags::config(TrainingConfig base) const {
     return overruled(base, settings);
 }
 
-TrainingConfig ConfigFlags::config(Data& data) const {
+TrainingConfig ConfigFlags::config(Data& data, TaskKind proposed) const {
     const ProjectData& project = data.project().data();
-    TrainingConfig result = config(withJson({.seed = project.rules.seed}, project.settings));
+    TrainingConfig result =
+        config(withJson(withTask({.seed = project.rules.seed}, proposed), project.settings));
     result.seed = data.flags().seed.value_or(result.seed);
     if (data.project().file().isEmpty()) {
         data.flags().seed = result.seed;

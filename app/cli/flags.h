@@ -29,7 +29,7 @@ struct ConfigFlags {
     /// `base`, then what is continued, then the --config file, then the flags.
     [[nodiscard]] TrainingConfig config(TrainingConfig base = {}) const;
     /// The same, from a project's own settings. A plain folder is split by the run's seed.
-    [[nodiscard]] TrainingConfig config(Data& data) const;
+    [[nodiscard]] TrainingConfig config(Data& data, TaskKind proposed = TaskKind::Images) const;
 };
 
 enum class Settings { Pictures, Model, Training };

@@ -7,17 +7,11 @@ namespace pupil::cli {
 namespace {
 
 /// With a label file, added images get their labels in the step that adds them.
-std::function<Edit(const Dataset&)> tableImportOf(const DataFlags& flags, Job& job) {
-    if (flags.table.isEmpty()) {
+std::function<Edit(const Dataset&)> tableImportOf(Data& data) {
+    if (data.flags().tables.isEmpty()) {
         return {};
     }
-    return [&](const Dataset& dataset) {
-        const LabelTable table = readLabelTable(flags.table, dataset, flags.tableOptions, job);
-        if (table.doubt) {
-            throw Error(*table.doubt);
-        }
-        return edits::importTable(table);
-    };
+    return [&data](const Dataset& dataset) { return edits::importTable(data.readTables(dataset)); };
 }
 
 } // namespace
@@ -47,7 +41,7 @@ Action projectCommand(CLI::App& app) {
             if (!flags->added.empty()) {
                 const Intake intake = takeIn(toTexts(flags->added), project.data().scan, console.job());
                 project.add(intake.scan, intake.pictures, flags->className, console.job(),
-                            tableImportOf(data.flags(), console.job()));
+                            tableImportOf(data));
                 Console::say(intake.summary());
             }
         });

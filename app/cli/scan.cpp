@@ -1,9 +1,12 @@
 #include "app/cli/command.h"
 #include "app/cli/subject_flags.h"
+#include "core/dataset/good_parts.h"
+#include "core/dataset/layouts/layout.h"
 #include "core/dataset/pixels.h"
 #include "core/dataset/readiness.h"
 #include "core/dataset/relations.h"
 #include "core/dataset/shortcuts.h"
+#include "core/dataset/spellings.h"
 
 namespace pupil::cli {
 namespace {
@@ -29,6 +32,8 @@ Json datasetJson(const Dataset& dataset) {
             {"unreadable", dataset.unreadable},
             {"excluded", dataset.pathsWhere(&Item::excluded)},
             {"missing", missing},
+            {"masks", dataset.masks},
+            {"label_files", dataset.labelFiles},
             {"multi_label", dataset.multiLabel},
             {"numeric", dataset.isNumeric},
             {"grouping", groupingText(dataset)}};
@@ -78,6 +83,9 @@ QStringList datasetLines(const Dataset& dataset, const LabelTable& table) {
     if (const QString grouping = groupingText(dataset); !grouping.isEmpty()) {
         lines << groupingLine(grouping);
     }
+    if (!dataset.spellings.isEmpty()) {
+        lines << spellingsText(dataset.spellings);
+    }
     for (const QString& path : dataset.unlabelled()) {
         lines << fill(tr("No label: %1"), path);
     }
@@ -92,6 +100,8 @@ Report tableReport(const TableData& data) {
     const Sheet& sheet = *data.sheet;
     Console::warn(data.warnings);
     Report report{.json = {{"task", keyOf(taskChoices, data.task())},
+                           {"layout", keyOf(taskChoices, data.task())},
+                           {"masks", Json::array()},
                            {"target", data.choices.target},
                            {"rows", sheet.rowCount()},
                            {"columns", Json::array()},
@@ -124,18 +134,24 @@ Report tableReport(const TableData& data) {
 } // namespace
 
 Report scanReport(const Dataset& dataset, const LabelTable& table) {
-    Readiness readiness = checkReadiness(dataset);
+    const Layout layout = layoutOf(dataset);
+    Job job;
+    Readiness readiness = layout.trainedTask() == TaskKind::Anomaly ? goodPartsOf(dataset, {}, job).readiness
+                                                                    : checkReadiness(dataset);
     if (readiness.obstacle) {
         readiness.warnings.prepend(readiness.obstacle->about(dataset.root).message());
     }
     Console::warn(readiness.warnings);
     Json json = datasetJson(dataset);
+    json["task"] = layout.task;
+    json["layout"] = layout.name;
+    json["summary"] = layout.line();
     json["rows_without_file"] = table.rowsWithoutFile;
     json["files_without_row"] = table.filesWithoutRow;
     json["pixels"] = pixelsJson(dataset);
     json["shortcuts"] = shortcutsJson(dataset);
     json["warnings"] = readiness.warnings + table.warnings();
-    return {.json = json, .lines = datasetLines(dataset, table)};
+    return {.json = json, .lines = QStringList{layout.line()} + datasetLines(dataset, table)};
 }
 
 Action scanCommand(CLI::App& app) {

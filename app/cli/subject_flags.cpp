@@ -1,5 +1,6 @@
 #include "app/cli/subject_flags.h"
 
+#include "core/dataset/layouts/layout.h"
 #include "core/project/location.h"
 
 #include <QFileInfo>
@@ -60,7 +61,7 @@ bool meansTable(const QString& path, std::optional<TaskKind> task) {
 }
 
 TablePointer loadTable(const DataFlags& data, TableChoices choices, Console& console) {
-    if (data.labels || !data.table.isEmpty() || data.groupPattern || data.splitByFolders == true ||
+    if (data.labels || !data.tables.isEmpty() || data.groupPattern || data.splitByFolders == true ||
         data.isNumeric || data.range || data.channels) {
         throw Error(tr("The flags for labels, groups, folders and pixels are for pictures."),
                     tr("For a table, use --target, --column, --group-column and --valid-pct."));
@@ -80,9 +81,16 @@ SubjectFlags::Chosen SubjectFlags::choosePictures(Data::Use use, Console& consol
             .about(data->path);
     }
     auto pictures = std::make_unique<Data>(*data, use, console);
-    const TrainingConfig config = settings->config(*pictures);
-    std::ignore = meansTable(data->path, config.task);
-    const SubjectPointer subject = subjectOf(pictures->loadFor(config), config.task);
+    const TrainingConfig given = settings->config(*pictures);
+    std::ignore = meansTable(data->path, given.task);
+    const Dataset& dataset = pictures->loadFor(given);
+    const Layout layout = layoutOf(dataset);
+    const TrainingConfig config =
+        settings->config(*pictures, layout.trainedTask().value_or(TaskKind::Images));
+    if (config.task == layout.trainedTask()) {
+        Console::say(layout.line());
+    }
+    const SubjectPointer subject = subjectOf(dataset, config.task);
     return {.subject = subject, .config = config, .pictures = std::move(pictures)};
 }
 

@@ -87,12 +87,16 @@ QHash<ContentHash, ContentHash> nearCopies(const QMap<ContentHash, Content>& con
 void markCopies(QList<ScannedPicture>& pictures, Job& job) {
     QMap<ContentHash, Content> contents;
     QHash<ContentHash, int> files;
+    QStringList paths;
+    std::ranges::transform(pictures, std::back_inserter(paths), &ScannedPicture::path);
+    const SplitFolders splits = findSplitFolders(paths);
     for (const ScannedPicture& picture : std::as_const(pictures)) {
         // A sketch tells nothing of the channels that it does not show.
         if (picture.depth.channels <= picture.depth.shown && !picture.sketch.isEmpty()) {
             contents[picture.hash] = {
                 .sketch = picture.sketch,
-                .folder = splitFolderOf(picture.path).transform([](SplitFolder own) { return own.split; })};
+                .folder =
+                    splitFolderOf(picture.path, splits).transform([](SplitFolder own) { return own.split; })};
         }
         ++files[picture.hash];
     }

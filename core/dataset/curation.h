@@ -60,7 +60,22 @@ struct ClassBook {
 struct Proposal {
     LabelRule labels;
     bool splitFolders = false;
+    SplitFolders splits;
+    int otherLevel = 0; ///< Of folders that could be the classes just as well, if there are any.
+
+    [[nodiscard]] std::optional<SplitFolders> splitsIfAny() const {
+        return splitFolders ? std::optional(splits) : std::nullopt;
+    }
     bool operator==(const Proposal&) const = default;
+};
+
+/// What the label files in the folder say. It stands between the rule and the user's decisions.
+struct FoundLabels {
+    QStringList files;            ///< Relative to the root.
+    QHash<int, Decision> entries; ///< By picture id.
+    bool replacesRule = false;    ///< The rule's classes are mere folder names, which the files do not know.
+    QStringList warnings;
+    bool operator==(const FoundLabels&) const = default;
 };
 
 struct Curation {
@@ -68,6 +83,7 @@ struct Curation {
     QHash<int, Split> dealt;        ///< The random split so far, by picture id.
     ClassBook classes;
     std::optional<Proposal> proposal;
+    FoundLabels found;
     bool operator==(const Curation&) const = default;
 };
 

@@ -1,12 +1,11 @@
 #include "core/dataset/dataset.h"
 
-#include "core/dataset/class_styles.h"
 #include "core/dataset/dealer.h"
+#include "core/dataset/labelling.h"
 #include "core/dataset/name_groups.h"
 #include "core/dataset/pixels.h"
 #include "core/dataset/proposal.h"
 #include "core/dataset/relations.h"
-#include "core/jobs/parallel.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,133 +13,12 @@
 namespace pupil {
 namespace {
 
-/// Numbers classes as they turn up, and puts them in order at the end.
-class ClassRegister {
-public:
-    [[nodiscard]] QList<int> numbersOf(const QStringList& names) {
-        QList<int> numbers;
-        for (const QString& name : names) {
-            if (!name.isEmpty()) {
-                numbers << *m_numbers.tryInsert(name, static_cast<int>(m_numbers.size())).iterator;
-            }
-        }
-        return numbers;
-    }
-
-    /// Pictures with the same labels share one set, so most of the work is done once per set.
-    [[nodiscard]] int setFor(const QString& key, const auto& names) {
-        if (const auto known = m_setNumbers.constFind(key); known != m_setNumbers.cend()) {
-            return *known;
-        }
-        m_sets << numbersOf(names());
-        return m_setNumbers[key] = static_cast<int>(m_sets.size()) - 1;
-    }
-
-    [[nodiscard]] QStringList sort() {
-        QStringList names = m_numbers.keys();
-        std::ranges::sort(names, naturalLess);
-        QList<int> positions(names.size());
-        for (int i = 0; i < names.size(); ++i) {
-            positions[m_numbers[names[i]]] = i;
-        }
-        for (QList<int>& set : m_sets) {
-            std::ranges::transform(set, set.begin(), [&](int number) { return positions[number]; });
-            std::ranges::sort(set);
-            set.erase(std::ranges::unique(set).begin(), set.end());
-        }
-        return names;
-    }
-
-    [[nodiscard]] const QList<int>& set(int number) const { return m_sets[number]; }
-
-private:
-    QHash<QString, int> m_numbers;
-    QHash<QString, int> m_setNumbers;
-    QList<QList<int>> m_sets;
-};
-
-Item itemOf(int id, const ScannedPicture& picture, const Decision& decision) {
-    return {.id = id,
-            .path = picture.path,
-            .size = picture.size,
-            .hash = picture.hash,
-            .copyGroup = picture.copyGroup,
-            .sketch = picture.sketch,
-            .noneOfThem = decision.noneOfThem,
-            .origin = decision.origin,
-            .excluded = decision.presence == Presence::Excluded,
-            .missing = picture.missing,
-            .dismissed = decision.dismissed,
-            .depth = picture.depth,
-            .group = decision.group};
-}
-
-struct Found {
-    QString text;
-    Capture first;
-};
-
-/// What the rule finds in each picture's path.
-std::vector<Found> search(const Dataset& dataset, const Scan& scan, Job& job) {
-    std::vector<Found> found(scan.pictures.size());
-    inParallel(scan.pictures.size(), job, [&](qsizetype first, qsizetype end) {
-        const Labeller labeller(dataset.labelRule, scan.root,
-                                dataset.proposal.splitFolders); // threads would queue for a shared one
-        for (qsizetype id = first; id < end && !job.isCancelled(); ++id) {
-            found[id].text = labeller.text(scan.pictures[id].path, found[id].first);
-        }
-    });
-    job.yield();
-    return found;
-}
-
-void label(Dataset& dataset, const Scan& scan, const Curation& curation, Job& job) {
-    const std::vector<Found> found = search(dataset, scan, job);
-    const Labeller labeller(dataset.labelRule);
-    ClassRegister classes;
-    QList<int> sets;
-    dataset.items.reserve(scan.pictures.size());
-    for (int id = 0; id < scan.pictures.size(); ++id) {
-        const Decision decision = curation.decisions.value(id);
-        if (decision.presence == Presence::Withdrawn) {
-            continue;
-        }
-        Item& item = dataset.items.emplace_back(itemOf(id, scan.pictures[id], decision));
-        if (decision.origin != Origin::Rule) {
-            sets << classes.setFor(QChar::Null + decision.labels.join(QChar::Null),
-                                   [&] { return decision.labels; });
-            continue;
-        }
-        item.capture = found[id].first;
-        sets << classes.setFor(found[id].text, [&] {
-            QStringList names = labeller.labelsIn(found[id].text);
-            std::ranges::transform(names, names.begin(), [&](const QString& name) {
-                return curation.classes.aliases.value(name, name);
-            });
-            return names;
-        });
-    }
-    for (const auto& [name, style] : curation.classes.styles.asKeyValueRange()) {
-        std::ignore = classes.numbersOf({style.kept ? name : QString()});
-    }
-    dataset.classes = styledClasses(classes.sort(), curation.classes);
-    for (qsizetype i = 0; i < sets.size(); ++i) {
-        dataset.items[i].labels = classes.set(sets[i]);
-        dataset.multiLabel =
-            dataset.multiLabel || (!dataset.items[i].excluded && dataset.items[i].labels.size() > 1);
-    }
-    for (Item& item : dataset.items) {
-        item.noneOfThem = item.noneOfThem && dataset.multiLabel;
-    }
-    dataset.items.removeIf([](const Item& item) { return item.missing && !item.isLabelled(); });
-}
-
 void placeByFolders(Dataset& dataset) {
     bool anyFolder = false;
     bool anyValid = false;
     for (Item& item : dataset.items) {
-        if (const auto folder = splitFolderOf(item.path)) {
-            item.split = folder->split;
+        if (item.splitFolder) {
+            item.split = item.splitFolder->split;
             anyFolder = true;
             anyValid = anyValid || (item.split == Split::Valid && item.isLabelled());
         }
@@ -155,9 +33,9 @@ void placeByFolders(Dataset& dataset) {
     }
 }
 
-void placeByHand(Dataset& dataset, const Curation& curation) {
+void placeByHand(Dataset& dataset, const QHash<int, Decision>& decisions) {
     for (Item& item : dataset.items) {
-        if (const auto chosen = curation.decisions.value(item.id).split) {
+        if (const auto chosen = decisions.value(item.id).split) {
             item.split = *chosen;
             item.placed = Item::Placed::ByHand;
         }
@@ -231,11 +109,13 @@ Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job, const
     Dataset dataset;
     dataset.root = scan.root;
     dataset.unreadable = scan.unreadable;
-    dataset.proposal = curation.proposal
-                           ? *curation.proposal
-                           : Proposal{.labels = rules.labels ? *rules.labels : proposeLabelRule(scan),
-                                      .splitFolders = hasSplitFolders(scan.pictures)};
-    dataset.labelRule = rules.labels.value_or(dataset.proposal.labels);
+    dataset.annotations = scan.annotations.value_or(Annotations());
+    dataset.proposal = curation.proposal ? *curation.proposal : propose(scan, rules.setsMasksAside);
+    const FoundLabels found = rules.usesLabelFiles ? curation.found : FoundLabels();
+    dataset.labelFiles = found.files;
+    dataset.labelWarnings = found.warnings;
+    dataset.labelRule = rules.labels.value_or(found.replacesRule ? LabelRule{.kind = LabelRule::Kind::None}
+                                                                 : dataset.proposal.labels);
     dataset.labelRule.everyMatch = dataset.labelRule.everyMatch || (rules.multiLabel && !rules.isNumeric);
     dataset.multiLabel = rules.multiLabel && !rules.isNumeric;
     dataset.isNumeric = rules.isNumeric;
@@ -244,13 +124,14 @@ Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job, const
                          .seed = rules.seed,
                          .groupPattern = rules.groupPattern,
                          .autoGroups = rules.autoGroups};
-    label(dataset, scan, curation, job);
+    labelItems(dataset, scan, rules, curation, job);
     dataset.exposure = rules.exposure;
     dataset.exposure.range = rules.exposure.range ? rules.exposure.range : proposeRange(dataset);
     if (dataset.splitRule.byFolders) {
         placeByFolders(dataset);
     }
-    placeByHand(dataset, curation);
+    placeByHand(dataset, found.entries);
+    placeByHand(dataset, curation.decisions);
     relate(dataset, job);
     deal(dataset, job, curation.dealt);
     dataset.recount();

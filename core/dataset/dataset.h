@@ -20,6 +20,7 @@ struct Item {
     bool noneOfThem = false;
     Origin origin = Origin::Rule;
     Capture capture;
+    std::optional<SplitFolder> splitFolder;
     Split split = Split::Train;
     Placed placed = Placed::NotYet; ///< How it came by its split.
     bool excluded = false;
@@ -70,6 +71,11 @@ struct Dataset : SplitCounts {
     QList<ClassInfo> classes; ///< In natural order.
     QList<Unreadable> unreadable;
     QStringList splitWarnings;
+    QStringList masks; ///< The paths of masks and other companions, which are not among the items.
+    Annotations annotations;
+    QStringList labelFiles;            ///< Found in the folder, and in use.
+    QStringList labelWarnings;         ///< About those.
+    QHash<QString, QString> spellings; ///< Of labels that count for a class that is spelt otherwise.
     /// Images that are not among the items, and that a run's starting model has learnt from.
     QList<Item> inherited;
     bool isSnapshot = false; ///< Of a run, whose split is settled.
@@ -95,6 +101,10 @@ struct DatasetRules {
     bool isNumeric = false;
     Exposure exposure;
     bool autoGroups = true;
+    bool setsMasksAside = true;
+    bool usesLabelFiles = true;  ///< Those that lie in the folder.
+    bool mergesSpellings = true; ///< Cat and cat are one class, and so are 1 and 1.0.
+    QStringList modelClasses;    ///< Of a model that the data is for, whose spelling holds. Not saved.
 
     bool operator==(const DatasetRules&) const = default;
 };

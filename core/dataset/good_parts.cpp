@@ -18,15 +18,30 @@ Dataset allNormal(const Dataset& unlabelled, Job& job) {
     return dataset;
 }
 
+/// Where only the held-out folders have classes, the training folder holds the normal images.
+Dataset withFlatTrainingAsNormal(Dataset dataset, const QString& normal, Job& job) {
+    const auto label = static_cast<int>(dataset.classNames().indexOf(normal));
+    if (label < 0 || dataset.count(Split::Train) > 0) {
+        return dataset;
+    }
+    for (Item& item : dataset.items) {
+        if (item.needsLabel() && item.splitFolder && item.split == Split::Train) {
+            item.labels = {label};
+        }
+    }
+    deal(dataset, job);
+    dataset.recount();
+    return dataset;
+}
+
 /// A model of anomalies chooses nothing on its validation images, so where only the test images have defects,
-/// it is checked on those too. What lies outside the split folders, such as masks, is then left out.
+/// it is checked on those too. What lies outside the split folders is then left out.
 void holdOutDefects(Dataset& dataset, int normal) {
     const auto isDefect = [normal](const Item& item) {
         return item.isUsed() && !item.labels.contains(normal);
     };
     const auto isStray = [&](const Item& item) {
-        return dataset.splitRule.byFolders && item.placed != Item::Placed::ByHand &&
-               !splitFolderOf(item.path);
+        return dataset.splitRule.byFolders && item.placed != Item::Placed::ByHand && !item.splitFolder;
     };
     const auto hasDefects = [&](bool inTest) {
         return std::ranges::any_of(dataset.items, [&](const Item& item) {
@@ -51,6 +66,12 @@ void holdOutDefects(Dataset& dataset, int normal) {
 
 } // namespace
 
+bool isNameOfNormal(const QString& name) {
+    static const QRegularExpression normal(
+        R"(^\d*(good|ok|normal|pass|nominal|defectfree|no(n|t)?defect(ive|s)?)$)");
+    return plainName(name).contains(normal);
+}
+
 QString normalClassIn(const Dataset& dataset, const QString& wanted) {
     for (const QString& name : QStringList{wanted, "good", "ok", "normal", "pass"}) {
         for (const Qt::CaseSensitivity sensitivity : {Qt::CaseSensitive, Qt::CaseInsensitive}) {
@@ -61,11 +82,20 @@ QString normalClassIn(const Dataset& dataset, const QString& wanted) {
             }
         }
     }
-    return {};
+    QStringList trained;
+    for (const ClassInfo& info : dataset.classes) {
+        if (info.total() > 0 && isNameOfNormal(info.name)) {
+            return info.name;
+        }
+        trained += QStringList(info.count(Split::Train) > 0 ? 1 : 0, info.name);
+    }
+    return trained.size() == 1 && dataset.splitRule.byFolders ? trained.first() : QString();
 }
 
 GoodParts goodPartsOf(const Dataset& dataset, const QString& wanted, Job& job) {
-    GoodParts parts{.dataset = dataset.total() == 0 ? allNormal(dataset, job) : dataset};
+    GoodParts parts{.dataset = dataset.total() == 0
+                                   ? allNormal(dataset, job)
+                                   : withFlatTrainingAsNormal(dataset, normalClassIn(dataset, wanted), job)};
     Dataset& own = parts.dataset;
     own.isNumeric = false;
     parts.readiness = checkPictures(own);

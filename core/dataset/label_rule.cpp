@@ -30,6 +30,23 @@ QString portable(const QString& pattern) {
     return result;
 }
 
+/// The pattern in a line of Python, such as r'(.+)_\d+' or pat = re.compile("(.+)_\\d+").
+QString unquoted(const QString& pasted) {
+    static const QRegularExpression literal(
+        R"(^\s*(?:[\w.]+\s*[=(]\s*)*([rR]?)['"\x{2018}\x{201c}](.*\(.*)['"\x{2019}\x{201d}][\s),;]*$)");
+    const QRegularExpressionMatch match = literal.match(pasted);
+    if (!match.hasMatch()) {
+        return pasted;
+    }
+    static const QRegularExpression doubled(R"((?<!\\)\\\\(?=[dDwWsS.]))");
+    return match.capturedLength(1) > 0 ? match.captured(2) : match.captured(2).replace(doubled, "\\");
+}
+
+bool namesFolders(const QString& pattern) {
+    static const QRegularExpression excluded(R"(\[\^[^\]]*\])");
+    return portable(pattern).remove(excluded).contains(u'/');
+}
+
 QRegularExpression compile(const QString& pattern) {
     constexpr auto options = QRegularExpression::UseUnicodePropertiesOption;
     const QRegularExpression typed(pattern, options);
@@ -57,7 +74,8 @@ QJsonObject toJson(const LabelRule& rule) {
             {"level", rule.level},
             {"pattern", rule.pattern},
             {"delimiter", rule.delimiter},
-            {"every_match", rule.everyMatch}};
+            {"every_match", rule.everyMatch},
+            {"literal", rule.isLiteral}};
 }
 
 LabelRule labelRuleFromJson(const QJsonValue& json) {
@@ -65,13 +83,16 @@ LabelRule labelRuleFromJson(const QJsonValue& json) {
             .level = json["level"].toInt(),
             .pattern = json["pattern"].toString(),
             .delimiter = json["delimiter"].toString(),
-            .everyMatch = json["every_match"].toBool()};
+            .everyMatch = json["every_match"].toBool(),
+            .isLiteral = json["literal"].toBool(true)};
 }
 
-Labeller::Labeller(LabelRule rule, const QString& root, bool splitFolders)
-    : m_rule(std::move(rule)), m_prefix(withSlashes(root) + u'/'), m_splitFolders(splitFolders) {
+Labeller::Labeller(LabelRule rule, const QString& root, std::optional<SplitFolders> splitFolders)
+    : m_rule(std::move(rule)), m_prefix(withSlashes(root) + u'/'), m_splitFolders(std::move(splitFolders)) {
     if (m_rule.kind == LabelRule::Kind::NameRegex || m_rule.kind == LabelRule::Kind::PathRegex) {
-        m_regex = compile(m_rule.pattern);
+        const QString pattern = m_rule.isLiteral ? m_rule.pattern : unquoted(m_rule.pattern);
+        m_regex = compile(pattern);
+        m_namesFolders = namesFolders(pattern);
     } else if (m_rule.level < 1) {
         throw Error(fill(tr("There is no folder level %1."), m_rule.level),
                     tr("Count from 1, which is a folder directly inside the opened one."));
@@ -130,31 +151,44 @@ QString Labeller::labelAt(const QString& path, Capture capture) {
 }
 
 Capture Labeller::folder(const QString& path) const {
-    const auto splitFolder = m_splitFolders ? splitFolderOf(path) : std::nullopt;
+    const auto splitFolder = m_splitFolders ? splitFolderOf(path, *m_splitFolders) : std::nullopt;
     Capture parent;
     int level = 1;
     for (qsizetype start = 0, end = path.indexOf(u'/'); end >= 0;
          start = end + 1, end = path.indexOf(u'/', start)) {
         const Capture here{.start = start, .length = end - start};
+        const bool isClass = !(splitFolder && splitFolder->covers(start)) &&
+                             (m_rule.isLiteral || !isContainer(QStringView(path).sliced(start, here.length)));
         if (m_rule.kind == LabelRule::Kind::FolderAtLevel && level++ == m_rule.level) {
-            return here;
+            return isClass || m_rule.isLiteral ? here : Capture{};
         }
-        if (!splitFolder || splitFolder->start != start) {
-            parent = here;
-        }
+        parent = isClass ? here : parent;
     }
     return m_rule.kind == LabelRule::Kind::ParentFolder ? parent : Capture{};
 }
 
 Labeller::Captures Labeller::match(const QString& path) const {
     if (m_rule.kind == LabelRule::Kind::NameRegex) {
-        const qsizetype nameStart = path.lastIndexOf(u'/') + 1;
-        Captures found = search(path.sliced(nameStart), 0);
-        for (Capture& part : found) {
-            part.start += nameStart;
-        }
-        return found;
+        const Captures found = matchName(path);
+        return found.isEmpty() && m_namesFolders && !m_rule.isLiteral ? matchPath(path) : found;
     }
+    const Captures found = matchPath(path);
+    // With no separator in it, a pattern such as ^(.+)_\d+ is not meant to take the folders along.
+    const bool strays = found.isEmpty() || labelAt(path, found.first()).contains(u'/');
+    const Captures inName = strays && !m_namesFolders && !m_rule.isLiteral ? matchName(path) : Captures();
+    return inName.isEmpty() ? found : inName;
+}
+
+Labeller::Captures Labeller::matchName(const QString& path) const {
+    const qsizetype nameStart = path.lastIndexOf(u'/') + 1;
+    Captures found = search(path.sliced(nameStart), 0);
+    for (Capture& part : found) {
+        part.start += nameStart;
+    }
+    return found;
+}
+
+Labeller::Captures Labeller::matchPath(const QString& path) const {
     // A pattern may mention the folders above the root, but the label must lie below it: where the
     // dataset is kept must not change its labels.
     const Captures found = search(path, 0);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/choice.h"
+#include "core/dataset/split.h"
 
 #include <QJsonObject>
 #include <QRegularExpression>
@@ -17,6 +17,9 @@ struct LabelRule {
     QString pattern;   ///< For the regex kinds: the first group that takes part in the match is the label.
     QString delimiter; ///< If not empty, it cuts what the rule finds into several labels.
     bool everyMatch = false; ///< Each group of each match of a regex is a label.
+    /// Otherwise folders such as "images" are no labels, and a regex is tried on the name or on the path,
+    /// whichever it was written for.
+    bool isLiteral = false;
     bool operator==(const LabelRule&) const = default;
 };
 
@@ -41,8 +44,9 @@ struct Capture {
 /// A rule made ready for many paths. Paths and patterns may use either separator.
 class Labeller {
 public:
-    /// Throws an Error for a bad pattern. With `splitFolders`, a train, valid or test folder is not a label.
-    explicit Labeller(LabelRule rule, const QString& root = {}, bool splitFolders = false);
+    /// Throws an Error for a bad pattern. With `splitFolders`, those are not labels.
+    explicit Labeller(LabelRule rule, const QString& root = {},
+                      std::optional<SplitFolders> splitFolders = {});
 
     /// `path` is relative to the root. Throws an Error if the pattern backtracks without end.
     [[nodiscard]] Capture capture(const QString& path) const;
@@ -58,11 +62,14 @@ private:
     [[nodiscard]] Captures captures(const QString& path) const;
     [[nodiscard]] Capture folder(const QString& path) const;
     [[nodiscard]] Captures match(const QString& path) const;
+    [[nodiscard]] Captures matchName(const QString& path) const;
+    [[nodiscard]] Captures matchPath(const QString& path) const;
     [[nodiscard]] Captures search(const QString& text, qsizetype from) const;
 
     LabelRule m_rule;
     QString m_prefix;
-    bool m_splitFolders;
+    std::optional<SplitFolders> m_splitFolders;
+    bool m_namesFolders = false; ///< The regex has a separator to match.
     QRegularExpression m_regex;
 };
 

@@ -259,8 +259,9 @@ QString clipOf(const QString& path) {
 Grouper::Grouper(const QString& pattern) {
     if (!pattern.isEmpty()) {
         const bool bare = QRegularExpression(pattern).captureCount() == 0;
-        m_inPath.emplace(
-            LabelRule{.kind = LabelRule::Kind::PathRegex, .pattern = bare ? u'(' + pattern + u')' : pattern});
+        m_inPath.emplace(LabelRule{.kind = LabelRule::Kind::PathRegex,
+                                   .pattern = bare ? u'(' + pattern + u')' : pattern,
+                                   .isLiteral = true});
     }
 }
 

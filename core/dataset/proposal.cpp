@@ -1,7 +1,5 @@
 #include "core/dataset/proposal.h"
 
-#include "core/dataset/split.h"
-
 #include <QSet>
 
 #include <algorithm>
@@ -11,14 +9,14 @@ namespace {
 
 using Kind = LabelRule::Kind;
 
-/// Paths from all over the scan. A test folder often has no labels, so it has no say.
-QStringList sampleOf(const Scan& scan, bool splitFolders) {
-    const qsizetype stride = scan.pictures.size() / 10'000 + 1;
+/// Paths from all over the scan. Held-out folders are often flat, so they have no say.
+QStringList sampleOf(const QStringList& paths, const SplitFolders& splits) {
+    const qsizetype stride = paths.size() / 10'000 + 1;
     QStringList sample;
-    for (qsizetype i = 0; i < scan.pictures.size(); i += stride) {
-        const auto folder = splitFolders ? splitFolderOf(scan.pictures[i].path) : std::nullopt;
-        if (!folder || folder->split != Split::Test) {
-            sample << scan.pictures[i].path;
+    for (qsizetype i = 0; i < paths.size(); i += stride) {
+        const auto folder = splits.isEmpty() ? std::nullopt : splitFolderOf(paths[i], splits);
+        if (!folder || folder->split == Split::Train) {
+            sample << paths[i];
         }
     }
     return sample;
@@ -32,57 +30,168 @@ bool isCameraPrefix(const QString& label) {
     return prefix.match(label).hasMatch();
 }
 
-/// How many of the paths a rule labels, or 0 if its labels do not look like classes.
-qsizetype coverage(const LabelRule& rule, const QStringList& paths, bool splitFolders) {
-    const Labeller labeller(rule, {}, splitFolders);
-    QSet<QString> classes;
+/// How much a name sounds like a class.
+enum class Sound { Batch, Number, Word };
+
+Sound soundOf(const QString& name) {
+    static const QRegularExpression batch(
+        R"(^(batch|part|set|run|day|week|session|site|lot|cam(era)?|folder|fold|shard|chunk|scan|exp(eriment)?|)"
+        R"(rep(licate)?|plate|well|slide|patient|subject|case|video|clip|seq(uence)?|images?|imgs?|photos?))"
+        R"(([ _-]?\d+|[ _-][a-z]\d*|(?-i:[A-Z]))$|^(19|20)\d\d([ _.-]?\d\d){0,2}$|^\d{3}[a-z_]{5}$)",
+        QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression word(R"(^\D*$|^\d+[ ._-]+\p{L}{3}|\d[ ._-]+\p{L}{3}\D*$)");
+    if (name.contains(batch)) {
+        return Sound::Batch;
+    }
+    return name.contains(word) ? Sound::Word : Sound::Number;
+}
+
+/// What a rule makes of the paths.
+struct Trial {
+    LabelRule rule;
+    QStringList labels; ///< One for each path, which may be empty.
     qsizetype labelled = 0;
+    qsizetype classes = 0;
+    Sound sound = Sound::Batch; ///< Of the middle class.
+
+    /// Folders are made on purpose, however small. A part of a name is a class only if it recurs.
+    [[nodiscard]] bool givesClasses() const {
+        const bool recurs = rule.kind != Kind::NameRegex || labelled >= 2 * classes;
+        return classes >= 2 && recurs && 2 * labelled >= labels.size();
+    }
+};
+
+Trial tryRule(const LabelRule& rule, const QStringList& paths, const std::optional<SplitFolders>& splits) {
+    const Labeller labeller(rule, {}, splits);
+    Trial trial{.rule = rule};
     for (const QString& path : paths) {
-        const Capture capture = labeller.capture(path);
-        const auto folder = splitFolders ? splitFolderOf(path) : std::nullopt;
-        const QString label = Labeller::labelAt(path, capture);
-        if (capture.length > 0 && (!folder || folder->start != capture.start) &&
-            (rule.kind != Kind::NameRegex || !isCameraPrefix(label))) {
-            classes.insert(label);
-            ++labelled;
+        const QString label = labeller.label(path);
+        trial.labels << (rule.kind == Kind::NameRegex && isCameraPrefix(label) ? QString() : label);
+    }
+    QSet<QString> classes(trial.labels.begin(), trial.labels.end());
+    classes.remove({});
+    std::vector<Sound> sounds;
+    std::ranges::transform(classes, std::back_inserter(sounds), soundOf);
+    std::ranges::sort(sounds);
+    trial.labelled = paths.size() - trial.labels.count(QString());
+    trial.classes = classes.size();
+    trial.sound = sounds.empty() ? Sound::Batch : sounds[sounds.size() / 2];
+    return trial;
+}
+
+/// Whether the folders of `upper` are the classes, and those of `lower` only parts of them.
+bool outranks(const Trial& upper, const Trial& lower) {
+    QHash<QString, QSet<QString>> uppersOf;
+    QSet<QString> withOwnImages;
+    for (qsizetype i = 0; i < upper.labels.size(); ++i) {
+        uppersOf[lower.labels[i]] << upper.labels[i];
+        if (lower.labels[i] == upper.labels[i] || lower.labels[i].isEmpty()) {
+            withOwnImages << upper.labels[i];
         }
     }
-    // Folders are made on purpose, however small. A part of a name is a class only if it recurs.
-    const bool recurs = rule.kind != Kind::NameRegex || labelled >= 2 * classes.size();
-    return classes.size() >= 2 && recurs && 2 * labelled >= paths.size() ? labelled : 0;
+    withOwnImages.remove({});
+    if (upper.sound != lower.sound) {
+        return upper.sound > lower.sound;
+    }
+    const bool recur = std::ranges::any_of(uppersOf, [](const QSet<QString>& own) { return own.size() > 1; });
+    return 2 * withOwnImages.size() >= upper.classes || (lower.sound != Sound::Word && !recur);
+}
+
+std::optional<Trial> tryFolders(const QStringList& paths, Proposal& proposal) {
+    const auto splits = proposal.splitsIfAny();
+    std::optional<Trial> best;
+    if (const Trial parent = tryRule({}, paths, splits); parent.givesClasses()) {
+        best = parent;
+    }
+    constexpr int deepestLevel = 6;
+    for (int level = deepestLevel; level > 0; --level) {
+        const Trial trial = tryRule({.kind = Kind::FolderAtLevel, .level = level}, paths, splits);
+        if (!trial.givesClasses() ||
+            (best && (trial.labels == best->labels || trial.labelled < best->labelled * 9 / 10))) {
+            continue;
+        }
+        if (!best || outranks(trial, *best)) {
+            best = trial;
+            proposal.otherLevel = 0;
+        } else if (trial.sound == best->sound) {
+            proposal.otherLevel = level;
+        }
+    }
+    return best;
+}
+
+std::optional<Trial> tryNames(const QStringList& paths, const Proposal& proposal) {
+    QList<LabelRule> rules;
+    for (const char* pattern : {
+             R"(^(.+)_\d+\.\w+$)",                     // great_pyrenees_12.jpg
+             R"(^(.*[^\d ._(-])[ ._(-]*\d+\)?\.\w+$)", // cat.12.jpg, cat (12).jpg, cat12.jpg
+             R"(^\d+[ ._-]+(.+)\.\w+$)",               // 0012_cat.jpg
+             R"(^([^ ._-]+)[ _-])",                    // cat_a81f.jpg
+         }) {
+        rules.append({.kind = Kind::NameRegex, .pattern = pattern});
+    }
+    if (proposal.splitFolders) { // cats_train/1.jpg, train_cats/1.jpg
+        const QString split = "(?i:train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing)?)";
+        rules.prepend({.kind = Kind::PathRegex,
+                       .pattern = fill("(?:^|/)(?:([^/]+)[ _-]%1|%1[ _-]?([^/\\d]+))/", split)});
+    }
+    std::optional<Trial> best;
+    for (const LabelRule& rule : std::as_const(rules)) {
+        // A looser pattern has to do clearly better, or it would turn a few stray files into classes.
+        if (const Trial trial = tryRule(rule, paths, proposal.splitsIfAny());
+            trial.givesClasses() && (!best || trial.labelled > best->labelled * 5 / 4)) {
+            best = trial;
+        }
+    }
+    return best;
+}
+
+/// Beside boxes and masks, folders and names are as often those of towns, patients or videos.
+bool standsBeside(const Trial& trial, const Annotations& annotations) {
+    const Shapes& shapes = annotations.shapes;
+    constexpr int fewClasses = 10;
+    const bool soundsRight =
+        trial.sound == Sound::Word ||
+        (trial.sound == Sound::Number && trial.rule.kind != Kind::NameRegex && trial.classes <= fewClasses);
+    return annotations.masks != Masks::Classes && (shapes.format.isEmpty() || shapes.markTheSubject) &&
+           trial.labelled >= 2 * trial.classes && soundsRight;
 }
 
 } // namespace
 
-LabelRule proposeLabelRule(const Scan& scan) {
-    const bool splitFolders = hasSplitFolders(scan.pictures);
-    const QStringList sample = sampleOf(scan, splitFolders);
-    const QList<LabelRule> byFolder{{.kind = Kind::ParentFolder},
-                                    {.kind = Kind::FolderAtLevel, .level = 1},
-                                    {.kind = Kind::FolderAtLevel, .level = 2},
-                                    {.kind = Kind::FolderAtLevel, .level = 3}};
-    for (const LabelRule& rule : byFolder) {
-        if (coverage(rule, sample, splitFolders) > 0) {
-            return rule;
+Proposal propose(const Scan& scan, bool setsMasksAside) {
+    QStringList paths;
+    for (const ScannedPicture& picture : scan.pictures) {
+        if (!picture.isMask || !setsMasksAside) {
+            paths << picture.path;
         }
     }
-    const QStringList patterns{
-        R"(^(.+)_\d+\.\w+$)",                     // great_pyrenees_12.jpg
-        R"(^(.*[^\d ._(-])[ ._(-]*\d+\)?\.\w+$)", // cat.12.jpg, cat (12).jpg, cat12.jpg
-        R"(^\d+[ ._-]+(.+)\.\w+$)",               // 0012_cat.jpg
-        R"(^([^ ._-]+)[ _-])",                    // cat_a81f.jpg
-    };
-    LabelRule best;
-    qsizetype bestCoverage = 0;
-    for (const QString& pattern : patterns) {
-        const LabelRule rule{.kind = Kind::NameRegex, .pattern = pattern};
-        // A looser pattern has to do clearly better, or it would turn a few stray files into classes.
-        if (const qsizetype covered = coverage(rule, sample, splitFolders); covered > bestCoverage * 5 / 4) {
-            best = rule;
-            bestCoverage = covered;
-        }
+    Proposal proposal{.splits = findSplitFolders(paths)};
+    proposal.splitFolders = !proposal.splits.isEmpty();
+    const QStringList sample = sampleOf(paths, proposal.splits);
+    // With one class to train on, the held-out folders tell: they have the defects.
+    const qsizetype trained = tryRule({}, sample, proposal.splitsIfAny()).classes;
+    const bool hasDefects =
+        proposal.splitFolders && trained < 2 && tryRule({}, paths, proposal.splits).classes > 1;
+    if (hasDefects && (trained == 1 || !tryNames(sample, proposal))) {
+        return proposal;
     }
-    return best;
+    std::optional<Trial> best = tryFolders(sample, proposal);
+    if (!best || best->sound == Sound::Batch) {
+        const std::optional<Trial> byName = tryNames(sample, proposal);
+        best = byName && (!best || byName->sound == Sound::Word) ? byName : best;
+    }
+    if (const Trial literal = best ? Trial() : tryRule({.isLiteral = true}, sample, proposal.splitsIfAny());
+        literal.givesClasses() && literal.labelled == sample.size()) { // "image" beside "text"
+        best = literal;
+    }
+    const Annotations annotations = setsMasksAside ? scan.annotations.value_or(Annotations()) : Annotations();
+    if (annotations.exist() && !(best && standsBeside(*best, annotations))) {
+        proposal.labels = {.kind = Kind::None};
+    } else if (best) {
+        proposal.labels = best->rule;
+    }
+    return proposal;
 }
 
 } // namespace pupil

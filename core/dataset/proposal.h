@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/dataset/label_rule.h"
-#include "core/dataset/scan.h"
+#include "core/dataset/curation.h"
 
 namespace pupil {
 
-/// The simplest rule that sorts most of the pictures into two or more classes: folders first, then
-/// the usual ways of numbering files. The parent folder if none does.
-[[nodiscard]] LabelRule proposeLabelRule(const Scan& scan);
+/// The folders that are splits, and the simplest rule that sorts most of the images into two or more classes:
+/// folders first, then the usual ways of numbering files. No rule if boxes or masks say what the images show,
+/// and the parent folder if nothing does.
+[[nodiscard]] Proposal propose(const Scan& scan, bool setsMasksAside);
 
 } // namespace pupil

@@ -1,6 +1,7 @@
 #include "core/dataset/readiness.h"
 
 #include "core/dataset/label_numbers.h"
+#include "core/dataset/layouts/layout.h"
 #include "core/dataset/name_groups.h"
 #include "core/dataset/pixels.h"
 #include "core/dataset/relations.h"
@@ -58,6 +59,12 @@ std::optional<Error> obstacleOf(const Dataset& dataset) {
     if (const auto lack = lackOfPictures(dataset)) {
         return lack;
     }
+    if (const Layout layout = dataset.annotations.exist() ? layoutOf(dataset) : Layout();
+        !layout.task.isEmpty() && !layout.trainedTask()) {
+        return Error(fill(tr("These are %1. That is data for %2, which Pupil cannot train."), layout.content,
+                          layout.taskTitle),
+                     tr("To classify the whole images, label them by a rule, from a table or by hand."));
+    }
     if (dataset.total() == 0) {
         return Error(tr("The labelling rule gives no picture a label."),
                      tr("Drag pictures onto classes, import a table, put each class in a folder of its own, "
@@ -85,7 +92,7 @@ std::optional<Error> obstacleOf(const Dataset& dataset) {
 }
 
 QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
-    QStringList warnings = dataset.splitWarnings;
+    QStringList warnings = dataset.labelWarnings + dataset.splitWarnings;
     const auto warn = [&](const QStringList& names, const QString& text) {
         if (!names.isEmpty() && aboutClasses) {
             warnings << fill(text, quotedList(names));
@@ -112,13 +119,22 @@ QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
         warnings << fill(tr("Files left out because they cannot be read: %1, such as \"%2\"."),
                          dataset.unreadable.size(), dataset.unreadable.first().path);
     }
+    const SplitFolders& splits = dataset.proposal.splits;
+    const bool hasTrainingFolder = splits.isEmpty() || std::ranges::contains(splits, Split::Train);
     const auto strays = std::ranges::count_if(dataset.items, [&](const Item& item) {
-        return dataset.splitRule.byFolders && item.isUsed() && item.split == Split::Train &&
-               item.placed != Item::Placed::ByHand && !splitFolderOf(item.path);
+        return dataset.splitRule.byFolders && hasTrainingFolder && item.isUsed() &&
+               item.split == Split::Train && item.placed != Item::Placed::ByHand && !item.splitFolder;
     });
     if (strays > 0) {
         warnings << fill(tr("Pictures outside the train, valid and test folders, counted with train: %1."),
                          strays);
+    }
+    if (const int level = dataset.proposal.otherLevel;
+        level > 0 && aboutClasses && dataset.labelRule == dataset.proposal.labels) {
+        warnings << fill(
+            tr("The classes are the inner folders. If the outer ones are meant, label by the folder "
+               "at level %1 (--label-folder %1)."),
+            level);
     }
     warnings << pixelWarnings(dataset);
     for (const Shortcut& shortcut : shortcutsOf(dataset)) {

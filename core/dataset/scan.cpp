@@ -4,6 +4,8 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/dataset/copies.h"
+#include "core/dataset/layouts/masks.h"
+#include "core/dataset/layouts/shapes.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/sketch.h"
 #include "core/jobs/prefetcher.h"
@@ -31,7 +33,15 @@ QString brokenNameReason() {
 
 class Walker {
 public:
-    Walker(QString root, Job& job) : m_root(std::move(root)), m_job(job) {}
+    Walker(QString root, Job& job, const Scan& known) : m_root(std::move(root)), m_job(job) {
+        for (const ScannedPicture& picture : known.pictures) {
+            if (picture.path.startsWith(u'.') || picture.path.contains(u"/.")) {
+                for (qsizetype end = 0; (end = picture.path.indexOf(u'/', end + 1)) > 0;) {
+                    m_known << picture.path.first(end);
+                }
+            }
+        }
+    }
 
     Listing walk() {
         visit({});
@@ -55,8 +65,9 @@ private:
         const std::filesystem::path here = QFileInfo(m_root + u'/' + prefix).filesystemFilePath();
         for (const auto& entry : std::filesystem::directory_iterator(here, failure)) {
             const QString name = QString::fromUtf8(entry.path().filename().u8string().c_str());
-            if (!isLitter(name)) {
-                (entry.is_directory(failure) ? folders : files) << prefix + name;
+            const bool isFolder = entry.is_directory(failure);
+            if (!isLitter(name) && (!isFolder || !name.startsWith(u'.') || m_known.contains(prefix + name))) {
+                (isFolder ? folders : files) << prefix + name;
             }
             count(m_listing.files.size() + files.size());
         }
@@ -105,6 +116,7 @@ private:
     QString m_stage = tr("Listing files");
     Job& m_job;
     Listing m_listing;
+    QSet<QString> m_known; ///< The folders of known images that lie in a hidden one.
     QSet<QString> m_seen;
     QStringList m_linkedFolders;
 };
@@ -204,19 +216,19 @@ ContentHash hashOf(QByteArrayView bytes) {
     return XXH3_64bits(bytes.constData(), bytes.size());
 }
 
-Listing listFiles(const QString& folder, Job& job) {
+Listing listFiles(const QString& folder, Job& job, const Scan& known) {
     const QFileInfo info(folder);
     if (!info.isDir()) {
         throw Error(info.exists() ? tr("This is not a folder.") : tr("There is no such folder."),
                     tr("Choose the folder that holds your pictures."))
             .about(folder);
     }
-    return Walker(absolute(folder), job).walk();
+    return Walker(absolute(folder), job, known).walk();
 }
 
 Scan scanFolder(const QString& folder, Job& job, const std::function<void(const Scan&)>& partial,
                 const Scan& known) {
-    const Listing listing = listFiles(folder, job);
+    const Listing listing = listFiles(folder, job, known);
     const QString root = absolute(folder);
     const qsizetype total = listing.files.size();
     Scan scan{.root = root, .unreadable = listing.unreadable};
@@ -233,6 +245,8 @@ Scan scanFolder(const QString& folder, Job& job, const std::function<void(const 
             scan.pictures << *picture;
         } else if (const auto* unreadable = std::get_if<Unreadable>(&verdict)) {
             scan.unreadable << *unreadable;
+        } else {
+            scan.otherFiles << listing.files[verdicts.position() - 1];
         }
         if (partial && job.seconds() >= nextPartial) {
             partial(scan);
@@ -242,9 +256,12 @@ Scan scanFolder(const QString& folder, Job& job, const std::function<void(const 
     }
     scan.complete = !job.isFinishingEarly();
     // A rescan that was cut short has not seen enough to overrule the copies that are known.
-    if (!known.complete || (scan.complete && !inspector.knewAll(scan.pictures))) {
+    const bool isNews = !known.complete || (scan.complete && !inspector.knewAll(scan.pictures));
+    if (isNews) {
         markCopies(scan.pictures, job);
     }
+    const Masks masks = isNews || !known.annotations ? markMasks(scan, job) : known.annotations->masks;
+    scan.annotations = {.masks = masks, .shapes = findShapes(scan, job)};
     return scan;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/dataset/layouts/annotations.h"
 #include "core/imaging/exposure.h"
 #include "core/jobs/job.h"
 
@@ -24,6 +25,7 @@ struct ScannedPicture {
     bool missing = false;      ///< A project remembers it, but the file is gone.
     Depth depth;
     bool surveyed = true; ///< False if `depth` is not known, as in a project of the first format.
+    bool isMask = false;  ///< Or another companion of an image, such as its depth map.
     bool operator==(const ScannedPicture&) const = default;
 };
 
@@ -36,7 +38,9 @@ struct Scan {
     QString root;                   ///< Absolute, with '/'.
     QList<ScannedPicture> pictures; ///< A picture's position here is its id.
     QList<Unreadable> unreadable;
-    bool complete = false; ///< False while it runs, and if it was told to finish early.
+    bool complete = false;                  ///< False while it runs, and if it was told to finish early.
+    std::optional<Annotations> annotations; ///< None until it is over.
+    QStringList otherFiles;                 ///< Those that are no images. A project does not keep them.
 };
 
 struct Listing {
@@ -47,8 +51,9 @@ struct Listing {
 /// Whether a file or folder of this name belongs to the system or to Pupil, and not to the user's data.
 [[nodiscard]] bool isLitter(const QString& name);
 
-/// Every file under a folder, except litter. Links are followed, but never in a circle.
-[[nodiscard]] Listing listFiles(const QString& folder, Job& job);
+/// Every file under a folder, except litter and the hidden folders in which `known` has no image. Links are
+/// followed, but never in a circle.
+[[nodiscard]] Listing listFiles(const QString& folder, Job& job, const Scan& known = {});
 
 [[nodiscard]] ContentHash hashOf(QByteArrayView bytes);
 

@@ -3,6 +3,8 @@
 #include "core/base/choice.h"
 #include "core/dataset/scan.h"
 
+#include <QMap>
+
 #include <array>
 #include <optional>
 
@@ -25,16 +27,28 @@ struct SplitRule {
     bool operator==(const SplitRule&) const = default;
 };
 
+/// The folders of a dataset that are splits, by their paths with a '/' at the end.
+using SplitFolders = QMap<QString, Split>;
+
 struct SplitFolder {
-    Split split;
-    qsizetype start; ///< Of the folder's name within the path.
+    Split split = Split::Train;
+    qsizetype start = 0; ///< Of the folder's name within the path.
+    qsizetype end = 0;   ///< Of that name, or of the last one where split folders are nested.
+
+    [[nodiscard]] bool covers(qsizetype position) const { return position >= start && position < end; }
 };
 
-/// The first folder of a path that is named like train, valid or test, in any letter case.
-[[nodiscard]] std::optional<SplitFolder> splitFolderOf(const QString& path);
+/// The split that a word of a folder's or file's name speaks of, as in training_set, val2017 or seg_pred.
+/// Images for prediction count as test images.
+[[nodiscard]] std::optional<Split> splitNamed(QStringView name);
 
-/// Whether most pictures lie in a training folder with a validation or test folder beside it.
-/// A class that is merely called "train" does not count.
-[[nodiscard]] bool hasSplitFolders(const QList<ScannedPicture>& pictures);
+/// Among `known`, or else the first folder that is named just train, valid or test, in any letter case.
+[[nodiscard]] std::optional<SplitFolder> splitFolderOf(const QString& path, const SplitFolders& known = {});
+
+/// Empty unless the images are laid out in splits. Classes that are called "train" or "test tube" are none.
+[[nodiscard]] SplitFolders findSplitFolders(const QStringList& paths);
+
+/// Whether a folder's name, such as "images", says nothing about what is in it.
+[[nodiscard]] bool isContainer(QStringView name);
 
 } // namespace pupil

@@ -12,6 +12,7 @@ struct TableOptions {
     std::optional<QString> delimiter; ///< Between the labels in a cell. Empty if a cell is one label.
     bool multiLabel = false;          ///< Several rows for one picture add up.
     QString groupColumn; ///< Of patients, lesions or the like. If it is empty, Pupil goes by the names.
+    bool operator==(const TableOptions&) const = default;
 };
 
 struct TableEntry {

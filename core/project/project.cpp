@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/dataset/proposal.h"
+#include "core/project/found_labels.h"
 #include "core/project/location.h"
 #include "core/project/reconcile.h"
 #include "core/project/staging.h"
@@ -25,6 +26,22 @@ Error readOnlyError(const QString& path) {
 bool splitsAlike(const DatasetRules& a, const DatasetRules& b) {
     return a.splitByFolders == b.splitByFolders && a.validShare == b.validShare && a.seed == b.seed &&
            a.groupPattern == b.groupPattern && a.autoGroups == b.autoGroups && a.isNumeric == b.isNumeric;
+}
+
+/// The split folders that have been put in since the proposal was made are splits too.
+void takeInNewSplits(Proposal& proposal, const Scan& known, const Scan& scan, bool setsMasksAside) {
+    QSet<QString> old;
+    const SplitFolders splits = propose(scan, setsMasksAside).splits;
+    for (const ScannedPicture& picture : known.pictures) {
+        const auto folder = splitFolderOf(picture.path, splits);
+        old << picture.path.first(folder ? folder->end + 1 : 0);
+    }
+    for (const auto& [path, split] : splits.asKeyValueRange()) {
+        if (std::ranges::none_of(old, [&](const QString& own) { return own.startsWith(path); })) {
+            proposal.splits[path] = split;
+            proposal.splitFolders = true;
+        }
+    }
 }
 
 } // namespace
@@ -82,8 +99,7 @@ ProjectData Project::settled(bool evenIfUnscanned) const {
         }
     }
     if (!curation.proposal && !m_dataset.items.isEmpty()) {
-        curation.proposal = {.labels = proposeLabelRule(data.scan),
-                             .splitFolders = m_dataset.proposal.splitFolders};
+        curation.proposal = m_dataset.proposal;
     }
     return data;
 }
@@ -100,6 +116,13 @@ void Project::adopt(const Scan& scan, Job& job) {
     const bool unchanged = merged.pictures == m_data.scan.pictures;
     ProjectData next = unchanged || !m_data.scan.complete ? m_data : settled();
     next.scan = merged;
+    if (next.curation.proposal && !unchanged) {
+        takeInNewSplits(*next.curation.proposal, m_data.scan, merged, next.rules.setsMasksAside);
+    }
+    if (const FoundLabels found = findLabels(next, scan.otherFiles, job); found != next.curation.found) {
+        next.curation = unchanged && m_data.scan.complete ? settled().curation : next.curation;
+        next.curation.found = found;
+    }
     commit(next, Cause::Pupil, job);
 }
 

@@ -68,7 +68,8 @@ Scan reconcile(const Scan& known, const Scan& fresh) {
     return {.root = fresh.root,
             .pictures = matcher.merged(fresh.complete),
             .unreadable = fresh.unreadable,
-            .complete = fresh.complete || known.complete};
+            .complete = fresh.complete || known.complete,
+            .annotations = fresh.annotations};
 }
 
 } // namespace pupil

@@ -2,6 +2,7 @@
 
 #include "core/dataset/copies.h"
 #include "core/imaging/sketch.h"
+#include "core/project/settings.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -16,75 +17,6 @@ QString jsonText(const auto& json) {
 
 QJsonDocument jsonIn(const QVariant& cell) {
     return QJsonDocument::fromJson(cell.toString().toUtf8());
-}
-
-/// The parts of a project that are one value each.
-QMap<QString, QJsonObject> settingsOf(const ProjectData& data, const QDir& home) {
-    const DatasetRules& rules = data.rules;
-    const auto& proposal = data.curation.proposal;
-    return {
-        {"folder",
-         {{"relative", home.relativeFilePath(data.scan.root)},
-          {"absolute", data.scan.root},
-          {"scanned", data.scan.complete}}},
-        {"rules",
-         {{"labels", rules.labels ? toJson(*rules.labels) : QJsonValue()},
-          {"split_folders", rules.splitByFolders ? *rules.splitByFolders : QJsonValue()},
-          {"valid_share", rules.validShare},
-          {"seed", qint64{rules.seed}},
-          {"group_regex", rules.groupPattern},
-          {"auto_groups", rules.autoGroups},
-          {"multi_label", rules.multiLabel},
-          {"numeric", rules.isNumeric},
-          {"pixels", toJson(rules.exposure)}}},
-        {"proposal", proposal ? QJsonObject{{"labels", toJson(proposal->labels)},
-                                            {"split_folders", proposal->splitFolders}}
-                              : QJsonObject()},
-        {"training", data.settings},
-    };
-}
-
-DatasetRules rulesFrom(const QJsonObject& json) {
-    return {.labels =
-                json["labels"].isObject() ? std::optional(labelRuleFromJson(json["labels"])) : std::nullopt,
-            .splitByFolders =
-                json["split_folders"].isBool() ? std::optional(json["split_folders"].toBool()) : std::nullopt,
-            .validShare = json["valid_share"].toDouble(),
-            .seed = static_cast<quint32>(json["seed"].toInteger()),
-            .groupPattern = json["group_regex"].toString(),
-            .multiLabel = json["multi_label"].toBool(),
-            .isNumeric = json["numeric"].toBool(),
-            .exposure = exposureFromJson(json["pixels"]),
-            .autoGroups = json["auto_groups"].toBool(true)};
-}
-
-/// The pictures have moved with the project, unless more of a sample is found where they were.
-QString rootFrom(const QJsonObject& folder, const QDir& home, const QList<ScannedPicture>& pictures) {
-    const auto found = [&](const QString& root) {
-        int count = 0;
-        for (qsizetype i = 0; i < pictures.size(); i += pictures.size() / 50 + 1) {
-            count += QFile::exists(root + u'/' + pictures[i].path) ? 1 : 0;
-        }
-        return count;
-    };
-    const QString beside = QDir::cleanPath(home.filePath(folder["relative"].toString()));
-    const QString before = folder["absolute"].toString();
-    return beside != before && found(before) > found(beside) ? before : beside;
-}
-
-void readSettings(const Database& database, const QDir& home, ProjectData& data) {
-    QMap<QString, QJsonObject> settings;
-    database.forEachRow("SELECT name, value FROM settings", [&](const QSqlQuery& row) {
-        settings[row.value(0).toString()] = jsonIn(row.value(1)).object();
-    });
-    data.scan.root = rootFrom(settings["folder"], home, data.scan.pictures);
-    data.scan.complete = settings["folder"].value("scanned").toBool();
-    data.rules = rulesFrom(settings["rules"]);
-    if (const QJsonObject proposal = settings["proposal"]; !proposal.isEmpty()) {
-        data.curation.proposal = {.labels = labelRuleFromJson(proposal["labels"]),
-                                  .splitFolders = proposal["split_folders"].toBool()};
-    }
-    data.settings = settings["training"];
 }
 
 /// Depths are kept as JSON, and those of ordinary pictures as an empty object. The first format kept none.
@@ -111,9 +43,9 @@ int formatIn(const Database& database) {
 QList<ScannedPicture> readPictures(const Database& database) {
     QList<ScannedPicture> pictures;
     database.forEachRow(
-        fill("SELECT id, path, width, height, bytes, modified, hash, sketch, copy_group, missing, %1 "
+        fill("SELECT id, path, width, height, bytes, modified, hash, sketch, copy_group, missing, %1, %2 "
              "FROM pictures ORDER BY id",
-             formatIn(database) < 2 ? "NULL" : "depth"),
+             formatIn(database) < 2 ? "NULL" : "depth", formatIn(database) < 4 ? "0" : "is_mask"),
         [&](const QSqlQuery& row) {
             pictures.append({.path = row.value(1).toString(),
                              .size = {row.value(2).toInt(), row.value(3).toInt()},
@@ -122,7 +54,8 @@ QList<ScannedPicture> readPictures(const Database& database) {
                              .hash = static_cast<ContentHash>(row.value(6).toLongLong()),
                              .sketch = row.value(7).toByteArray(),
                              .copyGroup = static_cast<ContentHash>(row.value(8).toLongLong()),
-                             .missing = row.value(9).toBool()});
+                             .missing = row.value(9).toBool(),
+                             .isMask = row.value(11).toBool()});
             readDepth(row.value(10), pictures.last());
             if (row.value(0).toInt() != pictures.size() - 1 || pictures.last().sketch.size() != sketchBytes) {
                 throw Error(tr("The project's list of pictures is damaged."),
@@ -132,16 +65,18 @@ QList<ScannedPicture> readPictures(const Database& database) {
     return pictures;
 }
 
-Curation readCuration(const Database& database) {
-    Curation curation;
-    const auto splitIn = [setting = tr("split")](const QVariant& cell) {
-        return valueOf(splitChoices, cell.toString(), setting);
-    };
+Split splitIn(const QVariant& cell) {
+    static const QString setting = tr("split");
+    return valueOf(splitChoices, cell.toString(), setting);
+}
+
+QHash<int, Decision> readDecisions(const Database& database, const char* table) {
+    QHash<int, Decision> decisions;
     database.forEachRow(
-        fill("SELECT picture, origin, labels, none_of_them, split, presence, dismissed, %1 FROM decisions",
-             formatIn(database) < 3 ? "NULL" : "group_name"),
+        fill("SELECT picture, origin, labels, none_of_them, split, presence, dismissed, %1 FROM %2",
+             formatIn(database) < 3 ? "NULL" : "group_name", table),
         [&](const QSqlQuery& row) {
-            curation.decisions[row.value(0).toInt()] = {
+            decisions[row.value(0).toInt()] = {
                 .origin = valueOf(originChoices, row.value(1).toString(), "origin"),
                 .labels = jsonIn(row.value(2)).toVariant().toStringList(),
                 .noneOfThem = row.value(3).toBool(),
@@ -150,6 +85,14 @@ Curation readCuration(const Database& database) {
                 .dismissed = row.value(6).toInt(),
                 .group = row.value(7).toString()};
         });
+    return decisions;
+}
+
+Curation readCuration(const Database& database) {
+    Curation curation{.decisions = readDecisions(database, "decisions")};
+    if (formatIn(database) >= 4) {
+        curation.found.entries = readDecisions(database, "found");
+    }
     database.forEachRow("SELECT picture, split FROM dealt", [&](const QSqlQuery& row) {
         curation.dealt[row.value(0).toInt()] = splitIn(row.value(1));
     });
@@ -200,27 +143,28 @@ void writePictures(const Database& database, const QList<ScannedPicture>& before
     if (before == after) {
         return;
     }
-    QSqlQuery insert = database.prepare("REPLACE INTO pictures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    QSqlQuery insert = database.prepare("REPLACE INTO pictures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     for (qsizetype id = 0; id < after.size(); ++id) {
         if (const ScannedPicture& picture = after[id]; id >= before.size() || picture != before[id]) {
-            database.run(insert,
-                         {id, picture.path, picture.size.width(), picture.size.height(), picture.bytes,
-                          picture.modified, static_cast<qint64>(picture.hash), picture.sketch,
-                          static_cast<qint64>(picture.copyGroup), picture.missing, depthCell(picture)});
+            database.run(insert, {id, picture.path, picture.size.width(), picture.size.height(),
+                                  picture.bytes, picture.modified, static_cast<qint64>(picture.hash),
+                                  picture.sketch, static_cast<qint64>(picture.copyGroup), picture.missing,
+                                  depthCell(picture), picture.isMask});
         }
     }
 }
 
 void writeCuration(const Database& database, const Curation& before, const Curation& after) {
-    writeChanges(database, {"decisions", "picture", "?, ?, ?, ?, ?, ?, ?, ?"}, before.decisions,
-                 after.decisions, [&](QSqlQuery& insert, int id, const Decision& decision) {
-                     database.run(insert,
-                                  {id, keyOf(originChoices, decision.origin),
-                                   jsonText(QJsonArray::fromStringList(decision.labels)), decision.noneOfThem,
-                                   decision.split ? keyOf(splitChoices, *decision.split) : QVariant(),
-                                   keyOf(presenceChoices, decision.presence), decision.dismissed,
-                                   decision.group});
-                 });
+    const auto putDecision = [&](QSqlQuery& insert, int id, const Decision& decision) {
+        database.run(insert, {id, keyOf(originChoices, decision.origin),
+                              jsonText(QJsonArray::fromStringList(decision.labels)), decision.noneOfThem,
+                              decision.split ? keyOf(splitChoices, *decision.split) : QVariant(),
+                              keyOf(presenceChoices, decision.presence), decision.dismissed, decision.group});
+    };
+    constexpr const char* values = "?, ?, ?, ?, ?, ?, ?, ?";
+    writeChanges(database, {"decisions", "picture", values}, before.decisions, after.decisions, putDecision);
+    writeChanges(database, {"found", "picture", values}, before.found.entries, after.found.entries,
+                 putDecision);
     writeChanges(database, {"dealt", "picture", "?, ?"}, before.dealt, after.dealt,
                  [&](QSqlQuery& insert, int id, Split split) {
                      database.run(insert, {id, keyOf(splitChoices, split)});
@@ -235,15 +179,44 @@ void writeCuration(const Database& database, const Curation& before, const Curat
                  });
 }
 
+void createDecisionTable(const Database& database, const char* name) {
+    database.run(
+        fill("CREATE TABLE %1 (picture INTEGER PRIMARY KEY, origin TEXT, labels TEXT, none_of_them INTEGER, "
+             "split TEXT, presence TEXT, dismissed INTEGER, group_name TEXT)",
+             name));
+}
+
+/// Before format 4 a stack's slices were pages, and pages were channels. Where the user has picked some, they
+/// keep that meaning. Otherwise such files are surveyed again.
+void upgradePixels(ProjectData& data) {
+    Exposure& exposure = data.rules.exposure;
+    exposure.isLiteral = !exposure.channels.isEmpty();
+    for (ScannedPicture& picture : data.scan.pictures) {
+        picture.surveyed = picture.surveyed && (exposure.isLiteral || picture.depth == Depth());
+    }
+}
+
+void upgradeTables(const Database& database) {
+    const int format = formatIn(database);
+    if (format < 2) {
+        database.run("ALTER TABLE pictures ADD COLUMN depth TEXT");
+    }
+    if (format < 3) {
+        database.run("ALTER TABLE decisions ADD COLUMN group_name TEXT");
+    }
+    database.run("ALTER TABLE pictures ADD COLUMN is_mask INTEGER");
+    createDecisionTable(database, "found");
+    database.run("PRAGMA user_version = 4");
+}
+
 } // namespace
 
 void createTables(const Database& database) {
     for (const char* table : {
              "settings (name TEXT PRIMARY KEY, value TEXT)",
              "pictures (id INTEGER PRIMARY KEY, path TEXT, width INTEGER, height INTEGER, bytes INTEGER, "
-             "modified INTEGER, hash INTEGER, sketch BLOB, copy_group INTEGER, missing INTEGER, depth TEXT)",
-             "decisions (picture INTEGER PRIMARY KEY, origin TEXT, labels TEXT, none_of_them INTEGER, "
-             "split TEXT, presence TEXT, dismissed INTEGER, group_name TEXT)",
+             "modified INTEGER, hash INTEGER, sketch BLOB, copy_group INTEGER, missing INTEGER, depth TEXT, "
+             "is_mask INTEGER)",
              "dealt (picture INTEGER PRIMARY KEY, split TEXT)",
              "classes (name TEXT PRIMARY KEY, colour INTEGER, key TEXT, kept INTEGER)",
              "aliases (label TEXT PRIMARY KEY, class TEXT)",
@@ -251,6 +224,8 @@ void createTables(const Database& database) {
          }) {
         database.run(fill("CREATE TABLE %1", table));
     }
+    createDecisionTable(database, "decisions");
+    createDecisionTable(database, "found");
 }
 
 ProjectData readTables(const Database& database, const QDir& home) {
@@ -259,7 +234,14 @@ ProjectData readTables(const Database& database, const QDir& home) {
         Job job;
         markCopies(data.scan.pictures, job);
     }
-    readSettings(database, home, data);
+    ProjectSettings settings;
+    database.forEachRow("SELECT name, value FROM settings", [&](const QSqlQuery& row) {
+        settings[row.value(0).toString()] = jsonIn(row.value(1)).object();
+    });
+    takeSettings(settings, home, data);
+    if (formatIn(database) < 4) {
+        upgradePixels(data);
+    }
     database.forEachRow("SELECT model, finished, accuracy FROM runs ORDER BY id", [&](const QSqlQuery& row) {
         data.runs.append({.model = QDir::cleanPath(home.filePath(row.value(0).toString())),
                           .finished = QDateTime::fromString(row.value(1).toString(), Qt::ISODate),
@@ -270,13 +252,9 @@ ProjectData readTables(const Database& database, const QDir& home) {
 
 void writeTables(const Database& database, const QDir& home, const ProjectData& before,
                  const ProjectData& after) {
-    if (formatIn(database) < 2) {
-        database.run("ALTER TABLE pictures ADD COLUMN depth TEXT");
-    }
-    const bool isOld = formatIn(database) < 3;
+    const bool isOld = formatIn(database) < 4;
     if (isOld) {
-        database.run("ALTER TABLE decisions ADD COLUMN group_name TEXT");
-        database.run("PRAGMA user_version = 3");
+        upgradeTables(database);
     }
     for (const auto settings = settingsOf(after, home);
          const auto& [name, value] : settings.asKeyValueRange()) {

@@ -50,6 +50,22 @@ private Q_SLOTS:
         QCOMPARE(splitsOf(again.dataset()), splits);
     }
 
+    void aProjectKeepsTheLabelsAndSplitsThatItsFolderWouldNoLongerGive() {
+        const Released files;
+        const QStringList labels{
+            "test_set/dog/0.png:dog",   "test_set/dog/1.png:dog",   "train/.old/0.png:.old",
+            "train/.old/1.png:.old",    "train/cat/0.png:cat",      "train/cat/1.png:cat",
+            "train/dog/0.png:dog",      "train/dog/0_mask.png:dog", "train/dog/1.png:dog",
+            "train/dog/1_mask.png:dog", "valid/Cat/0.png:Cat",      "valid/Cat/1.png:Cat"};
+        for (int opening = 0; opening < 2; ++opening) { // the first one saves it in today's format
+            Project project(files.filePath("36510a2/layouts/layouts.pupil"), Project::Access::Edit, m_job);
+            project.adopt(scanFolder(project.data().scan.root, m_job, {}, project.data().scan), m_job);
+            QCOMPARE(describe(project.dataset()), labels);
+            QCOMPARE(splitsOf(project.dataset()).keys(Split::Train).size(), 10);
+        }
+        QCOMPARE(run({"scan", files.filePath("36510a2/layouts")}).json["masks"].toArray().size(), 2);
+    }
+
     void anImageModelOpensAndIsExportedWithoutItsFileNames() {
         const Released files;
         const QString model = files.filePath("images/run/model.safetensors");

@@ -1,5 +1,6 @@
 #include "ui/data/rule_panel.h"
 
+#include "ui/data/folder_switches.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 
@@ -66,7 +67,8 @@ RulePanel::RulePanel(Workbench& bench)
     addField(splitForm, tr("Split seed"), m_seed,
              tr("Another seed sets other images aside. Training has a seed of its own."));
 
-    QVBoxLayout* layout = column({heading(tr("Labels")), holder(m_labelForm), m_ruleProblem, m_labelOutcome});
+    QVBoxLayout* layout = column({heading(tr("Labels")), holder(m_labelForm), new FolderSwitches(m_state),
+                                  m_ruleProblem, m_labelOutcome});
     layout->addSpacing(10);
     layout->addLayout(column({heading(tr("Training and validation")), holder(splitForm), m_splitOutcome}));
     m_rules = holder(layout);
@@ -116,14 +118,18 @@ RulePanel::RulePanel(Workbench& bench)
     connect(&m_state, &DataState::statusChanged, this, &RulePanel::showOutcome);
 }
 
+void RulePanel::offerGoals() {
+    m_goal->setFocus();
+    m_goal->showPopup();
+}
+
 void RulePanel::editGoal() {
     const int goal = m_goal->currentIndex();
     if (DatasetRules rules = m_state.rules(); goal != GenerationGoal) {
         rules.isNumeric = goal == NumberGoal;
         m_state.setRules(rules);
     }
-    m_bench.stopContinuing();
-    m_bench.training.setConfig(withTask(m_bench.training.config(), tasksOfGoals.at(goal)));
+    m_bench.chooseTask(tasksOfGoals.at(goal));
     showRules();
 }
 
@@ -147,7 +153,7 @@ void RulePanel::editSplit() {
 void RulePanel::showRules() {
     using Kind = LabelRule::Kind;
     const DatasetRules& rules = m_state.rules();
-    const LabelRule rule = rules.labels.value_or(m_state.dataset().proposal.labels);
+    const LabelRule rule = rules.labels.value_or(m_state.dataset().labelRule);
     const QSignalBlocker quietLevel(m_level);
     const QSignalBlocker quietShare(m_share);
     const QSignalBlocker quietSeed(m_seed);

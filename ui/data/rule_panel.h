@@ -20,6 +20,7 @@ class RulePanel : public QWidget {
     Q_OBJECT
 public:
     explicit RulePanel(Workbench& bench);
+    void offerGoals();
 
 Q_SIGNALS:
     void patternEdited();

@@ -15,13 +15,14 @@ namespace pupil::ui {
 namespace {
 
 /// The pictures as the project's task would use them.
-GoodParts rolesIn(const Project& project, Job& job) {
+GoodParts rolesIn(const Project& project, const Layout& layout, Job& job) {
     const Dataset& dataset = project.dataset();
     const QJsonObject& settings = project.data().settings;
-    if (settings["task"] == keyOf(taskChoices, TaskKind::Anomaly)) {
+    const QString task = settings["task"].toString(layout.task);
+    if (task == keyOf(taskChoices, TaskKind::Anomaly)) {
         return goodPartsOf(dataset, settings["normal"].toString(), job);
     }
-    if (settings["task"] == keyOf(taskChoices, TaskKind::Generate)) {
+    if (task == keyOf(taskChoices, TaskKind::Generate)) {
         return {.dataset = withoutLabels(dataset), .readiness = checkReadinessToGenerate(dataset)};
     }
     return {.dataset = dataset, .readiness = checkReadiness(dataset)};
@@ -29,10 +30,12 @@ GoodParts rolesIn(const Project& project, Job& job) {
 
 DataState::View viewOf(const Project& project, int serial) {
     Job job; // a change that is saved must be shown, so this cannot be cancelled
-    const GoodParts roles = rolesIn(project, job);
+    const Layout layout = layoutOf(project.dataset());
+    const GoodParts roles = rolesIn(project, layout, job);
     return {.serial = serial,
             .data = project.data(),
             .dataset = project.dataset(),
+            .layout = layout,
             .readiness = roles.readiness,
             .facts = factsOf(roles.dataset),
             .roles = {roles.dataset.counts},

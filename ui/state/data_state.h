@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/dataset/layouts/layout.h"
 #include "core/dataset/readiness.h"
 #include "core/jobs/job_queue.h"
 #include "core/project/project.h"
@@ -19,6 +20,7 @@ public:
         int serial = 0; ///< Tells this project from those opened before.
         ProjectData data;
         Dataset dataset;
+        Layout layout;
         Readiness readiness;
         DataFacts facts;
         SplitCounts roles; ///< As the project's task would use the pictures.

@@ -139,8 +139,11 @@ void ReviewState::refresh() {
             m_studiesTraining = false;
             m_student.start(
                 [card, folder = m_folder](Job& job) {
-                    const Scan scan = scanFolder(folder, job);
-                    return makeDataset(scan, rulesFor(card, scan, {}, job), job);
+                    Project project(folder, Project::Access::Look, job);
+                    project.adopt(scanFolder(folder, job), job);
+                    project.setRules(rulesFor(card, project.data().scan, project.data().curation, {}, job),
+                                     job);
+                    return project.dataset();
                 },
                 [this](const Dataset& dataset) {
                     m_other = dataset;

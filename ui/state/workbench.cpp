@@ -42,6 +42,7 @@ void Workbench::followData() {
     connect(&data, &DataState::statusChanged, this, &Workbench::readinessChanged);
     connect(&data, &DataState::datasetChanged, this, &Workbench::recipeChanged);
     connect(&data, &DataState::viewChanged, this, [this] {
+        followProposal();
         const QString place = data.view().file + data.folder();
         if (const int count = data.view().facts.trainingCount;
             std::exchange(m_trainingCount, count) != count) {

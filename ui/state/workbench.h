@@ -35,6 +35,7 @@ public:
     void stopContinuing();
     [[nodiscard]] const QString& continuedName() const { return m_continuedName; }
 
+    void chooseTask(TaskKind task); ///< In place of the one that Pupil proposes.
     /// The training seed stays as it is.
     void setSplitSeed(quint32 seed);
     [[nodiscard]] bool hasUnsavedModel() const { return model.isUnsaved() || !m_unsaved.isEmpty(); }
@@ -100,6 +101,7 @@ private:
     void enterProject();
     void loadSettings();
     void saveSettings();
+    void followProposal(); ///< Until the project has a task of its own.
     void reopenLastRun();
     void takeResult(const TrainingResult& result, bool wasFollowed);
     void keepIfUnsaved(const TrainingResult& result, const QString& project);
@@ -124,6 +126,7 @@ private:
     bool m_isOnSample = false;
     bool m_trainsWhenReady = false;
     bool m_isLoadingSettings = false;
+    bool m_followsProposal = false;
     DialogGate m_gate;
     JobRunner m_continuer{this};
 };

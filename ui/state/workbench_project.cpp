@@ -75,14 +75,35 @@ void Workbench::loadSettings() {
     if (table.isOpen()) {
         config.task = table.view().choices.task.value_or(TaskKind::Table);
     }
+    m_followsProposal = !table.isOpen() && !data.view().data.settings.contains("task");
     const QScopedValueRollback loading(m_isLoadingSettings, true);
     training.setConfig(config);
+}
+
+void Workbench::followProposal() {
+    if (m_followsProposal && data.view().data.scan.annotations) {
+        const QScopedValueRollback loading(m_isLoadingSettings, true);
+        training.setConfig(
+            withTask(training.config(), data.view().layout.trainedTask().value_or(TaskKind::Images)));
+    }
+}
+
+void Workbench::chooseTask(TaskKind task) {
+    m_followsProposal = false;
+    stopContinuing();
+    training.setConfig(withTask(training.config(), task));
+    saveSettings();
 }
 
 void Workbench::saveSettings() {
     const TrainingConfig& shown = training.config();
     const TrainingConfig own = shown.continues ? m_configBeforeContinuing.value_or(shown) : shown;
-    const QJsonObject settings = withoutMachineSettings(toJson(own));
+    QJsonObject settings = withoutMachineSettings(toJson(own));
+    m_followsProposal =
+        m_followsProposal && !data.view().data.scan.annotations && own.task == TaskKind::Images;
+    if (m_followsProposal) { // the scan is not over
+        settings.remove("task");
+    }
     if (table.isOpen()) {
         table.setSettings(settings);
     } else if (!own.continues) {

@@ -12,13 +12,15 @@ DatasetRules groupedAs(const ModelCard& card, DatasetRules rules) {
     const SplitRule& own = card.provenance.splitRule;
     rules.groupPattern = rules.groupPattern.isEmpty() ? own.groupPattern : rules.groupPattern;
     rules.autoGroups = rules.autoGroups && own.autoGroups;
+    rules.modelClasses = card.classes;
     return rules;
 }
 
-DatasetRules rulesFor(const ModelCard& card, const Scan& scan, DatasetRules rules, Job& job) {
+DatasetRules rulesFor(const ModelCard& card, const Scan& scan, const Curation& curation, DatasetRules rules,
+                      Job& job) {
     rules.isNumeric = card.scale.has_value();
     rules = groupedAs(card, rules);
-    const auto known = [&] { return examplesFor(makeDataset(scan, rules, job), card, {}).size(); };
+    const auto known = [&] { return examplesFor(makeDataset(scan, rules, job, curation), card, {}).size(); };
     const qsizetype byProposal = known();
     rules.labels = card.labelRule;
     rules.labels = known() >= byProposal ? rules.labels : std::nullopt;

@@ -10,7 +10,8 @@ namespace pupil {
 [[nodiscard]] DatasetRules groupedAs(const ModelCard& card, DatasetRules rules);
 
 /// The same, with the model's own label rule if it finds as many of the model's classes as the proposed one.
-[[nodiscard]] DatasetRules rulesFor(const ModelCard& card, const Scan& scan, DatasetRules rules, Job& job);
+[[nodiscard]] DatasetRules rulesFor(const ModelCard& card, const Scan& scan, const Curation& curation,
+                                    DatasetRules rules, Job& job);
 
 /// Sentences on the pictures that an evaluation cannot count.
 [[nodiscard]] QStringList whatIsLeftOut(const Dataset& dataset, const ModelCard& card);

@@ -151,7 +151,7 @@ Overlap restoreSplits(Dataset& dataset, const ModelCard& card, Job& job) {
     const bool isOwnData = found > 0 && 2 * found >= own.size();
     for (Item& item : restored.items) { // such as masks, which its run left out
         item.excluded = item.excluded || (isOwnData && card.normal && dataset.splitRule.byFolders &&
-                                          !own.contains(item.hash) && !splitFolderOf(item.path));
+                                          !own.contains(item.hash) && !item.splitFolder);
     }
     if (isOwnData) { // so that unchanged data has its run's fingerprint
         std::ranges::copy_if(*images, std::back_inserter(restored.inherited),

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/dataset/dataset.h"
+
+namespace pupil {
+
+/// Fills a dataset's items and classes from its rule, the folder's label files and the user's decisions.
+void labelItems(Dataset& dataset, const Scan& scan, const DatasetRules& rules, const Curation& curation,
+                Job& job);
+
+} // namespace pupil

@@ -1,0 +1,151 @@
+#include "core/dataset/layouts/layout.h"
+
+#include "core/dataset/good_parts.h"
+
+namespace pupil {
+namespace {
+
+QString counted(qsizetype count, const QString& one, const QString& several) {
+    return fill("%1 %2", count, count == 1 ? one : several);
+}
+
+QString imagesText(qsizetype count) {
+    return counted(count, tr("image"), tr("images"));
+}
+
+qsizetype imagesAtHand(const Dataset& dataset) {
+    return std::ranges::count_if(dataset.items, &Item::isAtHand);
+}
+
+bool hasClasses(const Dataset& dataset) {
+    return std::ranges::count_if(dataset.classes, [](const ClassInfo& info) { return info.total() > 0; }) > 1;
+}
+
+std::optional<Layout> asGoodParts(const Dataset& dataset) {
+    const QString normal = dataset.isNumeric ? QString() : normalClassIn(dataset, {});
+    qsizetype defects = 0;
+    qsizetype trainedDefects = 0;
+    for (const ClassInfo& info : dataset.classes) {
+        defects += info.name == normal ? 0 : info.total();
+        trainedDefects += info.name == normal ? 0 : info.count(Split::Train);
+    }
+    // Masks for just the images that are not good are those of defects.
+    const bool areMasked =
+        dataset.classes.size() == 2 && dataset.masks.size() == defects && isNameOfNormal(normal);
+    const bool isAllGood = defects == 0 && isNameOfNormal(normal) && dataset.total() == imagesAtHand(dataset);
+    if (normal.isEmpty() || !(areMasked || isAllGood || (defects > 0 && trainedDefects == 0))) {
+        return {};
+    }
+    const QString defectsText = counted(defects, tr("defect"), tr("defects"));
+    return Layout{.name = "good-parts",
+                  .content = defects == 0
+                                 ? tr("Only good parts")
+                                 : fill(dataset.masks.isEmpty()
+                                            ? tr("Good parts for training, %1 for testing")
+                                            : tr("Good parts for training, %1 with masks for testing"),
+                                        defectsText),
+                  .task = keyOf(taskChoices, TaskKind::Anomaly),
+                  .taskTitle = tr("anomaly detection")};
+}
+
+std::optional<Layout> asShapes(const Dataset& dataset) {
+    const Shapes& shapes = dataset.annotations.shapes;
+    if (shapes.format.isEmpty() || hasClasses(dataset)) {
+        return {};
+    }
+    return Layout{.name = shapes.format,
+                  .content = fill(shapes.areOutlines ? tr("%1 with outlines in %2 files")
+                                                     : tr("%1 with boxes in %2 files"),
+                                  imagesText(imagesAtHand(dataset)), shapes.title),
+                  .task = shapes.areOutlines ? "instances" : "detect",
+                  .taskTitle = shapes.areOutlines ? tr("instance segmentation") : tr("object detection")};
+}
+
+std::optional<Layout> asMasks(const Dataset& dataset) {
+    const Masks masks = dataset.annotations.masks;
+    if (masks == Masks::None || dataset.masks.isEmpty() || hasClasses(dataset)) {
+        return {};
+    }
+    const QString images = imagesText(imagesAtHand(dataset));
+    const QString content =
+        fill(tr("%1 with %2"), images, counted(dataset.masks.size(), tr("mask"), tr("masks")));
+    if (masks == Masks::LabelImages || masks == Masks::PerObject) {
+        const bool isPerObject = masks == Masks::PerObject;
+        return Layout{.name = isPerObject ? "mask-per-object" : "label-images",
+                      .content = content +
+                                 (isPerObject ? tr(", one for each object") : tr(" that number the objects")),
+                      .task = "instances",
+                      .taskTitle = tr("instance segmentation")};
+    }
+    return Layout{
+        .name = "masks", .content = content, .task = "segment", .taskTitle = tr("semantic segmentation")};
+}
+
+/// The layout's name, and how the labels came in words.
+std::pair<QString, QString> sourceOfLabels(const Dataset& dataset) {
+    using Kind = LabelRule::Kind;
+    const auto any = [&](Origin origin) {
+        return std::ranges::any_of(
+            dataset.items, [origin](const Item& item) { return item.isUsed() && item.origin == origin; });
+    };
+    if (any(Origin::Table)) {
+        return {"label-files", dataset.labelFiles.isEmpty()
+                                   ? tr(", from a label file")
+                                   : fill(tr(", from %1"), quotedList(dataset.labelFiles))};
+    }
+    if (!any(Origin::Rule)) {
+        return {dataset.total() == 0 ? "unlabelled" : "project", {}};
+    }
+    const bool byFolder =
+        dataset.labelRule.kind == Kind::ParentFolder || dataset.labelRule.kind == Kind::FolderAtLevel;
+    return {byFolder ? "class-folders" : "file-names",
+            byFolder ? tr(", by their folders") : tr(", by their names")};
+}
+
+std::optional<Layout> asClasses(const Dataset& dataset) {
+    const auto [name, source] = sourceOfLabels(dataset);
+    QString content = fill(tr("%1 with no labels"), imagesText(imagesAtHand(dataset)));
+    if (dataset.total() > 0) {
+        const auto classes =
+            std::ranges::count_if(dataset.classes, [](const ClassInfo& info) { return info.total() > 0; });
+        content = dataset.isNumeric ? fill(tr("%1 with numbers"), imagesText(dataset.total()))
+                                    : fill(tr("%1 in %2"), imagesText(dataset.total()),
+                                           counted(classes, tr("class"), tr("classes")));
+        content += source;
+    }
+    if (const int count = dataset.count(Split::Test); count > 0) {
+        content += fill(tr(", %1 of them for testing"), count);
+    }
+    if (!dataset.masks.isEmpty()) {
+        content += fill(dataset.annotations.masks == Masks::None ? tr(", with %1 companion files set aside")
+                                                                 : tr(", with %1 masks set aside"),
+                        dataset.masks.size());
+    }
+    const QString title = dataset.multiLabel ? tr("multi-label classification") : tr("image classification");
+    return Layout{.name = name,
+                  .content = content,
+                  .task = keyOf(taskChoices, TaskKind::Images),
+                  .taskTitle = dataset.isNumeric ? tr("regression") : title};
+}
+
+using Recogniser = std::optional<Layout> (*)(const Dataset& dataset);
+constexpr auto recognisers = std::to_array<Recogniser>({asGoodParts, asShapes, asMasks, asClasses});
+
+} // namespace
+
+std::optional<TaskKind> Layout::trainedTask() const {
+    const auto* const own = std::ranges::find_if(
+        taskChoices, [this](const auto& choice) { return task == QLatin1StringView(choice.key); });
+    return own == taskChoices.end() ? std::nullopt : std::optional(own->value);
+}
+
+Layout layoutOf(const Dataset& dataset) {
+    for (const Recogniser recognise : recognisers) {
+        if (const std::optional<Layout> layout = recognise(dataset)) {
+            return *layout;
+        }
+    }
+    return {};
+}
+
+} // namespace pupil

@@ -1,0 +1,51 @@
+#include "core/dataset/spellings.h"
+
+#include "core/base/text.h"
+
+#include <QRegularExpression>
+
+namespace pupil {
+
+QString spellingKey(const QString& name) {
+    static const QRegularExpression whole(R"(^(-?)0*(\d+)(?:[.,]0{1,2})?$)");
+    return name.trimmed().toCaseFolded().replace(whole, R"(\1\2)");
+}
+
+QHash<QString, QString> commonSpellings(const QHash<QString, int>& counts, const QStringList& preferred,
+                                        const QSet<QString>& kept) {
+    QHash<QString, int> ranks;
+    QHash<QString, QStringList> alike;
+    for (int rank = static_cast<int>(preferred.size()); const QString& name : preferred) {
+        ranks.tryInsert(name, rank--);
+    }
+    for (const QString& name : counts.keys() + ranks.keys()) {
+        if (QStringList& names = alike[spellingKey(name)]; !names.contains(name)) {
+            names << name;
+        }
+    }
+    alike.removeIf([](const auto& entry) { return entry.value().size() < 2; });
+    // In an alphabet, the letter case is the class.
+    const auto isLetter = [](const QString& key) { return key.size() == 1 && key.front().isLetter(); };
+    const bool isAlphabet = std::ranges::count_if(alike.keys(), isLetter) >= 5;
+    QHash<QString, QString> spellings;
+    for (const auto& [key, names] : alike.asKeyValueRange()) {
+        const QString common = std::ranges::max(names, {}, [&](const QString& name) {
+            return std::tuple(ranks.value(name), -name.size(), counts.value(name), name);
+        });
+        for (const QString& name : names) {
+            if (name != common && counts.contains(name) && !kept.contains(name) &&
+                !(isAlphabet && isLetter(key))) {
+                spellings[name] = common;
+            }
+        }
+    }
+    return spellings;
+}
+
+QString spellingsText(const QHash<QString, QString>& spellings) {
+    const QString name = std::ranges::min(spellings.keys());
+    return fill(tr("Labels that count for a class of another spelling: %1, such as \"%2\" for \"%3\"."),
+                spellings.size(), name, spellings[name]);
+}
+
+} // namespace pupil
