@@ -51,9 +51,19 @@ bool looksLikeFormula(QStringView cell) {
 
 } // namespace
 
+void requireCellsWithinLimit(qint64 cells) {
+    if (cells > tableCellLimit) {
+        throw Error(fill(tr("The table has more than the limit of %1 cells."), tableCellLimit),
+                    tr("Delete the columns or rows that are not needed."));
+    }
+}
+
 QString readTableText(const QString& path) {
     const QByteArray bytes = readFile(path, tableByteLimit);
-    QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
+    const auto marked = QStringDecoder::encodingForData(bytes);
+    QStringDecoder decoder = marked || bytes.isValidUtf8()
+                                 ? QStringDecoder(marked.value_or(QStringDecoder::Utf8))
+                                 : QStringDecoder("windows-1252");
     const QString text = decoder(bytes);
     if (decoder.hasError() || text.contains(QChar::Null)) {
         throw Error(tr("The file is not text in UTF-8."),
@@ -79,10 +89,7 @@ QList<CsvRow> parseCsv(const QString& text, char separator, qsizetype enough) {
         csv_parse(&parser, bytes.constData() + at, std::min(chunk, bytes.size() - at), Collector::takeCell,
                   Collector::takeRow, &collector);
     }
-    if (collector.cells > tableCellLimit) {
-        throw Error(fill(tr("The table has more than the limit of %1 cells."), tableCellLimit),
-                    tr("Delete the columns or rows that are not needed."));
-    }
+    requireCellsWithinLimit(collector.cells);
     // The text ends in a line break, so a cell can only be left over if a quote swallowed that.
     const qint64 cells = collector.cells;
     csv_fini(&parser, Collector::takeCell, nullptr, &collector);

@@ -22,7 +22,10 @@ struct CsvRow {
     int line = 0; ///< Where it begins, as a text editor counts. A cell may have several.
 };
 
-/// The text of a UTF-8 file, or of a UTF-16 one with a byte-order mark. Throws an Error for anything else.
+void requireCellsWithinLimit(qint64 cells); ///< Throws an Error.
+
+/// The text of a file in UTF-8, in UTF-16 with a byte-order mark, or else in Windows-1252. Throws an Error if
+/// it is no text.
 [[nodiscard]] QString readTableText(const QString& path);
 
 /// The rows that hold anything, with their cells trimmed. Throws an Error if a quote is never closed.

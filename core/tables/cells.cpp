@@ -53,12 +53,15 @@ struct CellReadings {
     using Ways = std::array<std::optional<double>, 2>;
     bool isMissing = false;
     bool isBlank = false;
+    bool isSerial = false;
     Ways numbers;
     Ways dates;
 };
 
 CellReadings readingsOf(const QString& cell) {
-    CellReadings readings{.isMissing = isMissing(cell), .isBlank = holdsNoQuantity(cell)};
+    CellReadings readings{.isMissing = isMissing(cell),
+                          .isBlank = holdsNoQuantity(cell),
+                          .isSerial = daysOfSerialIn(cell).has_value()};
     readings.numbers[0] = parseNumber(cell, DecimalMark::Point);
     readings.numbers[1] = cell.contains(u'.') || cell.contains(u',') ? parseNumber(cell, DecimalMark::Comma)
                                                                      : readings.numbers[0];
@@ -90,6 +93,28 @@ bool isMissing(const QString& cell) {
 QString categoryIn(const QString& cell) {
     return isMissing(cell) ? QString()
                            : withoutFormulaGuard(cell).simplified().normalized(QString::NormalizationForm_C);
+}
+
+bool isNaACode(const QSet<QString>& values) {
+    static const QRegularExpression code("^[A-Z]{2,5}$");
+    static const QRegularExpression peer("^([A-Z]{2}|EMEA|APAC|LATAM)$");
+    static const QStringList answers{"NO", "OK", "NG"};
+    QSet<QString> others = values;
+    others.removeIf(isMissing);
+    const auto isAnswer = [](const QString& value) { return answers.contains(value); };
+    return values.contains("NA") && !others.isEmpty() &&
+           (others.size() > 3 || std::ranges::none_of(others, isAnswer)) &&
+           std::ranges::all_of(others, [](const QString& value) { return value.contains(code); }) &&
+           2 * std::ranges::count_if(others, [](const QString& value) { return value.contains(peer); }) >=
+               others.size();
+}
+
+bool isTotalWord(const QString& cell) {
+    static const QRegularExpression words(
+        R"(^((grand|sub|overall)[ -]?)?(totals?|sum|totale|totaal|totalt|summe|summa|somme|suma|gesamt|)"
+        R"(gesamtsumme|gesamtergebnis|insgesamt|zwischensumme|итого|всего|合计|合計|总计)( général| general)? ?:?$)",
+        QRegularExpression::CaseInsensitiveOption);
+    return cell.contains(words);
 }
 
 bool holdsNoQuantity(const QString& cell) {
@@ -124,9 +149,23 @@ std::optional<double> parseDate(const QString& text, DateOrder order) {
     return static_cast<double>(QDateTime(date, time, QTimeZone::UTC).toSecsSinceEpoch()) / secondsPerDay;
 }
 
-QString dateText(double days) {
+std::optional<double> daysOfSerial(double serial) {
+    constexpr double serialOf1970 = 25'569;
+    constexpr double serialOf10000 = 2'958'466;
+    return serial >= 1 && serial < serialOf10000
+               ? std::optional(std::round((serial - serialOf1970) * secondsPerDay) / secondsPerDay)
+               : std::nullopt;
+}
+
+std::optional<double> daysOfSerialIn(const QString& cell) {
+    const double serial = cell.size() < 5 ? 0 : QString(cell).replace(u',', u'.').toDouble();
+    return serial >= 10'000 && serial <= 73'050 ? daysOfSerial(serial) : std::nullopt;
+}
+
+QString dateText(double days, Seconds seconds) {
+    const char* withTime = seconds == Seconds::Shown ? "yyyy-MM-dd HH:mm:ss" : "yyyy-MM-dd HH:mm";
     return QDateTime::fromSecsSinceEpoch(std::llround(days * secondsPerDay), QTimeZone::UTC)
-        .toString(days == std::floor(days) ? "yyyy-MM-dd" : "yyyy-MM-dd HH:mm");
+        .toString(days == std::floor(days) ? "yyyy-MM-dd" : withTime);
 }
 
 std::optional<int> Vote::winner() const {
@@ -144,6 +183,7 @@ Survey surveyOf(const QList<CsvRow>& rows, int column) {
         if (readings.isMissing) {
             ++survey.missing;
             ++survey.blank;
+            survey.missingWords << cell;
             continue;
         }
         if (survey.examples.size() < 4 && !seen.contains(cell)) {
@@ -154,6 +194,7 @@ Survey surveyOf(const QList<CsvRow>& rows, int column) {
             ++survey.blank;
         } else if (const auto number = castVote(survey.marks, row, readings.numbers)) {
             ++survey.numbers;
+            survey.serials += static_cast<int>(readings.isSerial);
             survey.isWhole = survey.isWhole && *number == std::floor(*number);
             survey.rises = survey.rises && number > std::exchange(previous, number);
             survey.hasCodes = survey.hasCodes || (cell.size() > 2 && cell[0] == u'0' && cell[1].isDigit());
@@ -164,6 +205,8 @@ Survey surveyOf(const QList<CsvRow>& rows, int column) {
         }
     }
     survey.distinct = static_cast<int>(seen.size());
+    survey.missingWords.remove({});
+    survey.hasNaCode = survey.missingWords.contains("NA") && isNaACode(seen << "NA");
     return survey;
 }
 

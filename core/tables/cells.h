@@ -4,6 +4,7 @@
 #include "core/base/numbers.h"
 
 #include <QHash>
+#include <QSet>
 
 namespace pupil {
 
@@ -16,6 +17,10 @@ inline constexpr std::array dateOrderChoices{
 
 [[nodiscard]] bool isMissing(const QString& cell);
 [[nodiscard]] QString categoryIn(const QString& cell); ///< Empty if it is missing.
+/// Whether "NA" is one more code among these values, as it is beside "EU" and "AS", and not a missing one.
+[[nodiscard]] bool isNaACode(const QSet<QString>& values);
+/// Whether a row that begins so sums up the others: "Total", "Grand total:", "Summe" or the like.
+[[nodiscard]] bool isTotalWord(const QString& cell);
 /// Also for words such as "none", which among categories may be one of them.
 [[nodiscard]] bool holdsNoQuantity(const QString& cell);
 
@@ -23,7 +28,13 @@ inline constexpr std::array dateOrderChoices{
 
 /// Days since 1970, with the time of day as a fraction. A time zone is passed over.
 [[nodiscard]] std::optional<double> parseDate(const QString& text, DateOrder order);
-[[nodiscard]] QString dateText(double days);
+/// The same for the number that a spreadsheet keeps a date as. None outside the years 1900 to 9999.
+[[nodiscard]] std::optional<double> daysOfSerial(double serial);
+/// The same for a cell, if that would be a day from 1927 to 2099: a lower number is more likely something
+/// else.
+[[nodiscard]] std::optional<double> daysOfSerialIn(const QString& cell);
+enum class Seconds { Hidden, Shown };
+[[nodiscard]] QString dateText(double days, Seconds seconds = Seconds::Hidden);
 
 /// Calls `work` only once for each text, as long as there are not too many: most columns repeat themselves.
 [[nodiscard]] auto remembering(auto work) {
@@ -51,10 +62,13 @@ struct Survey {
     int distinct = 0;
     int numbers = 0;
     int dates = 0;
-    int firstText = -1;    ///< The first row that is neither a number nor a date.
-    bool isWhole = true;   ///< None of its numbers has a fraction.
-    bool rises = true;     ///< Each of its numbers is larger than the one before.
-    bool hasCodes = false; ///< Some have zeros in front, as postcodes do.
+    int serials = 0;            ///< Numbers that may be a spreadsheet's dates.
+    QSet<QString> missingWords; ///< Such as "NA" and "?".
+    bool hasNaCode = false;     ///< Its "NA" looks like one of its values.
+    int firstText = -1;         ///< The first row that is neither a number nor a date.
+    bool isWhole = true;        ///< None of its numbers has a fraction.
+    bool rises = true;          ///< Each of its numbers is larger than the one before.
+    bool hasCodes = false;      ///< Some have zeros in front, as postcodes do.
     Vote marks;
     Vote orders;
     QStringList examples;

@@ -96,7 +96,9 @@ QJsonObject toJson(const TableChoices& choices) {
             {"seed", qint64{choices.seed}},
             {"item_names", choices.titles},
             {"group_column", choices.group},
-            {"auto_groups", choices.autoGroups}};
+            {"auto_groups", choices.autoGroups},
+            {"na_is_class", choices.naIsClass ? QJsonValue(*choices.naIsClass) : QJsonValue()},
+            {"keep_totals", choices.keepsTotals}};
 }
 
 TableChoices choicesFromJson(const QJsonValue& json) {
@@ -109,7 +111,11 @@ TableChoices choicesFromJson(const QJsonValue& json) {
                          .seed = static_cast<quint32>(json["seed"].toInteger()),
                          .titles = json["item_names"].toString(),
                          .group = json["group_column"].toString(),
-                         .autoGroups = json["auto_groups"].toBool(true)};
+                         .autoGroups = json["auto_groups"].toBool(true),
+                         .naIsClass = json["na_is_class"].isNull()
+                                          ? std::nullopt
+                                          : std::optional(json["na_is_class"].toBool()),
+                         .keepsTotals = json["keep_totals"].toBool(true)};
     const QJsonObject kinds = json["kinds"].toObject();
     for (auto entry = kinds.begin(); entry != kinds.end(); ++entry) {
         choices.kinds[entry.key()] = valueOf(columnKindChoices, entry->toString(), tr("kind of column"));

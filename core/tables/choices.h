@@ -21,6 +21,9 @@ struct TableChoices {
     QString titles;         ///< A table of items and what they are called.
     QString group;          ///< The column whose rows of one value stay on one side of the split.
     bool autoGroups = true; ///< Pupil looks for such a column, and keeps repeated rows together.
+    std::optional<bool>
+        naIsClass;            ///< In the target, "NA" and the other words for a missing value are classes.
+    bool keepsTotals = false; ///< Rows that sum up the others count, as in what earlier releases saved.
     bool operator==(const TableChoices&) const = default;
 };
 

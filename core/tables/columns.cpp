@@ -14,6 +14,16 @@ bool isMostly(int count, const Sheet& sheet, const Survey& survey) {
                          (count >= 0.9 * present && (survey.distinct > fewValues || count + 1 == present)));
 }
 
+/// Numbers are a spreadsheet's dates where they stand among dates, or under a date's name.
+bool holdsDates(const Sheet& sheet, int column) {
+    static const QRegularExpression dated(
+        R"((?<!\p{L})(?i:date|datetime|day|dob|timestamp|fecha)(?!\p{Ll})|\p{Ll}Date|(?i:datum|birth(day|date)|[_ ](at|on))$)");
+    const Survey& survey = sheet.surveys[column];
+    const bool hasSerials =
+        survey.serials == survey.numbers && (survey.dates > 0 || sheet.names[column].contains(dated));
+    return isMostly(survey.dates + (hasSerials ? survey.serials : 0), sheet, survey);
+}
+
 template <class Way>
 std::optional<Way> wayOf(const Vote& vote, std::optional<Way> otherwise) {
     const std::optional<int> winner = vote.winner();
@@ -30,7 +40,7 @@ ColumnKind proposedKind(const Sheet& sheet, int column) {
     if (survey.distinct + (survey.missing > 0 ? 1 : 0) < 2) {
         return ColumnKind::Ignore;
     }
-    if (isMostly(survey.dates, sheet, survey)) {
+    if (holdsDates(sheet, column)) {
         return ColumnKind::Date;
     }
     if (isMostly(survey.numbers, sheet, survey) && !survey.hasCodes) {
@@ -58,7 +68,8 @@ ColumnReader::ColumnReader(const Sheet& sheet, const Notation& chosen, const Not
     for (const Survey& survey : sheet.surveys) {
         for (size_t way = 0; way < 2; ++way) {
             marks.only.at(way) += isMostly(survey.numbers, sheet, survey) ? survey.marks.only.at(way) : 0;
-            orders.only.at(way) += isMostly(survey.dates, sheet, survey) ? survey.orders.only.at(way) : 0;
+            orders.only.at(way) +=
+                isMostly(survey.dates + survey.serials, sheet, survey) ? survey.orders.only.at(way) : 0;
         }
     }
     m_whole = {.mark = chosen.mark ? chosen.mark : wayOf(marks, usual.mark),
@@ -100,10 +111,12 @@ DateOrder ColumnReader::orderOf(int column) const {
                 tr("Choose the order (--date-order dmy or --date-order mdy), or write dates as 2025-12-31."));
 }
 
-ColumnValues ColumnReader::read(int column, ColumnKind kind) const {
+ColumnValues ColumnReader::read(int column, ColumnKind kind, const QStringList& classes) const {
     ColumnValues values;
     if (kind == ColumnKind::Category) {
-        auto category = remembering(categoryIn);
+        auto category = remembering([&](const QString& cell) {
+            return isMissing(cell) && classes.contains(cell) ? cell : categoryIn(cell);
+        });
         for (const CsvRow& row : m_sheet.rows) {
             values.texts << category(row.cells[column]);
         }
@@ -112,8 +125,10 @@ ColumnValues ColumnReader::read(int column, ColumnKind kind) const {
     const bool isDate = kind == ColumnKind::Date;
     const DecimalMark mark = isDate ? DecimalMark::Point : markOf(column);
     const DateOrder order = isDate ? orderOf(column) : DateOrder::DayFirst;
-    auto parse = remembering(
-        [=](const QString& cell) { return isDate ? parseDate(cell, order) : parseNumber(cell, mark); });
+    auto parse = remembering([=](const QString& cell) {
+        return isDate ? parseDate(cell, order).or_else([&] { return daysOfSerialIn(cell); })
+                      : parseNumber(cell, mark);
+    });
     for (int row = 0; row < m_sheet.rowCount(); ++row) {
         const QString& cell = m_sheet.rows[row].cells[column];
         const std::optional<double> value = parse(cell);

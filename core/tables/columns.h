@@ -41,8 +41,8 @@ public:
     ColumnReader(const Sheet& sheet, const Notation& chosen, const Notation& usual = {});
 
     /// Throws an Error that names the column and the line of a cell that is not of that kind, or is
-    /// ambiguous.
-    [[nodiscard]] ColumnValues read(int column, ColumnKind kind) const;
+    /// ambiguous. What is among the `classes` is never missing, even if it is "NA".
+    [[nodiscard]] ColumnValues read(int column, ColumnKind kind, const QStringList& classes = {}) const;
     [[nodiscard]] const Notation& notation() const { return m_whole; } ///< Of the sheet as a whole.
 
 private:

@@ -1,6 +1,8 @@
 #include "core/tables/sheet.h"
 
 #include "core/tables/header_row.h"
+#include "core/tables/totals.h"
+#include "core/tables/workbook.h"
 
 #include <QFileInfo>
 
@@ -82,6 +84,26 @@ void takeRows(Sheet& sheet, QList<CsvRow> rows, const QStringList& header) {
     }
 }
 
+/// Of a workbook, those of the sheet with the most cells.
+QList<CsvRow> rowsOfFile(Sheet& sheet, const QString& path, Job& job) {
+    if (!isWorkbook(path)) {
+        const QString text = readTableText(path);
+        sheet.separator = separatorOf(text);
+        return parseCsv(text, sheet.separator);
+    }
+    sheet.separator = '\0';
+    const QList<Worksheet> all = readWorkbook(path, job);
+    const auto largest = std::ranges::max_element(
+        all, {}, [](const Worksheet& own) { return own.rows.size() * own.rows.first().cells.size(); });
+    if (all.size() > 1) {
+        sheet.warnings << fill(
+            tr("Of the workbook's %1 sheets the largest, \"%2\", is read. To use another, save it "
+               "as a file of its own."),
+            all.size(), largest->name);
+    }
+    return all.isEmpty() ? QList<CsvRow>() : largest->rows;
+}
+
 } // namespace
 
 int Sheet::find(const QString& name) const {
@@ -107,15 +129,14 @@ int Sheet::require(const QString& name) const {
 
 bool isTableFile(const QString& path) {
     const QFileInfo file(path);
-    return !file.isDir() &&
-           QStringList{"csv", "tsv", "txt", "tab", "data"}.contains(file.suffix(), Qt::CaseInsensitive);
+    return !file.isDir() && (isWorkbook(path) || QStringList{"csv", "tsv", "txt", "tab", "data"}.contains(
+                                                     file.suffix(), Qt::CaseInsensitive));
 }
 
 SheetPointer readSheet(const QString& path, Job& job) try {
     job.report(tr("Reading the table"));
-    const QString text = readTableText(path);
-    const auto sheet = std::make_shared<Sheet>(QFileInfo(path).absoluteFilePath(), separatorOf(text));
-    QList<CsvRow> rows = parseCsv(text, sheet->separator);
+    const auto sheet = std::make_shared<Sheet>(QFileInfo(path).absoluteFilePath());
+    QList<CsvRow> rows = rowsOfFile(*sheet, path, job);
     if (rows.isEmpty()) {
         throw Error(tr("The table is empty."),
                     tr("Choose a CSV file with a row of column names, and rows below it."));
@@ -136,6 +157,11 @@ SheetPointer readSheet(const QString& path, Job& job) try {
         throw Error(tr("The table has no rows below its column names."),
                     tr("Add some, or choose another file."));
     }
+    sheet->totals = takeTotals(sheet->rows);
+    if (!sheet->totals.isEmpty()) {
+        sheet->warnings << fill(tr("Lines that sum up the others are left out: %1, such as line %2."),
+                                sheet->totals.size(), sheet->totals.first().line);
+    }
     for (int column = 0; column < sheet->names.size(); ++column) {
         job.report(tr("Reading the table"), column, sheet->names.size());
         sheet->surveys << surveyOf(sheet->rows, column);
@@ -143,6 +169,23 @@ SheetPointer readSheet(const QString& path, Job& job) try {
     return sheet;
 } catch (const Error& error) {
     throw error.about(path);
+}
+
+SheetPointer withTotals(const SheetPointer& sheet) {
+    if (sheet->totals.isEmpty()) {
+        return sheet;
+    }
+    const auto whole = std::make_shared<Sheet>(*sheet);
+    whole->rows << std::exchange(whole->totals, {});
+    std::ranges::sort(whole->rows, {}, &CsvRow::line);
+    for (int column = 0; column < whole->names.size(); ++column) {
+        whole->surveys[column] = surveyOf(whole->rows, column);
+    }
+    whole->warnings.last() =
+        fill(tr("Line %1 sums up the others, and counts as a row as it did when this was saved. "
+                "Delete it from the file."),
+             sheet->totals.first().line);
+    return whole;
 }
 
 Sheet sheetOfOneRow(const QStringList& names, const QStringList& cells, char separator) {

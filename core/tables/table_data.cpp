@@ -174,6 +174,29 @@ QStringList warningsOfTwins(const TableData& data) {
     return warnings;
 }
 
+/// Those of the target's words for a missing value that are classes after all.
+QStringList classesLikeMissing(const Survey& survey, const TableChoices& choices) {
+    if (choices.naIsClass) {
+        return *choices.naIsClass ? survey.missingWords.values() : QStringList();
+    }
+    return QStringList(survey.hasNaCode ? 1 : 0, "NA");
+}
+
+QStringList remarksOnMissing(const TableData& data, const Survey& survey) {
+    QStringList words =
+        data.choices.naIsClass || data.target.isNumber() ? QStringList() : survey.missingWords.values();
+    words.sort();
+    for (QString& word : words) {
+        word = fill(
+            data.target.classes.contains(word)
+                ? tr("\"%1\" under \"%2\" is taken for a class, like the other codes. If it means no value, "
+                     "say so (--na missing).")
+                : tr("\"%1\" under \"%2\" is taken to mean no value. If it is a class, say so (--na class)."),
+            word, data.choices.target);
+    }
+    return words;
+}
+
 TablePointer prepareTable(const SheetPointer& sheet, const TableChoices& given, Job& job) {
     if (const bool isShare = given.validShare > 0 && given.validShare < 1; !isShare) {
         throw Error(fill(tr("The validation share is %1."), given.validShare),
@@ -189,7 +212,9 @@ TablePointer prepareTable(const SheetPointer& sheet, const TableChoices& given, 
     }
     const ColumnReader reader(*sheet, choices.notation);
     data->notation = reader.notation();
-    const ColumnValues answers = reader.read(sheet->require(choices.target), targetKind);
+    const int target = sheet->require(choices.target);
+    const ColumnValues answers =
+        reader.read(target, targetKind, classesLikeMissing(sheet->surveys[target], choices));
     data->target.classes =
         targetKind == ColumnKind::Category ? classesOf(answers, choices.target) : QStringList();
     data->truths = data->target.truthsOf(answers);
@@ -207,7 +232,8 @@ TablePointer prepareTable(const SheetPointer& sheet, const TableChoices& given, 
                            (rates && (columns[0].texts[row].isEmpty() || columns[1].texts[row].isEmpty()));
         lacks ? leftOut.push_back(sheet->rows[row].line) : usable.push_back(row);
     }
-    data->warnings = sheet->warnings + doubtsAbout(*sheet, given, choices);
+    data->warnings = sheet->warnings + doubtsAbout(*sheet, given, choices) +
+                     remarksOnMissing(*data, sheet->surveys[target]);
     if (!leftOut.isEmpty()) {
         data->warnings << fill(tr("Rows left out because they have no %1: %2, such as line %3."),
                                rates ? tr("user, item or rating") : quotedList({choices.target}),
@@ -249,7 +275,7 @@ std::vector<double> Target::truthsOf(const ColumnValues& column) const {
 TablePointer makeTableData(const SheetPointer& sheet, const TableChoices& choices, Job& job) {
     TablePointer data;
     try {
-        data = prepareTable(sheet, choices, job);
+        data = prepareTable(choices.keepsTotals ? withTotals(sheet) : sheet, choices, job);
     } catch (const Error& error) {
         throw error.about(sheet->path);
     }

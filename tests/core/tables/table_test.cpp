@@ -103,6 +103,54 @@ private Q_SLOTS:
         QCOMPARE(dataOf(text)->choices.target.toLower(), "sick");
     }
 
+    void totalsAreNoRows() {
+        const QByteArray north = "north,1,10\nnorth,2,25\n";
+        const QByteArray south = "south,3,30\nsouth,6,55\n";
+        const QByteArray clean = "district,area,price\n" + north + south;
+        for (const QByteArray& text :
+             QByteArrayList{clean + "Total,12,120", clean + "Summe:,,", clean + ",12,120",
+                            clean + "Average,3,30\nTOTAL,12,120", clean + "Total sales,12,120",
+                            "district,area,price\n" + north + "north Total,3,35\n" + south +
+                                "south Total,9,85\nGrand Total,12,120"}) {
+            QCOMPARE(dataOf(text)->fingerprint, dataOf(clean)->fingerprint);
+            VERIFY_CONTAINS(dataOf(text)->warnings.join(u' '), "sum up the others are left out");
+        }
+        for (const char* more : {"total,4,9\ntotal,5,7", "Average,8,9", ",7,7", "Total Recall,5,5"}) {
+            QVERIFY2(sheetOf(clean + more)->totals.isEmpty(), more);
+        }
+    }
+
+    void naIsAClassAmongCodes() {
+        const QByteArray regions = "x,y\n1,NA\n2,NA\n3,EU\n4,EU\n5,AS\n6,AS\n";
+        QCOMPARE(dataOf(regions)->target.classes, QStringList({"AS", "EU", "NA"}));
+        QCOMPARE(dataOf(regions, {.naIsClass = false})->target.classes, QStringList({"AS", "EU"}));
+        const QByteArray faults = "x,y\n1,missing\n2,missing\n3,bent\n4,bent\n5,ok\n6,ok\n";
+        VERIFY_CONTAINS(dataOf(faults)->warnings.join(u' '),
+                        "\"missing\" under \"y\" is taken to mean no value");
+        QCOMPARE(dataOf(faults, {.naIsClass = true})->target.classes, QStringList({"bent", "missing", "ok"}));
+    }
+
+    void earlierChoicesKeepTheirRows() {
+        const QByteArray text = "x,y\n1,NA\n2,NA\n3,EU\n4,EU\n5,AS\n6,AS\nTotal,AS\n";
+        const TablePointer earlier = dataOf(text, choicesFromJson(QJsonObject()));
+        QCOMPARE(earlier->sheet->rowCount(), 7);
+        QCOMPARE(earlier->target.classes, QStringList({"AS", "EU"}));
+        QCOMPARE(choicesFromJson(toJson(earlier->choices)), earlier->choices);
+        QCOMPARE(choicesFromJson(toJson(TableChoices())), TableChoices());
+    }
+
+    void aSpreadsheetsDateSerialsAreDates() {
+        const SheetPointer sheet = sheetOf(
+            "sale_date,x,salary,updates\n45352,2024-03-01,45352,45352\n45353.5,45353.5,45353,45353\n");
+        const ColumnReader reader(*sheet, {});
+        for (const int column : {0, 1}) {
+            QCOMPARE(proposedKind(*sheet, column), ColumnKind::Date);
+            QCOMPARE(dateText(reader.read(column, ColumnKind::Date).numbers[0]), "2024-03-01");
+            QCOMPARE(dateText(reader.read(column, ColumnKind::Date).numbers[1]), "2024-03-02 12:00");
+            QCOMPARE(proposedKind(*sheet, column + 2), ColumnKind::Number);
+        }
+    }
+
     void aHeaderMayBeOfNumbers() {
         QCOMPARE(sheetOf("400,410,420,430,440\n9,3,5,1,2\n")->names.first(), "400");
         const auto spectra = [](const char* first) {
