@@ -3,8 +3,12 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QRegularExpression>
 #include <QSet>
+
+#include <ranges>
 
 namespace pupil {
 namespace {
@@ -14,7 +18,21 @@ QString tidyLabel(const QString& text) {
 }
 
 bool isList(const QString& cell) {
-    return cell.startsWith(u'[') && cell.endsWith(u']');
+    return (cell.startsWith(u'[') && cell.endsWith(u']')) ||
+           (cell.startsWith(u"{\"choices\"") && cell.endsWith(u'}'));
+}
+
+QStringList itemsOf(const QString& list) {
+    static const QRegularExpression quotes(R"(^['"]|['"]$)");
+    if (const QJsonDocument json = QJsonDocument::fromJson(list.toUtf8()); !json.isNull()) {
+        return (json.isArray() ? json.array() : json["choices"].toArray()).toVariantList() |
+               std::views::transform(&QVariant::toString) | std::ranges::to<QStringList>();
+    }
+    QStringList items = list.sliced(1, list.size() - 2).split(u',');
+    for (QString& item : items) {
+        item = item.trimmed().remove(quotes);
+    }
+    return items;
 }
 
 /// Spaces, commas and the like also occur inside names. They join labels if the parts lead a life of their
@@ -74,14 +92,13 @@ QString guessDelimiter(const QStringList& cells) {
 }
 
 QStringList labelsInCell(const QString& cell, const QString& delimiter) {
-    static const QRegularExpression quotes(R"(^['"]|['"]$)");
     const bool list = isList(cell);
-    QStringList labels = list ? cell.sliced(1, cell.size() - 2).split(u',') : QStringList{cell};
+    QStringList labels = list ? itemsOf(cell) : QStringList{cell};
     if (!list && !delimiter.isEmpty()) {
         labels = tidyLabel(cell).split(delimiter);
     }
     for (QString& label : labels) {
-        label = tidyLabel(list ? label.trimmed().remove(quotes) : label);
+        label = tidyLabel(label);
     }
     labels.removeAll(QString());
     labels.removeDuplicates();

@@ -10,7 +10,7 @@ namespace pupil {
 /// cannot be told, as with "sea", "lion" and "sea lion".
 [[nodiscard]] QString guessDelimiter(const QStringList& cells);
 
-/// Also reads a Python list, such as ['sea', 'sunset'].
+/// Also reads a Python or JSON list, such as ['sea', 'sunset'], and Label Studio's {"choices": [...]}.
 [[nodiscard]] QStringList labelsInCell(const QString& cell, const QString& delimiter);
 
 } // namespace pupil

@@ -12,6 +12,8 @@ struct TableOptions {
     std::optional<QString> delimiter; ///< Between the labels in a cell. Empty if a cell is one label.
     bool multiLabel = false;          ///< Several rows for one picture add up.
     QString groupColumn; ///< Of patients, lesions or the like. If it is empty, Pupil goes by the names.
+    QString fileColumn;  ///< Of the images' names: a name or a number from 1.
+    std::optional<bool> naIsLabel; ///< "NA" and its like are classes, and not missing labels.
     bool operator==(const TableOptions&) const = default;
 };
 
@@ -20,6 +22,9 @@ struct TableEntry {
     bool noneOfThem = false;
     std::optional<Split> split;
     QString group;
+
+    /// Otherwise it gives at most a split or a group, and the image keeps its rule's label.
+    [[nodiscard]] bool hasLabels() const { return noneOfThem || !labels.isEmpty(); }
 };
 
 struct LabelTable {
@@ -30,11 +35,13 @@ struct LabelTable {
     QHash<int, TableEntry> entries; ///< By picture id.
     QStringList rowsWithoutFile;    ///< Their cells in the file column.
     QStringList filesWithoutRow;
+    QStringList remarks; ///< On what was left out, or could be read in another way.
 
+    [[nodiscard]] qsizetype labelledCount() const;
     [[nodiscard]] QStringList warnings() const;
 };
 
-/// Reads a CSV or TSV file of labels for a dataset's pictures. Throws an Error if it names none of them.
+/// Reads one label file for a dataset's images. Throws an Error if it names none of them.
 [[nodiscard]] LabelTable readLabelTable(const QString& path, const Dataset& dataset,
                                         const TableOptions& options, Job& job);
 

@@ -1,127 +1,307 @@
 #include "core/labels/table_layout.h"
 
+#include "core/labels/headings.h"
+#include "core/labels/spaced_list.h"
+#include "core/labels/tool_exports.h"
+#include "core/tables/cells.h"
+#include "core/tables/workbook.h"
+
+#include <QFileInfo>
+
 namespace pupil {
 namespace {
 
-constexpr int titleRowLimit = 100;
-
-bool isFileHeading(const QString& cell) {
-    static const QRegularExpression names(
-        "^(image|img|file|photo|picture|f)?(name|path|id|file|filename|filepath)?s?$");
-    const QString name = plainName(cell);
-    return name.size() > 1 && names.match(name).hasMatch();
-}
+constexpr qsizetype columnsSearched = 64;
+constexpr qsizetype rowsTried = 1000;
 
 /// What, beyond its matches, shows a column to hold file names.
-enum class Sign { None, Heading, Extensions };
+enum class Sign { None, IdHeading, ImageHeading, Extensions };
 
-struct Candidate {
+struct NameColumn {
     QList<CsvRow> rows;
     int column = 0;
-    qsizetype firstMatch = 0; ///< Among the rows.
-    /// Compared in order: pictures named, its sign, rows as wide as the first that names one.
-    std::tuple<qsizetype, Sign, qsizetype> merit;
+    qsizetype firstMatch = -1; ///< Among the rows.
+    qsizetype header = -1;
+    qsizetype named = 0; ///< Different images.
+    qsizetype matches = 0;
+    qsizetype even = 0; ///< Matching rows that are as wide as the first.
+    Sign sign = Sign::None;
+    bool areNumbers = true;
+
+    [[nodiscard]] QStringList headings() const { return rows.value(header).cells; }
 };
 
-Candidate weigh(const QList<CsvRow>& rows, int column, const PathIndex& pictures, Job& job) {
-    Candidate candidate{.rows = rows, .column = column, .firstMatch = -1};
-    auto& [named, sign, even] = candidate.merit;
-    QSet<int> found;
-    for (qsizetype i = 0; i < rows.size(); ++i) {
-        job.yield();
-        const QStringList& cells = rows[i].cells;
-        if (cells.size() < 2 || column >= cells.size()) {
-            continue;
-        }
-        const int id = pictures.find(withoutFormulaGuard(cells[column])).id;
-        if (id != PathIndex::Match::none) {
-            candidate.firstMatch = found.isEmpty() ? i : candidate.firstMatch;
-            found << id;
-            sign = cells[column].contains(u'.') ? Sign::Extensions : sign;
-            even += cells.size() == rows[candidate.firstMatch].cells.size() ? 1 : 0;
-        } else if (found.isEmpty() && i < titleRowLimit) {
-            sign = isFileHeading(cells[column]) ? Sign::Heading : sign;
-        }
-    }
-    named = found.size();
-    return candidate;
-}
-
-/// Pictures named 1.jpg, 2.jpg... are also "named" by a column of row numbers, so a sign counts for more.
-bool isBetter(const Candidate& a, const Candidate& b) {
-    const auto& [namedA, signA, evenA] = a.merit;
-    const auto& [namedB, signB, evenB] = b.merit;
-    if (signA != signB && 2 * std::min(namedA, namedB) >= std::max({namedA, namedB, qsizetype{1}})) {
-        return signA > signB;
-    }
-    return a.merit > b.merit;
-}
-
-/// Above the first picture there may be a title, the header, and rows whose files are absent.
-qsizetype headerRow(const Candidate& table) {
+/// Above the first image there may be a title, the header, and rows whose files are absent.
+qsizetype headerRow(const NameColumn& table) {
     static const QRegularExpression fileLike(R"(\d|[/\\]|\.\w{3,4}$)");
+    const qsizetype width = table.rows[table.firstMatch].cells.size();
     qsizetype header = -1;
     for (qsizetype i = table.firstMatch - 1; i >= 0; --i) {
         const QStringList& cells = table.rows[i].cells;
         const QString own = cells.value(table.column);
-        const bool namesOthers = cells.size() - cells.count(QString()) > (own.isEmpty() ? 0 : 1);
-        if (namesOthers && isFileHeading(own)) {
+        const bool namesOthers =
+            width == 1 || cells.size() - cells.count(QString()) > (own.isEmpty() ? 0 : 1);
+        if (namesOthers && fileHeadingOf(own) >= FileHeading::Id) {
             return i;
         }
-        if (namesOthers && header < 0 && cells.size() >= table.rows[table.firstMatch].cells.size() - 1 &&
-            !own.contains(fileLike)) {
+        if (namesOthers && header < 0 && cells.size() >= width - 1 &&
+            (!own.contains(fileLike) || own.startsWith(u"Unnamed: "))) {
             header = i;
         }
     }
     return header;
 }
 
-} // namespace
+/// Whether any of a spread of the column's cells meets the condition, or at least that share of them.
+bool someCells(const QList<CsvRow>& rows, int column, double share, const auto& condition) {
+    double tried = 0;
+    double met = 0;
+    for (qsizetype i = 0; i < rows.size(); i += 1 + rows.size() / rowsTried) {
+        ++tried;
+        met += condition(rows[i].cells.value(column)) ? 1 : 0;
+    }
+    return met > 0 && met >= share * tried;
+}
 
-TableLayout layOut(const QString& text, const PathIndex& pictures, Job& job) {
-    constexpr int columnsSearched = 64;
-    Candidate best;
-    std::optional<Error> fault;
-    for (const char separator : csvSeparators) {
-        try {
-            const QList<CsvRow> rows =
-                text.contains(QLatin1Char(separator)) ? parseCsv(text, separator) : QList<CsvRow>();
-            qsizetype width = 0;
-            for (const CsvRow& row : rows) {
-                width = std::max(width, row.cells.size());
-            }
-            for (int column = 0; column < width; ++column) {
-                if (column < columnsSearched || column == width - 1) {
-                    best = std::max(best, weigh(rows, column, pictures, job),
-                                    [](const auto& a, const auto& b) { return isBetter(b, a); });
-                }
-            }
-        } catch (const Error& error) {
-            fault = fault.value_or(error); // quotes that make no sense with one separator may with another
+/// Images named 1.jpg, 2.jpg... are also "named" by a column of row numbers, so a sign counts for more.
+bool isBetter(const NameColumn& a, const NameColumn& b) {
+    if (a.sign != b.sign && 2 * std::min(a.named, b.named) >= std::max({a.named, b.named, qsizetype{1}})) {
+        return a.sign > b.sign;
+    }
+    return std::tie(a.named, a.sign, a.even) > std::tie(b.named, b.sign, b.even);
+}
+
+/// Whether the table names its images in another column, be they at hand or not.
+bool hasRival(const NameColumn& table) {
+    const QStringList headings = table.headings();
+    for (int column = 0; column < std::min(table.rows[table.firstMatch].cells.size(), columnsSearched);
+         ++column) {
+        const auto isFile = [](const QString& cell) {
+            return endsLikeImage(cell) && !cell.startsWith(u"http");
+        };
+        const auto isUrl = [](const QString& cell) { return cell.startsWith(u"http"); };
+        if (column != table.column && (someCells(table.rows, column, 0.4, isFile) ||
+                                       (fileHeadingOf(headings.value(column)) == FileHeading::Image &&
+                                        !someCells(table.rows, column, 0.4, isUrl)))) {
+            return true;
         }
     }
-    if (std::get<0>(best.merit) == 0) {
-        throw fault.value_or(
-            Error(tr("No column of it names any of the pictures."),
-                  tr("It needs a column of file names and one of labels, separated by commas, semicolons, "
-                     "tabs or bars. Check that it belongs to this folder.")));
+    return false;
+}
+
+/// As row numbers, task ids and labels do where the images are 1.png, 2.png and so on.
+bool matchesByChance(const NameColumn& table) {
+    static const QRegularExpression identifies("(id|name|no|nr|num|number|code|key)$");
+    if (table.sign >= Sign::ImageHeading) {
+        return false;
     }
-    const qsizetype header = headerRow(best);
-    TableLayout layout{
-        .hasHeader = header >= 0, .fileColumn = best.column, .rows = best.rows.mid(header + 1)};
+    const QStringList headings = table.headings();
+    const QString heading = headings.value(table.column);
+    const bool repeats = table.sign == Sign::None && 2 * table.named <= table.matches;
+    if (!table.areNumbers) {
+        return labelRankOf(heading) || (repeats && table.column > 0);
+    }
+    const bool leads = table.column == 0 || (table.column == 1 && table.header >= 0 &&
+                                             fileHeadingOf(headings.first()) == FileHeading::Never);
+    return repeats || (table.header >= 0 && fileHeadingOf(heading) == FileHeading::Never) ||
+           (!leads && !plainName(heading).contains(identifies)) || isLabelStudioHeader(headings) ||
+           hasRival(table);
+}
+
+/// Looks through the ways to cut a file into cells for the column that names the images.
+class NameSearch {
+public:
+    NameSearch(QString chosen, const PathIndex& images, Job& job)
+        : m_chosen(std::move(chosen)), m_images(images), m_job(job) {}
+
+    void tryRows(const QList<CsvRow>& rows, qsizetype leastWidth = 1) {
+        qsizetype width = 0;
+        for (const CsvRow& row : rows) {
+            width = std::max(width, row.cells.size());
+        }
+        const auto isPromising = [this](const QString& cell) {
+            return endsLikeImage(cell) || m_images.find(cell).id != PathIndex::Match::none;
+        };
+        for (int column = 0; column < width; ++column) {
+            const bool isSearched = column < columnsSearched || column == width - 1 ||
+                                    fileHeadingOf(rows.first().cells.value(column)) == FileHeading::Image;
+            if (isSearched && (column < 2 || someCells(rows, column, 0, isPromising))) {
+                consider(weigh(rows, column, leastWidth));
+            }
+        }
+    }
+
+    void tryText(const QString& text) {
+        for (const char separator : csvSeparators) {
+            try {
+                tryRows(text.contains(QLatin1Char(separator)) ? parseCsv(text, separator) : QList<CsvRow>(),
+                        2);
+            } catch (const Error& error) {
+                m_fault =
+                    m_fault.value_or(error); // quotes that make no sense with one separator may with another
+            }
+        }
+        if (!m_fault && m_best.named == 0) {
+            tryRows(parseSpacedList(text, m_images, m_job));
+        }
+    }
+
+    [[nodiscard]] const NameColumn& best() const { return m_best; }
+    [[nodiscard]] const std::optional<Error>& fault() const { return m_fault; }
+
+private:
+    [[nodiscard]] NameColumn weigh(const QList<CsvRow>& rows, int column, qsizetype leastWidth) const {
+        NameColumn table{.rows = rows, .column = column};
+        QSet<int> found;
+        QSet<QString> ambiguous;
+        for (qsizetype i = 0; i < rows.size(); ++i) {
+            m_job.yield();
+            const QStringList& cells = rows[i].cells;
+            const QString cell =
+                cells.size() < leastWidth ? QString() : withoutFormulaGuard(cells.value(column));
+            const int id = m_images.find(cell).id;
+            if (id == PathIndex::Match::none) {
+                continue;
+            }
+            id == PathIndex::Match::several ? void(ambiguous << cell) : void(found << id);
+            table.firstMatch = table.matches++ == 0 ? i : table.firstMatch;
+            table.even += cells.size() == rows[table.firstMatch].cells.size() ? 1 : 0;
+            const bool isNumber = anyNumberIn(cell).has_value();
+            table.areNumbers = table.areNumbers && isNumber;
+            table.sign = !isNumber && cell.contains(u'.') ? Sign::Extensions : table.sign;
+        }
+        table.named = found.size() + ambiguous.size();
+        return table;
+    }
+
+    void consider(NameColumn table) {
+        if (table.named == 0) {
+            return;
+        }
+        table.header = headerRow(table);
+        const QString heading = table.headings().value(table.column);
+        if (const FileHeading kind = fileHeadingOf(heading); kind >= FileHeading::Id) {
+            table.sign = std::max(table.sign, kind == FileHeading::Id ? Sign::IdHeading : Sign::ImageHeading);
+        }
+        if (!m_chosen.isEmpty()) {
+            if (heading.compare(m_chosen, Qt::CaseInsensitive) != 0 && table.column + 1 != m_chosen.toInt()) {
+                return;
+            }
+        } else if (matchesByChance(table)) {
+            const QString name = heading.isEmpty() ? toText(table.column + 1) : heading;
+            m_fault = m_fault.value_or(Error(
+                fill(tr("No column of it clearly names the images: \"%1\" may match them by chance."), name),
+                fill(tr("Check that it belongs to this folder. If that column does name them, say so "
+                        "(--file-column \"%1\")."),
+                     name)));
+            return;
+        }
+        if (isBetter(table, m_best)) {
+            m_best = std::move(table);
+        }
+    }
+
+    QString m_chosen;
+    const PathIndex& m_images;
+    Job& m_job;
+    NameColumn m_best;
+    std::optional<Error> m_fault;
+};
+
+TableLayout layoutOf(const NameColumn& best) {
+    TableLayout layout{.hasHeader = best.header >= 0,
+                       .fileColumn = best.column,
+                       .namesAreNumbers = best.areNumbers,
+                       .rows = best.rows.mid(best.header + 1)};
+    const qsizetype width = best.rows[best.firstMatch].cells.size();
     if (layout.hasHeader) {
-        std::ranges::transform(best.rows[header].cells, std::back_inserter(layout.header),
-                               withoutFormulaGuard);
-        layout.rows.removeIf([&](const CsvRow& row) { return row.cells == best.rows.at(header).cells; });
+        const QStringList headings = best.headings();
+        std::ranges::transform(headings, std::back_inserter(layout.header), withoutFormulaGuard);
+        layout.header.resize(std::max<qsizetype>(headings.size(), best.column + 1));
+        layout.rows.removeIf([&](const CsvRow& row) { return row.cells == headings; });
     } else {
-        layout.rows.erase(layout.rows.begin(), std::ranges::find_if(layout.rows, [](const CsvRow& row) {
-                              return row.cells.size() - row.cells.count(QString()) > 1;
-                          }));
-        for (qsizetype i = 1; i <= best.rows[best.firstMatch].cells.size(); ++i) {
+        const auto isTitle = [&](const CsvRow& row) {
+            return row.number < best.rows[best.firstMatch].number &&
+                   row.cells.size() - row.cells.count(QString()) < 2;
+        };
+        layout.rows.erase(layout.rows.begin(), std::ranges::find_if_not(layout.rows, isTitle));
+        // A list may begin with an image that has no label.
+        const auto labelled =
+            std::ranges::find_if(layout.rows, [](const CsvRow& row) { return row.cells.size() > 1; });
+        for (qsizetype i = 1;
+             i <= (width == 1 && labelled != layout.rows.end() ? labelled->cells.size() : width); ++i) {
             layout.header << toText(i);
         }
     }
     return layout;
+}
+
+Error namesNoImage(const QString& fileColumn) {
+    if (!fileColumn.isEmpty()) {
+        return {fill(tr("It has no column \"%1\" that names any of the images."), fileColumn),
+                tr("Choose another column of file names, or let Pupil find it.")};
+    }
+    return {
+        tr("No column of it names any of the pictures."),
+        tr("It needs a column of file names and one of labels, separated by commas, semicolons, tabs, bars "
+           "or spaces. Check that it belongs to this folder.")};
+}
+
+/// The best sheet, and those that add other images to it.
+QList<TableLayout> layOutWorkbook(const QString& path, const QString& fileColumn, const PathIndex& images,
+                                  Job& job) {
+    const QList<Worksheet> sheets = readWorkbook(path, job);
+    QList<TableLayout> layouts;
+    std::optional<Error> fault;
+    for (const Worksheet& sheet : sheets) {
+        NameSearch search(fileColumn, images, job);
+        search.tryRows(sheet.rows);
+        fault = fault ? fault : search.fault();
+        if (search.best().named > 0) {
+            layouts.emplace_back(layoutOf(search.best())).sheet = sheets.size() > 1 ? sheet.name : QString();
+        }
+    }
+    std::ranges::stable_partition(layouts, [](const TableLayout& layout) {
+        return std::ranges::any_of(layout.header,
+                                   [](const QString& name) { return labelRankOf(name).has_value(); });
+    });
+    QList<TableLayout> kept;
+    QSet<int> seen;
+    for (const TableLayout& layout : std::as_const(layouts)) {
+        QSet<int> own;
+        for (const CsvRow& row : layout.rows) {
+            own << images.find(row.cells.value(layout.fileColumn)).id;
+        }
+        own -= {PathIndex::Match::none, PathIndex::Match::several};
+        if (2 * (own & seen).size() <= own.size()) {
+            kept << layout;
+            seen += own;
+        }
+    }
+    return kept.isEmpty() ? throw fault.value_or(namesNoImage(fileColumn)) : kept;
+}
+
+} // namespace
+
+QList<TableLayout> layOut(const QString& path, const QString& fileColumn, const PathIndex& images, Job& job) {
+    if (isWorkbook(path)) {
+        return layOutWorkbook(path, fileColumn, images, job);
+    }
+    const QString text = readTableText(path);
+    NameSearch search(fileColumn, images, job);
+    if (const QString suffix = QFileInfo(path).suffix().toLower(); suffix == u"json") {
+        search.tryRows(rowsOfJson(text, job));
+    } else if (suffix == u"jsonl" || suffix == u"ndjson") {
+        search.tryRows(rowsOfJsonLines(text, job));
+    } else if (suffix == u"xml") {
+        search.tryRows(rowsOfCvat(text, job));
+    } else {
+        search.tryText(text);
+    }
+    if (search.best().named == 0) {
+        throw search.fault().value_or(namesNoImage(fileColumn));
+    }
+    return {layoutOf(search.best())};
 }
 
 } // namespace pupil

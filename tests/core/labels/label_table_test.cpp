@@ -120,7 +120,7 @@ private Q_SLOTS:
     }
 
     void faultsAreNamed() {
-        VERIFY_CONTAINS(errorOf([&] { labelsFrom("id,label\n1,caf\xe9\n"); }),
+        VERIFY_CONTAINS(errorOf([&] { labelsFrom("\xEF\xBB\xBFid,label\n1,caf\xe9\n"); }),
                         "t.csv: The file is not text in UTF-8");
         VERIFY_CONTAINS(errorOf([&] { labelsFrom("id,label\n1,\"cat\n2,dog\n"); }), "A quote opens in row 2");
         VERIFY_CONTAINS(errorOf([&] { labelsFrom("id,label\n1,cat\n2,cat,dog\n"); }), "Row 3 has 3 cells");

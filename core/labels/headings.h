@@ -1,0 +1,30 @@
+// What the headings and cells of a label file usually mean.
+#pragma once
+
+#include "core/dataset/split.h"
+
+namespace pupil {
+
+/// How surely a heading announces the images' names, in rising order.
+enum class FileHeading {
+    Never, ///< Row numbers, an annotation tool's own ids, labels.
+    Unknown,
+    Id,
+    Image,
+};
+[[nodiscard]] FileHeading fileHeadingOf(const QString& heading);
+
+/// 0 for "label" and its like, more for headings that less surely announce labels, and none for any other.
+[[nodiscard]] std::optional<int> labelRankOf(const QString& heading);
+/// Sizes, dates, authors and the like, which describe a file and not what it shows.
+[[nodiscard]] bool isMetadataHeading(const QString& heading);
+[[nodiscard]] bool isAnnotatorHeading(const QString& heading);
+
+[[nodiscard]] bool isLabelStudioHeader(const QStringList& header);
+[[nodiscard]] bool isLabelStudioBookkeeping(const QString& heading);
+
+[[nodiscard]] std::optional<bool> tickOf(const QString& cell); ///< The ways to tick a box or leave it.
+[[nodiscard]] std::optional<Split> splitIn(const QString& cell);
+[[nodiscard]] bool isNaWord(const QString& cell); ///< A missing value, as R, NumPy and Excel write it.
+
+} // namespace pupil
