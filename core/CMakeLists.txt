@@ -52,15 +52,18 @@ pupil_library(dataset HEADER_SET core
     PUBLIC pupil_imaging pupil_jobs
     PRIVATE pupil_vectors "${XXHASH_LIBRARY}")
 
-pupil_library(labels HEADER_SET core
-    SOURCES labels/delimiter.cpp labels/label_export.cpp labels/label_table.cpp labels/path_index.cpp
-        labels/table_layout.cpp
-    PUBLIC pupil_dataset)
-
 pupil_library(tables HEADER_SET core
     SOURCES tables/cells.cpp tables/choices.cpp tables/columns.cpp tables/encoder.cpp tables/header_row.cpp
         tables/sheet.cpp tables/table_data.cpp tables/table_project.cpp tables/row_groups.cpp
-    PUBLIC pupil_dataset opencv_core)
+        tables/totals.cpp tables/workbook.cpp tables/xlsx.cpp
+    PUBLIC pupil_dataset opencv_core PRIVATE "${FREEXL_LIBRARY}" "${ZIP_LIBRARY}")
+
+pupil_library(labels HEADER_SET core
+    SOURCES labels/delimiter.cpp labels/file_roles.cpp labels/headings.cpp labels/label_columns.cpp
+        labels/label_export.cpp labels/label_files.cpp labels/label_search.cpp labels/label_sheet.cpp
+        labels/label_table.cpp labels/path_index.cpp labels/spaced_list.cpp labels/table_layout.cpp
+        labels/table_merge.cpp labels/tool_exports.cpp
+    PUBLIC pupil_dataset PRIVATE pupil_tables)
 
 pupil_library(project HEADER_SET core
     SOURCES project/edits.cpp project/history.cpp project/intake.cpp project/location.cpp project/project.cpp

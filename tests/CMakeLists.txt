@@ -82,6 +82,7 @@ pupil_tests(pupil-project-tests HEADER_SET test MAIN support/core_main.cpp
         core/insight/suggestions_test.cpp core/labels/label_table_test.cpp core/project/edits_test.cpp
         core/project/intake_test.cpp core/project/project_test.cpp core/storage/caches_test.cpp
         core/storage/download_test.cpp core/tables/table_test.cpp core/dataset/layouts_test.cpp
+        core/labels/label_files_test.cpp
     LINK pupil_sql)
 
 pupil_tests(pupil-inspection-tests HEADER_SET test MAIN support/core_main.cpp
