@@ -89,7 +89,7 @@ void dropForeignRuleClasses(Curation& curation, const Dataset& dataset,
         inTable.unite({entry.labels.begin(), entry.labels.end()});
     }
     const QStringList names = dataset.namesOf(byRule.values());
-    if (2 * entries.size() > dataset.items.size() &&
+    if (2 * std::ranges::count_if(entries, &TableEntry::hasLabels) > dataset.items.size() &&
         std::ranges::none_of(names, [&](const QString& name) { return inTable.contains(name); })) {
         for (const QString& name : names) {
             curation.classes.aliases[name] = curation.classes.aliases.value(name);
@@ -162,16 +162,16 @@ Edit returnToRule(const Ids& ids) {
 }
 
 Edit importTable(const LabelTable& table) {
-    const Edit rows = forEach(tr("import labels for %1"), table.entries.keys(),
-                              [entries = table.entries](Decision& decision, const Item& item) {
-                                  const TableEntry entry = entries[item.id];
-                                  const bool hasLabels = entry.noneOfThem || !entry.labels.isEmpty();
-                                  if (hasLabels && (decision.origin != Origin::Hand || !item.isLabelled())) {
-                                      setLabels(decision, Origin::Table, entry.labels, entry.noneOfThem);
-                                  }
-                                  decision.split = entry.split ? entry.split : decision.split;
-                                  decision.group = entry.group.isEmpty() ? decision.group : entry.group;
-                              });
+    const Edit rows =
+        forEach(tr("import labels for %1"), table.entries.keys(),
+                [entries = table.entries](Decision& decision, const Item& item) {
+                    const TableEntry entry = entries[item.id];
+                    if (entry.hasLabels() && (decision.origin != Origin::Hand || !item.isLabelled())) {
+                        setLabels(decision, Origin::Table, entry.labels, entry.noneOfThem);
+                    }
+                    decision.split = entry.split ? entry.split : decision.split;
+                    decision.group = entry.group.isEmpty() ? decision.group : entry.group;
+                });
     return {.title = rows.title,
             .change = [rows, entries = table.entries](Curation& curation, const Dataset& dataset) {
                 rows.change(curation, dataset);
