@@ -45,6 +45,12 @@ void addLabelFlags(CLI::App& app, DataFlags& flags) {
         ->excludes(byPath, byName, byFolder);
     addText(app, "--label-column", flags.tableOptions.column,
             "The table's column of labels, by name or number, or per-class");
+    addText(app, "--file-column", flags.tableOptions.fileColumn,
+            "The label file's column of image names, by name or number");
+    app.add_option_function<std::string>(
+           "--na", [&flags](const std::string& text) { flags.tableOptions.naIsLabel = text == "class"; },
+           "What NA and its like are among labels")
+        ->check(CLI::IsMember({"class", "missing"}));
     addText(
         app, "--label-delimiter",
         [&flags](const QString& text) {

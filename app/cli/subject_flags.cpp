@@ -69,6 +69,7 @@ TablePointer loadTable(const DataFlags& data, TableChoices choices, Console& con
     choices.validShare = data.validShare.value_or(choices.validShare);
     choices.seed = data.splitSeed.value_or(data.seed.value_or(choices.seed));
     choices.group = data.tableOptions.groupColumn;
+    choices.naIsClass = data.tableOptions.naIsLabel;
     choices.autoGroups = data.autoGroups.value_or(true);
     choices.titles = choices.titles.isEmpty() ? QString() : QFileInfo(choices.titles).absoluteFilePath();
     return makeTableData(readSheet(data.path, console.job()), choices, console.job());

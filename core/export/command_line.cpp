@@ -78,6 +78,11 @@ QStringList tableFlags(const TableData& table) {
     if (choices.notation.order) {
         flags << flagWith("date-order", keyOf(dateOrderChoices, *choices.notation.order));
     }
+    if (choices.naIsClass == true) {
+        flags << flagWith("na", "class");
+    } else if (choices.naIsClass && table.sheet->surveys[table.sheet->require(choices.target)].hasNaCode) {
+        flags << flagWith("na", "missing");
+    }
     if (!choices.autoGroups) {
         flags << flagWith("auto-groups", "off");
     }

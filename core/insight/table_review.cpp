@@ -112,8 +112,10 @@ TablePointer ownTable(const TableModel& model, const SheetPointer& sheet, Job& j
     return nullptr;
 }
 
-TableReview reviewTable(const TableModel& model, const SheetPointer& sheet, std::optional<Split> only,
+TableReview reviewTable(const TableModel& model, const SheetPointer& given, std::optional<Split> only,
                         Job& job, const Notation& chosen) {
+    const TablePointer own = given->totals.isEmpty() ? nullptr : ownTable(model, given, job);
+    const SheetPointer sheet = own ? own->sheet : given; // its split may count the totals as rows
     const QList<ColumnValues> values = model.valuesIn(*sheet, chosen);
     const cv::Mat inputs = model.card().encoder.encode(values);
     const std::vector<double> truths = model.truthsIn(*sheet, chosen);

@@ -32,7 +32,7 @@ struct TableReview {
 /// Of the rows that have an answer: those of a split, or else those that the model has not learnt from.
 /// Throws an Error if there are none, and for a split of any but its own
 /// table.
-[[nodiscard]] TableReview reviewTable(const TableModel& model, const SheetPointer& sheet,
+[[nodiscard]] TableReview reviewTable(const TableModel& model, const SheetPointer& given,
                                       std::optional<Split> only, Job& job, const Notation& chosen = {});
 
 } // namespace pupil

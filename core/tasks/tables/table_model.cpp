@@ -70,7 +70,8 @@ std::vector<double> TableModel::truthsIn(const Sheet& sheet, const Notation& cho
     return m_card->target.truthsOf(
         readerFor(sheet, chosen)
             .read(place >= 0 ? place : sheet.require(m_card->choices.target),
-                  m_card->target.isNumber() ? ColumnKind::Number : ColumnKind::Category));
+                  m_card->target.isNumber() ? ColumnKind::Number : ColumnKind::Category,
+                  m_card->target.classes));
 }
 
 cv::Mat TableModel::outputs(const cv::Mat& inputs, std::span<const int> rows, Job& job) const {
