@@ -1,5 +1,6 @@
 #include "ui/label/table_dialog.h"
 
+#include "core/labels/label_files.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text_table.h"
@@ -8,13 +9,23 @@
 #include <QComboBox>
 #include <QFileInfo>
 #include <QFormLayout>
+#include <QLineEdit>
 #include <QTabWidget>
 
 namespace pupil::ui {
+namespace {
 
-TableDialog::TableDialog(Workbench& bench, QString path, QWidget* parent)
-    : QDialog(parent), m_state(bench.data), m_path(std::move(path)),
+QString titleOfFiles(const QStringList& paths) {
+    const QString first = QFileInfo(paths.first()).fileName();
+    return paths.size() == 1 ? first : fill(tr("%1 and %2 more"), first, paths.size() - 1);
+}
+
+} // namespace
+
+TableDialog::TableDialog(Workbench& bench, QStringList paths, QWidget* parent)
+    : QDialog(parent), m_state(bench.data), m_paths(std::move(paths)),
       m_column(named("tableColumn", new QComboBox)), m_delimiter(named("tableDelimiter", new QComboBox)),
+      m_na(named("tableNa", new QComboBox)), m_fileColumn(named("tableFileColumn", new QLineEdit)),
       m_rowsAddUp(new QCheckBox(tr("Several rows for one picture add up"))),
       m_summary(named("tableSummary", plainLabel())),
       m_problem(named("tableProblem", new Notice(Notice::Tone::Problem))), m_tabs(new QTabWidget),
@@ -33,11 +44,18 @@ TableDialog::TableDialog(Workbench& bench, QString path, QWidget* parent)
     for (const char* delimiter : {",", ";", "|", "+", "/"}) {
         m_delimiter->addItem(delimiter, delimiter);
     }
+    m_na->addItem(tr("Automatic"));
+    m_na->addItem(tr("A class"), true);
+    m_na->addItem(tr("No label"), false);
+    m_fileColumn->setPlaceholderText(tr("Automatic"));
     m_rowsAddUp->setChecked(state.dataset().multiLabel);
     auto* form = new QFormLayout;
+    addField(form, tr("File column"), m_fileColumn,
+             tr("The name or number of the column that names the images."));
     addField(form, tr("Label column"), m_column, tr("The column that holds the labels."));
     addField(form, tr("Labels joined by"), m_delimiter,
              tr("What stands between several labels in one cell."));
+    addField(form, tr("NA means"), m_na, tr("What NA, N/A and NaN stand for among the labels."));
     addField(form, {}, m_rowsAddUp, tr("A picture gets the labels of all the rows that name it."));
     m_tabs->setDocumentMode(true);
     for (TextTableModel* list : m_lists) {
@@ -46,23 +64,26 @@ TableDialog::TableDialog(Workbench& bench, QString path, QWidget* parent)
     }
     auto* cancel = new QPushButton(tr("Cancel"));
     m_import->setDefault(true);
-    QVBoxLayout* layout = column({heading(QFileInfo(m_path).fileName()), holder(form), m_summary, m_problem});
+    QVBoxLayout* layout = column({heading(titleOfFiles(m_paths)), holder(form), m_summary, m_problem});
     layout->addWidget(m_tabs, 1);
     auto* learn = named("learnTable", new QPushButton(tr("Learn from the table itself")));
     learn->setToolTip(tr("Closes the pictures, and opens the table as a project of its own."));
     connect(learn, &QPushButton::clicked, this, [this, &bench] {
-        bench.table.open(m_path);
+        bench.table.open(m_paths.first());
         reject();
     });
+    learn->setEnabled(m_paths.size() == 1 && isTableFile(m_paths.first()));
     QHBoxLayout* footer = row({learn, cancel, m_import});
     footer->insertWidget(0, hintLabel(tr("Labels set by hand stay.")), 1);
     layout->addLayout(footer);
     layout->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
     setLayout(layout);
-    resize(680, 540);
+    resize(680, 600);
 
     connect(m_column, &QComboBox::activated, this, &TableDialog::read);
     connect(m_delimiter, &QComboBox::activated, this, &TableDialog::read);
+    connect(m_na, &QComboBox::activated, this, &TableDialog::read);
+    connect(m_fileColumn, &QLineEdit::textEdited, this, &TableDialog::read);
     connect(m_rowsAddUp, &QCheckBox::clicked, this, &TableDialog::read);
     connect(&state, &DataState::datasetChanged, this, &TableDialog::read);
     connect(&state, &DataState::opened, this, &QDialog::reject);
@@ -84,11 +105,13 @@ void TableDialog::read() {
     const TableOptions options{
         .column = m_column->currentIndex() > 1 ? m_column->currentText() : m_column->currentData().toString(),
         .delimiter = delimiter.isValid() ? std::optional(delimiter.toString()) : std::nullopt,
-        .multiLabel = m_rowsAddUp->isChecked()};
+        .multiLabel = m_rowsAddUp->isChecked(),
+        .fileColumn = m_fileColumn->text().trimmed(),
+        .naIsLabel = m_na->currentIndex() > 0 ? std::optional(m_na->currentData().toBool()) : std::nullopt};
     m_import->setEnabled(false);
     m_summary->setText(tr("Reading…"));
-    m_reader.start([path = m_path, dataset = m_state.dataset(),
-                    options](Job& job) { return readLabelTable(path, dataset, options, job); },
+    m_reader.start([paths = m_paths, dataset = m_state.dataset(),
+                    options](Job& job) { return readLabelTables(paths, dataset, options, job); },
                    [this](const LabelTable& table) { showTable(table); });
 }
 
@@ -97,7 +120,7 @@ void TableDialog::showTable(const LabelTable& table) {
     if (m_column->count() == 2) {
         m_column->addItems(table.columns);
     }
-    m_summary->setText(table.reading);
+    m_summary->setText((QStringList{table.reading} + table.remarks).join(u' '));
     m_problem->say(table.doubt ? table.doubt->reason() : QString());
     m_import->setEnabled(!table.entries.isEmpty() && !m_state.scanner().isRunning());
     Ids ids = table.entries.keys();

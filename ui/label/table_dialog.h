@@ -7,6 +7,7 @@
 class QCheckBox;
 class QComboBox;
 class QLabel;
+class QLineEdit;
 class QTabWidget;
 
 namespace pupil::ui {
@@ -14,22 +15,24 @@ namespace pupil::ui {
 class Notice;
 class TextTableModel;
 
-/// Shows how a table of labels would be read, lets the user correct that, and imports it. It deletes itself
+/// Shows how label files would be read, lets the user correct that, and imports them. It deletes itself
 /// when closed.
 class TableDialog : public QDialog {
     Q_OBJECT
 public:
-    TableDialog(Workbench& bench, QString path, QWidget* parent);
+    TableDialog(Workbench& bench, QStringList paths, QWidget* parent);
 
 private:
     void read();
     void showTable(const LabelTable& table);
 
     DataState& m_state;
-    QString m_path;
+    QStringList m_paths;
     LabelTable m_table;
     QComboBox* m_column;
     QComboBox* m_delimiter;
+    QComboBox* m_na;
+    QLineEdit* m_fileColumn;
     QCheckBox* m_rowsAddUp;
     QLabel* m_summary;
     Notice* m_problem;
