@@ -1,6 +1,7 @@
 #include "ui/shell/main_window.h"
 
 #include "core/base/file_names.h"
+#include "core/labels/label_files.h"
 #include "core/project/location.h"
 #include "core/records/run_files.h"
 #include "ui/augment/augment_page.h"
@@ -184,6 +185,10 @@ void MainWindow::openPaths(const QStringList& paths) {
         m_bench.open(first.filePath());
     } else if (paths.size() == 1 && isTableFile(first.filePath())) {
         takeTable(first.filePath());
+    } else if (!m_bench.data.folder().isEmpty() && first.isFile() &&
+               std::ranges::all_of(paths, mayBeLabelFile)) {
+        showPage(Workbench::Page::Data);
+        (new TableDialog(m_bench, paths, this))->open();
     } else if (hasModel && page == Workbench::Page::Evaluate && paths.size() == 1 && first.isDir()) {
         m_bench.review.choose(first.absoluteFilePath());
     } else if (forModel) {
@@ -207,7 +212,7 @@ void MainWindow::takeTable(const QString& path) {
         m_bench.open(path);
     } else {
         showPage(Workbench::Page::Data);
-        (new TableDialog(m_bench, path, this))->open();
+        (new TableDialog(m_bench, {path}, this))->open();
     }
 }
 

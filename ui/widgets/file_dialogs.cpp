@@ -139,7 +139,8 @@ void askWhereToSaveProject(Workbench& bench, QWidget* parent) {
 }
 
 QString askForTableFile(const QString& title, const QString& near, QWidget* parent) {
-    return QFileDialog::getOpenFileName(parent, title, near, tr("Tables (*.csv *.tsv *.txt);;All files (*)"));
+    return QFileDialog::getOpenFileName(parent, title, near,
+                                        tr("Tables (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls);;All files (*)"));
 }
 
 void askForTableToLearn(Workbench& bench, QWidget* parent) {
@@ -151,9 +152,11 @@ void askForTableToLearn(Workbench& bench, QWidget* parent) {
 }
 
 void askForTable(Workbench& bench, QWidget* parent) {
-    if (const QString path = askForTableFile(tr("Import labels"), bench.data.folder(), parent);
-        !path.isEmpty()) {
-        (new TableDialog(bench, path, parent))->open();
+    const QStringList paths = QFileDialog::getOpenFileNames(
+        parent, tr("Import labels"), bench.data.folder(),
+        tr("Label files (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.json *.jsonl *.xml);;All files (*)"));
+    if (!paths.isEmpty()) {
+        (new TableDialog(bench, paths, parent))->open();
     }
 }
 
