@@ -130,7 +130,7 @@ if(PUPIL_BUILD_WINDOW)
         SUITES ui/access_test.cpp ui/devices_test.cpp ui/first_run_test.cpp ui/inspection_test.cpp ui/journey_test.cpp
             ui/kill_test.cpp ui/kinds_test.cpp ui/labelling_test.cpp
             ui/mouse_test.cpp ui/review_test.cpp ui/saving_test.cpp ui/switching_test.cpp ui/unfinished_test.cpp
-            ui/window_test.cpp ui/layout_test.cpp
+            ui/window_test.cpp ui/proposal_test.cpp
         LINK pupil_specimens pupil_window_driver qcustomplot)
     pupil_program(pupil-screenshots HEADER_SET window SOURCES screenshots_main.cpp LINK pupil_window_driver)
     add_dependencies(pupil-screenshots pupil-cli)

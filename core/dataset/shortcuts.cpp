@@ -112,7 +112,12 @@ QList<double> kindAccuracies(const Witnesses& witnesses, const std::function<QSt
 /// A folder that gives the label, or is named after it, predicts it by design.
 QString folderBesidesLabel(const Item& item, const Dataset& dataset) {
     const bool isRuled = item.origin == Origin::Rule && item.capture.length > 0;
-    QStringList folders = item.path.left(isRuled ? item.capture.start : item.path.size()).split(u'/');
+    QString path = item.path.left(isRuled ? item.capture.start : item.path.size());
+    if (const auto& split = item.splitFolder;
+        split && dataset.splitRule.byFolders && split->end < path.size()) {
+        path.remove(split->start, split->end + 1 - split->start); // where defects are for testing only
+    }
+    QStringList folders = path.split(u'/');
     folders.removeLast();
     for (const QString& name : dataset.namesOf(item.labels)) {
         const auto named = std::ranges::find(folders, plainName(name), plainName);

@@ -7,7 +7,7 @@ using namespace pupil::test;
 
 namespace {
 
-class LayoutTest : public QObject {
+class ProposalTest : public QObject {
     Q_OBJECT
     WindowDriver m_app;
 
@@ -65,8 +65,8 @@ private Q_SLOTS:
     }
 };
 
-PUPIL_SUITE(LayoutTest);
+PUPIL_SUITE(ProposalTest);
 
 } // namespace
 
-#include "layout_test.moc"
+#include "proposal_test.moc"
