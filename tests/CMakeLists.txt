@@ -124,15 +124,17 @@ pupil_program(pupil-metrics HEADER_SET core SOURCES parity/metrics_main.cpp
 pupil_program(pupil-bench-speed HEADER_SET torch SOURCES bench/speed_main.cpp LINK pupil_runs pupil_kernels torch)
 
 if(PUPIL_BUILD_WINDOW)
-    pupil_library(window_driver HEADER_SET window
+    pupil_header_set(driver HEADERS <QtWidgets> <QJsonObject> <QTest> <future> <opencv2/core.hpp>
+        LINK Qt6::Widgets Qt6::Network Qt6::Test opencv_core)
+    pupil_library(window_driver HEADER_SET driver
         SOURCES support/tour.cpp support/window_driver.cpp PUBLIC pupil_ui pupil_test_support)
-    pupil_tests(pupil-window-tests HEADER_SET window MAIN support/window_main.cpp
+    pupil_tests(pupil-window-tests HEADER_SET driver MAIN support/window_main.cpp
         SUITES ui/access_test.cpp ui/devices_test.cpp ui/first_run_test.cpp ui/inspection_test.cpp ui/journey_test.cpp
             ui/kill_test.cpp ui/kinds_test.cpp ui/labelling_test.cpp
             ui/mouse_test.cpp ui/review_test.cpp ui/saving_test.cpp ui/switching_test.cpp ui/unfinished_test.cpp
             ui/window_test.cpp ui/proposal_test.cpp
         LINK pupil_specimens pupil_window_driver qcustomplot)
-    pupil_program(pupil-screenshots HEADER_SET window SOURCES screenshots_main.cpp LINK pupil_window_driver)
+    pupil_program(pupil-screenshots HEADER_SET driver SOURCES screenshots_main.cpp LINK pupil_window_driver)
     add_dependencies(pupil-screenshots pupil-cli)
     if(UNIX AND NOT PUPIL_SANITIZE)
         pupil_program(pupil-bench-project HEADER_SET window SOURCES bench/project_main.cpp

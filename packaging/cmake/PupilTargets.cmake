@@ -4,7 +4,7 @@ function(pupil_configure target header_set)
     target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")
     target_compile_definitions(${target} PRIVATE PUPIL_VERSION="${PROJECT_VERSION}")
     # Qt's `slots` macro breaks LibTorch's headers, and QCustomPlot's header needs it.
-    if(NOT header_set STREQUAL "window")
+    if(NOT header_set MATCHES "^(window|driver)$")
         target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS)
     endif()
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${PUPIL_WARNINGS_ARE_ERRORS})
@@ -14,7 +14,7 @@ function(pupil_configure target header_set)
         # Designated initialisers leave members at their defaults on purpose.
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
     endif()
-    if(PUPIL_SANITIZE AND header_set MATCHES "^(cli|test|window)$")
+    if(NOT MSVC AND (header_set MATCHES "^(test|driver)$" OR (PUPIL_SANITIZE AND header_set MATCHES "^(cli|window)$")))
         target_compile_options(${target} PRIVATE -O0) # They are slow to compile, and do no arithmetic.
     endif()
 endfunction()
