@@ -104,15 +104,18 @@ std::optional<Trial> tryFolders(const QStringList& paths, Proposal& proposal) {
         best = parent;
     }
     constexpr int deepestLevel = 6;
+    int bestLevel = 0;
     for (int level = deepestLevel; level > 0; --level) {
         const Trial trial = tryRule({.kind = Kind::FolderAtLevel, .level = level}, paths, splits);
-        if (!trial.givesClasses() ||
-            (best && (trial.labels == best->labels || trial.labelled < best->labelled * 9 / 10))) {
+        if (!trial.givesClasses() || (best && trial.labelled < best->labelled * 9 / 10)) {
             continue;
         }
-        if (!best || outranks(trial, *best)) {
+        if (best && trial.labels == best->labels) {
+            bestLevel = level;
+        } else if (!best || outranks(trial, *best)) {
+            proposal.otherLevel = best && best->sound != Sound::Batch ? bestLevel : 0;
             best = trial;
-            proposal.otherLevel = 0;
+            bestLevel = level;
         } else if (trial.sound == best->sound) {
             proposal.otherLevel = level;
         }

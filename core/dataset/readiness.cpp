@@ -131,10 +131,9 @@ QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
     }
     if (const int level = dataset.proposal.otherLevel;
         level > 0 && aboutClasses && dataset.labelRule == dataset.proposal.labels) {
-        warnings << fill(
-            tr("The classes are the inner folders. If the outer ones are meant, label by the folder "
-               "at level %1 (--label-folder %1)."),
-            level);
+        warnings << fill(tr("The folders at level %1 could be the classes too. If they are, label by the "
+                            "folder at that level (--label-folder %1)."),
+                         level);
     }
     warnings << pixelWarnings(dataset);
     for (const Shortcut& shortcut : shortcutsOf(dataset)) {

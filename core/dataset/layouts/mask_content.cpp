@@ -60,14 +60,14 @@ MaskContent maskContentOf(const cv::Mat& pixels) {
         ++at;
     }
     const bool isBinary = isSoftlyBinary(counts);
+    double darkest = 0;
     double brightest = 0;
-    cv::minMaxLoc(pixels.reshape(1), nullptr, &brightest);
+    cv::minMaxLoc(pixels.reshape(1), &darkest, &brightest);
+    const auto values = static_cast<int>(std::ranges::count_if(counts.keys(), fills));
     constexpr int fewValues = 4; // a crack is too thin to have an inside
     return {.isFlat = counts.size() <= fewValues || 2 * sumOf(inner) > sumOf(counts) || isBinary,
-            .isDim = brightest > 0 && brightest < 40,
-            .values = isBinary && counts.size() > 64
-                          ? 2
-                          : static_cast<int>(std::ranges::count_if(counts.keys(), fills)),
+            .isDim = values > 1 && darkest <= 1 && brightest < 40,
+            .values = isBinary && counts.size() > 64 ? 2 : values,
             .areas = static_cast<int>(filled.size())};
 }
 
