@@ -39,6 +39,8 @@ struct StackFacts {
     QStringList channelNames;
     std::optional<double> pixelSize;
     QString patient; ///< Equal for the files of one patient, whom it does not name. Empty if unknown.
+    /// The values that the file asks to be shown as black and as white, as a DICOM window does.
+    std::optional<std::pair<double, double>> window;
     bool operator==(const StackFacts&) const = default;
 };
 
