@@ -34,6 +34,7 @@ pupil_library(vectors HEADER_SET core
 
 pupil_library(imaging HEADER_SET core
     SOURCES imaging/codec_heif.cpp imaging/codec_jpeg.cpp imaging/codec_opencv.cpp imaging/codec_tiff.cpp
+        imaging/colour_profile.cpp imaging/transparency.cpp
         imaging/codecs.cpp imaging/decode.cpp imaging/exposure.cpp imaging/format.cpp imaging/framing.cpp
         imaging/pipeline.cpp imaging/planes.cpp imaging/tiff_file.cpp
         imaging/presized_cache.cpp imaging/shrink.cpp imaging/sketch.cpp imaging/reading.cpp imaging/series.cpp

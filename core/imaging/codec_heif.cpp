@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/imaging/codecs.h"
+#include "core/imaging/colour_profile.h"
+#include "core/imaging/transparency.h"
 
 #include <libheif/heif.h>
 
@@ -19,6 +21,26 @@ void check(const heif_error& result) {
     if (result.code != heif_error_Ok) {
         throw damaged();
     }
+}
+
+QByteArray profileOf(const heif_image_handle* handle) {
+    QByteArray profile(static_cast<qsizetype>(heif_image_handle_get_raw_color_profile_size(handle)), '\0');
+    if (!profile.isEmpty()) {
+        check(heif_image_handle_get_raw_color_profile(handle, profile.data()));
+    }
+    return profile;
+}
+
+/// Of values from 0 to `full`, which a profile expects to fill their 16 bits.
+cv::Mat deepInSrgb(const cv::Mat& values, double full, const QByteArray& profile) {
+    if (profile.isEmpty()) {
+        return values.clone();
+    }
+    cv::Mat wide;
+    values.convertTo(wide, CV_16U, 65535 / full);
+    convertToSrgb(wide, profile);
+    wide.convertTo(wide, CV_16U, full / 65535);
+    return wide;
 }
 
 } // namespace
@@ -47,18 +69,20 @@ Stored readHeif(const QByteArray& bytes, const Wish& wish) {
                             deep ? deepLayout : heif_chroma_interleaved_RGBA, nullptr));
     int stride = 0;
     uint8_t* plane = heif_image_get_plane(image.get(), heif_channel_interleaved, &stride);
-    const cv::Mat rgba(heif_image_get_height(image.get(), heif_channel_interleaved),
-                       heif_image_get_width(image.get(), heif_channel_interleaved),
-                       deep ? CV_16UC(hasAlpha ? 4 : 3) : CV_8UC4, plane, stride);
+    const QByteArray profile = wish.isLiteral ? QByteArray() : profileOf(handle.get());
+    cv::Mat rgba(heif_image_get_height(image.get(), heif_channel_interleaved),
+                 heif_image_get_width(image.get(), heif_channel_interleaved),
+                 deep ? CV_16UC(hasAlpha ? 4 : 3) : CV_8UC4, plane, stride);
     if (deep) {
         Stored stored{.fullSize = {rgba.cols, rgba.rows},
                       .depth = deepDepth(
                           heif_image_get_bits_per_pixel_range(image.get(), heif_channel_interleaved), 3)};
-        setPlanes(stored, rgba.clone());
+        setPlanes(stored, deepInSrgb(rgba, stored.depth.full, profile));
         return stored;
     }
+    convertToSrgb(rgba, profile);
     const bool premultiplied = heif_image_handle_is_premultiplied_alpha(handle.get()) != 0;
-    return {.pixels = overWhite(rgba, premultiplied ? Alpha::Premultiplied : Alpha::Straight),
+    return {.pixels = flatten(rgba, premultiplied ? Alpha::Premultiplied : Alpha::Straight, wish.isLiteral),
             .fullSize = {rgba.cols, rgba.rows}};
 }
 

@@ -2,6 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/imaging/codecs.h"
+#include "core/imaging/colour_profile.h"
+
+#include <opencv2/imgproc.hpp>
 
 #include <algorithm>
 #include <array>
@@ -101,7 +104,7 @@ QByteArray profileOf(Reader& reader) {
 
 } // namespace
 
-Stored readJpeg(const QByteArray& bytes, int shortSide) {
+Stored readJpeg(const QByteArray& bytes, const Wish& wish) {
     Reader reader;
     jpeg_decompress_struct& info = reader.info;
     reader.attempt([&] {
@@ -118,16 +121,19 @@ Stored readJpeg(const QByteArray& bytes, int shortSide) {
     Stored stored{.fullSize = {static_cast<int>(info.image_width), static_cast<int>(info.image_height)},
                   .orientation = orientationOf(info)};
     const bool inks = info.num_components == 4;
-    const QByteArray profile = inks ? profileOf(reader) : QByteArray();
+    const QByteArray profile = inks || !wish.isLiteral ? profileOf(reader) : QByteArray();
     info.out_color_space = inks ? JCS_CMYK : JCS_RGB;
-    while (shortSide > 0 && info.scale_denom < 8 &&
-           std::min(info.image_width, info.image_height) >= 2 * info.scale_denom * shortSide) {
+    if (info.num_components == 1) {
+        info.out_color_space = JCS_GRAYSCALE;
+    }
+    while (wish.shortSide > 0 && info.scale_denom < 8 &&
+           std::min(info.image_width, info.image_height) >= 2 * info.scale_denom * wish.shortSide) {
         info.scale_denom *= 2;
     }
 
     reader.attempt([&] { jpeg_start_decompress(&info); });
     cv::Mat pixels(static_cast<int>(info.output_height), static_cast<int>(info.output_width),
-                   inks ? CV_8UC4 : CV_8UC3);
+                   CV_8UC(info.output_components));
     reader.attempt([&] {
         while (info.output_scanline < info.output_height) {
             JSAMPROW row = pixels.ptr(static_cast<int>(info.output_scanline));
@@ -137,7 +143,15 @@ Stored readJpeg(const QByteArray& bytes, int shortSide) {
     if (reader.lacksScans()) {
         throw damaged();
     }
-    stored.pixels = inks ? inksToRgb(pixels, profile) : pixels;
+    if (inks) {
+        stored.pixels = inksToRgb(pixels, profile);
+        return stored;
+    }
+    convertToSrgb(pixels, profile);
+    if (pixels.channels() == 1) {
+        cv::cvtColor(pixels, pixels, cv::COLOR_GRAY2RGB);
+    }
+    stored.pixels = pixels;
     return stored;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/imaging/decode.h"
+#include "core/imaging/transparency.h"
 
 #include <QtEndian>
 
@@ -74,19 +75,7 @@ int exifOrientation(QByteArrayView exif) {
 }
 
 cv::Mat overWhite(const cv::Mat& rgba, Alpha alpha) {
-    cv::Mat rgb(rgba.size(), CV_8UC3);
-    for (int y = 0; y < rgba.rows; ++y) {
-        const auto* from = rgba.ptr<cv::Vec4b>(y);
-        auto* to = rgb.ptr<cv::Vec3b>(y);
-        for (int x = 0; x < rgba.cols; ++x) {
-            const int opacity = from[x][3];
-            for (int c = 0; c < 3; ++c) {
-                const int own = alpha == Alpha::Straight ? (from[x][c] * opacity + 127) / 255 : from[x][c];
-                to[x][c] = static_cast<uchar>(std::min(255, own + 255 - opacity));
-            }
-        }
-    }
-    return rgb;
+    return flatten(rgba, alpha, true);
 }
 
 cv::Mat inksToRgb(const cv::Mat& inks, const QByteArray& profile) {

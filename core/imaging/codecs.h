@@ -34,7 +34,7 @@ struct Wish {
     bool isLiteral = false; ///< As in Exposure.
 };
 
-[[nodiscard]] Stored readJpeg(const QByteArray& bytes, int shortSide);
+[[nodiscard]] Stored readJpeg(const QByteArray& bytes, const Wish& wish);
 [[nodiscard]] Stored readTiff(const QByteArray& bytes, const Wish& wish);
 [[nodiscard]] Stored readHeif(const QByteArray& bytes, const Wish& wish); ///< HEIC and AVIF.
 /// PNG, BMP, GIF and WebP. `declared` is the size that the header claims.

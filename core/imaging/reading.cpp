@@ -42,7 +42,7 @@ codec::Stored codec::readStored(const QString& path, const codec::Wish& wish) {
     const QByteArray bytes = readFile(path, pictureByteLimit);
     switch (format) {
     case Format::Jpeg:
-        return codec::readJpeg(bytes, wish.shortSide);
+        return codec::readJpeg(bytes, wish);
     case Format::Tiff:
         return codec::readTiff(bytes, wish);
     case Format::Heif:
