@@ -2,8 +2,10 @@
 
 #include "core/base/random.h"
 #include "core/base/text.h"
+#include "core/imaging/transparency.h"
 
 #include <numeric>
+#include <ranges>
 
 namespace pupil::codec {
 namespace {
@@ -25,13 +27,13 @@ cv::Mat channelOf(const Stored& stored, int channel) {
 }
 
 /// NaN becomes black.
-cv::Mat exposed(cv::Mat plane, IntensityRange range, const cv::Mat& opacity) {
+cv::Mat exposed(cv::Mat plane, IntensityRange range) {
     const double gain = 255 / (range.high - range.low);
     for (float& value : std::span(plane.ptr<float>(), plane.total())) {
         const double level = (value - range.low) * gain;
         value = level > 0 ? static_cast<float>(std::min(level, 255.0)) : 0;
     }
-    return opacity.empty() ? plane : cv::Mat(255 - opacity.mul(255 - plane));
+    return plane;
 }
 
 cv::Mat mixed(const Stored& stored, const Exposure& exposure) {
@@ -41,9 +43,12 @@ cv::Mat mixed(const Stored& stored, const Exposure& exposure) {
     std::map<int, cv::Mat> planes;
     for (const int channel : channels) {
         if (channel != darkChannel && !planes.contains(channel)) {
-            planes[channel] = exposed(channelOf(stored, channel), range, stored.opacity);
+            planes[channel] = exposed(channelOf(stored, channel), range);
         }
     }
+    std::vector<cv::Mat> used;
+    std::ranges::copy(planes | std::views::values, std::back_inserter(used));
+    flattenPlanes(used, stored.opacity, exposure.isLiteral);
     std::vector<cv::Mat> colours;
     const cv::Size size = planes.begin()->second.size();
     for (const int channel : channels) {
