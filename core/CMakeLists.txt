@@ -38,8 +38,14 @@ pupil_library(imaging HEADER_SET core
         imaging/codecs.cpp imaging/decode.cpp imaging/exposure.cpp imaging/format.cpp imaging/framing.cpp
         imaging/pipeline.cpp imaging/planes.cpp imaging/tiff_file.cpp
         imaging/presized_cache.cpp imaging/shrink.cpp imaging/sketch.cpp imaging/reading.cpp imaging/series.cpp
+        imaging/codec_dicom.cpp imaging/codec_jpeg2000.cpp imaging/codec_slide.cpp imaging/foreign_formats.cpp
+        imaging/jpeg2000.cpp imaging/recording.cpp imaging/tiff_ome.cpp imaging/tiff_page.cpp imaging/tiff_pages.cpp
+        imaging/tiff_scale.cpp imaging/tiff_stacks.cpp
     PUBLIC pupil_base opencv_core opencv_imgproc
-    PRIVATE opencv_imgcodecs JPEG::JPEG TIFF::TIFF heif "${LCMS2_LIBRARY}")
+    PRIVATE pupil_jobs opencv_imgcodecs JPEG::JPEG TIFF::TIFF heif openjp2 "${LCMS2_LIBRARY}")
+pupil_module(pupil-dicom HEADER_SET core SOURCES imaging/dicom_module.cpp LINK Qt6::Core ${DCMTK_LIBRARIES})
+pupil_module(pupil-slides HEADER_SET core SOURCES imaging/slide_module.cpp
+    LINK Qt6::Core opencv_core "${OPENSLIDE_LIBRARY}")
 
 pupil_library(dataset HEADER_SET core
     SOURCES dataset/class_styles.cpp dataset/copies.cpp dataset/dataset.cpp dataset/dealer.cpp

@@ -1,159 +1,182 @@
-// An ordinary TIFF goes through libtiff's RGBA reader, which knows palettes, inks, YCbCr and both kinds of
-// alpha. Measurements are read plane by plane.
-#include "core/base/text.h"
-#include "core/imaging/codecs.h"
-#include "core/imaging/tiff_file.h"
-
-#include <QScopeGuard>
-
-#include <array>
+#include "core/imaging/decode.h"
+#include "core/imaging/recording.h"
+#include "core/imaging/tiff_page.h"
+#include "core/imaging/tiff_series.h"
 
 namespace pupil::codec {
 namespace {
 
-/// The kinds that libtiff's RGBA reader gets wrong or refuses in 16 bits: grey with alpha, and inks.
-bool needsOwnReading(const TiffFile& tiff) {
-    const int photometric = tiff.field(TIFFTAG_PHOTOMETRIC);
-    const int channels = tiff.field(TIFFTAG_SAMPLESPERPIXEL);
-    const int bits = tiff.field(TIFFTAG_BITSPERSAMPLE);
-    return ((photometric == PHOTOMETRIC_MINISBLACK && channels == 2) ||
-            (photometric == PHOTOMETRIC_SEPARATED && channels == 4)) &&
-           (bits == 8 || bits == 16) && tiff.field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG &&
-           TIFFIsTiled(tiff.get()) == 0;
+/// Scanners mark the first directory, and have their own ways with tiles, levels and labels.
+bool isFromSlideScanner(const TiffFile& tiff) {
+    const QByteArray description = tiff.text(TIFFTAG_IMAGEDESCRIPTION);
+    const QByteArray software = tiff.text(TIFFTAG_SOFTWARE);
+    constexpr int hamamatsuTag = 65420;
+    return tiff.field(TIFFTAG_BITSPERSAMPLE) == 8 && tiff.field(TIFFTAG_SAMPLESPERPIXEL) == 3 &&
+           (description.startsWith("Aperio") || description.contains("leica-microsystems.com/scn") ||
+            software.startsWith("Philips") || software.startsWith("MedScan") ||
+            tiff.count(hamamatsuTag) > 0 || tiff.bytes(TIFFTAG_XMLPACKET).contains("<iScan"));
 }
 
-cv::Mat readByLines(const TiffFile& tiff, QSize size) {
-    const int channels = tiff.field(TIFFTAG_SAMPLESPERPIXEL);
-    const bool deep = tiff.field(TIFFTAG_BITSPERSAMPLE) == 16;
-    cv::Mat samples(size.height(), size.width(), CV_MAKETYPE(deep ? CV_16U : CV_8U, channels));
-    for (int y = 0; y < samples.rows; ++y) {
-        if (TIFFReadScanline(tiff.get(), samples.ptr(y), y) != 1) {
-            throw damaged();
-        }
-    }
-    samples.convertTo(samples, CV_8U, deep ? 1.0 / 257 : 1);
-    if (channels == 4) {
-        uint32_t length = 0;
-        char* profile = nullptr;
-        TIFFGetField(tiff.get(), TIFFTAG_ICCPROFILE, &length, &profile);
-        return inksToRgb(~samples, QByteArray(profile, length));
-    }
-    cv::Mat rgba(samples.size(), CV_8UC4);
-    cv::mixChannels(samples, rgba, {0, 0, 0, 1, 0, 2, 1, 3});
-    return overWhite(rgba, tiff.firstExtraSample() == EXTRASAMPLE_ASSOCALPHA ? Alpha::Premultiplied
-                                                                             : Alpha::Straight);
-}
-
-cv::Mat readAsRgba(const TiffFile& tiff, QSize size) {
-    TIFFRGBAImage image{};
-    std::array<char, 1024> objection{};
-    if (TIFFRGBAImageBegin(&image, tiff.get(), 1, objection.data()) == 0) {
-        throw Error(
-            fill(tr("Pupil does not read this kind of TIFF (%1)."), QString::fromLatin1(objection.data())),
-            tr("Save it as grey or RGB, with 8 or 16 bits per channel."));
-    }
-    const auto end = qScopeGuard([&] { TIFFRGBAImageEnd(&image); });
-    image.req_orientation = image.orientation; // the rows as stored: libtiff can mirror, but not turn
-    static_assert(Q_BYTE_ORDER == Q_LITTLE_ENDIAN, "libtiff's packed pixels are read as R, G, B, A bytes");
-    cv::Mat rgba(size.height(), size.width(), CV_8UC4);
-    if (TIFFRGBAImageGet(&image, rgba.ptr<uint32_t>(), size.width(), size.height()) == 0) {
-        throw damaged();
-    }
-    return overWhite(rgba, Alpha::Premultiplied);
-}
-
-cv::Mat coloursOf(const TiffFile& tiff) {
-    const auto turn = admit(tiff.size().width(), tiff.size().height());
-    return needsOwnReading(tiff) ? readByLines(tiff, tiff.size()) : readAsRgba(tiff, tiff.size());
-}
-
-struct TiffPage {
-    toff_t offset = 0;
-    Depth depth;
-    bool hasPlanes = false; ///< Its samples mean something one by one, which inks and YCbCr do not.
-    bool hasColours = true; ///< coloursOf() can read it.
+struct TiffLevel {
+    toff_t directory = 0;
+    QSize size;
 };
 
-TiffPage currentPage(const TiffFile& tiff) {
-    const int photometric = tiff.field(TIFFTAG_PHOTOMETRIC);
-    const int bits = tiff.field(TIFFTAG_BITSPERSAMPLE);
-    const int format = tiff.field(TIFFTAG_SAMPLEFORMAT);
-    const int samples = tiff.field(TIFFTAG_SAMPLESPERPIXEL);
-    TiffPage page{.offset = TIFFCurrentDirOffset(tiff.get()),
-                  .hasPlanes = photometric <= PHOTOMETRIC_PALETTE && bits >= 8};
-    if (!page.hasPlanes) {
-        page.depth.channels = page.depth.shown = samples == 1 && photometric != PHOTOMETRIC_PALETTE ? 1 : 3;
-        return page;
+/// The directory itself, then ever smaller ones of its kind.
+QList<TiffLevel> levelsOf(TiffFile& tiff, const TiffSeries& series, toff_t directory) {
+    const auto kind = [&] {
+        const Depth depth = pageOf(tiff, false).depth;
+        return std::pair(depth.channels, depth.bits);
+    };
+    tiff.turnTo(directory);
+    const auto own = kind();
+    QList<TiffLevel> levels{{directory, tiff.size()}};
+    for (const toff_t other : tiff.subdirectories() + series.reductions.value(directory)) {
+        if (tiff.tryTurnTo(other) && kind() == own && tiff.field(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_MASK &&
+            tiff.size().width() < levels.last().size.width() && !tiff.size().isEmpty()) {
+            levels.append({other, tiff.size()});
+        }
     }
-    const int colours = photometric == PHOTOMETRIC_RGB && samples >= 3 ? 3 : 1;
-    const bool hasAlpha = samples == colours + 1 && tiff.firstExtraSample() != EXTRASAMPLE_UNSPECIFIED;
-    page.depth = deepDepth(bits, samples);
-    page.depth.full =
-        format == SAMPLEFORMAT_IEEEFP ? 1 : std::exp2(format == SAMPLEFORMAT_INT ? bits - 1 : bits) - 1;
-    // Programs that write measurements mark a second or a fourth one as alpha by default.
-    page.depth.shown = hasAlpha && bits == 8 ? samples : colours;
-    page.hasColours =
-        (bits == 8 || bits == 16) && format != SAMPLEFORMAT_IEEEFP && (samples == colours || hasAlpha);
+    return levels;
+}
+
+/// Reads the planes of one series.
+class TiffReader {
+public:
+    TiffReader(std::shared_ptr<TiffFile> tiff, TiffSeries series, QList<QSize> levels)
+        : m_tiff(std::move(tiff)), m_series(std::move(series)), m_levels(std::move(levels)) {}
+
+    /// A GeoTIFF's value for where nothing was measured becomes NaN.
+    [[nodiscard]] cv::Mat plane(const Place& place, int channel, std::optional<float> noData) const {
+        const TiffPlane where = m_series.planeAt(place.z, channel, place.t);
+        if (where.directory == 0) {
+            return {};
+        }
+        cv::Mat values = planeOf(*m_tiff, where.channel, turnTo(where, place));
+        if (noData) {
+            values.setTo(std::numeric_limits<float>::quiet_NaN(), values == *noData);
+        }
+        return values;
+    }
+
+    [[nodiscard]] cv::Mat colours(const Place& place) const {
+        const TiffPlane where = m_series.planeAt(place.z, 0, place.t);
+        return where.directory != 0 ? coloursOf(*m_tiff, turnTo(where, place)) : cv::Mat();
+    }
+
+private:
+    /// Returns the area to read.
+    [[nodiscard]] QRect turnTo(const TiffPlane& where, const Place& place) const {
+        const toff_t directory =
+            place.level == 0 ? where.directory
+                             : levelsOf(*m_tiff, m_series, where.directory).value(place.level).directory;
+        m_tiff->turnTo(directory, where.shift);
+        if (m_tiff->size() == m_levels[place.level]) {
+            return place.area;
+        }
+        if (m_series.pages == 1) {
+            throw damaged();
+        }
+        return {{}, m_tiff->size()}; // of a literal reading, whose pages may differ
+    }
+
+    std::shared_ptr<TiffFile> m_tiff;
+    TiffSeries m_series;
+    QList<QSize> m_levels;
+};
+
+QList<TiffSeries> seriesIn(TiffFile& tiff, bool isLiteral) {
+    const QList<toff_t> directories = tiff.directories();
+    QList<TiffSeries> series = isLiteral ? QList<TiffSeries>() : omeSeries(tiff, directories);
+    if (series.isEmpty() && !isLiteral) {
+        series = stackSeries(tiff, directories);
+    }
+    return series.isEmpty() ? pageSeries(tiff, directories, isLiteral) : series;
+}
+
+/// Its first page, as far as that is all there is to the image.
+TiffPage judgedPage(TiffFile& tiff, const TiffSeries& series, toff_t smallest) {
+    tiff.turnTo(series.first);
+    TiffPage page = pageOf(tiff, false);
+    const bool isAll = page.depth.channels == series.axes.c &&
+                       series.planeAt(0, series.axes.c - 1, 0).channel == series.axes.c - 1 &&
+                       series.planeAt(0, series.axes.c - 1, 0).directory == series.planeAt(0, 0, 0).directory;
+    if (page.marksAlpha) {
+        tiff.turnTo(smallest);
+        page.marksAlpha = isAll &&
+                          series.axes.channelNames.value(0) == series.axes.channelNames.value(page.colours) &&
+                          isTransparency(tiff, page);
+        page.depth.shown = page.colours + (page.marksAlpha ? 1 : 0);
+        page.hasColours = page.hasColours && page.marksAlpha;
+    }
+    page.hasColours = page.hasColours && isAll;
+    page.depth.shown = page.depth.shown <= series.axes.c ? page.depth.shown : 1;
     return page;
 }
 
-/// Without previews and masks.
-std::vector<TiffPage> pagesOf(const TiffFile& tiff) {
-    std::vector pages{currentPage(tiff)};
-    while (TIFFLastDirectory(tiff.get()) == 0) {
-        if (TIFFReadDirectory(tiff.get()) == 0) {
-            throw damaged();
-        }
-        if ((tiff.field<uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
-            pages.push_back(currentPage(tiff));
-        }
-    }
-    return pages;
+std::optional<float> noDataOf(const TiffFile& tiff) {
+    bool isStated = false;
+    const double value = tiff.text(TIFFTAG_GDAL_NODATA).toDouble(&isStated);
+    return isStated && value != 0 && std::abs(value) < 1e29 ? std::optional(static_cast<float>(value))
+                                                            : std::nullopt;
 }
 
-void turnTo(const TiffFile& tiff, const TiffPage& page) {
-    if (TIFFCurrentDirOffset(tiff.get()) != page.offset &&
-        TIFFSetSubDirectory(tiff.get(), page.offset) == 0) {
-        throw damaged();
+Recording recordingOfSeries(const std::shared_ptr<TiffFile>& tiff, const TiffSeries& series,
+                            const Wish& wish) {
+    QList<TiffLevel> levels = levelsOf(*tiff, series, series.first);
+    levels.resize(wish.isLiteral ? 1 : levels.size());
+    tiff->turnTo(series.first);
+    const QSize size = tiff->size();
+    const bool isInk = tiff->field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_SEPARATED;
+    Recording recording{.orientation = tiff->field(TIFFTAG_ORIENTATION),
+                        .readsParts = !wish.isLiteral && TIFFIsTiled(tiff->get()) != 0 &&
+                                      pixelsIn(size) > wholeSlideLimit,
+                        .alpha = alphaOf(*tiff),
+                        .profile = isInk ? QByteArray() : tiff->bytes(TIFFTAG_ICCPROFILE)};
+    if (!recording.readsParts) {
+        std::ignore = admit(size.width(), size.height());
     }
-}
+    std::ranges::transform(levels, std::back_inserter(recording.levels), &TiffLevel::size);
+    const std::optional<float> noData = noDataOf(*tiff);
+    const TiffPage page =
+        wish.isLiteral ? pageOf(*tiff, true) : judgedPage(*tiff, series, levels.last().directory);
+    recording.endsInOpacity = !wish.isLiteral && page.marksAlpha;
 
-cv::Mat planeOf(const TiffFile& tiff, const std::vector<TiffPage>& pages, int channel) {
-    auto page = pages.begin();
-    for (; channel >= page->depth.channels; ++page) {
-        channel -= page->depth.channels;
+    tiff->turnTo(series.deepest != 0 ? series.deepest : series.first);
+    Depth& depth = recording.depth;
+    depth = pageOf(*tiff, wish.isLiteral).depth;
+    depth.channels = series.axes.c;
+    depth.shown = page.depth.shown;
+    depth.pages = levels.size() > 1 || recording.readsParts ? 1 : series.pages;
+
+    const auto reader = std::make_shared<TiffReader>(tiff, series, recording.levels);
+    recording.plane = [reader, gap = depth.isDeep() && !wish.isLiteral ? noData : std::nullopt](
+                          const Place& place, int channel) { return reader->plane(place, channel, gap); };
+    if (page.hasColours && takesColours(wish, page.depth)) {
+        recording.colours = [reader](const Place& place) { return reader->colours(place); };
     }
-    turnTo(tiff, *page);
-    cv::Mat plane;
-    if (!page->hasPlanes) {
-        cv::extractChannel(coloursOf(tiff), plane, channel);
-        return plane;
-    }
-    plane = tiff.plane(channel);
-    return tiff.field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISWHITE ? cv::Mat(page->depth.full - plane)
-                                                                     : plane;
+    return recording;
 }
 
 } // namespace
 
-Stored readTiff(const QByteArray& bytes, const Wish& wish) {
-    const auto tiff = std::make_shared<TiffFile>(bytes);
-    Stored stored{.fullSize = tiff->size(), .orientation = tiff->field(TIFFTAG_ORIENTATION)};
-    const std::vector<TiffPage> pages = pagesOf(*tiff);
-    const TiffPage& first = pages.front();
-    stored.depth = std::ranges::max(pages, {}, [](const TiffPage& page) { return page.depth.bits; }).depth;
-    stored.depth.pages = static_cast<int>(pages.size());
-    stored.depth.shown = first.depth.shown;
-    stored.depth.channels = 0;
-    for (const TiffPage& page : pages) {
-        stored.depth.channels = std::min(stored.depth.channels + page.depth.channels, 1 << 20);
+Recording openTiff(const QString& path, const Wish& wish) {
+    const auto tiff = std::make_shared<TiffFile>(path);
+    // No model has learnt from a literal reading of what could not be read whole.
+    Wish own = wish;
+    own.isLiteral = wish.isLiteral && pixelsIn(tiff->size()) <= pixelLimit;
+    if (!own.isLiteral && isFromSlideScanner(*tiff)) {
+        if (std::optional<Recording> slide = openSlide(path, wish)) {
+            return *slide;
+        }
     }
-    stored.plane = [tiff, pages](int channel) { return planeOf(*tiff, pages, channel); };
-    if (first.hasColours && !wish.picksChannels && !(wish.keepsBits && first.depth.isDeep())) {
-        turnTo(*tiff, first);
-        stored.pixels = coloursOf(*tiff);
-    }
-    return stored;
+    const QList<TiffSeries> all = seriesIn(*tiff, own.isLiteral);
+    QList<Series> axes;
+    std::ranges::transform(all, std::back_inserter(axes), &TiffSeries::axes);
+    requireView(axes, wish.stack);
+    Recording recording = recordingOfSeries(tiff, all[wish.stack.series], own);
+    recording.series = axes;
+    return recording;
 }
 
 } // namespace pupil::codec

@@ -6,7 +6,7 @@
 #include "core/imaging/exposure.h"
 
 #include <QByteArray>
-#include <QSize>
+#include <QRect>
 
 #include <opencv2/core/mat.hpp>
 
@@ -32,12 +32,12 @@ struct Wish {
     bool picksChannels = false;
     StackView stack;        ///< Never `each`.
     bool isLiteral = false; ///< As in Exposure.
+    QRect part;             ///< Only this, of an image that was too large to be given whole.
 };
 
 [[nodiscard]] Stored readJpeg(const QByteArray& bytes, const Wish& wish);
-[[nodiscard]] Stored readTiff(const QByteArray& bytes, const Wish& wish);
 [[nodiscard]] Stored readHeif(const QByteArray& bytes, const Wish& wish); ///< HEIC and AVIF.
-/// PNG, BMP, GIF and WebP. `declared` is the size that the header claims.
+/// PNG, BMP, GIF, WebP and Netpbm. `declared` is the size that the header claims.
 [[nodiscard]] Stored readWithOpenCv(const QByteArray& bytes, QSize declared, const Wish& wish);
 
 [[nodiscard]] Depth deepDepth(int bits, int channels); ///< Of one page of unsigned whole numbers.

@@ -1,5 +1,6 @@
 #include "core/imaging/format.h"
 
+#include <QRegularExpression>
 #include <QtEndian>
 
 #include <algorithm>
@@ -31,6 +32,26 @@ QSize webpSize(const Head& head) {
     }
 }
 
+bool isNetpbm(QByteArrayView head) {
+    static const QRegularExpression start(R"(^P[1-6]\s+(#|\d+\s+[\d#]))");
+    return head.startsWith('P') && start.match(QString::fromLatin1(head)).hasMatch();
+}
+
+QSize netpbmSize(QByteArrayView file) {
+    static const QRegularExpression header(R"(^P\d(?:\s|#[^\r\n]*+)++(\d++)(?:\s|#[^\r\n]*+)++(\d++))");
+    const QRegularExpressionMatch match = header.match(QString::fromLatin1(file.left(1 << 16)));
+    return {match.captured(1).toInt(), match.captured(2).toInt()};
+}
+
+/// Old scanners leave out the preamble, and begin with one of the first elements of group 8.
+bool isBareDicom(const Head& head) {
+    constexpr std::array firstElements{0x00, 0x05, 0x08, 0x16};
+    const QByteArrayView kind(head.data() + 4, 2);
+    const bool isShort = little(head, 4) > 0 && little(head, 4) < 128;
+    return little(head, 0, 16) == 8 && std::ranges::contains(firstElements, little(head, 2, 16)) &&
+           (isShort || kind == "UL" || kind == "CS" || kind == "UI");
+}
+
 } // namespace
 
 Format formatOf(QByteArrayView head) {
@@ -41,6 +62,10 @@ Format formatOf(QByteArrayView head) {
     const Head bytes = padded(head);
     const auto has = [&](int at, const QByteArray& mark) { return head.mid(at).startsWith(mark); };
 
+    // First, because the 128 bytes before its mark are free, and often those of a TIFF.
+    if (has(128, "DICM") || isBareDicom(bytes)) {
+        return Format::Dicom;
+    }
     if (has(0, "\xff\xd8\xff")) {
         return Format::Jpeg;
     }
@@ -62,7 +87,10 @@ Format formatOf(QByteArrayView head) {
     if (has(4, "ftyp") && std::ranges::any_of(heifBrands, [&](const char* brand) { return has(8, brand); })) {
         return Format::Heif;
     }
-    return Format::Unknown;
+    if (has(4, "jP  \r\n") || has(0, "\xff\x4f\xff\x51")) {
+        return Format::Jpeg2000;
+    }
+    return isNetpbm(head) ? Format::Netpbm : Format::Unknown;
 }
 
 QSize declaredSize(Format format, QByteArrayView head) {
@@ -74,6 +102,8 @@ QSize declaredSize(Format format, QByteArrayView head) {
         return {little(bytes, 6, 16), little(bytes, 8, 16)};
     case Format::WebP:
         return webpSize(bytes);
+    case Format::Netpbm:
+        return netpbmSize(head);
     case Format::Bmp:
         // The oldest header has 16-bit sizes. In the others a negative height means top row first.
         return little(bytes, 14) == 12

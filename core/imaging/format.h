@@ -5,14 +5,14 @@
 
 namespace pupil {
 
-enum class Format { Unknown, Jpeg, Png, Bmp, Gif, WebP, Tiff, Heif };
+enum class Format { Unknown, Jpeg, Png, Bmp, Gif, WebP, Tiff, Heif, Netpbm, Jpeg2000, Dicom };
 
-inline constexpr int formatHeadLength = 32;
+inline constexpr int formatHeadLength = 132;
 
 /// Tells the format from a file's first formatHeadLength bytes.
 [[nodiscard]] Format formatOf(QByteArrayView head);
 
-/// The size that the head of a PNG, BMP, GIF or WebP claims, to refuse a huge one before decoding it.
+/// The size that a PNG, BMP, GIF, WebP or Netpbm file claims, to refuse a huge one before decoding it.
 [[nodiscard]] QSize declaredSize(Format format, QByteArrayView head);
 
 } // namespace pupil

@@ -3,7 +3,9 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/imaging/decode.h"
+#include "core/imaging/foreign_formats.h"
 #include "core/imaging/format.h"
+#include "core/imaging/recording.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -15,10 +17,10 @@ QString suffixOf(const QString& path) {
     return QFileInfo(path).suffix().toLower();
 }
 
-/// Camera raw files begin like a TIFF, but what a TIFF reader finds in them is a small preview.
-bool isCameraRaw(const QString& suffix) {
-    static const QStringList raw{"arw", "cr2", "cr3", "dng", "nef", "orf", "pef", "raf", "rw2"};
-    return raw.contains(suffix);
+/// Such a file may be a small JPEG or a text that stands for the slide's other files.
+bool hasSlideSuffix(const QString& path) {
+    static const QStringList slides{"bif", "mrxs", "ndpi", "scn", "svs", "svslide", "vms", "vmu"};
+    return slides.contains(suffixOf(path));
 }
 
 QByteArray headOf(const QString& path) {
@@ -27,46 +29,102 @@ QByteArray headOf(const QString& path) {
     return file.read(formatHeadLength);
 }
 
-} // namespace
-
-codec::Stored codec::readStored(const QString& path, const codec::Wish& wish) {
-    const QByteArray head = headOf(path);
+Format readableFormat(const QString& path, const QByteArray& head) {
     if (head.isEmpty()) {
         throw Error(tr("The file is empty."), tr("Copy it again from its source, or remove it."));
     }
     const Format format = formatOf(head);
-    if (format == Format::Unknown || isCameraRaw(suffixOf(path))) {
-        throw Error(tr("The file is not a JPEG, PNG, BMP, TIFF, WebP, GIF, AVIF or HEIC picture."),
+    // Camera raw files and others begin like a TIFF, but what a TIFF reader finds in them is a small preview.
+    if (format == Format::Unknown || format == Format::Tiff) {
+        if (const std::optional<Error> foreign = foreignFormat(path, head)) {
+            throw Error(*foreign);
+        }
+    }
+    if (format == Format::Unknown && !hasSlideSuffix(path)) {
+        throw Error(tr("The file is not a JPEG, PNG, BMP, TIFF, WebP, GIF, AVIF, HEIC, JPEG 2000, Netpbm or "
+                       "DICOM image."),
                     tr("Save it in one of these formats, or remove it."));
     }
+    return format;
+}
+
+/// None for the formats that hold one plain image.
+std::optional<codec::Recording> recordingOf(const QString& path, Format format, const codec::Wish& wish) {
+    if (hasSlideSuffix(path) && (format != Format::Tiff || suffixOf(path) == "ndpi")) {
+        if (std::optional<codec::Recording> slide = codec::openSlide(path, wish)) {
+            return slide;
+        }
+        if (format != Format::Tiff) {
+            throw Error(
+                tr("The file is not a slide that Pupil can read."),
+                tr("Keep the slide's other files beside it, or convert it to OME-TIFF, as with QuPath."));
+        }
+    }
+    switch (format) {
+    case Format::Tiff:
+        return codec::openTiff(path, wish);
+    case Format::Dicom:
+        return codec::openDicom(path, wish);
+    case Format::Jpeg2000:
+        return codec::openJpeg2000(readFile(path, pictureByteLimit), wish);
+    default:
+        return {};
+    }
+}
+
+} // namespace
+
+codec::Stored codec::readStored(const QString& path, const codec::Wish& wish) {
+    const QByteArray head = headOf(path);
+    const Format format = readableFormat(path, head);
+    if (const std::optional<Recording> recording = recordingOf(path, format, wish)) {
+        return storedOf(*recording, wish);
+    }
+    requireView({Series()}, wish.stack);
     const QByteArray bytes = readFile(path, pictureByteLimit);
     switch (format) {
     case Format::Jpeg:
         return codec::readJpeg(bytes, wish);
-    case Format::Tiff:
-        return codec::readTiff(bytes, wish);
     case Format::Heif:
         return codec::readHeif(bytes, wish);
     default:
-        return codec::readWithOpenCv(bytes, declaredSize(format, head), wish);
+        return codec::readWithOpenCv(bytes, declaredSize(format, bytes), wish);
     }
 }
 
+QList<Series> seriesOf(const QString& path) try {
+    if (const auto recording = recordingOf(path, readableFormat(path, headOf(path)), {})) {
+        return recording->series;
+    }
+    const Picture image = decodePicture(path, 1);
+    return {{.x = image.fullSize.width(), .y = image.fullSize.height(), .c = image.depth.channels}};
+} catch (const std::exception&) {
+    throw currentError().about(path);
+}
+
 bool hasPictureExtension(const QString& path) {
-    // Formats that Pupil does not read are here too, to be listed as unreadable and not passed over.
-    static const QStringList suffixes{"jpg",  "jpeg", "jpe",  "jfif", "png",  "bmp", "tif", "tiff",
-                                      "webp", "gif",  "avif", "heic", "heif", "jxl", "jp2", "psd",
-                                      "svg",  "dcm",  "exr",  "pgm",  "ppm",  "tga"};
-    const QString suffix = suffixOf(path);
-    return suffixes.contains(suffix) || isCameraRaw(suffix);
+    static const QStringList suffixes{"jpg",  "jpeg", "jpe",  "jfif", "png", "bmp",    "dib",   "tif",
+                                      "tiff", "btf",  "tf8",  "lsm",  "stk", "qptiff", "webp",  "gif",
+                                      "avif", "heic", "heif", "hif",  "jp2", "j2k",    "j2c",   "jpf",
+                                      "jpx",  "pbm",  "pgm",  "ppm",  "pnm", "dcm",    "dicom", "ima"};
+    // Formats that Pupil does not read count too, to be listed as unreadable and not passed over.
+    return suffixes.contains(suffixOf(path)) || hasSlideSuffix(path) || foreignFormat(path).has_value();
 }
 
 bool looksLikePicture(const QString& path) {
     if (hasPictureExtension(path)) {
         return true;
     }
+    if (QFileInfo(path).fileName().compare(u"DICOMDIR", Qt::CaseInsensitive) == 0) { // the index of a disc
+        return false;
+    }
     try {
-        return formatOf(headOf(path)) != Format::Unknown;
+        const QByteArray head = headOf(path);
+        const Format format = formatOf(head);
+        // A list of patients may begin as "P1 3 4" does.
+        static const QStringList lists{"csv", "tsv", "txt"};
+        return format == Format::Netpbm ? !lists.contains(suffixOf(path))
+                                        : format != Format::Unknown || foreignFormat(path, head).has_value();
     } catch (const Error&) {
         return false;
     }

@@ -3,8 +3,14 @@
 
 #include "core/imaging/codecs.h"
 
-namespace pupil::codec {
+namespace pupil {
+
+/// The axes of all that an image file holds. Throws an Error that says why it is unreadable.
+[[nodiscard]] QList<Series> seriesOf(const QString& path);
+
+namespace codec {
 
 [[nodiscard]] Stored readStored(const QString& path, const Wish& wish);
 
-} // namespace pupil::codec
+} // namespace codec
+} // namespace pupil

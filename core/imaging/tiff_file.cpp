@@ -1,41 +1,21 @@
 #include "core/imaging/tiff_file.h"
 
+#include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/imaging/codecs.h"
 #include "core/imaging/decode.h"
+#include "core/imaging/jpeg2000.h"
+#include "core/imaging/recording.h"
+
+#include <QDataStream>
+#include <QSet>
 
 namespace pupil::codec {
 namespace {
 
-QBuffer& bufferOf(thandle_t handle) {
-    return *static_cast<QBuffer*>(handle);
-}
+constexpr int aperioYcc = 33003;
 
-toff_t seek(thandle_t handle, toff_t offset, int whence) {
-    QBuffer& buffer = bufferOf(handle);
-    toff_t target = offset;
-    if (whence != SEEK_SET) {
-        target += whence == SEEK_CUR ? buffer.pos() : buffer.size();
-    }
-    const bool inside = target <= static_cast<toff_t>(buffer.size());
-    return inside && buffer.seek(static_cast<qint64>(target)) ? target : static_cast<toff_t>(-1);
-}
-
-TIFF* openTiff(QBuffer& buffer) {
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
-                                                                                   TIFFOpenOptionsFree);
-    const TIFFErrorHandlerExtR quiet = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), quiet, nullptr);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), quiet, nullptr);
-    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), std::numeric_limits<int>::max());
-    const TIFFReadWriteProc read = [](thandle_t handle, void* data, tmsize_t length) -> tmsize_t {
-        return bufferOf(handle).read(static_cast<char*>(data), length);
-    };
-    const TIFFReadWriteProc write = [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; };
-    const TIFFSizeProc size = [](thandle_t handle) -> toff_t { return bufferOf(handle).size(); };
-    const TIFFCloseProc close = [](thandle_t) { return 0; };
-    return TIFFClientOpenExt("", "rm", &buffer, read, write, seek, close, size, nullptr, nullptr,
-                             options.get());
+TiffFile& tiffOf(thandle_t handle) {
+    return *static_cast<TiffFile*>(handle);
 }
 
 /// OpenCV's type for a sample, or -1 for whole numbers that are packed across bytes.
@@ -76,14 +56,119 @@ void unpackRow(uchar* row, int count, int type, int bits, cv::Mat& floats) {
     }
 }
 
+/// Where a tag's values are, and how many.
+std::pair<const char*, qsizetype> valuesOf(TIFF* tiff, const TIFFField* field) {
+    const char* values = nullptr;
+    uint16_t few = 0;
+    uint32_t many = 0;
+    if (field == nullptr) {
+        return {};
+    }
+    const uint32_t tag = TIFFFieldTag(field);
+    if (TIFFFieldSetGetCountSize(field) == 2) {
+        TIFFGetField(tiff, tag, &few, &values);
+    } else if (TIFFFieldSetGetCountSize(field) == 4) {
+        TIFFGetField(tiff, tag, &many, &values);
+    } else if (TIFFFieldDataType(field) == TIFF_ASCII && TIFFGetField(tiff, tag, &values) != 0) {
+        many = qstrlen(values);
+    }
+    return {values, values != nullptr ? few + many : 0};
+}
+
 } // namespace
 
-TiffFile::TiffFile(const QByteArray& bytes) {
-    m_buffer.setData(bytes);
-    m_tiff.reset(m_buffer.open(QIODevice::ReadOnly) ? openTiff(m_buffer) : nullptr);
+TiffFile::TiffFile(const QString& path) : m_file(path) {
+    openToRead(m_file);
+    m_tiff.reset(open());
     if (!m_tiff) {
         throw damaged();
     }
+    m_directory = TIFFCurrentDirOffset(get());
+}
+
+TIFF* TiffFile::open() {
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
+                                                                                   TIFFOpenOptionsFree);
+    const TIFFErrorHandlerExtR quiet = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), quiet, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), quiet, nullptr);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), std::numeric_limits<int>::max());
+    const TIFFReadWriteProc take = [](thandle_t handle, void* data, tmsize_t length) -> tmsize_t {
+        return tiffOf(handle).m_file.read(static_cast<char*>(data), length);
+    };
+    const TIFFSeekProc seek = [](thandle_t handle, toff_t offset, int whence) -> toff_t {
+        QFile& source = tiffOf(handle).m_file;
+        const qint64 shift = tiffOf(handle).m_shift;
+        toff_t target = offset + shift;
+        if (whence != SEEK_SET) {
+            target = offset + (whence == SEEK_CUR ? source.pos() : source.size());
+        }
+        return std::in_range<qint64>(target) && source.seek(static_cast<qint64>(target))
+                   ? target - shift
+                   : static_cast<toff_t>(-1);
+    };
+    const TIFFReadWriteProc write = [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; };
+    const TIFFSizeProc length = [](thandle_t handle) -> toff_t { return tiffOf(handle).m_file.size(); };
+    const TIFFCloseProc close = [](thandle_t) { return 0; };
+    return TIFFClientOpenExt("", "rm", this, take, write, seek, close, length, nullptr, nullptr,
+                             options.get());
+}
+
+// libtiff gives a directory's offset only once it has read all its tags, which a long stack cannot afford.
+QList<toff_t> TiffFile::directories() {
+    const bool isBig = TIFFIsBigTIFF(get()) != 0;
+    QDataStream stream(&m_file);
+    stream.setByteOrder(TIFFIsBigEndian(get()) != 0 ? QDataStream::BigEndian : QDataStream::LittleEndian);
+    const auto numberAt = [&](quint64 offset, auto small) -> quint64 {
+        quint64 big = 0;
+        if (std::in_range<qint64>(offset) && m_file.seek(static_cast<qint64>(offset))) {
+            isBig ? stream >> big : stream >> small;
+        }
+        return big + small;
+    };
+    QList<toff_t> offsets;
+    QSet<toff_t> seen;
+    for (toff_t offset = numberAt(isBig ? 8 : 4, quint32{}); offset != 0;) {
+        const quint64 tags = numberAt(offset, quint16{});
+        if (tags == 0 || tags > 0xffff || seen.contains(offset) || offsets.size() == 1 << 20) {
+            throw damaged();
+        }
+        seen << offset;
+        offsets << offset;
+        offset = numberAt(offset + (isBig ? 8 + 20 * tags : 2 + 12 * tags), quint32{});
+    }
+    if (offsets.isEmpty()) {
+        throw damaged();
+    }
+    return offsets;
+}
+
+bool TiffFile::tryTurnTo(toff_t directory) {
+    m_shift = 0;
+    if (m_directory != directory) {
+        m_directory = TIFFSetSubDirectory(get(), directory) != 0 ? directory : 0;
+    }
+    return m_directory != 0;
+}
+
+void TiffFile::turnTo(toff_t directory, qint64 shift) {
+    if (shift != m_shift) {
+        m_directory = 0; // or libtiff would keep the strip that it has read
+    }
+    if (!tryTurnTo(directory)) {
+        throw damaged();
+    }
+    m_shift = shift;
+}
+
+QByteArray TiffFile::bytes(int tag) const {
+    const TIFFField* known = TIFFFindField(get(), tag, TIFF_ANY);
+    const auto [values, length] = valuesOf(get(), known);
+    return length > 0 ? QByteArray(values, length * std::max(1, TIFFFieldSetGetSize(known))) : QByteArray();
+}
+
+qsizetype TiffFile::count(int tag) const {
+    return valuesOf(get(), TIFFFindField(get(), tag, TIFF_ANY)).second;
 }
 
 QSize TiffFile::size() const {
@@ -100,47 +185,138 @@ int TiffFile::firstExtraSample() const {
     return count > 0 ? kinds[0] : -1;
 }
 
-cv::Mat TiffFile::plane(int sample) const {
-    const auto turn = admit(size().width(), size().height());
+QList<toff_t> TiffFile::subdirectories() const {
+    constexpr int most = 32;
+    uint16_t length = 0;
+    toff_t* offsets = nullptr;
+    TIFFGetField(get(), TIFFTAG_SUBIFD, &length, &offsets);
+    return {offsets, offsets + std::min<int>(length, most)};
+}
+
+bool TiffFile::isReduced() const {
+    return (field<uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+}
+
+bool TiffFile::isJpeg2000() const {
+    constexpr std::array codes{aperioYcc, 33004, 33005, COMPRESSION_JP2000};
+    return std::ranges::contains(codes, field(TIFFTAG_COMPRESSION));
+}
+
+cv::Mat TiffFile::plane(int sample, const QRect& area) {
+    const int samples = field(TIFFTAG_SAMPLESPERPIXEL);
+    const auto turn = admit(area.width(), area.height());
+    if (sample >= samples) {
+        throw damaged();
+    }
+    if (m_last.directory != m_directory || m_last.shift != m_shift || m_last.area != area ||
+        sample < m_last.first || sample >= m_last.first + std::ssize(m_last.planes)) {
+        // Interleaved samples come out of one pass, as many as the memory allows.
+        const bool isApart = field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+        const qint64 together =
+            std::clamp<qint64>(wholeSlideLimit / pixelsIn(area.size()), 1, isApart ? 1 : samples - sample);
+        m_last = {};
+        Samples fresh{.directory = m_directory, .shift = m_shift, .area = area, .first = sample};
+        std::generate_n(std::back_inserter(fresh.planes), together,
+                        [&] { return cv::Mat(toCv(area).size(), CV_32F); });
+        read(fresh);
+        if (together == 1) {
+            return fresh.planes.front();
+        }
+        m_last = std::move(fresh);
+    }
+    return m_last.planes[sample - m_last.first].clone();
+}
+
+// A strip is a tile as wide as the page.
+void TiffFile::read(Samples& samples) {
+    const bool isTiled = TIFFIsTiled(get()) != 0;
+    const QSize page = size();
+    const qint64 across = isTiled ? field<uint32_t>(TIFFTAG_TILEWIDTH) : page.width();
+    const qint64 down = isTiled ? field<uint32_t>(TIFFTAG_TILELENGTH)
+                                : std::min<qint64>(field<uint32_t>(TIFFTAG_ROWSPERSTRIP), page.height());
+    const qint64 blockBytes = isTiled ? TIFFTileSize(get()) : TIFFStripSize(get());
+    if (across == 0 || down == 0 || across > pixelLimit / down || blockBytes <= 0 ||
+        blockBytes > pictureByteLimit) {
+        throw damaged();
+    }
+    cv::Mat buffer(1, isJpeg2000() ? 0 : static_cast<int>(blockBytes), CV_8U);
+    const QRect& area = samples.area;
+    for (qint64 top = area.top() / down * down; top <= area.bottom(); top += down) {
+        for (qint64 left = area.left() / across * across; left <= area.right(); left += across) {
+            const QRect block(static_cast<int>(left), static_cast<int>(top),
+                              static_cast<int>(std::min(across, page.width() - left)),
+                              static_cast<int>(std::min(down, page.height() - top)));
+            if (isJpeg2000()) {
+                readJpeg2000Block(block, samples);
+            } else {
+                readBlock(block, buffer, samples);
+            }
+        }
+    }
+}
+
+uint32_t TiffFile::blockAt(QPoint corner, int sample) const {
+    const auto own = static_cast<uint16_t>(field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? sample : 0);
+    return TIFFIsTiled(get()) != 0 ? TIFFComputeTile(get(), corner.x(), corner.y(), 0, own)
+                                   : TIFFComputeStrip(get(), corner.y(), own);
+}
+
+void TiffFile::readBlock(const QRect& block, cv::Mat& buffer, Samples& samples) {
     const int bits = field(TIFFTAG_BITSPERSAMPLE);
     const int type = sampleType(field(TIFFTAG_SAMPLEFORMAT), bits);
     const bool isApart = field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
     const int stride = isApart ? 1 : field(TIFFTAG_SAMPLESPERPIXEL);
-    const auto own = static_cast<uint16_t>(isApart ? sample : 0);
-
-    // A strip is a tile as wide as the page.
-    cv::Mat values(size().height(), size().width(), CV_32F);
     const bool isTiled = TIFFIsTiled(get()) != 0;
-    const qint64 across = isTiled ? field<uint32_t>(TIFFTAG_TILEWIDTH) : values.cols;
-    const qint64 down = field<uint32_t>(isTiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+    const qint64 across = isTiled ? field<uint32_t>(TIFFTAG_TILEWIDTH) : block.width();
     const qint64 rowBytes = (across * stride * bits + 7) / 8;
-    const qint64 blockBytes = isTiled ? TIFFTileSize(get()) : TIFFStripSize(get());
-    if (across == 0 || down == 0 || blockBytes <= 0 || blockBytes > pictureByteLimit) {
+    const auto decode = isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+    if (decode(get(), blockAt(block.topLeft(), samples.first), buffer.data, buffer.cols) <
+        block.height() * rowBytes) {
         throw damaged();
     }
-    cv::Mat block(1, static_cast<int>(blockBytes), CV_8U);
+    const QRect both = block & samples.area;
     cv::Mat row;
-    for (qint64 top = 0; top < values.rows; top += down) {
-        for (qint64 left = 0; left < values.cols; left += across) {
-            const qint64 length = isTiled ? TIFFReadTile(get(), block.data, left, top, 0, own)
-                                          : TIFFReadEncodedStrip(get(), TIFFComputeStrip(get(), top, own),
-                                                                 block.data, blockBytes);
-            const qint64 rows = std::min(down, values.rows - top);
-            const auto columns = static_cast<int>(std::min(across, values.cols - left));
-            if (length < rows * rowBytes) {
-                throw damaged();
+    for (int y = both.top(); y <= both.bottom(); ++y) {
+        unpackRow(buffer.data + (y - block.top()) * rowBytes, block.width() * stride, type, bits, row);
+        const float* from =
+            row.ptr<float>() + (both.left() - block.left()) * stride + (isApart ? 0 : samples.first);
+        for (cv::Mat& values : samples.planes) {
+            float* to = values.ptr<float>(y - samples.area.top()) + (both.left() - samples.area.left());
+            for (qint64 x = 0, width = both.width(); x < width; ++x) {
+                to[x] = from[x * stride];
             }
-            for (qint64 y = 0; y < rows; ++y) {
-                unpackRow(block.data + y * rowBytes, columns * stride, type, bits, row);
-                const float* from = row.ptr<float>() + sample - own;
-                float* to = values.ptr<float>(static_cast<int>(top + y)) + left;
-                for (qint64 x = 0; x < columns; ++x) {
-                    to[x] = from[x * stride];
-                }
-            }
+            ++from;
         }
     }
-    return values;
+}
+
+void TiffFile::readJpeg2000Block(const QRect& block, Samples& samples) {
+    const uint32_t number = blockAt(block.topLeft(), samples.first);
+    const uint64_t length = TIFFGetStrileByteCount(get(), number);
+    const auto take = TIFFIsTiled(get()) != 0 ? TIFFReadRawTile : TIFFReadRawStrip;
+    if (std::cmp_greater(length, std::min(m_file.size(), pictureByteLimit))) {
+        throw damaged();
+    }
+    QByteArray packed(static_cast<qsizetype>(length), '\0');
+    if (take(get(), number, packed.data(), packed.size()) != packed.size()) {
+        throw damaged();
+    }
+    Jpeg2000 image(packed);
+    const bool isApart = field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+    const QSize own = image.levels().first();
+    const QSize tile(static_cast<int>(field<uint32_t>(TIFFTAG_TILEWIDTH)),
+                     static_cast<int>(field<uint32_t>(TIFFTAG_TILELENGTH)));
+    if (own.expandedTo(block.size()).boundedTo(tile.expandedTo(size())) != own ||
+        image.components() != (isApart ? 1 : field(TIFFTAG_SAMPLESPERPIXEL))) {
+        throw damaged();
+    }
+    const std::vector<cv::Mat> planes = image.decode(field(TIFFTAG_COMPRESSION) == aperioYcc ||
+                                                     field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR);
+    const QRect both = block & samples.area;
+    for (int sample = isApart ? 0 : samples.first; cv::Mat& values : samples.planes) {
+        planes[sample++](toCv(both.translated(-block.topLeft())))
+            .copyTo(values(toCv(both.translated(-samples.area.topLeft()))));
+    }
 }
 
 } // namespace pupil::codec
