@@ -35,6 +35,7 @@ Action suggestCommand(CLI::App& app);
 Action healthCommand(CLI::App& app);
 Action embedCommand(CLI::App& app);
 Action exportLabelsCommand(CLI::App& app);
+Action inspectCommand(CLI::App& app);
 Action previewCommand(CLI::App& app);
 Action lrFindCommand(CLI::App& app);
 Action trainCommand(CLI::App& app);

@@ -38,6 +38,7 @@ constexpr auto commands = std::to_array<Command>({
     {"embed", "Embed the pictures with a pretrained backbone", embedCommand, Workers::ByRestarting},
     {"export-labels", "Write the labels to CSV, or copy the pictures into class folders",
      exportLabelsCommand},
+    {"inspect", "List an image file's series, axes, channels and pixel size", inspectCommand},
     {"preview", "Save a picture as training sees it", previewCommand},
     {"lr-find", "Try rising learning rates and suggest one", lrFindCommand, Workers::OwnWay},
     {"train", "Train a model on pictures, a table or ratings", trainCommand, Workers::OwnWay},
