@@ -153,7 +153,7 @@ public:
             return {};
         }
         try {
-            picture.hash = hashOf(readFile(file, pictureByteLimit));
+            picture.hash = hashOfFile(file);
             describe(picture, file);
             return picture;
         } catch (const Error& error) {
@@ -214,6 +214,17 @@ bool isLitter(const QString& name) {
 
 ContentHash hashOf(QByteArrayView bytes) {
     return XXH3_64bits(bytes.constData(), bytes.size());
+}
+
+ContentHash hashOfFile(const QString& path) {
+    QFile file(path);
+    openToRead(file);
+    const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
+    XXH3_64bits_reset(state.get());
+    for (QByteArray part; !(part = file.read(1 << 20)).isEmpty();) {
+        XXH3_64bits_update(state.get(), part.constData(), part.size());
+    }
+    return XXH3_64bits_digest(state.get());
 }
 
 Listing listFiles(const QString& folder, Job& job, const Scan& known) {

@@ -56,6 +56,7 @@ struct Listing {
 [[nodiscard]] Listing listFiles(const QString& folder, Job& job, const Scan& known = {});
 
 [[nodiscard]] ContentHash hashOf(QByteArrayView bytes);
+[[nodiscard]] ContentHash hashOfFile(const QString& path); ///< The same, for a file of any size.
 
 /// Decodes every picture under a folder to see that it is whole, except those that `known` already has.
 /// `partial` gets the scan so far a few times a second; pictures are only ever appended.

@@ -82,7 +82,7 @@ Input inputFor(const Sources& sources, int i) {
     const QString& file = sources.files[i];
     const Framing& framing = sources.framing;
     try {
-        if (hashOf(readFile(file, pictureByteLimit)) != sources.hashes[i]) {
+        if (hashOfFile(file) != sources.hashes[i]) {
             return {};
         }
         const Pipeline pipeline(framing);

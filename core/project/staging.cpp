@@ -26,8 +26,7 @@ QString stagingLockOf(const QTemporaryDir& folder, const QString& root) {
 
 bool placeIfStaged(const ScannedPicture& image, const QDir& staging, const QDir& root) try {
     const QString staged = staging.filePath(image.path);
-    if (!QFile::exists(staged) || root.exists(image.path) ||
-        hashOf(readFile(staged, pictureByteLimit)) != image.hash) {
+    if (!QFile::exists(staged) || root.exists(image.path) || hashOfFile(staged) != image.hash) {
         return true;
     }
     return root.mkpath(QFileInfo(image.path).path()) && QFile::rename(staged, root.filePath(image.path));

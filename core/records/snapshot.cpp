@@ -141,7 +141,7 @@ void requireUnchanged(const Dataset& dataset, Job& job) {
     for (qsizetype done = 0; const Item& item : dataset.items) {
         job.report(tr("Checking the pictures"), done++, dataset.items.size());
         if (const QString file = dataset.fileOf(item);
-            item.split != Split::Test && hashOf(readFile(file, pictureByteLimit)) != item.hash) {
+            item.split != Split::Test && hashOfFile(file) != item.hash) {
             throw Error(tr("The picture has changed since the run began."),
                         tr("Put the earlier file back, or train a new run."))
                 .about(file);

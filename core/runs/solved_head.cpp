@@ -91,7 +91,7 @@ SolvedHead ridgeHead(const Dataset& training, const Features& features, const Mo
 } // namespace
 
 void requireAsScanned(const QString& file, ContentHash hash) {
-    if (hashOf(readFile(file, pictureByteLimit)) != hash) {
+    if (hashOfFile(file) != hash) {
         throw changedSinceScan(file);
     }
 }
