@@ -40,8 +40,7 @@ Action previewCommand(CLI::App& app) {
             pixels = pipeline.render(pipeline.presize(flags->image), sampleRandom(flags->seed, 0, 0));
         } else {
             const Picture picture = decodePicture(flags->image, 0, alone.exposure);
-            const QRect part = regionIn(config.region, picture.fullSize);
-            pixels = picture.pixels({part.x(), part.y(), part.width(), part.height()});
+            pixels = picture.cut(regionIn(config.region, picture.fullSize));
         }
         savePicture(pixels, flags->out);
         markImage(flags->out, OutputKind::Preview);

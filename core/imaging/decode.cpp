@@ -56,14 +56,29 @@ Picture upright(codec::Stored stored, const Exposure& exposure) {
 
 } // namespace
 
+cv::Mat Picture::cut(const QRect& area, int shortSide) const {
+    if (area.size() == fullSize) {
+        return pixels;
+    }
+    return part ? part(area, shortSide) : pixels({area.x(), area.y(), area.width(), area.height()}).clone();
+}
+
 Picture decodePicture(const QString& path, int shortSide, const Exposure& exposure) {
-    return withStored(path,
-                      {.shortSide = shortSide,
-                       .keepsBits = exposure.range.has_value(),
-                       .picksChannels = !exposure.channels.isEmpty(),
-                       .stack = exposure.stack,
-                       .isLiteral = exposure.isLiteral},
-                      [&](const codec::Stored& stored) { return upright(stored, exposure); });
+    const auto read = [path, exposure](const QRect& part, int side) {
+        return withStored(path,
+                          {.shortSide = side,
+                           .keepsBits = exposure.range.has_value(),
+                           .picksChannels = !exposure.channels.isEmpty(),
+                           .stack = exposure.stack,
+                           .isLiteral = exposure.isLiteral,
+                           .part = part},
+                          [&](const codec::Stored& stored) { return upright(stored, exposure); });
+    };
+    Picture picture = read({}, shortSide);
+    if (shortSide == 0 && picture.pixels.cols < picture.fullSize.width()) {
+        picture.part = [read](const QRect& area, int side) { return read(area, side).pixels; };
+    }
+    return picture;
 }
 
 Picture surveyPicture(const QString& path, int shortSide, const StackView& stack) {

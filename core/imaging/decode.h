@@ -2,10 +2,12 @@
 
 #include "core/imaging/exposure.h"
 
-#include <QSize>
+#include <QRect>
 #include <QString>
 
 #include <opencv2/core/mat.hpp>
+
+#include <functional>
 
 namespace pupil {
 
@@ -17,6 +19,12 @@ struct Picture {
     cv::Mat pixels;
     QSize fullSize; ///< Upright size in the file, which `pixels` may be smaller than.
     Depth depth;
+    /// Set for a slide of which `pixels` is only an overview. Takes an area and a `shortSide`, and reads the
+    /// file.
+    std::function<cv::Mat(const QRect&, int)> part;
+
+    /// Pixels of their own, which may be fewer than the area has. `shortSide` is as for decodePicture().
+    [[nodiscard]] cv::Mat cut(const QRect& area, int shortSide = 0) const;
 };
 
 [[nodiscard]] bool hasPictureExtension(const QString& path);

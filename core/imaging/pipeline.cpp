@@ -137,9 +137,7 @@ Presized Pipeline::presize(const Picture& picture, const QRect& part) const {
         return cvRound(std::min(sides[axis] / shown[axis], 32000.0)); // OpenCV's limit
     };
     // A copy, or filters would read past the part's edge, and the cache would keep the whole picture alive.
-    const cv::Mat pixels = part.size() == picture.fullSize
-                               ? picture.pixels
-                               : picture.pixels({part.x(), part.y(), part.width(), part.height()}).clone();
+    const cv::Mat pixels = picture.cut(part, cvCeil(1.5 * std::max(sides[0], sides[1])));
     return {.pixels = shrink(pixels, {length(0), length(1)}), .aspect = aspect};
 }
 

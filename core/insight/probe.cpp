@@ -58,7 +58,9 @@ Reply Probe::ask(const Question& question) const {
     const auto [prediction, vector, tiles] = Classifier::Reader(m_classifier).read(views);
     const int label = card.normal ? 1 : question.label.value_or(prediction.best());
 
-    const cv::Size size = m_picture.pixels.size();
+    const bool isOfSlide = m_picture.part && !question.changesPicture();
+    const cv::Size size = isOfSlide ? cv::Size(m_picture.fullSize.width(), m_picture.fullSize.height())
+                                    : m_picture.pixels.size();
     const cv::Rect kept = pixelsOf(question.crop, size);
     const QRectF seen = QRectF(tiles.value(label, regionIn(card.framing.region, {kept.width, kept.height})))
                             .translated(kept.x, kept.y);
