@@ -15,5 +15,7 @@ dependencies:
   - onnxruntime=1.24.2
   - py-opencv=5.0.0
   - tifffile=2026.9.20
+  - imagecodecs=2025.11.11
+  - pydicom=3.0.2
   - psutil
   - ipython

@@ -10,7 +10,7 @@ pupil_library(test_support HEADER_SET test
 set_property(SOURCE support/suite.cpp PROPERTY COMPILE_DEFINITIONS
     PUPIL_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 
-pupil_library(specimens HEADER_SET test SOURCES support/specimens.cpp
+pupil_library(specimens HEADER_SET test SOURCES support/instrument_files.cpp support/specimens.cpp
     PUBLIC pupil_test_support PRIVATE TIFF::TIFF opencv_videoio)
 
 pupil_module(pupil-double HEADER_SET torch SOURCES support/double_device.cpp LINK pupil_device torch)
@@ -87,7 +87,7 @@ pupil_tests(pupil-project-tests HEADER_SET test MAIN support/core_main.cpp
 
 pupil_tests(pupil-inspection-tests HEADER_SET test MAIN support/core_main.cpp
     SUITES app/evidence_test.cpp core/dataset/folds_test.cpp core/imaging/exposure_test.cpp core/live/live_test.cpp
-        core/live/verdict_log_test.cpp core/metrics/policy_test.cpp
+        core/live/verdict_log_test.cpp core/metrics/policy_test.cpp core/imaging/instruments_test.cpp
     LINK pupil_specimens)
 
 pupil_tests(pupil-score-tests HEADER_SET test MAIN support/core_main.cpp
@@ -97,7 +97,7 @@ pupil_tests(pupil-score-tests HEADER_SET test MAIN support/core_main.cpp
 set_property(SOURCE app/released_files_test.cpp PROPERTY COMPILE_DEFINITIONS
     PUPIL_RELEASED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/released")
 
-pupil_library(fuzzed HEADER_SET torch SOURCES fuzz/readers.cpp PUBLIC pupil_test_support PRIVATE torch)
+pupil_library(fuzzed HEADER_SET torch SOURCES fuzz/readers.cpp PUBLIC pupil_specimens PRIVATE torch)
 if(PUPIL_SANITIZE STREQUAL "address")
     execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-resource-dir OUTPUT_VARIABLE clang
         OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -120,6 +120,9 @@ pupil_program(pupil-logits HEADER_SET torch SOURCES parity/logits_main.cpp LINK 
 
 pupil_program(pupil-metrics HEADER_SET core SOURCES parity/metrics_main.cpp
     LINK pupil_metrics nlohmann_json::nlohmann_json)
+
+pupil_program(pupil-pixels HEADER_SET core SOURCES parity/pixels_main.cpp LINK pupil_imaging)
+add_dependencies(pupil-pixels pupil-dicom pupil-slides)
 
 pupil_program(pupil-bench-speed HEADER_SET torch SOURCES bench/speed_main.cpp LINK pupil_runs pupil_kernels torch)
 

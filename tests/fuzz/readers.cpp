@@ -1,11 +1,12 @@
 #include "tests/fuzz/readers.h"
 
 #include "core/base/files.h"
+#include "core/imaging/decode.h"
 #include "core/labels/label_table.h"
 #include "core/models/safetensors.h"
 #include "core/runs/train.h"
 #include "core/tasks/model_file.h"
-#include "tests/support/fixtures.h"
+#include "tests/support/instrument_files.h"
 
 #include <QJsonDocument>
 
@@ -135,6 +136,24 @@ FuzzedReader tableReader() {
             }};
 }
 
+FuzzedReader instrumentReader() {
+    const auto folder = std::make_shared<Folder>();
+    const cv::Mat plane(2, 3, CV_16U, cv::Scalar(500));
+    FuzzedReader reader{.examples = {dicomOf(dicomImage(plane))}, .read = [folder](const QByteArray& bytes) {
+                            require(!surveyPicture(folder->put("image", bytes), 8).pixels.empty());
+                        }};
+    for (const QByteArray& description :
+         {omeOf({{R"(DimensionOrder="XYCZT" SizeZ="2")",
+                  R"(<Channel Name="a"/><TiffData IFD="0" PlaneCount="2"/>)"}}),
+          QByteArray("ImageJ=1\nimages=2\nchannels=2\nunit=um"),
+          QByteArray(R"({"shape":[2,2,3],"axes":"TYX"})")}) {
+        reader.examples << readFile(
+            putTiff(*folder, "image", {{.pixels = plane, .description = description}, {.pixels = plane}}),
+            1 << 20);
+    }
+    return reader;
+}
+
 } // namespace
 
 const QMap<QString, FuzzedReader (*)()>& fuzzedReaders() {
@@ -143,6 +162,7 @@ const QMap<QString, FuzzedReader (*)()>& fuzzedReaders() {
         {"picture-model", pictureModelReader},
         {"table-model", [] { return rowModelReader(doseTable(40), {.target = "verdict"}); }},
         {"ratings-model", [] { return rowModelReader(tasteTable(), {.task = TaskKind::Ratings}); }},
+        {"instruments", instrumentReader},
         {"labels", labelReader},
         {"rules", ruleReader},
         {"table", tableReader}};
