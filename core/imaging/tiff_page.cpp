@@ -23,17 +23,15 @@ bool needsOwnReading(const TiffFile& tiff) {
            TIFFIsTiled(tiff.get()) == 0;
 }
 
-cv::Mat readByLines(const TiffFile& tiff, QSize size) {
-    const int channels = tiff.field(TIFFTAG_SAMPLESPERPIXEL);
-    const bool deep = tiff.field(TIFFTAG_BITSPERSAMPLE) == 16;
-    cv::Mat samples(size.height(), size.width(), CV_MAKETYPE(deep ? CV_16U : CV_8U, channels));
-    for (int y = 0; y < samples.rows; ++y) {
-        if (TIFFReadScanline(tiff.get(), samples.ptr(y), y) != 1) {
-            throw damaged();
-        }
-    }
-    samples.convertTo(samples, CV_8U, deep ? 1.0 / 257 : 1);
-    if (channels == 4) {
+cv::Mat bytesOfSamples(TiffFile& tiff, const QRect& area) {
+    return mergedBytes(tiff.field(TIFFTAG_SAMPLESPERPIXEL),
+                       tiff.field(TIFFTAG_BITSPERSAMPLE) == 16 ? 1.0 / 257 : 1,
+                       [&](int sample) { return tiff.plane(sample, area); });
+}
+
+cv::Mat readBySamples(TiffFile& tiff, const QRect& area) {
+    const cv::Mat samples = bytesOfSamples(tiff, area);
+    if (samples.channels() == 4) {
         return inksToRgb(~samples, tiff.bytes(TIFFTAG_ICCPROFILE));
     }
     cv::Mat rgba(samples.size(), CV_8UC4);
@@ -161,14 +159,9 @@ Alpha alphaOf(const TiffFile& tiff) {
 cv::Mat coloursOf(TiffFile& tiff, const QRect& area) {
     requireKnownCompression(tiff);
     if (tiff.isJpeg2000()) {
-        return mergedBytes(3, 255 / (std::exp2(tiff.field(TIFFTAG_BITSPERSAMPLE)) - 1),
-                           [&](int sample) { return tiff.plane(sample, area); });
+        return bytesOfSamples(tiff, area);
     }
-    if (needsOwnReading(tiff)) {
-        const auto turn = admit(tiff.size().width(), tiff.size().height());
-        return readByLines(tiff, tiff.size())(toCv(area));
-    }
-    return readAsRgba(tiff, area);
+    return needsOwnReading(tiff) ? readBySamples(tiff, area) : readAsRgba(tiff, area);
 }
 
 cv::Mat planeOf(TiffFile& tiff, int channel, const QRect& area) {
