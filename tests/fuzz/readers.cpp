@@ -9,6 +9,7 @@
 #include "tests/support/instrument_files.h"
 
 #include <QJsonDocument>
+#include <QTemporaryFile>
 
 #include <ATen/ops/ones.h>
 
@@ -140,7 +141,9 @@ FuzzedReader instrumentReader() {
     const auto folder = std::make_shared<Folder>();
     const cv::Mat plane(2, 3, CV_16U, cv::Scalar(500));
     FuzzedReader reader{.examples = {dicomOf(dicomImage(plane))}, .read = [folder](const QByteArray& bytes) {
-                            require(!surveyPicture(folder->put("image", bytes), 8).pixels.empty());
+                            QTemporaryFile file(folder->filePath("image")); // put() would wait for the disk
+                            require(file.open() && file.write(bytes) == bytes.size() && file.flush());
+                            require(!surveyPicture(file.fileName(), 8).pixels.empty());
                         }};
     for (const QByteArray& description :
          {omeOf({{R"(DimensionOrder="XYCZT" SizeZ="2")",
