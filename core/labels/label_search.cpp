@@ -29,7 +29,7 @@ bool isNeverLabels(const QString& path) {
     static const QRegularExpression hidden(R"((^|/)(\.|~\$))");
     static const QRegularExpression names(
         "readme|licen[cs]e|copying|changelog|citation|credits|attribution|"
-        "predict|^preds?$|verdict|suggest|embedding|bbox|boxes|landmark|keypoint");
+        "predict(ed|ions)|^pred(s|ict|iction)?$|verdict|suggest|embedding|bbox|boxes|landmark|keypoint");
     const QString stem = stemOf(path);
     // Pascal VOC has a list for each class beside those of the splits.
     const bool isVocClass = path.contains(u"ImageSets/") && !splitIn(stem);
@@ -163,8 +163,16 @@ private:
         return 4 * sheet.valuesIn(column).size() <= 3 * sheet.imageRows.size();
     }
 
+    /// Whole numbers that stand for classes, as opposed to ages or counts.
     static bool holdsCodes(const LabelSheet& sheet, int column) {
-        return repeats(sheet, column) && std::ranges::all_of(sheet.valuesIn(column), [](const QString& cell) {
+        constexpr qsizetype fewValues = 20;
+        const bool isHeaded = !sheet.hasHeader || labelRankOf(sheet.header[column]);
+        const bool areFew = sheet.valuesIn(column).size() <= fewValues;
+        // A short validation list may have each class only once.
+        const bool isHeldOut = sheet.split && sheet.split->split != Split::Train;
+        return (isHeaded ? areFew || isHeldOut || repeats(sheet, column)
+                         : areFew && (isHeldOut || repeats(sheet, column))) &&
+               std::ranges::all_of(sheet.valuesIn(column), [](const QString& cell) {
                    const double number = anyNumberIn(cell).value_or(0);
                    return number == std::floor(number);
                });
@@ -184,7 +192,6 @@ private:
     }
 
     [[nodiscard]] Claim claimOf(const LabelSheet& sheet, const LabelColumns& columns, int column) const {
-        static const QRegularExpression otherCodes("split|fold|identity|count|size");
         const QString& heading = sheet.header[column];
         if (namesKnownClasses(sheet, column, m_dataset, m_images) || followsRule(sheet, column, m_dataset)) {
             return Claim::Announced;
@@ -192,15 +199,24 @@ private:
         const bool isHeaded = labelRankOf(heading) || columns.cellsAreWhole;
         const bool isAnnounced = isHeaded || soundsLikeLabels(sheet.stem());
         const bool isBoxes = !sheet.hasHeader && sheet.header.size() >= 6;
-        const bool isLegend = sheet.namesAreNumbers && !m_dataset.isNumeric && !repeats(sheet, column);
-        if (isBoxes || (isLegend && !holdsNumbers(sheet, column)) ||
-            (!isHeaded && isMetadataHeading(heading)) || (!isAnnounced && isSortedByRule(sheet))) {
+        const bool isLegend =
+            sheet.namesAreNumbers && !sheet.split && sheet.valuesIn(column).size() == sheet.imageRows.size();
+        const bool isMetadata = !isHeaded && isMetadataHeading(heading) &&
+                                !(plainName(heading) == u"id" && isAnnounced && repeats(sheet, column));
+        if (isBoxes || (isLegend && !holdsNumbers(sheet, column)) || isMetadata ||
+            (!isAnnounced && isSortedByRule(sheet))) {
             return Claim::None;
         }
         const Claim claim = isAnnounced ? Claim::Announced : Claim::Plausible;
         if (!holdsNumbers(sheet, column)) {
             return isAnnounced || repeats(sheet, column) ? claim : Claim::None;
         }
+        return claimOfNumbers(sheet, column, claim);
+    }
+
+    [[nodiscard]] Claim claimOfNumbers(const LabelSheet& sheet, int column, Claim claim) const {
+        static const QRegularExpression otherCodes("split|fold|identity|count|size");
+        const bool isAnnounced = claim == Claim::Announced;
         if (m_dataset.isNumeric) {
             return claim;
         }
@@ -211,7 +227,7 @@ private:
             sheet.hasHeader
                 ? std::ranges::all_of(sheet.valuesIn(column),
                                       [](const QString& cell) { return tickOf(cell).has_value(); })
-                : !plainName(sheet.stem()).contains(otherCodes);
+                : repeats(sheet, column) && !plainName(sheet.stem()).contains(otherCodes);
         return isAnnounced || isCoded ? claim : Claim::None;
     }
 
@@ -262,13 +278,30 @@ void keepSurestLabels(QList<ChosenSheet>& sheets, const ClaimJudge& judge) {
     }
 }
 
+/// What the files of one way to split have in common. Empty if the name of this one gives no split.
+QString familyOf(const LabelSheet& sheet) {
+    const auto named = splitAmongWords(sheet.stem());
+    return named ? folderOfFile(sheet.path) + named->rest : QString();
+}
+
+/// "val_list" or "test_fold1" says where its images belong, and "test_errors" does not.
+bool listsASplit(const LabelSheet& sheet) {
+    static const QRegularExpression plain(
+        R"(^(\d|v|fold|split|set|list|file|name|id|im(g|age)|meta|data|info|s)*$)");
+    return sheet.split && (!sheet.sheet.isEmpty() || splitAmongWords(sheet.stem())) &&
+           sheet.split->rest.contains(plain);
+}
+
+bool isOfUse(const ChosenSheet& chosen) {
+    const auto& [sheet, columns] = chosen;
+    const bool isClear = !sheet.imageIds.contains(PathIndex::Match::several);
+    return columns.giveLabels() || columns.doubt ||
+           (isClear && (columns.giveSplit() || columns.group || listsASplit(sheet)));
+}
+
 /// Lists such as train1, val1, train2, val2... are several ways to split: only the widest is kept, or the
 /// first.
 void keepOneWayToSplit(QList<ChosenSheet>& sheets) {
-    const auto familyOf = [](const LabelSheet& sheet) {
-        return sheet.split && splitAmongWords(sheet.stem()) ? folderOfFile(sheet.path) + sheet.split->rest
-                                                            : QString();
-    };
     QMap<QString, QSet<int>> families;
     for (const auto& [sheet, columns] : std::as_const(sheets)) {
         families[familyOf(sheet)] += sheet.images();
@@ -291,14 +324,15 @@ void keepOneWayToSplit(QList<ChosenSheet>& sheets) {
 
 /// A list of test ids that merely repeats the numbers of the training images is of images that are not here.
 void dropListsOfAbsentImages(QList<ChosenSheet>& sheets) {
-    QSet<int> training;
+    QHash<QString, QSet<int>> training;
     for (const auto& [sheet, columns] : std::as_const(sheets)) {
-        training += sheet.split && sheet.split->split == Split::Train ? sheet.images() : QSet<int>();
+        training[familyOf(sheet)] +=
+            sheet.split && sheet.split->split == Split::Train ? sheet.images() : QSet<int>();
     }
     sheets.removeIf([&](const ChosenSheet& chosen) {
         const LabelSheet& sheet = chosen.sheet;
         return sheet.split && sheet.split->split == Split::Test &&
-               2 * (sheet.images() & training).size() > sheet.images().size();
+               2 * (sheet.images() & training.value(familyOf(sheet))).size() > sheet.images().size();
     });
 }
 
@@ -329,8 +363,14 @@ void nameTheCodes(LabelTable& table, const Dataset& dataset) {
     }
 }
 
-/// Whether the table says anything that the rules do not.
+/// Whether the table says anything that the rules do not, short of holding out every image.
 bool addsAnything(const LabelTable& table, const Dataset& dataset) {
+    const auto isOnlyHeldOut = [](const TableEntry& entry) {
+        return !entry.hasLabels() && entry.split > Split::Train;
+    };
+    if (std::ranges::count_if(table.entries, isOnlyHeldOut) == dataset.items.size()) {
+        return false;
+    }
     return table.doubt || std::ranges::any_of(table.entries.keys(), [&](int id) {
                const TableEntry entry = table.entries[id];
                const Item* item = dataset.find(id);
@@ -383,13 +423,9 @@ LabelTable findLabelTables(const QStringList& candidates, const Dataset& dataset
         chooseColumns(sheetsAmong(shortlist, dataset, images, options, job), dataset, images, options);
     dropListsOfAbsentImages(sheets);
     keepSurestLabels(sheets, ClaimJudge(dataset, images, options));
+    sheets.removeIf([](const ChosenSheet& chosen) { return !isOfUse(chosen); });
     keepOneWayToSplit(sheets);
-    sheets.removeIf([](const ChosenSheet& chosen) {
-        const auto& [sheet, columns] = chosen;
-        const bool isClear = !sheet.imageIds.contains(PathIndex::Match::several);
-        return !columns.giveLabels() && !columns.doubt &&
-               !(isClear && (columns.giveSplit() || columns.group || sheet.split));
-    });
+    sheets.removeIf([](const ChosenSheet& chosen) { return !isOfUse(chosen); });
     LabelTable table = mergeSheets(sheets, dataset, images, options, job);
     nameTheCodes(table, dataset);
     return addsAnything(table, dataset) ? table : LabelTable();

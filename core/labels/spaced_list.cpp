@@ -67,6 +67,12 @@ QList<CsvRow> parseSpacedList(const QString& text, const PathIndex& images, Job&
         if (cut.cells.isEmpty() || (line.startsWith(u'#') && cut.name < 0)) {
             continue;
         }
+        if (rows.size() == 1 && cut.cells.size() > 1 && cut.name < 0 &&
+            anyNumberIn(rows.first().cells.join(u'|'))) {
+            rows.clear(); // the number of images, above the header
+            named.clear();
+            widths.clear();
+        }
         requireCellsWithinLimit(cells += cut.cells.size());
         if (cut.name == 0) {
             named << rows.size();

@@ -132,16 +132,18 @@ public:
     }
 
     void tryText(const QString& text) {
+        bool isBroken = false;
         for (const char separator : csvSeparators) {
             try {
                 tryRows(text.contains(QLatin1Char(separator)) ? parseCsv(text, separator) : QList<CsvRow>(),
                         2);
             } catch (const Error& error) {
+                isBroken = true;
                 m_fault =
                     m_fault.value_or(error); // quotes that make no sense with one separator may with another
             }
         }
-        if (!m_fault && m_best.named == 0) {
+        if (!isBroken && m_best.named == 0) {
             tryRows(parseSpacedList(text, m_images, m_job));
         }
     }

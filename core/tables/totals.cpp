@@ -64,11 +64,11 @@ bool mentionsTotal(const QString& cell) {
                                                           isTotalWord(cell.section(u' ', -1)))));
 }
 
-/// Whether one of the row's first cells meets the condition, and no row before `end` has the same.
-bool hasOwnWord(const QList<CsvRow>& rows, qsizetype end, const CsvRow& row, const auto& condition) {
+/// Whether one of the row's first cells meets the condition, and no other row has the same.
+bool hasOwnWord(const QList<CsvRow>& rows, const CsvRow& row, const auto& condition) {
     for (qsizetype i = 0; i < std::min(wordColumns, row.cells.size()); ++i) {
         const auto isSame = [&](const CsvRow& other) { return other.cells[i] == row.cells[i]; };
-        if (condition(row.cells[i]) && std::none_of(rows.begin(), rows.begin() + end, isSame)) {
+        if (condition(row.cells[i]) && std::ranges::count_if(rows, isSame) == 1) {
             return true;
         }
     }
@@ -106,16 +106,16 @@ bool isFoot(const QList<CsvRow>& rows, qsizetype end, const CsvRow& row) {
     static const QRegularExpression mean(
         "^(average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|media)[.:]?$",
         QRegularExpression::CaseInsensitiveOption);
-    if (hasOwnWord(rows, end, row, isTotalWord)) {
+    if (hasOwnWord(rows, row, isTotalWord)) {
         return true;
     }
-    const bool isMean = hasOwnWord(rows, end, row, [](const QString& cell) { return cell.contains(mean); });
+    const bool isMean = hasOwnWord(rows, row, [](const QString& cell) { return cell.contains(mean); });
     const bool isBare =
         row.cells.first().isEmpty() &&
         std::ranges::all_of(row.cells,
                             [](const QString& cell) { return cell.isEmpty() || anyNumberIn(cell); }) &&
-        hasOwnWord(rows, end, row, [](const QString& cell) { return cell.isEmpty(); });
-    if (!isMean && !isBare && !hasOwnWord(rows, end, row, mentionsTotal)) {
+        hasOwnWord(rows, row, [](const QString& cell) { return cell.isEmpty(); });
+    if (!isMean && !isBare && !hasOwnWord(rows, row, mentionsTotal)) {
         return false;
     }
     ColumnSums sums(row.cells.size());

@@ -19,29 +19,30 @@ QByteArray workbookOf(const QList<std::pair<QByteArray, QByteArray>>& sheets,
                       const QByteArray& strings = {}) {
     QList<std::pair<QString, QByteArray>> parts;
     QByteArray list;
-    QByteArray links = R"(<Relationship Id="a" Type="x/sharedStrings" Target="/xl/strings.xml"/>)"
-                       R"(<Relationship Id="b" Type="x/styles" Target="styles.xml"/>)";
+    QByteArray links = "<Relationship Id='a' Type='x/sharedStrings' Target='/xl/strings.xml'/>"
+                       "<Relationship Id='b' Type='x/styles' Target='styles.xml'/>";
     for (const auto& [name, rows] : sheets) {
-        list += R"(<sheet name=")" + name + R"(" sheetId="9" r:id=")" + name +
-                (name == "old" ? R"(" state="hidden"/>)" : R"("/>)");
-        links += R"(<Relationship Id=")" + name + R"(" Target="sheets/)" + name + R"(.xml"/>)";
+        list += "<sheet name='" + name + "' r:id='" + name + (name == "old" ? "' state='hidden'/>" : "'/>");
+        links += "<Relationship Id='" + name + "' Target='sheets/" + name + ".xml'/>";
         parts.emplace_back("xl/sheets/" + name + ".xml",
                            "<worksheet><sheetData>" + rows + "</sheetData></worksheet>");
     }
-    parts.emplace_back("xl/workbook.xml",
-                       R"(<workbook xmlns:r="r"><sheets>)" + list + "</sheets></workbook>");
+    parts.emplace_back("xl/workbook.xml", "<workbook xmlns:r='r'><sheets>" + list + "</sheets></workbook>");
     parts.emplace_back("xl/_rels/workbook.xml.rels", "<Relationships>" + links + "</Relationships>");
     parts.emplace_back("xl/strings.xml", "<sst>" + strings + "</sst>");
-    parts.emplace_back(
-        "xl/styles.xml",
-        R"(<styleSheet><numFmts><numFmt numFmtId="164" formatCode="d.m.yy h:mm"/>)"
-        R"(<numFmt numFmtId="165" formatCode="[Red]0 &quot;yd&quot;"/></numFmts><cellXfs><xf/>)"
-        R"(<xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></styleSheet>)");
+    parts.emplace_back("xl/styles.xml",
+                       "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='d.m.yy h:mm'/>"
+                       "<numFmt numFmtId='165' formatCode='[Red]0 &quot;yd&quot;'/></numFmts><cellXfs><xf/>"
+                       "<xf numFmtId='14'/><xf numFmtId='164'/><xf numFmtId='165'/></cellXfs></styleSheet>");
     return zipOf(parts);
 }
 
+QByteArray doubleQuoted(QByteArray text) {
+    return text.startsWith("PK") ? text : text.replace('\'', '"');
+}
+
 QByteArray inlineRows(const QByteArray& csv) {
-    const QByteArray open = R"(<c t="inlineStr"><is><t>)";
+    const QByteArray open = "<c t='inlineStr'><is><t>";
     const QByteArray close = "</t></is></c>";
     return "<row>" + open +
            QByteArray(csv).replace(",", close + open).replace("\n", close + "</row><row>" + open) + close +
@@ -92,7 +93,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("name");
         QTest::addColumn<QByteArray>("bytes");
         const auto add = [](const char* kind, const QString& name, const QByteArray& bytes) {
-            QTest::newRow(kind) << name << bytes;
+            QTest::newRow(kind) << name << doubleQuoted(bytes);
         };
         add("Windows-1252", "data.csv", "Datei;Art\n1.jpg;cat\n2.jpg;dog\n\xE9 (3).jpg;cat\n4.jpg;dog");
         add("Label Studio CSV", "project-1.csv",
@@ -101,34 +102,38 @@ private Q_SLOTS:
             "3,1,dog,3,/data/local-files/?d=pets%2F4.jpg,2\n4,1,cat,4,/data/upload/1/"
             "0a1b2c3d-%C3%A9_3.jpg,2\n");
         add("Label Studio JSON-MIN", "project-1.json",
-            R"([{"id":2,"image":"https://x.example/1.jpg?sig=a/b","kind":"cat","annotator":1,"annotation_id":1},
-                {"id":1,"image":"2.jpg","kind":{"choices":["dog"]},"annotator":1,"annotation_id":2},
-                {"id":4,"image":"é (3).jpg","kind":"cat"}, {"id":3,"image":"4.jpg","kind":"dog"}])");
+            "[{'id':2,'image':'s3://pets/1.jpg?sig=a/b','kind':'cat','annotator':1,'annotation_id':1},"
+            "{'id':1,'image':'2.jpg','kind':{'choices':['dog']},'annotator':1,'annotation_id':2},"
+            "{'id':4,'image':'é (3).jpg','kind':'cat'}, {'id':3,'image':'4.jpg','kind':'dog'}]");
         const auto task = [](const QByteArray& image, const QByteArray& label) {
             const QByteArray result =
-                R"("result":[{"from_name":"pet","type":"choices","value":{"choices":["X"]}}]})";
+                "'result':[{'from_name':'pet','type':'choices','value':{'choices':['X']}}]}";
             const QByteArray wrong = QByteArray(result).replace("X", "cow");
-            return R"({"id":1,"data":{"image":")" + image + R"("},"predictions":[{)" + wrong +
-                   R"(],"annotations":[{"was_cancelled":true,)" + wrong + ",{" +
+            return "{'id':1,'data':{'image':'" + image + "'},'predictions':[{" + wrong +
+                   "],'annotations':[{'was_cancelled':true," + wrong + ",{" +
                    QByteArray(result).replace("X", label) + "]}";
         };
         add("Label Studio JSON", "export.json",
             "[" + task("1.jpg", "cat") + "," + task("2.jpg", "dog") + "," + task("é (3).jpg", "cat") + "," +
                 task("4.jpg", "dog") + "]");
         add("CVAT", "annotations.xml",
-            R"(<annotations><meta><task><name>x</name></task></meta>
-               <image id="2" name="1.jpg" subset="default"><tag label="cat"/><box label="ear"/></image>
-               <image id="1" name="2.jpg"><tag label="dog"><attribute name="a">b</attribute></tag></image>
-               <image name="é (3).jpg"><tag label="cat"/></image><image name="4.jpg"><tag label="dog"/></image></annotations>)");
+            "<annotations><meta><task><name>x</name></task></meta>"
+            "<image id='2' name='1.jpg' subset='default'><tag label='cat'/><box label='ear'/></image>"
+            "<image id='1' name='2.jpg'><tag label='dog'><attribute name='a'>b</attribute></tag></image>"
+            "<image name='é (3).jpg'><tag label='cat'/></image><image name='4.jpg'><tag "
+            "label='dog'/></image></annotations>");
         add("Datumaro", "annotations/default.json",
-            R"j({"categories":{"label":{"labels":[{"name":"cat"},{"name":"dog"}]}},"items":[
-               {"id":"1","annotations":[{"type":"label","label_id":0}]},{"id":"2","annotations":[{"type":"label","label_id":1}]},
-               {"id":"é (3)","annotations":[{"type":"label","label_id":0}]},{"id":"4","annotations":[{"type":"label","label_id":1}]}]})j");
+            "{'categories':{'label':{'labels':[{'name':'cat'},{'name':'dog'}]}},'items':["
+            "{'id':'1','annotations':[{'type':'label','label_id':0}]},{'id':'2','annotations':[{'type':'"
+            "label','label_id':1}]},"
+            "{'id':'é "
+            "(3)','annotations':[{'type':'label','label_id':0}]},{'id':'4','annotations':[{'type':'label','"
+            "label_id':1}]}]}");
         add("Hugging Face", "metadata.jsonl",
             "{\"file_name\":\"1.jpg\",\"label\":\"cat\"}\n{\"file_name\":\"2.jpg\",\"label\":\"dog\"}\n\n"
             "{\"file_name\":\"é "
             "(3).jpg\",\"label\":[\"cat\"]}\n{\"file_name\":\"4.jpg\",\"label\":\"dog\"}\n");
-        add("names to labels", "x.json", R"({"1.jpg":"cat","2.jpg":"dog","é (3).jpg":"cat","4.jpg":"dog"})");
+        add("names to labels", "x.json", "{'1.jpg':'cat','2.jpg':'dog','é (3).jpg':'cat','4.jpg':'dog'}");
         add("spaces", "list.txt", "# pets\n1.jpg cat\n2.jpg   dog\né (3).jpg cat\n4.jpg dog\n");
         add("spaces, no extensions", "list.txt", "1 cat\r\n2 dog\r\né (3) cat\r\n4 dog\r\n");
         add("spaces, label first", "list.txt", "cat 1.jpg\ndog 2.jpg\ncat é (3).jpg\ndog 4.jpg\n");
@@ -139,6 +144,7 @@ private Q_SLOTS:
             "file,label,class_name\n1.jpg,0,cat\n2.jpg,1,dog\né (3).jpg,0,cat\n4.jpg,1,dog");
         add("beside measurements", "x.csv",
             "file,width,breed\n1.jpg,5,cat\n2.jpg,5,dog\né (3).jpg,6,cat\n4.jpg,7,dog\nTotal,23,");
+        add("individuals", "train.csv", "Image,Id\n1.jpg,cat\n2.jpg,dog\né (3).jpg,cat\n4.jpg,dog");
         add("converted images", "x.csv", "file,label\n1.png,cat\n2.png,dog\né (3).png,cat\n4.png,dog");
         add("workbook", "x.xlsx",
             workbookOf({{"old", inlineRows("file,label\n1.jpg,cow\n2.jpg,cow")},
@@ -209,7 +215,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("name");
         QTest::addColumn<QByteArray>("bytes");
         const auto add = [](const char* name, const QByteArray& bytes) {
-            QTest::newRow(name) << QString(name) << bytes;
+            QTest::newRow(name) << QString(name) << doubleQuoted(bytes);
         };
         const auto table = [](const QByteArray& header, const QByteArray& odd, const QByteArray& even) {
             return header + "\n1.png," + odd + "\n2.png," + even + "\n3.png," + odd + "\n4.png," + even;
@@ -225,11 +231,13 @@ private Q_SLOTS:
         add("metadata.csv", "file_name,text\n1.png,a red disc\n2.png,a square\n3.png,some disc\n4.png,blue");
         add("classes.csv", "id,label\n1,cat\n2,dog\n3,owl\n4,cow");
         add("sales.csv", ",town,label\n1,x,a\n2,y,b\n3,x,a\n4,y,b");
+        add("test_errors.txt", "1.png\n2.png");
+        add("test.txt", "1.png\n2.png\n3.png\n4.png");
         add("originals.txt", "1.png\n2.png\n3.png");
         add("labels/1.txt", "1 0.5 0.5 0.1 0.1\n2 0.5 0.5 0.1 0.1");
-        add("coco.json", R"({"images":[{"file_name":"1.png","id":1},{"file_name":"2.png","id":2}]})");
+        add("coco.json", "{'images':[{'file_name':'1.png','id':1},{'file_name':'2.png','id':2}]}");
         add("annotations.xml",
-            R"(<annotations><image name="1.png"><box label="a"/></image><image name="2.png"/></annotations>)");
+            "<annotations><image name='1.png'><box label='a'/></image><image name='2.png'/></annotations>");
         add("ImageSets/Main/cat_train.txt", "1 1\n2 -1\n3 1\n4 -1");
         add("labels.xlsx", "not a workbook");
         add("labels.json", "[{");
@@ -272,10 +280,10 @@ private Q_SLOTS:
     void oneOfSeveralFoldsIsTaken() {
         QCOMPARE(outcome(true, "a.jpg,b.jpg",
                          {{"train1.txt", "a.jpg"},
-                          {"val1.txt", "b.jpg"},
+                          {"test1.txt", "b.jpg"},
                           {"train2.txt", "b.jpg"},
-                          {"val2.txt", "a.jpg"}}),
-                 "/train,/valid");
+                          {"test2.txt", "a.jpg"}}),
+                 ",/test");
     }
 
     void aColumnThatHappensToMatchIsNotJoinedOn() {
@@ -345,12 +353,26 @@ private Q_SLOTS:
         QCOMPARE(after.counts, (std::array{8, 2, 2}));
     }
 
+    void anOldWorkbookIsRead() {
+        // BIFF2: its beginning, a size of 2 x 2, "id", "x", the number 7, "Ä" in Windows-1252, and its end.
+        const QByteArray book = QByteArray::fromHex("0900040002001000"
+                                                    "42000200e404"
+                                                    "000008000000020000000200"
+                                                    "04000a0000000000000000026964"
+                                                    "04000900000001000000000178"
+                                                    "02000900010000000000000700"
+                                                    "040009000100010000000001c4"
+                                                    "0a000000");
+        QCOMPARE(outcome(false, "007.jpg", {{"t.xls", book}}), "Ä");
+    }
+
     void aWorkbooksCellsAreWhatItShows() {
         const Folder folder;
-        const QByteArray rows =
-            inlineRows(",a,b,c,d,e,f,g") +
-            R"(<row r="5"><c r="B5" t="s"><v>1</v></c><c t="str"><f>A1</f><v>007</v></c><c s="1"><v>45352</v></c>)"
-            R"(<c s="2"><v>45352.5</v></c><c s="3"><v>0.30000000000000004</v></c><c r="H5" t="b"><v>1</v></c></row>)";
+        const QByteArray rows = inlineRows(",a,b,c,d,e,f,g") +
+                                "<row r='5'><c r='B5' t='s'><v>1</v></c><c t='str'><f>A1</f><v>007</v></c><c "
+                                "s='1'><v>45352</v></c>"
+                                "<c s='2'><v>45352.5</v></c><c s='3'><v>0.30000000000000004</v></c><c r='H5' "
+                                "t='b'><v>1</v></c></row>";
         const QByteArray book = workbookOf(
             {{"notes", inlineRows("x")}, {"data", rows}},
             "<si><t>x</t></si><si><r><t>Kä</t></r><r><rPr><b/></rPr><t>fer</t></r><rPh><t>y</t></rPh></si>");
