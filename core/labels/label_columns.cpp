@@ -20,6 +20,10 @@ bool isOneToOne(const QSet<std::pair<QString, QString>>& pairs) {
     return pairs.size() > 1 && left.size() == pairs.size() && right.size() == pairs.size();
 }
 
+bool isDateCell(const QString& cell) {
+    return parseDate(cell, DateOrder::DayFirst) || parseDate(cell, DateOrder::MonthFirst);
+}
+
 class ColumnChooser {
 public:
     ColumnChooser(const LabelSheet& sheet, const Dataset& dataset, const PathIndex& images,
@@ -203,7 +207,7 @@ private:
         const QList<int> headed = byHeading(open);
         const QList<int> telling = where(open, [this](int column) {
             return !isMetadataHeading(m_sheet.header[column]) && idKindOf(column) != IdColumn::Subject &&
-                   !all(column, endsLikeImage);
+                   !all(column, endsLikeImage) && !all(column, isDateCell);
         });
         const auto among = [&](const auto& condition) { return settle(where(telling, condition)); };
         const bool isSettled =

@@ -122,7 +122,7 @@ bool isAboutTheImages(const LabelSheet& sheet, qsizetype learnable) {
         sheet.split || fileHeadingOf(sheet.header.value(sheet.fileColumn)) == FileHeading::Image;
     if (sheet.namesAreNumbers && !isAnnounced) {
         return 2 * named >= learnable &&
-               (soundsLikeLabels(sheet.stem()) || (coversRows && named == sheet.rows.size()));
+               (soundsLikeLabels(sheet.stem()) || 10 * (named + 1) >= 9 * sheet.rows.size());
     }
     return named > (sheet.split ? 0 : 1) && (coversRows || 2 * named >= learnable);
 }

@@ -3,6 +3,8 @@
 #include "core/labels/headings.h"
 
 #include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace pupil {
@@ -92,6 +94,30 @@ void narrowToHome(LabelSheet& sheet, const QString& folder, const Dataset& datas
     }
 }
 
+/// In CVAT's and Caffe's ImageNet form, a label is a line of synsets.txt, counted from 0.
+void nameSynsets(LabelSheet& sheet) {
+    const QString path = QFileInfo(sheet.path).dir().filePath("synsets.txt");
+    if (sheet.hasHeader || sheet.header.size() != 2 || sheet.fileColumn != 0 || !QFileInfo(path).isFile()) {
+        return;
+    }
+    const QStringList synsets = readTableText(path).trimmed().split(u'\n');
+    QList<CsvRow> rows = sheet.rows;
+    for (CsvRow& row : rows) {
+        QJsonArray names;
+        for (const QString& code : row.cells.value(1).split(u' ', Qt::SkipEmptyParts)) {
+            bool isCode = false;
+            const QString name = synsets.value(code.toInt(&isCode)).trimmed();
+            if (!isCode || name.isEmpty()) {
+                return;
+            }
+            names << name;
+        }
+        row.cells = {row.cells.first(),
+                     QString::fromUtf8(QJsonDocument(names).toJson(QJsonDocument::Compact))};
+    }
+    sheet.rows = rows;
+}
+
 void matchRows(LabelSheet& sheet, const QString& folder, const Dataset& dataset, const PathIndex& images,
                Job& job) {
     for (const CsvRow& row : std::as_const(sheet.rows)) {
@@ -149,6 +175,7 @@ QList<LabelSheet> readLabelSheets(const QString& path, const Dataset& dataset, c
         for (const QString& name : {layout.sheet, sheet.stem(), folder.section(u'/', -2, -2)}) {
             sheet.split = sheet.split ? sheet.split : splitAmongWords(name);
         }
+        nameSynsets(sheet);
         matchRows(sheet, folder, dataset, images, job);
     }
     return sheets;

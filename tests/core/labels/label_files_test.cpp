@@ -145,6 +145,9 @@ private Q_SLOTS:
         add("beside measurements", "x.csv",
             "file,width,breed\n1.jpg,5,cat\n2.jpg,5,dog\né (3).jpg,6,cat\n4.jpg,7,dog\nTotal,23,");
         add("individuals", "train.csv", "Image,Id\n1.jpg,cat\n2.jpg,dog\né (3).jpg,cat\n4.jpg,dog");
+        add("dates and a sum", "x.csv",
+            "Nr,Tag der Aufnahme,Art\n1,1.5.2024,cat\n2,2.5.2024,dog\né "
+            "(3),2.5.2024,cat\n4,3.5.2024,dog\nSumme,,4");
         add("converted images", "x.csv", "file,label\n1.png,cat\n2.png,dog\né (3).png,cat\n4.png,dog");
         add("workbook", "x.xlsx",
             workbookOf({{"old", inlineRows("file,label\n1.jpg,cow\n2.jpg,cow")},
@@ -275,6 +278,13 @@ private Q_SLOTS:
         VERIFY_CONTAINS(read(images, "file,a,b\na.jpg,1,0\nb.jpg,-1,1\nc.jpg,0,1"),
                         "row 3 has \"-1\" under \"a\"");
         VERIFY_CONTAINS(outcome(false, images, {{"sample_submission.csv", labels}}), "labels are made up");
+    }
+
+    void synsetsNameTheCodes() {
+        QCOMPARE(outcome(true, "a.jpg,b.jpg,c.jpg",
+                         {{"default.txt", "a.jpg 1\nb.jpg 0 1\nc.jpg 1\n"},
+                          {"synsets.txt", "red fox\r\nowl\r\n"}}),
+                 "owl,owl+red fox,owl");
     }
 
     void oneOfSeveralFoldsIsTaken() {
