@@ -85,9 +85,11 @@ FuzzedReader rowModelReader(const QByteArray& table, const TableChoices& choices
 
 FuzzedReader labelReader() {
     return {
-        .examples = {"file,label,is_valid\ncat_1.jpg,cat,0\n\"dog 2.png\",\"dog;pet\",1\n",
-                     "\xEF\xBB\xBFMy labels\r\n\r\nimage;cat;dog\r\ntrain\\cat\\cat_1;1;0\r\n4.jpg;0;1\r\n",
-                     "sep=\t\ncat_1.jpg\tsea sun\n4.jpg\tsun\n"},
+        .examples =
+            {"file,label,is_valid\ncat_1.jpg,cat,0\n\"dog 2.png\",\"dog;pet\",1\n",
+             "\xEF\xBB\xBFMy labels\r\n\r\nimage;cat;dog\r\ntrain\\cat\\cat_1;1;0\r\n4.jpg;0;1\r\n",
+             "sep=\t\ncat_1.jpg\tsea sun\n4.jpg\tsun\n", "2\ncat dog\ncat_1.jpg 1 -1\ndog 2.png -1 1\n",
+             "annotation_id,annotator,choice,image\n1,1,a,/data/upload/1/0a1b2c3d-4.jpg\n2,2,b,4.0E+00\n"},
         .read = [folder = std::make_shared<Folder>(), dataset = datasetOf(paths)](const QByteArray& bytes) {
             Job job;
             const LabelTable table = readLabelTable(folder->put("labels.csv", bytes), dataset, {}, job);
