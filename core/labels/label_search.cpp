@@ -2,7 +2,6 @@
 #include "core/labels/headings.h"
 #include "core/labels/label_files.h"
 #include "core/labels/table_merge.h"
-#include "core/records/run_files.h"
 #include "core/tables/cells.h"
 #include "core/tables/workbook.h"
 
@@ -41,7 +40,7 @@ QStringList shortlistOf(const QStringList& candidates, const Dataset& dataset, J
     QHash<QString, QStringList> kinds;
     QSet<QString> runs;
     for (const QString& path : candidates) {
-        if (path.endsWith(run_files::record)) {
+        if (path.endsWith(u"/run.json")) { // a run lists its images with their labels
             runs << folderOfFile(path);
         } else if (mayBeLabelFile(path)) {
             kinds[folderOfFile(path) + path.sliced(path.lastIndexOf(u'.') + 1)] << path;

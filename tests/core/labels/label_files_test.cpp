@@ -251,6 +251,12 @@ private Q_SLOTS:
         QCOMPARE(outcome(true, "1.png,2.png,3.png,4.png", {{name, bytes}}), "nothing");
     }
 
+    void aRunsFilesArePassedOver() {
+        const QByteArray labels = "file,label\na.jpg,x\nb.jpg,y";
+        QCOMPARE(outcome(true, "a.jpg,b.jpg", {{"out/x.csv", labels}}), "x,y");
+        QCOMPARE(outcome(true, "a.jpg,b.jpg", {{"out/x.csv", labels}, {"out/run.json", "{}"}}), "nothing");
+    }
+
     void foldersAreEvidence() {
         const QString pets = "cat/a.jpg,cat/b.jpg,dog/c.jpg,dog/d.jpg";
         QCOMPARE(outcome(true, pets, {{"x.csv", "file,site\na.jpg,in\nb.jpg,out\nc.jpg,in\nd.jpg,out"}}),
