@@ -209,29 +209,30 @@ Data::Data(DataFlags flags, Use use, Console& console)
 }
 
 LabelTable Data::readTables(const Dataset& dataset) const {
-    const LabelTable table = readLabelTables(m_flags.tables, dataset, m_flags.tableOptions, m_job);
+    LabelTable table = readLabelTables(m_flags.tables, dataset, m_flags.tableOptions, m_job);
     if (table.doubt) {
         throw Error(*table.doubt);
     }
-    return withRoomForValidation(table, dataset);
+    return table;
 }
 
 void Data::takeFoundTables(const Scan& scan) {
     const TableOptions& options = m_flags.tableOptions;
     const bool cutsCells = options.delimiter && !m_project.data().rules.labels;
-    if (!m_flags.tables.isEmpty() ||
-        (options.column.isEmpty() && options.groupColumn.isEmpty() && !cutsCells)) {
+    const TableOptions forRules{.delimiter = cutsCells ? std::nullopt : options.delimiter,
+                                .multiLabel = options.multiLabel};
+    if (!m_flags.tables.isEmpty() || options == forRules) {
         return;
     }
     for (const QString& file : findLabelTables(scan.otherFiles, m_project.dataset(), options, m_job).files) {
         m_flags.tables << QDir(scan.root).filePath(file);
     }
     if (m_flags.tables.isEmpty()) {
-        throw Error(cutsCells ? tr("--label-delimiter has no labels to cut.")
-                              : fill(tr("%1 has no table to look in."),
-                                     options.column.isEmpty() ? "--group-column" : "--label-column"),
-                    cutsCells ? tr("Give a label rule or a table with it.")
-                              : tr("Give --label-table with it."));
+        throw cutsCells
+            ? Error(tr("--label-delimiter has no labels to cut."),
+                    tr("Give a label rule or a table with it."))
+            : Error(tr("The flags for a label file's columns have no table to look in."),
+                    tr("Give --label-table with them. Without a table, --group-regex names groups."));
     }
 }
 
@@ -254,9 +255,7 @@ const Dataset& Data::load(const std::function<void()>& afterScan) {
     }
     if (!m_flags.tables.isEmpty()) {
         m_table = readTables(m_project.dataset());
-        const bool givesLabels = std::ranges::any_of(
-            m_table.entries, [](const TableEntry& entry) { return !entry.labels.isEmpty(); });
-        if (!rules.labels && !isProjectFile(m_flags.path) && givesLabels &&
+        if (!rules.labels && !isProjectFile(m_flags.path) && m_table.labelledCount() > 0 &&
             !sharesClasses(m_table, m_project.dataset())) {
             rules.labels = {.kind = Kind::None};
             m_project.setRules(rules, m_job);

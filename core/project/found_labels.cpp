@@ -28,10 +28,6 @@ QHash<QString, QString> classesByCode(const LabelTable& table, const Dataset& da
     return classes.size() > 1 && areCodes ? classes : QHash<QString, QString>();
 }
 
-bool givesLabels(const TableEntry& entry) {
-    return entry.noneOfThem || !entry.labels.isEmpty();
-}
-
 } // namespace
 
 bool sharesClasses(const LabelTable& table, const Dataset& dataset) {
@@ -45,22 +41,6 @@ bool sharesClasses(const LabelTable& table, const Dataset& dataset) {
     }
     return std::ranges::any_of(dataset.classes,
                                [&](const ClassInfo& info) { return keys.contains(spellingKey(info.name)); });
-}
-
-LabelTable withRoomForValidation(LabelTable table, const Dataset& dataset) {
-    const bool hasValid =
-        std::ranges::contains(table.entries, std::optional(Split::Valid), &TableEntry::split) ||
-        std::ranges::any_of(dataset.items, [&](const Item& item) {
-            return item.split == Split::Valid && item.placed != Item::Placed::Randomly &&
-                   !table.entries.value(item.id).split;
-        });
-    for (auto&& [id, entry] : table.entries.asKeyValueRange()) {
-        const Item* item = dataset.find(id);
-        if (!hasValid && entry.split == Split::Train && item != nullptr && item->split != Split::Test) {
-            entry.split.reset();
-        }
-    }
-    return table;
 }
 
 FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, Job& job) {
@@ -85,7 +65,7 @@ FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, J
         return found;
     }
     const QHash<QString, QString> byCode = classesByCode(table, dataset);
-    const qsizetype labelled = std::ranges::count_if(table.entries, givesLabels);
+    const qsizetype labelled = table.labelledCount();
     const bool isForeign = labelled > 0 && byCode.isEmpty() && !sharesClasses(table, dataset);
     if (isForeign && ruleHasClasses && 2 * labelled <= dataset.total() - dataset.count(Split::Test)) {
         return data.curation.found; // notes on a few images
@@ -106,11 +86,11 @@ FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, J
             tr("Images that %1 labels otherwise than their paths do: %2, such as \"%3\". The file counts."),
             quotedList(found.files), paths.size(), paths.first());
     }
-    table = withRoomForValidation(table, dataset);
+    found.warnings += table.remarks;
     for (auto&& [id, entry] : table.entries.asKeyValueRange()) {
         std::ranges::transform(entry.labels, entry.labels.begin(),
                                [&](const QString& code) { return byCode.value(code, code); });
-        found.entries[id] = {.origin = givesLabels(entry) ? Origin::Table : Origin::Rule,
+        found.entries[id] = {.origin = entry.hasLabels() ? Origin::Table : Origin::Rule,
                              .labels = entry.labels,
                              .noneOfThem = entry.noneOfThem,
                              .split = entry.split,

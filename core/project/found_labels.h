@@ -9,9 +9,6 @@ namespace pupil {
 /// Whether a table has one of the classes that the dataset's rule gives.
 [[nodiscard]] bool sharesClasses(const LabelTable& table, const Dataset& dataset);
 
-/// Lists for training and testing alone leave the validation images to be drawn from the first.
-[[nodiscard]] LabelTable withRoomForValidation(LabelTable table, const Dataset& dataset);
-
 /// Reads those of `candidates` that label or split the project's images. What was found before stays if there
 /// are none.
 [[nodiscard]] FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, Job& job);
