@@ -48,12 +48,84 @@ QByteArray withExif(const cv::Mat& rgb, const char* extension, int orientation) 
     return QByteArrayView(bytes).toByteArray();
 }
 
+QByteArray bigEndian(std::initializer_list<qint64> numbers) {
+    QByteArray bytes;
+    for (const qint64 number : numbers) {
+        const auto word = qToBigEndian(static_cast<quint32>(number));
+        bytes.append(reinterpret_cast<const char*>(&word), sizeof(word));
+    }
+    return bytes;
+}
+
+using Primaries = std::array<cv::Vec3d, 3>;
+const Primaries adobeRgb{
+    {{0.60974, 0.31111, 0.01947}, {0.20528, 0.62567, 0.06087}, {0.14919, 0.06322, 0.74457}}};
+const Primaries srgb{{{0.43607, 0.22249, 0.01392}, {0.38515, 0.71687, 0.09708}, {0.14307, 0.06061, 0.71410}}};
+
+/// An ICC profile whose curve is a gamma, or else that of sRGB. Without primaries it is for grey.
+QByteArray profileOf(const std::optional<Primaries>& primaries, std::optional<double> gamma) {
+    const auto fixed = [](double value) { return bigEndian({std::lround(value * 65536)}); };
+    const auto point = [&](const cv::Vec3d& xyz) { return fixed(xyz[0]) + fixed(xyz[1]) + fixed(xyz[2]); };
+    const QByteArray white = point({0.9642, 1, 0.8249});
+    const QByteArray curve = gamma ? "para" + bigEndian({0, 0}) + fixed(*gamma)
+                                   : "para" + bigEndian({0, 3 << 16}) + fixed(2.4) + fixed(1 / 1.055) +
+                                         fixed(0.055 / 1.055) + fixed(1 / 12.92) + fixed(0.04045);
+    QMap<QByteArray, QByteArray> tags{{"wtpt", "XYZ " + bigEndian({0}) + white}};
+    for (int i = 0; const char colour : QByteArray(primaries ? "rgb" : "k")) {
+        tags[colour + QByteArray("TRC")] = curve;
+        if (primaries) {
+            tags[colour + QByteArray("XYZ")] = "XYZ " + bigEndian({0}) + point(primaries->at(i++));
+        }
+    }
+    const qsizetype start = 132 + 12 * tags.size();
+    QByteArray index;
+    QByteArray body;
+    for (const auto& [name, data] : tags.asKeyValueRange()) {
+        index += name + bigEndian({start + body.size(), data.size()});
+        body += data;
+    }
+    const QByteArray head = bigEndian({start + body.size(), 0, 0x02100000}) +
+                            (primaries ? "mntrRGB XYZ " : "mntrGRAYXYZ ") + QByteArray(12, '\0') + "acsp";
+    return (head.leftJustified(68, '\0') + white).leftJustified(128, '\0') + bigEndian({tags.size()}) +
+           index + body;
+}
+
+QByteArray withProfile(const cv::Mat& bgr, const QByteArray& extension, const QByteArray& profile) {
+    if (extension == ".jpg") {
+        const QByteArray segment = QByteArray("ICC_PROFILE\0\1\1", 14) + profile;
+        return encode(bgr, ".jpg").insert(2, bigEndian({0xffe20002 + segment.size()}) + segment);
+    }
+    const std::vector<uchar> block(profile.begin(), profile.end());
+    std::vector<uchar> bytes;
+    cv::imencodeWithMetadata(extension.toStdString(), bgr, {cv::IMAGE_METADATA_ICCP},
+                             std::vector{cv::Mat(block).reshape(1, 1)}, bytes);
+    return QByteArrayView(bytes).toByteArray();
+}
+
+/// A cross of `ink` on `paper`, both BGRA.
+cv::Mat crossOf(const cv::Scalar& ink, const cv::Scalar& paper) {
+    cv::Mat image(32, 32, CV_8UC4, paper);
+    image.rowRange(14, 18) = ink;
+    image.colRange(14, 18) = ink;
+    return image;
+}
+
 class DecodeTest : public QObject {
     Q_OBJECT
     Folder m_folder;
 
     QString problemWith(const QByteArray& bytes, int shortSide = 0) {
         return errorOf([&] { std::ignore = decodePicture(m_folder.put("file.jpg", bytes), shortSide); });
+    }
+
+    cv::Mat opened(const QByteArray& bytes, const Exposure& exposure = {}) {
+        return asBytes(decodePicture(m_folder.put("file", bytes), 0, exposure).pixels);
+    }
+
+    /// The largest error in any channel of a pixel.
+    double errorAt(const QByteArray& bytes, cv::Point at, const cv::Vec3d& rgb,
+                   const Exposure& exposure = {}) {
+        return cv::norm(cv::Vec3d(opened(bytes, exposure).at<cv::Vec3b>(at)), rgb, cv::NORM_INF);
     }
 
 private Q_SLOTS:
@@ -113,6 +185,112 @@ private Q_SLOTS:
                 meanDifference(decodePicture(m_folder.put("alpha", encode(bgra, extension))).pixels, colour),
                 1);
         }
+    }
+
+    void strokesOnTransparencyStayVisible() {
+        for (const int ink : {255, 215, 128, 0}) {
+            for (const int hidden : {0, 255, ink}) {
+                const cv::Mat cross =
+                    crossOf(cv::Scalar(ink, ink, ink, 255), cv::Scalar(hidden, hidden, hidden, 0));
+                cv::Mat deep;
+                cross.convertTo(deep, CV_16U, 257);
+                const cv::Vec3d ground = cv::Vec3d::all(ink > 200 ? 0 : 255);
+                for (const QByteArray& bytes : {encode(cross, ".png"), encode(cross, ".webp"),
+                                                encode(cross, ".bmp"), encode(deep, ".png")}) {
+                    QCOMPARE(errorAt(bytes, {16, 16}, cv::Vec3d::all(ink)), 0);
+                    QCOMPARE(errorAt(bytes, {2, 2}, ground), 0);
+                    QCOMPARE(errorAt(bytes, {2, 2}, cv::Vec3d::all(255), {.isLiteral = true}), 0);
+                }
+                QCOMPARE(
+                    errorAt(encode(deep, ".png"), {2, 2}, ground, {.range = IntensityRange{.high = 65535}}),
+                    0);
+            }
+        }
+        for (const char* extension : {".gif", ".avif"}) {
+            const QByteArray bytes = encode(crossOf(cv::Scalar::all(255), {}), extension);
+            QCOMPARE_LT(errorAt(bytes, {16, 16}, cv::Vec3d::all(255)), 30);
+            QCOMPARE_LT(errorAt(bytes, {2, 2}, {}), 30);
+        }
+    }
+
+    void whiteAndBlackStrokesBothShow() {
+        cv::Mat cross = crossOf(cv::Scalar::all(255), {});
+        cross.rowRange(14, 18) = cv::Scalar(0, 0, 0, 255);
+        QCOMPARE(errorAt(encode(cross, ".png"), {2, 2}, cv::Vec3d::all(128)), 0);
+    }
+
+    void cutOutsStayOnWhite() {
+        const cv::Rect object(6, 6, 20, 20);
+        cv::Mat photo(32, 32, CV_8UC4, cv::Scalar());
+        cv::cvtColor(noise(object.size(), 1), photo(object), cv::COLOR_RGB2RGBA);
+        cv::Mat haloed = photo.clone();
+        cv::rectangle(haloed, object, cv::Scalar::all(255));
+        cv::Mat outlined(32, 32, CV_8UC4, cv::Scalar());
+        outlined(object) = cv::Scalar::all(255);
+        cv::rectangle(outlined, object, {0, 0, 0, 255});
+        for (const cv::Mat& image : {photo, haloed, outlined, cv::Mat(32, 32, CV_8UC4, cv::Scalar())}) {
+            QCOMPARE(errorAt(encode(image, ".png"), {2, 2}, cv::Vec3d::all(255)), 0);
+        }
+    }
+
+    void anAlphaOfZeroEverywhereHidesNothing() {
+        for (const char* extension : {".png", ".bmp"}) {
+            const QByteArray bytes = encode(crossOf({10, 20, 200, 0}, {}), extension);
+            QCOMPARE(errorAt(bytes, {16, 16}, {200, 20, 10}), 0);
+            QCOMPARE(errorAt(bytes, {16, 16}, cv::Vec3d::all(255), {.isLiteral = true}), 0);
+        }
+    }
+
+    void aBmpIsReadByItsColourMasks() {
+        const auto bmp = [](const char* start, const char* header, const char* bits, const char* rest) {
+            return QByteArray::fromHex(QByteArray("424d 00000000 00000000") + start + header +
+                                       "01000000 01000000 0100" + bits + "03000000" + QByteArray(40, '0') +
+                                       rest);
+        };
+        const auto shortHeader = [&](const char* rest) { return bmp("42000000", "28000000", "2000", rest); };
+        QCOMPARE(errorAt(shortHeader("0000ff00 00ff0000 ff000000 1020f000"), {}, {0xf0, 0x20, 0x10}), 0);
+        QCOMPARE(errorAt(shortHeader("000000ff 0000ff00 00ff0000 331020f0"), {}, {0xf0, 0x20, 0x10}), 0);
+        QCOMPARE(errorAt(shortHeader("0000ff00 00ff0000 ff000000 00000000"), {}, {}), 0);
+        QCOMPARE_LT(
+            errorAt(bmp("46000000", "38000000", "1000", "00f80000 e0070000 1f000000 00000000 00f80000"), {},
+                    {255, 0, 0}),
+            8);
+    }
+
+    void colourProfilesAreConvertedToSrgb_data() {
+        QTest::addColumn<QByteArray>("extension");
+        for (const char* extension : {".jpg", ".png", ".webp", ".avif"}) {
+            QTest::newRow(extension) << QByteArray(extension);
+        }
+    }
+    void colourProfilesAreConvertedToSrgb() {
+        QFETCH(const QByteArray, extension);
+        const QByteArray wide = profileOf(adobeRgb, 2.2);
+        const QByteArray red = withProfile({16, 16, CV_8UC3, {44, 44, 188}}, extension, wide);
+        QCOMPARE_LE(errorAt(red, {}, {220, 40, 40}), 3);
+        QCOMPARE_LE(errorAt(red, {}, {188, 44, 44}, {.isLiteral = true}), 2);
+        for (const QByteArray& idle : {profileOf(srgb, {}), wide.first(200), profileOf({}, 1)}) {
+            const QByteArray bytes = withProfile(noise({16, 16}, 3), extension, idle);
+            QCOMPARE(meanDifference(opened(bytes), opened(bytes, {.isLiteral = true})), 0);
+        }
+    }
+
+    void profilesLeaveAlphaMeasurementsAndMasksAlone() {
+        const QByteArray wide = profileOf(adobeRgb, 2.2);
+        const QByteArray cutOut = withProfile(crossOf({44, 44, 188, 255}, {}), ".png", wide);
+        QCOMPARE_LE(errorAt(cutOut, {16, 16}, {220, 40, 40}), 2);
+        QCOMPARE(errorAt(cutOut, {}, cv::Vec3d::all(255)), 0);
+        QCOMPARE_LE(errorAt(withProfile({4, 4, CV_16UC3, cv::Scalar(44, 44, 188) * 257}, ".png", wide), {},
+                            {220, 40, 40}),
+                    2);
+        // Half of the light is 188 in sRGB.
+        const auto grey = [](int type, int value, const char* extension) {
+            return withProfile({4, 4, type, cv::Scalar(value)}, extension, profileOf({}, 1));
+        };
+        QCOMPARE_LE(errorAt(grey(CV_8U, 128, ".png"), {}, cv::Vec3d::all(188)), 1);
+        QCOMPARE_LE(errorAt(grey(CV_8U, 128, ".jpg"), {}, cv::Vec3d::all(188)), 1);
+        QCOMPARE(errorAt(grey(CV_16U, 128 * 257, ".png"), {}, cv::Vec3d::all(128)), 0);
+        QCOMPARE(errorAt(grey(CV_8U, 3, ".png"), {}, cv::Vec3d::all(3)), 0);
     }
 
     void aCutJpegIsDamagedButOneWithoutItsEndMarkerIsWhole_data() {
