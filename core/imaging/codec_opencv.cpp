@@ -85,7 +85,7 @@ int groundUnder(const cv::Mat& grey, const cv::Mat& isClear, int white) {
     grey.convertTo(levels, CV_8U, 255.0 / white);
     cv::Mat rgba;
     cv::merge(std::vector<cv::Mat>{levels, levels, levels, ~isClear}, rgba);
-    return groundFor(rgba, Alpha::Straight);
+    return groundFor(rgba);
 }
 
 QByteArray metadataOf(int kind, const std::vector<int>& kinds, const std::vector<cv::Mat>& metadata) {

@@ -27,6 +27,18 @@ struct Tones {
     }
 };
 
+/// Soft strokes that were drawn on transparent black fade in colour too, whatever their file says.
+Alpha apparentAlphaOf(const cv::Mat& rgba) {
+    for (int y = 0; y < rgba.rows; ++y) {
+        for (const cv::Vec4b& pixel : std::span(rgba.ptr<cv::Vec4b>(y), rgba.cols)) {
+            if (pixel[3] > 0 && std::max({pixel[0], pixel[1], pixel[2]}) > pixel[3] + 1) {
+                return Alpha::Straight;
+            }
+        }
+    }
+    return Alpha::Premultiplied;
+}
+
 /// Each step in opacity counts for the pixel on its more opaque side.
 Tones outlineOf(const cv::Mat& rgba, Alpha alpha) {
     Tones outline;
@@ -46,11 +58,12 @@ Tones outlineOf(const cv::Mat& rgba, Alpha alpha) {
     return outline;
 }
 
+/// By the square of opacity, so that the faint noise of a lossy alpha has no say.
 Tones areaOf(const cv::Mat& rgba, Alpha alpha) {
     Tones area;
     for (int y = 0; y < rgba.rows; ++y) {
         for (const cv::Vec4b& pixel : std::span(rgba.ptr<cv::Vec4b>(y), rgba.cols)) {
-            area.add(pixel, alpha, pixel[3]);
+            area.add(pixel, alpha, qint64{pixel[3]} * pixel[3]);
         }
     }
     return area;
@@ -94,7 +107,8 @@ cv::Mat extremesOf(std::span<const cv::Mat> planes, const cv::Mat& opacity) {
 
 } // namespace
 
-int groundFor(const cv::Mat& rgba, Alpha alpha) {
+int groundFor(const cv::Mat& rgba) {
+    const Alpha alpha = apparentAlphaOf(rgba);
     const Tones outline = outlineOf(rgba, alpha);
     if (3 * outline.light <= outline.all) {
         return whiteGround;
@@ -102,7 +116,7 @@ int groundFor(const cv::Mat& rgba, Alpha alpha) {
     // A page or a photographed object with a light edge has more to show than its outline.
     const Tones area = areaOf(rgba, alpha);
     const bool isAllLight = 100 * area.light >= 99 * area.all;
-    const bool isSparse = 2 * area.all < 255 * static_cast<qint64>(rgba.total());
+    const bool isSparse = 2 * area.all < static_cast<qint64>(rgba.total()) * 255 * 255;
     if (!isAllLight && !(isSparse && 3 * area.white >= area.all)) {
         return whiteGround;
     }
@@ -116,7 +130,7 @@ cv::Mat flatten(const cv::Mat& rgba, Alpha alpha, bool isLiteral) {
         cv::cvtColor(rgba, rgb, cv::COLOR_RGBA2RGB);
         return rgb;
     }
-    return overGround(rgba, alpha, isLiteral ? whiteGround : groundFor(rgba, alpha));
+    return overGround(rgba, alpha, isLiteral ? whiteGround : groundFor(rgba));
 }
 
 void flattenPlanes(std::span<cv::Mat> planes, const cv::Mat& opacity, bool isLiteral) {
@@ -129,7 +143,7 @@ void flattenPlanes(std::span<cv::Mat> planes, const cv::Mat& opacity, bool isLit
         if (lacksAlpha(cv::sum(rgba))) {
             return;
         }
-        ground = groundFor(rgba, Alpha::Straight);
+        ground = groundFor(rgba);
     }
     for (cv::Mat& plane : planes) {
         cv::subtract(ground, opacity.mul(ground - plane), plane);

@@ -9,7 +9,7 @@ namespace pupil::codec {
 
 /// For four channels of bytes, with alpha last: 255, or else 0 under a light drawing, and a middle grey under
 /// one with both white and black strokes.
-[[nodiscard]] int groundFor(const cv::Mat& rgba, Alpha alpha);
+[[nodiscard]] int groundFor(const cv::Mat& rgba);
 
 /// Three channels of bytes from four. An alpha that is zero everywhere hides nothing.
 /// With `isLiteral`, alpha is always believed and the ground is always white.

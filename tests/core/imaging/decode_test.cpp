@@ -213,6 +213,12 @@ private Q_SLOTS:
         }
     }
 
+    void softStrokesStayVisible() {
+        cv::Mat soft;
+        cv::GaussianBlur(crossOf(cv::Scalar::all(255), {}), soft, {}, 2);
+        QCOMPARE(errorAt(encode(soft, ".png"), {2, 2}, {}), 0);
+    }
+
     void whiteAndBlackStrokesBothShow() {
         cv::Mat cross = crossOf(cv::Scalar::all(255), {});
         cross.rowRange(14, 18) = cv::Scalar(0, 0, 0, 255);
@@ -269,7 +275,11 @@ private Q_SLOTS:
         const QByteArray red = withProfile({16, 16, CV_8UC3, {44, 44, 188}}, extension, wide);
         QCOMPARE_LE(errorAt(red, {}, {220, 40, 40}), 3);
         QCOMPARE_LE(errorAt(red, {}, {188, 44, 44}, {.isLiteral = true}), 2);
-        for (const QByteArray& idle : {profileOf(srgb, {}), wide.first(200), profileOf({}, 1)}) {
+        QList<QByteArray> idleProfiles{profileOf(srgb, {}), QByteArray(wide).replace("rXYZ", "none")};
+        if (extension != ".png") { // whose encoder refuses these
+            idleProfiles << wide.first(200) << profileOf({}, 1);
+        }
+        for (const QByteArray& idle : std::as_const(idleProfiles)) {
             const QByteArray bytes = withProfile(noise({16, 16}, 3), extension, idle);
             QCOMPARE(meanDifference(opened(bytes), opened(bytes, {.isLiteral = true})), 0);
         }
