@@ -5,6 +5,7 @@
 #include "core/export/output_kind.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/pipeline.h"
+#include "core/imaging/stack_part.h"
 
 namespace pupil::cli {
 
@@ -25,10 +26,13 @@ Action previewCommand(CLI::App& app) {
     return [flags, settings = addConfigFlags(app, Settings::Pictures)](Console& /*console*/) -> Report {
         const TrainingConfig config = settings->config();
         Dataset alone;
-        alone.items = {{.depth = surveyPicture(flags->image, 1).depth}};
         alone.exposure = flags->pixels.over({}).exposure;
+        alone.items = {{.depth = surveyPicture(flags->image, 1, alone.exposure.stack).depth}};
         alone.exposure.range = alone.exposure.range ? alone.exposure.range : proposeRange(alone);
         Console::warn(pixelWarnings(alone));
+        if (withoutPart(flags->image) == flags->image) {
+            sayStackView(alone);
+        }
         cv::Mat pixels;
         if (config.size) {
             const Pipeline pipeline({.size = *config.size,

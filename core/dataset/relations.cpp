@@ -2,6 +2,8 @@
 
 #include "core/base/partition.h"
 #include "core/dataset/name_groups.h"
+#include "core/dataset/stack_scan.h"
+#include "core/dataset/stacks.h"
 
 #include <QSet>
 
@@ -72,11 +74,73 @@ void dropFixedViews(Dataset& dataset) {
     }
 }
 
-/// The user's regex comes first, then a label file's column, then what the names suggest.
-void nameGroups(Dataset& dataset, Job& job) {
+/// For each item, the group of its patient. One id for nearly everything is what anonymising has left.
+QStringList patientsOf(Dataset& dataset) {
+    QHash<QString, int> sizes;
+    int all = 0;
+    for (const Item& item : std::as_const(dataset.items)) {
+        all += item.isAtHand() ? 1 : 0;
+        if (item.isAtHand() && !item.depth.stack.patient.isEmpty()) {
+            ++sizes[item.depth.stack.patient];
+        }
+    }
+    if (sizes.isEmpty() || !dataset.splitRule.autoGroups) {
+        return {};
+    }
+    if (sizes.size() == 1 && 5 * *sizes.begin() > 4 * all) {
+        if (all > 1) {
+            dataset.splitWarnings << tr(
+                "The DICOM files all have the same patient id, as after anonymising, so it "
+                "cannot keep a patient on one side of the split. If patients have several "
+                "files, give each patient a folder such as \"patient12\", or set a group regex.");
+        }
+        return {};
+    }
+    QStringList patients;
+    for (const Item& item : std::as_const(dataset.items)) {
+        const QString& id = item.depth.stack.patient;
+        patients << (sizes.value(id) > 1 ? "patient " + id.left(12) : QString());
+    }
+    return patients;
+}
+
+/// Scanners name the files of every patient alike, as in IM-0001-0007.dcm. Such a name relates nobody.
+void dropGuessesAcrossPatients(QStringList& guesses, const QStringList& patients, const Dataset& dataset) {
+    for (qsizetype i = 0; i < std::min(guesses.size(), patients.size()); ++i) {
+        if (!patients[i].isEmpty() && !dataset.items[i].path.section(u'/', 0, -2).contains(guesses[i])) {
+            guesses[i].clear();
+        }
+    }
+}
+
+/// Scans of two people look alike without being copies, unless they look just the same.
+void partLookAlikePatients(Dataset& dataset) {
+    QHash<ContentHash, QSet<QString>> patients;
+    for (const Item& item : std::as_const(dataset.items)) {
+        if (item.copyGroup != 0 && !item.depth.stack.patient.isEmpty()) {
+            patients[item.copyGroup] << item.depth.stack.patient;
+        }
+    }
+    QHash<ContentHash, QList<qsizetype>> bySketch;
+    for (qsizetype i = 0; i < dataset.items.size(); ++i) {
+        if (const Item& item = dataset.items.at(i); patients.value(item.copyGroup).size() > 1) {
+            bySketch[item.copyGroup ^ hashOf(item.sketch)] << i;
+        }
+    }
+    for (const auto& [group, members] : bySketch.asKeyValueRange()) {
+        for (const qsizetype i : members) {
+            dataset.items[i].copyGroup = members.size() > 1 ? group : 0;
+        }
+    }
+}
+
+/// The user's regex comes first, then a label file's column, then the patient, then what the names suggest.
+/// Returns the guesses that count besides a patient.
+QStringList nameGroups(Dataset& dataset, const QStringList& patients, Job& job) {
     const SplitRule& rule = dataset.splitRule;
     const bool hasPattern = !rule.groupPattern.isEmpty();
-    const QStringList guesses = rule.autoGroups && !hasPattern ? groupsByName(dataset, job) : QStringList();
+    QStringList guesses = rule.autoGroups && !hasPattern ? groupsByName(dataset, job) : QStringList();
+    dropGuessesAcrossPatients(guesses, patients, dataset);
     const Grouper grouper(rule.groupPattern);
     QStringList strays;
     for (qsizetype i = 0; Item& item : dataset.items) {
@@ -84,6 +148,7 @@ void nameGroups(Dataset& dataset, Job& job) {
         if (hasPattern || !rule.autoGroups) {
             item.group = grouper.groupOf(item.path);
         }
+        item.group = item.group.isEmpty() ? patients.value(i) : item.group;
         item.group = item.group.isEmpty() ? guesses.value(i) : item.group;
         item.group = item.group.isEmpty() ? clipOf(item.path) : item.group;
         if (hasPattern && item.isUsed() && item.group.isEmpty()) {
@@ -96,19 +161,21 @@ void nameGroups(Dataset& dataset, Job& job) {
                                          "split on its own: %1, such as \"%2\"."),
                                       strays.size(), strays.first());
     }
+    return guesses;
 }
 
-} // namespace
-
-void relate(Dataset& dataset, Job& job) {
+void relateItems(Dataset& dataset, Job& job) {
+    partLookAlikePatients(dataset);
     dropFixedViews(dataset);
-    nameGroups(dataset, job);
+    const QStringList patients = patientsOf(dataset);
+    const QStringList guesses = nameGroups(dataset, patients, job);
     Partition sets(dataset.items.size());
     QHash<QString, int> firstNamed;
     QHash<ContentHash, int> firstAlike;
     for (int i = 0; i < dataset.items.size(); ++i) {
         const Item& item = dataset.items.at(i);
-        for (const QString& name : {item.group, clipOf(item.path)}) {
+        for (const QString& name : {item.group, clipOf(item.path), patients.value(i),
+                                    patients.value(i).isEmpty() ? QString() : guesses.value(i)}) {
             if (!name.isEmpty()) {
                 sets.join(i, *firstNamed.tryInsert(name, i).iterator);
             }
@@ -121,6 +188,46 @@ void relate(Dataset& dataset, Job& job) {
     }
     for (qsizetype i = 0; const int cluster : sets.clusters()) {
         dataset.items[i++].cluster = cluster;
+    }
+}
+
+/// Names and looks are judged by the file, whose slices would otherwise pass for a crowd.
+void relateThroughFiles(Dataset& dataset, Job& job) {
+    Dataset files = wholeFilesOf(dataset);
+    relateItems(files, job);
+    dataset.splitWarnings = files.splitWarnings;
+    Partition sets(dataset.items.size());
+    QHash<const Item*, int> firstOfFile;
+    QHash<int, int> firstOfCluster;
+    QHash<QString, int> firstNamed;
+    for (int i = 0; Item& item : dataset.items) {
+        const Item* file = files.find(item.fileId < 0 ? item.id : item.fileId);
+        if (item.group.isEmpty() || !dataset.splitRule.groupPattern.isEmpty()) {
+            item.group = file->group.isEmpty() && item.fileId >= 0 ? item.path : file->group;
+        }
+        item.copyGroup = file->copyGroup;
+        sets.join(i, *firstOfFile.tryInsert(file, i).iterator);
+        if (file->cluster >= 0) {
+            sets.join(i, *firstOfCluster.tryInsert(file->cluster, i).iterator);
+        }
+        if (!item.group.isEmpty()) {
+            sets.join(i, *firstNamed.tryInsert(item.group, i).iterator);
+        }
+        ++i;
+    }
+    for (qsizetype i = 0; const int cluster : sets.clusters()) {
+        dataset.items[i++].cluster = cluster;
+    }
+}
+
+} // namespace
+
+void relate(Dataset& dataset, Job& job) {
+    const bool isStacked = hasParts(dataset);
+    isStacked&& dataset.splitRule.autoGroups ? relateThroughFiles(dataset, job) : relateItems(dataset, job);
+    for (qsizetype i = 0; isStacked && i < dataset.items.size(); ++i) {
+        Item& item = dataset.items[i]; // a slice is a copy of that slice of its file's copies
+        item.copyGroup = item.copyGroup != 0 ? hashWithPart(item.copyGroup, item.part) : 0;
     }
 }
 

@@ -5,8 +5,9 @@
 
 namespace pupil {
 
-/// Sets each item's group and cluster, from the group regex, a label file's id column, its path and its
-/// looks. What a fixed camera sees looks alike and is not related, so that loses its copyGroup.
+/// Sets each item's group and cluster, from the group regex, a label file's id column, its DICOM patient, its
+/// stack, its path and its looks. What a fixed camera sees looks alike and is not related, so that loses its
+/// copyGroup.
 void relate(Dataset& dataset, Job& job);
 
 /// Says what stays together, and why. Empty if every used image stands alone.

@@ -64,7 +64,7 @@ Scan reconcile(const Scan& known, const Scan& fresh) {
         [](const ScannedPicture& picture) { return std::pair(picture.hash, picture.path.section(u'/', -1)); },
         hasLeft);
     matcher.matchBy([](const ScannedPicture& picture) { return picture.hash; }, hasLeft);
-    matcher.matchBy([](const ScannedPicture& picture) { return picture.path; });
+    matcher.matchBy([](const ScannedPicture& picture) { return picture.path + picture.part; });
     return {.root = fresh.root,
             .pictures = matcher.merged(fresh.complete),
             .unreadable = fresh.unreadable,
