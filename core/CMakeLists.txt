@@ -34,7 +34,7 @@ pupil_library(vectors HEADER_SET core
 
 pupil_library(imaging HEADER_SET core
     SOURCES imaging/codec_heif.cpp imaging/codec_jpeg.cpp imaging/codec_opencv.cpp imaging/codec_tiff.cpp
-        imaging/colour_profile.cpp imaging/transparency.cpp
+        imaging/colour_profile.cpp imaging/stack_part.cpp imaging/transparency.cpp
         imaging/codecs.cpp imaging/decode.cpp imaging/exposure.cpp imaging/format.cpp imaging/framing.cpp
         imaging/pipeline.cpp imaging/planes.cpp imaging/tiff_file.cpp
         imaging/presized_cache.cpp imaging/shrink.cpp imaging/sketch.cpp imaging/reading.cpp imaging/series.cpp
@@ -56,6 +56,7 @@ pupil_library(dataset HEADER_SET core
         dataset/labelling.cpp dataset/spellings.cpp dataset/layouts/annotations.cpp dataset/layouts/layout.cpp
         dataset/layouts/mask_content.cpp dataset/layouts/masks.cpp dataset/layouts/pairing.cpp
         dataset/layouts/shapes.cpp
+        dataset/stack_scan.cpp dataset/stacks.cpp
     PUBLIC pupil_imaging pupil_jobs
     PRIVATE pupil_vectors "${XXHASH_LIBRARY}")
 

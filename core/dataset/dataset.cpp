@@ -6,6 +6,7 @@
 #include "core/dataset/pixels.h"
 #include "core/dataset/proposal.h"
 #include "core/dataset/relations.h"
+#include "core/dataset/stacks.h"
 
 #include <algorithm>
 #include <cmath>
@@ -74,7 +75,7 @@ QStringList Dataset::pathsWhere(const std::function<bool(const Item&)>& conditio
     QStringList paths;
     for (const Item& item : items) {
         if (condition(item)) {
-            paths << item.path;
+            paths << item.name();
         }
     }
     return paths;
@@ -104,8 +105,11 @@ void validate(const DatasetRules& rules) {
     std::ignore = Grouper(rules.groupPattern);
 }
 
-Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job, const Curation& curation) {
+Dataset makeDataset(const Scan& all, const DatasetRules& rules, Job& job, const Curation& decided) {
     validate(rules);
+    const ViewedStacks viewed(all, decided, rules.exposure.stack);
+    const Scan& scan = viewed.scan;
+    const Curation& curation = viewed.curation;
     Dataset dataset;
     dataset.root = scan.root;
     dataset.unreadable = scan.unreadable;
@@ -125,6 +129,7 @@ Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job, const
                          .groupPattern = rules.groupPattern,
                          .autoGroups = rules.autoGroups};
     labelItems(dataset, scan, rules, curation, job);
+    viewed.markParts(dataset);
     dataset.exposure = rules.exposure;
     dataset.exposure.range = rules.exposure.range ? rules.exposure.range : proposeRange(dataset);
     if (dataset.splitRule.byFolders) {

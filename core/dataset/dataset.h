@@ -12,6 +12,8 @@ struct Item {
 
     int id = 0;
     QString path;
+    QString part;    ///< As in a scan, if its file gives several items.
+    int fileId = -1; ///< The id of that file.
     QSize size;
     ContentHash hash = 0;
     ContentHash copyGroup = 0;
@@ -34,6 +36,7 @@ struct Item {
     bool tunes = false;    ///< A training image that a run holds back, to choose its epoch on.
     bool isLearnt = false; ///< The model in question has learnt from it, or from a relative.
 
+    [[nodiscard]] QString name() const { return path + part; }
     [[nodiscard]] bool isLabelled() const { return noneOfThem || !labels.isEmpty(); }
     [[nodiscard]] bool isAtHand() const { return !excluded && !missing; }
     [[nodiscard]] bool isUsed() const { return isAtHand() && isLabelled(); } ///< In training or in checking.
@@ -81,7 +84,7 @@ struct Dataset : SplitCounts {
     bool isSnapshot = false; ///< Of a run, whose split is settled.
     Exposure exposure;       ///< With the proposed range, if none was chosen.
 
-    [[nodiscard]] QString fileOf(const Item& item) const { return root + u'/' + item.path; }
+    [[nodiscard]] QString fileOf(const Item& item) const { return root + u'/' + item.name(); }
     [[nodiscard]] const Item* find(int id) const; ///< Null if there is none.
     [[nodiscard]] QStringList namesOf(const QList<int>& labels) const;
     [[nodiscard]] QStringList classNames() const;
@@ -112,7 +115,7 @@ struct DatasetRules {
 /// Throws an Error for a bad regex, level or share.
 void validate(const DatasetRules& rules);
 
-[[nodiscard]] Dataset makeDataset(const Scan& scan, const DatasetRules& rules, Job& job,
-                                  const Curation& curation = {});
+[[nodiscard]] Dataset makeDataset(const Scan& all, const DatasetRules& rules, Job& job,
+                                  const Curation& decided = {});
 
 } // namespace pupil

@@ -37,7 +37,7 @@ Shuffled shuffled(const Dataset& dataset, const std::function<bool(const Item&)>
             hash.reset();
             hash.addData(seed);
             // macOS spells accented names in decomposed form.
-            hash.addData(dataset.items[item].path.normalized(QString::NormalizationForm_C).toUtf8());
+            hash.addData(dataset.items[item].name().normalized(QString::NormalizationForm_C).toUtf8());
             rank = qFromBigEndian<quint64>(hash.resultView().constData());
         }
     });

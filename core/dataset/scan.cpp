@@ -129,7 +129,7 @@ public:
     Inspector(QString root, const Scan& known) : m_root(std::move(root)) {
         for (const ScannedPicture& picture : known.pictures) {
             m_byHash[picture.hash] = &picture;
-            if (!picture.missing) {
+            if (!picture.missing && picture.part.isEmpty()) {
                 m_byPath[picture.path] = &picture;
             }
         }

@@ -16,6 +16,7 @@ using ContentHash = quint64; ///< XXH3 of a file's bytes.
 
 struct ScannedPicture {
     QString path; ///< Relative to the root, with '/'.
+    QString part; ///< Of a stack, such as "#z3". Empty for a file as a whole.
     QSize size;
     qint64 bytes = 0;
     qint64 modified = 0; ///< Milliseconds since 1970.

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/imaging/planes.h"
 #include "core/imaging/reading.h"
+#include "core/imaging/stack_part.h"
 
 #include <QFileInfo>
 
@@ -28,7 +29,7 @@ void setUpOpenCv() {
 auto withStored(const QString& path, const codec::Wish& wish, const auto& use) {
     setUpOpenCv();
     try {
-        return use(readStored(path, wish));
+        return use(readPart(path, wish));
     } catch (const cv::Exception& error) {
         throw(error.code == cv::Error::StsNoMem ? currentError() : codec::damaged()).about(path);
     } catch (const std::exception&) {

@@ -3,6 +3,7 @@
 #include "core/base/csv.h"
 #include "core/base/files.h"
 #include "core/base/sorted_copy.h"
+#include "core/dataset/stacks.h"
 
 namespace pupil {
 namespace {
@@ -32,7 +33,7 @@ int exportTable(const Dataset& dataset, const QString& path, Job& job) {
             const QStringList about = item.isLabelled() ? QStringList{keyOf(splitChoices, item.split),
                                                                       keyOf(originChoices, item.origin)}
                                                         : QStringList(2);
-            bytes += csvLine(QStringList{item.path} + labelCells(dataset, item) + about);
+            bytes += csvLine(QStringList{item.name()} + labelCells(dataset, item) + about);
             ++rows;
         }
     }
@@ -42,7 +43,16 @@ int exportTable(const Dataset& dataset, const QString& path, Job& job) {
 
 int exportFolders(const Dataset& dataset, const QString& target, Job& job) {
     QList<SortedFile> files;
+    QHash<int, QList<int>> stacks;
     for (const Item& item : dataset.items) {
+        if (item.isUsed() && item.fileId >= 0 &&
+            *stacks.tryInsert(item.fileId, item.labels).iterator != item.labels) {
+            throw Error(fill(tr("The images in \"%1\" have different labels, so no folder fits the file."),
+                             item.path),
+                        tr("Export the labels as a table."));
+        }
+    }
+    for (const Dataset whole = wholeFilesOf(dataset); const Item& item : whole.items) {
         for (const int label : item.isUsed() ? item.labels : QList<int>()) {
             files.append({.file = dataset.fileOf(item), .folder = label});
         }

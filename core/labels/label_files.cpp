@@ -1,5 +1,6 @@
 #include "core/labels/label_files.h"
 
+#include "core/dataset/stacks.h"
 #include "core/labels/table_merge.h"
 
 #include <QFileInfo>
@@ -14,7 +15,8 @@ bool mayBeLabelFile(const QString& path) {
 
 LabelTable readLabelTables(const QStringList& paths, const Dataset& dataset, const TableOptions& options,
                            Job& job) {
-    const PathIndex images(dataset.items);
+    const Dataset named = filesAndPartsOf(dataset);
+    const PathIndex images(named.items);
     QList<LabelSheet> sheets;
     for (const QString& path : paths) {
         if (const QString stem = QFileInfo(path).completeBaseName();
@@ -23,9 +25,16 @@ LabelTable readLabelTables(const QStringList& paths, const Dataset& dataset, con
                         tr("Choose the file with the training labels, such as \"train.csv\"."))
                 .about(path);
         }
-        sheets << readLabelSheets(path, dataset, images, options, job);
+        sheets << readLabelSheets(path, named, images, options, job);
     }
-    return mergeSheets(chooseColumns(sheets, dataset, images, options), dataset, images, options, job);
+    LabelTable table =
+        mergeSheets(chooseColumns(sheets, named, images, options), named, images, options, job);
+    if (hasParts(dataset) && !table.filesWithoutRow.isEmpty()) {
+        table.filesWithoutRow = dataset.pathsWhere([&](const Item& item) {
+            return !table.entries.contains(item.id) && !table.entries.contains(item.fileId);
+        });
+    }
+    return table;
 }
 
 } // namespace pupil

@@ -20,7 +20,7 @@ QString tidy(QString path) {
 
 QString withoutExtension(const QString& path) {
     const qsizetype dot = path.lastIndexOf(u'.');
-    return dot > path.lastIndexOf(u'/') + 1 ? path.first(dot) : path;
+    return dot > path.lastIndexOf(u'/') + 1 && path.indexOf(u'#', dot) < 0 ? path.first(dot) : path;
 }
 
 /// Label Studio stores an upload under a name with no spaces and little punctuation.

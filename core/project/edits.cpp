@@ -1,6 +1,7 @@
 #include "core/project/edits.h"
 
 #include "core/dataset/class_styles.h"
+#include "core/dataset/stacks.h"
 
 #include <QSet>
 
@@ -10,8 +11,9 @@ namespace {
 using Change = std::function<void(Decision&, const Item&)>;
 
 void changeEach(Curation& curation, const Dataset& dataset, const Ids& ids, const Change& change) {
+    const Dataset all = filesAndPartsOf(dataset);
     for (const int id : ids) {
-        if (const Item* item = dataset.find(id)) {
+        if (const Item* item = all.find(id)) {
             change(curation.decisions[id], *item);
         }
     }
@@ -175,7 +177,7 @@ Edit importTable(const LabelTable& table) {
     return {.title = rows.title,
             .change = [rows, entries = table.entries](Curation& curation, const Dataset& dataset) {
                 rows.change(curation, dataset);
-                dropForeignRuleClasses(curation, dataset, entries);
+                dropForeignRuleClasses(curation, wholeFilesOf(dataset), entries);
             }};
 }
 

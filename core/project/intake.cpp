@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/dataset/copies.h"
 #include "core/dataset/curation.h"
+#include "core/dataset/stack_scan.h"
 #include "core/imaging/decode.h"
 #include "core/project/staging.h"
 #include "core/project/zip_archive.h"
@@ -20,7 +21,8 @@ struct Source {
 
 class Copier {
 public:
-    Copier(const Scan& known, Job& job) : m_root(known.root), m_job(job) {
+    Copier(const Scan& known, const StackView& view, Job& job)
+        : m_root(known.root), m_view(view), m_job(job) {
         for (const ScannedPicture& picture : known.pictures) {
             if (!picture.missing) {
                 m_present << picture.hash;
@@ -74,11 +76,16 @@ private:
         for (const Unreadable& file : copies.unreadable) {
             m_result.unreadable.append({.path = file.path.mid(addedFolder.size()), .reason = file.reason});
         }
+        const Scan before = withParts(m_result.scan, m_view, m_job, known);
+        const auto oldParts = before.pictures.sliced(m_result.scan.pictures.size());
+        m_result.scan.unreadable = before.unreadable;
         m_result.copied = static_cast<int>(copies.pictures.size());
         if (m_result.copied > 0) {
             m_result.scan.pictures += copies.pictures;
             markCopies(m_result.scan.pictures, m_job);
         }
+        m_result.scan.pictures +=
+            oldParts + withParts(copies, m_view, m_job, known).pictures.sliced(copies.pictures.size());
     }
 
     void listFile(const QString& file, const QString& path) {
@@ -132,6 +139,7 @@ private:
     }
 
     QDir m_root;
+    StackView m_view;
     Job& m_job;
     QSet<ContentHash> m_present;
     QList<Source> m_sources;
@@ -159,8 +167,8 @@ QString Intake::summary() const {
     return sentences.join(u' ');
 }
 
-Intake takeIn(const QStringList& paths, const Scan& known, Job& job) {
-    Copier copier(known, job);
+Intake takeIn(const QStringList& paths, const Scan& known, Job& job, const StackView& view) {
+    Copier copier(known, view, job);
     for (const QString& path : paths) {
         copier.list(path);
     }

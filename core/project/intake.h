@@ -24,6 +24,7 @@ struct Intake {
 
 /// Copies images, folders of them and zips for the added-pictures folder of `known.root`. No scan sees them
 /// before Project::add(), and without that they are removed with the Intake.
-[[nodiscard]] Intake takeIn(const QStringList& paths, const Scan& known, Job& job);
+[[nodiscard]] Intake takeIn(const QStringList& paths, const Scan& known, Job& job,
+                            const StackView& view = {});
 
 } // namespace pupil

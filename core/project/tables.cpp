@@ -25,11 +25,18 @@ void readDepth(const QVariant& cell, ScannedPicture& picture) {
         picture.surveyed = picture.path.endsWith(u".jpg", Qt::CaseInsensitive) ||
                            picture.path.endsWith(u".jpeg", Qt::CaseInsensitive);
     } else if (cell != "{}") {
-        picture.depth = depthFromJson(jsonIn(cell).object());
+        const QJsonObject json = jsonIn(cell).object();
+        picture.depth = depthFromJson(json);
+        picture.part = json["part"].toString();
     }
 }
 
 QVariant depthCell(const ScannedPicture& picture) {
+    if (!picture.part.isEmpty()) {
+        QJsonObject json = toJson(picture.depth);
+        json["part"] = picture.part;
+        return jsonText(json);
+    }
     if (!picture.surveyed) {
         return {};
     }
