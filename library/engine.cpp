@@ -1,6 +1,7 @@
 #include "library/pupil/engine.h"
 
 #include "core/dataset/layouts/layout.h"
+#include "core/dataset/stack_scan.h"
 #include "core/device/doctor.h"
 #include "core/export/overwrite.h"
 #include "core/jobs/child.h"
@@ -90,7 +91,9 @@ Engine::Trained Engine::train(const Path& data, const Path& run, const std::stri
             rules.seed = config.seed;
         }
         project.setRules(rules, job);
-        project.adopt(scanFolder(project.data().scan.root, job, {}, project.data().scan), job);
+        const Scan& known = project.data().scan;
+        project.adopt(withParts(scanFolder(known.root, job, {}, known), rules.exposure.stack, job, known),
+                      job);
         config = configFor(layoutOf(project.dataset()).trainedTask().value_or(TaskKind::Images));
         const TrainingResult result = trainModel(subjectOf(project.dataset(), config.task), config,
                                                  textOf(run), job, [](const Event&) {});

@@ -1,6 +1,7 @@
 #include "core/export/overwrite.h"
 
 #include "core/imaging/decode.h"
+#include "core/imaging/stack_part.h"
 #include "core/project/location.h"
 #include "core/project/project.h"
 #include "core/records/catalogue.h"
@@ -150,13 +151,15 @@ void requireNoInputInRun(const QString& runPath, const QStringList& inputs) {
 
 void requireUnprotected(const QStringList& outputs, const QStringList& inputs, Job& job) {
     DatasetImages images(inputs, job);
+    QStringList files;
+    std::ranges::transform(inputs, std::back_inserter(files), withoutPart);
     for (const QString& output : outputs) {
         for (const QString& path : spellingsOf(output)) {
             const QFileInfo info(path);
             if (info.exists() && !info.isFile()) {
                 throw neverReplaced(tr("This is a folder or a device, and not a file."), output);
             }
-            if (info.exists() && isAmong(path, inputs)) {
+            if (info.exists() && isAmong(path, files)) {
                 throw neverReplaced(tr("This file is an input, which no output replaces."), output);
             }
             if (isRunFile(path)) {

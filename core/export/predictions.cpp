@@ -3,6 +3,7 @@
 #include "core/base/csv.h"
 #include "core/base/files.h"
 #include "core/base/sorted_copy.h"
+#include "core/imaging/stack_part.h"
 
 namespace pupil {
 namespace {
@@ -74,12 +75,16 @@ qsizetype sortPredictions(const Predictions& predictions, const ModelCard& card,
                     tr("Save the answers as a table."));
     }
     QList<SortedFile> files;
+    QSet<std::pair<QString, int>> sorted; // a stack goes once to each of its images' answers
     for (const Prediction& answer : predictions.answers) {
         QList<int> labels =
             answer.ruling ? QList{answer.best()} : answerOf(answer.probabilities, card.threshold);
         labels = answer.isUnsure() ? QList<int>() : labels;
         for (const int label : labels.isEmpty() ? QList{static_cast<int>(card.classes.size())} : labels) {
-            files.append({.file = answer.path, .folder = label});
+            if (const std::pair copy(withoutPart(answer.path), label); !sorted.contains(copy)) {
+                sorted << copy;
+                files.append({.file = copy.first, .folder = label});
+            }
         }
     }
     copySorted(files, card.classes + QStringList{card.threshold ? tr("none of the classes") : unsureLabel},

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/random.h"
+#include "core/dataset/stack_scan.h"
 #include "core/device/doctor.h"
 #include "core/device/drivers.h"
 #include "core/features/feature_cache.h"
@@ -82,7 +83,7 @@ Input inputFor(const Sources& sources, int i) {
     const QString& file = sources.files[i];
     const Framing& framing = sources.framing;
     try {
-        if (hashOfFile(file) != sources.hashes[i]) {
+        if (hashOfImage(file) != sources.hashes[i]) {
             return {};
         }
         const Pipeline pipeline(framing);

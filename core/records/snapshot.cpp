@@ -3,7 +3,7 @@
 #include "core/base/file_names.h"
 #include "core/base/files.h"
 #include "core/dataset/relations.h"
-#include "core/imaging/decode.h"
+#include "core/dataset/stack_scan.h"
 #include "core/imaging/sketch.h"
 #include "core/records/run_files.h"
 
@@ -31,6 +31,7 @@ QByteArray sketchFromJson(const QJsonValue& json) {
 
 Item itemFromJson(const QJsonValue& row, qsizetype classCount) {
     Item item{.path = row[0].toString(),
+              .part = row[11].toString(),
               .size = {row[1].toInt(), row[2].toInt()},
               .hash = row[3].toString().toULongLong(nullptr, 16),
               .copyGroup = row[4].toString().toULongLong(nullptr, 16),
@@ -75,7 +76,7 @@ QByteArray snapshotOf(const Dataset& dataset, const QString& runPath) {
             rows.append(QJsonArray{item.path, item.size.width(), item.size.height(), hex(item.hash),
                                    hex(item.copyGroup), keyOf(originChoices, item.origin),
                                    keyOf(splitChoices, item.split), labels, item.group, item.cluster,
-                                   sketchText(item)});
+                                   sketchText(item), item.part});
         }
     }
     QJsonArray inherited;
@@ -141,7 +142,7 @@ void requireUnchanged(const Dataset& dataset, Job& job) {
     for (qsizetype done = 0; const Item& item : dataset.items) {
         job.report(tr("Checking the pictures"), done++, dataset.items.size());
         if (const QString file = dataset.fileOf(item);
-            item.split != Split::Test && hashOfFile(file) != item.hash) {
+            item.split != Split::Test && hashOfImage(file) != item.hash) {
             throw Error(tr("The picture has changed since the run began."),
                         tr("Put the earlier file back, or train a new run."))
                 .about(file);

@@ -33,7 +33,7 @@ QByteArray packEmbedding(const Dataset& dataset, const EmbeddingConfig& config) 
     QList<std::pair<QString, std::pair<QSize, ContentHash>>> images;
     for (const Item& item : dataset.items) {
         if (item.isAtHand()) {
-            images.append({item.path, {item.size, item.hash}});
+            images.append({item.name(), {item.size, item.hash}});
         }
     }
     return pack(dataset.root, images, toJson(dataset.exposure), config.model, config.weights, config.size,

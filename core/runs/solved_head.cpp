@@ -1,6 +1,7 @@
 #include "core/runs/solved_head.h"
 
 #include "core/base/files.h"
+#include "core/dataset/stack_scan.h"
 #include "core/features/calibration.h"
 #include "core/imaging/pipeline.h"
 #include "core/tasks/matrices.h"
@@ -91,7 +92,7 @@ SolvedHead ridgeHead(const Dataset& training, const Features& features, const Mo
 } // namespace
 
 void requireAsScanned(const QString& file, ContentHash hash) {
-    if (hashOfFile(file) != hash) {
+    if (hashOfImage(file) != hash) {
         throw changedSinceScan(file);
     }
 }

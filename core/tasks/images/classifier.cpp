@@ -1,6 +1,7 @@
 #include "core/tasks/images/classifier.h"
 
 #include "core/base/files.h"
+#include "core/imaging/stack_part.h"
 #include "core/records/run_index.h"
 #include "core/records/run_record.h"
 #include "core/tasks/images/file_pass.h"
@@ -150,7 +151,12 @@ Classifier Classifier::withPolicy(const Policy& policy) const {
 Predictions Classifier::predict(const QStringList& paths, Job& job, Looks looks) const {
     Predictions result;
     const cv::Mat familiar = m_card.familiarity.vectors();
-    goThrough(picturesAt(paths, result.unreadable, job), *m_model, looks, job, tr("Predicting"),
+    QStringList images;
+    for (const QString& file : picturesAt(paths, result.unreadable, job)) {
+        job.yield();
+        images << imagesIn(file, m_card.framing.exposure.stack);
+    }
+    goThrough(images, *m_model, looks, job, tr("Predicting"),
               {.batch =
                    [&](const QStringList& files, const Outputs& outputs) {
                        requireNumbers(outputs);

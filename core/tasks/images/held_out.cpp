@@ -19,6 +19,7 @@ DatasetRules groupedAs(const ModelCard& card, DatasetRules rules) {
 DatasetRules rulesFor(const ModelCard& card, const Scan& scan, const Curation& curation, DatasetRules rules,
                       Job& job) {
     rules.isNumeric = card.scale.has_value();
+    rules.exposure.stack = card.framing.exposure.stack;
     rules = groupedAs(card, rules);
     const auto known = [&] { return examplesFor(makeDataset(scan, rules, job, curation), card, {}).size(); };
     const qsizetype byProposal = known();

@@ -3,6 +3,7 @@
 #include "core/dataset/copies.h"
 #include "core/dataset/dealer.h"
 #include "core/dataset/readiness.h"
+#include "core/dataset/stacks.h"
 #include "core/records/run_files.h"
 #include "core/records/snapshot.h"
 
@@ -90,24 +91,24 @@ qsizetype markLearnt(Dataset& dataset, const QList<Item>& images, const ModelCar
     QHash<ContentHash, const Item*> known;
     QSet<int> trainedClusters;
     for (const Item& image : images) {
-        const Item*& first = *known.tryInsert(image.hash, &image).iterator;
+        const Item*& first = *known.tryInsert(fileHashOf(image), &image).iterator;
         first = image.split < first->split ? &image : first;
         trainedClusters << (image.split == Split::Train ? image.cluster : -1);
     }
     trainedClusters.remove(-1);
     QList<Item> strangers = dataset.items;
-    strangers.removeIf([&](const Item& item) { return !item.isUsed() || known.contains(item.hash); });
+    strangers.removeIf([&](const Item& item) { return !item.isUsed() || known.contains(fileHashOf(item)); });
     const QSet<ContentHash> copies =
         card.provenance.splitRule.autoGroups ? copiesOfTraining(strangers, images, job) : QSet<ContentHash>();
     QSet<int> learntClusters;
     QSet<ContentHash> found;
     for (Item& item : dataset.items) {
-        const Item* image = known.value(item.hash);
+        const Item* image = known.value(fileHashOf(item));
         item.isLearnt = image != nullptr
                             ? image->split == Split::Train || trainedClusters.contains(image->cluster)
                             : copies.contains(item.hash);
         if (image != nullptr) {
-            found << item.hash;
+            found << fileHashOf(item);
             placeAsInRun(item, *image);
         }
         learntClusters << (item.isLearnt ? item.cluster : -1);
@@ -115,8 +116,8 @@ qsizetype markLearnt(Dataset& dataset, const QList<Item>& images, const ModelCar
     learntClusters.remove(-1);
     for (Item& item : dataset.items) {
         // A model of anomalies was checked on the defects of the very parts that it learnt from.
-        const bool wasChecked =
-            card.normal && known.contains(item.hash) && known[item.hash]->split == Split::Valid;
+        const Item* image = known.value(fileHashOf(item));
+        const bool wasChecked = card.normal && image != nullptr && image->split == Split::Valid;
         item.isLearnt = !wasChecked && (item.isLearnt || learntClusters.contains(item.cluster));
         item.split = item.isLearnt ? Split::Train : item.split;
     }
@@ -145,13 +146,13 @@ Overlap restoreSplits(Dataset& dataset, const ModelCard& card, Job& job) {
     QSet<ContentHash> own;
     for (const Item& image : *images) {
         if (!image.path.isEmpty()) { // as an inherited one's is
-            own << image.hash;
+            own << fileHashOf(image);
         }
     }
     const bool isOwnData = found > 0 && 2 * found >= own.size();
     for (Item& item : restored.items) { // such as masks, which its run left out
         item.excluded = item.excluded || (isOwnData && card.normal && dataset.splitRule.byFolders &&
-                                          !own.contains(item.hash) && !item.splitFolder);
+                                          !own.contains(fileHashOf(item)) && !item.splitFolder);
     }
     if (isOwnData) { // so that unchanged data has its run's fingerprint
         std::ranges::copy_if(*images, std::back_inserter(restored.inherited),
@@ -177,13 +178,14 @@ QStringList inherit(Dataset& dataset, const ModelCard& earlier, Job& job) {
         if (marked.items[i++].isLearnt && item.isUsed()) {
             moved += std::exchange(item.split, Split::Train) != Split::Train ? 1 : 0;
             item.placed = Item::Placed::ByHand;
-            present << item.hash;
+            present << fileHashOf(item);
         }
     }
     for (const Item& image : *images) {
-        if (image.split == Split::Train && !present.contains(image.hash)) {
-            present << image.hash;
-            dataset.inherited.append({.hash = image.hash, .sketch = image.sketch, .depth = image.depth});
+        if (image.split == Split::Train && !present.contains(fileHashOf(image))) {
+            present << fileHashOf(image);
+            dataset.inherited.append(
+                {.hash = fileHashOf(image), .sketch = image.sketch, .depth = image.depth});
         }
     }
     if (moved == 0) {
