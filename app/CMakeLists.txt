@@ -6,7 +6,8 @@ pupil_program(pupil-cli HEADER_SET cli
         cli/explain.cpp cli/export.cpp cli/export_labels.cpp cli/flags.cpp cli/generate.cpp cli/health.cpp
         cli/inspect.cpp cli/lr_find.cpp cli/main.cpp cli/models.cpp cli/outputs.cpp
         cli/predict.cpp cli/preview.cpp cli/project.cpp cli/recommend.cpp
-        cli/runs.cpp cli/scan.cpp cli/storage.cpp cli/subject_flags.cpp cli/suggest.cpp cli/summary.cpp cli/train.cpp
+        cli/runs.cpp cli/scan.cpp cli/stack_flags.cpp
+        cli/storage.cpp cli/subject_flags.cpp cli/suggest.cpp cli/summary.cpp cli/train.cpp
     LINK pupil_everything pupil_selftest CLI11::CLI11 nlohmann_json::nlohmann_json)
 # CLI11 is all in its headers, and costs half a minute in each file that is compiled on its own.
 set_target_properties(pupil-cli PROPERTIES UNITY_BUILD ${PUPIL_BATCH_SOURCES} UNITY_BUILD_BATCH_SIZE 0)

@@ -13,7 +13,7 @@ pupil_library(ui HEADER_SET window
         plots/answer_plot.cpp plots/histogram_plot.cpp plots/map_plot.cpp plots/plot.cpp plots/rate_plot.cpp plots/save_button.cpp
         data/browser.cpp data/data_page.cpp data/filter_bar.cpp data/folder_tree.cpp data/path_delegate.cpp
         data/picture_grid.cpp data/picture_model.cpp data/pixel_panel.cpp data/rule_panel.cpp data/thumbnails.cpp
-        data/tile_delegate.cpp data/viewer.cpp data/welcome.cpp data/folder_switches.cpp
+        data/tile_delegate.cpp data/viewer.cpp data/welcome.cpp data/folder_switches.cpp data/stack_panel.cpp
         label/assistant_panel.cpp label/class_list.cpp label/class_model.cpp label/picture_actions.cpp
         label/picture_mime.cpp label/table_dialog.cpp
         health/health_page.cpp

@@ -37,7 +37,7 @@ Action crossValidateCommand(CLI::App& app) {
         Json folds = groupsReport(result.folds).json;
         for (qsizetype i = 0; i < result.foldOfItem.size(); ++i) {
             if (const int fold = result.foldOfItem[i]; fold >= 0) {
-                folds[fold]["paths"].push_back(result.dataset.items[i].path);
+                folds[fold]["paths"].push_back(result.dataset.items[i].name());
             }
         }
         return Report{.json = {{"measure", keyOf(measureChoices, spread.mean.measure)},

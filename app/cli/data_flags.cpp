@@ -1,6 +1,7 @@
 #include "app/cli/data_flags.h"
 
 #include "app/cli/flags.h"
+#include "core/dataset/stack_scan.h"
 #include "core/labels/label_files.h"
 #include "core/project/found_labels.h"
 #include "core/project/location.h"
@@ -123,6 +124,7 @@ DatasetRules DataFlags::over(DatasetRules rules) const {
     rules.groupPattern = groupPattern.value_or(rules.groupPattern);
     rules.multiLabel = rules.multiLabel || tableOptions.multiLabel;
     rules.isNumeric = rules.isNumeric || isNumeric;
+    rules.exposure.stack = stack.over(rules.exposure.stack);
     if (range) {
         rules.exposure.range = *range == u"auto" ? std::nullopt : std::optional(parseRange(*range));
     }
@@ -133,6 +135,7 @@ DatasetRules DataFlags::over(DatasetRules rules) const {
 }
 
 void addPixelFlags(CLI::App& app, DataFlags& flags) {
+    addStackFlags(app, flags.stack);
     addText(
         app, "--range", [&flags](const QString& text) { flags.range = text; },
         "LOW:HIGH, the values that are black and white in files of more than 8 bits, or auto");
@@ -243,13 +246,15 @@ const Dataset& Data::load(const std::function<void()>& afterScan) {
         m_project.stopSaving();
     }
     validate(rules); // before a long scan
-    const Scan scan = scanFolder(m_project.data().scan.root, m_job, {}, m_project.data().scan);
+    const Scan known = m_project.data().scan;
+    const Scan scan = withParts(scanFolder(known.root, m_job, {}, known), rules.exposure.stack, m_job, known);
     if (m_use == Use::Change) {
         std::ignore = makeDataset(scan, rules, m_job); // before rules that do not fit it are saved
     }
     m_project.setRules(rules, m_job);
     m_project.adopt(scan, m_job);
     takeFoundTables(scan);
+    sayStackView(m_project.dataset());
     if (afterScan) {
         afterScan();
     }
@@ -269,6 +274,7 @@ const Dataset& Data::load(const std::function<void()>& afterScan) {
 
 const Dataset& Data::loadFor(const ModelCard& card) {
     m_flags.isNumeric = m_flags.isNumeric || card.scale.has_value();
+    m_flags.stack.follow(card.framing.exposure.stack);
     load();
     if (const ProjectData& data = m_project.data(); m_project.file().isEmpty()) {
         m_project.setRules(data.rules.labels ? groupedAs(card, data.rules)

@@ -3,6 +3,7 @@
 // DATA, and the flags that label and split it.
 
 #include "app/cli/command.h"
+#include "app/cli/stack_flags.h"
 #include "core/features/embedding.h"
 #include "core/insight/review.h"
 #include "core/project/project.h"
@@ -23,6 +24,7 @@ struct DataFlags {
     bool isNumeric = false;
     std::optional<QString> range;    ///< Or "auto".
     std::optional<QString> channels; ///< Or "auto".
+    StackFlags stack;
     std::optional<bool> setsMasksAside;
     std::optional<bool> usesLabelFiles;
     std::optional<bool> mergesSpellings;

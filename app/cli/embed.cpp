@@ -19,7 +19,7 @@ Action embedCommand(CLI::App& app) {
                 const int row = features.rowOf(item);
                 count += row >= 0 ? 1 : 0;
                 if (row >= 0 && !out->isEmpty()) {
-                    table += csvLine({item.path}).trimmed();
+                    table += csvLine({item.name()}).trimmed();
                     for (const float value : rowOf(features.vectors, row)) {
                         table += ',' + QByteArray::number(value);
                     }

@@ -64,7 +64,7 @@ Report evaluatePictures(const Classifier& classifier, const EvaluateFlags& flags
         report.json["calibration"]["temperature"] = review.scores.temperature * classifier.card().temperature;
     }
     report.json["top_losses"] = topLossesOf(review.assessment, [&](int item) {
-        return Json{{"path", dataset.items[item].path},
+        return Json{{"path", dataset.items[item].name()},
                     {"labels", dataset.namesOf(dataset.items[item].labels)}};
     });
     const auto add = [&](const char* key, const Report& part) {

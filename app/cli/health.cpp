@@ -31,7 +31,7 @@ Json findingJson(Problem problem, const Finding& finding, const Dataset& dataset
 QStringList pathsOf(const Dataset& dataset, const QList<int>& ids) {
     QStringList paths;
     for (const int id : ids) {
-        paths << dataset.find(id)->path;
+        paths << dataset.find(id)->name();
     }
     return paths;
 }

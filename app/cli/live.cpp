@@ -57,7 +57,8 @@ Action captureCommand(CLI::App& app) {
         }
         pictures.load();
         Project& project = pictures.project();
-        const Intake intake = takeIn({recording.folder()}, project.data().scan, job);
+        const Intake intake =
+            takeIn({recording.folder()}, project.data().scan, job, project.data().rules.exposure.stack);
         project.add(intake.scan, intake.pictures, flags->className, job);
         return Report{
             .json = {{"added", intake.copied}, {"known", intake.known}, {"project", project.file()}},

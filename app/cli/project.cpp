@@ -39,7 +39,8 @@ Action projectCommand(CLI::App& app) {
                 project.saveAs(flags->out);
             }
             if (!flags->added.empty()) {
-                const Intake intake = takeIn(toTexts(flags->added), project.data().scan, console.job());
+                const Intake intake = takeIn(toTexts(flags->added), project.data().scan, console.job(),
+                                             project.data().rules.exposure.stack);
                 project.add(intake.scan, intake.pictures, flags->className, console.job(),
                             tableImportOf(data));
                 Console::say(intake.summary());

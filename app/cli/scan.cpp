@@ -7,6 +7,7 @@
 #include "core/dataset/relations.h"
 #include "core/dataset/shortcuts.h"
 #include "core/dataset/spellings.h"
+#include "core/dataset/stacks.h"
 
 namespace pupil::cli {
 namespace {
@@ -19,7 +20,7 @@ Json datasetJson(const Dataset& dataset) {
     for (const Item& item : dataset.items) {
         if (item.isLabelled() && !item.excluded) {
             (item.missing ? missing : items)
-                .push_back({{"path", item.path},
+                .push_back({{"path", item.name()},
                             {"labels", dataset.namesOf(item.labels)},
                             {"split", keyOf(splitChoices, item.split)},
                             {"origin", keyOf(originChoices, item.origin)},
@@ -149,6 +150,7 @@ Report scanReport(const Dataset& dataset, const LabelTable& table) {
     json["rows_without_file"] = table.rowsWithoutFile;
     json["files_without_row"] = table.filesWithoutRow;
     json["pixels"] = pixelsJson(dataset);
+    json["stacks"] = stackText(longestAxesIn(dataset), dataset.exposure.stack);
     json["shortcuts"] = shortcutsJson(dataset);
     json["warnings"] = readiness.warnings + table.warnings();
     return {.json = json, .lines = QStringList{layout.line()} + datasetLines(dataset, table)};

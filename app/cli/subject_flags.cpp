@@ -62,7 +62,7 @@ bool meansTable(const QString& path, std::optional<TaskKind> task) {
 
 TablePointer loadTable(const DataFlags& data, TableChoices choices, Console& console) {
     if (data.labels || !data.tables.isEmpty() || data.groupPattern || data.splitByFolders == true ||
-        data.isNumeric || data.range || data.channels) {
+        data.isNumeric || data.range || data.channels || data.stack.areGiven()) {
         throw Error(tr("The flags for labels, groups, folders and pixels are for pictures."),
                     tr("For a table, use --target, --column, --group-column and --valid-pct."));
     }

@@ -12,8 +12,8 @@ Action suggestCommand(CLI::App& app) {
         for (const Item& item : dataset.items) {
             if (const auto found = suggestions.find(item.id); found != suggestions.end()) {
                 report.json["suggestions"].push_back(
-                    {{"path", item.path}, {"labels", found->labels}, {"confidence", found->confidence}});
-                report.lines << fill("%1\t%2\t%3", item.path, found->labels.join(", "),
+                    {{"path", item.name()}, {"labels", found->labels}, {"confidence", found->confidence}});
+                report.lines << fill("%1\t%2\t%3", item.name(), found->labels.join(", "),
                                      percentText(found->confidence));
             }
         }

@@ -3,6 +3,7 @@
 #include "ui/data/browser.h"
 #include "ui/data/pixel_panel.h"
 #include "ui/data/rule_panel.h"
+#include "ui/data/stack_panel.h"
 #include "ui/data/welcome.h"
 #include "ui/label/assistant_panel.h"
 #include "ui/widgets/parts.h"
@@ -41,7 +42,7 @@ DataPage::DataPage(Workbench& bench) : Page(bench), m_browser(new Browser(bench)
     connect(rules, &RulePanel::patternEdited, m_browser, &Browser::showPaths);
     auto* tabs = named("sideTabs", new QTabWidget);
     tabs->setDocumentMode(true);
-    QVBoxLayout* ruleColumn = column({rules});
+    QVBoxLayout* ruleColumn = column({new StackPanel(bench.data), rules});
     ruleColumn->insertSpacing(0, 8);
     tabs->addTab(scrolling(ruleColumn), tr("Rules"));
     tabs->addTab(new AssistantPanel(bench, *m_browser), tr("Assistant"));

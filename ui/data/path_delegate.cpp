@@ -10,7 +10,7 @@ namespace pupil::ui {
 void PathDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                          const QModelIndex& index) const {
     const Item& item = m_pictures.item(index.row());
-    QTextLayout layout(item.path, option.font);
+    QTextLayout layout(item.name(), option.font);
     if (!item.labels.isEmpty()) {
         QTextCharFormat marked;
         marked.setBackground(faded(colourOf(m_pictures.dataset().classes[item.labels.first()]), 0.35));

@@ -71,7 +71,7 @@ QVariant PictureModel::data(const QModelIndex& index, int role) const {
         use = shown.excluded ? tr("excluded") : tr("missing");
     }
     if (role == Qt::ToolTipRole) {
-        QStringList lines{shown.path,
+        QStringList lines{shown.name(),
                           label(index.row()),
                           origin,
                           use,
@@ -80,7 +80,7 @@ QVariant PictureModel::data(const QModelIndex& index, int role) const {
         lines.removeAll(QString());
         return plainToolTip(lines.join(u'\n'));
     }
-    return QStringList{shown.path, label(index.row()), origin, use}.value(index.column());
+    return QStringList{shown.name(), label(index.row()), origin, use}.value(index.column());
 }
 
 QVariant PictureModel::headerData(int section, Qt::Orientation orientation, int role) const {

@@ -81,7 +81,7 @@ void TileDelegate::paintCaption(QPainter& painter, const QStyleOptionViewItem& o
     };
     painter.setFont(option.font);
     const QString note = pictures.note(row);
-    write(line.translated(0, line.height()), note.isEmpty() ? item.path.section(u'/', -1) : note,
+    write(line.translated(0, line.height()), note.isEmpty() ? item.name().section(u'/', -1) : note,
           note.isEmpty() ? QPalette::PlaceholderText : QPalette::Link);
 
     const auto dot = [&](const QPen& pen, const QBrush& brush) {

@@ -48,7 +48,7 @@ void Viewer::showRow(int row) {
     m_row = row;
     const Item& item = m_pictures.item(row);
     m_caption->setText(fill(tr("%1 of %2  ·  %3  ·  %4  ·  %5 x %6"), row + 1, m_pictures.rowCount(),
-                            item.path, m_pictures.label(row), item.size.width(), item.size.height()));
+                            item.name(), m_pictures.label(row), item.size.width(), item.size.height()));
     m_view->load(m_pictures.file(row), m_pictures.dataset().exposure);
 }
 

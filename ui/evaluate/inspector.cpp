@@ -38,7 +38,7 @@ Inspector::Inspector(Workbench& bench, PictureGrid& grid, QWidget* parent) : QDi
     const auto follow = [this, &grid, view, about] {
         if (const int row = grid.currentIndex().row(); row >= 0) {
             const PictureModel& pictures = grid.pictures();
-            about->setText(fill(tr("%1\nLabelled as %2"), pictures.item(row).path, pictures.label(row)));
+            about->setText(fill(tr("%1\nLabelled as %2"), pictures.item(row).name(), pictures.label(row)));
             if (std::exchange(m_file, pictures.file(row)) != pictures.file(row)) {
                 view->load(m_file);
             }

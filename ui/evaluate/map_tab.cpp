@@ -54,7 +54,7 @@ Map mapOf(const Review& review, const Outputs& outputs, Map map, Job& job) {
         map.dots.append(
             {.place = map.places[outputs.rowOf(*item)],
              .id = item->id,
-             .path = item->path,
+             .path = item->name(),
              .label = review.dataset.namesOf(item->labels).value(0, tr("none of the classes")),
              .colour = item->labels.isEmpty() ? QColor(Qt::gray) : colourFor(item->labels.first()),
              .isMistake = mistakes.contains(item->id)});

@@ -1,5 +1,6 @@
 #include "ui/label/table_dialog.h"
 
+#include "core/dataset/stacks.h"
 #include "core/labels/label_files.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
@@ -125,9 +126,10 @@ void TableDialog::showTable(const LabelTable& table) {
     m_import->setEnabled(!table.entries.isEmpty() && !m_state.scanner().isRunning());
     Ids ids = table.entries.keys();
     std::ranges::sort(ids);
-    m_lists[0]->setRows(ids.size(), [ids, entries = table.entries, dataset = m_state.dataset()](int i) {
-        return QStringList{dataset.find(ids[i])->path, entries[ids[i]].labels.join(", ")};
-    });
+    m_lists[0]->setRows(ids.size(),
+                        [ids, entries = table.entries, dataset = filesAndPartsOf(m_state.dataset())](int i) {
+                            return QStringList{dataset.find(ids[i])->path, entries[ids[i]].labels.join(", ")};
+                        });
     m_lists[1]->setRows(table.rowsWithoutFile.size(),
                         [cells = table.rowsWithoutFile](int i) { return QStringList{cells[i]}; });
     m_lists[2]->setRows(table.filesWithoutRow.size(),

@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/dataset/good_parts.h"
 #include "core/dataset/relations.h"
+#include "core/dataset/stack_scan.h"
 #include "core/project/intake.h"
 #include "core/project/location.h"
 #include "core/runs/train.h"
@@ -48,9 +49,9 @@ DataState::View viewOf(const Project& project, int serial) {
             .redoTitle = project.history().title(History::Way::Redo)};
 }
 
-Intake takeIn(const DataState::Addition& addition, const Scan& known, Job& job) {
+Intake takeIn(const DataState::Addition& addition, const Scan& known, const StackView& view, Job& job) {
     if (addition.image.isNull()) {
-        return pupil::takeIn(addition.paths, known, job);
+        return pupil::takeIn(addition.paths, known, job, view);
     }
     QBuffer png;
     addition.image.save(&png, "PNG");
@@ -58,7 +59,7 @@ Intake takeIn(const DataState::Addition& addition, const Scan& known, Job& job) 
     const QString file =
         scratch.filePath(QDateTime::currentDateTime().toString("'Pasted' yyyy-MM-dd HH.mm.ss'.png'"));
     writeFile(file, png.data());
-    return pupil::takeIn({file}, known, job);
+    return pupil::takeIn({file}, known, job, view);
 }
 
 void cancel(const std::weak_ptr<Job>& job) {
@@ -152,10 +153,11 @@ void DataState::scan(const QString& root) {
         load([found](Project& project, Job& job) { project.adopt(found, job); });
     };
     m_scanner.start(
-        [root, adopt, known = m_view.data.scan](BackgroundJob& job) {
+        [root, adopt, known = m_view.data.scan, view = m_view.data.rules.exposure.stack](BackgroundJob& job) {
             const auto partial = [&](const Scan& soFar) { job.deliver([adopt, soFar] { adopt(soFar); }); };
-            return known.pictures.isEmpty() ? scanFolder(root, job, partial)
-                                            : scanFolder(root, job, {}, known);
+            return withParts(known.pictures.isEmpty() ? scanFolder(root, job, partial)
+                                                      : scanFolder(root, job, {}, known),
+                             view, job, known);
         },
         [this, adopt](const Scan& found) {
             m_stopped = !found.complete;
@@ -184,7 +186,8 @@ void DataState::addNext() {
     }
     const Addition addition = m_additions.takeFirst();
     m_adding = true;
-    m_scanner.start([addition, known = m_view.data.scan](Job& job) { return takeIn(addition, known, job); },
+    m_scanner.start([addition, known = m_view.data.scan,
+                     view = m_rules.exposure.stack](Job& job) { return takeIn(addition, known, view, job); },
                     [this, name = addition.className](const Intake& intake) {
                         load(
                             [intake, name](Project& project, Job& job) {
@@ -285,7 +288,9 @@ void DataState::load(const Change& work, const Then& then) {
 
 void DataState::show(const View& view) {
     const bool same = view.dataset.items.isSharedWith(m_view.dataset.items) && !view.dataset.items.isEmpty();
-    m_view = view;
+    if (std::exchange(m_view, view).data.rules.exposure.stack != view.data.rules.exposure.stack) {
+        rescan();
+    }
     if (!same) {
         Q_EMIT datasetChanged();
     }

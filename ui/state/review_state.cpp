@@ -1,5 +1,6 @@
 #include "ui/state/review_state.h"
 
+#include "core/dataset/stack_scan.h"
 #include "core/records/snapshot.h"
 #include "core/tasks/images/held_out.h"
 #include "core/tasks/images/picture_set.h"
@@ -140,7 +141,7 @@ void ReviewState::refresh() {
             m_student.start(
                 [card, folder = m_folder](Job& job) {
                     Project project(folder, Project::Access::Look, job);
-                    project.adopt(scanFolder(folder, job), job);
+                    project.adopt(withParts(scanFolder(folder, job), card.framing.exposure.stack, job), job);
                     project.setRules(rulesFor(card, project.data().scan, project.data().curation, {}, job),
                                      job);
                     return project.dataset();
