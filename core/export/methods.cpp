@@ -1,6 +1,10 @@
 #include "core/export/methods.h"
 
+#include "core/base/files.h"
 #include "core/dataset/folds.h"
+#include "core/dataset/stacks.h"
+#include "core/records/catalogue.h"
+#include "core/records/run_files.h"
 #include "core/runs/subjects/pictures.h"
 
 namespace pupil {
@@ -134,39 +138,76 @@ QStringList trainingSentences(const Dataset& dataset, const TrainingConfig& conf
     changes << (config.mixUp > 0 ? QStringList{fill(tr("MixUp %1"), config.mixUp)} : QStringList());
     sentences << (changes.isEmpty() ? tr("No augmentation was used.")
                                     : fill(tr("Training images were augmented (%1)."), changes.join(", ")));
-    if (config.patience > 0) {
-        sentences << fill(tr("Training stopped after %1 epochs without improvement."), config.patience);
-    }
+    return sentences;
+}
+
+/// What a run compared its epochs on.
+enum class Judge { HeldBack, Validation };
+
+QStringList epochSentences(const Dataset& dataset, const TrainingConfig& config, const Recipe& recipe,
+                           Judge judge) {
     const auto tuning = std::ranges::count_if(withTuningImages(dataset, config, recipe).items, &Item::tunes);
+    QStringList sentences;
     if (tuning > 0) {
         sentences << fill(tr("Of the training images, %1 were held back to compare the epochs."), tuning);
     }
-    if (config.keep == Keep::Best && config.tuningShare == 0) { // see readRunConfig()
+    const bool compares = tuning > 0 || judge == Judge::Validation;
+    if (config.patience > 0 && compares) {
+        sentences << fill(tr("Training was set to stop after %1 epochs without improvement."),
+                          config.patience);
+    }
+    if (config.keep != Keep::Best || !compares) {
+        return sentences << tr("The last epoch was kept.");
+    }
+    if (judge == Judge::Validation) {
         return sentences << tr(
                    "The epoch with the best validation score was kept, so that score is optimistic.");
     }
-    sentences << (config.keep == Keep::Best && tuning > 0 ? tr("The epoch that did best on those was kept.")
-                                                          : tr("The last epoch was kept."));
+    sentences << tr("The epoch that did best on those was kept if it beat the last by more than one standard "
+                    "error, and else the last.");
+    if (recipe.solvesHead) {
+        sentences << tr(
+            "If no epoch beat the linear head by that margin, the head was kept instead, fitted again "
+            "to all training images.");
+    }
+    return sentences;
+}
 
+QStringList stackSentences(const StackView& view, bool hasSlices) {
+    QStringList sentences;
+    if (view.series > 0) {
+        sentences << fill(tr("Series %1 of each file was used."), view.series + 1);
+    }
+    if (view.z != StackView::projected) {
+        sentences << (view.z == StackView::each ? tr("Each slice of a stack counted as an image.")
+                                                : fill(tr("Slice %1 of each stack was used."), view.z + 1));
+    } else if (hasSlices) {
+        sentences << tr("Stacks were reduced to their maximum intensity projection.");
+    }
+    if (view.t != 0) {
+        sentences << (view.t == StackView::each ? tr("Each time point counted as an image.")
+                                                : fill(tr("Time point %1 was used."), view.t + 1));
+    }
     return sentences;
 }
 
 QString methodsWith(const Dataset& dataset, const TrainingConfig& config, const QStringList& splitting,
-                    FileNames names) {
+                    FileNames names, Judge judge = Judge::HeldBack) {
     const Recipe recipe = makeRecipe(config, factsOf(dataset));
     return (QStringList{dataSentence(dataset)} + splitting +
+            stackSentences(dataset.exposure.stack, longestAxesIn(dataset).slices > 1) +
             framingSentences(framingOf(config, recipe, dataset.exposure)) +
             QStringList{networkSentence(config, names)} +
             (recipe.solvesHead ? QStringList{solvingSentence(dataset, config)} : QStringList()) +
-            (recipe.phases.empty() ? QStringList() : trainingSentences(dataset, config, recipe)) +
+            (recipe.phases.empty() ? QStringList()
+                                   : trainingSentences(dataset, config, recipe) +
+                                         epochSentences(dataset, config, recipe, judge)) +
             QStringList{fill(tr("The software was Pupil %1 (device %2, %3, seed %4)."), PUPIL_VERSION,
                              config.device, keyOf(precisionChoices, config.precision), config.seed)})
         .join(u' ');
 }
 
-} // namespace
-
-QString methodsOf(const Dataset& dataset, const TrainingConfig& config, FileNames names) {
+QStringList splitSentences(const Dataset& dataset) {
     const bool byFolders = dataset.splitRule.byFolders;
     QStringList splitting{
         fill(tr("They were split%1 into %2 for training, %3 for validation and %4 for testing."),
@@ -178,9 +219,18 @@ QString methodsOf(const Dataset& dataset, const TrainingConfig& config, FileName
         return !item.isUsed() || item.cluster < 0 ||
                *sides.tryInsert(item.cluster, item.split).iterator == item.split;
     });
-    splitting << (isWhole ? togetherSentence(dataset)
-                          : tr("Some groups or near copies had images in more than one of these parts."));
-    return methodsWith(dataset, config, splitting, names);
+    return splitting << (isWhole
+                             ? togetherSentence(dataset)
+                             : tr("Some groups or near copies had images in more than one of these parts."));
+}
+
+} // namespace
+
+QString methodsOfRun(const Dataset& dataset, const QString& runPath, FileNames names) {
+    // Runs that have no such setting are from before images were held back.
+    const bool holdsBack = !readJson(runPath + run_files::config, 1 << 20).value("tuning_pct").isUndefined();
+    return methodsWith(dataset, readRunConfig(runPath), splitSentences(dataset), names,
+                       holdsBack ? Judge::HeldBack : Judge::Validation);
 }
 
 QString methodsOf(const CrossValidation& result, FileNames names) {

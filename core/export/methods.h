@@ -5,9 +5,9 @@
 
 namespace pupil {
 
-/// A paragraph for a paper on how a model of pictures was made. The config is as the run decided it.
-[[nodiscard]] QString methodsOf(const Dataset& dataset, const TrainingConfig& config,
-                                FileNames names = FileNames::Hidden);
+/// A paragraph for a paper on how a run made its model of pictures.
+[[nodiscard]] QString methodsOfRun(const Dataset& dataset, const QString& runPath,
+                                   FileNames names = FileNames::Hidden);
 [[nodiscard]] QString methodsOf(const CrossValidation& result, FileNames names = FileNames::Hidden);
 
 } // namespace pupil

@@ -114,7 +114,7 @@ Markup storyOf(const RunInfo& run, FileNames names) {
     if (!dataset) {
         return story;
     }
-    return story + section(tr("Methods"), Markup("p", methodsOf(*dataset, readRunConfig(run.path), names)));
+    return story + section(tr("Methods"), Markup("p", methodsOfRun(*dataset, run.path, names)));
 }
 
 QList<QStringList> settingsOf(RunInfo run, FileNames names) {
@@ -145,7 +145,7 @@ Markup topLosses(const Review& review, FileNames names, Job& job) {
         const Item& item = review.item(picture);
         const QByteArray jpeg = encodePicture(
             makeThumbnail(review.dataset.fileOf(item), 220, review.card.framing.exposure), ".jpg");
-        const QString name = names == FileNames::Shown ? item.path : QString();
+        const QString name = names == FileNames::Shown ? item.name() : QString();
         Markup caption;
         for (const QString& text :
              {fill(tr("Label: %1"), review.dataset.namesOf(item.labels).join(", ")),

@@ -1,5 +1,6 @@
 #include "core/base/csv.h"
 #include "core/base/files.h"
+#include "core/export/methods.h"
 #include "core/export/overwrite.h"
 #include "core/export/redaction.h"
 #include "core/imaging/decode.h"
@@ -36,6 +37,19 @@ class OutputsTest : public QObject {
     }
 
 private Q_SLOTS:
+    void theMethodsSayWhichEpochWasKept() {
+        const Folder data;
+        data.putRedAndBlue(20);
+        const Folder run;
+        const auto methodsWith = [&, dataset = data.dataset()](const QByteArray& tuning) {
+            run.put("config.json", R"({"weights":"none","size":32,"epochs":3,"batch_size":4)" + tuning + '}');
+            return methodsOfRun(dataset, run.path());
+        };
+        VERIFY_CONTAINS(methodsWith(R"(,"tuning_pct":0.1)"), "beat the last by more than one standard error");
+        VERIFY_CONTAINS(methodsWith(R"(,"tuning_pct":0)"), "The last epoch was kept.");
+        VERIFY_CONTAINS(methodsWith(""), "best validation score was kept");
+    }
+
     void anInputIsKnownUnderEveryName() {
         const Folder home;
         const QString input = home.put("in/labels.csv", "mine");
