@@ -10,7 +10,7 @@ pupil_library(test_support HEADER_SET test
 set_property(SOURCE support/suite.cpp PROPERTY COMPILE_DEFINITIONS
     PUPIL_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 
-pupil_library(specimens HEADER_SET test SOURCES support/instrument_files.cpp support/specimens.cpp
+pupil_library(specimens HEADER_SET test SOURCES support/instrument_files.cpp support/recordings.cpp support/specimens.cpp
     PUBLIC pupil_test_support PRIVATE TIFF::TIFF opencv_videoio)
 
 pupil_module(pupil-double HEADER_SET torch SOURCES support/double_device.cpp LINK pupil_device torch)
@@ -92,7 +92,7 @@ pupil_tests(pupil-inspection-tests HEADER_SET test MAIN support/core_main.cpp
 
 pupil_tests(pupil-score-tests HEADER_SET test MAIN support/core_main.cpp
     SUITES app/fair_scores_test.cpp app/model_file_test.cpp app/released_files_test.cpp core/dataset/groups_test.cpp
-        core/metrics/intervals_test.cpp core/tables/row_groups_test.cpp
+        core/metrics/intervals_test.cpp core/tables/row_groups_test.cpp app/stacks_test.cpp
     LINK pupil_specimens)
 set_property(SOURCE app/released_files_test.cpp PROPERTY COMPILE_DEFINITIONS
     PUPIL_RELEASED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/released")

@@ -1,4 +1,5 @@
 #include "core/base/csv.h"
+#include "tests/support/recordings.h"
 #include "tests/support/specimens.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
@@ -20,6 +21,7 @@ class InspectionTest : public QObject {
     Q_OBJECT
     Folder m_files;
     Folder m_deep;
+    Folder m_stacks;
     Folder m_plates;
     WindowDriver m_app;
 
@@ -63,6 +65,24 @@ class InspectionTest : public QObject {
     }
 
 private Q_SLOTS:
+    void aStackIsProjectedOrGivesAnImageForEachSlice() {
+        QVERIFY(m_app.find<QWidget>("stackPanel").isHidden());
+        for (int i = 0; i < 4; ++i) {
+            putSlices(m_stacks, fill("%1/%2.tif", i / 2, i), 50, i);
+        }
+        m_app.openAndWait(m_stacks.path());
+        VERIFY_CONTAINS(m_app.shownText("aboutStacks"), "3 slices, which are projected");
+        QVERIFY(!m_app.find<QComboBox>("stackTimes").isVisible());
+        QCOMPARE_LT(std::abs(greyInGrid(0) - 90), 10);
+        m_app.choose("stackSlices", "An image for each slice");
+        m_app.settle();
+        QCOMPARE(m_app.bench.data.dataset().total(), 12);
+        QCOMPARE_LT(std::abs(greyInGrid(1) - 70), 10);
+        m_app.bench.data.step(History::Way::Undo);
+        m_app.settle();
+        QCOMPARE(m_app.bench.data.dataset().total(), 4);
+    }
+
     void deepPicturesAreVisibleAndTheirRangeIsDragged() {
         for (int i = 0; i < 4; ++i) {
             putStack(m_deep, fill("%1/%2.tif", i / 2, i),
