@@ -31,7 +31,7 @@ QCheckBox* FolderSwitches::addSwitch(const char* name, const QString& text, bool
 }
 
 void FolderSwitches::refresh() {
-    const ProjectData& data = m_state.view().data;
+    const ProjectData& project = m_state.view().data;
     const DatasetRules& rules = m_state.rules();
     const Dataset& dataset = m_state.dataset();
     const auto offer = [](QCheckBox* box, bool isOn, bool matters, const QString& help) {
@@ -40,11 +40,11 @@ void FolderSwitches::refresh() {
         explain(box, {}, help);
         return matters;
     };
-    const QStringList& files = data.curation.found.files;
+    const QStringList& files = project.curation.found.files;
     bool isAnyShown = offer(m_labelFiles, rules.usesLabelFiles, !files.isEmpty(),
                             fill(tr("Labels and splits are read from %1 at each scan."), quotedList(files)));
-    const auto mask = std::ranges::find_if(data.scan.pictures, &ScannedPicture::isMask);
-    const bool hasMasks = mask != data.scan.pictures.end();
+    const auto mask = std::ranges::find_if(project.scan.pictures, &ScannedPicture::isMask);
+    const bool hasMasks = mask != project.scan.pictures.end();
     isAnyShown |= offer(m_masks, rules.setsMasksAside, hasMasks,
                         fill(tr("Files such as \"%1\" describe an image, and are not images to learn from."),
                              hasMasks ? mask->path : QString()));
