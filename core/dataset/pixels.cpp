@@ -4,6 +4,8 @@
 #include "core/imaging/decode.h"
 #include "core/imaging/sketch.h"
 
+#include <numeric>
+
 namespace pupil {
 namespace {
 
@@ -21,6 +23,146 @@ IntensityRange widened(double low, double high) {
     // As it will be read back from a model.
     return parseRange(rangeText({.low = low >= 0 ? std::max(0.0, bottom) : bottom,
                                  .high = std::ceil((high + width / 20) / step) * step}));
+}
+
+/// A last channel that is white all over, after grey or RGB, only says that the image is opaque.
+int measuredChannels(const Depth& depth) {
+    const bool isOpaque = depth.channels == depth.shown + 1 && depth.spans.size() == depth.channels &&
+                          depth.pages == 1 && depth.spans.last().low == depth.full &&
+                          depth.spans.last().peak == depth.full;
+    return isOpaque ? depth.shown : depth.channels;
+}
+
+/// As many as the median file has. None if a viewer shows all there is of most files.
+QList<int> proposeChannels(const Dataset& dataset) {
+    std::vector<double> counts;
+    for (const Item& item : dataset.items) {
+        if (const int count = measuredChannels(item.depth); item.isAtHand()) {
+            counts.push_back(count > item.depth.shown ? std::min(count, channelLimit) : 0);
+        }
+    }
+    QList<int> channels(counts.empty() ? 0 : std::lround(quantileOf(counts, 0.5)));
+    std::iota(channels.begin(), channels.end(), 0);
+    channels.resize(channels.size() == 2 ? 3 : channels.size(), darkChannel);
+    return channels;
+}
+
+/// Whether the deep images are only photos that fill their own scales, among others.
+bool needNoRange(const Dataset& dataset, const Exposure& exposure, const PixelFacts& facts) {
+    std::vector<double> shares;
+    QSet<double> scales;
+    for (const Item& item : dataset.items) {
+        if (item.isAtHand() && item.depth.isDeep()) {
+            const Depth::Span span = item.depth.spanFor(exposure).value_or(item.depth.spans.value(0));
+            shares.push_back(
+                span.low >= 0 && span.high <= item.depth.full ? (span.high - span.low) / item.depth.full : 0);
+            scales << item.depth.full;
+        }
+    }
+    return (scales.size() > 1 || 2 * facts.deep < facts.pictures) && quantileOf(shares, 0.25) >= 0.5;
+}
+
+/// From the darkest ground to the brightest spot, or over the windows that the files state. None if no file's
+/// channel has been surveyed.
+std::optional<IntensityRange> proposeRange(const QList<const Depth*>& depths, int channel) {
+    std::vector<double> lows;
+    std::vector<double> peaks;
+    double full = 0;
+    for (const Depth* depth : depths) {
+        if (const auto& window = depth->stack.window) {
+            lows.push_back(window->first);
+            peaks.push_back(window->second);
+        } else if (channel < depth->spans.size()) {
+            lows.push_back(depth->spans[channel].low);
+            peaks.push_back(std::max(depth->spans[channel].high, depth->spans[channel].peak));
+            full = std::max(full, depth->full);
+        }
+    }
+    if (lows.empty()) {
+        return {};
+    }
+    // One image in a hundred may not squeeze all the others into the dark.
+    const double low = quantileOf(lows, 0.01);
+    const double usual = quantileOf(peaks, 0.99);
+    const double high = std::min(std::ranges::max(peaks), low + 4 * (usual - low));
+    if (std::ranges::all_of(depths, [](const Depth* depth) { return depth->stack.window.has_value(); }) &&
+        high > low) {
+        return parseRange(rangeText({.low = low, .high = high}));
+    }
+    // Few steps are lost in 8 bits, and files that keep them are read faster.
+    const bool fills = low >= 0 && full > 0 && high <= full && high - low >= full / (full > 255 ? 2 : 4);
+    return fills ? IntensityRange{.high = full} : widened(low, high);
+}
+
+QList<IntensityRange> proposeRanges(const Dataset& dataset, const Exposure& exposure) {
+    QList<const Depth*> depths;
+    for (const Item& item : dataset.items) {
+        if (item.isAtHand() && (item.depth.isDeep() || exposure.scalesBytes)) {
+            depths << &item.depth;
+        }
+    }
+    QList<std::optional<IntensityRange>> own;
+    QList<IntensityRange> ranges;
+    for (const int channel : exposure.usedChannels()) {
+        if (const auto& range = own.emplace_back(proposeRange(depths, channel))) {
+            ranges << *range;
+        }
+    }
+    Exposure all;
+    all.setRanges(ranges);
+    const IntensityRange shared =
+        all.range ? *all.range : proposeRange(depths, 0).value_or(IntensityRange{.high = 255});
+    // Ranges of their own would tint a colour photo.
+    const bool isPhoto =
+        exposure.channels.isEmpty() && std::ranges::all_of(ranges, [&](IntensityRange range) {
+            return 4 * (range.high - range.low) >= shared.high - shared.low;
+        });
+    ranges.clear();
+    for (const std::optional<IntensityRange>& range : std::as_const(own)) {
+        ranges << (isPhoto ? shared : range.value_or(shared));
+    }
+    return ranges;
+}
+
+/// The used channels' mean values as shares of their ranges, and whether a range hides one.
+struct Levels {
+    double mean = 0;
+    bool isLost = false;
+};
+
+std::optional<Levels> levelsOf(const Depth& depth, const Exposure& exposure) {
+    if (depth.spans.isEmpty()) {
+        return {};
+    }
+    const QList<IntensityRange> ranges = depth.rangesFor(exposure);
+    Levels levels;
+    int count = 0;
+    for (int i = 0; const int channel : depth.channelsFor(exposure)) {
+        const auto& [low, high] = ranges[i++];
+        if (channel >= 0 && channel < depth.spans.size()) {
+            const Depth::Span& span = depth.spans[channel];
+            levels.mean += ((span.mean - low) / (high - low) - levels.mean) / ++count;
+            levels.isLost = levels.isLost || std::max(span.high, span.peak) < low || span.mean > high;
+        }
+    }
+    return count > 0 ? std::optional(levels) : std::nullopt;
+}
+
+QString channelsSentence(const Depth& depth, const Exposure& exposure) {
+    constexpr int mostListed = 16;
+    const QList<int> used = exposure.usedChannels();
+    QStringList titles;
+    for (int i = 0; i < std::min<int>(static_cast<int>(used.size()), mostListed); ++i) {
+        titles << channelTitle(depth, used[i]) +
+                      (i < exposure.ranges.size()
+                           ? fill(tr(" with the range %1"), rangeText(exposure.ranges[i]))
+                           : QString());
+    }
+    return used.size() > mostListed
+               ? fill(tr("The channels in use are %1 and %2 more."), titles.join(", "),
+                      used.size() - mostListed)
+               : fill(used.size() == 1 ? tr("The channel in use is %1.") : tr("The channels in use are %1."),
+                      titles.join(", "));
 }
 
 } // namespace
@@ -41,50 +183,42 @@ PixelFacts pixelFactsOf(const Dataset& dataset) {
     return facts;
 }
 
-std::optional<IntensityRange> proposeRange(const Dataset& dataset) {
-    std::vector<double> lows;
-    std::vector<double> highs;
-    std::vector<double> shares;
-    QSet<double> scales;
-    for (const Item& item : dataset.items) {
-        if (item.isAtHand() && item.depth.isDeep()) {
-            // A channel past the surveyed ones is taken to be like the first.
-            const Depth::Span span = item.depth.spanFor(dataset.exposure).value_or(item.depth.spans.value(0));
-            lows.push_back(span.low);
-            highs.push_back(span.high);
-            shares.push_back(
-                span.low >= 0 && span.high <= item.depth.full ? (span.high - span.low) / item.depth.full : 0);
-            scales << item.depth.full;
-        }
+Exposure exposureFor(const Dataset& dataset) {
+    Exposure exposure = dataset.exposure;
+    const PixelFacts facts = pixelFactsOf(dataset);
+    const bool areShownAsStored = exposure.channels.size() == 3;
+    exposure.channels = exposure.channels.isEmpty() ? proposeChannels(dataset) : exposure.channels;
+    exposure.scalesBytes = facts.deep == 0 && !exposure.channels.isEmpty() && !areShownAsStored;
+    if (!exposure.range && (facts.deep > 0 ? !needNoRange(dataset, exposure, facts) : exposure.scalesBytes)) {
+        exposure.setRanges(proposeRanges(dataset, exposure));
     }
-    if (lows.empty()) {
-        return {};
+    if (exposure.scalesBytes && exposure.ranges.isEmpty() && exposure.range == IntensityRange{.high = 255}) {
+        exposure.range.reset();
+        exposure.scalesBytes = false;
     }
-    const bool isMixed = scales.size() > 1 || 2 * std::ssize(lows) < pixelFactsOf(dataset).pictures;
-    if (isMixed && quantileOf(shares, 0.25) >= 0.5) {
-        return {};
-    }
-    const double low = quantileOf(lows, 0.01);
-    const double high = quantileOf(highs, 0.99);
-    const double full = *std::ranges::max_element(scales);
-    return low >= 0 && high <= full && high - low >= full / 2 ? IntensityRange{.high = full}
-                                                              : widened(low, high);
+    return exposure;
+}
+
+QString channelTitle(const Depth& depth, int channel) {
+    const QString name = depth.stack.channelNames.value(channel);
+    return name.isEmpty() ? toText(channel + 1) : fill("%1 (%2)", channel + 1, name);
 }
 
 QString pixelsText(const Dataset& dataset) {
     const PixelFacts facts = pixelFactsOf(dataset);
     const Exposure& exposure = dataset.exposure;
     QStringList sentences;
-    if (facts.deep > 0) {
-        sentences << fill(tr("Pictures with up to %1 bits per value: %2 of %3."), facts.bits, facts.deep,
-                          facts.pictures)
-                  << (exposure.range ? fill(tr("Their intensity range is %1."), rangeText(*exposure.range))
+    sentences << (facts.deep > 0 ? fill(tr("Pictures with up to %1 bits per value: %2 of %3."), facts.bits,
+                                        facts.deep, facts.pictures)
+                                 : tr("The pictures have 8 bits per value."));
+    if ((facts.deep > 0 || exposure.scalesBytes) && exposure.ranges.isEmpty()) {
+        sentences << (exposure.range ? fill(tr("Their intensity range is %1."), rangeText(*exposure.range))
                                      : tr("Each is read on its own full scale, at 8 bits."));
     }
-    if (!exposure.channels.isEmpty()) {
-        sentences << fill(tr("The picked channels are %1."), channelsText(exposure.channels));
+    if (!exposure.channels.isEmpty() || !exposure.ranges.isEmpty()) {
+        sentences << channelsSentence(facts.widest, exposure);
     }
-    return sentences.isEmpty() ? tr("The pictures have 8 bits per value.") : sentences.join(u' ');
+    return sentences.join(u' ');
 }
 
 QStringList pixelWarnings(const Dataset& dataset) {
@@ -104,21 +238,24 @@ QStringList pixelWarnings(const Dataset& dataset) {
                "brightness cannot be compared with the others'."),
             facts.pictures - facts.deep);
     }
-    const QStringList outside = dataset.pathsWhere([&, range = *exposure.range](const Item& item) {
-        const auto span =
-            item.isAtHand() && item.depth.isDeep() ? item.depth.spanFor(exposure) : std::nullopt;
-        return span && (span->high < range.low || span->mean > range.high);
+    const QStringList outside = dataset.pathsWhere([&](const Item& item) {
+        return item.isAtHand() && levelsOf(item.depth, exposure).value_or(Levels()).isLost;
     });
     if (!outside.isEmpty()) {
         warnings << fill(
             tr("Pictures that the intensity range %1 turns black or mostly white: %2, such as \"%3\". "
                "Widen it on the Pixels tab, or with --range."),
-            rangeText(*exposure.range), outside.size(), outside.first());
+            rangesText(exposure), outside.size(), outside.first());
     }
     return warnings;
 }
 
 std::optional<Error> lackOfChannels(const Dataset& dataset) {
+    if (const qsizetype given = dataset.exposure.ranges.size(), used = dataset.exposure.usedChannels().size();
+        given > 0 && given != used) {
+        return Error(fill(tr("There are %1 intensity ranges for %2 channels."), given, used),
+                     tr("Give one range for all channels, or one for each."));
+    }
     const QList<int>& picked = dataset.exposure.channels;
     const int last = picked.isEmpty() ? 0 : std::ranges::max(picked);
     const QStringList lacking = dataset.pathsWhere([last](const Item& item) {
@@ -130,14 +267,13 @@ std::optional<Error> lackOfChannels(const Dataset& dataset) {
     }
     return Error(fill(tr("Pictures that have no channel %1: %2, such as \"%3\"."), last + 1, lacking.size(),
                       lacking.first()),
-                 tr("Pick other channels, or exclude these pictures."));
+                 tr("Exclude these pictures, or pick the channels that all have, on the Pixels tab or with "
+                    "--channels."));
 }
 
 std::optional<double> brightnessOf(const Item& item, const Exposure& exposure) {
-    if (const auto span = item.depth.spanFor(exposure)) {
-        const IntensityRange whole{.high = item.depth.full};
-        const IntensityRange range = item.depth.isDeep() ? exposure.range.value_or(whole) : whole;
-        return 255 * (span->mean - range.low) / (range.high - range.low);
+    if (const auto levels = levelsOf(item.depth, exposure)) {
+        return 255 * levels->mean;
     }
     const bool isSketched = item.sketch.size() == sketchBytes && exposure.channels.isEmpty();
     return isSketched ? std::optional(brightnessOf(item.sketch)) : std::nullopt;
@@ -150,7 +286,8 @@ Histogram histogramOf(const Dataset& dataset, Job& job) {
     std::vector<float> values;
     for (int taken = 0; const int i : Random{1}.order(static_cast<int>(dataset.items.size()))) {
         const Item& item = dataset.items[i];
-        if (taken < mostPictures && item.isAtHand() && item.depth.isDeep() && item.depth.channels > last) {
+        if (taken < mostPictures && item.isAtHand() &&
+            (item.depth.isDeep() || dataset.exposure.scalesBytes) && item.depth.channels > last) {
             job.report(tr("Counting pixel values"), taken++, mostPictures);
             std::ranges::copy(sampleValues(dataset.fileOf(item), dataset.exposure),
                               std::back_inserter(values));

@@ -17,10 +17,12 @@ struct PixelFacts {
 };
 [[nodiscard]] PixelFacts pixelFactsOf(const Dataset& dataset);
 
-/// One range for all deep pictures, in the dataset's channels. None if there are none, or if they are only
-/// photos that fill their own scales among others.
-[[nodiscard]] std::optional<IntensityRange> proposeRange(const Dataset& dataset);
+/// The dataset's exposure with what it leaves open filled in: all the channels that most files have, and for
+/// each a range that holds for all images. Photos that fill their own scales among others get no range.
+[[nodiscard]] Exposure exposureFor(const Dataset& dataset);
 
+/// As in "2 (GFP)", for a channel that counts from 0.
+[[nodiscard]] QString channelTitle(const Depth& depth, int channel);
 [[nodiscard]] QString pixelsText(const Dataset& dataset); ///< What the files hold, and how it is read.
 [[nodiscard]] QStringList pixelWarnings(const Dataset& dataset);
 [[nodiscard]] std::optional<Error> lackOfChannels(const Dataset& dataset);

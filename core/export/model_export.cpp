@@ -18,7 +18,7 @@ QJsonObject metadataOf(const ModelCard& card) {
                          {"classes", QString::fromUtf8(QJsonDocument(QJsonArray::fromStringList(card.classes))
                                                            .toJson(QJsonDocument::Compact))}};
     for (const QJsonObject framing = toJson(card.framing); const QString& key : framing.keys()) {
-        if (!framing[key].isNull()) {
+        if (framing[key].isString() || framing[key].isDouble()) {
             metadata[key] = framing[key].toVariant().toString();
         }
     }
@@ -44,10 +44,14 @@ double exportOnnx(const Classifier& classifier, const QString& path, std::option
     job.report(tr("Writing the graph"));
     const Graph graph = classifier.graph(onnxInput);
     QJsonObject metadata = metadataOf(card);
-    metadata["input"] = "float32 RGB from 0 to 1, as batch x 3 x height x width; the graph normalises it";
+    const int planes = card.framing.exposure.planes();
+    metadata["input"] =
+        fill("float32 %1 from 0 to 1, as batch x %2 x height x width; the graph normalises it",
+             QString(planes == 3 ? "RGB" : "channels"), planes);
     const auto fileFor = [&](std::optional<int> batch) {
         OnnxShapes shapes{.batchSize = batch,
                           .poolsBatch = card.framing.tile > 0,
+                          .planes = planes,
                           .outputs = static_cast<int>(card.classes.size())};
         shapes.outputName = card.scale ? "values" : shapes.outputName;
         return onnxBytes(graph, shapes, metadata);

@@ -1,5 +1,6 @@
 #include "core/export/onnx_check.h"
 
+#include "core/imaging/channels.h"
 #include "core/vectors/matrix.h"
 
 #include <opencv2/dnn.hpp>
@@ -10,10 +11,24 @@ namespace {
 
 /// Coloured blotches, finer with each number.
 cv::Mat drawnPicture(int number, const Framing& framing) {
-    cv::Mat picture(2 << number, 2 << number, CV_8UC3);
-    cv::RNG(number + 1).fill(picture, cv::RNG::UNIFORM, cv::Scalar::all(0), cv::Scalar::all(256));
-    cv::resize(picture, picture, {framing.size, framing.rows()}, 0, 0, cv::INTER_CUBIC);
-    return picture;
+    cv::Mat noise(2 << number, (2 << number) * framing.exposure.planes(), CV_8U);
+    cv::RNG(number + 1).fill(noise, cv::RNG::UNIFORM, 0, 256);
+    return byThrees(noise.reshape(framing.exposure.planes()), [&](const cv::Mat& three) {
+        cv::Mat picture;
+        cv::resize(three, picture, {framing.size, framing.rows()}, 0, 0, cv::INTER_CUBIC);
+        return picture;
+    });
+}
+
+/// OpenCV's own function takes no more than four channels.
+cv::Mat blobOf(const std::vector<cv::Mat>& pictures) {
+    const cv::Mat& first = pictures.front();
+    cv::Mat planes;
+    for (const cv::Mat& picture : pictures) {
+        planes.push_back(cv::Mat(picture.reshape(1, static_cast<int>(picture.total())).t()));
+    }
+    planes.convertTo(planes, CV_32F, 1.0 / 255);
+    return planes.reshape(1, {static_cast<int>(pictures.size()), first.channels(), first.rows, first.cols});
 }
 
 } // namespace
@@ -31,7 +46,7 @@ double checkOnnx(const QByteArray& bytes, const Classifier& classifier, Job& job
             views.pictures.push_back(drawnPicture(number + 1, framing));
             views.tiles.resize(2);
         }
-        net.setInput(cv::dnn::blobFromImages(views.pictures, 1.0 / 255));
+        net.setInput(blobOf(views.pictures));
         const cv::Mat theirs = net.forward();
         const Prediction answer = reader.read(views).prediction;
         const QList<double> ours = answer.value ? QList{*answer.value} : answer.probabilities;

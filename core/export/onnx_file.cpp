@@ -84,7 +84,7 @@ QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes, const QJsonOb
     }
     onnx::GraphProto& proto = *model.mutable_graph();
     proto.set_name("classifier");
-    declare(*proto.add_input(), onnxInput, shapes.batchSize, {3, graph.height, graph.width});
+    declare(*proto.add_input(), onnxInput, shapes.batchSize, {shapes.planes, graph.height, graph.width});
     declare(*proto.add_output(), shapes.outputName, shapes.poolsBatch ? 1 : shapes.batchSize,
             {shapes.outputs});
     fillIn(proto, graph, shapes.outputName);

@@ -13,6 +13,7 @@ inline constexpr const char* onnxInput = "pictures";
 struct OnnxShapes {
     std::optional<int> batchSize;
     bool poolsBatch = false; ///< It gives one row, whatever the batch.
+    int planes = 3;
     int outputs = 0;
     const char* outputName = "probabilities";
 };

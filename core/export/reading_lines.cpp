@@ -12,15 +12,45 @@ QString exactly(double number) {
 }
 
 bool readsPlanes(const Framing& framing) {
-    return framing.exposure != Exposure();
+    return framing.exposure.range || !framing.exposure.channels.isEmpty() ||
+           framing.exposure.stack != StackView();
 }
 
-/// Fills in, from %1: the channels or else `byDefault`, black and white.
+/// Fills in, from %1: the channels or else `byDefault`, their blacks, their whites, and the size in bytes of
+/// values that are not scaled.
 QString withExposure(const QString& lines, const Exposure& exposure, const QString& byDefault) {
-    const QList<int>& picked = exposure.channels;
-    const IntensityRange range = exposure.range.value_or(IntensityRange{.high = 65535});
-    return fill(lines, picked.isEmpty() ? byDefault : fill("%1, %2, %3", picked[0], picked[1], picked[2]),
-                exactly(range.low), exactly(range.high));
+    QStringList channels;
+    for (const int channel : exposure.channels) {
+        channels << toText(channel);
+    }
+    QStringList lows;
+    QStringList highs;
+    for (const auto& [low, high] : Depth{.bits = 16, .full = 65535}.rangesFor(exposure)) {
+        lows << exactly(low);
+        highs << exactly(high);
+    }
+    return fill(lines, channels.isEmpty() ? byDefault : channels.join(", "), lows.join(", "),
+                highs.join(", "), exposure.scalesBytes ? 0 : 1);
+}
+
+/// Fills in the number of channels and of the planes that they are averaged into, if that is fewer.
+QString binningLines(const QString& lines, const Exposure& exposure) {
+    return exposure.channels.size() > planeLimit ? fill(lines, exposure.channels.size(), planeLimit)
+                                                 : QString();
+}
+
+/// Replaces `planes` for a file that names its axes.
+QString pythonStack(const Exposure& exposure) {
+    const StackView& view = exposure.stack;
+    return exposure.isLiteral ? QString()
+                              : fill(R"(            if tiff.is_ome or tiff.is_imagej:
+                series = tiff.series[%1]
+                stack, axes = series.asarray(squeeze=False), series.get_axes(False)
+                stack = stack.transpose([axes.index(axis) for axis in "TZCSYX"])[%2]%3
+                planes = stack.reshape(-1, *stack.shape[-2:])
+)",
+                                     view.series, std::max(0, view.t),
+                                     view.z < 0 ? QString(".max(0)") : fill("[%1]", view.z));
 }
 
 /// Left, top, width and height in a picture of w x h, once they are cut to whole numbers.
@@ -39,26 +69,38 @@ int draftSide(const Framing& framing) {
 /// Leaves `a`, and the file's own `w` and `h`.
 QString pythonDecoding(const Framing& framing) {
     if (readsPlanes(framing)) {
-        return withExposure(R"(    import tifffile
+        return R"(    import tifffile
     if np.fromfile(path, "S2", 1)[0] in (b"II", b"MM"):
         with tifffile.TiffFile(path) as tiff:
             pages = [p.asarray().reshape(p.shaped)[:, 0] for p in tiff.pages if not p.is_reduced]
             planes = [q[..., c] for p in pages for q in p for c in range(q.shape[-1])]
             rgb = tiff.pages[0].photometric == 2
-    else:
+)" + pythonStack(framing.exposure) +
+               withExposure(R"(    else:
         planes, rgb = cv2.split(cv2.imread(path, cv2.IMREAD_ANYDEPTH | cv2.IMREAD_COLOR))[::-1], True
-    channels, low, high = [%1], %2, %3
+    channels, lows, highs = [%1], [%2], [%3]
     h, w = planes[max(channels)].shape
-    levels = lambda p: p if p.itemsize == 1 else np.nan_to_num((p.astype(float) - low) * 255 / (high - low)).clip(0, 255)
-    a = np.dstack([levels(planes[c]) if c >= 0 else np.zeros((h, w)) for c in channels]))",
+    levels = lambda p, low, high: p if p.itemsize == %4 else np.nan_to_num((p.astype(float) - low) * 255 / (high - low)).clip(0, 255)
+    a = np.dstack([levels(planes[c], *ends) if c >= 0 else np.zeros((h, w)) for c, *ends in zip(channels, lows, highs)])
+)",
                             framing.exposure, "0, 1 * rgb, 2 * rgb") +
-               (framing.exposure.range ? ".astype(np.float32)\n" : ".round().astype(np.uint8)\n");
+               binningLines("    a = np.dstack([a[..., i * %1 // %2 : (i + 1) * %1 // %2].mean(2) for i in "
+                            "range(%2)])\n",
+                            framing.exposure) +
+               (framing.exposure.range ? "    a = a.astype(np.float32)\n"
+                                       : "    a = a.round().astype(np.uint8)\n");
     }
+    const QString profile =
+        R"(    if picture.mode in ("RGB", "RGBA") and (profile := picture.info.get("icc_profile")):
+        import io, PIL.ImageCms as cms
+        rgba = cms.profileToProfile(rgba, io.BytesIO(profile), cms.createProfile("sRGB"))
+)";
     return fill(R"(    picture = Image.open(path)
     w, h = picture.size[::-1] if picture.getexif().get(274, 1) > 4 else picture.size
-%1    rgba = ImageOps.exif_transpose(picture).convert("RGBA")
-    a = np.array(Image.alpha_composite(Image.new("RGBA", rgba.size, "white"), rgba).convert("RGB"))
+%2    rgba = ImageOps.exif_transpose(picture).convert("RGBA")
+%1    a = np.array(Image.alpha_composite(Image.new("RGBA", rgba.size, "white"), rgba).convert("RGB"))
 )",
+                framing.exposure.isLiteral ? QString() : profile,
                 framing.needsAllPixels() ? QString()
                                          : fill("    picture.draft(None, (%1, %1))\n", draftSide(framing)));
 }
@@ -89,19 +131,27 @@ QString cppDecoding(const Framing& framing) {
     for (const cv::Mat& page : pages)
         for (int c = page.channels(); c-- > 0;) cv::extractChannel(page, planes.emplace_back(), c);
     const std::vector<int> channels{%1};
-    const double low = %2, high = %3;
+    const double lows[] = {%2}, highs[] = {%3};
     for (const int c : channels) {
+        const double low = lows[colours.size()], high = highs[colours.size()];
         cv::Mat p = planes.at(c >= 0 ? c : *std::max_element(channels.begin(), channels.end()));
-        const double gain = p.elemSize() == 1 ? 1 : 255 / (high - low), shift = p.elemSize() == 1 ? 0 : -low * gain;
+        const double gain = p.elemSize() == %4 ? 1 : 255 / (high - low), shift = p.elemSize() == %4 ? 0 : -low * gain;
         p.convertTo(colours.emplace_back(), CV_32F, c >= 0 ? gain : 0, c >= 0 ? shift : 0);
         cv::patchNaNs(colours.back());
         colours.back() = cv::min(cv::max(colours.back(), 0), 255);
     }
-    cv::Mat a;
-    cv::merge(colours, a);
 )",
                             framing.exposure,
                             "0, pages.at(0).channels() / 3, pages.at(0).channels() / 3 * 2") +
+               binningLines(R"(    for (int i = 0; i < %2; ++i) {
+        const int first = i * %1 / %2, end = (i + 1) * %1 / %2;
+        colours[i] = colours[first] / (end - first);
+        for (int c = first + 1; c < end; ++c) colours[i] += colours[c] / (end - first);
+    }
+    colours.resize(%2);
+)",
+                            framing.exposure) +
+               "    cv::Mat a;\n    cv::merge(colours, a);\n" +
                (framing.exposure.range ? "" : "    a.convertTo(a, CV_8U);\n") +
                "    int w = a.cols, h = a.rows;\n";
     }
@@ -145,7 +195,7 @@ QString shownLines(Resize resize, const QString& pattern) {
 QString pythonReading(const Framing& framing) {
     return fill(R"(
 def fit(a, w, h, size=np.array([%1, %2])):  # as Pupil does, with the rule "%3"
-    %4
+%8    %4
     to = np.clip(np.round(size / (x, y)).astype(int), 1, a.shape[1::-1])
     while any(large := a.shape[1::-1] >= 4 * to):
         a = cv2.resize(a, a.shape[1::-1] // (1 + large), interpolation=cv2.INTER_AREA)
@@ -155,7 +205,7 @@ def fit(a, w, h, size=np.array([%1, %2])):  # as Pupil does, with the rule "%3"
     place = np.c_[np.diag(step), (to - 1 - step * (size - 1)) / 2]
     a = cv2.warpAffine(cv2.resize(a, to, interpolation=cv2.INTER_AREA), place, size,
                        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.%5)
-    return a.transpose(2, 0, 1)[None].astype(np.float32) / 255
+    return np.atleast_3d(a).transpose(2, 0, 1)[None].astype(np.float32) / 255
 
 def read(path):
 %6%7
@@ -167,7 +217,11 @@ for path in sys.argv[1:]:
                     ? "x, y = 1, 1"
                     : shownLines(framing.resize,
                                  "r = w / h / (size[0] / size[1])\n    x, y = %1(1, 1 / r), %1(1, r)"),
-                borderOf(framing.resize), pythonDecoding(framing), pythonViews(framing));
+                borderOf(framing.resize), pythonDecoding(framing), pythonViews(framing),
+                QString(framing.exposure.planes() > 3 ? R"(    if a.ndim == 3:
+        return np.concatenate([fit(a[..., c], w, h) for c in range(a.shape[2])], 1)
+)"
+                                                      : ""));
 }
 
 QString pythonPackagesFor(const Framing& framing) {
@@ -177,7 +231,7 @@ QString pythonPackagesFor(const Framing& framing) {
 QString cppReading(const Framing& framing) {
     return fill(
         R"(cv::Mat fit(cv::Mat a, double wide, double high, cv::Size size = {%1, %2}) { // as Pupil does, with the rule "%3"
-    const double %4;
+%8    const double %4;
     const int w = std::clamp(cvRound(size.width / x), 1, a.cols), h = std::clamp(cvRound(size.height / y), 1, a.rows);
     while (a.cols >= 4 * w || a.rows >= 4 * h)
         cv::resize(a, a, {a.cols >> (a.cols >= 4 * w), a.rows >> (a.rows >= 4 * h)}, 0, 0, cv::INTER_AREA);
@@ -201,7 +255,16 @@ std::vector<cv::Mat> load(const char* path) {
             ? "x = 1, y = 1"
             : shownLines(framing.resize,
                          "r = wide / high / size.aspectRatio(), x = std::%1(1., 1 / r), y = std::%1(1., r)"),
-        borderOf(framing.resize), cppDecoding(framing), cppViews(framing));
+        borderOf(framing.resize), cppDecoding(framing), cppViews(framing),
+        QString(framing.exposure.planes() > 3 ? R"(    if (a.channels() > 1) {
+        std::vector<cv::Mat> planes;
+        cv::split(a, planes);
+        for (cv::Mat& plane : planes) plane = fit(plane, wide, high);
+        cv::merge(planes, a);
+        return a;
+    }
+)"
+                                              : ""));
 }
 
 } // namespace pupil

@@ -1,6 +1,7 @@
 #include "core/export/snippets.h"
 
 #include "core/export/reading_lines.h"
+#include "core/imaging/channels.h"
 
 #include <QFileInfo>
 
@@ -79,6 +80,20 @@ QString cppAnswer(const ModelCard& card) {
 )";
 }
 
+/// Turns `pixels` into a batch of the backbone's passes.
+QString timmPasses(const Exposure& exposure) {
+    const cv::Mat_<float> mix = mixOf(exposure);
+    QStringList numbers;
+    for (const float number : mix) {
+        numbers << QString::number(number, 'g', 9);
+    }
+    return exposure.passes() == 1 ? QString()
+                                  : fill(R"(    mix = np.float32([%1]).reshape(%2, -1)
+    pixels = (np.tensordot(mix[:, :-1], pixels[0], 1) + mix[:, -1:, None] / 255).reshape(-1, 3, *pixels.shape[2:])
+)",
+                                         numbers.join(", "), mix.rows);
+}
+
 /// Leaves `model`, which takes `weights`.
 QString timmNetwork(const ModelCard& card) {
     const Backbone& backbone = backboneNamed(card.backbone);
@@ -92,12 +107,22 @@ QString timmNetwork(const ModelCard& card) {
         lines = "weights[\"pos_embed\"] = timm.layers.resample_abs_pos_embed(weights[\"pos_embed\"], "
                 "model.patch_embed.grid_size, antialias=False)\n";
     }
+    const int passes = card.framing.exposure.passes();
+    const QString width = (passes > 1 ? fill("%1 * ", passes) : QString()) +
+                          (concatenates ? "2 * model.num_features" : "model.get_classifier().in_features");
     if (card.head == Head::ConcatPool) {
         lines += fill(R"(nn, wide = torch.nn, %1
 head = nn.Sequential(nn.BatchNorm1d(wide), nn.Dropout(), nn.Linear(wide, 512, False), nn.ReLU(),
                      nn.BatchNorm1d(512), nn.Dropout(), nn.Linear(512, len(classes), False))
 )",
-                      concatenates ? "2 * model.num_features" : "model.get_classifier().in_features");
+                      width);
+    } else if (passes > 1) {
+        lines += fill("head = torch.nn.Linear(%1, len(classes))\n", width);
+    }
+    if (passes > 1) {
+        lines += "head.register_forward_pre_hook(lambda _, x: x[0].reshape(1, -1))  # joins the passes\n";
+    }
+    if (card.head == Head::ConcatPool || passes > 1) {
         lines += concatenates ? R"(model.head = head
 model.register_forward_hook(lambda m, _, y: m.head(torch.cat([y.amax((2, 3)), y.mean((2, 3))], 1)))
 )"
@@ -140,7 +165,14 @@ int main(int argc, char** argv) {
     const char* classes[] = {%2};
     cv::dnn::Net net = cv::dnn::readNetFromONNX(%3);
     for (int i = 1; i < argc; ++i) {
-        net.setInput(cv::dnn::blobFromImages(%4, 1 / 255.));
+        cv::Mat planes;
+        cv::Size size;
+        for (const cv::Mat& a : %4) {
+            planes.push_back(cv::Mat(a.reshape(1, a.total()).t()));
+            size = a.size();
+        }
+        planes.convertTo(planes, CV_32F, 1 / 255.);
+        net.setInput(planes.reshape(1, {planes.rows / %6, %6, size.height, size.width}));
         const cv::Mat out = net.forward();
         const float* p = out.ptr<float>();
 %5    }
@@ -149,7 +181,7 @@ int main(int argc, char** argv) {
                 cppReading(card.framing), names.join(", "), pathLiteral(path),
                 batchSize > 1 ? fill("std::vector<cv::Mat>(%1, load(argv[i])[0])", batchSize.value_or(1))
                               : "load(argv[i])",
-                cppAnswer(card));
+                cppAnswer(card), card.framing.exposure.planes());
 }
 
 QString pythonForWeights(const ModelCard& card, const QString& path) {
@@ -169,7 +201,7 @@ model.eval().requires_grad_(False)
 %3    pixels = (torch.tensor(pixels) - torch.tensor(mean).view(3, 1, 1)) / torch.tensor(std).view(3, 1, 1)
     outputs = model(pixels)[0]%4.numpy()
 %5)",
-        pathLiteral(path), timmNetwork(card), pythonReading(card.framing),
+        pathLiteral(path), timmNetwork(card), pythonReading(card.framing) + timmPasses(card.framing.exposure),
         card.scale
             ? R"(.mul(float(file.metadata()["value_deviation"])).add(float(file.metadata()["value_mean"])))"
             : squashing,

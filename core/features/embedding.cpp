@@ -6,6 +6,7 @@
 #include "core/device/doctor.h"
 #include "core/device/drivers.h"
 #include "core/features/feature_cache.h"
+#include "core/imaging/channels.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/pipeline.h"
 #include "core/imaging/sketch.h"
@@ -91,7 +92,8 @@ Input inputFor(const Sources& sources, int i) {
         const cv::Mat pixels = pipeline.render(picture);
         // Enlarging would make every small picture look blurred.
         return {.pixels = pixels,
-                .sharpness = sharpnessOf(sources.shorterSides[i] < framing.size ? picture.pixels : pixels)};
+                .sharpness = sharpnessOf(
+                    compositeOf(sources.shorterSides[i] < framing.size ? picture.pixels : pixels))};
     } catch (const Error&) {
         return {};
     }
@@ -136,12 +138,9 @@ QString cacheNameOf(const EmbeddingConfig& config, const Exposure& exposure) {
     } else if (config.weights != noWeights) {
         weights = QString::number(hashOf(readFile(config.weights, std::numeric_limits<int>::max())), 16);
     }
-    const Framing framing = config.framingWith(exposure);
-    const QString more = framing == Framing{.size = config.size, .resize = config.resize}
-                             ? QString()
-                             : u'-' + QString::number(hashOf(QJsonDocument(toJson(framing)).toJson()), 16);
-    return fill("%1-%2-%3-%4%5", backboneNamed(config.model).key, weights, config.size,
-                keyOf(resizeChoices, config.resize), more);
+    return fill("%1-%2-%3-%4-%5", backboneNamed(config.model).key, weights, config.size,
+                keyOf(resizeChoices, config.resize),
+                QString::number(hashOf(QJsonDocument(toJson(config.framingWith(exposure))).toJson()), 16));
 }
 
 qsizetype countUncached(const Dataset& dataset, const EmbeddingConfig& config, Job& job) {
@@ -189,7 +188,7 @@ Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, 
                              .size = config.size,
                              .device = device,
                              .seed = config.seed},
-                            job);
+                            dataset.exposure, job);
     Sources sources{.framing = config.framingWith(dataset.exposure)};
     for (const Item* item : std::as_const(items)) {
         sources.files << dataset.fileOf(*item);

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/imaging/channels.h"
 #include "core/imaging/planes.h"
 #include "core/imaging/reading.h"
 #include "core/imaging/stack_part.h"
@@ -44,7 +45,7 @@ Picture upright(codec::Stored stored, const Exposure& exposure) {
         stored.fullSize = {stored.pixels.cols, stored.pixels.rows};
     }
     if (stored.orientation > 4) {
-        stored.pixels = stored.pixels.t();
+        stored.pixels = byThrees(stored.pixels, [](const cv::Mat& three) { return cv::Mat(three.t()); });
         stored.fullSize.transpose();
         stored.orientation -= 4;
     }
@@ -83,20 +84,21 @@ Picture decodePicture(const QString& path, int shortSide, const Exposure& exposu
 }
 
 Picture surveyPicture(const QString& path, int shortSide, const StackView& stack) {
-    return withStored(
-        path, {.shortSide = shortSide, .keepsBits = true, .stack = stack}, [](codec::Stored stored) {
-            Depth& depth = stored.depth;
-            if (depth.isDeep() || depth.channels > depth.shown) {
-                depth.spans = codec::spansOf(stored);
-            }
-            Exposure own;
-            if (const auto span = depth.spanFor({}); span && depth.isDeep() && span->high > span->low) {
-                own.range = {.low = span->low, .high = span->high};
-            }
-            Picture picture = upright(stored, own);
-            picture.pixels = asBytes(picture.pixels);
-            return picture;
-        });
+    return withStored(path, {.shortSide = shortSide, .keepsBits = true, .stack = stack},
+                      [](codec::Stored stored) {
+                          Depth& depth = stored.depth;
+                          if (depth.isDeep() || depth.channels > depth.shown) {
+                              depth.spans = codec::spansOf(stored);
+                          }
+                          Exposure own;
+                          if (const auto span = depth.spanFor({});
+                              span && depth.isDeep() && !depth.stack.window && span->high > span->low) {
+                              own.range = {.low = span->low, .high = span->high};
+                          }
+                          Picture picture = upright(stored, own);
+                          picture.pixels = asBytes(picture.pixels);
+                          return picture;
+                      });
 }
 
 Picture exposedPicture(const cv::Mat& pixels, const Exposure& exposure) {
@@ -110,9 +112,11 @@ std::vector<float> sampleValues(const QString& path, const Exposure& exposure) {
         {.keepsBits = true, .picksChannels = true, .stack = exposure.stack, .isLiteral = exposure.isLiteral},
         [&](const codec::Stored& stored) {
             std::vector<float> values;
-            const QList<int> used = stored.depth.channelsFor(exposure);
-            for (const int channel : std::set(used.begin(), used.end())) {
-                if (channel != darkChannel) {
+            const QList<int> all = stored.depth.channelsFor(exposure);
+            const std::set<int> used(all.begin(), all.end());
+            constexpr size_t mostChannels = 16;
+            for (size_t i = 0; const int channel : used) {
+                if (channel != darkChannel && i++ % (1 + used.size() / (mostChannels + 1)) == 0) {
                     std::ranges::copy(codec::sampleOfChannel(stored, channel), std::back_inserter(values));
                 }
             }
@@ -121,7 +125,7 @@ std::vector<float> sampleValues(const QString& path, const Exposure& exposure) {
 }
 
 cv::Mat asBytes(const cv::Mat& pixels) {
-    cv::Mat bytes = pixels;
+    cv::Mat bytes = compositeOf(pixels);
     bytes.convertTo(bytes, CV_8U);
     return bytes;
 }

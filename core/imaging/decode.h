@@ -15,7 +15,7 @@ inline constexpr qint64 pixelLimit = qint64{1} << 28;
 inline constexpr qint64 pictureByteLimit = (qint64{1} << 31) - 1;
 
 struct Picture {
-    /// RGB from 0 to 255, upright, with transparency laid over white. Floats if its exposure has a range.
+    /// RGB or its exposure's planes, from 0 to 255, upright and opaque. Floats if that has a range.
     cv::Mat pixels;
     QSize fullSize; ///< Upright size in the file, which `pixels` may be smaller than.
     Depth depth;
@@ -45,6 +45,7 @@ struct Picture {
 /// Some thousands of the file's own values, from the channels that the exposure uses.
 [[nodiscard]] std::vector<float> sampleValues(const QString& path, const Exposure& exposure);
 
+/// To be shown: more than three planes become their composite.
 [[nodiscard]] cv::Mat asBytes(const cv::Mat& pixels);
 
 /// RGB pixels in the format of an extension such as ".png".

@@ -1,5 +1,6 @@
 #include "core/imaging/pipeline.h"
 
+#include "core/imaging/channels.h"
 #include "core/imaging/shrink.h"
 
 #include <opencv2/imgproc.hpp>
@@ -142,6 +143,11 @@ Presized Pipeline::presize(const Picture& picture, const QRect& part) const {
 }
 
 cv::Mat Pipeline::render(const Presized& picture, Random random) const {
+    if (picture.pixels.channels() > 3) { // each three draw the same changes
+        return byThrees(picture.pixels, [&](const cv::Mat& three) {
+            return render({.pixels = three, .aspect = picture.aspect}, random);
+        });
+    }
     const cv::Size size(m_framing.size, m_framing.rows());
     const Matrix crop = drawCrop(shownPart(m_framing, picture.aspect), m_augmentation, random);
     const Matrix pose = drawPose(m_augmentation, m_framing.aspect(), random);

@@ -30,7 +30,7 @@ public:
     [[nodiscard]] Presized presize(const QString& path) const;
     [[nodiscard]] Presized presize(const Picture& picture) const;
     [[nodiscard]] Presized presize(const Picture& picture, const QRect& part) const;
-    /// The network's input in RGB, which depends only on the arguments.
+    /// The network's input, which depends only on the arguments.
     [[nodiscard]] cv::Mat render(const Presized& picture, Random random = {}) const;
 
 private:

@@ -5,7 +5,7 @@
 
 namespace pupil::codec {
 
-/// RGB from 0 to 255: floats if the exposure has a range, and else bytes.
+/// The exposure's planes, from 0 to 255: floats if the exposure has a range, and else bytes.
 [[nodiscard]] cv::Mat develop(const Stored& stored, const Exposure& exposure);
 
 /// Some of a channel's values from all over it, rising, without NaN and infinity.

@@ -1,5 +1,6 @@
 #include "core/imaging/shrink.h"
 
+#include "core/imaging/channels.h"
 #include "core/imaging/decode.h"
 
 #include <opencv2/imgproc.hpp>
@@ -31,6 +32,9 @@ cv::Mat shrink(const cv::Mat& pixels, cv::Size size) {
     size = {std::clamp(size.width, 1, pixels.cols), std::clamp(size.height, 1, pixels.rows)};
     if (size == pixels.size()) {
         return pixels;
+    }
+    if (pixels.channels() > 4) {
+        return byThrees(pixels, [size](const cv::Mat& three) { return shrink(three, size); });
     }
     const auto halved = [](int from, int to) { return from >= 4 * to ? from / 2 : from; };
     cv::Mat current = pixels;

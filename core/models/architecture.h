@@ -72,6 +72,7 @@ struct Architecture {
     Head head = Head::ConcatPool;
     int outputs = 2;
     Reading reading = Reading::Whole; ///< With any other, `head` is not used.
+    int passes = 1; ///< So many inputs in a row are of one image, and their features are joined.
 };
 
 /// How a model of ratings joins a user's factors with an item's.

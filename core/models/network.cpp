@@ -32,6 +32,30 @@ LayerPointer headLayers(const Architecture& architecture, int64_t features) {
     return head;
 }
 
+/// Lays the features of an image's passes side by side: of the whole image, or of each of its patches.
+class PassJoiner : public Layer {
+public:
+    PassJoiner(int64_t passes, int64_t width, bool hasPatches)
+        : m_passes(passes), m_width(width), m_hasPatches(hasPatches) {}
+
+    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
+        return input.unflatten(0, {-1, m_passes}).movedim(1, -2).flatten(-2);
+    }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        if (!m_hasPatches) {
+            return graph.add("Reshape", {input, graph.wholes({-1, m_width})});
+        }
+        const Graph::Attributes swap{{"perm", Graph::Numbers{0, 2, 1}}};
+        const std::string turned = graph.add("Transpose", {input}, swap);
+        return graph.add("Transpose", {graph.add("Reshape", {turned, graph.wholes({-1, m_width, 0})})}, swap);
+    }
+
+private:
+    int64_t m_passes;
+    int64_t m_width; ///< Of the joined features.
+    bool m_hasPatches;
+};
+
 /// Heads for other classes, and what PyTorch counts for its norm layers.
 bool isForeignExtra(const std::string& name) {
     return name.starts_with("fc.") || name.starts_with("head.") || name.starts_with("classifier.") ||
@@ -86,9 +110,15 @@ Network::Network(const Architecture& architecture)
     if (m_body.neck.empty()) {
         m_body.neck = {{"pool", globalPool(concatenates), group}};
     }
+    const int64_t width = m_body.features * (concatenates ? 2 : 1) * architecture.passes;
+    if (architecture.passes > 1) {
+        m_body.neck.push_back(
+            {"join", std::make_shared<PassJoiner>(architecture.passes, width, m_reading != Reading::Whole),
+             group});
+    }
     std::ranges::copy(m_body.neck, std::back_inserter(m_stages));
     m_stages.push_back({.name = concatenates ? "head" : m_body.classifier,
-                        .layer = headLayers(architecture, m_body.features * (concatenates ? 2 : 1)),
+                        .layer = headLayers(architecture, width),
                         .group = group});
     for (const Stage& stage : m_stages) {
         add(stage.layer);
@@ -182,7 +212,7 @@ QList<StageSummary> summarise(const Architecture& architecture, int size, int he
     Network network(architecture);
     network.setFrozen(true);
     const at::NoGradGuard noGradients;
-    at::Tensor value = at::zeros({1, 3, height > 0 ? height : size, size});
+    at::Tensor value = at::zeros({architecture.passes, 3, height > 0 ? height : size, size});
     QList<StageSummary> rows;
     for (const Stage& stage : network.stages()) {
         value = stage.layer->forward(value, {});

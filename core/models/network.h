@@ -19,6 +19,7 @@ public:
     }
     /// The body's output, before it is pooled.
     [[nodiscard]] at::Tensor map(const at::Tensor& input, const Pass& pass);
+    [[nodiscard]] at::Tensor pooled(at::Tensor map, const Pass& pass); ///< The features of that.
     [[nodiscard]] at::Tensor logitsOfMap(const at::Tensor& map, const Pass& pass);
     [[nodiscard]] std::vector<std::string>
     outputNames() const; ///< Of the parameters that have a row for each output.
@@ -39,8 +40,6 @@ public:
 
 private:
     void copy(const TensorMap& tensors, bool withHead);
-
-    [[nodiscard]] at::Tensor pooled(at::Tensor map, const Pass& pass);
 
     const Backbone& m_backbone;
     Reading m_reading;

@@ -31,7 +31,10 @@ QList<double> estimatePresets(const Dataset& pictures, const TrainingConfig& con
             unstudied = dataset.total() + std::min(dataset.count(Split::Train), mostCalibrating);
         }
         unstudied *= own.tile ? framing.tilesIn(facts.typicalSize).size() : 1;
-        seconds << secondsOf(recipe, dataset, unstudied, paceOf(own, recipe, job));
+        const Pace pace = paceOf(own, recipe, job);
+        const int passes = dataset.exposure.passes();
+        seconds << secondsOf(recipe, dataset, unstudied,
+                             {.training = passes * pace.training, .inference = passes * pace.inference});
     }
     return seconds;
 }

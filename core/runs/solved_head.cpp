@@ -4,6 +4,7 @@
 #include "core/dataset/stack_scan.h"
 #include "core/features/calibration.h"
 #include "core/imaging/pipeline.h"
+#include "core/runs/contrasts.h"
 #include "core/tasks/matrices.h"
 #include "core/vectors/matrix.h"
 
@@ -89,6 +90,22 @@ SolvedHead ridgeHead(const Dataset& training, const Features& features, const Mo
             .biases = toMatrix((level - weights.dot(mean)).view({1, 1}))};
 }
 
+SolvedHead headFor(const Dataset& training, Features features, const ModelCard& card, bool balance,
+                   Job& job) {
+    const auto solve = [&] {
+        return card.scale ? ridgeHead(training, features, card, job)
+                          : discriminantHead(training, features, card, balance, job);
+    };
+    if (card.framing.exposure.passes() == 1) {
+        return solve();
+    }
+    const cv::Mat factors = passFactors(training, features, card);
+    features.vectors = toMatrix(asTensor(features.vectors) * asTensor(factors));
+    SolvedHead head = solve();
+    asTensor(head.weights).mul_(asTensor(factors));
+    return head;
+}
+
 } // namespace
 
 void requireAsScanned(const QString& file, ContentHash hash) {
@@ -122,8 +139,7 @@ SolvedHead solveHead(const Dataset& dataset, const TrainingConfig& config, const
     job.report(tr("Solving the head"));
     Dataset training = used;
     training.items.removeIf([](const Item& item) { return item.split != Split::Train; });
-    SolvedHead head = card.scale ? ridgeHead(training, features, card, job)
-                                 : discriminantHead(training, features, card, config.balance, job);
+    SolvedHead head = headFor(training, features, card, config.balance, job);
 
     // In the pictures' order: that of the features depends on what was cached.
     std::vector<int> rows;

@@ -21,15 +21,16 @@ namespace pupil {
     return at::from_blob(matrix.data, {matrix.rows, matrix.cols}, {static_cast<int64_t>(matrix.step1()), 1});
 }
 
-/// RGB pictures of one size, with the channels last. They stay bytes if they are, which cross to a device in
+/// Pictures of one size, with the channels last. They stay bytes if they are, which cross to a device in
 /// a quarter of the time that floats take.
 [[nodiscard]] inline at::Tensor stackOf(std::span<const cv::Mat> pictures, at::Device device) {
     const at::ScalarType type = pictures.front().depth() == CV_8U ? at::kByte : at::kFloat;
+    const int planes = pictures.front().channels();
     std::vector<at::Tensor> views;
     for (const cv::Mat& picture : pictures) {
-        views.push_back(at::from_blob(picture.data, {picture.rows, picture.cols, 3}, type));
+        views.push_back(at::from_blob(picture.data, {picture.rows, picture.cols, planes}, type));
     }
-    at::Tensor stack = at::empty({std::ssize(pictures), pictures.front().rows, pictures.front().cols, 3},
+    at::Tensor stack = at::empty({std::ssize(pictures), pictures.front().rows, pictures.front().cols, planes},
                                  at::TensorOptions(type).pinned_memory(device.is_cuda()));
     return at::stack_out(stack, views).to(device, /*non_blocking=*/device.is_cuda());
 }

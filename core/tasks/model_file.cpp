@@ -32,7 +32,8 @@ ModelDescription descriptionIn(const QJsonObject& metadata) {
     if (!json["task"].isString()) {
         throw damagedDescription();
     }
-    return {.task = valueOf(taskChoices, json["task"].toString(), tr("task")), .json = json};
+    return {
+        .task = valueOf(taskChoices, json["task"].toString(), tr("task")), .json = json, .version = version};
 }
 
 Error damagedDescription() {

@@ -8,13 +8,14 @@
 
 namespace pupil {
 
-inline constexpr int modelFormatVersion = 6;
+inline constexpr int modelFormatVersion = 7;
 
 [[nodiscard]] QJsonObject metadataFor(TaskKind task, QJsonObject description);
 
 struct ModelDescription {
     TaskKind task;
     QJsonValue json;
+    int version = modelFormatVersion;
 };
 
 void requireModelFor(TaskKind wanted, TaskKind task); ///< Throws an Error if they differ.

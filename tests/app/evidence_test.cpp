@@ -1,6 +1,7 @@
 #include "core/base/files.h"
 #include "core/imaging/decode.h"
 #include "core/models/architecture.h"
+#include "core/tasks/images/classifier.h"
 #include "tests/support/processes.h"
 #include "tests/support/specimens.h"
 #include "tests/support/suite.h"
@@ -73,7 +74,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(report, "Brightness alone");
     }
 
-    void theFifthPageIsLearntOnceItIsPicked() {
+    void theFifthPageIsLearntUnlessOthersArePicked() {
         const Folder data;
         for (int i = 0; i < 60; ++i) {
             std::vector<cv::Mat> pages(5);
@@ -82,13 +83,37 @@ private Q_SLOTS:
             pages[4]({i % 20, i / 3, 10, 10}) += 800 * (i % 2);
             putStack(data, fill("%1/%2.tif", i % 2 == 0 ? "empty" : "cell", i), pages);
         }
-        const Outcome blind = train(data, {"--preset", "quick"});
+        const Outcome blind = train(data, {"--preset", "quick", "--channels", "1"});
         VERIFY_CONTAINS(blind.errors, "Of 5 pages, these are not used: 2 to 5.");
         QCOMPARE_LT(accuracyOf(blind), 0.85);
-        QCOMPARE(accuracyOf(train(data, {"--channels", "5"})), 1);
-        const QJsonValue answer = answerFor(data.filePath("cell/1.tif"));
-        QCOMPARE(answer["label"], "cell");
-        VERIFY_CONTAINS(answer["note"].toString(), "not used: 1 to 4");
+        VERIFY_CONTAINS(answerFor(data.filePath("cell/1.tif"))["note"].toString(), "not used: 2 to 5");
+        QCOMPARE(accuracyOf(train(data, {"--epochs", "1"})), 1);
+        QCOMPARE(answerFor(data.filePath("cell/1.tif"))["label"], "cell");
+        QCOMPARE_LT(exportDifference(), 1e-3);
+        QCOMPARE(run({"explain", m_model, data.filePath("cell/1.tif"), "--out", m_out.filePath("pages.png")})
+                     .status,
+                 0);
+    }
+
+    void aDifferenceOfTwoChannelsIsFoundInTheTrainingImagesAlone() {
+        const auto trainOn = [&](int markedInTraining) {
+            const Folder data;
+            for (int i = 0; i < 48; ++i) {
+                const bool trains = i < 24;
+                std::vector<cv::Mat> pages(4);
+                std::ranges::generate(pages, [seed = 4 * i]() mutable {
+                    return readings({32, 32}, CV_16U, 5000, 800, seed++);
+                });
+                pages[3] = pages[0] + readings({32, 32}, CV_16U, 100, 15, 999 + i);
+                pages[3]({i % 20, i / 3, 10, 10}) += 150 * (i % 2) * (trains ? markedInTraining : 1);
+                putStack(data, fill("%1/%2/%3.tif", QString(trains ? "train" : "valid"), i % 2, i), pages);
+            }
+            return accuracyOf(train(data, {"--preset", "quick", "--size", "32"}));
+        };
+        QCOMPARE_GT(trainOn(1), 0.9);
+        QCOMPARE_LT(exportDifference(), 1e-3);
+        std::ignore = trainOn(0);
+        QVERIFY(Classifier::open(m_model).card().framing.exposure.contrasts.isEmpty());
     }
 
     void tilesFindASmallMarkAndSayWhere() {

@@ -69,9 +69,18 @@ def pixels(bench: Bench) -> None:
         pages[4, y : y + 12, x : x + 12] += 400 * kind
         file = bench.path(f"pages/{part}/{kind}/{number}.tif")
         tifffile.imwrite(file, pages.astype(np.uint16), photometric="minisblack")
+        pages = bench.random.normal(5000, 800, (30, 32, 32))
+        pages[29] = pages[0] + bench.random.normal(0, 20, (32, 32))
+        pages[29, y // 3 : y // 3 + 10, x // 3 : x // 3 + 10] += 150 * kind
+        file = bench.path(f"difference/{part}/{kind}/{number}.tif")
+        tifffile.imwrite(file, pages.astype(np.uint16), photometric="minisblack")
+        spots = bench.random.normal(100, 10, (96, 96))
+        spots[y : y + 2, x : x + 2] += (3000, 6000)[kind]
+        cv2.imwrite(str(bench.path(f"spots/{part}/{kind}/{number}.png")), spots.astype(np.uint16))
     bench.train_and_test("means")
     bench.train_and_test("pages")
-    bench.train_and_test("pages", "--channels", 5)
+    bench.train_and_test("difference")
+    bench.train_and_test("spots")
 
 
 def tiles(bench: Bench) -> None:

@@ -155,7 +155,8 @@ def check_framings(check: Check) -> None:
     for number in range(24):
         name = "good" if number % 2 else "bad"
         (data / name).mkdir(parents=True, exist_ok=True)
-        pages = random.normal(900, 60 + 3 * number + 30 * (number % 2), (4, 90, 150))
+        pages = random.normal(900, 60 + 3 * number + 30 * (number % 2), (5, 90, 150))
+        pages[4] = pages[0] / 8 + random.normal(0, 1 + number % 2, (90, 150))  # for a contrast
         tifffile.imwrite(
             data / name / f"{number}.tif", pages.astype(np.uint16), photometric="minisblack"
         )
@@ -164,6 +165,8 @@ def check_framings(check: Check) -> None:
     for flags in (
         [*region, "--size", 64, "--height", 32, "--resize", "pad", "--channels", "4,0,2"],
         ["--model", "dinov2-small", "--size", 70, "--height", 30, "--resize", "crop"],
+        ["--channels", "1-4", "--size", 48, "--height", 32, "--head", "plain"],
+        ["--channels", ",".join("12345" * 10), "--size", 32],
         ["--region", "3,5,140,80", "--tile", 48, "--channels", 3],
         ["--task", "anomaly", "--size", 64, "--range", "700:1000.5"],
         ["--task", "anomaly", "--model", "vit-small", *region, "--tile", 64, "--size", 48],

@@ -15,7 +15,7 @@ namespace pupil::ui {
 class HistogramPlot;
 class Notice;
 
-/// The intensity range and the channels with which all pictures are read.
+/// The intensity ranges and the channels with which all pictures are read.
 class PixelPanel : public QWidget {
     Q_OBJECT
 
@@ -27,18 +27,24 @@ protected:
 
 private:
     void setRange(const QString& text);
+    void dragRange(IntensityRange range);
     void editChannels();
+    void listChannels();
+    void setChannels(const QList<int>& channels);
     void refresh();
     void showChannels(int count);
+    void showHistogram();
 
     DataState& m_state;
     QLabel* m_about;
     HistogramPlot* m_plot;
+    QComboBox* m_plotted; ///< Which of the used channels the histogram is of.
     QLineEdit* m_range;
     QWidget* m_rangePart = nullptr;
     QFormLayout* m_channelForm;
     QComboBox* m_mode;
     std::array<QSpinBox*, 3> m_channels{};
+    QLineEdit* m_list;
     Notice* m_problem;
     Notice* m_warnings;
     QString m_counted; ///< Stands for what the histogram is of.

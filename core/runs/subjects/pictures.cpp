@@ -3,6 +3,7 @@
 #include "core/dataset/dealer.h"
 #include "core/dataset/relations.h"
 #include "core/records/snapshot.h"
+#include "core/runs/contrasts.h"
 #include "core/runs/kinds.h"
 #include "core/runs/subjects/picture_run.h"
 #include "core/tasks/images/held_out.h"
@@ -58,12 +59,13 @@ bool PictureSubject::runsOnXla(const TrainingConfig& config) const {
 }
 
 void PictureSubject::fit(qint64 bytes, Setup& setup) const {
-    fitInto(bytes, setup);
+    fitInto(bytes, setup, backboneOf(setup.config).trainingBytesPerPixel * dataset().exposure.passes());
 }
 
 std::unique_ptr<NetworkTask> PictureSubject::makeTask(const TrainingConfig& config, const Recipe& recipe,
                                                       Job& job, const EventSink& sink) const {
-    return std::make_unique<PictureRun>(dataset(), config, recipe, job, sink);
+    return std::make_unique<PictureRun>(withContrasts(dataset(), config, recipe, job), config, recipe, job,
+                                        sink);
 }
 
 Findings PictureSubject::examine(const Model& model, const Outputs& known, Job& job) const {
@@ -82,8 +84,10 @@ Setup PictureSubject::plan(TrainingConfig config) const {
     if (const std::optional<ModelCard> earlier = own.isSnapshot ? std::nullopt : startingModelOf(config)) {
         Job job;
         warnings << inherit(own, *earlier, job);
-        if (config.continues &&
-            std::exchange(own.exposure, earlier->framing.exposure) != earlier->framing.exposure) {
+        const Exposure& learnt = earlier->framing.exposure;
+        const Exposure proposed = config.continues ? std::exchange(own.exposure, learnt) : learnt;
+        if (std::tie(proposed.range, proposed.ranges, proposed.channels) !=
+            std::tie(learnt.range, learnt.ranges, learnt.channels)) {
             warnings << tr("The pictures are read with the intensity range and the channels of the model "
                            "that is trained on.");
         }

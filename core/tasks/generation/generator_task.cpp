@@ -1,5 +1,6 @@
 #include "core/tasks/generation/generator_task.h"
 
+#include "core/imaging/channels.h"
 #include "core/imaging/shrink.h"
 #include "core/tasks/matrices.h"
 
@@ -17,7 +18,7 @@ constexpr int picturesCompared = 512;
 
 bool looksGrey(const cv::Mat& picture) {
     std::array<cv::Mat, 3> channels;
-    cv::split(picture, channels.data());
+    cv::split(compositeOf(picture), channels.data());
     return std::max(cv::norm(channels[0], channels[1], cv::NORM_INF),
                     cv::norm(channels[1], channels[2], cv::NORM_INF)) <= 3;
 }
@@ -77,8 +78,10 @@ std::vector<cv::Mat> GeneratorTask::spreadOfPictures(int most, Job& job) {
 }
 
 at::Tensor GeneratorTask::input(std::span<const cv::Mat> pictures) const {
+    std::vector<cv::Mat> shown;
+    std::ranges::transform(pictures, std::back_inserter(shown), compositeOf);
     const at::Tensor colours =
-        stackOf(pictures, m_device).to(at::kFloat).div_(127.5).sub_(1).permute({0, 3, 1, 2});
+        stackOf(shown, m_device).to(at::kFloat).div_(127.5).sub_(1).permute({0, 3, 1, 2});
     return m_card.isGrey ? colours.mean(1, true) : colours;
 }
 

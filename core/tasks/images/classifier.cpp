@@ -1,6 +1,7 @@
 #include "core/tasks/images/classifier.h"
 
 #include "core/base/files.h"
+#include "core/imaging/channels.h"
 #include "core/imaging/stack_part.h"
 #include "core/records/run_index.h"
 #include "core/records/run_record.h"
@@ -71,6 +72,23 @@ Outputs requireNumbers(const Outputs& outputs) {
         throw answersAreNoNumbers();
     }
     return outputs;
+}
+
+/// As ImageModel::input() makes the passes, but from planes of 0 to 1.
+std::string passesIn(Graph& graph, const std::string& input, const Exposure& exposure) {
+    if (exposure.passes() == 1) {
+        return input;
+    }
+    const cv::Mat mix = mixOf(exposure);
+    const int planes = exposure.planes();
+    const cv::Mat_<float> weights = mix.colRange(0, planes).clone();
+    const cv::Mat_<float> offsets = mix.col(planes) / 255;
+    const std::string mixed =
+        graph.add("Conv",
+                  {input, graph.constant({mix.rows, planes, 1, 1}, {weights.begin(), weights.end()}),
+                   graph.constant({mix.rows}, {offsets.begin(), offsets.end()})},
+                  {{"kernel_shape", Graph::Numbers{1, 1}}});
+    return graph.add("Reshape", {mixed, graph.wholes({-1, 3, graph.height, graph.width})});
 }
 
 } // namespace
@@ -214,7 +232,8 @@ Graph Classifier::graph(const std::string& input) const {
     const auto perChannel = [&](const std::array<double, 3>& values) {
         return graph.constant({1, 3, 1, 1}, {values.begin(), values.end()});
     };
-    const std::string centred = graph.add("Sub", {input, perChannel(m_card.normalisation.mean)});
+    const std::string centred = graph.add(
+        "Sub", {passesIn(graph, input, m_card.framing.exposure), perChannel(m_card.normalisation.mean)});
     std::string logits = m_model->network().describe(
         graph, graph.add("Div", {centred, perChannel(m_card.normalisation.deviation)}));
     if (m_card.framing.tile > 0) {

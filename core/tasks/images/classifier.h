@@ -63,8 +63,8 @@ public:
     /// floats from 0 to 1.
     [[nodiscard]] cv::Mat heatOf(const cv::Mat& view, int label) const;
 
-    /// From `input`, RGB from 0 to 1 with the channels first, to the probabilities or the number in its last
-    /// node. The batch of a model of tiles is the tiles of one picture, and gives one row.
+    /// From `input`, the planes from 0 to 1 with the channels first, to the probabilities or the number in
+    /// its last node. The batch of a model of tiles is the tiles of one picture, and gives one row.
     [[nodiscard]] Graph graph(const std::string& input) const;
     /// Only the network, with the temperature worked into its last layer.
     [[nodiscard]] QByteArray weightBytes(const QJsonObject& metadata) const;

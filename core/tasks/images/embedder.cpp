@@ -4,12 +4,13 @@
 
 namespace pupil {
 
-Embedder::Embedder(const TrainingConfig& config, Job& job)
-    : m_model(ImageModel::starting({.backbone = config.model,
-                                    .head = Head::Plain,
-                                    .classes = {"a", "b"},
-                                    .framing = {.size = config.size.value_or(Framing().size)}},
-                                   config, job)),
+Embedder::Embedder(const TrainingConfig& config, const Exposure& exposure, Job& job)
+    : m_model(ImageModel::starting(
+          {.backbone = config.model,
+           .head = Head::Plain,
+           .classes = {"a", "b"},
+           .framing = {.size = config.size.value_or(Framing().size), .exposure = exposure}},
+          config, job)),
       m_inference(std::make_shared<Inference>(*m_model)) {}
 
 Embedder::Embedder(const QByteArray& bytes, const QString& device)

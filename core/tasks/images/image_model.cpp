@@ -1,6 +1,7 @@
 #include "core/tasks/images/image_model.h"
 
 #include "core/device/backend.h"
+#include "core/imaging/channels.h"
 #include "core/jobs/prefetcher.h"
 #include "core/models/patches.h"
 #include "core/tasks/matrices.h"
@@ -15,7 +16,7 @@ namespace {
 
 at::Tensor heatOfMap(const at::Tensor& score, const at::Tensor& map) {
     const at::Tensor weights = torch::autograd::grad({score}, {map}).front().mean({2, 3}, true);
-    const at::Tensor parts = (weights * map.detach()).sum(1)[0];
+    const at::Tensor parts = (weights * map.detach()).sum({0, 1});
     // The cells share the rest of the score alike. A class that leans on its bias would otherwise have no
     // heat.
     return parts + (score.detach() - parts.sum()) / parts.numel();
@@ -23,7 +24,7 @@ at::Tensor heatOfMap(const at::Tensor& score, const at::Tensor& map) {
 
 /// Attention reads each patch with a weight of its own, so the gradient is not averaged over them.
 at::Tensor heatOfTokens(const at::Tensor& score, const at::Tensor& tokens) {
-    return (torch::autograd::grad({score}, {tokens}).front() * tokens.detach()).sum(2)[0].slice(0, 1);
+    return (torch::autograd::grad({score}, {tokens}).front() * tokens.detach()).sum({0, 2}).slice(0, 1);
 }
 
 } // namespace
@@ -108,10 +109,17 @@ at::Tensor ImageModel::input(const std::vector<cv::Mat>& pictures) const {
             .repeat({width, 1})
             .to(m_device);
     };
+    at::Tensor colours = stackOf(pictures, m_device).to(at::kFloat);
+    if (const Exposure& exposure = m_card.framing.exposure; exposure.passes() > 1) {
+        const at::Tensor mix = asTensor(mixOf(exposure)).clone().to(m_device);
+        colours = at::linear(colours, mix.slice(1, 0, -1), mix.select(1, -1))
+                      .unflatten(3, {-1, 3})
+                      .movedim(3, 1)
+                      .contiguous()
+                      .flatten(0, 1);
+    }
     // The permutation leaves them channels-last.
-    return stackOf(pictures, m_device)
-        .to(at::kFloat)
-        .sub_(alongRow(m_card.normalisation.mean))
+    return colours.sub_(alongRow(m_card.normalisation.mean))
         .div_(alongRow(m_card.normalisation.deviation))
         .permute({0, 3, 1, 2});
 }
@@ -122,7 +130,8 @@ at::Tensor ImageModel::logits(const std::vector<cv::Mat>& pictures, const Pass& 
 
 int ImageModel::inferenceBatchSize() const {
     constexpr int pixelsPerBatch = 16 * 224 * 224;
-    return std::clamp(pixelsPerBatch / (m_card.framing.size * m_card.framing.rows()), 1, 64);
+    const Framing& framing = m_card.framing;
+    return std::clamp(pixelsPerBatch / (framing.size * framing.rows() * framing.exposure.passes()), 1, 64);
 }
 
 at::Tensor Inference::through(const std::vector<cv::Mat>& pictures,
@@ -236,8 +245,7 @@ cv::Mat Inference::heatOf(const cv::Mat& view, int label) {
     int64_t rows =
         map.dim() == 4 ? map.size(2) : ceilDivide(view.rows, backboneNamed(m_model.card().backbone).patch);
     if (m_model.card().architecture().reading != Reading::Whole) {
-        const std::vector<Stage>& stages = m_model.network().stages();
-        const at::Tensor patches = stages[stages.size() - 2].layer->forward(map, {});
+        const at::Tensor patches = m_model.network().pooled(map, {});
         rows -= map.dim() == 4 && patches.size(1) < rows * map.size(3) ? 1 : 0; // a margin's
         return toMatrix(heatOfPatches(patches, label).view({rows, -1}));
     }

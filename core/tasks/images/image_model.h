@@ -26,6 +26,7 @@ public:
     [[nodiscard]] const ModelCard& card() const { return m_card; }
     [[nodiscard]] Network& network() { return m_network; }
 
+    /// RGB for each pass of each picture.
     [[nodiscard]] at::Tensor input(const std::vector<cv::Mat>& pictures) const;
     [[nodiscard]] at::Tensor logits(const std::vector<cv::Mat>& pictures, const Pass& pass);
     [[nodiscard]] int inferenceBatchSize() const;

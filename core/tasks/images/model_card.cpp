@@ -139,13 +139,15 @@ ModelCard cardFromMetadata(const QJsonObject& metadata) {
         throw damagedDescription();
     }
 
+    Framing framing = framingFromJson(json);
+    framing.exposure.isLiteral = framing.exposure.isLiteral || description.version < 7;
     return {.backbone = json["model"].toString(),
             .head = valueOf(headChoices, json["head"].toString(), tr("head")),
             .classes = classes,
             .threshold =
                 json["threshold"].isDouble() ? std::optional(json["threshold"].toDouble()) : std::nullopt,
             .temperature = temperature,
-            .framing = framingFromJson(json),
+            .framing = framing,
             .augmentation = augmentationFromJson(json["augment"]),
             .normalisation = normalisation,
             .labelRule = labelRuleFromJson(json["label_rule"]),

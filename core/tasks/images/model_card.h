@@ -66,7 +66,8 @@ struct ModelCard {
         return {.backbone = backbone,
                 .head = head,
                 .outputs = static_cast<int>(classes.size()),
-                .reading = normal ? Reading::Patches : ofClasses};
+                .reading = normal ? Reading::Patches : ofClasses,
+                .passes = framing.exposure.passes()};
     }
     bool operator==(const ModelCard&) const = default;
 };

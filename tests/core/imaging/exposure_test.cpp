@@ -2,20 +2,28 @@
 #include "core/base/random.h"
 #include "core/dataset/pixels.h"
 #include "core/dataset/readiness.h"
+#include "core/imaging/channels.h"
 #include "core/imaging/presized_cache.h"
 #include "core/imaging/shrink.h"
+#include "core/tasks/images/model_card.h"
 #include "tests/support/specimens.h"
 #include "tests/support/suite.h"
+
+#include <QJsonDocument>
 
 using namespace pupil;
 using namespace pupil::test;
 
 namespace {
 
-cv::Mat greenOf(const cv::Mat& pixels) {
+cv::Mat planeOf(const cv::Mat& pixels, int channel) {
     cv::Mat plane;
-    cv::extractChannel(pixels, plane, 1);
+    cv::extractChannel(pixels, plane, channel);
     return plane;
+}
+
+cv::Mat greenOf(const cv::Mat& pixels) {
+    return planeOf(pixels, 1);
 }
 
 class ExposureTest : public QObject {
@@ -134,6 +142,102 @@ private Q_SLOTS:
         QCOMPARE(folder.dataset().exposure, Exposure());
     }
 
+    void everyChannelIsReadInItsOwnRangeAndShowsInTheThumbnail() {
+        for (const int count : {2, 3, 4, 7, 13, 60}) {
+            const Folder folder;
+            std::vector<cv::Mat> pages;
+            for (int c = 0; c < count; ++c) {
+                const double scale = std::pow(10, c % 7 - 3);
+                pages.push_back(readings({12, 10}, CV_32F, (c % 2 == 0 ? -5 : 5) * scale, scale, c));
+            }
+            const QString file = putStack(folder, "a/1.tif", pages);
+            const Exposure exposure = folder.dataset().exposure;
+            QCOMPARE(pixelWarnings(folder.dataset()), QStringList());
+            QCOMPARE(exposureFromJson(toJson(exposure)), exposure);
+            const cv::Mat pixels = decodePicture(file, 0, exposure).pixels;
+            QCOMPARE(pixels.channels(), std::clamp(count, 3, 48));
+            const cv::Mat thumbnail = makeThumbnail(file, 6, exposure);
+            const cv::Mat mix = mixOf(exposure);
+            for (int c = 0; c < std::min(count, 48); ++c) {
+                cv::Scalar mean;
+                cv::Scalar deviation;
+                cv::meanStdDev(planeOf(pixels, c), mean, deviation);
+                QCOMPARE_GT(deviation[0], 15);
+                QCOMPARE_GT(cv::sum(mix.col(c))[0], 0);
+            }
+            for (int c = count - 1; c >= 0; c -= 1 + count / 10) {
+                std::vector<cv::Mat> changed = pages;
+                changed[c] = pages[c] + 1e5;
+                QCOMPARE_GT(
+                    meanDifference(makeThumbnail(putStack(m_files, "changed.tif", changed), 6, exposure),
+                                   thumbnail),
+                    0.5);
+            }
+        }
+    }
+
+    void allChannelsAreAugmentedAlike() {
+        const std::vector pages(8, readings({70, 50}, CV_8U, 100, 40, 1));
+        const Pipeline pipeline({.size = 16, .exposure = {.channels = parseChannels("1-8")}},
+                                augmentationPresets[1].value);
+        const Presized picture = pipeline.presize(putStack(m_files, "same.tif", pages));
+        for (std::uint64_t seed = 0; seed < 5; ++seed) {
+            const cv::Mat pixels = pipeline.render(picture, {seed});
+            for (int c = 1; c < 8; ++c) {
+                QCOMPARE_LE(cv::norm(planeOf(pixels, c), planeOf(pixels, 0), cv::NORM_INF), 1);
+            }
+        }
+    }
+
+    void smallSpotsKeepTheirBrightnessAndHotPixelsWidenNothing() {
+        const Folder folder;
+        for (const int level : {3000, 6000}) {
+            cv::Mat values = readings({300, 300}, CV_16U, 100, 10, level);
+            values({200, 17, 2, 1}) = level;
+            values({5, 5, 1, 1}) = 65535;
+            putStack(folder, fill("a/%1.tif", level), {values});
+        }
+        const Exposure exposure = folder.dataset().exposure;
+        const auto spotOf = [&](const char* path) {
+            return greenOf(decodePicture(folder.filePath(path), 0, exposure).pixels).at<float>(17, 200);
+        };
+        QCOMPARE_GT(spotOf("a/6000.tif"), 200);
+        QCOMPARE_LT(std::abs(spotOf("a/6000.tif") / spotOf("a/3000.tif") - 2), 0.01);
+    }
+
+    void aWeakChannelOfBytesIsStretchedUnlessItIsPickedToBeSeen() {
+        const Folder folder;
+        const cv::Mat weak = readings({20, 20}, CV_8U, 6, 2, 1);
+        const QString file = putStack(folder, "a/1.tif", {readings({20, 20}, CV_8U, 128, 40, 2), weak});
+        QCOMPARE_GT(cv::mean(decodePicture(file, 0, folder.dataset().exposure).pixels)[1], 80);
+        const Exposure picked = folder.dataset({.exposure = {.channels = parseChannels("2")}}).exposure;
+        QCOMPARE(cv::norm(greenOf(decodePicture(file, 0, picked).pixels), weak), 0);
+    }
+
+    void aStatedWindowIsTheRange() {
+        Dataset dataset;
+        dataset.items = {{.depth = {.bits = 16,
+                                    .full = 65535,
+                                    .channels = 1,
+                                    .shown = 1,
+                                    .spans = {{.low = -1000, .high = 900, .peak = 3000}},
+                                    .stack = {.window = std::pair(-160.0, 239.0)}}}};
+        QCOMPARE(rangesText(exposureFor(dataset)), "-160:239");
+    }
+
+    void aModelOfFormatSixStillReadsTheFirstPageInItsOneRange() {
+        const QByteArray head =
+            readFile(PUPIL_RELEASED_FILES "/36510a2/channels/model.safetensors.head", 1 << 20);
+        const Exposure exposure =
+            cardFromMetadata(QJsonDocument::fromJson(head.sliced(8))["__metadata__"].toObject())
+                .framing.exposure;
+        QCOMPARE(exposure, Exposure({.range = IntensityRange{.high = 65535}, .isLiteral = true}));
+        const cv::Mat other(8, 8, CV_16U, cv::Scalar(9));
+        const QString file = putStack(m_files, "five.tif",
+                                      {cv::Mat(8, 8, CV_16U, cv::Scalar(25700)), other, other, other, other});
+        QCOMPARE(cv::mean(decodePicture(file, 0, exposure).pixels), cv::Scalar(100, 100, 100));
+    }
+
     void unusedChannelsAreNamedAndMissingOnesRefused() {
         const Folder folder;
         const cv::Mat same = readings({32, 32}, CV_8U, 100, 40, 0);
@@ -143,13 +247,15 @@ private Q_SLOTS:
         }
         QVERIFY(std::ranges::all_of(folder.dataset().items,
                                     [](const Item& item) { return item.copyGroup == 0; }));
-        VERIFY_CONTAINS(checkReadiness(folder.dataset()).warnings.join(u' '),
-                        "Of 5 pages, these are not used: 2 to 5.");
         const DatasetRules rules{.exposure = {.channels = parseChannels("5,2")}};
         VERIFY_CONTAINS(checkReadiness(folder.dataset(rules)).warnings.join(u' '), "not used: 1, 3 to 4.");
         const QString lacking = putStack(folder, "0/short.tif", {same, same});
-        VERIFY_CONTAINS(checkReadiness(folder.dataset(rules)).obstacle.value_or(Error({}, {})).message(),
+        VERIFY_CONTAINS(checkReadiness(folder.dataset()).obstacle.value_or(Error({}, {})).message(),
                         "no channel 5: 1, such as \"0/short.tif\"");
+        DatasetRules uneven = rules;
+        uneven.exposure.setRanges(parseRanges("0:1,0:2,0:3"));
+        VERIFY_CONTAINS(checkReadiness(folder.dataset(uneven)).obstacle.value_or(Error({}, {})).message(),
+                        "3 intensity ranges for 2 channels");
         VERIFY_CONTAINS(errorOf([&] { std::ignore = decodePicture(lacking, 0, rules.exposure); }),
                         "short.tif: The file has no channel 5: it has 2.");
     }
@@ -176,13 +282,15 @@ private Q_SLOTS:
     void rangesChannelsAndRegionsAreReadAsPeopleWriteThem() {
         QCOMPARE(parseRange(" -1,5 : 2e3"), IntensityRange({.low = -1.5, .high = 2000}));
         QCOMPARE(parseChannels("5"), QList({4, 4, 4}));
+        QCOMPARE(channelsText(parseChannels("7, 1-3,7,7")), "7,1,2,3,7,7");
+        QCOMPARE(parseRanges("0:200,-1:1.5"), parseRanges("0:200; -1:1,5"));
         QCOMPARE(channelsText(parseChannels("0, 2")), "0,2,0");
         QCOMPARE(regionIn(parseRegion("0.25, 0, 0.5, 1"), {200, 80}), QRect(50, 0, 100, 80));
         QCOMPARE(regionIn(parseRegion("10,20,30,40"), {200, 80}), QRect(10, 20, 30, 40));
         for (const char* text : {"5", "5:5", "9:1", "a:b", "0:inf", "nan:1", "1:2:3"}) {
             VERIFY_CONTAINS(errorOf([&] { std::ignore = parseRange(text); }), "not an intensity range");
         }
-        for (const char* text : {"", "0", "-1", "1,2,3,4", "1.5", "red"}) {
+        for (const char* text : {"", "0", "-1", "4-2", "1-5000", "1,", "1.5", "red"}) {
             VERIFY_CONTAINS(errorOf([&] { std::ignore = parseChannels(text); }), "not a choice of channels");
         }
         for (const char* text :
