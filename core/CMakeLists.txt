@@ -36,7 +36,7 @@ pupil_library(imaging HEADER_SET core
     SOURCES imaging/codec_heif.cpp imaging/codec_jpeg.cpp imaging/codec_opencv.cpp imaging/codec_tiff.cpp
         imaging/colour_profile.cpp imaging/stack_part.cpp imaging/transparency.cpp
         imaging/codecs.cpp imaging/decode.cpp imaging/exposure.cpp imaging/format.cpp imaging/framing.cpp
-        imaging/pipeline.cpp imaging/planes.cpp imaging/tiff_file.cpp
+        imaging/channels.cpp imaging/pipeline.cpp imaging/planes.cpp imaging/tiff_file.cpp
         imaging/presized_cache.cpp imaging/shrink.cpp imaging/sketch.cpp imaging/reading.cpp imaging/series.cpp
         imaging/codec_dicom.cpp imaging/codec_jpeg2000.cpp imaging/codec_slide.cpp imaging/foreign_formats.cpp
         imaging/jpeg2000.cpp imaging/recording.cpp imaging/tiff_ome.cpp imaging/tiff_page.cpp imaging/tiff_pages.cpp
@@ -142,7 +142,7 @@ pupil_library(features HEADER_SET core
     PUBLIC pupil_tasks PRIVATE pupil_sql)
 
 pupil_library(runs HEADER_SET torch
-    SOURCES runs/apart.cpp runs/checkpoint.cpp runs/estimate.cpp runs/here.cpp runs/kinds.cpp runs/normal_patches.cpp runs/pace.cpp
+    SOURCES runs/apart.cpp runs/checkpoint.cpp runs/contrasts.cpp runs/estimate.cpp runs/here.cpp runs/kinds.cpp runs/normal_patches.cpp runs/pace.cpp
         runs/run.cpp runs/setup.cpp runs/solved_head.cpp runs/tile_head.cpp runs/train.cpp runs/worker.cpp
         runs/subjects/anomalies.cpp runs/subjects/generation.cpp runs/subjects/picture_run.cpp runs/subjects/pictures.cpp runs/subjects/tables.cpp
         runs/isolated.cpp runs/queued_run.cpp

@@ -94,7 +94,7 @@ pupil_tests(pupil-score-tests HEADER_SET test MAIN support/core_main.cpp
     SUITES app/fair_scores_test.cpp app/model_file_test.cpp app/released_files_test.cpp core/dataset/groups_test.cpp
         core/metrics/intervals_test.cpp core/tables/row_groups_test.cpp app/stacks_test.cpp
     LINK pupil_specimens)
-set_property(SOURCE app/released_files_test.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE app/released_files_test.cpp core/imaging/exposure_test.cpp PROPERTY COMPILE_DEFINITIONS
     PUPIL_RELEASED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/released")
 
 pupil_library(fuzzed HEADER_SET torch SOURCES fuzz/readers.cpp PUBLIC pupil_specimens PRIVATE torch)

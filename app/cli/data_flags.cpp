@@ -126,7 +126,7 @@ DatasetRules DataFlags::over(DatasetRules rules) const {
     rules.isNumeric = rules.isNumeric || isNumeric;
     rules.exposure.stack = stack.over(rules.exposure.stack);
     if (range) {
-        rules.exposure.range = *range == u"auto" ? std::nullopt : std::optional(parseRange(*range));
+        rules.exposure.setRanges(*range == u"auto" ? QList<IntensityRange>() : parseRanges(*range));
     }
     if (channels) {
         rules.exposure.channels = *channels == u"auto" ? QList<int>() : parseChannels(*channels);
@@ -138,10 +138,11 @@ void addPixelFlags(CLI::App& app, DataFlags& flags) {
     addStackFlags(app, flags.stack);
     addText(
         app, "--range", [&flags](const QString& text) { flags.range = text; },
-        "LOW:HIGH, the values that are black and white in files of more than 8 bits, or auto");
+        "LOW:HIGH, the values that are black and white in files of more than 8 bits; one for "
+        "each channel, as in 0:200,0:60000; or auto");
     addText(
         app, "--channels", [&flags](const QString& text) { flags.channels = text; },
-        "The page or channel to use, such as 5, or those for red, green and blue, such as 5,1,0, or auto");
+        "The pages or channels to use, such as 5, 5,1,0 or 1-6; or auto, for all");
 }
 
 Reviewed reviewData(const Classifier& classifier, const DataFlags& flags,

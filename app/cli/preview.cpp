@@ -28,7 +28,10 @@ Action previewCommand(CLI::App& app) {
         Dataset alone;
         alone.exposure = flags->pixels.over({}).exposure;
         alone.items = {{.depth = surveyPicture(flags->image, 1, alone.exposure.stack).depth}};
-        alone.exposure.range = alone.exposure.range ? alone.exposure.range : proposeRange(alone);
+        alone.exposure = exposureFor(alone);
+        if (const auto lack = lackOfChannels(alone)) {
+            throw lack->about(flags->image);
+        }
         Console::warn(pixelWarnings(alone));
         if (withoutPart(flags->image) == flags->image) {
             sayStackView(alone);

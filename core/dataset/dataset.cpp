@@ -131,7 +131,7 @@ Dataset makeDataset(const Scan& all, const DatasetRules& rules, Job& job, const 
     labelItems(dataset, scan, rules, curation, job);
     viewed.markParts(dataset);
     dataset.exposure = rules.exposure;
-    dataset.exposure.range = rules.exposure.range ? rules.exposure.range : proposeRange(dataset);
+    dataset.exposure = exposureFor(dataset);
     if (dataset.splitRule.byFolders) {
         placeByFolders(dataset);
     }

@@ -39,12 +39,24 @@ QString togetherSentence(const Dataset& dataset) {
 
 QStringList framingSentences(const Framing& framing) {
     QStringList sentences;
-    if (const auto& range = framing.exposure.range) {
+    if (!framing.exposure.ranges.isEmpty()) {
+        sentences << fill(tr("Each channel was scaled linearly from its own range, the same for all images "
+                             "(%1), and clipped to it."),
+                          rangesText(framing.exposure).replace(u':', tr(" to ")).replace(u',', ", "));
+    } else if (const auto& range = framing.exposure.range) {
         sentences << fill(tr("Intensities of more than 8 bits were scaled linearly from one range for all "
                              "images (%1) and clipped to it."),
                           rangeText(*range).replace(u':', tr(" to ")));
     }
-    if (!framing.exposure.channels.isEmpty()) {
+    if (framing.exposure.planes() > 3) {
+        sentences << fill(
+            tr("Channels %1 went through the backbone three at a time%2, and their features were "
+               "concatenated."),
+            channelsText(framing.exposure.channels),
+            framing.exposure.planes() > viewedPlanes
+                ? fill(tr(" after neighbours were averaged into %1"), viewedPlanes)
+                : QString());
+    } else if (!framing.exposure.channels.isEmpty()) {
         const QString channels = channelsText(framing.exposure.channels);
         sentences << fill(channels.contains(u',')
                               ? tr("Channels %1 were used as red, green and blue (0: none).")

@@ -1,5 +1,6 @@
 #include "core/insight/probe.h"
 
+#include "core/imaging/channels.h"
 #include "core/vectors/matrix.h"
 
 #include <opencv2/imgproc.hpp>
@@ -19,8 +20,12 @@ Picture changed(const Picture& picture, const Question& question, const Normalis
     const auto& mean = normalisation.mean;
     cv::Mat pixels = picture.pixels.clone();
     for (const QRectF& cover : question.covers) {
-        pixels(pixelsOf(cover, pixels.size())) =
-            cv::Scalar(mean[0], mean[1], mean[2]) * 255; // zero to the network
+        const cv::Mat covered = pixels(pixelsOf(cover, pixels.size()));
+        byThrees(covered,
+                 [&](const cv::Mat& three) { // zero to the network
+                     return cv::Mat(three.size(), three.type(), cv::Scalar(mean[0], mean[1], mean[2]) * 255);
+                 })
+            .copyTo(covered);
     }
     pixels = pixels(pixelsOf(question.crop, pixels.size())).clone();
     return {.pixels = pixels, .fullSize = {pixels.cols, pixels.rows}};

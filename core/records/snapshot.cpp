@@ -110,6 +110,7 @@ Dataset readSnapshot(const QString& runPath) try {
     dataset.multiLabel = json["multi_label"].toBool();
     dataset.isNumeric = json["numeric"].toBool();
     dataset.exposure = exposureFromJson(json["pixels"]);
+    dataset.exposure.isLiteral = json["pixels"]["literal"].toBool(true); // runs of model format 6 do not say
     dataset.splitRule = {.byFolders = json["split"]["by_folders"].toBool(),
                          .validShare = json["split"]["valid_share"].toDouble(SplitRule().validShare),
                          .seed = static_cast<quint32>(json["split"]["seed"].toInteger()),

@@ -90,17 +90,25 @@ private Q_SLOTS:
                       readings({32, 32}, CV_16U, i < 2 ? 9000 : 2000, 5, i)});
         }
         m_app.openAndWait(m_deep.path());
+        showTabNamed("sideTabs", "Pixels");
+        VERIFY_CONTAINS(m_app.shownText("aboutPixels"), "2 with the range");
+        m_app.type("intensityRange", "0:1000,0:10000");
+        m_app.settle();
+        auto& plot = m_app.find<HistogramPlot>();
+        m_app.choose("plottedChannel", "Channel 2");
+        QTRY_VERIFY(plot.xAxis->range().contains(5000));
+        m_app.choose("channelMode", "A list of channels");
+        m_app.type("channelList", "1");
+        m_app.settle();
         const int dim = greyInGrid(0);
         QCOMPARE_GT(greyInGrid(2), dim + 100);
         VERIFY_CONTAINS(m_app.shownText("dataWarnings"), "Of 2 pages, these are not used: 2.");
 
-        showTabNamed("sideTabs", "Pixels");
         m_app.type("intensityRange", "700:100");
         VERIFY_CONTAINS(m_app.shownText("pixelProblem"), "not an intensity range");
         m_app.type("intensityRange", "0:1000");
         m_app.settle();
-        auto& plot = m_app.find<HistogramPlot>();
-        QTRY_VERIFY(plot.xAxis->range().contains(1000));
+        QTRY_VERIFY(plot.xAxis->range().contains(1000) && !plot.xAxis->range().contains(5000));
         drag(plot, {qRound(plot.xAxis->coordToPixel(1000)), 40}, {qRound(plot.xAxis->coordToPixel(600)), 40});
         m_app.settle();
         QCOMPARE_LT(std::abs(m_app.bench.data.dataset().exposure.range.value_or(IntensityRange()).high - 600),

@@ -30,7 +30,8 @@ void SummaryView::refresh() {
         .outputs = m_bench.data.dataset().isNumeric
                        ? 1
                        : std::clamp(static_cast<int>(m_bench.data.dataset().classes.size()), 2, classLimit),
-        .reading = config.reading()};
+        .reading = config.reading(),
+        .passes = m_bench.data.dataset().exposure.passes()};
     m_runner.start([architecture, recipe = m_bench.recipe()](
                        Job& /*job*/) { return summarise(architecture, recipe.size, recipe.height); },
                    [this, architecture](const QList<StageSummary>& stages) {

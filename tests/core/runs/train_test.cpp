@@ -273,7 +273,7 @@ private Q_SLOTS:
                                 "cos\nsystem\n(S'true'\ntR."),
                         "m.bin: This is not a safetensors file");
         VERIFY_CONTAINS(problem("PK\3\4 a pickled model"), "m.bin: This is not a safetensors file");
-        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"6")", R"("pupil_version":"7")")),
+        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"7")", R"("pupil_version":"8")")),
                         "Update Pupil");
         VERIFY_CONTAINS(problem(model.replace("pupil_version", "other_version")),
                         "not a model that Pupil trained");
