@@ -156,7 +156,10 @@ cv::Mat Pipeline::render(const Presized& picture, Random random) const {
                         toPixels(picture.pixels.size()) * crop * pose * toPixels(size).inv(), size,
                         cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
                         m_framing.resize == Resize::Pad ? cv::BORDER_CONSTANT : cv::BORDER_REFLECT);
-    recolour(pixels, m_augmentation, random);
+    // Changes of colour would drown the small difference of two channels that the model is to read.
+    const bool subtracts = std::ranges::any_of(
+        m_framing.exposure.contrasts, [](const Contrast& contrast) { return contrast.otherGain != 0; });
+    recolour(pixels, subtracts ? Augmentation() : m_augmentation, random);
     degrade(pixels, m_augmentation, random);
     if (pixels.depth() != CV_8U) { // bytes saturate by themselves
         cv::threshold(pixels, pixels, 255, 0, cv::THRESH_TRUNC);

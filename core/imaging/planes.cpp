@@ -3,6 +3,7 @@
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/imaging/channels.h"
+#include "core/imaging/decode.h"
 #include "core/imaging/transparency.h"
 
 #include <opencv2/imgproc.hpp>
@@ -47,6 +48,14 @@ cv::Mat inSize(cv::Mat plane, cv::Size size) {
     return plane;
 }
 
+void requireRoom(const cv::Mat& plane, int planes) {
+    if (constexpr qint64 limit = 3 * pixelLimit; static_cast<qint64>(plane.total()) * planes > limit) {
+        throw Error(fill(tr("The image has %1 channels of %2 x %3, over the limit of %4 million values."),
+                         planes, plane.cols, plane.rows, limit / 1'000'000),
+                    tr("Pick fewer channels, or cut it into parts."));
+    }
+}
+
 cv::Mat mixed(const Stored& stored, const Exposure& exposure) {
     const QList<int> channels = stored.depth.channelsFor(exposure);
     const QList<IntensityRange> ranges = stored.depth.rangesFor(exposure);
@@ -64,6 +73,7 @@ cv::Mat mixed(const Stored& stored, const Exposure& exposure) {
             }
             if (std::exchange(last, channels[i]) != channels[i]) {
                 const cv::Mat own = exposed(channelOf(stored, channels[i]), ranges[i]);
+                requireRoom(own, parts);
                 level = level.empty() ? own : inSize(own, level.size());
             }
             planes[part] = planes[part].empty() ? cv::Mat(level / (end - first))
