@@ -148,6 +148,15 @@ QList<Contrast> bestContrasts(const PlaneMoments& moments, const at::Tensor& lab
         chosen << spreadOut(candidates[best], moments, planes);
         reached = at::minimum(reached, left[best]);
     }
+    // A backbone takes little notice of a level of grey, so a lone difference is shown from blue to red.
+    if (const Contrast red = chosen.value(0); chosen.size() == 1 && red.otherGain != 0) {
+        chosen.append({.gain = 0, .offset = 128});
+        chosen.append({.first = red.first,
+                       .second = red.second,
+                       .gain = -red.gain,
+                       .otherGain = -red.otherGain,
+                       .offset = 256 - red.offset});
+    }
     return chosen;
 }
 

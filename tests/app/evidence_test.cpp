@@ -87,7 +87,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(blind.errors, "Of 5 pages, these are not used: 2 to 5.");
         QCOMPARE_LT(accuracyOf(blind), 0.85);
         VERIFY_CONTAINS(answerFor(data.filePath("cell/1.tif"))["note"].toString(), "not used: 2 to 5");
-        QCOMPARE(accuracyOf(train(data, {"--epochs", "1"})), 1);
+        QCOMPARE(accuracyOf(train(data, {"--epochs", "1", "--size", "32"})), 1);
         QCOMPARE(answerFor(data.filePath("cell/1.tif"))["label"], "cell");
         QCOMPARE_LT(exportDifference(), 1e-3);
         QCOMPARE(run({"explain", m_model, data.filePath("cell/1.tif"), "--out", m_out.filePath("pages.png")})
