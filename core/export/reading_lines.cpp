@@ -44,9 +44,11 @@ QString pythonStack(const Exposure& exposure) {
     const StackView& view = exposure.stack;
     return exposure.isLiteral ? QString()
                               : fill(R"(            if tiff.is_ome or tiff.is_imagej:
-                series = tiff.series[%1]
-                stack, axes = series.asarray(squeeze=False), series.get_axes(False)
-                stack = stack.transpose([axes.index(axis) for axis in "TZCSYX"])[%2]%3
+                stack, axes = tiff.series[%1].asarray(), tiff.series[%1].axes
+                for axis in "TZ":
+                    if axis not in axes:
+                        stack, axes = stack[None], axis + axes
+                stack = np.moveaxis(stack, [axes.index(axis) for axis in "TZYX"], [0, 1, -2, -1])[%2]%3
                 planes = stack.reshape(-1, *stack.shape[-2:])
 )",
                                      view.series, std::max(0, view.t),
