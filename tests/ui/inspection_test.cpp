@@ -102,7 +102,7 @@ private Q_SLOTS:
         m_app.settle();
         const int dim = greyInGrid(0);
         QCOMPARE_GT(greyInGrid(2), dim + 100);
-        VERIFY_CONTAINS(m_app.shownText("dataWarnings"), "Of 2 pages, these are not used: 2.");
+        VERIFY_CONTAINS(m_app.shownText("pixelWarnings"), "Of 2 pages, these are not used: 2.");
 
         m_app.type("intensityRange", "700:100");
         VERIFY_CONTAINS(m_app.shownText("pixelProblem"), "not an intensity range");
