@@ -96,6 +96,9 @@ QString pythonDecoding(const Framing& framing) {
         R"(    if picture.mode in ("RGB", "RGBA") and (profile := picture.info.get("icc_profile")):
         import io, PIL.ImageCms as cms
         rgba = cms.profileToProfile(rgba, io.BytesIO(profile), cms.createProfile("sRGB"))
+    seen = (a := np.array(rgba))[a[..., 3] > 127, :3]
+    if 0 < len(seen) < w * h and (seen.min(1) >= 192).mean() >= 0.99:  # a light drawing
+        rgba = Image.alpha_composite(Image.new("RGBA", rgba.size, "black"), rgba)
 )";
     return fill(R"(    picture = Image.open(path)
     w, h = picture.size[::-1] if picture.getexif().get(274, 1) > 4 else picture.size

@@ -3,6 +3,8 @@
 #include "core/imaging/tiff_page.h"
 #include "core/imaging/tiff_series.h"
 
+#include <QDateTime>
+
 namespace pupil::codec {
 namespace {
 
@@ -86,12 +88,23 @@ private:
 };
 
 QList<TiffSeries> seriesIn(TiffFile& tiff, bool isLiteral) {
+    // A long stack is opened once for each slice, which must not walk through all the others.
+    thread_local std::pair<std::tuple<QString, qint64, QDateTime, bool>, QList<TiffSeries>> last;
+    const QFile& file = tiff.file();
+    const std::tuple key(file.fileName(), file.size(), file.fileTime(QFile::FileModificationTime), isLiteral);
+    if (last.first == key) {
+        return last.second;
+    }
     const QList<toff_t> directories = tiff.directories();
     QList<TiffSeries> series = isLiteral ? QList<TiffSeries>() : omeSeries(tiff, directories);
     if (series.isEmpty() && !isLiteral) {
         series = stackSeries(tiff, directories);
     }
-    return series.isEmpty() ? pageSeries(tiff, directories, isLiteral) : series;
+    series = series.isEmpty() ? pageSeries(tiff, directories, isLiteral) : series;
+    if (directories.size() > 32) {
+        last = {key, series};
+    }
+    return series;
 }
 
 /// Its first page, as far as that is all there is to the image.

@@ -188,6 +188,22 @@ def check_framings(check: Check) -> None:
             check.compare_lines("timm lines", check.python(lines), answers, 1)
 
 
+def check_transparency(check: Check) -> None:
+    print("white strokes on transparency")
+    data = check.scratch / "strokes"
+    for number in range(16):
+        name = "wide" if number % 2 else "tall"
+        (data / name).mkdir(parents=True, exist_ok=True)
+        pixels = np.zeros((32, 32, 4), np.uint8)
+        pixels[number : number + 4, 2 : 14 + number] = 255
+        Image.fromarray(pixels if number % 2 else pixels.swapaxes(0, 1)).save(
+            data / name / f"{number}.png"
+        )
+    check.train(data, "--weights", "none", "--epochs", 2, "--size", 32, "--auto-groups", "off")
+    lines = check.export("onnx")["python"]
+    check.compare_lines("Python lines", check.python(lines), check.predict(data), 1)
+
+
 def check_photos(check: Check, folder: Path, flags: list[str]) -> None:
     for rule in RULES:
         print(rule)
@@ -220,6 +236,7 @@ def main() -> int:
         else:
             check_architectures(check)
             check_framings(check)
+            check_transparency(check)
     return 0 if check.passed else 1
 
 
