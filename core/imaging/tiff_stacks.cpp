@@ -183,11 +183,13 @@ std::optional<TiffSeries> lsmSeries(TiffFile& tiff, const QByteArray& info, QLis
         return directory != first && tiff.tryTurnTo(directory) && tiff.isReduced();
     });
     tiff.turnTo(first);
-    const auto number = [&](int at) { return qFromLittleEndian<qint32>(info.constData() + at); };
+    std::array<char, 48> head{};
+    std::ranges::copy(info.left(head.size()), head.begin());
+    const auto number = [&](int at) { return qFromLittleEndian<qint32>(head.data() + at); };
     std::optional<TiffSeries> series =
         arraySeries(tiff, {{'T', number(24)}, {'Z', number(16)}, {'C', number(20)}}, directories);
     if (series) {
-        series->axes.pixelSize = inMicrometres(qFromLittleEndian<double>(info.constData() + 40), "m");
+        series->axes.pixelSize = inMicrometres(qFromLittleEndian<double>(head.data() + 40), "m");
     }
     return series;
 }

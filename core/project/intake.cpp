@@ -82,6 +82,10 @@ private:
         m_result.copied = static_cast<int>(copies.pictures.size());
         if (m_result.copied > 0) {
             m_result.scan.pictures += copies.pictures;
+            if (auto& all = m_result.scan.annotations;
+                all && copies.annotations && all->masks == Masks::None) {
+                all->masks = copies.annotations->masks;
+            }
             markCopies(m_result.scan.pictures, m_job);
         }
         m_result.scan.pictures +=
