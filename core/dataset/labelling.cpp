@@ -76,12 +76,14 @@ private:
 };
 
 QHash<QString, QString> spellingsOf(const LabelSets& sets, const DatasetRules& rules, const ClassBook& book) {
-    QSet<QString> kept(rules.modelClasses.begin(), rules.modelClasses.end());
+    QStringList settled;
+    QStringList kept;
     for (const auto& [name, style] : book.styles.asKeyValueRange()) {
-        kept << (style.kept ? name : QString());
+        (style.kept ? kept : settled) << name;
     }
-    return commonSpellings(sets.counts(), rules.modelClasses + book.aliases.keys() + book.styles.keys(),
-                           kept);
+    const QStringList apart = kept + rules.modelClasses;
+    return commonSpellings(sets.counts(), rules.modelClasses + book.aliases.keys() + settled + kept,
+                           {apart.begin(), apart.end()});
 }
 
 /// What the user has not decided, a label file may have.

@@ -39,6 +39,7 @@ struct Name {
     [[nodiscard]] QString parent() const {
         const QString name = folders.section(u'/', -2, -2);
         const bool isOther = isLabel(folders.size() - 1 - name.size(), folders.size() - 1) ||
+                             (item->splitFolder && item->splitFolder->end == folders.size() - 1) ||
                              splitFolderOf(name + u'/') || name + u'/' == addedFolder;
         return isOther ? QString() : name;
     }
@@ -228,7 +229,7 @@ bool countsAnewInEachSplit(const Dataset& dataset, const QStringList& groups) {
     QList<const Item*> others;
     for (qsizetype i = 0; i < groups.size(); ++i) {
         const Item& item = dataset.items[i];
-        if (const auto folder = groups[i].isEmpty() ? std::nullopt : splitFolderOf(item.path);
+        if (const auto folder = groups[i].isEmpty() ? std::nullopt : item.splitFolder;
             folder && folder->split == Split::Train) {
             trained[groups[i] + u'/' + Name(item).stem] = item.hash;
         } else if (folder) {
@@ -274,7 +275,7 @@ QStringList groupsByName(const Dataset& dataset, Job& job) {
     QStringList groups = Guesser(dataset, job).guess();
     if (dataset.splitRule.byFolders && countsAnewInEachSplit(dataset, groups)) {
         for (qsizetype i = 0; i < groups.size(); ++i) {
-            if (const auto folder = splitFolderOf(dataset.items[i].path); folder && !groups[i].isEmpty()) {
+            if (const auto folder = dataset.items[i].splitFolder; folder && !groups[i].isEmpty()) {
                 groups[i].prepend(keyOf(splitChoices, folder->split) + u'/');
             }
         }

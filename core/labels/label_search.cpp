@@ -143,7 +143,7 @@ public:
             return claimOf(sheet, columns, *columns.label);
         }
         const bool isAnnounced = soundsLikeLabels(sheet.stem());
-        if (!isAnnounced && isSortedByRule(sheet)) {
+        if ((!isAnnounced || (sheet.split && !columns.giveLabels())) && isSortedByRule(sheet)) {
             return Claim::None;
         }
         if (columns.giveLabels()) {
@@ -382,7 +382,7 @@ bool addsAnything(const LabelTable& table, const Dataset& dataset) {
 QList<LabelSheet> sheetsAmong(const QStringList& shortlist, const Dataset& dataset, const PathIndex& images,
                               const TableOptions& options, Job& job) {
     const qsizetype learnable = std::ranges::count_if(dataset.items, [](const Item& item) {
-        const auto folder = splitFolderOf(item.path);
+        const auto& folder = item.splitFolder;
         return !folder || folder->split != Split::Test;
     });
     QList<LabelSheet> sheets;

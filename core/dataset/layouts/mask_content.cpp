@@ -67,6 +67,7 @@ MaskContent maskContentOf(const cv::Mat& pixels) {
     constexpr int fewValues = 4; // a crack is too thin to have an inside
     return {.isFlat = counts.size() <= fewValues || 2 * sumOf(inner) > sumOf(counts) || isBinary,
             .isDim = values > 1 && darkest <= 1 && brightest < 40,
+            .isWhiteOnBlack = isBinary && background == 0,
             .values = isBinary && counts.size() > 64 ? 2 : values,
             .areas = static_cast<int>(filled.size())};
 }

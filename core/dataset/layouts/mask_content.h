@@ -8,8 +8,9 @@ namespace pupil {
 struct MaskContent {
     bool isFlat = false; ///< It is made of areas of one value, perhaps with soft edges.
     bool isDim = false;  ///< Its values are small numbers, which look black.
-    int values = 0;      ///< That fill an area, with the background. 2 for a mask with soft edges.
-    int areas = 0;       ///< Connected ones of those values.
+    bool isWhiteOnBlack = false;
+    int values = 0; ///< That fill an area, with the background. 2 for a mask with soft edges.
+    int areas = 0;  ///< Connected ones of those values.
 };
 
 [[nodiscard]] MaskContent maskContentOf(const cv::Mat& pixels);

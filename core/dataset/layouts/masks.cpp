@@ -66,7 +66,9 @@ public:
                    holdsForMost(fewOf(m_unnamed), [this](int id) { return !contentOf(id).isFlat; });
         }
         return holdsForMost(few, [&](const Member& member) {
-            return (member.isClose || contentOf(member.id).isDim) && hasPhoto(member);
+            const MaskContent content = contentOf(member.id);
+            return (member.isClose || content.isDim || (member.isLikely && content.isWhiteOnBlack)) &&
+                   hasPhoto(member);
         });
     }
 

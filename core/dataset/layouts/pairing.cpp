@@ -116,8 +116,12 @@ private:
         const FileName& name = m_names[id];
         for (const QString& key : {name.folder + u'/' + core, core}) {
             for (const int other : m_byCore.value(key)) {
-                if (other != id && !member.isClose && couldBePartner(id, other)) {
-                    member = {.id = id, .partner = other, .isClose = areClose(name, m_names[other])};
+                if (other != id && !member.isClose && couldBePartner(id, other) &&
+                    (!member.isLikely || areClose(name, m_names[other]))) {
+                    member = {.id = id,
+                              .partner = other,
+                              .isClose = areClose(name, m_names[other]),
+                              .isLikely = areLikely(name, m_names[other])};
                 }
             }
         }
@@ -137,11 +141,17 @@ private:
 
     [[nodiscard]] static bool areClose(const FileName& name, const FileName& partner) {
         static const QRegularExpression ofImages = wholeWords(imagePattern + QString("|jpegimages|colou?r"));
-        const auto lastFolderOf = [](const FileName& own) { return own.folder.section(u'/', -2, -2); };
-        const QString beside = lastFolderOf(partner);
-        const bool isBesideImages =
-            !splitNamed(beside) && beside != lastFolderOf(name) && beside.toLower().contains(ofImages);
-        return name.folder.startsWith(partner.folder) || isBesideImages;
+        const QStringList own = name.folder.split(u'/');
+        return name.folder.startsWith(partner.folder) ||
+               std::ranges::any_of(partner.folder.split(u'/'), [&](const QString& folder) {
+                   return !own.contains(folder) && folder.toLower().contains(ofImages) && !splitNamed(folder);
+               });
+    }
+
+    [[nodiscard]] static bool areLikely(const FileName& name, const FileName& partner) {
+        const QString last = name.folder.section(u'/', -2, -2);
+        return std::ranges::any_of(name.core, [](QChar letter) { return letter.isLetter(); }) ||
+               (last == partner.folder.section(u'/', -2, -2) && !isContainer(last) && !splitNamed(last));
     }
 
     const QList<ScannedPicture>& m_pictures;

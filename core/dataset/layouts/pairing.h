@@ -17,6 +17,8 @@ struct Family {
         int partner = -1; ///< The image with the same name, apart from what marks a companion.
         /// That is no chance, as it is with cat/1.png and dog/1.png.
         bool isClose = false;
+        bool isLikely =
+            false; ///< It probably is none: the name is more than a number, or the folders run parallel.
     };
 
     Word word = Word::None;

@@ -58,8 +58,9 @@ private Q_SLOTS:
             }
             const QRegularExpressionMatch plain = QRegularExpression(pattern).match(path);
             if (plain.capturedLength(1) > 0) {
-                const Labeller windows(
-                    {.kind = Kind::PathRegex, .pattern = QString(pattern).replace("/", R"(\\)")});
+                const Labeller windows({.kind = Kind::PathRegex,
+                                        .pattern = QString(pattern).replace("/", R"(\\)"),
+                                        .isLiteral = true});
                 const Capture expected{.start = plain.capturedStart(1), .length = plain.capturedLength(1)};
                 QCOMPARE(windows.capture(path), expected);
                 QCOMPARE(windows.capture(path.replace(u'/', u'\\')), expected);

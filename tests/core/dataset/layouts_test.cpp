@@ -151,6 +151,8 @@ private Q_SLOTS:
         row("p:cat/%1.jpg b:cat/%1.png p:dog/%1.jpg b:dog/%1_L.png", pets);
         row("p:cat/%1.png p:cat/%1_depth.png p:dog/%1.png p:dog/thumbnails/%1.png", pets);
         row("p:cat/%1.png p:dog/%1.png b:GroundTruth/cat/a%1.png b:GroundTruth/dog/a%1.png", pets);
+        row("p:images/cat/%1.png p:images/dog/%1.png b:shapes/cat/%1.png b:shapes/dog/%1.png", pets);
+        row("p:scans/cat/%1.png p:scans/dog/%1.png b:truth/cat/%1.png b:truth/dog/%1.png", pets);
         row("p:mask/%1.png p:no_mask/%1.png", "class-folders images 0 mask:6/0 no_mask:6/0");
         row("p:mask/%1_mask.png p:plain/%1.png", "class-folders images 0 mask:6/0 plain:6/0");
         row("b:mask/%1.png b:ring/%1.png", "class-folders images 0 mask:6/0 ring:6/0");
@@ -285,6 +287,18 @@ private Q_SLOTS:
         folder.put("labels.csv", rows);
         QCOMPARE(run({"scan", folder.path()}).classes(), QStringList({"cat", "dog"}));
         QCOMPARE(run({"scan", folder.path(), "--label-folder"}).classes(), QStringList({"north", "south"}));
+    }
+
+    void listsOfSplitsCountThoughTheirOtherColumnsAreUnclear() {
+        const Folder folder;
+        layOut(folder, {"p:images/cat_%1.png", "p:images/dog_%1.png"});
+        folder.put("lists/trainval.txt", "cat_1 1 1 1\ncat_2 1 1 1\ncat_3 1 1 1\ncat_4 1 1 1\ndog_1 2 2 "
+                                         "1\ndog_2 2 2 1\ndog_3 2 2 1\ndog_4 2 2 1\n");
+        folder.put("lists/test.txt", "cat_5 1 1 1\ncat_6 1 1 1\ndog_5 2 2 1\ndog_6 2 2 1\n");
+        Project project(folder.path(), Project::Access::Look, m_job);
+        rescan(project);
+        QCOMPARE(tallyOf(project.dataset()), "cat:4/2 dog:4/2");
+        QCOMPARE(project.dataset().count(Split::Valid), 2);
     }
 
     void aTestFolderThatComesLaterIsNotTrainedOn() {

@@ -272,7 +272,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusalOf(m_home->filePath("absent.pupil")), "absent.pupil: There is no such file");
         VERIFY_CONTAINS(refusalOf(m_home->filePath("absent")), "absent: There is no such folder or project");
         VERIFY_CONTAINS(refusalOf(m_home->path()), "several projects");
-        Database(m_file, {}).run("PRAGMA user_version = 4");
+        Database(m_file, {}).run("PRAGMA user_version = 5");
         const QByteArray newer = readFile(m_file, 1 << 20);
         VERIFY_CONTAINS(refusalOf(m_file), "photos.pupil: This project is from a newer Pupil");
         QVERIFY(readFile(m_file, 1 << 20) == newer);
@@ -310,7 +310,11 @@ INSERT INTO runs VALUES (1, 'p.pupil-runs/a/model.safetensors', '2026-01-02T03:0
         QCOMPARE(describe(project->dataset()).join(u' '), "1.png:x 2.png:two 3.png:3!");
         QCOMPARE(splitsOf(project->dataset()).values(), QList({Split::Test, Split::Valid}));
         QCOMPARE(project->dataset().classes[1].style, ClassStyle({.colour = 255, .key = "e", .kept = true}));
-        QCOMPARE(project->data().rules, DatasetRules({.validShare = 0.25, .seed = 3}));
+        QCOMPARE(project->data().rules, DatasetRules({.validShare = 0.25,
+                                                      .seed = 3,
+                                                      .setsMasksAside = false,
+                                                      .usesLabelFiles = false,
+                                                      .mergesSpellings = false}));
         QCOMPARE(project->data().settings["epochs"], 4);
         QCOMPARE(project->data().runs[0].model, file + "-runs/a/model.safetensors");
 
@@ -325,7 +329,7 @@ INSERT INTO runs VALUES (1, 'p.pupil-runs/a/model.safetensors', '2026-01-02T03:0
         project->setRules(rules, m_job);
         project->adopt(scanFolder(known.root, m_job, {}, known), m_job);
         QCOMPARE(project->dataset().items[1].depth.bits, 16);
-        QCOMPARE(Database(file, {}).value("PRAGMA user_version").toInt(), 3);
+        QCOMPARE(Database(file, {}).value("PRAGMA user_version").toInt(), 4);
         const Project again(file, Project::Access::Look, m_job);
         QCOMPARE(again.data().scan.pictures, project->data().scan.pictures);
         QCOMPARE(again.data().rules, rules);

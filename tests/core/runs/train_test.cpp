@@ -196,12 +196,13 @@ private Q_SLOTS:
                 "mean":[0.485,0.456,0.406],"model":"resnet50","resize":"pad","size":64,
                 "splits":{"test":[],"train":["a1.png"],"valid":["b1.png"]},"std":[0.229,0.224,0.225],"task":"images"})json"}});
         QCOMPARE(card,
-                 ModelCard({.backbone = "resnet50",
-                            .head = Head::Plain,
-                            .classes = {"a", "b"},
-                            .framing = {.size = 64, .resize = Resize::Pad},
-                            .labelRule = {.kind = LabelRule::Kind::NameRegex, .pattern = "^(.)"},
-                            .provenance = {.paths = {{"a1.png", Split::Train}, {"b1.png", Split::Valid}}}}));
+                 ModelCard(
+                     {.backbone = "resnet50",
+                      .head = Head::Plain,
+                      .classes = {"a", "b"},
+                      .framing = {.size = 64, .resize = Resize::Pad, .exposure = {.isLiteral = true}},
+                      .labelRule = {.kind = LabelRule::Kind::NameRegex, .pattern = "^(.)", .isLiteral = true},
+                      .provenance = {.paths = {{"a1.png", Split::Train}, {"b1.png", Split::Valid}}}}));
     }
 
     void severalLabelsPerPictureAreLearnt() {
