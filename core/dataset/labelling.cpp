@@ -86,6 +86,17 @@ QHash<QString, QString> spellingsOf(const LabelSets& sets, const DatasetRules& r
                            {apart.begin(), apart.end()});
 }
 
+void giveLabels(Dataset& dataset, const LabelSets& sets, const QList<int>& numbers) {
+    for (qsizetype i = 0; i < numbers.size(); ++i) {
+        Item& item = dataset.items[i];
+        item.labels = sets.labelsOf(numbers[i]);
+        dataset.multiLabel = dataset.multiLabel || (!item.excluded && item.labels.size() > 1);
+    }
+    for (Item& item : dataset.items) {
+        item.noneOfThem = item.noneOfThem && dataset.multiLabel;
+    }
+}
+
 /// What the user has not decided, a label file may have.
 Decision filledIn(Decision decision, const Decision& listed, bool ruleWins) {
     if (decision.origin == Origin::Rule && !ruleWins) {
@@ -171,14 +182,7 @@ void labelItems(Dataset& dataset, const Scan& scan, const DatasetRules& rules, c
         dataset.spellings = spellingsOf(sets, rules, curation.classes);
     }
     dataset.classes = styledClasses(sets.sort(dataset.spellings, curation.classes), curation.classes);
-    for (qsizetype i = 0; i < numbers.size(); ++i) {
-        dataset.items[i].labels = sets.labelsOf(numbers[i]);
-        dataset.multiLabel =
-            dataset.multiLabel || (!dataset.items[i].excluded && dataset.items[i].labels.size() > 1);
-    }
-    for (Item& item : dataset.items) {
-        item.noneOfThem = item.noneOfThem && dataset.multiLabel;
-    }
+    giveLabels(dataset, sets, numbers);
     dataset.items.removeIf([](const Item& item) { return item.missing && !item.isLabelled(); });
 }
 

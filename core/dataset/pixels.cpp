@@ -42,7 +42,7 @@ QList<int> proposeChannels(const Dataset& dataset) {
         }
     }
     QList<int> channels(counts.empty() ? 0 : std::lround(quantileOf(counts, 0.5)));
-    std::iota(channels.begin(), channels.end(), 0);
+    std::ranges::iota(channels, 0);
     channels.resize(channels.size() == 2 ? 3 : channels.size(), darkChannel);
     return channels;
 }

@@ -302,7 +302,8 @@ private:
             grey.convertTo(grey, CV_32F, -1, inverted(0));
         }
         if (m_isWindowed && m_window) {
-            const auto [low, high] = *m_window;
+            const double low = m_window->first;
+            const double high = m_window->second;
             changeValues(
                 grey, [&](float value) { return 255 * std::clamp((value - low) / (high - low), 0.0, 1.0); });
         }

@@ -122,7 +122,7 @@ std::optional<TiffSeries> imageJSeries(const TiffFile& tiff, const QByteArray& d
     const QString unit = QString::fromLatin1(keys["unit"])
                              .replace("\\u00B5", "u", Qt::CaseInsensitive)
                              .replace("\\u00C5", "å", Qt::CaseInsensitive);
-    if (const float perUnit = tiff.field<float>(TIFFTAG_XRESOLUTION);
+    if (const auto perUnit = tiff.field<float>(TIFFTAG_XRESOLUTION);
         perUnit > 0 && !unit.isEmpty() && unit != u"inch") {
         series->axes.pixelSize = inMicrometres(1.0 / perUnit, unit.endsWith(u"µm") ? "um" : unit);
     }

@@ -117,7 +117,7 @@ int groundFor(const cv::Mat& rgba) {
     const Tones area = areaOf(rgba, alpha);
     const bool isAllLight = 100 * area.light >= 99 * area.all;
     const bool isSparse = 2 * area.all < static_cast<qint64>(rgba.total()) * 255 * 255;
-    if (!isAllLight && !(isSparse && 3 * area.white >= area.all)) {
+    if (!isAllLight && (!isSparse || 3 * area.white < area.all)) {
         return whiteGround;
     }
     return 100 * area.dark > area.all ? 128 : 0;

@@ -233,7 +233,7 @@ private:
             return {};
         }
         const Split split = chosen.sheet.split->split;
-        const auto folder = splitFolderOf(pathOf(id));
+        const auto& folder = m_dataset.find(id)->splitFolder;
         const bool isSaid = folder && m_dataset.splitRule.byFolders &&
                             (folder->split != Split::Train || split == Split::Train);
         return isSaid ? std::nullopt : std::optional(split);
@@ -360,10 +360,10 @@ QStringList imagesWithoutRow(const LabelTable& table, const Dataset& dataset) {
         if (table.entries.contains(item.id)) {
             return false;
         }
-        const auto folder = splitFolderOf(item.path);
+        const auto& folder = item.splitFolder;
         const bool hasClass = item.origin == Origin::Rule && item.labels.size() == 1 &&
                               classes.contains(dataset.classes[item.labels[0]].name);
-        return !hasClass && !(folder && folder->split == Split::Test);
+        return !hasClass && (!folder || folder->split != Split::Test);
     });
 }
 

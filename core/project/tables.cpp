@@ -221,9 +221,6 @@ void upgradeTables(const Database& database) {
 void createTables(const Database& database) {
     for (const char* table : {
              "settings (name TEXT PRIMARY KEY, value TEXT)",
-             "pictures (id INTEGER PRIMARY KEY, path TEXT, width INTEGER, height INTEGER, bytes INTEGER, "
-             "modified INTEGER, hash INTEGER, sketch BLOB, copy_group INTEGER, missing INTEGER, depth TEXT, "
-             "is_mask INTEGER)",
              "dealt (picture INTEGER PRIMARY KEY, split TEXT)",
              "classes (name TEXT PRIMARY KEY, colour INTEGER, key TEXT, kept INTEGER)",
              "aliases (label TEXT PRIMARY KEY, class TEXT)",
@@ -231,6 +228,9 @@ void createTables(const Database& database) {
          }) {
         database.run(fill("CREATE TABLE %1", table));
     }
+    database.run("CREATE TABLE pictures (id INTEGER PRIMARY KEY, path TEXT, width INTEGER, height INTEGER, "
+                 "bytes INTEGER, modified INTEGER, hash INTEGER, sketch BLOB, copy_group INTEGER, missing "
+                 "INTEGER, depth TEXT, is_mask INTEGER)");
     createDecisionTable(database, "decisions");
     createDecisionTable(database, "found");
 }

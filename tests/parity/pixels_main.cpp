@@ -20,7 +20,8 @@ QJsonObject answerTo(const QJsonArray& request) try {
     QByteArray values;
     for (int channel = 0; channel < stored.depth.channels; ++channel) {
         const cv::Mat plane = stored.plane(channel);
-        values.append(plane.ptr<char>(), static_cast<qsizetype>(plane.total() * plane.elemSize()));
+        values.append(plane.ptr<char>(),
+                      static_cast<qsizetype>(plane.total()) * static_cast<qsizetype>(plane.elemSize()));
     }
     writeFile(request[4].toString(), values);
     const StackFacts& facts = stored.depth.stack;

@@ -33,7 +33,8 @@ std::optional<Layout> asGoodParts(const Dataset& dataset) {
     const bool areMasked =
         dataset.classes.size() == 2 && dataset.masks.size() == defects && isNameOfNormal(normal);
     const bool isAllGood = defects == 0 && isNameOfNormal(normal) && dataset.total() == imagesAtHand(dataset);
-    if (normal.isEmpty() || !(areMasked || isAllGood || (defects > 0 && trainedDefects == 0))) {
+    const bool areHeldOut = defects > 0 && trainedDefects == 0;
+    if (normal.isEmpty() || (!areMasked && !isAllGood && !areHeldOut)) {
         return {};
     }
     const QString defectsText = counted(defects, tr("defect"), tr("defects"));

@@ -7,6 +7,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include <span>
+
 namespace pupil {
 namespace {
 
@@ -17,8 +19,10 @@ cv::Mat1i coloursIn(const cv::Mat& pixels) {
     cv::resize(pixels, picked, {std::min(side, pixels.cols), std::min(side, pixels.rows)}, 0, 0,
                cv::INTER_NEAREST);
     cv::Mat1i colours(picked.size());
-    std::transform(picked.begin<cv::Vec3b>(), picked.end<cv::Vec3b>(), colours.begin(),
-                   [](const cv::Vec3b& own) { return own[0] << 16 | own[1] << 8 | own[2]; });
+    for (int y = 0; y < picked.rows; ++y) {
+        std::ranges::transform(std::span(picked.ptr<cv::Vec3b>(y), picked.cols), colours[y],
+                               [](const cv::Vec3b& own) { return own[0] << 16 | own[1] << 8 | own[2]; });
+    }
     return colours;
 }
 
