@@ -8,7 +8,9 @@ namespace pupil {
 
 QString spellingKey(const QString& name) {
     static const QRegularExpression whole(R"(^(-?)0*(\d+)(?:[.,]0{1,2})?$)");
-    return name.trimmed().toCaseFolded().replace(whole, R"(\1\2)");
+    QString key = name.trimmed().toCaseFolded();
+    return !key.isEmpty() && (key.front().isDigit() || key.front() == u'-') ? key.replace(whole, R"(\1\2)")
+                                                                            : key;
 }
 
 QHash<QString, QString> commonSpellings(const QHash<QString, int>& counts, const QStringList& preferred,
