@@ -34,6 +34,19 @@ void placeByFolders(Dataset& dataset) {
     }
 }
 
+/// A split by percentage pools only the training and validation folders, unless the rule makes "test" a
+/// class.
+void keepTestFolders(Dataset& dataset) {
+    for (Item& item : dataset.items) {
+        const auto& folder = item.splitFolder;
+        if (folder && folder->split == Split::Test && !dataset.proposal.splits.isEmpty() &&
+            (item.capture.length != folder->end - folder->start || item.capture.start != folder->start)) {
+            item.split = Split::Test;
+            item.placed = Item::Placed::ByFolder;
+        }
+    }
+}
+
 void placeByHand(Dataset& dataset, const QHash<int, Decision>& decisions) {
     for (Item& item : dataset.items) {
         if (const auto chosen = decisions.value(item.id).split) {
@@ -134,6 +147,8 @@ Dataset makeDataset(const Scan& all, const DatasetRules& rules, Job& job, const 
     dataset.exposure = exposureFor(dataset);
     if (dataset.splitRule.byFolders) {
         placeByFolders(dataset);
+    } else {
+        keepTestFolders(dataset);
     }
     placeByHand(dataset, found.entries);
     placeByHand(dataset, curation.decisions);

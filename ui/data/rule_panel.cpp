@@ -135,10 +135,12 @@ void RulePanel::editGoal() {
 
 void RulePanel::editLabels() {
     DatasetRules rules = m_state.rules();
-    rules.labels = {.kind = labelKindChoices.at(m_kind->currentIndex()).value,
+    const LabelRule::Kind kind = labelKindChoices.at(m_kind->currentIndex()).value;
+    rules.labels = {.kind = kind,
                     .level = m_level->value(),
                     .pattern = m_pattern->text(),
-                    .delimiter = m_delimiter->text()};
+                    .delimiter = m_delimiter->text(),
+                    .isLiteral = kind == LabelRule::Kind::FolderAtLevel};
     m_state.setRules(rules);
     showRules();
 }

@@ -130,6 +130,19 @@ private Q_SLOTS:
         }
     }
 
+    void aSplitByPercentageLeavesTheTestFolderAlone() {
+        QStringList paths;
+        for (const char* folder : {"train/cat", "train/dog", "val/cat", "test/cat"}) {
+            paths += numbered(folder + QString("/%1.jpg"), 6);
+        }
+        const Dataset pooled = datasetOf(paths, {.splitByFolders = false, .validShare = 0.5});
+        QCOMPARE(tallyOf(pooled), "cat:12/6 dog:6/0");
+        QCOMPARE(pooled.count(Split::Valid), 9);
+        const LabelRule outer{.kind = LabelRule::Kind::FolderAtLevel, .isLiteral = true};
+        QCOMPARE(tallyOf(datasetOf(paths, {.labels = outer, .splitByFolders = false})),
+                 "test:6/0 train:12/0 val:6/0");
+    }
+
     void twoLevelsOfWordsAreNamed() {
         QStringList paths;
         for (const char* folder : {"apple/fresh", "apple/rotten", "pear/fresh", "pear/rotten"}) {

@@ -179,7 +179,7 @@ private Q_SLOTS:
             "train_images/0.png,train_images/1.png,train_images/2.png,test_images/0.png,test_images/1.png",
             {{"train.csv", "id,site,sick\n0,arm,no\n1,leg,yes\n2,leg,no"},
              {"test.csv", "id,site\n0,arm\n1,arm"}},
-            "no,yes,no,/test,/test");
+            "no,yes,no,,"); // their folder holds the last two out
         add("equal names under test", "train/0.png,train/1.png,test/0.png,test/1.png",
             {{"labels.csv", "id,label\n0.png,a\n1.png,b"}}, "a,b,,");
         add("a split column tells names apart", "train/0.png,train/1.png,val/0.png",
