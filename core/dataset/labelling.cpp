@@ -97,17 +97,6 @@ void giveLabels(Dataset& dataset, const LabelSets& sets, const QList<int>& numbe
     }
 }
 
-/// What the user has not decided, a label file may have.
-Decision filledIn(Decision decision, const Decision& listed, bool ruleWins) {
-    if (decision.origin == Origin::Rule && !ruleWins) {
-        decision.origin = listed.origin;
-        decision.labels = listed.labels;
-        decision.noneOfThem = listed.noneOfThem;
-    }
-    decision.group = decision.group.isEmpty() ? listed.group : decision.group;
-    return decision;
-}
-
 Item itemOf(int id, const ScannedPicture& picture, const Decision& decision) {
     return {.id = id,
             .path = picture.path,
@@ -145,6 +134,17 @@ std::vector<Found> search(const Dataset& dataset, const Scan& scan, Job& job) {
 
 } // namespace
 
+Decision filledIn(Decision own, const Decision& other) {
+    if (own.origin == Origin::Rule) {
+        own.origin = other.origin;
+        own.labels = other.labels;
+        own.noneOfThem = other.noneOfThem;
+    }
+    own.split = own.split ? own.split : other.split;
+    own.group = own.group.isEmpty() ? other.group : own.group;
+    return own;
+}
+
 void labelItems(Dataset& dataset, const Scan& scan, const DatasetRules& rules, const Curation& curation,
                 Job& job) {
     const std::vector<Found> found = search(dataset, scan, job);
@@ -166,7 +166,8 @@ void labelItems(Dataset& dataset, const Scan& scan, const DatasetRules& rules, c
             continue;
         }
         const bool ruleWins = rules.labels && (!fillsGaps || !found[id].text.isEmpty());
-        const Decision decision = filledIn(own, listed.value(id), ruleWins);
+        const Decision entry = listed.value(id);
+        const Decision decision = filledIn(own, ruleWins ? Decision{.group = entry.group} : entry);
         Item& item = dataset.items.emplace_back(itemOf(id, picture, decision));
         item.splitFolder = splitFolderOf(item.path, dataset.proposal.splits);
         if (decision.origin == Origin::Rule) {

@@ -97,10 +97,10 @@ bool outranks(const Trial& upper, const Trial& lower) {
     return 2 * withOwnImages.size() >= upper.classes || (lower.sound != Sound::Word && !recur);
 }
 
-std::optional<Trial> tryFolders(const QStringList& paths, Proposal& proposal) {
+std::optional<Trial> tryFolders(const Trial& parent, const QStringList& paths, Proposal& proposal) {
     const auto splits = proposal.splitsIfAny();
     std::optional<Trial> best;
-    if (const Trial parent = tryRule({}, paths, splits); parent.givesClasses()) {
+    if (parent.givesClasses()) {
         best = parent;
     }
     constexpr int deepestLevel = 6;
@@ -162,24 +162,30 @@ bool standsBeside(const Trial& trial, const Annotations& annotations) {
 
 } // namespace
 
-Proposal propose(const Scan& scan, bool setsMasksAside) {
+QStringList imagePathsOf(const Scan& scan, bool setsMasksAside) {
     QStringList paths;
     for (const ScannedPicture& picture : scan.pictures) {
         if (!picture.isMask || !setsMasksAside) {
             paths << picture.path;
         }
     }
+    return paths;
+}
+
+Proposal propose(const Scan& scan, bool setsMasksAside) {
+    const QStringList paths = imagePathsOf(scan, setsMasksAside);
     Proposal proposal{.splits = findSplitFolders(paths)};
     proposal.splitFolders = !proposal.splits.isEmpty();
     const QStringList sample = sampleOf(paths, proposal.splits);
+    const Trial parent = tryRule({}, sample, proposal.splitsIfAny());
     // With one class to train on, the held-out folders tell: they have the defects.
-    const qsizetype trained = tryRule({}, sample, proposal.splitsIfAny()).classes;
+    const qsizetype trained = parent.classes;
     const bool hasDefects =
         proposal.splitFolders && trained < 2 && tryRule({}, paths, proposal.splits).classes > 1;
     if (hasDefects && (trained == 1 || !tryNames(sample, proposal))) {
         return proposal;
     }
-    std::optional<Trial> best = tryFolders(sample, proposal);
+    std::optional<Trial> best = tryFolders(parent, sample, proposal);
     if (!best || best->sound == Sound::Batch) {
         const std::optional<Trial> byName = tryNames(sample, proposal);
         best = byName && (!best || byName->sound == Sound::Word) ? byName : best;

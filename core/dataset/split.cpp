@@ -66,18 +66,16 @@ QString parentFolderOf(const QString& path) {
 class SplitFinder {
 public:
     explicit SplitFinder(const QStringList& paths) : m_total(paths.size()) {
-        QHash<QString, qsizetype> direct;
         for (const QString& path : paths) {
-            ++direct[parentFolderOf(path)];
+            ++m_direct[parentFolderOf(path)];
         }
-        for (const auto& [folder, count] : direct.asKeyValueRange()) {
+        for (const auto& [folder, count] : m_direct.asKeyValueRange()) {
             for (QString path = folder; !path.isEmpty(); path = parentFolderOf(path)) {
                 Node& node = m_nodes[path];
                 node.images += count;
                 node.depth = std::max(node.depth, folder.count(u'/'));
             }
         }
-        m_direct = direct;
         for (const auto& [path, node] : m_nodes.asKeyValueRange()) {
             if (const SplitName name = readSplitName(path.section(u'/', -2, -2));
                 name.split && node.images < m_total) {

@@ -1,5 +1,6 @@
 #include "core/dataset/stacks.h"
 
+#include "core/dataset/labelling.h"
 #include "core/dataset/stack_scan.h"
 
 namespace pupil {
@@ -88,15 +89,7 @@ ViewedStacks::ViewedStacks(const Scan& all, Curation decided, const StackView& v
 
 void ViewedStacks::handDown(QHash<int, Decision>& decisions) const {
     for (const auto& [id, fileId] : fileIds.asKeyValueRange()) {
-        const Decision file = decisions.value(fileId);
-        Decision& own = decisions[id];
-        if (own.origin == Origin::Rule) {
-            own.origin = file.origin;
-            own.labels = file.labels;
-            own.noneOfThem = file.noneOfThem;
-        }
-        own.split = own.split ? own.split : file.split;
-        own.group = own.group.isEmpty() ? file.group : own.group;
+        decisions.insert(id, filledIn(decisions.value(id), decisions.value(fileId)));
     }
 }
 

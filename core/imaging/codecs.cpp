@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/imaging/decode.h"
-#include "core/imaging/transparency.h"
 
 #include <QtEndian>
 
@@ -72,10 +71,6 @@ int exifOrientation(QByteArrayView exif) {
         }
     }
     return 1;
-}
-
-cv::Mat overWhite(const cv::Mat& rgba, Alpha alpha) {
-    return flatten(rgba, alpha, true);
 }
 
 cv::Mat inksToRgb(const cv::Mat& inks, const QByteArray& profile) {

@@ -52,7 +52,6 @@ void setPlanes(Stored& stored, const cv::Mat& values);
 [[nodiscard]] int exifOrientation(QByteArrayView exif);
 
 enum class Alpha { Straight, Premultiplied };
-[[nodiscard]] cv::Mat overWhite(const cv::Mat& rgba, Alpha alpha);
 
 /// From CMYK as JPEG stores it, where 255 is no ink. With no ICC profile, the inks are taken as ideal.
 [[nodiscard]] cv::Mat inksToRgb(const cv::Mat& inks, const QByteArray& profile);

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/imaging/recording.h"
+#include "core/imaging/transparency.h"
 
 #include <QScopeGuard>
 
@@ -170,7 +171,7 @@ cv::Mat planeOf(TiffFile& tiff, int channel, const QRect& area) {
     cv::Mat plane;
     if (!page.hasPlanes) {
         const cv::Mat colours = coloursOf(tiff, area);
-        cv::extractChannel(colours.channels() == 4 ? overWhite(colours, alphaOf(tiff)) : colours, plane,
+        cv::extractChannel(colours.channels() == 4 ? flatten(colours, alphaOf(tiff), true) : colours, plane,
                            channel);
         plane.convertTo(plane, CV_32F);
         return plane;

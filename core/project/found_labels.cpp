@@ -20,7 +20,7 @@ bool sharesClasses(const LabelTable& table, const Dataset& dataset) {
 }
 
 FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, Job& job) {
-    if (candidates.isEmpty()) {
+    if (std::ranges::none_of(candidates, mayBeLabelFile)) {
         return data.curation.found;
     }
     const Dataset dataset =
@@ -30,15 +30,14 @@ FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, J
     if (table.files.isEmpty()) {
         return data.curation.found;
     }
+    if (table.doubt) {
+        FoundLabels before = data.curation.found;
+        before.warnings = {table.doubt->message()};
+        return before;
+    }
     FoundLabels found;
     for (const QString& file : table.files) {
         found.files << QDir(dataset.root).relativeFilePath(file);
-    }
-
-    if (table.doubt) {
-        found = data.curation.found;
-        found.warnings = {table.doubt->message()};
-        return found;
     }
 
     const qsizetype labelled = table.labelledCount();

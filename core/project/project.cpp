@@ -31,7 +31,7 @@ bool splitsAlike(const DatasetRules& a, const DatasetRules& b) {
 /// The split folders that have been put in since the proposal was made are splits too.
 void takeInNewSplits(Proposal& proposal, const Scan& known, const Scan& scan, bool setsMasksAside) {
     QSet<QString> old;
-    const SplitFolders splits = propose(scan, setsMasksAside).splits;
+    const SplitFolders splits = findSplitFolders(imagePathsOf(scan, setsMasksAside));
     for (const ScannedPicture& picture : known.pictures) {
         const auto folder = splitFolderOf(picture.path, splits);
         old << picture.path.first(folder ? folder->end + 1 : 0);

@@ -17,8 +17,8 @@ qsizetype imagesAtHand(const Dataset& dataset) {
     return std::ranges::count_if(dataset.items, &Item::isAtHand);
 }
 
-bool hasClasses(const Dataset& dataset) {
-    return std::ranges::count_if(dataset.classes, [](const ClassInfo& info) { return info.total() > 0; }) > 1;
+qsizetype classesInUse(const Dataset& dataset) {
+    return std::ranges::count_if(dataset.classes, [](const ClassInfo& info) { return info.total() > 0; });
 }
 
 std::optional<Layout> asGoodParts(const Dataset& dataset) {
@@ -51,7 +51,7 @@ std::optional<Layout> asGoodParts(const Dataset& dataset) {
 
 std::optional<Layout> asShapes(const Dataset& dataset) {
     const Shapes& shapes = dataset.annotations.shapes;
-    if (shapes.format.isEmpty() || hasClasses(dataset)) {
+    if (shapes.format.isEmpty() || classesInUse(dataset) > 1) {
         return {};
     }
     return Layout{.name = shapes.format,
@@ -64,7 +64,7 @@ std::optional<Layout> asShapes(const Dataset& dataset) {
 
 std::optional<Layout> asMasks(const Dataset& dataset) {
     const Masks masks = dataset.annotations.masks;
-    if (masks == Masks::None || dataset.masks.isEmpty() || hasClasses(dataset)) {
+    if (masks == Masks::None || dataset.masks.isEmpty() || classesInUse(dataset) > 1) {
         return {};
     }
     const QString images = imagesText(imagesAtHand(dataset));
@@ -107,11 +107,9 @@ std::optional<Layout> asClasses(const Dataset& dataset) {
     const auto [name, source] = sourceOfLabels(dataset);
     QString content = fill(tr("%1 with no labels"), imagesText(imagesAtHand(dataset)));
     if (dataset.total() > 0) {
-        const auto classes =
-            std::ranges::count_if(dataset.classes, [](const ClassInfo& info) { return info.total() > 0; });
         content = dataset.isNumeric ? fill(tr("%1 with numbers"), imagesText(dataset.total()))
                                     : fill(tr("%1 in %2"), imagesText(dataset.total()),
-                                           counted(classes, tr("class"), tr("classes")));
+                                           counted(classesInUse(dataset), tr("class"), tr("classes")));
         content += source;
     }
     if (const int count = dataset.count(Split::Test); count > 0) {
