@@ -1,6 +1,7 @@
 #include "core/platform/system.h"
-#include "ui/shell/main_window.h"
-#include "ui/shell/theme.h"
+#include "ui/app/main_window.h"
+#include "ui/app/theme.h"
+#include "ui/tasks/registry.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -15,13 +16,15 @@ int main(int argc, char** argv) {
     QApplication::setDesktopFileName("org.pupil.Pupil");
 
     QCommandLineParser parser;
-    parser.setApplicationDescription(pupil::tr("A workbench for training models on pictures and tables."));
+    parser.setApplicationDescription(
+        pupil::tr("A workbench for training models on images and tabular data."));
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("path", pupil::tr("A folder of pictures, a table, a project or a model."),
+    parser.addPositionalArgument("path", pupil::tr("A folder of images, a table, a project or a model."),
                                  "[FOLDER|TABLE|PROJECT|MODEL]");
     parser.process(application);
 
+    pupil::ui::registerBuiltInTaskUis();
     pupil::ui::installTheme();
     pupil::ui::Workbench bench;
     pupil::ui::MainWindow window(bench);

@@ -13,13 +13,14 @@ dependencies:
   - dcmtk=3.7.0
   - openslide=4.0.0
   - freexl=2.0.0
-  - libzip=1.12.1
   - libarchive=3.8.9
+  - zlib=1.3.2
   - libonnx=1.22.0
   - mpich=5.0.2
   - xxhash=0.8.3
   - cli11=2.7.2
-  - nlohmann_json=3.12.0
+  - inja=3.5.0
+  - nlohmann_json=3.12.0 # which inja takes its data in
   - cxx-compiler=2.0.0
   - cmake=4.4.4
   - ninja=1.13.2

@@ -1,16 +1,20 @@
-// pupil-screenshots FOLDER saves the manual's pictures. With --all it saves every view in both themes
+// pupil-screenshots FOLDER saves the manual's images. With --all it saves every view in both themes
 // instead.
 #include "core/base/files.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/specimens.h"
 #include "tests/support/suite.h"
 #include "tests/support/tour.h"
-#include "ui/shell/theme.h"
+#include "ui/app/theme.h"
+#include "ui/tasks/registry.h"
 
 #include <QApplication>
+#include <QTableView>
 
 namespace {
 
 using namespace pupil;
-using Page = ui::Workbench::Page;
+using ui::Step;
 
 void save(test::WindowDriver& app, const QString& path, Qt::ColorScheme scheme) {
     ui::chooseColourScheme(scheme);
@@ -26,11 +30,56 @@ void save(test::WindowDriver& app, const QString& path, Qt::ColorScheme scheme) 
 }
 
 void trainSample(test::WindowDriver& app) {
-    app.bench.trySample();
-    if (!QTest::qWaitFor([&] { return app.bench.model.task() == TaskKind::Images; }, test::patience)) {
+    app.bench.project.trySample();
+    if (!QTest::qWaitFor([&] { return app.bench.model.current() != nullptr; }, test::patience)) {
         throw std::runtime_error("The sample did not train");
     }
     app.bench.model.predict(QStringList{app.bench.data.folder() + "/spirals"});
+}
+
+void train(test::WindowDriver& app) {
+    app.bench.training.train();
+    app.finishTraining();
+    app.settle();
+}
+
+/// The views of the how-to pages that need other data than the sample.
+void saveOtherJobs(test::WindowDriver& app, const QString& folder) {
+    const auto saveView = [&](Step step, const char* name) {
+        app.goTo(step);
+        save(app, fill("%1/%2.png", folder, name), Qt::ColorScheme::Light);
+    };
+    const test::Folder files;
+    const test::Folder deep;
+    test::putDimAndBright(deep, 12);
+    app.bench.project.open(deep.path());
+    app.settle();
+    app.showTab("Pixels");
+    saveView(Step::Data, "data-pixels");
+
+    for (int i = 0; i < 24; ++i) { // the last four are copies
+        files.put(fill("Scenes/%1/%2.png", i % 2 == 0 ? "day" : "night", i), test::scene(1 + i % 20));
+    }
+    app.bench.project.open(files.filePath("Scenes"));
+    app.goTo(Step::Health);
+    app.settle();
+    app.find<QTableView>("problemTable").selectRow(1);
+    saveView(Step::Health, "health");
+
+    const test::Folder plates;
+    test::putPlates(plates, {160, 160}, 30, 10);
+    app.bench.project.open(plates.path());
+    app.settle();
+    app.choose("goal", "Anomaly detection");
+    app.settle();
+    train(app);
+    app.bench.model.predict(QStringList{plates.filePath("marked")});
+    saveView(Step::Predict, "anomaly-predict");
+
+    app.bench.project.open(files.put("doses.csv", test::doseTable(200)));
+    app.settle();
+    app.bench.table.edit([](TableChoices& choices) { choices.target = "price"; });
+    saveView(Step::Data, "table-data");
 }
 
 } // namespace
@@ -42,6 +91,7 @@ int main(int argc, char** argv) try {
     const test::OwnHome home;
     const QString folder = QApplication::arguments().value(1, ".");
     makeFolder(folder);
+    ui::registerBuiltInTaskUis();
     test::WindowDriver app;
     if (QApplication::arguments().contains("--all")) {
         const auto saveBoth = [&, number = 100](const QString& view) mutable {
@@ -58,16 +108,24 @@ int main(int argc, char** argv) try {
     save(app, folder + "/welcome.png", Qt::ColorScheme::Light);
     trainSample(app);
     for (const auto& [page, name] :
-         {std::pair(Page::Data, "data"), std::pair(Page::Augment, "augment"), std::pair(Page::Train, "train"),
-          std::pair(Page::Evaluate, "evaluate"), std::pair(Page::Predict, "predict")}) {
+         {std::pair(Step::Data, "data"), std::pair(Step::Devices, "devices"),
+          std::pair(Step::Augment, "augment"), std::pair(Step::Train, "train"),
+          std::pair(Step::Evaluate, "evaluate"), std::pair(Step::Predict, "predict")}) {
         app.goTo(page);
-        if (page == Page::Predict) {
+        if (page == Step::Predict) {
             app.settle();
             app.click("showHeat");
         }
         save(app, fill("%1/%2.png", folder, name),
-             page == Page::Predict ? Qt::ColorScheme::Dark : Qt::ColorScheme::Light);
+             page == Step::Predict ? Qt::ColorScheme::Dark : Qt::ColorScheme::Light);
     }
+    app.goTo(Step::Train);
+    app.showTab("Cross-validation");
+    app.bench.project.setSettings(withPreset({}, Preset::Quick));
+    app.click("crossValidate");
+    app.finishTraining();
+    save(app, folder + "/train-cross-validation.png", Qt::ColorScheme::Light);
+    saveOtherJobs(app, folder);
     return EXIT_SUCCESS;
 } catch (const std::exception& error) {
     qCritical("%s", error.what());

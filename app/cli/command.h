@@ -1,32 +1,23 @@
 #pragma once
 
 #include "app/cli/console.h"
+#include "app/cli/flags.h"
 #include "app/cli/json.h"
-#include "core/insight/groups.h"
-#include "core/labels/label_table.h"
-#include "core/metrics/scores.h"
-#include "core/runs/subject.h"
-
-#include <CLI/CLI.hpp>
+#include "core/base/summary.h"
 
 namespace pupil::cli {
 
-/// A command's result, for programs and for people.
-struct Report {
-    Json json;
-    QStringList lines;
-};
+/// Its warnings are shown when the command is done.
+using Action = std::function<Summary(Console&)>;
 
-/// `scores` are those of its classes, if it has such.
-[[nodiscard]] Report assessmentReport(const Assessment& assessment, const Scores& scores, TaskKind task);
-[[nodiscard]] Report predictionReport(const Prediction& answer, const QStringList& classes);
-
-[[nodiscard]] Report decisionReport(const Policy& policy, const Evaluation& evaluation);
-[[nodiscard]] Report groupsReport(const QList<GroupResult>& groups);
-[[nodiscard]] Report scanReport(const Dataset& dataset, const LabelTable& table);
-[[nodiscard]] QStringList pathsOf(const Dataset& dataset, const QList<int>& ids);
-
-using Action = std::function<Report(Console&)>;
+/// Adds the fields, lines and warnings of `part`.
+inline void append(Summary& whole, const Summary& part) {
+    for (const QString& key : part.json.keys()) {
+        whole.json[key] = part.json[key];
+    }
+    whole.lines << part.lines;
+    whole.warnings << part.warnings;
+}
 
 // Each adds its flags to a subcommand, and returns what to do once they are parsed.
 Action scanCommand(CLI::App& app);

@@ -1,19 +1,30 @@
 #include "app/cli/console.h"
 
 #include "core/base/text.h"
+#include "core/task/registry.h"
+#include "core/task/task_definition.h"
 
-#include <QTextStream>
+#include <ostream>
 
 namespace pupil::cli {
 
-Console::Console() : m_job([this](const Progress& progress) { show(progress); }) {}
+Console::Console(std::ostream& errors)
+    : m_errors(errors), m_job([this](const Progress& progress) { show(progress); }) {}
 
 EventSink Console::sink() {
     return [this](const Event& event) { show(event); };
 }
 
+DataSource Console::open(const DataOptions& options, DataSource::Use use) {
+    return {options,
+            use,
+            m_job,
+            {.say = std::bind_front(&Console::say, this), .warn = std::bind_front(&Console::warn, this)}};
+}
+
 void Console::say(const QString& line) {
-    QTextStream(stderr) << line << '\n';
+    const std::scoped_lock lock(m_mutex);
+    m_errors << line.toStdString() + '\n' << std::flush;
 }
 
 void Console::warn(const QStringList& warnings) {
@@ -30,7 +41,7 @@ void Console::show(const Progress& progress) {
             progress.total > 0
                 ? percentText(static_cast<double>(progress.done) / static_cast<double>(progress.total))
                 : "...";
-        say(fill("%1 %2%3", progress.stage, share, m_pace));
+        say(fill("%1 %2%3", progress.stage, share, m_throughput));
     }
 }
 
@@ -43,8 +54,10 @@ void Console::show(const Event& event) {
                                : fill(tr("Training on %1: %2 epochs of %3 steps."), placeText(*start),
                                       start->epochs, start->stepsPerEpoch));
     } else if (const auto* step = std::get_if<StepEvent>(&event)) {
-        m_pace = fill(tr("  (loss %1, %2 %3/s, %4 left)"), step->smoothLoss, qRound(step->imagesPerSecond),
-                      examplesNoun(m_start.task), durationText(step->secondsLeft));
+        const TaskDefinition* task = findTask(m_start.task); // the rate finder tells of no start
+        m_throughput =
+            fill(tr("  (loss %1, %2 %3/s, %4 left)"), step->smoothLoss, qRound(step->imagesPerSecond),
+                 task != nullptr ? task->noun() : tr("samples"), durationText(step->secondsLeft));
     } else if (const auto* epoch = std::get_if<EpochEvent>(&event)) {
         m_lastLine = m_job.seconds();
         const QStringList cells = epochTableRow(*epoch, m_start);
@@ -52,14 +65,6 @@ void Console::show(const Event& event) {
                  epoch->epoch == 0 ? cells[0] : fill(tr("Epoch %1 of %2"), epoch->epoch, m_start.epochs),
                  cells[1], cells[2], namedScoreText(epoch->valid), cells[4]));
     }
-}
-
-QStringList toLines(const QList<Unreadable>& files) {
-    QStringList lines;
-    for (const Unreadable& file : files) {
-        lines << fill(tr("Unreadable: %1: %2"), file.path, file.reason);
-    }
-    return lines;
 }
 
 QString groupingLine(const QString& grouping) {

@@ -1,30 +1,34 @@
 #pragma once
 
-#include "core/dataset/scan.h"
+#include "core/task/data_source.h"
 #include "core/training/events.h"
+
+#include <iosfwd>
+#include <mutex>
 
 namespace pupil::cli {
 
-/// Progress, events and warnings, all on stderr.
+/// Shows progress, events and warnings, from any thread.
 class Console {
 public:
-    Console();
+    explicit Console(std::ostream& errors);
     [[nodiscard]] Job& job() { return m_job; }
     [[nodiscard]] EventSink sink();
-    static void say(const QString& line);
-    static void warn(const QStringList& warnings);
+    [[nodiscard]] DataSource open(const DataOptions& options, DataSource::Use use = DataSource::Use::Read);
+    void say(const QString& line);
+    void warn(const QStringList& warnings);
 
 private:
     void show(const Progress& progress);
     void show(const Event& event);
 
+    std::ostream& m_errors;
+    std::mutex m_mutex;
     Job m_job;
     double m_lastLine = 0;
     StartEvent m_start;
-    QString m_pace;
+    QString m_throughput;
 };
-
-[[nodiscard]] QStringList toLines(const QList<Unreadable>& files);
 
 [[nodiscard]] QString groupingLine(const QString& grouping); ///< With how to undo it.
 

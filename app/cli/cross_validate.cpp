@@ -1,10 +1,10 @@
 #include "app/cli/command.h"
 #include "app/cli/data_flags.h"
-#include "app/cli/flags.h"
 #include "app/cli/outputs.h"
-#include "app/cli/subject_flags.h"
-#include "core/export/methods.h"
-#include "core/export/report.h"
+#include "app/cli/setting_flags.h"
+#include "core/report/methods.h"
+#include "core/report/report.h"
+#include "core/task/task_definition.h"
 
 namespace pupil::cli {
 
@@ -15,40 +15,41 @@ Action crossValidateCommand(CLI::App& app) {
         FileNames names = FileNames::Hidden;
     };
     const auto data = addDataFlags(app);
-    const auto settings = addConfigFlags(app, Settings::Training);
+    const auto request = addTrainingFlags(app);
     const auto flags = std::make_shared<Flags>();
-    app.add_option("--folds", flags->folds, "How many parts the pictures are dealt into")
+    app.add_option("--folds", flags->folds, "How many parts the images are split into")
         ->capture_default_str();
     addText(app, "--report", flags->report, "Also write an HTML report");
     addFileNamesFlag(app, flags->names);
-    return [data, settings, flags](Console& console) {
-        std::ignore = meansTable(data->path, TaskKind::Images);
-        Data pictures(*data, Data::Use::Read, console);
-        const TrainingConfig config = settings->config(pictures);
+    return [data, request, flags](Console& console) {
+        DataSource source = console.open(*data);
+        const Settings settings = settingsFor(source, *request);
         const CrossValidation result =
-            crossValidate(pictures.load(), config, flags->folds, console.job(),
-                          [](const Event& event) { Console::say(std::get<NoticeEvent>(event).text); });
+            crossValidate(settings.definition().load(source, settings), settings, flags->folds, console.job(),
+                          [&](const Event& event) { console.say(std::get<NoticeEvent>(event).text); });
         if (!flags->report.isEmpty()) {
             writeReport(flags->report, result, flags->names);
         }
+        QJsonArray folds;
+        for (const QJsonArray scores = summaryOf(result.folds).json.value("groups").toArray();
+             const QJsonValue score : scores) {
+            QJsonObject fold = score.toObject();
+            fold["paths"] = arrayOf(result.names[folds.size()]);
+            folds << fold;
+        }
         const Spread spread = spreadOf(result.folds);
         const QString methods = methodsOf(result, flags->names);
-        const Report groups = groupsReport(result.groups);
-        Json folds = groupsReport(result.folds).json;
-        for (qsizetype i = 0; i < result.foldOfItem.size(); ++i) {
-            if (const int fold = result.foldOfItem[i]; fold >= 0) {
-                folds[fold]["paths"].push_back(result.dataset.items[i].name());
-            }
-        }
-        return Report{.json = {{"measure", keyOf(measureChoices, spread.mean.measure)},
-                               {"mean", spread.mean.score},
-                               {"deviation", spread.deviation},
-                               {"baseline", result.baseline ? Json(*result.baseline) : Json()},
-                               {"folds", folds},
-                               {"groups", groups.json},
-                               {"methods", methods},
-                               {"warnings", result.warnings}},
-                      .lines = QStringList{result.text()} + groups.lines + QStringList{{}, methods}};
+        Summary report{.json = {{"measure", spread.mean.measure.key},
+                                {"mean", spread.mean.score},
+                                {"deviation", spread.deviation},
+                                {"baseline", orNull(result.baseline)},
+                                {"folds", folds},
+                                {"methods", methods},
+                                {"warnings", arrayOf(result.warnings)}},
+                       .lines = {result.text()}};
+        append(report, summaryOf(result.groups));
+        report.lines << QString() << methods;
+        return report;
     };
 }
 

@@ -1,32 +1,16 @@
 #include "app/cli/command.h"
 #include "app/cli/data_flags.h"
-#include "app/cli/flags.h"
+#include "app/cli/model_flags.h"
 #include "core/device/doctor.h"
+#include "core/task/scoring.h"
+#include "core/vision/classifier.h"
+#include "core/vision/review.h"
 
 namespace pupil::cli {
-namespace {
-
-QList<int> watchedAmong(const QStringList& names, const ModelCard& card) {
-    QList<int> watched = names.isEmpty() && card.normal ? QList{1} : QList<int>();
-    for (const QString& name : QSet(names.begin(), names.end())) {
-        if (watched.emplace_back(card.classes.indexOf(name)) < 0) {
-            throw Error(fill(tr("The model has no class \"%1\"."), name),
-                        fill(tr("Choose from %1."), quotedList(card.classes)));
-        }
-    }
-    if (watched.isEmpty()) {
-        throw Error(tr("It is not clear which classes must not be missed."),
-                    fill(tr("Give --watch one or more of %1."), quotedList(card.classes)));
-    }
-    std::ranges::sort(watched);
-    return watched;
-}
-
-} // namespace
 
 Action decideCommand(CLI::App& app) {
     struct Flags {
-        std::vector<std::string> watched;
+        QStringList watched;
         std::optional<double> missShare;
         double unsureBelow = 0;
         QString out;
@@ -36,29 +20,29 @@ Action decideCommand(CLI::App& app) {
     const auto flags = std::make_shared<Flags>();
     auto* goal = app.add_option("--miss-at-most", flags->missShare,
                                 "The share of the watched classes that may be missed, such as 0.01");
-    app.add_option("--watch", flags->watched, "A class that must not be missed; repeat it for several")
+    addTexts(app, "--watch", flags->watched, "A class that must not be missed; repeat it for several")
         ->allow_extra_args(false)
         ->needs(goal);
     app.add_option("--unsure-below", flags->unsureBelow,
                    "The confidence below which the answer is unsure, such as 0.8");
     addText(app, "--out", flags->out, "Save the model with this decision; without it, only show the cost");
-    addText(app, "--device", model->device, "Where the pictures are judged");
+    addText(app, "--device", model->device, "Where the images are judged");
     return [model, data, flags](Console& console) {
         const Classifier plain =
             Classifier::open(model->path, deviceForInference(model->device, console.job()))
                 .withPolicy({})
-                .adjusted(model->temperature, model->threshold);
+                .adjusted(model->answers.temperature, model->answers.threshold);
         Policy policy{.missShare = flags->missShare.value_or(0), .unsureBelow = flags->unsureBelow};
-        policy.watched =
-            flags->missShare ? watchedAmong(toTexts(flags->watched), plain.card()) : QList<int>();
+        policy.watched = flags->missShare ? plain.watchedAmong(flags->watched) : QList<int>();
         std::ignore = plain.withPolicy(policy); // before the long part
-        Report report{.lines = {tr("The model gives the likeliest class.")}};
+        Summary report{.lines = {tr("The model gives the likeliest class.")}};
         if (policy.isSet()) {
-            const Review review = reviewData(plain, *data, HeldOut(), Looks::One, console).review;
+            DataSource source = console.open(*data);
+            const Review review = heldOutReviewOf(plain, source);
             policy = withThreshold(policy, review.evaluation());
-            report = decisionReport(policy, review.evaluation());
+            report = decisionSummary(policy, review.evaluation());
         }
-        report.json["model"] = flags->out.isEmpty() ? Json() : Json(flags->out);
+        report.json["model"] = orNull(flags->out);
         if (!flags->out.isEmpty()) {
             plain.withPolicy(policy).save(flags->out);
             report.lines << fill(tr("Wrote %1"), flags->out);

@@ -1,5 +1,4 @@
 #include "app/cli/command.h"
-#include "app/cli/flags.h"
 #include "core/device/drivers.h"
 #include "core/device/findings.h"
 #include "core/jobs/child.h"
@@ -9,10 +8,10 @@ namespace pupil::cli {
 
 Action doctorCommand(CLI::App& app) {
     const CLI::Option* again = app.add_flag("--again", "Check anew, and forget earlier results and crashes");
-    return [again](Console& console) -> Report {
+    return [again](Console& console) -> Summary {
         const DeviceReport report =
             checkDevices(again->count() > 0 ? Checking::Again : Checking::UnlessKnown, console.job());
-        return {.json = fromQt(toJson(report)), .lines = {reportText(report)}};
+        return {.json = toJson(report), .lines = {reportText(report)}};
     };
 }
 
@@ -22,11 +21,11 @@ Action probeCommand(CLI::App& app) {
     addText(app, "DEVICE", *device, "A kind of device to list, or with a precision a device to check")
         ->required();
     addText(app, "PRECISION", *precision, "");
-    return [device, precision](Console& /*console*/) -> Report {
+    return [device, precision](Console& /*console*/) -> Summary {
         if (precision->isEmpty()) {
-            Json devices = Json::array();
+            QJsonArray devices;
             for (const Device& found : devicesOfKind(chooseDevice(*device, deviceKinds()))) {
-                devices.push_back(fromQt(toJson(found)));
+                devices << toJson(found);
             }
             return {.json = {{"devices", devices}}};
         }

@@ -1,7 +1,5 @@
 #include "app/cli/command.h"
-#include "app/cli/flags.h"
-#include "core/export/model_export.h"
-#include "core/export/snippets.h"
+#include "app/cli/model_flags.h"
 
 namespace pupil::cli {
 
@@ -23,27 +21,17 @@ Action exportCommand(CLI::App& app) {
                    "Fixes the batch of an ONNX file; by default it takes any")
         ->needs(onnx);
 
-    return [model, flags](Console& console) {
-        const Classifier classifier = model->open(console.job());
-        const QString path = flags->onnx + flags->weights + flags->model;
-        Report report{.json = {{"path", path}}, .lines = {fill(tr("Wrote %1"), path)}};
-        const auto show = [&](const char* key, const QString& snippet) {
-            report.json[key] = snippet;
-            report.lines << u'\n' + snippet;
-        };
-        if (!flags->onnx.isEmpty()) {
-            const double difference = exportOnnx(classifier, path, flags->batchSize, console.job());
-            report.json["max_difference"] = difference;
-            report.lines << fill(tr("Its answers differ from Pupil's by at most %1."), difference);
-            show("python", pythonForOnnx(classifier.card(), path, flags->batchSize));
-            show("cpp", cppForOnnx(classifier.card(), path, flags->batchSize));
-        } else if (!flags->weights.isEmpty()) {
-            exportWeights(classifier, path);
-            show("python", pythonForWeights(classifier.card(), path));
-        } else {
-            classifier.save(path);
+    return [model, flags](Console& console) -> Summary {
+        const std::unique_ptr<Predictor> predictor = model->open(console.job());
+        if (!flags->onnx.isEmpty() || !flags->weights.isEmpty()) {
+            using enum ExportRequest::Format;
+            return predictor->exportTo({.format = flags->onnx.isEmpty() ? Weights : Onnx,
+                                        .path = flags->onnx + flags->weights,
+                                        .batchSize = flags->batchSize},
+                                       console.job());
         }
-        return report;
+        predictor->save(flags->model);
+        return {.json = {{"path", flags->model}}, .lines = {fill(tr("Wrote %1"), flags->model)}};
     };
 }
 

@@ -1,26 +1,26 @@
-#include "core/insight/health.h"
+#include "core/quality/health.h"
 
-#include "app/cli/command.h"
-#include "app/cli/data_flags.h"
+#include "app/cli/embed.h"
+#include "core/vision/unreadable.h"
 
 namespace pupil::cli {
 namespace {
 
-Json findingJson(Problem problem, const Finding& finding, const Dataset& dataset) {
+QJsonValue findingJson(Problem problem, const Finding& finding, const Dataset& dataset) {
     const QStringList paths = pathsOf(dataset, finding.ids);
     switch (problem) {
     case Problem::WrongLabel:
-        return {{"path", paths.first()},
-                {"suggested", finding.labels.join(u';')},
-                {"suggested_labels", finding.labels},
-                {"labels", dataset.namesOf(dataset.find(finding.ids.first())->labels)},
-                {"chance", finding.chance}};
+        return QJsonObject{{"path", paths.first()},
+                           {"suggested", finding.labels.join(u';')},
+                           {"suggested_labels", arrayOf(finding.labels)},
+                           {"labels", arrayOf(dataset.namesOf(dataset.find(finding.ids.first())->labels))},
+                           {"chance", finding.chance}};
     case Problem::Imbalance:
-        return {{"class", finding.labels.first()}, {"count", paths.size()}};
+        return QJsonObject{{"class", finding.labels.first()}, {"count", paths.size()}};
     case Problem::Duplicate:
-    case Problem::Straddling:
+    case Problem::Leakage:
     case Problem::Disagreeing:
-        return paths;
+        return arrayOf(paths);
     default:
         return paths.first();
     }
@@ -28,33 +28,26 @@ Json findingJson(Problem problem, const Finding& finding, const Dataset& dataset
 
 } // namespace
 
-QStringList pathsOf(const Dataset& dataset, const QList<int>& ids) {
-    QStringList paths;
-    for (const int id : ids) {
-        paths << dataset.find(id)->name();
-    }
-    return paths;
-}
-
 Action healthCommand(CLI::App& app) {
-    return withEmbeddings(app, [](const Dataset& dataset, const Features& features, Job& job) -> Report {
+    return withEmbeddings(app, [](const Dataset& dataset, const Features& features, Job& job) -> Summary {
         const Health health = checkHealth(dataset, features, neighboursIn(features, job), job);
-        Report report;
+        Summary report;
         for (const ProblemInfo& info : problemChoices) {
             const QList<Finding> findings = health.findings.value(info.value);
-            report.json[info.key] = Json::array();
+            QJsonArray entries;
             report.lines << fill("%1: %2", tr(info.title), findings.size());
             for (const Finding& finding : findings) {
-                report.json[info.key].push_back(findingJson(info.value, finding, dataset));
+                entries << findingJson(info.value, finding, dataset);
                 report.lines << fill(
                     "  %1\t%2",
                     (info.value == Problem::Imbalance ? finding.labels : pathsOf(dataset, finding.ids))
                         .join(u'\t'),
                     finding.note);
             }
+            report.json[info.key] = entries;
         }
-        report.json["unreadable"] = dataset.unreadable;
-        report.lines += toLines(dataset.unreadable);
+        report.json["unreadable"] = jsonOf(dataset.unreadable);
+        report.lines += linesOf(dataset.unreadable);
         return report;
     });
 }

@@ -1,6 +1,5 @@
 #include "app/cli/command.h"
-#include "app/cli/flags.h"
-#include "core/imaging/reading.h"
+#include "core/imaging/decode.h"
 
 namespace pupil::cli {
 namespace {
@@ -26,17 +25,19 @@ Action inspectCommand(CLI::App& app) {
     addText(app, "FILE", *file, "An image, a stack, a slide or a DICOM file")->required();
 
     return [file](Console& /*console*/) {
-        Report report{.json = {{"series", Json::array()}}};
-        for (qsizetype number = 0; const Series& series : seriesOf(*file)) {
-            report.json["series"].push_back(
-                {{"name", series.name},
-                 {"sizes",
-                  {{"x", series.x}, {"y", series.y}, {"z", series.z}, {"c", series.c}, {"t", series.t}}},
-                 {"channel_names", series.channelNames},
-                 {"pixel_size", series.pixelSize ? Json(*series.pixelSize) : Json()}});
-            report.lines += seriesLines(series, ++number);
+        QJsonArray json;
+        QStringList lines;
+        for (const Series& series : seriesOf(*file)) {
+            json << QJsonObject{
+                {"name", series.name},
+                {"sizes",
+                 QJsonObject{
+                     {"x", series.x}, {"y", series.y}, {"z", series.z}, {"c", series.c}, {"t", series.t}}},
+                {"channel_names", arrayOf(series.channelNames)},
+                {"pixel_size", orNull(series.pixelSize)}};
+            lines += seriesLines(series, json.size());
         }
-        return report;
+        return Summary{.json = {{"series", json}}, .lines = lines};
     };
 }
 

@@ -1,39 +1,25 @@
 #pragma once
 
-#include "core/dataset/scan.h"
+#include <QJsonArray>
+#include <QJsonObject>
 
-#include <QJsonDocument>
-
-#include <nlohmann/json.hpp>
+#include <optional>
 
 namespace pupil::cli {
 
-/// Keeps keys in the order given. QJsonObject sorts them, which would list class "10" before "2".
-using Json = nlohmann::ordered_json;
+/// On one line. Keys are in natural order, as classes are, where Qt would put "10" before "2".
+[[nodiscard]] QByteArray jsonText(const QJsonValue& value);
 
-[[nodiscard]] inline Json fromQt(const QJsonObject& object) {
-    return Json::parse(QJsonDocument(object).toJson().toStdString());
-}
+[[nodiscard]] QJsonValue orNull(std::optional<double> number);
+[[nodiscard]] QJsonValue orNull(const QString& text); ///< Null for an empty one.
 
-/// An object from names, which are all different, to values.
-[[nodiscard]] Json objectOf(const QStringList& names, const auto& values) {
-    Json::object_t object;
-    for (qsizetype i = 0; i < names.size(); ++i) {
-        object.emplace_back(names[i].toStdString(), values[i]); // insertion by key would search them all
+template <class Values>
+[[nodiscard]] QJsonArray arrayOf(const Values& values) {
+    QJsonArray array;
+    for (const auto& value : values) {
+        array.append(value);
     }
-    return object;
+    return array;
 }
 
 } // namespace pupil::cli
-
-template <>
-struct nlohmann::adl_serializer<QString> {
-    static void to_json(pupil::cli::Json& json, const QString& text) { json = text.toStdString(); }
-};
-
-template <>
-struct nlohmann::adl_serializer<pupil::Unreadable> {
-    static void to_json(pupil::cli::Json& json, const pupil::Unreadable& file) {
-        json = {{"path", file.path}, {"reason", file.reason}};
-    }
-};

@@ -1,11 +1,13 @@
 // The commands capture, live and watch.
 #include "app/cli/command.h"
 #include "app/cli/data_flags.h"
-#include "app/cli/flags.h"
+#include "app/cli/model_flags.h"
 #include "core/live/folder_watch.h"
 #include "core/live/frame_judge.h"
 #include "core/live/recording.h"
 #include "core/project/intake.h"
+#include "core/task/scoring.h"
+#include "core/vision/unreadable.h"
 
 namespace pupil::cli {
 namespace {
@@ -24,11 +26,12 @@ std::shared_ptr<VideoFlags> addVideoFlags(CLI::App& app, const std::string& seco
     return flags;
 }
 
-Classifier plainlyLooking(const ModelFlags& model, Job& job) {
-    if (model.looks != Looks::One) {
-        throw Error(tr("This command takes one look at each picture."), tr("Leave out --tta."));
+Classifier openWithoutAugmentation(const ModelFlags& model, Job& job) {
+    if (model.answers.augments) {
+        throw Error(tr("This command does no test-time augmentation."), tr("Leave out --tta."),
+                    Error::Kind::Unsupported);
     }
-    return model.open(job);
+    return model.openClassifier(job);
 }
 
 } // namespace
@@ -42,12 +45,12 @@ Action captureCommand(CLI::App& app) {
     const auto video =
         addVideoFlags(app, "How long to record; by default 10 from a camera, and all of a file");
     const auto flags = std::make_shared<Flags>();
-    addText(app, "--class", flags->className, "The label of these pictures")->required();
-    app.add_option("--per-second", flags->perSecond, "Pictures to keep for each second")
-        ->capture_default_str();
+    addText(app, "--class", flags->className, "The label of these images")->required();
+    app.add_option("--per-second", flags->perSecond, "Images to keep for each second")->capture_default_str();
     return [data, video, flags](Console& console) {
         Job& job = console.job();
-        Data pictures(*data, Data::Use::Change, console);
+        DataSource source = console.open(*data, DataSource::Use::Change);
+        Project& project = source.project();
         Video frames(video->source);
         Recording recording(frames.clip(), flags->className, flags->perSecond);
         const double seconds = video->seconds.value_or(frames.isCamera() ? 10 : forEver);
@@ -55,12 +58,11 @@ Action captureCommand(CLI::App& app) {
             job.report(tr("Capturing"), recording.count());
             recording.offer(*frame);
         }
-        pictures.load();
-        Project& project = pictures.project();
+        source.images();
         const Intake intake =
             takeIn({recording.folder()}, project.data().scan, job, project.data().rules.exposure.stack);
-        project.add(intake.scan, intake.pictures, flags->className, job);
-        return Report{
+        project.add(intake.scan, intake.images, flags->className, job);
+        return Summary{
             .json = {{"added", intake.copied}, {"known", intake.known}, {"project", project.file()}},
             .lines = {intake.summary(), fill(tr("The project is %1"), project.file())}};
     };
@@ -71,31 +73,31 @@ Action liveCommand(CLI::App& app) {
     const auto video =
         addVideoFlags(app, "How long to go on; by default until the video or the program ends");
     return [model, video](Console& console) {
-        const Classifier classifier = plainlyLooking(*model, console.job());
+        const Classifier classifier = openWithoutAugmentation(*model, console.job());
         const FrameJudge judge(classifier);
         Video frames(video->source);
         const bool keepsAnswers =
             !frames.isCamera() || video->seconds; // an endless list would fill the memory
-        Json answers = Json::array();
+        QJsonArray answers;
         qint64 count = 0;
         double milliseconds = 0;
         for (auto frame = frames.next(); frame && frame->seconds < video->seconds.value_or(forEver);
              frame = frames.next()) {
             FrameVerdict verdict = judge.judge(*frame);
             verdict.prediction.path = toText(frame->number);
-            Report one = predictionReport(verdict.prediction, classifier.card().classes);
-            Console::say(fill(tr("%1\t%2 ms"), one.lines.first(), verdict.milliseconds));
-            one.json.erase("path");
-            one.json.update({{"frame", frame->number},
-                             {"seconds", frame->seconds},
-                             {"milliseconds", verdict.milliseconds}});
+            Summary one = summaryOf(verdict.prediction, classifier.card().classes);
+            console.say(fill(tr("%1\t%2 ms"), one.lines.first(), verdict.milliseconds));
+            one.json.remove("path");
+            one.json["frame"] = frame->number;
+            one.json["seconds"] = frame->seconds;
+            one.json["milliseconds"] = verdict.milliseconds;
             if (keepsAnswers) {
-                answers.push_back(one.json);
+                answers << one.json;
             }
             milliseconds += (verdict.milliseconds - milliseconds) / static_cast<double>(++count);
         }
-        return Report{.json = {{"frames", answers}, {"milliseconds_per_frame", milliseconds}},
-                      .lines = {fill(tr("%1 frames, at %2 ms for each."), count, milliseconds)}};
+        return Summary{.json = {{"frames", answers}, {"milliseconds_per_frame", milliseconds}},
+                       .lines = {fill(tr("%1 frames, at %2 ms for each."), count, milliseconds)}};
     };
 }
 
@@ -107,25 +109,25 @@ Action watchCommand(CLI::App& app) {
     };
     const auto model = addModelFlags(app, ModelUse::Answers);
     const auto flags = std::make_shared<Flags>();
-    addText(app, "FOLDER", flags->folder, "Where the pictures appear")->required();
+    addText(app, "FOLDER", flags->folder, "Where the images appear")->required();
     addText(app, "--csv", flags->table, "The table to append to")->required();
     app.add_option("--seconds", flags->seconds, "How long to watch; by default until the program is ended")
         ->check(CLI::PositiveNumber);
     return [model, flags](Console& console) {
-        const Classifier classifier = plainlyLooking(*model, console.job());
+        const Classifier classifier = openWithoutAugmentation(*model, console.job());
         FolderWatch watch(classifier, flags->folder, flags->table);
-        Console::say(fill(tr("Watching %1"), flags->folder));
+        console.say(fill(tr("Watching %1"), flags->folder));
         qint64 rows = 0;
         const auto tell = [&](const FolderWatch::Row& row) {
             const auto* answer = std::get_if<Prediction>(&row);
-            Console::say((answer != nullptr ? predictionReport(*answer, classifier.card().classes).lines
-                                            : toLines({std::get<Unreadable>(row)}))
-                             .first());
+            console.say((answer != nullptr ? summaryOf(*answer, classifier.card().classes).lines
+                                           : linesOf({std::get<Unreadable>(row)}))
+                            .first());
             ++rows;
         };
         watch.run(console.job(), tell, flags->seconds);
-        return Report{.json = {{"rows", rows}, {"csv", flags->table}},
-                      .lines = {fill(tr("Rows appended to %1: %2."), flags->table, rows)}};
+        return Summary{.json = {{"rows", rows}, {"csv", flags->table}},
+                       .lines = {fill(tr("Rows appended to %1: %2."), flags->table, rows)}};
     };
 }
 

@@ -1,6 +1,5 @@
 #include "app/cli/outputs.h"
 
-#include "app/cli/flags.h"
 #include "core/base/files.h"
 
 #include <QDir>
@@ -82,7 +81,7 @@ void requireNewFolder(const QString& path) {
     if (QFileInfo(path).isFile() ||
         !QDir(path).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot)) {
         throw Error(tr("This is not an empty folder, and copies of images replace nothing."),
-                    tr("Choose a new or empty folder."))
+                    tr("Choose a new or empty folder."), Error::Kind::WouldOverwrite)
             .about(path);
     }
 }

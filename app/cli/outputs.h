@@ -3,8 +3,7 @@
 // What the commands that write share: their flags, and the check of their outputs before they begin.
 
 #include "app/cli/command.h"
-#include "core/export/overwrite.h"
-#include "core/export/redaction.h"
+#include "core/output/overwrite.h"
 
 namespace pupil::cli {
 

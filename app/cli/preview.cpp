@@ -1,11 +1,12 @@
 #include "app/cli/command.h"
 #include "app/cli/data_flags.h"
-#include "app/cli/flags.h"
+#include "app/cli/setting_flags.h"
 #include "core/dataset/pixels.h"
-#include "core/export/output_kind.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/pipeline.h"
 #include "core/imaging/stack_part.h"
+#include "core/output/output_kind.h"
+#include "core/vision/image_settings.h"
 
 namespace pupil::cli {
 
@@ -14,42 +15,45 @@ Action previewCommand(CLI::App& app) {
         QString image;
         QString out;
         quint32 seed = 0;
-        DataFlags pixels;
+        DataOptions pixels;
     };
     const auto flags = std::make_shared<Flags>();
-    addText(app, "IMAGE", flags->image, "A picture")->required();
-    addText(app, "--out", flags->out, "The PNG to write; without --size, the whole picture as it is decoded")
+    addText(app, "IMAGE", flags->image, "An image")->required();
+    addText(app, "--out", flags->out, "The PNG to write; without --size, the whole image as it is decoded")
         ->required();
     addPixelFlags(app, flags->pixels);
     app.add_option("--seed", flags->seed, "Decides the random changes");
 
-    return [flags, settings = addConfigFlags(app, Settings::Pictures)](Console& /*console*/) -> Report {
-        const TrainingConfig config = settings->config();
+    const auto request = addSettingFlags(app, {"size", "height", "resize", "region", "augment"});
+    return [flags, request](Console& console) -> Summary {
+        const Settings settings = request->over();
+        const auto input = settings.part<ImageSettings>();
         Dataset alone;
         alone.exposure = flags->pixels.over({}).exposure;
-        alone.items = {{.depth = surveyPicture(flags->image, 1, alone.exposure.stack).depth}};
+        alone.items = {{.depth = surveyImage(flags->image, 1, alone.exposure.stack).depth}};
         alone.exposure = exposureFor(alone);
         if (const auto lack = lackOfChannels(alone)) {
             throw lack->about(flags->image);
         }
-        Console::warn(pixelWarnings(alone));
-        if (withoutPart(flags->image) == flags->image) {
-            sayStackView(alone);
+        console.warn(pixelWarnings(alone));
+        if (const QString view = stackViewText(alone);
+            !view.isEmpty() && withoutPart(flags->image) == flags->image) {
+            console.say(view);
         }
         cv::Mat pixels;
-        if (config.size) {
-            const Pipeline pipeline({.size = *config.size,
-                                     .resize = config.resize,
-                                     .height = config.height.value_or(0),
-                                     .region = config.region,
+        if (input.size) {
+            const Pipeline pipeline({.size = *input.size,
+                                     .resize = input.resize,
+                                     .height = input.height.value_or(0),
+                                     .region = input.region,
                                      .exposure = alone.exposure},
-                                    config.augmentation);
+                                    settings.part<AugmentSettings>().augmentation);
             pixels = pipeline.render(pipeline.presize(flags->image), sampleRandom(flags->seed, 0, 0));
         } else {
-            const Picture picture = decodePicture(flags->image, 0, alone.exposure);
-            pixels = picture.cut(regionIn(config.region, picture.fullSize));
+            const Image image = decodeImage(flags->image, 0, alone.exposure);
+            pixels = image.cut(regionIn(input.region, image.fullSize));
         }
-        savePicture(pixels, flags->out);
+        saveImage(pixels, flags->out);
         markImage(flags->out, OutputKind::Preview);
         return {.json = {{"path", flags->out}, {"width", pixels.cols}, {"height", pixels.rows}},
                 .lines = {fill(tr("Saved %1 (%2 x %3)."), flags->out, pixels.cols, pixels.rows)}};

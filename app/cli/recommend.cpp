@@ -1,6 +1,9 @@
 #include "app/cli/command.h"
 #include "app/cli/flags.h"
-#include "core/insight/recommendations.h"
+#include "core/tasks/recommend/recommendations.h"
+#include "core/tasks/recommend/task.h"
+
+#include <QJsonArray>
 
 namespace pupil::cli {
 
@@ -27,7 +30,7 @@ Action recommendCommand(CLI::App& app) {
     app.add_flag("--lowest", flags->lowest, "List from the other end");
 
     return [flags, user, item](Console& console) {
-        const auto model = std::get<TableModel>(openModelFor(TaskKind::Ratings, flags->model));
+        const auto model = openModelAs<RatingsModel>(flags->model, RecommendTask().title());
         ItemList list;
         if (user->count() > 0) {
             list = recommendTo(model, flags->user, console.job());
@@ -37,15 +40,17 @@ Action recommendCommand(CLI::App& app) {
         if (flags->lowest) {
             std::ranges::reverse(list.items);
         }
-        Console::warn(list.note.isEmpty() ? QStringList() : QStringList{list.note});
-        Report report{.json = {{"known", list.isKnown}, {"items", Json::array()}}};
+        Summary report{.json = {{"known", list.isKnown}},
+                       .warnings = QStringList(list.note.isEmpty() ? 0 : 1, list.note)};
+        QJsonArray items;
         for (const RankedItem& entry : list.items.mid(0, flags->count)) {
-            report.json["items"].push_back({{"item", entry.item},
-                                            {"name", entry.title},
-                                            {"score", entry.score},
-                                            {"ratings", entry.ratings}});
+            items << QJsonObject{{"item", entry.item},
+                                 {"name", entry.title},
+                                 {"score", entry.score},
+                                 {"ratings", entry.ratings}};
             report.lines << fill("%1\t%2\t%3", entry.score, entry.item, entry.title);
         }
+        report.json["items"] = items;
         return report;
     };
 }

@@ -1,46 +1,47 @@
 #include "app/cli/command.h"
-#include "app/cli/flags.h"
 #include "app/cli/outputs.h"
-#include "core/export/report.h"
 #include "core/project/location.h"
 #include "core/project/project.h"
-#include "core/records/catalogue.h"
+#include "core/report/report.h"
+#include "core/runs/catalogue.h"
 
 namespace pupil::cli {
 namespace {
 
-Report listOf(const QList<RunInfo>& runs) {
-    Report report{.json = {{"runs", Json::array()}, {"differences", Json::object()}}};
+Summary listOf(const QList<RunInfo>& runs) {
+    QJsonArray entries;
+    QStringList lines;
     for (const RunInfo& run : runs) {
-        Json json{{"path", run.path},
-                  {"name", run.name},
-                  {"state", keyOf(runStateChoices, run.state)},
-                  {"settings", fromQt(run.settings)}};
-        json.update(fromQt(toJson(run.record)));
-        report.json["runs"].push_back(json);
-        report.lines << fill("%1\n  %2\n  %3", run.name, run.path,
-                             (QStringList{describe(run)} + warningsOf(run)).join("\n  "));
+        QJsonObject json = toJson(run.record);
+        json["path"] = run.path;
+        json["name"] = run.name;
+        json["state"] = keyOf(runStateChoices, run.state);
+        json["settings"] = run.settings;
+        entries << json;
+        lines << fill("%1\n  %2\n  %3", run.name, run.path,
+                      (QStringList{describe(run)} + warningsOf(run)).join("\n  "));
     }
+    QJsonObject differences;
     for (const QStringList& row : compareSettings(runs, true)) {
-        report.json["differences"][row.first().toStdString()] = row.mid(1);
-        report.lines << fill(tr("They differ in %1: %2"), row.first(), row.mid(1).join(" | "));
+        differences[row.first()] = arrayOf(row.mid(1));
+        lines << fill(tr("They differ in %1: %2"), row.first(), row.mid(1).join(" | "));
     }
     if (runs.isEmpty()) {
-        report.lines << tr("There are no runs here.");
+        lines << tr("There are no runs here.");
     }
-    return report;
+    return {.json = {{"runs", entries}, {"differences", differences}}, .lines = lines};
 }
 
 } // namespace
 
 Action runsCommand(CLI::App& app) {
     struct Flags {
-        std::vector<std::string> paths;
+        QStringList paths;
         std::optional<QString> name;
         bool deletes = false;
     };
     const auto flags = std::make_shared<Flags>();
-    app.add_option("PATH", flags->paths, "Runs, folders of runs, or projects")
+    addTexts(app, "PATH", flags->paths, "Runs, folders of runs, or projects")
         ->required()
         ->check(CLI::ExistingPath);
     auto* rename = addText(
@@ -51,12 +52,12 @@ Action runsCommand(CLI::App& app) {
 
     return [flags](Console& console) {
         QStringList places;
-        for (const QString& path : toTexts(flags->paths)) {
+        for (const QString& path : std::as_const(flags->paths)) {
             if (const auto& name = flags->name) {
                 renameRun(path, *name);
             } else if (flags->deletes) {
                 deleteRun(path);
-                Console::say(fill(tr("Deleted the run in %1"), path));
+                console.say(fill(tr("Deleted the run in %1"), path));
             }
             places << (isProjectFile(path)
                            ? runPlacesOf(path, Project(path, Project::Access::Look, console.job()).data())
@@ -78,7 +79,7 @@ Action reportCommand(CLI::App& app) {
     addFileNamesFlag(app, flags->names);
     return [flags](Console& console) {
         writeRunReport(flags->out, flags->run, console.job(), flags->names);
-        return Report{.json = {{"path", flags->out}}, .lines = {fill(tr("Wrote %1"), flags->out)}};
+        return Summary{.json = {{"path", flags->out}}, .lines = {fill(tr("Wrote %1"), flags->out)}};
     };
 }
 

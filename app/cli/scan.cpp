@@ -1,69 +1,79 @@
+#include "app/cli/scan.h"
+
 #include "app/cli/command.h"
-#include "app/cli/subject_flags.h"
-#include "core/dataset/good_parts.h"
+#include "app/cli/data_flags.h"
+#include "app/cli/setting_flags.h"
 #include "core/dataset/layouts/layout.h"
 #include "core/dataset/pixels.h"
-#include "core/dataset/readiness.h"
 #include "core/dataset/relations.h"
 #include "core/dataset/shortcuts.h"
 #include "core/dataset/spellings.h"
 #include "core/dataset/stacks.h"
+#include "core/task/image_task.h"
+#include "core/task/registry.h"
+#include "core/task/table_task.h"
+#include "core/vision/unreadable.h"
 
 namespace pupil::cli {
 namespace {
 
-Json datasetJson(const Dataset& dataset) {
-    QList<int> counts;
-    std::ranges::transform(dataset.classes, std::back_inserter(counts), &ClassInfo::total);
-    Json items = Json::array();
-    Json missing = Json::array();
+QJsonObject datasetJson(const Dataset& dataset) {
+    QVariantMap counts; // a QJsonObject moves its later keys at each insertion
+    for (const ClassInfo& info : dataset.classes) {
+        counts[info.name] = info.total();
+    }
+    QJsonArray items;
+    QJsonArray missing;
     for (const Item& item : dataset.items) {
         if (item.isLabelled() && !item.excluded) {
-            (item.missing ? missing : items)
-                .push_back({{"path", item.name()},
-                            {"labels", dataset.namesOf(item.labels)},
-                            {"split", keyOf(splitChoices, item.split)},
-                            {"origin", keyOf(originChoices, item.origin)},
-                            {"group", item.group.isEmpty() ? Json() : Json(item.group)}});
+            (item.missing ? missing : items) << QJsonObject{{"path", item.name()},
+                                                            {"labels", arrayOf(dataset.namesOf(item.labels))},
+                                                            {"split", keyOf(splitChoices, item.split)},
+                                                            {"origin", keyOf(originChoices, item.origin)},
+                                                            {"group", orNull(item.group)}};
         }
     }
-    return {{"classes", objectOf(dataset.classNames(), counts)},
+    return {{"classes", QJsonObject::fromVariantMap(counts)},
             {"items", items},
-            {"unlabelled", dataset.unlabelled()},
-            {"unreadable", dataset.unreadable},
-            {"excluded", dataset.pathsWhere(&Item::excluded)},
+            {"unlabelled", arrayOf(dataset.unlabelled())},
+            {"unreadable", jsonOf(dataset.unreadable)},
+            {"excluded", arrayOf(dataset.pathsWhere(&Item::excluded))},
             {"missing", missing},
-            {"masks", dataset.masks},
-            {"label_files", dataset.labelFiles},
+            {"masks", arrayOf(dataset.masks)},
+            {"label_files", arrayOf(dataset.labelFiles)},
             {"multi_label", dataset.multiLabel},
             {"numeric", dataset.isNumeric},
             {"grouping", groupingText(dataset)}};
 }
 
-Json pixelsJson(const Dataset& dataset) {
+QJsonObject pixelsJson(const Dataset& dataset) {
     const PixelFacts facts = pixelFactsOf(dataset);
-    Json json = fromQt(toJson(dataset.exposure));
-    QList<int> unused = facts.widest.unusedBy(dataset.exposure);
-    std::ranges::transform(unused, unused.begin(), [](int channel) { return channel + 1; });
-    json.update({{"bits", facts.bits},
-                 {"deep_pictures", facts.deep},
-                 {"channel_count", facts.widest.channels},
-                 {"unused_channels", unused}});
+    QJsonArray unused;
+    for (const int channel : facts.widest.unusedBy(dataset.exposure)) {
+        unused << channel + 1;
+    }
+    QJsonObject json = toJson(dataset.exposure);
+    json["bits"] = facts.bits;
+    json["deep_pictures"] = facts.deep;
+    json["channel_count"] = facts.widest.channels;
+    json["unused_channels"] = unused;
     return json;
 }
 
-Json shortcutsJson(const Dataset& dataset) {
-    Json json = Json::array();
+QJsonArray shortcutsJson(const Dataset& dataset) {
+    QJsonArray json;
     for (const auto& [cue, className, accuracy] : shortcutsOf(dataset)) {
-        json.push_back({{"cue", keyOf(cueChoices, cue)}, {"class", className}, {"accuracy", accuracy}});
+        json << QJsonObject{{"cue", keyOf(cueChoices, cue)}, {"class", className}, {"accuracy", accuracy}};
     }
     return json;
 }
 
-void addHistogram(Report& report, const Histogram& histogram) {
+void addHistogram(Summary& report, const Histogram& histogram) {
     constexpr qsizetype perLine = 8;
     const auto& [low, high] = histogram.extent;
-    report.json["pixels"]["histogram"] = {{"low", low}, {"high", high}, {"counts", histogram.counts}};
+    QJsonObject pixels = report.json.value("pixels").toObject();
+    pixels["histogram"] = QJsonObject{{"low", low}, {"high", high}, {"counts", arrayOf(histogram.counts)}};
+    report.json["pixels"] = pixels;
     for (qsizetype first = 0; first < histogram.counts.size(); first += perLine) {
         const auto sumOf = [](const QList<int>& counts) {
             return std::reduce(counts.begin(), counts.end(), 0.0);
@@ -75,7 +85,7 @@ void addHistogram(Report& report, const Histogram& histogram) {
     }
 }
 
-QStringList datasetLines(const Dataset& dataset, const LabelTable& table) {
+QStringList datasetLines(const Dataset& dataset, const LabelFile& labelFile) {
     QStringList lines{tr("train\tvalid\ttest\tclass")};
     for (const ClassInfo& info : dataset.classes) {
         lines << fill("%1\t%2\t%3\t%4", info.count(Split::Train), info.count(Split::Valid),
@@ -90,86 +100,89 @@ QStringList datasetLines(const Dataset& dataset, const LabelTable& table) {
     for (const QString& path : dataset.unlabelled()) {
         lines << fill(tr("No label: %1"), path);
     }
-    for (const QString& cell : table.rowsWithoutFile) {
-        lines << fill(tr("No picture: %1"), cell);
+    for (const QString& cell : labelFile.rowsWithoutFile) {
+        lines << fill(tr("No image: %1"), cell);
     }
-    return lines + toLines(dataset.unreadable) +
+    return lines + linesOf(dataset.unreadable) +
            (pixelFactsOf(dataset).areUnusual() ? QStringList{pixelsText(dataset)} : QStringList());
 }
 
-Report tableReport(const TableData& data) {
+Summary tableSummary(const TableData& data) {
     const Sheet& sheet = *data.sheet;
-    Console::warn(data.warnings);
-    Report report{.json = {{"task", keyOf(taskChoices, data.task())},
-                           {"layout", keyOf(taskChoices, data.task())},
-                           {"masks", Json::array()},
-                           {"target", data.choices.target},
-                           {"rows", sheet.rowCount()},
-                           {"columns", Json::array()},
-                           {"classes", data.target.classes},
-                           {"train_rows", data.training},
-                           {"valid_rows", data.validation},
-                           {"fingerprint", data.fingerprint},
-                           {"group_column", data.choices.group.isEmpty() ? Json() : Json(data.choices.group)},
-                           {"grouping", groupingText(data)},
-                           {"warnings", data.warnings}},
-                  .lines = {tr("kind\tmissing\tvalues\tcolumn")}};
-    for (qsizetype i = 0; const QString& name : sheet.names) {
-        const Survey& survey = sheet.surveys[i++];
+    QJsonArray columns;
+    QStringList lines{tr("kind\tmissing\tvalues\tcolumn")};
+    for (const QString& name : sheet.names) {
+        const Survey& survey = sheet.surveys[columns.size()];
         const ColumnKind kind = data.choices.kinds[name];
         const QString key = keyOf(columnKindChoices, kind);
-        report.json["columns"].push_back({{"name", name},
-                                          {"kind", key},
-                                          {"missing", missingAs(kind, survey)},
-                                          {"distinct", survey.distinct}});
-        report.lines << fill("%1\t%2\t%3\t%4", key, missingAs(kind, survey), survey.distinct, name);
+        columns << QJsonObject{{"name", name},
+                               {"kind", key},
+                               {"missing", missingAs(kind, survey)},
+                               {"distinct", survey.distinct}};
+        lines << fill("%1\t%2\t%3\t%4", key, missingAs(kind, survey), survey.distinct, name);
     }
-    report.lines << fill(tr("The target is \"%1\", with %2 rows for training and %3 for validation."),
-                         data.choices.target, data.training.size(), data.validation.size());
-    if (const QString grouping = groupingText(data); !grouping.isEmpty()) {
-        report.lines << groupingLine(grouping);
+    lines << fill(tr("The target is \"%1\", with %2 rows for training and %3 for validation."),
+                  data.choices.target, data.training.size(), data.validation.size());
+    const QString grouping = groupingText(data);
+    if (!grouping.isEmpty()) {
+        lines << groupingLine(grouping);
     }
-    return report;
+    return {.json = {{"task", data.choices.task},
+                     {"layout", data.choices.task},
+                     {"masks", QJsonArray()},
+                     {"target", data.choices.target},
+                     {"rows", sheet.rowCount()},
+                     {"columns", columns},
+                     {"classes", arrayOf(data.target.classes)},
+                     {"train_rows", arrayOf(data.training)},
+                     {"valid_rows", arrayOf(data.validation)},
+                     {"fingerprint", data.fingerprint},
+                     {"group_column", orNull(data.choices.group)},
+                     {"grouping", grouping},
+                     {"warnings", arrayOf(data.warnings)}},
+            .lines = lines,
+            .warnings = data.warnings};
 }
 
 } // namespace
 
-Report scanReport(const Dataset& dataset, const LabelTable& table) {
+Summary scanSummary(const Dataset& dataset, const LabelFile& labelFile, Job& job) {
     const Layout layout = layoutOf(dataset);
-    Job job;
-    Readiness readiness = layout.trainedTask() == TaskKind::Anomaly ? goodPartsOf(dataset, {}, job).readiness
-                                                                    : checkReadiness(dataset);
+    const ImageTask& task = proposedTask(dataset, layout);
+    Readiness readiness = task.outline(*imageData(dataset), {.task = task.key()}, job).readiness;
     if (readiness.obstacle) {
         readiness.warnings.prepend(readiness.obstacle->about(dataset.root).message());
     }
-    Console::warn(readiness.warnings);
-    Json json = datasetJson(dataset);
+    QJsonObject json = datasetJson(dataset);
     json["task"] = layout.task;
     json["layout"] = layout.name;
     json["summary"] = layout.line();
-    json["rows_without_file"] = table.rowsWithoutFile;
-    json["files_without_row"] = table.filesWithoutRow;
+    json["rows_without_file"] = arrayOf(labelFile.rowsWithoutFile);
+    json["files_without_row"] = arrayOf(labelFile.filesWithoutRow);
     json["pixels"] = pixelsJson(dataset);
     json["stacks"] = stackText(longestAxesIn(dataset), dataset.exposure.stack);
     json["shortcuts"] = shortcutsJson(dataset);
-    json["warnings"] = readiness.warnings + table.warnings();
-    return {.json = json, .lines = QStringList{layout.line()} + datasetLines(dataset, table)};
+    json["warnings"] = arrayOf(readiness.warnings + labelFile.warnings());
+    return {.json = json,
+            .lines = QStringList{layout.line()} + datasetLines(dataset, labelFile),
+            .warnings = readiness.warnings};
 }
 
 Action scanCommand(CLI::App& app) {
-    const auto table = addTableFlags(app);
+    const auto data = addDataFlags(app);
+    addTableFlags(app, data->table);
     addText(
-        app, "--task",
-        [&task = table->task](const QString& text) { task = valueOf(taskChoices, text, tr("task")); },
-        "table|ratings")
+        app, "--task", [&task = data->table.task](const QString& text) { task = taskNamed(text).key(); },
+        keysOf(tasksOfType<TableTask>()))
         ->group("Tables");
-    return [flags = addDataFlags(app), table](Console& console) {
-        if (meansTable(flags->path, table->task)) {
-            return tableReport(*loadTable(*flags, *table, console));
+    return [data](Console& console) {
+        DataSource source = console.open(*data);
+        if (readsTable(source, data->table.task)) {
+            const TableChoices choices = source.tableChoices();
+            return tableSummary(*makeTableData(source.sheet(), choices, console.job()));
         }
-        Data data(*flags, Data::Use::Read, console);
-        const Dataset& dataset = data.load();
-        Report report = scanReport(dataset, data.table());
+        const Dataset& dataset = source.images();
+        Summary report = scanSummary(dataset, source.labelFile(), console.job());
         if (const Histogram histogram = histogramOf(dataset, console.job()); !histogram.counts.isEmpty()) {
             addHistogram(report, histogram);
         }

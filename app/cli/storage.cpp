@@ -1,5 +1,4 @@
 #include "app/cli/command.h"
-#include "app/cli/flags.h"
 #include "core/storage/caches.h"
 #include "core/storage/public_datasets.h"
 
@@ -8,19 +7,20 @@
 namespace pupil::cli {
 namespace {
 
-Report datasetsReport() {
-    Report report{.json = {{"datasets", Json::array()}}};
+Summary datasetsSummary() {
+    QJsonArray datasets;
+    QStringList lines;
     for (const PublicDataset& dataset : publicDatasets()) {
-        report.json["datasets"].push_back({{"key", dataset.key},
-                                           {"title", dataset.title},
-                                           {"bytes", dataset.archive.bytes},
-                                           {"url", dataset.archive.url.toDisplayString()},
-                                           {"credit", dataset.credit}});
-        report.lines << fill("%1%2%3 %4", dataset.key.leftJustified(12),
-                             bytesText(dataset.archive.bytes).leftJustified(10), dataset.description,
-                             dataset.credit);
+        datasets << QJsonObject{{"key", dataset.key},
+                                {"title", dataset.title},
+                                {"bytes", dataset.archive.bytes},
+                                {"url", dataset.archive.url.toDisplayString()},
+                                {"credit", dataset.credit}};
+        lines << fill("%1%2%3 %4", dataset.key.leftJustified(12),
+                      bytesText(dataset.archive.bytes).leftJustified(10), dataset.description,
+                      dataset.credit);
     }
-    return report;
+    return {.json = {{"datasets", datasets}}, .lines = lines};
 }
 
 } // namespace
@@ -30,9 +30,9 @@ Action downloadCommand(CLI::App& app) {
     const auto out = std::make_shared<QString>();
     CLI::Option* name = addText(app, "NAME", *key, "The dataset; with none, they are listed");
     addText(app, "--out", *out, "The folder for it; by default one among your documents")->needs(name);
-    return [key, out](Console& console) -> Report {
+    return [key, out](Console& console) -> Summary {
         if (key->isEmpty()) {
-            return datasetsReport();
+            return datasetsSummary();
         }
         struct Offer {
             PublicDataset value;
@@ -50,25 +50,25 @@ Action downloadCommand(CLI::App& app) {
 }
 
 Action cachesCommand(CLI::App& app) {
-    const auto cleared = std::make_shared<std::vector<std::string>>();
-    app.add_option("--clear", *cleared, "The caches to empty first, by their keys");
+    const auto cleared = std::make_shared<QStringList>();
+    addTexts(app, "--clear", *cleared, "The caches to empty first, by their keys");
     return [cleared](Console& console) {
         QList<Cache> caches; // all names are checked before any is cleared
-        for (const QString& key : toTexts(*cleared)) {
+        for (const QString& key : std::as_const(*cleared)) {
             caches << valueOf(cacheChoices, key, tr("cache"));
         }
         for (const Cache cache : caches) {
             clearCache(cache, console.job());
         }
-        Report report{.json = {{"caches", Json::array()}}};
+        QJsonArray sizes;
+        QStringList lines;
         for (const auto& cache : cacheChoices) {
             const qint64 bytes = bytesIn(cache.value, console.job());
-            report.json["caches"].push_back(
-                {{"key", cache.key}, {"bytes", bytes}, {"folder", folderOf(cache.value)}});
-            report.lines << QString(cache.key).leftJustified(12) + bytesText(bytes).leftJustified(12) +
-                                folderOf(cache.value);
+            sizes << QJsonObject{{"key", cache.key}, {"bytes", bytes}, {"folder", folderOf(cache.value)}};
+            lines << QString(cache.key).leftJustified(12) + bytesText(bytes).leftJustified(12) +
+                         folderOf(cache.value);
         }
-        return report;
+        return Summary{.json = {{"caches", sizes}}, .lines = lines};
     };
 }
 

@@ -1,7 +1,8 @@
 #include "app/cli/command.h"
-#include "app/cli/flags.h"
+#include "app/cli/setting_flags.h"
 #include "core/dataset/readiness.h"
-#include "core/training/recipe.h"
+#include "core/vision/image_settings.h"
+#include "core/vision/vision_task.h"
 
 namespace pupil::cli {
 
@@ -11,27 +12,32 @@ Action summaryCommand(CLI::App& app) {
         ->check(CLI::Range(2, classLimit))
         ->capture_default_str();
 
-    return [classes, settings = addConfigFlags(app, Settings::Model)](Console& /*console*/) -> Report {
-        const TrainingConfig config = settings->config();
+    const auto request = addSettingFlags(app, {"size", "height", "tile", "model", "head"});
+    return [classes, request](Console& /*console*/) -> Summary {
+        const Settings settings = request->over();
+        const VisionTask* task = visionTaskOf(settings);
+        if (task == nullptr) {
+            throw Error(fill(tr("A model for %1 has no backbone whose stages could be listed."),
+                             settings.definition().title()),
+                        tr("Leave out --config."), Error::Kind::Unsupported);
+        }
+        const auto input = settings.part<ImageSettings>();
         const auto row = [](const auto&... cells) {
             return (toText(cells).leftJustified(18) + ...).trimmed();
         };
         QStringList lines{
             row(tr("stage"), tr("output"), tr("rate group"), tr("parameters"), tr("trained if frozen"))};
-        Json stages = Json::array();
+        QJsonArray stages;
         for (const StageSummary& stage :
-             summarise({.backbone = backboneOf(config).key,
-                        .head = makeRecipe(config, {}).head,
-                        .outputs = *classes,
-                        .reading = config.reading()},
-                       config.size.value_or(Framing().size), config.height.value_or(0))) {
+             summarise(task->architecture(settings, *classes), input.size.value_or(Framing().size),
+                       input.height.value_or(0))) {
             lines << row(stage.name, stage.output, stage.group + 1, stage.parameters,
                          stage.trainedWhenFrozen);
-            stages.push_back({{"name", stage.name},
-                              {"output", stage.output},
-                              {"group", stage.group + 1},
-                              {"parameters", stage.parameters},
-                              {"trained_when_frozen", stage.trainedWhenFrozen}});
+            stages << QJsonObject{{"name", stage.name},
+                                  {"output", stage.output},
+                                  {"group", stage.group + 1},
+                                  {"parameters", stage.parameters},
+                                  {"trained_when_frozen", stage.trainedWhenFrozen}};
         }
         return {.json = {{"stages", stages}}, .lines = lines};
     };

@@ -1,49 +1,46 @@
-#include "core/runs/train.h"
-
 #include "app/cli/command.h"
-#include "app/cli/subject_flags.h"
+#include "app/cli/data_flags.h"
+#include "app/cli/setting_flags.h"
+#include "core/api/device_work.h"
+#include "core/api/project_runs.h"
+#include "core/api/sample.h"
 #include "core/dataset/sample.h"
-#include "core/records/catalogue.h"
-#include "core/records/run_files.h"
-#include "core/records/run_folder.h"
-#include "core/runs/apart.h"
+#include "core/runs/out_of_process.h"
+#include "core/runs/planning.h"
+#include "core/runs/run_folder.h"
+#include "core/task/run_files.h"
+#include "core/task/task_definition.h"
 
 namespace pupil::cli {
 namespace {
 
-RunEntry entryFor(const TrainingResult& result) {
-    if (result.saveError) {
-        throw Error(*result.saveError);
-    }
-    return {.model = result.modelPath,
-            .finished = QDateTime::currentDateTime(),
-            .accuracy = result.outcome.metrics.accuracyOrZero()};
-}
-
-Report trainingReport(const TrainingResult& result, Job& job) {
+Summary trainingSummary(const TrainingResult& result) {
     const RunRecord::Outcome& outcome = result.outcome;
-    const Assessment& assessment = result.findings.assessment;
-    Report report = assessment.items.isEmpty()
-                        ? Report{.json = {{"metrics", fromQt(withMetrics({}, outcome.metrics))}},
-                                 .lines = {fill(tr("The model has %1."), namedScoreText(outcome.metrics))}}
-                        : assessmentReport(assessment, scoresOf(assessment, job), result.config.task);
-    report.json["task"] = keyOf(taskChoices, result.config.task);
-    report.json["model"] = result.modelPath;
-    report.json["seconds"] = outcome.seconds;
-    report.json["images_per_second"] = outcome.imagesPerSecond;
-    report.json["device"] = result.config.device;
-    report.json["precision"] = keyOf(precisionChoices, result.config.precision);
-    report.json["data_wait"] = result.dataWait ? Json(*result.dataWait) : Json();
-    report.json["workers"] = result.config.workers;
-    report.json["profile"] = fromQt(toJson(result.profile));
-    report.json["epoch"] = outcome.epoch;
-    report.json["epochs"] = outcome.epochs;
-    report.json["stopped_early"] = outcome.stoppedEarly;
-    report.json["fingerprint"] = result.fingerprint;
-    report.json["diagnosis"] = Json::array();
-    for (const auto& [kind, text] : outcome.diagnoses) {
-        report.json["diagnosis"].push_back({{"kind", keyOf(diagnosisChoices, kind)}, {"text", text}});
+    const MachineSettings& machine = result.settings.machine;
+    Summary report = summaryOf(result.evaluation);
+    if (result.evaluation.isEmpty()) {
+        report.json["metrics"] = withMetrics({}, outcome.metrics);
+        report.lines.prepend(fill(tr("The model has %1."), namedScoreText(outcome.metrics)));
     }
+    QJsonArray diagnoses;
+    for (const auto& [kind, text] : outcome.diagnoses) {
+        diagnoses << QJsonObject{{"kind", keyOf(diagnosisChoices, kind)}, {"text", text}};
+    }
+    append(report, {.json = {{"task", result.settings.task},
+                             {"model", result.modelPath},
+                             {"seconds", outcome.seconds},
+                             {"images_per_second", outcome.imagesPerSecond},
+                             {"device", machine.device},
+                             {"precision", keyOf(precisionChoices, machine.precision)},
+                             {"data_wait", orNull(result.dataWait)},
+                             {"workers", machine.workers},
+                             {"profile", toJson(result.profile)},
+                             {"epoch", outcome.epoch},
+                             {"epochs", outcome.epochs},
+                             {"stopped_early", outcome.stoppedEarly},
+                             {"fingerprint", result.fingerprint},
+                             {"diagnosis", diagnoses},
+                             {"choices", toJson(result.choices)}}});
     for (const Fallback& fallback : result.profile.fallbacks) {
         report.lines << describe(fallback);
     }
@@ -56,72 +53,54 @@ Report trainingReport(const TrainingResult& result, Job& job) {
     return report;
 }
 
-Report train(const SubjectFlags::Chosen& chosen, const QString& runPath, Console& console) {
-    Project* project = chosen.pictures ? &chosen.pictures->project() : nullptr;
-    if (project != nullptr) {
-        project->settle();
-    }
-    const QString grouping = chosen.subject->grouping();
+Summary train(DataSource& source, const TrainingInput& input, const QString& runPath, bool overwrites,
+              Console& console) {
+    const QString grouping = input.data->grouping();
     if (!grouping.isEmpty()) {
-        Console::say(groupingLine(grouping));
+        console.say(groupingLine(grouping));
     }
-    const TrainingResult result =
-        trainModel(chosen.subject, chosen.config, runPath, console.job(), console.sink(),
-                   project == nullptr || project->runsFolder().isEmpty() ? QString() : project->file());
-    const RunEntry entry = entryFor(result);
-    if (project != nullptr) {
-        project->recordRun(entry);
+    const Plan plan = makePlan(input.data, input.settings, console.job());
+    if (overwrites) { // only now that nothing rules the run out
+        makeWayForRun(runPath);
     }
-    Report report = trainingReport(result, console.job());
+    Summary report = trainingSummary(trainAndRecord(source, plan, runPath, console.sink()));
     report.json["grouping"] = grouping;
     return report;
 }
 
 /// Does `work`, and if that fails for no fault of the input, says how to go on.
-Report resumable(const QString& runPath, const std::function<Report()>& work) try {
+Summary resumable(const QString& runPath, Console& console, const std::function<Summary()>& work) try {
     return work();
 } catch (const Error& error) {
-    if (error.kind() == Error::Kind::System && QFile::exists(runPath + run_files::checkpoint)) {
-        Console::say(
-            fill(tr("The run has a checkpoint. To go on from there: pupil-cli train --resume \"%1\", with "
-                    "--device or --workers to change those."),
-                 runPath));
+    if (!error.isAboutInput() && QFile::exists(runPath + run_files::checkpoint)) {
+        console.say(fill(tr("The run has a checkpoint. To go on from there: pupil-cli train --resume \"%1\", "
+                            "with --device or --workers to change those."),
+                         runPath));
     }
     throw;
 }
 
 void requireOnlyMachineFlags(const std::vector<CLI::Option*>& options) {
+    QStringList allowed{"--json"};
+    for (const SettingInfo& info : infoOn<MachineSettings>()) {
+        allowed << flagOf(info.key);
+    }
     for (const CLI::Option* option : options) {
         const QString name = QString::fromStdString(option->get_name());
-        if (option->count() > 0 && name != "--json" &&
-            !std::ranges::contains(machineSettings, name.mid(2).replace(u'-', u'_'))) {
-            throw Error(
-                fill(tr("--resume cannot be given with %1."), name),
-                tr("A run resumes with its own data and settings, though on any device and with any workers. "
-                   "To train on with others, use --continue."));
+        if (option->count() > 0 && !allowed.contains(name)) {
+            throw Error(fill(tr("--resume cannot be given with %1."), name),
+                        tr("A run resumes with its own data and settings, though on any device and with any "
+                           "workers. To train on with others, use --continue."));
         }
     }
-}
-
-Report resume(const QString& runPath, const QJsonObject& changes, Console& console) {
-    const RunInfo before = readRun(runPath);
-    const TrainingResult result = resumeRun(runPath, console.job(), console.sink(), changes);
-    const RunEntry entry = entryFor(result);
-    try {
-        if (before.state != RunState::Finished && !before.record.project.isEmpty()) {
-            Project(before.record.project, Project::Access::Edit, console.job()).recordRun(entry);
-        }
-    } catch (const Error& error) {
-        Console::warn(
-            {fill(tr("The run is finished, but was not added to its project's list. %1"), error.message())});
-    }
-    return trainingReport(result, console.job());
 }
 
 } // namespace
 
 Action trainCommand(CLI::App& app) {
-    const SubjectFlags flags(app);
+    const auto data = addDataFlags(app);
+    addTableFlags(app, data->table);
+    const auto request = addTrainingFlags(app);
     const auto out = std::make_shared<QString>();
     const auto resumed = std::make_shared<QString>();
     addText(app, "--out", *out, "The folder for the model, its settings and its log");
@@ -130,30 +109,31 @@ Action trainCommand(CLI::App& app) {
     CLI::Option* resumption =
         addText(app, "--resume", *resumed, "Go on with an interrupted run, in place of DATA and --out");
     app.get_option("DATA")->required(false);
-    return [&app, flags, out, resumed, resumption, others](Console& console) {
+    return [&app, data, request, out, resumed, resumption, others](Console& console) {
         if (resumption->count() > 0) {
             requireOnlyMachineFlags(others);
-            return resumable(*resumed, [&] { return resume(*resumed, flags.settings->settings, console); });
+            return resumable(*resumed, console, [&] {
+                return trainingSummary(
+                    resumeAndRecord(*resumed, console.job(), console.sink(), request->json));
+            });
         }
-        if (flags.data->path.isEmpty() || out->isEmpty()) {
-            throw Error(fill(tr("%1 is required."), flags.data->path.isEmpty() ? "DATA" : "--out"),
+        if (data->path.isEmpty() || out->isEmpty()) {
+            throw Error(fill(tr("%1 is required."), data->path.isEmpty() ? "DATA" : "--out"),
                         tr("--help lists the commands and their flags."));
         }
-        const SubjectFlags::Chosen chosen = flags.choose(Data::Use::Train, console);
-        if (app.count("--overwrite") > 0) {
-            std::ignore = setUp(chosen.subject, chosen.config, console.job()); // which may refuse the run
-            makeWayForRun(*out);
-        }
-        return resumable(*out, [&] { return train(chosen, *out, console); });
+        DataSource source = console.open(*data, DataSource::Use::Train);
+        const TrainingInput input = inputFor(source, *request);
+        return resumable(*out, console,
+                         [&] { return train(source, input, *out, app.count("--overwrite") > 0, console); });
     };
 }
 
 Action workCommand(CLI::App& app) {
     const auto folder = std::make_shared<QString>();
-    addText(app, "FOLDER", *folder, "The errand")->required();
+    addText(app, "FOLDER", *folder, "It holds the request")->required();
     return [folder](Console& console) {
-        doErrand(*folder, console.job().team);
-        return Report();
+        serveWorkRequest(*folder, console.job().processGroup, device_work::serve);
+        return Summary();
     };
 }
 
@@ -162,13 +142,11 @@ Action sampleCommand(CLI::App& app) {
     addText(app, "--out", *out, "The folder for the run; by default a new one beside the window's runs");
     return [&app, out](Console& console) {
         const QString folder = drawSample(console.job());
-        Console::say(fill(tr("Drew the sample in %1"), folder));
-        Data data({.path = folder}, Data::Use::Read, console);
-        if (app.count("--overwrite") > 0 && !out->isEmpty()) {
-            makeWayForRun(*out);
-        }
-        return train({.subject = subjectOf(data.load()), .config = sampleConfig()},
-                     out->isEmpty() ? newRunPath(folder) : *out, console);
+        console.say(fill(tr("Drew the sample in %1"), folder));
+        DataSource source = console.open({.path = folder});
+        const Settings settings = sampleSettings();
+        return train(source, {.data = settings.definition().load(source, settings), .settings = settings},
+                     out->isEmpty() ? newRunPath(folder) : *out, app.count("--overwrite") > 0, console);
     };
 }
 

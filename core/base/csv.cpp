@@ -54,7 +54,7 @@ bool looksLikeFormula(QStringView cell) {
 void requireCellsWithinLimit(qint64 cells) {
     if (cells > tableCellLimit) {
         throw Error(fill(tr("The table has more than the limit of %1 cells."), tableCellLimit),
-                    tr("Delete the columns or rows that are not needed."));
+                    tr("Delete the columns or rows that are not needed."), Error::Kind::OverLimit);
     }
 }
 
@@ -67,7 +67,7 @@ QString readTableText(const QString& path) {
     const QString text = decoder(bytes);
     if (decoder.hasError() || text.contains(QChar::Null)) {
         throw Error(tr("The file is not text in UTF-8."),
-                    tr("In your spreadsheet, save it as \"CSV UTF-8\"."))
+                    tr("In your spreadsheet, save it as \"CSV UTF-8\"."), Error::Kind::Damaged)
             .about(path);
     }
     return text;
@@ -96,7 +96,7 @@ QList<CsvRow> parseCsv(const QString& text, char separator, qsizetype enough) {
     if (collector.cells != cells) {
         throw Error(fill(tr("A quote opens in row %1 (line %2) and never closes."), collector.row.number,
                          collector.row.line),
-                    tr("Close it or remove it."));
+                    tr("Close it or remove it."), Error::Kind::Damaged);
     }
     return collector.rows;
 }

@@ -27,6 +27,15 @@ Error Error::about(const QString& file) const {
     return copy;
 }
 
+const char* Error::kindKey() const {
+    constexpr std::array keys{
+        "invalid",    "missing",         "damaged",  "unsupported", "newer-format",    "ambiguous",
+        "over-limit", "too-little-data", "mismatch", "changed",     "would-overwrite", "in-use",
+        "disk",       "network",         "memory",   "device",      "diverged",        "failure"};
+    static_assert(keys.size() == static_cast<size_t>(Kind::Failure) + 1);
+    return keys.at(static_cast<size_t>(m_kind));
+}
+
 QString Error::reason() const {
     return m_remedy.isEmpty() ? m_cause : m_cause + u' ' + m_remedy;
 }
@@ -43,11 +52,11 @@ Error currentError() {
     } catch (const std::exception& error) {
         if (ranOutOfMemory()) {
             return {tr("There is not enough memory."),
-                    tr("Close other programs, or choose a smaller model or picture size."),
-                    Error::Kind::System};
+                    tr("Close other programs, or choose a smaller model or image size."),
+                    Error::Kind::Memory};
         }
         return {fill(tr("A library reported: %1."), firstLineOf(error)),
-                tr("Try again on the CPU, and report this if it happens there too."), Error::Kind::System};
+                tr("Try again on the CPU, and report this if it happens there too."), Error::Kind::Failure};
     }
 }
 

@@ -21,12 +21,12 @@ void openToRead(QFile& file) {
     const QFileInfo info(file.fileName());
     if (!info.isFile()) {
         throw Error(info.exists() ? tr("This is not a file.") : tr("There is no such file."),
-                    tr("Check its name, and that it has not been moved."))
+                    tr("Check its name, and that it has not been moved."), Error::Kind::Missing)
             .about(file.fileName());
     }
     if (!file.open(QIODevice::ReadOnly)) {
         throw Error(fill(tr("The file cannot be opened (%1)."), file.errorString()),
-                    tr("Check that you are allowed to read it."))
+                    tr("Check that you are allowed to read it."), Error::Kind::Missing)
             .about(file.fileName());
     }
 }
@@ -36,7 +36,7 @@ QByteArray readFile(const QString& path, qint64 byteLimit) {
     openToRead(file);
     if (file.size() > byteLimit) {
         throw Error(fill(tr("The file is larger than the limit of %1 MB."), byteLimit / megabyte),
-                    tr("Choose a smaller file."))
+                    tr("Choose a smaller file."), Error::Kind::OverLimit)
             .about(path);
     }
     return file.readAll();
@@ -51,7 +51,8 @@ QJsonObject readJson(const QString& path, qint64 byteLimit) {
         throw Error(document.isNull()
                         ? fill(tr("This is not JSON: %1 at byte %2."), error.errorString(), error.offset)
                         : tr("This is not a JSON object."),
-                    tr("Compare it with such a file of any run, or copy it again from its source."))
+                    tr("Compare it with such a file of any run, or copy it again from its source."),
+                    Error::Kind::Damaged)
             .about(path);
     }
     return document.object();
@@ -60,7 +61,7 @@ QJsonObject readJson(const QString& path, qint64 byteLimit) {
 void requireKnownFormat(int format, int newest, const QString& kind) {
     if (format > newest) {
         throw Error(fill(tr("This %1 has format %2, and this Pupil reads up to %3."), kind, format, newest),
-                    tr("Update Pupil."));
+                    tr("Update Pupil."), Error::Kind::NewerFormat);
     }
 }
 
@@ -75,7 +76,7 @@ void copyFile(const QString& from, const QString& to) {
     makeFolder(QFileInfo(to).path());
     if (QFile file(from); !file.copy(to)) {
         throw Error(fill(tr("The file cannot be copied to %1 (%2)."), to, file.errorString()),
-                    tr("Check that it is still there, and that the disk is not full."), Error::Kind::System)
+                    tr("Check that it is still there, and that the disk is not full."), Error::Kind::Disk)
             .about(from);
     }
 }
@@ -84,7 +85,7 @@ void makeFolder(const QString& path) {
     if (!QDir().mkpath(path)) {
         throw Error(tr("The folder cannot be created."),
                     tr("Choose a place that you may write to, on a disk that is not full."),
-                    Error::Kind::System)
+                    Error::Kind::Disk)
             .about(path);
     }
 }
@@ -94,14 +95,14 @@ void requireFreeSpace(const QString& folder, qint64 bytes) {
     if (available >= 0 && available < bytes) {
         throw Error(fill(tr("The disk is too full: %1 MB are needed and %2 MB are free."),
                          bytes / megabyte + 1, available / megabyte),
-                    tr("Free some space or choose another disk."), Error::Kind::System)
+                    tr("Free some space or choose another disk."), Error::Kind::Disk)
             .about(folder);
     }
 }
 
 void throwWriteError(const QFileDevice& file) {
     throw Error(fill(tr("The file cannot be written (%1)."), file.errorString()),
-                tr("Free some space if the disk is full, or choose another place."), Error::Kind::System)
+                tr("Free some space if the disk is full, or choose another place."), Error::Kind::Disk)
         .about(file.fileName());
 }
 

@@ -16,9 +16,10 @@ void copySorted(const QList<SortedFile>& files, const QStringList& folderNames, 
     const bool amongSources =
         std::ranges::any_of(sources, [&](const QString& source) { return isInside(target, source); });
     if (amongSources || !folder.isEmpty(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot)) {
-        throw Error(amongSources ? tr("The copies would land among the pictures themselves.")
+        throw Error(amongSources ? tr("The copies would land among the images themselves.")
                                  : tr("This folder is not empty."),
-                    tr("Choose a new or empty folder outside the pictures' folder."))
+                    tr("Choose a new or empty folder outside the images' folder."),
+                    Error::Kind::WouldOverwrite)
             .about(target);
     }
     makeFolder(target);

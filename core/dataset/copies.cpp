@@ -69,40 +69,37 @@ QHash<ContentHash, ContentHash> nearCopies(const QMap<ContentHash, Content>& con
             }
         }
     }
-    std::vector<int> sizes(count);
-    for (int i = 0; i < count; ++i) {
-        ++sizes[sets.find(i)];
-    }
     QHash<ContentHash, ContentHash> groups;
-    for (int i = 0; i < count; ++i) {
-        if (const int first = sets.find(i); sizes[first] > 1) {
+    for (int i = 0; const int first : sets.clusters()) {
+        if (first >= 0) {
             groups[hashes[i]] = hashes[first];
         }
+        ++i;
     }
     return groups;
 }
 
 } // namespace
 
-void markCopies(QList<ScannedPicture>& pictures, Job& job) {
+void markCopies(QList<ScannedImage>& images, Job& job) {
     QMap<ContentHash, Content> contents;
     QHash<ContentHash, int> files;
     QStringList paths;
-    std::ranges::transform(pictures, std::back_inserter(paths), &ScannedPicture::path);
+    std::ranges::transform(images, std::back_inserter(paths), &ScannedImage::path);
     const SplitFolders splits = findSplitFolders(paths);
-    for (const ScannedPicture& picture : std::as_const(pictures)) {
+    for (const ScannedImage& image : std::as_const(images)) {
         // A sketch tells nothing of the channels that it does not show.
-        if (picture.depth.channels <= picture.depth.shown && !picture.sketch.isEmpty()) {
-            contents[picture.hash] = {
-                .sketch = picture.sketch,
+        if (image.depth.channels <= image.depth.shown && !image.sketch.isEmpty()) {
+            contents[image.hash] = {
+                .sketch = image.sketch,
                 .folder =
-                    splitFolderOf(picture.path, splits).transform([](SplitFolder own) { return own.split; })};
+                    splitFolderOf(image.path, splits).transform([](SplitFolder own) { return own.split; })};
         }
-        ++files[picture.hash];
+        ++files[image.hash];
     }
     const auto groups = nearCopies(contents, job);
-    for (ScannedPicture& picture : pictures) {
-        picture.copyGroup = groups.value(picture.hash, files[picture.hash] > 1 ? picture.hash : 0);
+    for (ScannedImage& image : images) {
+        image.copyGroup = groups.value(image.hash, files[image.hash] > 1 ? image.hash : 0);
     }
 }
 

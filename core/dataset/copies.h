@@ -4,8 +4,8 @@
 
 namespace pupil {
 
-/// Sets each picture's copyGroup. Copies have the same bytes, or the same pattern and colours, mirrored or
+/// Sets each image's copyGroup. Copies have the same bytes, or the same pattern and colours, mirrored or
 /// turned too.
-void markCopies(QList<ScannedPicture>& pictures, Job& job);
+void markCopies(QList<ScannedImage>& images, Job& job);
 
 } // namespace pupil

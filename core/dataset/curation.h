@@ -1,6 +1,6 @@
 #pragma once
 
-// What has been decided about a folder's pictures, over and above its rules.
+// What has been decided about a folder's images, over and above its rules.
 
 #include "core/dataset/label_rule.h"
 #include "core/dataset/split.h"
@@ -10,12 +10,12 @@
 
 namespace pupil {
 
-/// Where a picture's labels come from.
-enum class Origin { Rule, Table, Hand, Suggestion };
+/// Where an image's labels come from.
+enum class Origin { Rule, LabelFile, Hand, Suggestion };
 
 inline constexpr std::array originChoices{
     Choice{Origin::Rule, "rule", QT_TR_NOOP("by rule")},
-    Choice{Origin::Table, "table", QT_TR_NOOP("from a table")},
+    Choice{Origin::LabelFile, "table", QT_TR_NOOP("from a label file")},
     Choice{Origin::Hand, "hand", QT_TR_NOOP("by hand")},
     Choice{Origin::Suggestion, "suggestion", QT_TR_NOOP("accepted suggestion")},
 };
@@ -46,7 +46,7 @@ struct Decision {
 struct ClassStyle {
     quint32 colour = 0; ///< 0xRRGGBB.
     QString key;        ///< The one character that labels the selection, or none.
-    bool kept = false;  ///< It is listed even with no pictures.
+    bool kept = false;  ///< It is listed even with no images.
     bool operator==(const ClassStyle&) const = default;
 };
 
@@ -56,7 +56,7 @@ struct ClassBook {
     bool operator==(const ClassBook&) const = default;
 };
 
-/// What Pupil made of the folder, kept so that adding pictures cannot change it.
+/// What Pupil made of the folder, kept so that adding images cannot change it.
 struct Proposal {
     LabelRule labels;
     bool splitFolders = false;
@@ -72,22 +72,23 @@ struct Proposal {
 /// What the label files in the folder say. It stands between the rule and the user's decisions.
 struct FoundLabels {
     QStringList files;            ///< Relative to the root.
-    QHash<int, Decision> entries; ///< By picture id.
+    QHash<int, Decision> entries; ///< By image id.
     bool replacesRule = false;    ///< The rule's classes are mere folder names, which the files do not know.
     QStringList warnings;
     bool operator==(const FoundLabels&) const = default;
 };
 
 struct Curation {
-    QHash<int, Decision> decisions; ///< By picture id.
-    QHash<int, Split> dealt;        ///< The random split so far, by picture id.
+    QHash<int, Decision> decisions; ///< By image id.
+    QHash<int, Split> randomSplit;  ///< So far, by image id.
     ClassBook classes;
     std::optional<Proposal> proposal;
     FoundLabels found;
     bool operator==(const Curation&) const = default;
 };
 
-/// Pictures that are added to a project are copied into this folder of its root. Rules do not see its name.
-inline constexpr QLatin1StringView addedFolder("Added pictures/");
+/// Images that are added to a project are copied into this folder of its root. Rules do not see its name.
+inline constexpr QLatin1StringView
+    addedFolder("Added pictures/"); ///< Projects have this name in their paths.
 
 } // namespace pupil

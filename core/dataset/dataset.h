@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/annotations/annotation.h"
 #include "core/dataset/curation.h"
 #include "core/dataset/scan.h"
 
@@ -18,7 +19,9 @@ struct Item {
     ContentHash hash = 0;
     ContentHash copyGroup = 0;
     QByteArray sketch;
-    QList<int> labels; ///< Positions in Dataset::classes, rising.
+    ClassLabels labels;
+    std::optional<double> number;   ///< If it has one label, and that is a number: see readNumbers().
+    bool isNumberAmbiguous = false; ///< Its comma may be a decimal mark or a thousands mark.
     bool noneOfThem = false;
     Origin origin = Origin::Rule;
     Capture capture;
@@ -33,33 +36,37 @@ struct Item {
     /// Shared by the images that no split may part: a group, and the copies of its members. -1 if it is
     /// alone.
     int cluster = -1;
-    bool tunes = false;    ///< A training image that a run holds back, to choose its epoch on.
+    bool tunes = false;    ///< A training image that a run holds back, for early stopping.
     bool isLearnt = false; ///< The model in question has learnt from it, or from a relative.
 
     [[nodiscard]] QString name() const { return path + part; }
     [[nodiscard]] bool isLabelled() const { return noneOfThem || !labels.isEmpty(); }
     [[nodiscard]] bool isAtHand() const { return !excluded && !missing; }
-    [[nodiscard]] bool isUsed() const { return isAtHand() && isLabelled(); } ///< In training or in checking.
+    [[nodiscard]] bool isUsed() const { return isAtHand() && isLabelled(); } ///< In some split.
+    [[nodiscard]] bool isInTestFolder() const { return splitFolder && splitFolder->split == Split::Test; }
     [[nodiscard]] bool needsLabel() const { return isAtHand() && !isLabelled(); }
     /// A model's own guess, accepted, is something to learn from and nothing to measure against.
     [[nodiscard]] bool isTruth() const { return isUsed() && origin != Origin::Suggestion; }
     /// For a model whose `outputs` give each class's position in it, or -1. None if it knows none of the
     /// labels.
     [[nodiscard]] std::optional<QList<int>> labelsAmong(const QList<int>& outputs) const;
+    bool operator==(const Item&) const = default;
 };
 
-/// Numbers of used pictures.
+/// Numbers of used images.
 struct SplitCounts {
     std::array<int, 3> counts{};
 
     void add(Split split) { ++counts.at(static_cast<size_t>(split)); }
     [[nodiscard]] int count(Split split) const { return counts.at(static_cast<size_t>(split)); }
     [[nodiscard]] int total() const { return counts[0] + counts[1] + counts[2]; }
+    bool operator==(const SplitCounts&) const = default;
 };
 
 struct ClassInfo : SplitCounts {
     QString name;
     ClassStyle style;
+    bool operator==(const ClassInfo&) const = default;
 };
 
 /// A scan with its labels and split. A run works from a copy, which later edits cannot reach.
@@ -68,14 +75,14 @@ struct Dataset : SplitCounts {
     Proposal proposal;
     LabelRule labelRule;
     SplitRule splitRule;
-    bool multiLabel = false;
-    bool isNumeric = false;   ///< Its classes' names are numbers to predict.
+    bool multiLabel = false;  ///< An image may have several classes, or none.
+    bool isNumeric = false;   ///< For regression on Item::number. The classes are the labels as written.
     QList<Item> items;        ///< In the order of their ids.
     QList<ClassInfo> classes; ///< In natural order.
     QList<Unreadable> unreadable;
     QStringList splitWarnings;
     QStringList masks; ///< The paths of masks and other companions, which are not among the items.
-    Annotations annotations;
+    AnnotationFormats annotations;
     QStringList labelFiles;            ///< Found in the folder, and in use.
     QStringList labelWarnings;         ///< About those.
     QHash<QString, QString> spellings; ///< Of labels that count for a class that is spelt otherwise.
@@ -84,6 +91,11 @@ struct Dataset : SplitCounts {
     bool isSnapshot = false; ///< Of a run, whose split is settled.
     Exposure exposure;       ///< With the proposed range, if none was chosen.
 
+    [[nodiscard]] AnnotationKind annotationKind() const {
+        return isNumeric ? AnnotationKind::Number : AnnotationKind::Classes;
+    }
+    /// Of the dataset's kind. None if the item has no label of that kind.
+    [[nodiscard]] std::optional<Annotation> annotationOf(const Item& item) const;
     [[nodiscard]] QString fileOf(const Item& item) const { return root + u'/' + item.name(); }
     [[nodiscard]] const Item* find(int id) const; ///< Null if there is none.
     [[nodiscard]] QStringList namesOf(const QList<int>& labels) const;
@@ -91,6 +103,7 @@ struct Dataset : SplitCounts {
     [[nodiscard]] QStringList pathsWhere(const std::function<bool(const Item&)>& condition) const;
     [[nodiscard]] QStringList unlabelled() const { return pathsWhere(&Item::needsLabel); }
     void recount();
+    bool operator==(const Dataset&) const = default;
 };
 
 /// What the user chose; Pupil proposes the rest from the folder.
@@ -100,7 +113,7 @@ struct DatasetRules {
     double validShare = SplitRule().validShare;
     quint32 seed = 0;
     QString groupPattern;
-    bool multiLabel = false; ///< Also so, whatever this says, once any picture has two labels.
+    bool multiLabel = false; ///< Also so, whatever this says, once any image has two labels.
     bool isNumeric = false;
     Exposure exposure;
     bool autoGroups = true;

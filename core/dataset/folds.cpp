@@ -5,7 +5,7 @@
 namespace pupil {
 namespace {
 
-/// Pictures that go into one fold.
+/// Images that go into one fold.
 struct Bundle {
     QList<int> items;
     QMap<int, int> classes; ///< How many of each it has. The last class stands for numbers and for no class.
@@ -20,9 +20,10 @@ QList<Bundle> bundlesOf(const Dataset& dataset) {
             Bundle& bundle =
                 bySet[item.cluster < 0 ? i : *firstOfCluster.tryInsert(item.cluster, i).iterator];
             bundle.items << i;
-            const bool hasClasses = !dataset.isNumeric && !item.labels.isEmpty();
-            for (const int label :
-                 hasClasses ? item.labels : QList{static_cast<int>(dataset.classes.size())}) {
+            const Annotation annotation = dataset.annotationOf(item).value_or(ClassLabels());
+            const auto* labels = std::get_if<ClassLabels>(&annotation);
+            const bool hasClasses = labels != nullptr && !labels->isEmpty();
+            for (const int label : hasClasses ? *labels : QList{static_cast<int>(dataset.classes.size())}) {
                 ++bundle.classes[label];
             }
         }
@@ -45,9 +46,9 @@ QList<Bundle> bundlesOf(const Dataset& dataset) {
 QList<int> foldsOf(const Dataset& dataset, int count, Job& job) {
     const QList<Bundle> bundles = bundlesOf(dataset);
     if (bundles.size() < count) {
-        throw Error(fill(tr("%1 folds need as many separate pictures or groups, and there are %2."), count,
+        throw Error(fill(tr("%1 folds need as many separate images or groups, and there are %2."), count,
                          bundles.size()),
-                    tr("Use fewer folds, or add data."))
+                    tr("Use fewer folds, or add data."), Error::Kind::TooLittleData)
             .about(dataset.root);
     }
     QList<int> folds(dataset.items.size(), -1);

@@ -2,60 +2,56 @@
 
 #include "core/base/numbers.h"
 
-#include <cmath>
+#include <QSet>
 
 namespace pupil {
-namespace {
 
-QList<double> readClassNames(const Dataset& dataset, DecimalMark mark) {
-    QList<double> numbers;
-    for (const ClassInfo& info : dataset.classes) {
-        numbers << (info.total() > 0 ? parseNumber(info.name, mark) : std::nullopt).value_or(qQNaN());
+void readNumbers(Dataset& dataset) {
+    QList<std::optional<double>> withPoint;
+    QList<std::optional<double>> withComma;
+    int commaLead = 0;
+    for (const ClassInfo& info : std::as_const(dataset.classes)) {
+        withPoint << parseNumber(info.name, DecimalMark::Point);
+        withComma << parseNumber(info.name, DecimalMark::Comma);
+        commaLead +=
+            info.total() > 0 ? int{withComma.last().has_value()} - int{withPoint.last().has_value()} : 0;
     }
-    return numbers;
-}
-
-qsizetype countUnread(const QList<double>& numbers) {
-    return std::ranges::count_if(numbers, [](double number) { return std::isnan(number); });
-}
-
-} // namespace
-
-QList<double> numbersOfClasses(const Dataset& dataset) {
-    return std::ranges::min(readClassNames(dataset, DecimalMark::Point),
-                            readClassNames(dataset, DecimalMark::Comma), {}, countUnread);
+    for (Item& item : dataset.items) {
+        const int label = item.labels.size() == 1 ? item.labels.constFirst() : -1;
+        item.number = (commaLead > 0 ? withComma : withPoint).value(label);
+        item.isNumberAmbiguous = item.number && commaLead == 0 && withComma.at(label) != item.number &&
+                                 dataset.classes.at(label).name.contains(u',');
+    }
 }
 
 std::optional<Error> obstacleToNumbers(const Dataset& dataset) {
-    const QList<double> numbers = numbersOfClasses(dataset);
-    const QList<double> withComma = readClassNames(dataset, DecimalMark::Comma);
-    const bool commaFitsToo = countUnread(withComma) == countUnread(numbers);
     QSet<double> trained;
     for (const Item& item : dataset.items) {
         if (!item.isUsed()) {
             continue;
         }
-        const QString label = dataset.namesOf(item.labels).join(", ");
-        if (item.labels.size() != 1 || std::isnan(numbers[item.labels.first()])) {
+        const auto about = [&](const QString& text) {
+            return fill(text, item.path, dataset.namesOf(item.labels).join(", "));
+        };
+        if (!item.number) {
             return Error(
-                fill(tr("The label of \"%1\" is \"%2\", which is not a number like the others."), item.path,
-                     label),
-                tr("Use a regex or a table that gives each picture one number, or exclude the picture."));
+                about(tr("The label of \"%1\" is \"%2\", which is not a number like the others.")),
+                tr("Use a regex or a label file that gives each image one number, or exclude the image."));
         }
-        const int own = item.labels.first();
-        if (commaFitsToo && label.contains(u',') && withComma[own] != numbers[own]) {
+        if (item.isNumberAmbiguous) {
             return Error(
-                fill(tr("The label of \"%1\" is \"%2\", which may have a decimal mark or a thousands mark."),
-                     item.path, label),
-                tr("Write the numbers with a decimal point, and without thousands marks."));
+                about(
+                    tr("The label of \"%1\" is \"%2\", which may have a decimal mark or a thousands mark.")),
+                tr("Write the numbers with a decimal point, and without thousands marks."),
+                Error::Kind::Ambiguous);
         }
         if (item.split == Split::Train) {
-            trained << numbers[own];
+            trained << *item.number;
         }
     }
     if (trained.size() < 2 || dataset.count(Split::Valid) == 0) {
-        return Error(tr("There are too few different numbers to learn from and to check on."),
-                     tr("Add pictures, and keep the validation share above 0."));
+        return Error(tr("There are too few different numbers for training and validation."),
+                     tr("Add images, and keep the validation share above 0."), Error::Kind::TooLittleData);
     }
     return {};
 }

@@ -4,8 +4,10 @@
 
 namespace pupil {
 
-/// Each class's name as a number, read with the decimal mark that suits most of them. NaN where it is none.
-[[nodiscard]] QList<double> numbersOfClasses(const Dataset& dataset);
+/// Sets each item's number from its label, with the decimal mark that suits most of the labels in use. The
+/// dataset must have been counted.
+void readNumbers(Dataset& dataset);
+
 /// Why the labels cannot be learnt as numbers, if they cannot.
 [[nodiscard]] std::optional<Error> obstacleToNumbers(const Dataset& dataset);
 

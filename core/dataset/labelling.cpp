@@ -1,7 +1,6 @@
 #include "core/dataset/labelling.h"
 
-#include "core/dataset/class_styles.h"
-#include "core/dataset/spellings.h"
+#include "core/base/palette.h"
 #include "core/jobs/parallel.h"
 
 #include <algorithm>
@@ -9,17 +8,17 @@
 namespace pupil {
 namespace {
 
-/// Pictures with the same labels share one set, so most of the work is done once per set.
+/// Images with the same labels share one set, so most of the work is done once per set.
 class LabelSets {
 public:
     /// The user's changes to the classes have been made in a set that is `decided`, and not in any other.
     [[nodiscard]] int setFor(const QString& key, bool decided, const auto& names) {
-        const auto [number, isNew] = m_numbers.tryInsert(key, static_cast<int>(m_sets.size()));
+        const auto [position, isNew] = m_numbers.tryInsert(key, static_cast<int>(m_sets.size()));
         if (isNew) {
             m_sets.append({.names = names(), .decided = decided});
         }
-        ++m_sets[*number].uses;
-        return *number;
+        ++m_sets[*position].uses;
+        return *position;
     }
 
     [[nodiscard]] QHash<QString, int> counts() const {
@@ -32,8 +31,8 @@ public:
         return counts;
     }
 
-    /// Returns the classes in order.
-    [[nodiscard]] QStringList sort(const QHash<QString, QString>& spellings, const ClassBook& book) {
+    /// Gives each label its class's name, and returns all classes.
+    [[nodiscard]] QSet<QString> rename(const QHash<QString, QString>& spellings, const ClassBook& book) {
         QSet<QString> all;
         for (Set& set : m_sets) {
             for (QString& name : set.names) {
@@ -46,10 +45,12 @@ public:
             all << (style.kept ? name : QString());
         }
         all.remove({});
-        QStringList names = all.values();
-        std::ranges::sort(names, naturalLess);
+        return all;
+    }
+
+    void number(const QStringList& classes) {
         QHash<QString, int> positions;
-        for (const QString& name : std::as_const(names)) {
+        for (const QString& name : classes) {
             positions.insert(name, static_cast<int>(positions.size()));
         }
         for (Set& set : m_sets) {
@@ -59,10 +60,9 @@ public:
                                    [&](const QString& name) { return positions[name]; });
             std::ranges::sort(set.labels);
         }
-        return names;
     }
 
-    [[nodiscard]] const QList<int>& labelsOf(int number) const { return m_sets[number].labels; }
+    [[nodiscard]] const QList<int>& labelsOf(int position) const { return m_sets[position].labels; }
 
 private:
     struct Set {
@@ -75,17 +75,6 @@ private:
     QList<Set> m_sets;
 };
 
-QHash<QString, QString> spellingsOf(const LabelSets& sets, const DatasetRules& rules, const ClassBook& book) {
-    QStringList settled;
-    QStringList kept;
-    for (const auto& [name, style] : book.styles.asKeyValueRange()) {
-        (style.kept ? kept : settled) << name;
-    }
-    const QStringList apart = kept + rules.modelClasses;
-    return commonSpellings(sets.counts(), rules.modelClasses + book.aliases.keys() + settled + kept,
-                           {apart.begin(), apart.end()});
-}
-
 void giveLabels(Dataset& dataset, const LabelSets& sets, const QList<int>& numbers) {
     for (qsizetype i = 0; i < numbers.size(); ++i) {
         Item& item = dataset.items[i];
@@ -97,42 +86,60 @@ void giveLabels(Dataset& dataset, const LabelSets& sets, const QList<int>& numbe
     }
 }
 
-Item itemOf(int id, const ScannedPicture& picture, const Decision& decision) {
+Item itemOf(int id, const ScannedImage& image, const Decision& decision) {
     return {.id = id,
-            .path = picture.path,
-            .size = picture.size,
-            .hash = picture.hash,
-            .copyGroup = picture.copyGroup,
-            .sketch = picture.sketch,
+            .path = image.path,
+            .size = image.size,
+            .hash = image.hash,
+            .copyGroup = image.copyGroup,
+            .sketch = image.sketch,
             .noneOfThem = decision.noneOfThem,
             .origin = decision.origin,
             .excluded = decision.presence == Presence::Excluded,
-            .missing = picture.missing,
+            .missing = image.missing,
             .dismissed = decision.dismissed,
-            .depth = picture.depth,
+            .depth = image.depth,
             .group = decision.group};
 }
 
-struct Found {
-    QString text;
-    Capture first;
-};
-
-/// What the rule finds in each picture's path.
-std::vector<Found> search(const Dataset& dataset, const Scan& scan, Job& job) {
-    std::vector<Found> found(scan.pictures.size());
-    inParallel(scan.pictures.size(), job, [&](qsizetype first, qsizetype end) {
-        const Labeller labeller(dataset.labelRule, scan.root,
-                                dataset.proposal.splitsIfAny()); // threads would queue for a shared one
-        for (qsizetype id = first; id < end && !job.isCancelled(); ++id) {
-            found[id].text = labeller.text(scan.pictures[id].path, found[id].first);
-        }
-    });
-    job.yield();
-    return found;
-}
-
 } // namespace
+
+QList<ClassInfo> styledClasses(const QStringList& names, const ClassBook& book) {
+    QList<ClassInfo> classes(names.size());
+    QString freeKeys = classKeys;
+    QHash<quint32, int> uses;
+    QList<ClassInfo*> unstyled;
+    for (qsizetype i = 0; i < names.size(); ++i) {
+        ClassInfo& info = classes[i];
+        info.name = names[i];
+        if (!book.styles.contains(info.name)) {
+            unstyled << &info;
+            continue;
+        }
+        info.style = book.styles[info.name];
+        ++uses[info.style.colour];
+        // Two classes that were styled under different rules may claim the same key.
+        info.style.key = freeKeys.contains(info.style.key) ? info.style.key : QString();
+        freeKeys.remove(info.style.key);
+    }
+    // A class that is named like a key, as digits are, gets that key.
+    for (ClassInfo* info : unstyled) {
+        if (info->name.size() == 1 && freeKeys.contains(info->name.toLower())) {
+            info->style.key = info->name.toLower();
+            freeKeys.remove(info->style.key);
+        }
+    }
+    for (ClassInfo* info : unstyled) {
+        info->style.colour =
+            std::ranges::min(distinctColours, {}, [&](quint32 colour) { return uses.value(colour); });
+        ++uses[info->style.colour];
+        if (info->style.key.isEmpty()) {
+            info->style.key = freeKeys.left(1);
+            freeKeys.remove(0, 1);
+        }
+    }
+    return classes;
+}
 
 Decision filledIn(Decision own, const Decision& other) {
     if (own.origin == Origin::Rule) {
@@ -145,31 +152,62 @@ Decision filledIn(Decision own, const Decision& other) {
     return own;
 }
 
-void labelItems(Dataset& dataset, const Scan& scan, const DatasetRules& rules, const Curation& curation,
-                Job& job) {
-    const std::vector<Found> found = search(dataset, scan, job);
+std::vector<ItemLabeller::PathReading> ItemLabeller::readPaths(const Dataset& dataset, const Scan& scan,
+                                                               Job& job) {
+    std::vector<PathReading> found(scan.images.size());
+    inParallel(scan.images.size(), job, [&](qsizetype first, qsizetype end) {
+        // Threads would queue for a shared one.
+        const Labeller labeller(dataset.labelRule, scan.root, dataset.proposal.splitsIfAny());
+        for (qsizetype id = first; id < end && !job.isCancelled(); ++id) {
+            found[id].text = labeller.text(scan.images[id].path, found[id].first);
+            found[id].splitFolder = splitFolderOf(scan.images[id].path, dataset.proposal.splits);
+        }
+    });
+    job.yield();
+    return found;
+}
+
+QHash<QString, QString> ItemLabeller::spellingsOf(const QHash<QString, int>& counts,
+                                                  const DatasetRules& rules, const ClassBook& book) {
+    QStringList settled;
+    QStringList kept;
+    for (const auto& [name, style] : book.styles.asKeyValueRange()) {
+        (style.kept ? kept : settled) << name;
+    }
+    const QStringList apart = kept + rules.modelClasses;
+    const QStringList preferred = rules.modelClasses + book.aliases.keys() + settled + kept;
+    const auto names = QSet(counts.keyBegin(), counts.keyEnd()) + QSet(preferred.begin(), preferred.end());
+    return commonSpellings(m_alike.get(names, [&] { return alikeAmong(names); }), counts, preferred,
+                           {apart.begin(), apart.end()});
+}
+
+void ItemLabeller::label(Dataset& dataset, const Scan& scan, const DatasetRules& rules,
+                         const Curation& curation, Job& job) {
+    const std::vector<PathReading>& found =
+        m_paths.get(scan.images, scan.root, dataset.labelRule, dataset.proposal,
+                    [&] { return readPaths(dataset, scan, job); });
     const Labeller labeller(dataset.labelRule);
     const auto listed = rules.usesLabelFiles ? curation.found.entries : QHash<int, Decision>();
     // A rule that the user has chosen comes before the files that Pupil has found.
     const bool fillsGaps = !curation.found.replacesRule && dataset.labelRule.kind != LabelRule::Kind::None;
     LabelSets sets;
     QList<int> numbers;
-    dataset.items.reserve(scan.pictures.size());
-    for (int id = 0; id < scan.pictures.size(); ++id) {
-        const ScannedPicture& picture = scan.pictures[id];
+    dataset.items.reserve(scan.images.size());
+    for (int id = 0; id < scan.images.size(); ++id) {
+        const ScannedImage& image = scan.images[id];
         const Decision own = curation.decisions.value(id);
         if (own.presence == Presence::Withdrawn) {
             continue;
         }
-        if (picture.isMask && rules.setsMasksAside && own.origin != Origin::Hand) {
-            dataset.masks += QStringList(picture.missing ? 0 : 1, picture.path);
+        if (image.isMask && rules.setsMasksAside && own.origin != Origin::Hand) {
+            dataset.masks += QStringList(image.missing ? 0 : 1, image.path);
             continue;
         }
         const bool ruleWins = rules.labels && (!fillsGaps || !found[id].text.isEmpty());
         const Decision entry = listed.value(id);
         const Decision decision = filledIn(own, ruleWins ? Decision{.group = entry.group} : entry);
-        Item& item = dataset.items.emplace_back(itemOf(id, picture, decision));
-        item.splitFolder = splitFolderOf(item.path, dataset.proposal.splits);
+        Item& item = dataset.items.emplace_back(itemOf(id, image, decision));
+        item.splitFolder = found[id].splitFolder;
         if (decision.origin == Origin::Rule) {
             item.capture = found[id].first;
             numbers << sets.setFor(found[id].text, false, [&] { return labeller.labelsIn(found[id].text); });
@@ -180,9 +218,16 @@ void labelItems(Dataset& dataset, const Scan& scan, const DatasetRules& rules, c
         }
     }
     if (rules.mergesSpellings) {
-        dataset.spellings = spellingsOf(sets, rules, curation.classes);
+        dataset.spellings = spellingsOf(sets.counts(), rules, curation.classes);
     }
-    dataset.classes = styledClasses(sets.sort(dataset.spellings, curation.classes), curation.classes);
+    const QSet<QString> names = sets.rename(dataset.spellings, curation.classes);
+    const QStringList& classes = m_order.get(names, [&] {
+        QStringList sorted = names.values();
+        std::ranges::sort(sorted, naturalLess);
+        return sorted;
+    });
+    sets.number(classes);
+    dataset.classes = styledClasses(classes, curation.classes);
     giveLabels(dataset, sets, numbers);
     dataset.items.removeIf([](const Item& item) { return item.missing && !item.isLabelled(); });
 }

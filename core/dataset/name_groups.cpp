@@ -1,6 +1,5 @@
 #include "core/dataset/name_groups.h"
 
-#include <QRegularExpression>
 #include <QSet>
 
 namespace pupil {
@@ -54,7 +53,9 @@ QString sourceOf(const QString& stem) {
     return QString(stem).remove(added);
 }
 
-/// The candidates for an image's group, the widest first.
+using Search = NameCache::Search;
+
+/// Gives the candidates for an image's group, the widest first.
 using Scheme = QStringList (*)(const Name& name);
 
 QStringList bySubject(const Name& name) { // patient_12/scan3.png, video03_frame007.jpg
@@ -105,20 +106,21 @@ bool isCameraOrDate(const QString& key) {
 
 class Guesser {
 public:
-    Guesser(const Dataset& dataset, Job& job)
-        : m_dataset(dataset), m_job(job), m_stride(dataset.items.size() / 1000 + 1),
+    Guesser(const Dataset& dataset, NameCache& cache, Job& job)
+        : m_dataset(dataset), m_cache(cache), m_job(job), m_stride(dataset.items.size() / 1000 + 1),
           m_groups(dataset.items.size()) {
         for (const ClassInfo& info : dataset.isNumeric ? QList<ClassInfo>() : dataset.classes) {
             m_classes << plainName(info.name);
         }
-        m_hasSiblings = isInSample([](const Name& name) { return sourceOf(name.stem) != name.stem; });
+        m_hasSiblings = isInSample([this](const Item& item) { return sourceAndStemOf(item).size() > 1; });
     }
 
     QStringList guess() {
-        adopt(keysBy(bySubject));
-        adopt(keysBy(byMember));
-        for (const Scheme scheme : {byFolder, byCounter}) {
-            if (const QStringList keys = keysBy(scheme); isConvincing(keys)) {
+        adopt(keysBy(Search::Subject, bySubject));
+        adopt(keysBy(Search::Member, byMember));
+        for (const QStringList& keys :
+             {keysBy(Search::Folder, byFolder), keysBy(Search::Counter, byCounter)}) {
+            if (isConvincing(keys)) {
                 adopt(keys);
             }
         }
@@ -127,10 +129,10 @@ public:
     }
 
 private:
-    /// Every edit of a project comes here, so a scheme is tried on all paths only if some of them have it.
-    [[nodiscard]] bool isInSample(const std::function<bool(const Name&)>& fits) const {
+    /// A scheme is tried on all paths only if some of them have it.
+    [[nodiscard]] bool isInSample(const std::function<bool(const Item&)>& fits) const {
         for (qsizetype i = 0; i < m_dataset.items.size(); i += m_stride) {
-            if (fits(Name(m_dataset.items[i]))) {
+            if (fits(m_dataset.items[i])) {
                 return true;
             }
         }
@@ -158,18 +160,30 @@ private:
         return chosen;
     }
 
-    [[nodiscard]] QStringList keysBy(Scheme scheme) const {
-        const auto candidatesOf = [&](Name name) {
-            name.stem = m_hasSiblings ? sourceOf(name.stem) : name.stem;
-            return clipOf(name.item->path).isEmpty() ? scheme(name) : QStringList();
+    /// One name if the image is its own source.
+    [[nodiscard]] QStringList sourceAndStemOf(const Item& item) const {
+        return m_cache.find(item, Search::Source, false, [&] {
+            const QString stem = Name(item).stem;
+            const QString source = sourceOf(stem);
+            return source == stem ? QStringList{stem} : QStringList{source, stem};
+        });
+    }
+
+    [[nodiscard]] QStringList keysBy(Search search, Scheme scheme) const {
+        const auto candidatesOf = [&](const Item& item) {
+            return m_cache.find(item, search, m_hasSiblings, [&] {
+                Name name(item);
+                name.stem = m_hasSiblings ? sourceOf(name.stem) : name.stem;
+                return clipOf(item.path).isEmpty() ? scheme(name) : QStringList();
+            });
         };
-        if (!isInSample([&](const Name& name) { return !candidatesOf(name).isEmpty(); })) {
+        if (!isInSample([&](const Item& item) { return !candidatesOf(item).isEmpty(); })) {
             return {};
         }
         QList<QStringList> candidates;
         for (const Item& item : m_dataset.items) {
             m_job.yield();
-            candidates << candidatesOf(Name(item));
+            candidates << candidatesOf(item);
         }
         return choose(candidates);
     }
@@ -178,10 +192,10 @@ private:
         QList<QStringList> candidates;
         QSet<QString> derived;
         for (const Item& item : m_hasSiblings ? m_dataset.items : QList<Item>()) {
-            const Name name(item);
-            if (const QString source = candidates.emplace_back(QStringList{sourceOf(name.stem)}).first();
-                source != name.stem) {
-                derived << source;
+            const QStringList names = sourceAndStemOf(item);
+            candidates << names;
+            if (names.size() > 1) {
+                derived << names.first();
             }
         }
         for (QStringList& keys : candidates) {
@@ -216,6 +230,7 @@ private:
     }
 
     const Dataset& m_dataset;
+    NameCache& m_cache;
     Job& m_job;
     qsizetype m_stride;
     QStringList m_groups;
@@ -271,8 +286,17 @@ QString Grouper::groupOf(const QString& path) const {
     return m_inPath && group.isEmpty() ? m_inPath->label(path.section(u'/', -1)) : group;
 }
 
-QStringList groupsByName(const Dataset& dataset, Job& job) {
-    QStringList groups = Guesser(dataset, job).guess();
+QStringList NameCache::find(const Item& item, Search search, bool inSource,
+                            const std::function<QStringList()>& read) {
+    // The rule's label is no group, and an image that is labelled otherwise has none in its path.
+    const std::pair key(item.id, 4 * static_cast<int>(search) + (inSource ? 2 : 0) +
+                                     (item.capture.length > 0 ? 1 : 0));
+    const auto known = m_found.constFind(key);
+    return known != m_found.cend() ? *known : *m_found.insert(key, read());
+}
+
+QStringList groupsByName(const Dataset& dataset, NameCache& cache, Job& job) {
+    QStringList groups = Guesser(dataset, cache, job).guess();
     if (dataset.splitRule.byFolders && countsAnewInEachSplit(dataset, groups)) {
         for (qsizetype i = 0; i < groups.size(); ++i) {
             if (const auto folder = dataset.items[i].splitFolder; folder && !groups[i].isEmpty()) {

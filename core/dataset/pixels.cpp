@@ -15,7 +15,7 @@ double quantileOf(std::vector<double> values, double share) {
     return *place;
 }
 
-/// With room on both sides and in round numbers, so that a few more pictures seldom change it.
+/// With room on both sides and in round numbers, so that a few more images seldom change it.
 IntensityRange widened(double low, double high) {
     const double width = std::max({high - low, std::abs(high) * 1e-4, high == low ? 1.0 : 1e-25});
     const double step = std::pow(10, std::floor(std::log10(width / 2.5)));
@@ -59,7 +59,7 @@ bool needNoRange(const Dataset& dataset, const Exposure& exposure, const PixelFa
             scales << item.depth.full;
         }
     }
-    return (scales.size() > 1 || 2 * facts.deep < facts.pictures) && quantileOf(shares, 0.25) >= 0.5;
+    return (scales.size() > 1 || 2 * facts.deep < facts.images) && quantileOf(shares, 0.25) >= 0.5;
 }
 
 /// From the darkest ground to the brightest spot, or over the windows that the files state. None if no file's
@@ -175,7 +175,7 @@ PixelFacts pixelFactsOf(const Dataset& dataset) {
                 return std::pair(depth.channels - depth.shown, depth.channels);
             };
             facts.widest =
-                facts.pictures++ == 0 || width(item.depth) > width(facts.widest) ? item.depth : facts.widest;
+                facts.images++ == 0 || width(item.depth) > width(facts.widest) ? item.depth : facts.widest;
             facts.deep += item.depth.isDeep() ? 1 : 0;
             facts.bits = std::max(facts.bits, item.depth.bits);
         }
@@ -208,9 +208,9 @@ QString pixelsText(const Dataset& dataset) {
     const PixelFacts facts = pixelFactsOf(dataset);
     const Exposure& exposure = dataset.exposure;
     QStringList sentences;
-    sentences << (facts.deep > 0 ? fill(tr("Pictures with up to %1 bits per value: %2 of %3."), facts.bits,
-                                        facts.deep, facts.pictures)
-                                 : tr("The pictures have 8 bits per value."));
+    sentences << (facts.deep > 0 ? fill(tr("Images with up to %1 bits per value: %2 of %3."), facts.bits,
+                                        facts.deep, facts.images)
+                                 : tr("The images have 8 bits per value."));
     if ((facts.deep > 0 || exposure.scalesBytes) && exposure.ranges.isEmpty()) {
         sentences << (exposure.range ? fill(tr("Their intensity range is %1."), rangeText(*exposure.range))
                                      : tr("Each is read on its own full scale, at 8 bits."));
@@ -232,20 +232,18 @@ QStringList pixelWarnings(const Dataset& dataset) {
         return warnings;
     }
     const bool isWholeScale = exposure.range == IntensityRange{.high = std::exp2(facts.bits) - 1};
-    if (facts.deep > 0 && facts.deep < facts.pictures && !isWholeScale) {
-        warnings << fill(
-            tr("Pictures with only 8 bits, to which the intensity range does not apply: %1. Their "
-               "brightness cannot be compared with the others'."),
-            facts.pictures - facts.deep);
+    if (facts.deep > 0 && facts.deep < facts.images && !isWholeScale) {
+        warnings << fill(tr("Images with only 8 bits, to which the intensity range does not apply: %1. Their "
+                            "brightness cannot be compared with the others'."),
+                         facts.images - facts.deep);
     }
     const QStringList outside = dataset.pathsWhere([&](const Item& item) {
         return item.isAtHand() && levelsOf(item.depth, exposure).value_or(Levels()).isLost;
     });
     if (!outside.isEmpty()) {
-        warnings << fill(
-            tr("Pictures that the intensity range %1 turns black or mostly white: %2, such as \"%3\". "
-               "Widen it on the Pixels tab, or with --range."),
-            rangesText(exposure), outside.size(), outside.first());
+        warnings << fill(tr("Images that the intensity range %1 turns black or mostly white: %2, such as "
+                            "\"%3\". Widen it on the Pixels tab, or with --range."),
+                         rangesText(exposure), outside.size(), outside.first());
     }
     return warnings;
 }
@@ -254,7 +252,7 @@ std::optional<Error> lackOfChannels(const Dataset& dataset) {
     if (const qsizetype given = dataset.exposure.ranges.size(), used = dataset.exposure.usedChannels().size();
         given > 0 && given != used) {
         return Error(fill(tr("There are %1 intensity ranges for %2 channels."), given, used),
-                     tr("Give one range for all channels, or one for each."));
+                     tr("Give one range for all channels, or one for each."), Error::Kind::Mismatch);
     }
     const QList<int>& picked = dataset.exposure.channels;
     const int last = picked.isEmpty() ? 0 : std::ranges::max(picked);
@@ -265,10 +263,11 @@ std::optional<Error> lackOfChannels(const Dataset& dataset) {
     if (lacking.isEmpty()) {
         return {};
     }
-    return Error(fill(tr("Pictures that have no channel %1: %2, such as \"%3\"."), last + 1, lacking.size(),
-                      lacking.first()),
-                 tr("Exclude these pictures, or pick the channels that all have, on the Pixels tab or with "
-                    "--channels."));
+    return Error(
+        fill(tr("Images that have no channel %1: %2, such as \"%3\"."), last + 1, lacking.size(),
+             lacking.first()),
+        tr("Exclude these images, or pick the channels that all have, on the Pixels tab or with --channels."),
+        Error::Kind::Missing);
 }
 
 std::optional<double> brightnessOf(const Item& item, const Exposure& exposure) {
@@ -280,15 +279,15 @@ std::optional<double> brightnessOf(const Item& item, const Exposure& exposure) {
 }
 
 Histogram histogramOf(const Dataset& dataset, Job& job) {
-    constexpr int mostPictures = 48;
+    constexpr int mostImages = 48;
     constexpr int bins = 128;
     const int last = dataset.exposure.channels.isEmpty() ? 0 : std::ranges::max(dataset.exposure.channels);
     std::vector<float> values;
     for (int taken = 0; const int i : Random{1}.order(static_cast<int>(dataset.items.size()))) {
         const Item& item = dataset.items[i];
-        if (taken < mostPictures && item.isAtHand() &&
-            (item.depth.isDeep() || dataset.exposure.scalesBytes) && item.depth.channels > last) {
-            job.report(tr("Counting pixel values"), taken++, mostPictures);
+        if (taken < mostImages && item.isAtHand() && (item.depth.isDeep() || dataset.exposure.scalesBytes) &&
+            item.depth.channels > last) {
+            job.report(tr("Counting pixel values"), taken++, mostImages);
             std::ranges::copy(sampleValues(dataset.fileOf(item), dataset.exposure),
                               std::back_inserter(values));
         }

@@ -5,9 +5,9 @@
 
 namespace pupil {
 
-/// Of the pictures at hand.
+/// Of the images at hand.
 struct PixelFacts {
-    int pictures = 0;
+    int images = 0;
     int deep = 0; ///< With more than 8 bits.
     int bits = 8; ///< The most.
     Depth widest; ///< Of a file with the most channels.
@@ -32,9 +32,9 @@ struct PixelFacts {
 
 struct Histogram {
     IntensityRange extent;
-    QList<int> counts; ///< In bins of equal width. Empty if there is no deep picture.
+    QList<int> counts; ///< In bins of equal width. Empty if there is no deep image.
 };
-/// Of a sample of the deep pictures, in the dataset's channels. It does not depend on the dataset's range.
+/// Of a sample of the deep images, in the dataset's channels. It does not depend on the dataset's range.
 [[nodiscard]] Histogram histogramOf(const Dataset& dataset, Job& job);
 
 } // namespace pupil

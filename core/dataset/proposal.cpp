@@ -150,13 +150,13 @@ std::optional<Trial> tryNames(const QStringList& paths, const Proposal& proposal
 }
 
 /// Beside boxes and masks, folders and names are as often those of towns, patients or videos.
-bool standsBeside(const Trial& trial, const Annotations& annotations) {
+bool standsBeside(const Trial& trial, const AnnotationFormats& annotations) {
     const Shapes& shapes = annotations.shapes;
     constexpr int fewClasses = 10;
     const bool soundsRight =
         trial.sound == Sound::Word ||
         (trial.sound == Sound::Number && trial.rule.kind != Kind::NameRegex && trial.classes <= fewClasses);
-    return annotations.masks != Masks::Classes && (shapes.format.isEmpty() || shapes.markTheSubject) &&
+    return annotations.masks != MaskKind::Classes && (shapes.format.isEmpty() || shapes.markTheSubject) &&
            trial.labelled >= 2 * trial.classes && soundsRight;
 }
 
@@ -164,9 +164,9 @@ bool standsBeside(const Trial& trial, const Annotations& annotations) {
 
 QStringList imagePathsOf(const Scan& scan, bool setsMasksAside) {
     QStringList paths;
-    for (const ScannedPicture& picture : scan.pictures) {
-        if (!picture.isMask || !setsMasksAside) {
-            paths << picture.path;
+    for (const ScannedImage& image : scan.images) {
+        if (!image.isMask || !setsMasksAside) {
+            paths << image.path;
         }
     }
     return paths;
@@ -194,7 +194,8 @@ Proposal propose(const Scan& scan, bool setsMasksAside) {
         literal.givesClasses() && literal.labelled == sample.size()) { // "image" beside "text"
         best = literal;
     }
-    const Annotations annotations = setsMasksAside ? scan.annotations.value_or(Annotations()) : Annotations();
+    const AnnotationFormats annotations =
+        setsMasksAside ? scan.annotations.value_or(AnnotationFormats()) : AnnotationFormats();
     if (annotations.exist() && !(best && standsBeside(*best, annotations))) {
         proposal.labels = {.kind = Kind::None};
     } else if (best) {

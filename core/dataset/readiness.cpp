@@ -22,15 +22,16 @@ QStringList classesWhere(const Dataset& dataset, const auto& condition) {
     return names;
 }
 
-std::optional<Error> lackOfPictures(const Dataset& dataset) {
+std::optional<Error> lackOfImages(const Dataset& dataset) {
     if (dataset.items.isEmpty()) {
-        return Error(dataset.unreadable.isEmpty() ? tr("There are no pictures in this folder.")
-                                                  : tr("None of the pictures in this folder can be read."),
-                     tr("Choose a folder with JPEG, PNG, BMP, TIFF, WebP, GIF, AVIF or HEIC files."));
+        return Error(dataset.unreadable.isEmpty() ? tr("There are no images in this folder.")
+                                                  : tr("None of the images in this folder can be read."),
+                     tr("Choose a folder with JPEG, PNG, BMP, TIFF, WebP, GIF, AVIF or HEIC files."),
+                     Error::Kind::TooLittleData);
     }
     if (std::ranges::all_of(dataset.items, &Item::missing)) {
-        return Error(tr("None of the project's pictures is in its folder."),
-                     tr("Connect their drive, or use File > Locate the pictures."));
+        return Error(tr("None of the project's images is in its folder."),
+                     tr("Connect their drive, or use File > Locate the images."), Error::Kind::Missing);
     }
     return lackOfChannels(dataset);
 }
@@ -38,10 +39,10 @@ std::optional<Error> lackOfPictures(const Dataset& dataset) {
 Error nothingToValidateOn(const Dataset& dataset) {
     const auto any = [&](const auto& condition) { return std::ranges::any_of(dataset.items, condition); };
     if (any([](const Item& item) { return !clipOf(item.path).isEmpty(); })) {
-        return {tr("No picture is left to check the model on, because the frames of a clip stay together."),
-                tr("Capture at least two clips of each class.")};
+        return {tr("No image is left to validate the model on, because the frames of a clip stay together."),
+                tr("Capture at least two clips of each class."), Error::Kind::TooLittleData};
     }
-    QString remedy = tr("Give a class at least two pictures, and keep the validation share above 0.");
+    QString remedy = tr("Give a class at least two images, and keep the validation share above 0.");
     if (const QString grouping = groupingText(dataset); !grouping.isEmpty()) {
         remedy =
             grouping + u' ' + tr("Give a class at least two groups, and keep the validation share above 0.");
@@ -52,38 +53,41 @@ Error nothingToValidateOn(const Dataset& dataset) {
     } else if (any([](const Item& item) { return item.isUsed() && !item.isTruth(); })) {
         remedy = tr("Accepted suggestions do not count: label at least two images of a class yourself.");
     }
-    return {tr("No picture is left to check the model on."), remedy};
+    return {tr("No image is left to validate the model on."), remedy, Error::Kind::TooLittleData};
 }
 
 std::optional<Error> obstacleOf(const Dataset& dataset) {
-    if (const auto lack = lackOfPictures(dataset)) {
+    if (const auto lack = lackOfImages(dataset)) {
         return lack;
     }
-    if (const Layout layout = dataset.annotations.exist() ? layoutOf(dataset) : Layout();
-        !layout.task.isEmpty() && !layout.trainedTask()) {
+    if (const Layout layout = dataset.annotations.exist() ? layoutOf(dataset) : Layout(); layout.places) {
         return Error(fill(tr("These are %1. That is data for %2, which Pupil cannot train."), layout.content,
                           layout.taskTitle),
-                     tr("To classify the whole images, label them by a rule, from a table or by hand."));
+                     tr("To classify the whole images, label them by a rule, from a label file or by hand."),
+                     Error::Kind::Unsupported);
     }
     if (dataset.total() == 0) {
-        return Error(tr("The labelling rule gives no picture a label."),
-                     tr("Drag pictures onto classes, import a table, put each class in a folder of its own, "
-                        "or use a regex that captures it from the name."));
+        return Error(tr("The labelling rule gives no image a label."),
+                     tr("Drag images onto classes, import a label file, put each class in a folder of its "
+                        "own, or use a regex that captures it from the name."),
+                     Error::Kind::Missing);
     }
     if (dataset.isNumeric) {
         return obstacleToNumbers(dataset);
     }
     const QStringList trained = classesWhere(dataset, [](bool train, bool /*valid*/) { return train; });
     if (trained.size() < 2) {
-        return Error(
-            trained.isEmpty() ? tr("No labelled picture is set aside for training.")
-                              : fill(tr("There is only one class to train on, %1."), quotedList(trained)),
-            tr("A classifier needs at least two classes: add pictures or change the labelling rule."));
+        return Error(trained.isEmpty()
+                         ? tr("No labelled image is set aside for training.")
+                         : fill(tr("There is only one class to train on, %1."), quotedList(trained)),
+                     tr("A classifier needs at least two classes: add images or change the labelling rule."),
+                     Error::Kind::TooLittleData);
     }
     if (trained.size() > classLimit) {
         return Error(fill(tr("There are %1 classes, over the limit of %2."), trained.size(), classLimit),
-                     tr("Check that the labelling rule leaves out each picture's own number. If the labels "
-                        "are quantities, have them predicted as numbers (--label-number)."));
+                     tr("Check that the labelling rule leaves out each image's own number. If the labels are "
+                        "quantities, have them predicted as numbers (--label-number)."),
+                     Error::Kind::OverLimit);
     }
     if (classesWhere(dataset, [](bool train, bool valid) { return train && valid; }).isEmpty()) {
         return nothingToValidateOn(dataset);
@@ -98,21 +102,19 @@ QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
             warnings << fill(text, quotedList(names));
         }
     };
-    warn(
-        classesWhere(dataset, [](bool train, bool /*valid*/) { return !train; }),
-        tr("Found only among the validation or test pictures, so left out: %1. Check the spelling and letter "
-           "case of the name, or add training pictures."));
+    warn(classesWhere(dataset, [](bool train, bool /*valid*/) { return !train; }),
+         tr("Found only among the validation or test images, so left out: %1. Check the spelling and letter "
+            "case of the name, or add training images."));
     warn(classesWhere(dataset, [](bool train, bool valid) { return train && !valid; }),
-         tr("Trained but not checked, for lack of a validation picture: %1. Add more pictures."));
+         tr("Trained but not validated, for lack of a validation image: %1. Add more images."));
     if (const QStringList paths = dataset.unlabelled(); !paths.isEmpty() && dataset.total() > 0) {
-        warnings << fill(tr("Pictures left out because they have no label: %1, such as \"%2\"."),
-                         paths.size(), paths.first());
+        warnings << fill(tr("Images left out because they have no label: %1, such as \"%2\"."), paths.size(),
+                         paths.first());
     }
-    if (const QStringList paths =
-            dataset.pathsWhere([](const Item& item) { return item.missing && !item.excluded; });
-        !paths.isEmpty()) {
-        warnings << fill(tr("Pictures left out because their files are missing: %1, such as \"%2\". They "
-                            "keep their labels."),
+    const auto isLost = [](const Item& item) { return item.missing && !item.excluded; };
+    if (const QStringList paths = dataset.pathsWhere(isLost); !paths.isEmpty()) {
+        warnings << fill(tr("Images left out because their files are missing: %1, such as \"%2\". They keep "
+                            "their labels."),
                          paths.size(), paths.first());
     }
     if (!dataset.unreadable.isEmpty()) {
@@ -126,7 +128,7 @@ QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
                item.split == Split::Train && item.placed != Item::Placed::ByHand && !item.splitFolder;
     });
     if (strays > 0) {
-        warnings << fill(tr("Pictures outside the train, valid and test folders, counted with train: %1."),
+        warnings << fill(tr("Images outside the train, valid and test folders, counted with train: %1."),
                          strays);
     }
     if (const int level = dataset.proposal.otherLevel;
@@ -145,11 +147,12 @@ QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
 } // namespace
 
 Readiness checkReadiness(const Dataset& dataset) {
-    return {.obstacle = obstacleOf(dataset), .warnings = warningsOf(dataset, !dataset.isNumeric)};
+    return {.obstacle = obstacleOf(dataset),
+            .warnings = warningsOf(dataset, dataset.annotationKind() == AnnotationKind::Classes)};
 }
 
-Readiness checkPictures(const Dataset& dataset) {
-    return {.obstacle = lackOfPictures(dataset), .warnings = warningsOf(dataset, false)};
+Readiness checkImages(const Dataset& dataset) {
+    return {.obstacle = lackOfImages(dataset), .warnings = warningsOf(dataset, false)};
 }
 
 Dataset withoutLabels(Dataset dataset) {
@@ -158,25 +161,12 @@ Dataset withoutLabels(Dataset dataset) {
     dataset.splitWarnings.clear();
     for (Item& item : dataset.items) {
         item.labels = {0};
+        item.number.reset();
         item.origin = Origin::Rule;
         item.split = Split::Train;
     }
     dataset.recount();
     return dataset;
-}
-
-Readiness checkReadinessToGenerate(const Dataset& dataset) {
-    const Dataset all = withoutLabels(dataset);
-    Readiness readiness = checkPictures(all);
-    if (!readiness.obstacle && all.total() < 2) {
-        readiness.obstacle =
-            Error(tr("A generator cannot learn from fewer than two pictures."), tr("Add pictures."));
-    } else if (!readiness.obstacle && all.total() < 500) {
-        readiness.warnings << fill(
-            tr("From only %1 pictures a generator makes blurs or near copies. It needs thousands."),
-            all.total());
-    }
-    return readiness;
 }
 
 } // namespace pupil

@@ -13,10 +13,9 @@ struct Readiness {
 };
 
 [[nodiscard]] Readiness checkReadiness(const Dataset& dataset);
-[[nodiscard]] Readiness checkPictures(const Dataset& dataset); ///< The same, with nothing on the classes.
+[[nodiscard]] Readiness checkImages(const Dataset& dataset); ///< The same, with nothing on the classes.
 
-/// Every picture at hand, as a training picture of one class: what a generator learns from.
+/// With every image as a training image of one class, for what learns without labels.
 [[nodiscard]] Dataset withoutLabels(Dataset dataset);
-[[nodiscard]] Readiness checkReadinessToGenerate(const Dataset& dataset);
 
 } // namespace pupil

@@ -90,9 +90,9 @@ QStringList patientsOf(Dataset& dataset) {
     if (sizes.size() == 1 && 5 * *sizes.begin() > 4 * all) {
         if (all > 1) {
             dataset.splitWarnings << tr(
-                "The DICOM files all have the same patient id, as after anonymising, so it "
-                "cannot keep a patient on one side of the split. If patients have several "
-                "files, give each patient a folder such as \"patient12\", or set a group regex.");
+                "The DICOM files all have the same patient id, as after anonymising, so it cannot keep a "
+                "patient on one side of the split. If patients have several files, give each patient a "
+                "folder such as \"patient12\", or set a group regex.");
         }
         return {};
     }
@@ -136,17 +136,20 @@ void partLookAlikePatients(Dataset& dataset) {
 
 /// The user's regex comes first, then a label file's column, then the patient, then what the names suggest.
 /// Returns the guesses that count besides a patient.
-QStringList nameGroups(Dataset& dataset, const QStringList& patients, Job& job) {
+QStringList nameGroups(Dataset& dataset, const QStringList& patients, NameCache& cache, Job& job) {
     const SplitRule& rule = dataset.splitRule;
     const bool hasPattern = !rule.groupPattern.isEmpty();
-    QStringList guesses = rule.autoGroups && !hasPattern ? groupsByName(dataset, job) : QStringList();
+    QStringList guesses = rule.autoGroups && !hasPattern ? groupsByName(dataset, cache, job) : QStringList();
     dropGuessesAcrossPatients(guesses, patients, dataset);
     const Grouper grouper(rule.groupPattern);
     QStringList strays;
     for (qsizetype i = 0; Item& item : dataset.items) {
         job.yield();
         if (hasPattern || !rule.autoGroups) {
-            item.group = grouper.groupOf(item.path);
+            item.group = cache
+                             .find(item, NameCache::Search::Pattern, false,
+                                   [&] { return QStringList{grouper.groupOf(item.path)}; })
+                             .first();
         }
         item.group = item.group.isEmpty() ? patients.value(i) : item.group;
         item.group = item.group.isEmpty() ? guesses.value(i) : item.group;
@@ -157,18 +160,18 @@ QStringList nameGroups(Dataset& dataset, const QStringList& patients, Job& job) 
         ++i;
     }
     if (!strays.isEmpty()) {
-        dataset.splitWarnings << fill(tr("Pictures in which the group regex finds no group, so that each is "
+        dataset.splitWarnings << fill(tr("Images in which the group regex finds no group, so that each is "
                                          "split on its own: %1, such as \"%2\"."),
                                       strays.size(), strays.first());
     }
     return guesses;
 }
 
-void relateItems(Dataset& dataset, Job& job) {
+void relateItems(Dataset& dataset, NameCache& cache, Job& job) {
     partLookAlikePatients(dataset);
     dropFixedViews(dataset);
     const QStringList patients = patientsOf(dataset);
-    const QStringList guesses = nameGroups(dataset, patients, job);
+    const QStringList guesses = nameGroups(dataset, patients, cache, job);
     Partition sets(dataset.items.size());
     QHash<QString, int> firstNamed;
     QHash<ContentHash, int> firstAlike;
@@ -192,9 +195,9 @@ void relateItems(Dataset& dataset, Job& job) {
 }
 
 /// Names and looks are judged by the file, whose slices would otherwise pass for a crowd.
-void relateThroughFiles(Dataset& dataset, Job& job) {
+void relateThroughFiles(Dataset& dataset, NameCache& cache, Job& job) {
     Dataset files = wholeFilesOf(dataset);
-    relateItems(files, job);
+    relateItems(files, cache, job);
     dataset.splitWarnings = files.splitWarnings;
     Partition sets(dataset.items.size());
     QHash<const Item*, int> firstOfFile;
@@ -223,8 +226,17 @@ void relateThroughFiles(Dataset& dataset, Job& job) {
 } // namespace
 
 void relate(Dataset& dataset, Job& job) {
+    NameCache cache;
+    relate(dataset, job, cache);
+}
+
+void relate(Dataset& dataset, Job& job, NameCache& cache) {
     const bool isStacked = hasParts(dataset);
-    isStacked&& dataset.splitRule.autoGroups ? relateThroughFiles(dataset, job) : relateItems(dataset, job);
+    if (isStacked && dataset.splitRule.autoGroups) {
+        relateThroughFiles(dataset, cache, job);
+    } else {
+        relateItems(dataset, cache, job);
+    }
     for (qsizetype i = 0; isStacked && i < dataset.items.size(); ++i) {
         Item& item = dataset.items[i]; // a slice is a copy of that slice of its file's copies
         item.copyGroup = item.copyGroup != 0 ? hashWithPart(item.copyGroup, item.part) : 0;

@@ -15,9 +15,9 @@
 namespace pupil {
 namespace {
 
-constexpr int picturesPerClass = 80;
-constexpr int side = 128;
-constexpr int canvas = 3 * side; // drawn large and shrunk, for smooth edges
+constexpr int imagesPerClass = 80;
+constexpr int sampleSide = 128;
+constexpr int canvas = 3 * sampleSide; // drawn large and shrunk, for smooth edges
 
 /// Every microbe is a thick line: short and fat, long and straight, or thin and wavy.
 struct Microbe {
@@ -56,7 +56,7 @@ cv::Mat drawSlide(const Microbe& microbe, Random random) {
     for (int count = 4 + random.below(4); count > 0; --count) {
         drawMicrobe(slide, microbe, stain, random);
     }
-    return shrink(slide, {side, side});
+    return shrink(slide, {sampleSide, sampleSide});
 }
 
 } // namespace
@@ -67,14 +67,14 @@ QString sampleFolder() {
 
 QString drawSample(Job& job) {
     const QString folder = sampleFolder();
-    const int total = picturesPerClass * static_cast<int>(microbes.size());
+    const int total = imagesPerClass * static_cast<int>(microbes.size());
     for (int i = 0; i < total; ++i) {
         job.report(tr("Drawing the sample"), i, total);
-        const Microbe& microbe = microbes.at(i / picturesPerClass);
+        const Microbe& microbe = microbes.at(i / imagesPerClass);
         const QString classFolder = folder + u'/' + microbe.name;
         makeFolder(classFolder);
-        savePicture(drawSlide(microbe, {static_cast<std::uint64_t>(i)}),
-                    fill("%1/%2_%3.png", classFolder, microbe.name, i % picturesPerClass + 1));
+        saveImage(drawSlide(microbe, {static_cast<std::uint64_t>(i)}),
+                  fill("%1/%2_%3.png", classFolder, microbe.name, i % imagesPerClass + 1));
     }
     return folder;
 }

@@ -34,10 +34,10 @@ QString brokenNameReason() {
 class Walker {
 public:
     Walker(QString root, Job& job, const Scan& known) : m_root(std::move(root)), m_job(job) {
-        for (const ScannedPicture& picture : known.pictures) {
-            if (picture.path.startsWith(u'.') || picture.path.contains(u"/.")) {
-                for (qsizetype end = 0; (end = picture.path.indexOf(u'/', end + 1)) > 0;) {
-                    m_known << picture.path.first(end);
+        for (const ScannedImage& image : known.images) {
+            if (image.path.startsWith(u'.') || image.path.contains(u"/.")) {
+                for (qsizetype end = 0; (end = image.path.indexOf(u'/', end + 1)) > 0;) {
+                    m_known << image.path.first(end);
                 }
             }
         }
@@ -105,7 +105,7 @@ private:
     void count(qsizetype files) {
         if (files > fileLimit) {
             throw Error(fill(tr("The folder holds more than the limit of %1 files."), fileLimit),
-                        tr("Open one of its subfolders."))
+                        tr("Open one of its subfolders."), Error::Kind::OverLimit)
                 .about(m_root);
         }
         m_job.report(m_stage, files);
@@ -121,16 +121,16 @@ private:
     QStringList m_linkedFolders;
 };
 
-using Verdict = std::variant<std::monostate, ScannedPicture, Unreadable>;
+using Verdict = std::variant<std::monostate, ScannedImage, Unreadable>;
 
 /// Looks at a file no harder than it must, given what an earlier scan found.
 class Inspector {
 public:
     Inspector(QString root, const Scan& known) : m_root(std::move(root)) {
-        for (const ScannedPicture& picture : known.pictures) {
-            m_byHash[picture.hash] = &picture;
-            if (!picture.missing && picture.part.isEmpty()) {
-                m_byPath[picture.path] = &picture;
+        for (const ScannedImage& image : known.images) {
+            m_byHash[image.hash] = &image;
+            if (!image.missing && image.part.isEmpty()) {
+                m_byPath[image.path] = &image;
             }
         }
     }
@@ -141,60 +141,55 @@ public:
             return Unreadable{.path = path, .reason = brokenNameReason()};
         }
         const QFileInfo info(file);
-        ScannedPicture picture{.path = path,
-                               .bytes = info.size(),
-                               .modified = info.lastModified(QTimeZone::UTC).toMSecsSinceEpoch()};
-        const ScannedPicture* before = m_byPath.value(path);
-        if (before != nullptr && before->surveyed && before->bytes == picture.bytes &&
-            before->modified == picture.modified) {
+        ScannedImage image{.path = path,
+                           .bytes = info.size(),
+                           .modified = info.lastModified(QTimeZone::UTC).toMSecsSinceEpoch()};
+        const ScannedImage* before = m_byPath.value(path);
+        if (before != nullptr && before->surveyed && before->bytes == image.bytes &&
+            before->modified == image.modified) {
             return *before;
         }
-        if (!looksLikePicture(file)) {
+        if (!looksLikeImage(file)) {
             return {};
         }
         try {
-            picture.hash = hashOfFile(file);
-            describe(picture, file);
-            return picture;
+            image.hash = hashOfFile(file);
+            describe(image, file);
+            return image;
         } catch (const Error& error) {
             return Unreadable{.path = path, .reason = error.reason()};
         }
     }
 
-    [[nodiscard]] bool knewAll(const QList<ScannedPicture>& pictures) const {
-        return pictures.size() == m_byPath.size() &&
-               std::ranges::all_of(pictures, [this](const ScannedPicture& picture) {
-                   const ScannedPicture* before = m_byPath.value(picture.path);
-                   return before != nullptr && *before == picture;
+    [[nodiscard]] bool knewAll(const QList<ScannedImage>& images) const {
+        return images.size() == m_byPath.size() &&
+               std::ranges::all_of(images, [this](const ScannedImage& image) {
+                   const ScannedImage* before = m_byPath.value(image.path);
+                   return before != nullptr && *before == image;
                });
     }
 
 private:
-    void describe(ScannedPicture& picture, const QString& file) const {
-        const ScannedPicture* same = m_byHash.value(picture.hash);
+    void describe(ScannedImage& image, const QString& file) const {
+        const ScannedImage* same = m_byHash.value(image.hash);
         if (same != nullptr) {
-            picture.size = same->size;
-            picture.sketch = same->sketch;
-            picture.depth = same->depth;
+            image.takeLooksOf(*same);
         }
         try {
             if (same == nullptr || !same->surveyed) {
-                const Picture decoded = surveyPicture(file, sketchSourceSide);
-                picture.size = decoded.fullSize;
-                picture.sketch = makeSketch(decoded.pixels);
-                picture.depth = decoded.depth;
+                image.survey(file);
             }
         } catch (const Error&) {
             if (same == nullptr) { // what a project has once taken in stays in it
                 throw;
             }
-            picture.surveyed = false;
+            image.surveyed = false;
         }
     }
 
     QString m_root;
-    QHash<QString, const ScannedPicture*> m_byPath;
-    QHash<ContentHash, const ScannedPicture*> m_byHash;
+    QHash<QString, const ScannedImage*> m_byPath;
+    QHash<ContentHash, const ScannedImage*> m_byHash;
 };
 
 QString absolute(const QString& folder) {
@@ -202,6 +197,17 @@ QString absolute(const QString& folder) {
 }
 
 } // namespace
+
+void ScannedImage::takeLooksOf(const ScannedImage& other) {
+    size = other.size;
+    sketch = other.sketch;
+    depth = other.depth;
+}
+
+void ScannedImage::survey(const QString& file) {
+    const Image decoded = surveyImage(file, sketchSourceSide);
+    takeLooksOf({.size = decoded.fullSize, .sketch = makeSketch(decoded.pixels), .depth = decoded.depth});
+}
 
 bool isLitter(const QString& name) {
     static const QStringList litter{".DS_Store",    "Thumbs.db",          "desktop.ini",
@@ -231,7 +237,7 @@ Listing listFiles(const QString& folder, Job& job, const Scan& known) {
     const QFileInfo info(folder);
     if (!info.isDir()) {
         throw Error(info.exists() ? tr("This is not a folder.") : tr("There is no such folder."),
-                    tr("Choose the folder that holds your pictures."))
+                    tr("Choose the folder that holds your images."), Error::Kind::Missing)
             .about(folder);
     }
     return Walker(absolute(folder), job, known).walk();
@@ -247,13 +253,13 @@ Scan scanFolder(const QString& folder, Job& job, const std::function<void(const 
     Prefetcher<Verdict> verdicts({.end = total, .ahead = 64},
                                  [&](qint64 i) { return inspector.inspect(listing.files[i]); });
 
-    const QString stage = tr("Checking pictures");
+    const QString stage = tr("Checking images");
     double nextPartial = 0;
     while (verdicts.position() < total && !job.isFinishingEarly()) {
         job.report(stage, verdicts.position(), total);
         const Verdict verdict = verdicts.take();
-        if (const auto* picture = std::get_if<ScannedPicture>(&verdict)) {
-            scan.pictures << *picture;
+        if (const auto* image = std::get_if<ScannedImage>(&verdict)) {
+            scan.images << *image;
         } else if (const auto* unreadable = std::get_if<Unreadable>(&verdict)) {
             scan.unreadable << *unreadable;
         } else {
@@ -262,16 +268,16 @@ Scan scanFolder(const QString& folder, Job& job, const std::function<void(const 
         if (partial && job.seconds() >= nextPartial) {
             partial(scan);
             // Each partial result costs its receiver time in proportion to its size, so they thin out.
-            nextPartial = job.seconds() + 0.2 + static_cast<double>(scan.pictures.size()) * 2e-5;
+            nextPartial = job.seconds() + 0.2 + static_cast<double>(scan.images.size()) * 2e-5;
         }
     }
     scan.complete = !job.isFinishingEarly();
     // A rescan that was cut short has not seen enough to overrule the copies that are known.
-    const bool isNews = !known.complete || (scan.complete && !inspector.knewAll(scan.pictures));
+    const bool isNews = !known.complete || (scan.complete && !inspector.knewAll(scan.images));
     if (isNews) {
-        markCopies(scan.pictures, job);
+        markCopies(scan.images, job);
     }
-    const Masks masks = isNews || !known.annotations ? markMasks(scan, job) : known.annotations->masks;
+    const MaskKind masks = isNews || !known.annotations ? markMasks(scan, job) : known.annotations->masks;
     scan.annotations = {.masks = masks, .shapes = findShapes(scan, job)};
     return scan;
 }

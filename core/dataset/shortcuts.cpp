@@ -10,7 +10,7 @@ using Cue = Shortcut::Cue;
 
 constexpr double tellingAccuracy = 0.85;
 
-/// The pictures that are looked at, and how many of them each class has.
+/// The images that are looked at, and how many of them each class has.
 struct Witnesses {
     QList<const Item*> items;
     QList<int> sizes;
@@ -67,7 +67,7 @@ QList<double> cutAccuracies(const Witnesses& witnesses, double leastGap,
                 best[label], 0.5 + std::abs(below[label] / own - (cut - below[label]) / (all - own)) / 2);
         }
     };
-    // A class's best cut lies just before or just after a value that one of its pictures has.
+    // A class's best cut lies just before or just after a value that one of its images has.
     for (int first = 0, end = 0; first < all; first = end) {
         QHash<int, int> here;
         for (; end < all && sorted[end].first == sorted[first].first; ++end) {
@@ -84,7 +84,7 @@ QList<double> cutAccuracies(const Witnesses& witnesses, double leastGap,
     return best;
 }
 
-/// For each class, by what the other pictures of the same kind are.
+/// For each class, by what the other images of the same kind are.
 QList<double> kindAccuracies(const Witnesses& witnesses, const std::function<QString(const Item&)>& kindOf) {
     QHash<QString, int> kindSizes;
     QHash<std::pair<QString, int>, int> cells;
@@ -129,14 +129,13 @@ QString folderBesidesLabel(const Item& item, const Dataset& dataset) {
 } // namespace
 
 QString Shortcut::text() const {
-    return fill(tr("%1 alone tells \"%2\" from the other pictures, %3 of the time. Unless that is what the "
-                   "model should "
-                   "learn, take and save all classes in the same way."),
+    return fill(tr("%1 alone tells \"%2\" from the other images, %3 of the time. Unless that is what the "
+                   "model should learn, take and save all classes in the same way."),
                 titleOf(cueChoices, cue), className, percentText(accuracy));
 }
 
 QList<Shortcut> shortcutsOf(const Dataset& dataset) {
-    if (dataset.isNumeric) {
+    if (dataset.annotationKind() != AnnotationKind::Classes) {
         return {};
     }
     const Witnesses witnesses = witnessesOf(dataset);

@@ -4,7 +4,7 @@
 
 namespace pupil {
 
-/// Something other than a picture's subject that tells its class, and that a model may learn instead.
+/// Something other than an image's subject that tells its class, and that a model may learn instead.
 struct Shortcut {
     enum class Cue { Brightness, Size, FileType, Folder };
     Cue cue;
@@ -22,7 +22,7 @@ inline constexpr std::array cueChoices{
     Choice{Shortcut::Cue::Folder, "folder", QT_TR_NOOP("The folder")},
 };
 
-/// From a sample of the used pictures. It reads no file.
+/// From a sample of the used images. It reads no file.
 [[nodiscard]] QList<Shortcut> shortcutsOf(const Dataset& dataset);
 
 } // namespace pupil

@@ -13,30 +13,33 @@ QString spellingKey(const QString& name) {
                                                                             : key;
 }
 
-QHash<QString, QString> commonSpellings(const QHash<QString, int>& counts, const QStringList& preferred,
-                                        const QSet<QString>& kept) {
-    QHash<QString, int> ranks;
+AlikeNames alikeAmong(const QSet<QString>& names) {
     QHash<QString, QStringList> alike;
-    for (int rank = static_cast<int>(preferred.size()); const QString& name : preferred) {
-        ranks.tryInsert(name, rank--);
-    }
-    for (const QString& name : counts.keys() + ranks.keys()) {
-        if (QStringList& names = alike[spellingKey(name)]; !names.contains(name)) {
-            names << name;
-        }
+    for (const QString& name : names) {
+        alike[spellingKey(name)] << name;
     }
     alike.removeIf([](const auto& entry) { return entry.value().size() < 2; });
     // In an alphabet, the letter case is the class.
     const auto isLetter = [](const QString& key) { return key.size() == 1 && key.front().isLetter(); };
-    const bool isAlphabet = std::ranges::count_if(alike.keys(), isLetter) >= 5;
+    if (std::ranges::count_if(alike.keys(), isLetter) >= 5) {
+        alike.removeIf([&](const auto& entry) { return isLetter(entry.key()); });
+    }
+    return alike.values();
+}
+
+QHash<QString, QString> commonSpellings(const AlikeNames& alike, const QHash<QString, int>& counts,
+                                        const QStringList& preferred, const QSet<QString>& kept) {
+    QHash<QString, int> ranks;
+    for (int rank = static_cast<int>(preferred.size()); const QString& name : preferred) {
+        ranks.tryInsert(name, rank--);
+    }
     QHash<QString, QString> spellings;
-    for (const auto& [key, names] : alike.asKeyValueRange()) {
+    for (const QStringList& names : alike) {
         const QString common = std::ranges::max(names, {}, [&](const QString& name) {
             return std::tuple(ranks.value(name), -name.size(), counts.value(name), name);
         });
         for (const QString& name : names) {
-            if (name != common && counts.contains(name) && !kept.contains(name) &&
-                !(isAlphabet && isLetter(key))) {
+            if (name != common && counts.contains(name) && !kept.contains(name)) {
                 spellings[name] = common;
             }
         }

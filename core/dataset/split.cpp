@@ -226,12 +226,10 @@ SplitFolders findSplitFolders(const QStringList& paths) {
 }
 
 bool isContainer(QStringView name) {
-    static constexpr auto names =
-        std::to_array<QStringView>({u"images", u"image", u"imgs", u"img", u"jpegimages", u"jpg", u"jpeg",
-                                    u"png", u"data", u"dataset", u"unlabelled", u"unlabeled", u"unsorted"});
-    return std::ranges::any_of(names, [name](QStringView own) {
-        return own.size() == name.size() && own.compare(name, Qt::CaseInsensitive) == 0;
-    });
+    static const QStringList names{"images",     "image",     "imgs",    "img",  "jpegimages",
+                                   "jpg",        "jpeg",      "png",     "data", "dataset",
+                                   "unlabelled", "unlabeled", "unsorted"};
+    return names.contains(name, Qt::CaseInsensitive);
 }
 
 } // namespace pupil

@@ -22,7 +22,7 @@ struct SplitRule {
     bool byFolders = false;  ///< With no validation folder, validShare still applies to the training folder.
     double validShare = 0.2; ///< In [0, 1).
     quint32 seed = 0;
-    QString groupPattern;   ///< Pictures in whose paths it finds the same text stay on one side.
+    QString groupPattern;   ///< Images in whose paths it finds the same text stay on one side.
     bool autoGroups = true; ///< So do those that their names, an id column or their looks relate.
     bool operator==(const SplitRule&) const = default;
 };
@@ -36,6 +36,7 @@ struct SplitFolder {
     qsizetype end = 0;   ///< Of that name, or of the last one where split folders are nested.
 
     [[nodiscard]] bool covers(qsizetype position) const { return position >= start && position < end; }
+    bool operator==(const SplitFolder&) const = default;
 };
 
 /// The split that a word of a folder's or file's name speaks of, as in training_set, val2017 or seg_pred.

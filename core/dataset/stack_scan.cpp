@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/imaging/decode.h"
-#include "core/imaging/sketch.h"
 #include "core/imaging/stack_part.h"
 #include "core/jobs/prefetcher.h"
 
@@ -33,25 +32,20 @@ ContentHash hashOfStack(const QString& path) {
 }
 
 using WantedPart = std::pair<qsizetype, QString>; ///< A file's position in the scan, and a suffix.
-using KnownParts = QHash<ContentHash, const ScannedPicture*>;
+using KnownParts = QHash<ContentHash, const ScannedImage*>;
 
-std::variant<ScannedPicture, Unreadable> inspectPart(const Scan& scan, const WantedPart& wanted,
-                                                     const KnownParts& known) {
-    ScannedPicture part = scan.pictures[wanted.first];
+std::variant<ScannedImage, Unreadable> inspectPart(const Scan& scan, const WantedPart& wanted,
+                                                   const KnownParts& known) {
+    ScannedImage part = scan.images[wanted.first];
     part.part = wanted.second;
     part.hash = hashWithPart(part.hash, part.part);
     part.copyGroup = 0;
-    if (const ScannedPicture* before = known.value(part.hash)) {
-        part.size = before->size;
-        part.sketch = before->sketch;
-        part.depth = before->depth;
-        return part;
-    }
     try {
-        const Picture decoded = surveyPicture(scan.root + u'/' + part.path + part.part, sketchSourceSide);
-        part.size = decoded.fullSize;
-        part.sketch = makeSketch(decoded.pixels);
-        part.depth = decoded.depth;
+        if (const ScannedImage* before = known.value(part.hash)) {
+            part.takeLooksOf(*before);
+        } else {
+            part.survey(scan.root + u'/' + part.path + part.part);
+        }
         return part;
     } catch (const Error& error) {
         return Unreadable{.path = part.path + part.part, .reason = error.reason()};
@@ -59,12 +53,12 @@ std::variant<ScannedPicture, Unreadable> inspectPart(const Scan& scan, const Wan
 }
 
 void addParts(Scan& scan, const QList<WantedPart>& wanted, const KnownParts& known, Job& job) {
-    Prefetcher<std::variant<ScannedPicture, Unreadable>> verdicts(
+    Prefetcher<std::variant<ScannedImage, Unreadable>> verdicts(
         {.end = wanted.size()}, [&, files = scan](qint64 i) { return inspectPart(files, wanted[i], known); });
     while (verdicts.position() < wanted.size() && !job.isFinishingEarly()) {
         job.report(tr("Checking stacks"), verdicts.position(), wanted.size());
-        if (const auto verdict = verdicts.take(); const auto* part = std::get_if<ScannedPicture>(&verdict)) {
-            scan.pictures << *part;
+        if (const auto verdict = verdicts.take(); const auto* part = std::get_if<ScannedImage>(&verdict)) {
+            scan.images << *part;
         } else {
             scan.unreadable << std::get<Unreadable>(verdict);
         }
@@ -83,24 +77,24 @@ ContentHash hashOfImage(const QString& name) {
     return path == name ? hashOfFile(path) : hashWithPart(hashOfStack(path), name.sliced(path.size()));
 }
 
-PartIndex::PartIndex(const Scan& scan) : m_pictures(scan.pictures) {
-    for (int id = 0; id < scan.pictures.size(); ++id) {
-        if (const ScannedPicture& picture = scan.pictures[id]; !picture.part.isEmpty()) {
-            m_ids.insert({picture.path, picture.hash}, id);
+PartIndex::PartIndex(const Scan& scan) : m_images(scan.images) {
+    for (int id = 0; id < scan.images.size(); ++id) {
+        if (const ScannedImage& image = scan.images[id]; !image.part.isEmpty()) {
+            m_ids.insert({image.path, image.hash}, id);
         }
     }
 }
 
-int PartIndex::find(const ScannedPicture& file, const QString& part) const {
+int PartIndex::find(const ScannedImage& file, const QString& part) const {
     return m_ids.value({file.path, hashWithPart(file.hash, part)}, -1);
 }
 
-QStringList PartIndex::partsFor(const ScannedPicture& file, const StackView& view) const {
+QStringList PartIndex::partsFor(const ScannedImage& file, const StackView& view) const {
     if (view.series == 0) {
         return partsOf(file.depth.stack, view);
     }
     const int series = find(file, seriesPart(view));
-    return series < 0 ? QStringList() : partsOf(m_pictures[series].depth.stack, view);
+    return series < 0 ? QStringList() : partsOf(m_images[series].depth.stack, view);
 }
 
 Scan withParts(Scan files, const StackView& view, Job& job, const Scan& known) {
@@ -108,12 +102,12 @@ Scan withParts(Scan files, const StackView& view, Job& job, const Scan& known) {
         return files;
     }
     KnownParts knownParts;
-    for (const ScannedPicture& picture : known.pictures) {
-        if (!picture.part.isEmpty() && picture.surveyed) {
-            knownParts.insert(picture.hash, &picture);
+    for (const ScannedImage& image : known.images) {
+        if (!image.part.isEmpty() && image.surveyed) {
+            knownParts.insert(image.hash, &image);
         }
     }
-    const qsizetype count = files.pictures.size();
+    const qsizetype count = files.images.size();
     const QString series = seriesPart(view);
     QList<WantedPart> wanted;
     for (qsizetype i = 0; !series.isEmpty() && i < count; ++i) {
@@ -122,19 +116,25 @@ Scan withParts(Scan files, const StackView& view, Job& job, const Scan& known) {
     addParts(files, std::exchange(wanted, {}), knownParts, job); // each series has axes of its own
     const PartIndex index(files);
     for (qsizetype i = 0; i < count; ++i) {
-        for (const QString& part : index.partsFor(files.pictures.at(i), view)) {
+        for (const QString& part : index.partsFor(files.images.at(i), view)) {
             if (part != series) {
                 wanted.emplaceBack(i, part);
             }
         }
         if (wanted.size() > fileLimit) {
             throw Error(fill(tr("The stacks hold more than the limit of %1 images."), fileLimit),
-                        tr("Choose one slice or one time, or open a subfolder."))
+                        tr("Choose one slice or one time, or open a subfolder."), Error::Kind::OverLimit)
                 .about(files.root);
         }
     }
     addParts(files, wanted, knownParts, job);
     return files;
+}
+
+Scan scanWithParts(const QString& folder, const StackView& view, Job& job, const Scan& known,
+                   const std::function<void(const Scan&)>& partial) {
+    return withParts(scanFolder(folder, job, known.images.isEmpty() ? partial : nullptr, known), view, job,
+                     known);
 }
 
 } // namespace pupil

@@ -18,16 +18,21 @@ public:
 
     [[nodiscard]] bool isEmpty() const { return m_ids.isEmpty(); }
     /// The id of that part of the file as it is now, or -1.
-    [[nodiscard]] int find(const ScannedPicture& file, const QString& part) const;
+    [[nodiscard]] int find(const ScannedImage& file, const QString& part) const;
     /// The suffixes of the images that a view makes of the file. None if its series has not been read.
-    [[nodiscard]] QStringList partsFor(const ScannedPicture& file, const StackView& view) const;
+    [[nodiscard]] QStringList partsFor(const ScannedImage& file, const StackView& view) const;
 
 private:
-    QList<ScannedPicture> m_pictures;
+    QList<ScannedImage> m_images;
     QHash<std::pair<QString, ContentHash>, int> m_ids;
 };
 
 /// Adds to a scan of files the parts that a view takes. Those that `known` has are not decoded again.
 [[nodiscard]] Scan withParts(Scan files, const StackView& view, Job& job, const Scan& known = {});
+
+/// scanFolder() and then withParts(). `partial` is told only of a first scan, when no image is `known`.
+[[nodiscard]] Scan scanWithParts(const QString& folder, const StackView& view, Job& job,
+                                 const Scan& known = {},
+                                 const std::function<void(const Scan&)>& partial = {});
 
 } // namespace pupil

@@ -6,11 +6,8 @@
 namespace pupil {
 namespace {
 
-/// The ids of the images that a view makes of a file. The file's own stands for the default view.
-QList<int> imagesOf(int id, const ScannedPicture& file, const PartIndex& index, const StackView& view,
-                    bool& isSeveral) {
-    const QStringList parts = index.partsFor(file, view);
-    isSeveral = parts.size() > 1;
+/// The ids of the images that are these parts of a file. The file's own stands for the default view.
+QList<int> imagesOf(int id, const ScannedImage& file, const QStringList& parts, const PartIndex& index) {
     QList<int> ids;
     for (const QString& part : parts) {
         ids << (part.isEmpty() ? id : index.find(file, part));
@@ -19,19 +16,12 @@ QList<int> imagesOf(int id, const ScannedPicture& file, const PartIndex& index, 
     return ids;
 }
 
-ScannedPicture lookingLike(ScannedPicture file, const ScannedPicture& part) {
-    file.size = part.size;
-    file.sketch = part.sketch;
-    file.depth = part.depth;
-    return file;
-}
-
-/// Whatever the view, a file is on the side that it or any of its parts was dealt to before.
-QHash<ContentHash, Split> sidesOfFiles(const Scan& scan, const QHash<int, Split>& dealt) {
+/// Whatever the view, a file is on the side that it or any of its parts was on before.
+QHash<ContentHash, Split> sidesOfFiles(const Scan& scan, const QHash<int, Split>& earlier) {
     QHash<ContentHash, Split> sides;
-    for (int id = 0; id < scan.pictures.size(); ++id) {
-        if (const auto side = dealt.constFind(id); side != dealt.cend()) {
-            sides.tryInsert(hashWithPart(scan.pictures[id].hash, scan.pictures[id].part), *side);
+    for (int id = 0; id < scan.images.size(); ++id) {
+        if (const auto side = earlier.constFind(id); side != earlier.cend()) {
+            sides.tryInsert(hashWithPart(scan.images[id].hash, scan.images[id].part), *side);
         }
     }
     return sides;
@@ -51,30 +41,31 @@ ViewedStacks::ViewedStacks(const Scan& all, Curation decided, const StackView& v
     if (index.isEmpty() && view == StackView()) {
         return;
     }
-    const QHash<ContentHash, Split> sides = sidesOfFiles(all, curation.dealt);
-    QList<bool> isShown(all.pictures.size());
-    for (int id = 0; id < all.pictures.size(); ++id) {
-        const ScannedPicture& file = all.pictures[id];
+    const QHash<ContentHash, Split> sides = sidesOfFiles(all, curation.randomSplit);
+    QList<bool> isShown(all.images.size());
+    for (int id = 0; id < all.images.size(); ++id) {
+        const ScannedImage& file = all.images[id];
         if (!file.part.isEmpty()) {
             continue;
         }
-        bool isSeveral = false;
-        QList<int> images = imagesOf(id, file, index, view, isSeveral);
+        const QStringList parts = index.partsFor(file, view);
+        QList<int> images = imagesOf(id, file, parts, index);
         // A stack that was excluded as a whole stays whole, so that it can be included again.
         if (curation.decisions.value(id).presence != Presence::Included) {
             images = {id};
-        } else if (!isSeveral && !images.isEmpty()) {
-            scan.pictures[id] = lookingLike(file, all.pictures[std::exchange(images.first(), id)]);
+        } else if (parts.size() == 1 && !images.isEmpty()) {
+            scan.images[id].takeLooksOf(all.images[std::exchange(images.first(), id)]);
         }
         for (const int image : std::as_const(images)) {
             isShown[image] = true;
             if (image != id) {
                 fileIds[image] = id;
-                scan.pictures[image] = lookingLike(file, all.pictures[image]);
-                scan.pictures[image].part = all.pictures[image].part;
+                scan.images[image] = file;
+                scan.images[image].takeLooksOf(all.images[image]);
+                scan.images[image].part = all.images[image].part;
             }
             if (const auto side = sides.constFind(file.hash); side != sides.cend()) {
-                curation.dealt.tryInsert(image, *side);
+                curation.randomSplit.tryInsert(image, *side);
             }
         }
     }
@@ -97,7 +88,7 @@ void ViewedStacks::markParts(Dataset& dataset) const {
     for (qsizetype i = 0; !fileIds.isEmpty() && i < dataset.items.size(); ++i) {
         Item& item = dataset.items[i];
         item.fileId = fileIds.value(item.id, -1);
-        item.part = scan.pictures[item.id].part;
+        item.part = scan.images[item.id].part;
         item.hash = hashWithPart(item.hash, item.part);
     }
 }
@@ -146,9 +137,9 @@ ContentHash fileHashOf(const Item& item) {
 
 StackFacts longestAxesIn(const Scan& scan) {
     StackFacts longest;
-    for (const ScannedPicture& picture : scan.pictures) {
-        if (!picture.missing) {
-            lengthen(longest, picture.depth.stack);
+    for (const ScannedImage& image : scan.images) {
+        if (!image.missing) {
+            lengthen(longest, image.depth.stack);
         }
     }
     return longest;

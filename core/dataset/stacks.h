@@ -24,7 +24,7 @@ private:
 [[nodiscard]] bool hasParts(const Dataset& dataset);
 /// With one item for each file, under the file's id. A stack has the labels of its first used part.
 [[nodiscard]] Dataset wholeFilesOf(Dataset dataset);
-/// All that a table or an edit can name: the whole files, and the parts with their names for paths.
+/// All that a label file or an edit can name: the whole files, and the parts with their names for paths.
 [[nodiscard]] Dataset filesAndPartsOf(const Dataset& dataset);
 [[nodiscard]] ContentHash fileHashOf(const Item& item);
 

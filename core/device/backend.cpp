@@ -16,7 +16,8 @@ at::Device pluginDevice() {
         throw Error(library.isLoaded()
                         ? tr("This library registers no device with LibTorch.")
                         : fill(tr("The plug-in cannot be loaded (%1)."), library.errorString()),
-                    tr("Set PUPIL_TORCH_PLUGIN to a back end that is built for this version of LibTorch."))
+                    tr("Set PUPIL_TORCH_PLUGIN to a back end that is built for this version of LibTorch."),
+                    Error::Kind::Unsupported)
             .about(torchPluginPath());
     }
     return {at::kPrivateUse1, 0};

@@ -2,15 +2,17 @@
 
 namespace pupil {
 
+std::optional<Check> Device::failureIn(Precision precision) const {
+    const auto failure = std::ranges::find_if(
+        checks, [&](const Check& check) { return check.precision == precision && !check.isSound(); });
+    return failure == checks.end() ? std::nullopt : std::optional(*failure);
+}
+
 double Device::speedIn(Precision precision) const {
-    double speed = 0;
-    for (const Check& check : checks) {
-        if (check.precision == precision && !check.isSound()) {
-            return 0;
-        }
-        speed = check.precision == precision && check.family == Family::Speed ? check.value : speed;
-    }
-    return speed;
+    const auto timed = std::ranges::find_if(checks, [&](const Check& check) {
+        return check.precision == precision && check.family == Family::Speed;
+    });
+    return timed == checks.end() || failureIn(precision) ? 0 : timed->value;
 }
 
 Precision Device::bestPrecision() const {
@@ -39,7 +41,8 @@ Device chooseDevice(const QString& name, const QList<Device>& devices) {
     }
     throw Error(known == devices.end() ? fill(tr("There is no device \"%1\"."), name)
                                        : fill(tr("The device %1 cannot be used. %2"), name, known->reason),
-                fill(tr("Choose from %1."), usable.join(", ")));
+                fill(tr("Choose from %1."), usable.join(", ")),
+                known == devices.end() ? Error::Kind::Missing : Error::Kind::Unsupported);
 }
 
 Precision choosePrecision(Precision wanted, const Device& device) {
@@ -51,14 +54,11 @@ Precision choosePrecision(Precision wanted, const Device& device) {
     if (!device.precisions.contains(wanted)) {
         throw Error(
             fill(tr("The device %1 has no %2 arithmetic, and imitating it would be slow."), device.name, key),
-            remedy);
+            remedy, Error::Kind::Unsupported);
     }
-    for (const Check& check : device.checks) {
-        if (check.precision == wanted && wanted != Precision::Fp32 && !check.isSound()) {
-            throw Error(
-                fill(tr("The device %1 cannot be used in %2. %3"), device.name, key, findingOf(check)),
-                remedy);
-        }
+    if (const auto failure = device.failureIn(wanted); failure && wanted != Precision::Fp32) {
+        throw Error(fill(tr("The device %1 cannot be used in %2. %3"), device.name, key, findingOf(*failure)),
+                    remedy, Error::Kind::Unsupported);
     }
     return wanted;
 }
@@ -80,8 +80,7 @@ QString findingOf(const Check& check) {
     return cause + words + u' ' +
            (check.family == Family::Recurrent
                 ? tr("That usually means that a library such as cuDNN is not the one that LibTorch was built "
-                     "with. "
-                     "Take other copies of it off the library path, and check again.")
+                     "with. Take other copies of it off the library path, and check again.")
                 : tr("Update its driver, restart the machine and check again."));
 }
 

@@ -6,6 +6,8 @@
 
 #include <QJsonObject>
 
+#include <optional>
+
 namespace pupil {
 
 /// In the order in which they are checked.
@@ -37,7 +39,7 @@ struct Check {
     Family family = Family::Convolution;
     Precision precision = Precision::Fp32;
     Outcome outcome = Outcome::Passed;
-    /// The relative error. For the speed, ResNet-18 pictures of 224 x 224 that are trained on per second.
+    /// The relative error. For the speed, ResNet-18 images of 224 x 224 that are trained on per second.
     double value = 0;
     QString detail; ///< The operators that ran on the CPU, or a library's words.
 
@@ -69,6 +71,7 @@ struct Device {
     bool hasCrashed = false; ///< In earlier use.
 
     [[nodiscard]] bool isUsable() const { return reason.isEmpty(); }
+    [[nodiscard]] std::optional<Check> failureIn(Precision precision) const; ///< Its first unsound check.
     [[nodiscard]] double speedIn(Precision precision) const; ///< 0 unless all its checks are sound.
     [[nodiscard]] Precision bestPrecision() const;           ///< Mixed only where that is clearly faster.
     [[nodiscard]] double speed() const { return speedIn(bestPrecision()); }

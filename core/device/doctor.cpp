@@ -21,8 +21,8 @@ std::optional<QJsonObject> answerOf(Child& child, const Progress& progress, Job&
     const QDeadlineTimer deadline(std::chrono::seconds(seconds > 0 ? seconds : 120));
     std::optional<QJsonObject> line;
     while (!line && !child.hasEnded() && !deadline.hasExpired()) {
-        job.note(
-            progress); // a pause would count against the device, and hold up others who wait for the result
+        // A pause would count against the device, and hold up others who wait for the result.
+        job.note(progress);
         line = child.next();
     }
     return line;
@@ -62,9 +62,7 @@ void checkInChild(Device& device, Precision precision, Job& job) {
         }
         // After a failure the speed does not matter, and its test could be slow.
         if (device.checks.emplace_back(checkFromJson(*line)).family == Family::Recurrent &&
-            std::ranges::any_of(device.checks, [&](const Check& check) {
-                return check.precision == precision && !check.isSound();
-            })) {
+            device.failureIn(precision)) {
             return;
         }
     }
@@ -79,10 +77,7 @@ QList<Device> checkAll(Job& job) {
         for (const Precision precision : device.precisions) {
             if (device.isUsable()) {
                 checkInChild(device, precision, job);
-                const auto unsound = std::ranges::find_if_not(device.checks, &Check::isSound);
-                device.reason = precision == Precision::Fp32 && unsound != device.checks.end()
-                                    ? findingOf(*unsound)
-                                    : QString();
+                device.reason = device.failureIn(Precision::Fp32).transform(findingOf).value_or(QString());
             }
         }
     }

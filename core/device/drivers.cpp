@@ -2,7 +2,7 @@
 
 #include "core/device/backend.h"
 #include "core/device/pjrt.h"
-#include "core/kernels/kernels.h"
+#include "core/nn/kernels/kernels.h"
 
 #include <QLibrary>
 
@@ -13,7 +13,7 @@ QString unless(bool possible, const QString& reason) {
     return possible ? QString() : reason;
 }
 
-QList<Device> cudaCards(Device kind) {
+QList<Device> cudaGpus(Device kind) {
     const auto& cuda = at::detail::getCUDAHooks();
     const int count = cuda.hasCUDA() ? cuda.deviceCount() : 0;
     const long runtime = cuda.versionCUDART();
@@ -32,27 +32,26 @@ QList<Device> cudaCards(Device kind) {
         kind.libraries.append({.name = "CUDA driver", .loaded = twoParts(driver)});
     }
     if (count == 0) {
-        kind.reason =
-            fill(tr("No NVIDIA card with a driver for CUDA %1 was found. Install NVIDIA's current driver, "
-                    "and see that CUDA_VISIBLE_DEVICES hides no card."),
-                 version);
+        kind.reason = fill(tr("No NVIDIA GPU with a driver for CUDA %1 was found. Install NVIDIA's current "
+                              "driver, and see that CUDA_VISIBLE_DEVICES hides no GPU."),
+                           version);
         return {kind};
     }
     const auto dotted = [](long number) {
         return fill("%1.%2.%3", number / 10'000, number % 10'000 / 100, number % 100);
     };
     kind.libraries.append({"cuDNN", dotted(cuda.versionCuDNN()), dotted(cuda.versionRuntimeCuDNN())});
-    QList<Device> cards;
+    QList<Device> gpus;
     for (int i = 0; i < count; ++i) {
         const c10::DeviceGuard current(at::Device(at::kCUDA, static_cast<c10::DeviceIndex>(i)));
-        Device& card = cards.emplace_back(kind);
-        card.name = fill("cuda:%1", i);
-        card.title = fill(tr("NVIDIA card %1 (CUDA)"), i);
+        Device& gpu = gpus.emplace_back(kind);
+        gpu.name = fill("cuda:%1", i);
+        gpu.title = fill(tr("NVIDIA GPU %1 (CUDA)"), i);
         if (!cuda.supportsBFloat16ConvolutionWithCuDNNv8()) {
-            card.precisions.removeAll(Precision::Bf16);
+            gpu.precisions.removeAll(Precision::Bf16);
         }
     }
-    return cards;
+    return gpus;
 }
 
 } // namespace
@@ -66,7 +65,7 @@ QList<Device> deviceKinds() {
     QList<Device> kinds{
         cpu,
         {.name = "cuda:0",
-         .title = tr("NVIDIA card (CUDA)"),
+         .title = tr("NVIDIA GPU (CUDA)"),
          .reason = unless(at::detail::getCUDAHooks().isBuilt(), fill(unbuilt, "CUDA"))},
         {.name = "mps",
          .title = tr("Apple GPU (MPS)"),
@@ -93,7 +92,7 @@ QList<Device> devicesOfKind(Device kind) {
     }
     kind.precisions = {realPrecisions.begin(), realPrecisions.end()};
     if (kind.name == "cuda:0") {
-        return cudaCards(kind);
+        return cudaGpus(kind);
     }
     if (kind.name == "mps") {
         kind.reason =
@@ -113,9 +112,9 @@ QList<Device> devicesOfKind(Device kind) {
     return {kind};
 }
 
-QString deviceOfWorker(const QString& name, int rankHere) {
-    const int cards = name.startsWith("cuda:") ? at::detail::getCUDAHooks().deviceCount() : 0;
-    return cards > 0 ? fill("cuda:%1", (name.section(u':', 1).toInt() + rankHere) % cards) : name;
+QString deviceOfWorker(const QString& name, int localRank) {
+    const int gpus = name.startsWith("cuda:") ? at::detail::getCUDAHooks().deviceCount() : 0;
+    return gpus > 0 ? fill("cuda:%1", (name.section(u':', 1).toInt() + localRank) % gpus) : name;
 }
 
 QString torchPluginPath() {

@@ -11,8 +11,8 @@ namespace pupil {
 /// Starts the driver of one of deviceKinds(), which can take seconds, hang or crash, and lists its devices.
 [[nodiscard]] QList<Device> devicesOfKind(Device kind);
 
-/// Workers on one machine take its NVIDIA cards in turn, beginning with the one that is named.
-[[nodiscard]] QString deviceOfWorker(const QString& name, int rankHere);
+/// Workers on one machine take its NVIDIA GPUs in turn, beginning with the one that is named.
+[[nodiscard]] QString deviceOfWorker(const QString& name, int localRank);
 
 [[nodiscard]] QString torchPluginPath(); ///< A LibTorch back end of another maker, or an empty text.
 

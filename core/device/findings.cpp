@@ -30,7 +30,7 @@ bool disagrees(const Version& version) {
             (ahead > 0 && isStrict));
 }
 
-QStringList idleCards(const DeviceReport& report) {
+QStringList idleGpus(const DeviceReport& report) {
     const auto reasonOf = [&](const char* name) {
         const auto device = std::ranges::find(report.devices, name, &Device::name);
         return device == report.devices.end() ? QString() : device->reason;
@@ -39,19 +39,19 @@ QStringList idleCards(const DeviceReport& report) {
     const bool hasCuda = std::ranges::contains(versionsOf(report), "CUDA", &Version::name);
     const QString cuda = reasonOf("cuda:0");
     QStringList findings;
-    if (report.machine.cards.contains("NVIDIA") && !cuda.isEmpty()) {
-        findings << (QStringList{tr("This machine has an NVIDIA card that Pupil cannot use."), cuda} +
+    if (report.machine.gpuMakers.contains("NVIDIA") && !cuda.isEmpty()) {
+        findings << (QStringList{tr("This machine has an NVIDIA GPU that Pupil cannot use."), cuda} +
                      (hasDriver || hasCuda ? QStringList() : QStringList{tr("Install NVIDIA's driver.")}) +
                      (hasCuda ? QStringList()
                               : QStringList{tr(
                                     "Use the CUDA build, which ./dev makes where there is a driver.")}))
                         .join(u' ');
     }
-    if (report.machine.cards.contains("AMD") && !cuda.isEmpty()) {
+    if (report.machine.gpuMakers.contains("AMD") && !cuda.isEmpty()) {
         findings << tr("This machine has an AMD GPU, which this build cannot use: that needs LibTorch's ROCm "
                        "build. Train on the CPU.");
     }
-    if (report.machine.cards.contains("Intel") && !reasonOf("xpu").isEmpty()) {
+    if (report.machine.gpuMakers.contains("Intel") && !reasonOf("xpu").isEmpty()) {
         findings << fill(tr("This machine has an Intel GPU that Pupil cannot use. %1 An Arc GPU works with "
                             "LibTorch's XPU build; with an older one, train on the CPU."),
                          reasonOf("xpu"));
@@ -61,13 +61,8 @@ QStringList idleCards(const DeviceReport& report) {
 
 QStringList findingsOf(const Device& device, const Device& cpu) {
     QStringList findings;
-    const auto unsound = [&](Precision precision) {
-        return std::ranges::find_if(device.checks, [&](const Check& check) {
-            return check.precision == precision && !check.isSound();
-        });
-    };
     for (const Precision precision : realPrecisions) {
-        if (const auto check = unsound(precision); check != device.checks.end()) {
+        if (const auto check = device.failureIn(precision)) {
             findings << (precision == Precision::Fp32
                              ? fill(tr("%1 cannot be used. %2"), device.title, findingOf(*check))
                              : fill(tr("%1 cannot be used in %2. %3"), device.title,
@@ -84,9 +79,8 @@ QStringList findingsOf(const Device& device, const Device& cpu) {
 
 } // namespace
 
-QString speedText(double picturesPerSecond) {
-    return fill(tr("%1 pictures/s"),
-                QString::number(picturesPerSecond, 'f', picturesPerSecond < 100 ? 1 : 0));
+QString speedText(double imagesPerSecond) {
+    return fill(tr("%1 images/s"), QString::number(imagesPerSecond, 'f', imagesPerSecond < 100 ? 1 : 0));
 }
 
 QStringList slownessOf(const Device& device, Precision precision, const Device& cpu) {
@@ -113,20 +107,19 @@ QStringList findingsOf(const DeviceReport& report) {
     const Machine& machine = report.machine;
     QStringList findings;
     if (machine.buildArchitecture != machine.architecture) {
-        findings << fill(
-            tr("This is Pupil's build for %1, running under emulation on an %2 processor. That is slow, "
-               "and hides the GPU. Install the build for %2."),
-            machine.buildArchitecture, machine.architecture);
+        findings << fill(tr("This is Pupil's build for %1, running under emulation on an %2 processor. That "
+                            "is slow, and hides the GPU. Install the build for %2."),
+                         machine.buildArchitecture, machine.architecture);
     }
     for (const Version& version : versionsOf(report)) {
         if (disagrees(version)) {
             findings << fill(
-                tr("Pupil was built with %1 %2, but %3 is loaded. Take the other copy off the library "
-                   "path (LD_LIBRARY_PATH, or DYLD_LIBRARY_PATH on a Mac), or install Pupil again."),
+                tr("Pupil was built with %1 %2, but %3 is loaded. Take the other copy off the library path "
+                   "(LD_LIBRARY_PATH, or DYLD_LIBRARY_PATH on a Mac), or install Pupil again."),
                 version.name, version.compiled, version.loaded);
         }
     }
-    findings << idleCards(report);
+    findings << idleGpus(report);
     for (const Device& device : report.devices) {
         findings << findingsOf(device, report.devices.first());
     }
@@ -148,8 +141,8 @@ QStringList describe(const Machine& machine) {
                            machine.architecture, machine.instructions),
                       fill(tr("%1 cores, %2 GB of memory"), machine.cores,
                            static_cast<double>(machine.memory) / (1 << 30))};
-    if (!machine.cards.isEmpty()) {
-        lines << fill(tr("Graphics by %1"), machine.cards.join(", "));
+    if (!machine.gpuMakers.isEmpty()) {
+        lines << fill(tr("Graphics by %1"), machine.gpuMakers.join(", "));
     }
     for (const Version& version : machine.versions) {
         lines << describe(version);
@@ -212,7 +205,7 @@ QJsonObject toJson(const DeviceReport& report) {
                                     {"instructions", machine.instructions},
                                     {"cores", machine.cores},
                                     {"memory", machine.memory},
-                                    {"graphics", QJsonArray::fromStringList(machine.cards)}}},
+                                    {"graphics", QJsonArray::fromStringList(machine.gpuMakers)}}},
             {"versions", versions},
             {"devices", devices},
             {"auto", chooseDevice("auto", report.devices).name},

@@ -11,7 +11,7 @@ namespace pupil {
 /// Why training there would be slower than it need be, if it would.
 [[nodiscard]] QStringList slownessOf(const Device& device, Precision precision, const Device& cpu);
 
-[[nodiscard]] QString speedText(double picturesPerSecond);
+[[nodiscard]] QString speedText(double imagesPerSecond);
 [[nodiscard]] QStringList describe(const Machine& machine);
 [[nodiscard]] QString describe(const Version& version);
 [[nodiscard]] QString describe(const Check& check);

@@ -19,7 +19,7 @@ Machine thisMachine() {
         .instructions = QString::fromStdString(at::get_cpu_capability()),
         .cores = QThread::idealThreadCount(),
         .memory = usableMemory(),
-        .cards = cardMakers(),
+        .gpuMakers = gpuMakers(),
         .versions = {{"Pupil", {}, PUPIL_VERSION},
                      {"LibTorch",
                       fill("%1.%2.%3", TORCH_VERSION_MAJOR, TORCH_VERSION_MINOR, TORCH_VERSION_PATCH),

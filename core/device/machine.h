@@ -13,7 +13,7 @@ struct Machine {
     QString instructions; ///< The widest vector instructions that LibTorch uses here.
     int cores = 0;
     qint64 memory = 0;
-    QStringList cards; ///< The makers of its graphics cards, where the system tells.
+    QStringList gpuMakers; ///< Where the system tells.
     QList<Version> versions;
 };
 

@@ -1,6 +1,6 @@
 #include "core/device/page_pool.h"
 
-#include "core/platform/pages.h"
+#include "core/platform/system.h"
 
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/impl/alloc_cpu.h>
@@ -14,7 +14,7 @@ namespace {
 constexpr size_t smallestKept = size_t{128} << 10;
 constexpr size_t granule = size_t{64} << 10; ///< Whole pages on any system.
 
-/// Deals pieces out of large slabs and joins them again, so that pages serve tensors of any size in turn.
+/// Cuts pieces out of large slabs and joins them again, so that pages serve tensors of any size in turn.
 /// Taking the lowest piece that fits keeps the pages that were ever touched few.
 class Pool final : public c10::Allocator {
 public:

@@ -18,7 +18,7 @@ const PJRT_Api& api() {
         if (get == nullptr || get()->pjrt_api_version.major_version != PJRT_API_MAJOR) {
             throw Error(get == nullptr ? fill(tr("This is not a PJRT plug-in (%1)."), library.errorString())
                                        : tr("This plug-in has another major version of PJRT than Pupil."),
-                        tr("Set PUPIL_XLA_PLUGIN to a file such as libtpu.so."))
+                        tr("Set PUPIL_XLA_PLUGIN to a file such as libtpu.so."), Error::Kind::Unsupported)
                 .about(pluginPath());
         }
         return get();
@@ -38,7 +38,7 @@ const PJRT_Api& api() {
         throw std::bad_alloc();
     }
     throw Error(fill(tr("The XLA plug-in reported: %1."), text.simplified().left(300)),
-                tr("Update the plug-in, or choose another device."), Error::Kind::System);
+                tr("Update the plug-in, or choose another device."), Error::Kind::Device);
 }
 
 auto call(auto function, auto arguments) {
@@ -67,7 +67,7 @@ PJRT_Device* device() {
     const auto listed = PJRT(Client_AddressableDevices, .client = client());
     if (listed.num_addressable_devices == 0) {
         throw Error(tr("The XLA plug-in finds no device."), tr("See that no other program is using it."),
-                    Error::Kind::System);
+                    Error::Kind::Device);
     }
     return *listed.addressable_devices;
 }

@@ -4,7 +4,8 @@ namespace pupil::pjrt {
 namespace {
 
 [[noreturn]] void refuse() {
-    throw Error(tr("This build of Pupil has no XLA support."), tr("Build it with PUPIL_PJRT_DIR set."));
+    throw Error(tr("This build of Pupil has no XLA support."), tr("Build it with PUPIL_PJRT_DIR set."),
+                Error::Kind::Unsupported);
 }
 
 } // namespace

@@ -6,7 +6,7 @@
 
 namespace pupil {
 
-/// Of a network's body. Its weights, its head and the optimiser always have 32 bits.
+/// Of a network's backbone. Its weights, its head and the optimiser always have 32 bits.
 enum class Precision { Auto, Fp32, Bf16, Fp16 };
 
 inline constexpr std::array precisionChoices{

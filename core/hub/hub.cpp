@@ -1,6 +1,5 @@
 #include "core/hub/hub.h"
 
-#include "core/base/error.h"
 #include "core/base/file_lock.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -15,10 +14,6 @@
 
 namespace pupil {
 namespace {
-
-QString setting(const char* name, const QString& fallback) {
-    return qEnvironmentVariableIsEmpty(name) ? fallback : qEnvironmentVariable(name);
-}
 
 bool isSwitchedOn(const char* name) {
     return QStringList{"1", "ON", "YES", "TRUE"}.contains(qEnvironmentVariable(name).toUpper());
@@ -68,11 +63,12 @@ QString cachedFile(const QString& folder, const HubWeights& weights) {
 Error weightsFailure(const HubWeights& weights, const QString& why) {
     return {fill(tr("The pretrained weights %1 could not be downloaded (%2)."), weights.repository, why),
             tr("Check the connection and try again, or choose a weights file, or train from scratch."),
-            Error::Kind::System};
+            Error::Kind::Network};
 }
 
 Transfer hubTransfer(const HubWeights& weights) {
-    QUrl url(setting("HF_ENDPOINT", "https://huggingface.co"));
+    const QString endpoint = qEnvironmentVariable("HF_ENDPOINT");
+    QUrl url(endpoint.isEmpty() ? "https://huggingface.co" : endpoint);
     url.setPath(QDir::cleanPath(
         fill("%1/%2/resolve/%3/model.safetensors", url.path(), weights.repository, weights.revision)));
     return {.url = url,

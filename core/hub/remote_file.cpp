@@ -18,7 +18,7 @@ Error foreignFile(const RemoteFile& remote) {
     return Error(tr("The server sent another file than the published one."),
                  tr("If this network wants a sign-in, do that and try again. Or download and unpack the file "
                     "yourself, and drop the folder."),
-                 Error::Kind::System)
+                 Error::Kind::Network)
         .about(remote.url.toDisplayString());
 }
 
@@ -26,7 +26,7 @@ Transfer transferOf(const RemoteFile& remote, const QString& path) {
     const auto failure = [url = remote.url](const QString& why) {
         return Error(fill(tr("The download failed (%1)."), why),
                      tr("Check the connection and try again: it goes on from where it stopped."),
-                     Error::Kind::System)
+                     Error::Kind::Network)
             .about(url.toDisplayString());
     };
     return {.url = remote.url,

@@ -2,11 +2,9 @@
 
 #include "core/imaging/framing.h"
 
-#include <array>
-
 namespace pupil {
 
-/// Strengths of the random changes to training pictures; 0 is off. augmentationKnobs explains each.
+/// Strengths of the random changes to training images; 0 is off. augmentationKnobs explains each.
 struct Augmentation {
     double crop = 0;
     double flipHorizontal = 0;
@@ -56,7 +54,7 @@ inline constexpr auto augmentationKnobs = std::to_array<AugmentationKnob>({
     {&Augmentation::hue, "hue", QT_TR_NOOP("Hue"), QT_TR_NOOP("The largest turn around the colour wheel."),
      180, true},
     {&Augmentation::blur, "blur", QT_TR_NOOP("Blur"),
-     QT_TR_NOOP("The strongest blur; the most is 2% of the picture's side."), 1},
+     QT_TR_NOOP("The strongest blur; the most is 2% of the image's side."), 1},
     {&Augmentation::noise, "noise", QT_TR_NOOP("Noise"),
      QT_TR_NOOP("The strongest grain, as a share of full brightness."), 0.3},
     {&Augmentation::erasing, "erasing", QT_TR_NOOP("Erasing"),

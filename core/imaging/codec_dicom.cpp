@@ -2,7 +2,8 @@
 #include "core/base/text.h"
 #include "core/imaging/dicom_source.h"
 #include "core/imaging/jpeg2000.h"
-#include "core/imaging/recording.h"
+#include "core/imaging/plane_reader.h"
+#include "core/jobs/modules.h"
 
 #include <QCryptographicHash>
 #include <QFile>
@@ -18,7 +19,7 @@ using ValueRange = std::pair<double, double>;
 
 Error unknownDicom(const QString& kind) {
     return {fill(tr("Pupil does not read this kind of DICOM (%1)."), kind),
-            tr("Export it uncompressed, as grey or RGB.")};
+            tr("Export it uncompressed, as grey or RGB."), Error::Kind::Unsupported};
 }
 
 void changeValues(cv::Mat& plane, const auto& change) {
@@ -48,14 +49,15 @@ QString patientKey(const QByteArray& id) {
 class DicomImage {
 public:
     explicit DicomImage(const QString& path)
-        : m_source(reinterpret_cast<OpenDicomSource>(moduleFunction("pupil-dicom", "pupilOpenDicom"))(
+        : m_source(reinterpret_cast<OpenDicomSource>(
+              moduleFunction("pupil-dicom", "pupilOpenDicom", tr("The DICOM reader")))(
               QFile::encodeName(path).constData())) {
         if (!m_source->problem.isEmpty()) {
             throw damaged(m_source->problem);
         }
         if (!m_source->hasPixels) {
             throw Error(tr("This DICOM file holds no image, as a report, a plan or an index does not."),
-                        tr("Leave it out."));
+                        tr("Leave it out."), Error::Kind::Unsupported);
         }
         m_size = {whole(DicomTag::Columns), whole(DicomTag::Rows)};
         m_samples = whole(DicomTag::Samples, 1);
@@ -335,11 +337,11 @@ private:
 
 } // namespace
 
-Recording openDicom(const QString& path, const Wish& wish) {
+PlaneReader openDicom(const QString& path, const Wish& wish) {
     const auto image = std::make_shared<DicomImage>(path);
     const Series series = image->series();
     if (image->text(DicomTag::SlideColumns).toInt() > 0 && series.z * series.t > 1) { // its frames are tiles
-        std::optional<Recording> slide = openSlide(path, wish);
+        std::optional<PlaneReader> slide = openSlide(path, wish);
         if (!slide) {
             throw unknownDicom(tr("tiles that are not of a whole slide"));
         }

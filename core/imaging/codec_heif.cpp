@@ -16,7 +16,7 @@ void check(const heif_error& result) {
     if (result.code == heif_error_Unsupported_feature || result.code == heif_error_Plugin_loading_error) {
         throw Error(
             fill(tr("Pupil does not read this kind of HEIF (%1)."), QString::fromUtf8(result.message)),
-            tr("Save it as JPEG or PNG."));
+            tr("Save it as JPEG or PNG."), Error::Kind::Unsupported);
     }
     if (result.code != heif_error_Ok) {
         throw damaged();

@@ -76,7 +76,7 @@ private:
     bool m_ranOut = false;
 };
 
-/// An interrupted copy can leave the rest of a file as zeros, which would decode as picture data.
+/// An interrupted copy can leave the rest of a file as zeros, which would decode as image data.
 qsizetype writtenLength(const QByteArray& bytes) {
     constexpr qsizetype plausibleZeros = 32;
     const auto last = std::ranges::find_if(bytes.rbegin(), bytes.rend(), [](char byte) { return byte != 0; });
@@ -115,7 +115,7 @@ Stored readJpeg(const QByteArray& bytes, const Wish& wish) {
     });
     if (info.data_precision != 8) {
         throw Error(fill(tr("The file is a %1-bit JPEG, which Pupil does not read."), info.data_precision),
-                    tr("Save it as PNG or TIFF."));
+                    tr("Save it as PNG or TIFF."), Error::Kind::Unsupported);
     }
     const auto turn = admit(info.image_width, info.image_height);
     Stored stored{.fullSize = {static_cast<int>(info.image_width), static_cast<int>(info.image_height)},

@@ -1,5 +1,5 @@
 #include "core/imaging/jpeg2000.h"
-#include "core/imaging/recording.h"
+#include "core/imaging/plane_reader.h"
 
 #include <opencv2/core.hpp>
 
@@ -25,37 +25,37 @@ struct DecodedJp2 {
 
 } // namespace
 
-Recording openJpeg2000(const QByteArray& bytes, const Wish& wish) {
+PlaneReader openJpeg2000(const QByteArray& bytes, const Wish& wish) {
     const Jpeg2000 header(bytes);
-    Recording recording{.levels = header.levels()};
-    const QSize size = recording.levels.first();
+    PlaneReader reader{.levels = header.levels()};
+    const QSize size = reader.levels.first();
     std::ignore = admit(size.width(), size.height());
-    const auto decoded = std::make_shared<DecodedJp2>(bytes, static_cast<int>(recording.levels.size()) - 1);
+    const auto decoded = std::make_shared<DecodedJp2>(bytes, static_cast<int>(reader.levels.size()) - 1);
     const auto channels = static_cast<int>(decoded->planes.size());
-    recording.series = {{.x = size.width(), .y = size.height(), .c = channels}};
-    recording.profile = decoded->profile;
-    recording.endsInOpacity = decoded->hasAlpha && (channels == 2 || channels == 4);
+    reader.series = {{.x = size.width(), .y = size.height(), .c = channels}};
+    reader.profile = decoded->profile;
+    reader.endsInOpacity = decoded->hasAlpha && (channels == 2 || channels == 4);
 
-    Depth& depth = recording.depth;
+    Depth& depth = reader.depth;
     depth = deepDepth(header.bits(), channels);
     depth.bits = std::max(depth.bits, header.isSigned() ? 16 : 8);
     depth.full = std::exp2(header.bits() - (header.isSigned() ? 1 : 0)) - 1;
-    if (!recording.endsInOpacity) {
+    if (!reader.endsInOpacity) {
         depth.shown = channels == 3 || channels == 4 ? 3 : 1;
     }
-    recording.plane = [bytes, decoded](const Place& place, int channel) {
+    reader.plane = [bytes, decoded](const Place& place, int channel) {
         if (decoded->level != place.level) {
             *decoded = DecodedJp2(bytes, place.level);
         }
         return decoded->planes.at(channel)(toCv(place.area)).clone();
     };
     if (depth.shown >= 3 && depth.shown == channels && !header.isSigned() && takesColours(wish, depth)) {
-        recording.alpha = Alpha::Straight;
-        recording.colours = [plane = recording.plane, channels, gain = 255 / depth.full](const Place& place) {
-            return mergedBytes(channels, gain, [&](int channel) { return plane(place, channel); });
+        reader.alpha = Alpha::Straight;
+        reader.colours = [plane = reader.plane, channels, gain = 255 / depth.full](const Place& place) {
+            return mergedPlanes(channels, CV_8U, gain, [&](int channel) { return plane(place, channel); });
         };
     }
-    return recording;
+    return reader;
 }
 
 } // namespace pupil::codec

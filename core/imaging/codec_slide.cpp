@@ -1,12 +1,15 @@
-#include "core/imaging/recording.h"
+#include "core/base/text.h"
+#include "core/imaging/plane_reader.h"
 #include "core/imaging/slide_source.h"
+#include "core/jobs/modules.h"
 
 #include <QFileInfo>
 
 namespace pupil::codec {
 
-std::optional<Recording> openSlide(const QString& path, const Wish& wish) {
-    const auto open = reinterpret_cast<OpenSlideSource>(moduleFunction("pupil-slides", "pupilOpenSlide"));
+std::optional<PlaneReader> openSlide(const QString& path, const Wish& wish) {
+    const auto open = reinterpret_cast<OpenSlideSource>(
+        moduleFunction("pupil-slides", "pupilOpenSlide", tr("The slide reader")));
     const std::shared_ptr<SlideSource> slide(open(qUtf8Printable(QFileInfo(path).absoluteFilePath())));
     if (!slide) {
         return {};
@@ -15,7 +18,7 @@ std::optional<Recording> openSlide(const QString& path, const Wish& wish) {
         throw damaged(slide->problem());
     }
     const QSize size = slide->levels.first();
-    Recording recording{
+    PlaneReader reader{
         .series = {{.x = size.width(),
                     .y = size.height(),
                     .c = 3,
@@ -30,16 +33,11 @@ std::optional<Recording> openSlide(const QString& path, const Wish& wish) {
         }
         return pixels;
     };
-    recording.plane = [colours](const Place& place, int channel) {
-        cv::Mat plane;
-        cv::extractChannel(colours(place), plane, channel);
-        plane.convertTo(plane, CV_32F);
-        return plane;
-    };
-    if (takesColours(wish, recording.depth)) {
-        recording.colours = colours;
+    reader.plane = [colours](const Place& place, int channel) { return floatsOf(colours(place), channel); };
+    if (takesColours(wish, reader.depth)) {
+        reader.colours = colours;
     }
-    return recording;
+    return reader;
 }
 
 } // namespace pupil::codec

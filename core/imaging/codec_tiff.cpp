@@ -1,5 +1,5 @@
 #include "core/imaging/decode.h"
-#include "core/imaging/recording.h"
+#include "core/imaging/plane_reader.h"
 #include "core/imaging/tiff_page.h"
 #include "core/imaging/tiff_series.h"
 
@@ -134,52 +134,51 @@ std::optional<float> noDataOf(const TiffFile& tiff) {
                                                             : std::nullopt;
 }
 
-Recording recordingOfSeries(const std::shared_ptr<TiffFile>& tiff, const TiffSeries& series,
-                            const Wish& wish) {
+PlaneReader readerOfSeries(const std::shared_ptr<TiffFile>& tiff, const TiffSeries& series,
+                           const Wish& wish) {
     QList<TiffLevel> levels = levelsOf(*tiff, series, series.first);
     levels.resize(wish.isLiteral ? 1 : levels.size());
     tiff->turnTo(series.first);
     const QSize size = tiff->size();
     const bool isInk = tiff->field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_SEPARATED;
-    Recording recording{.orientation = tiff->field(TIFFTAG_ORIENTATION),
-                        .readsParts = !wish.isLiteral && TIFFIsTiled(tiff->get()) != 0 &&
-                                      pixelsIn(size) > wholeSlideLimit,
-                        .alpha = alphaOf(*tiff),
-                        .profile = isInk ? QByteArray() : tiff->bytes(TIFFTAG_ICCPROFILE)};
-    if (!recording.readsParts) {
+    PlaneReader reader{.orientation = tiff->field(TIFFTAG_ORIENTATION),
+                       .readsParts = !wish.isLiteral && tiff->isTiled() && pixelsIn(size) > wholeSlideLimit,
+                       .alpha = alphaOf(*tiff),
+                       .profile = isInk ? QByteArray() : tiff->bytes(TIFFTAG_ICCPROFILE)};
+    if (!reader.readsParts) {
         std::ignore = admit(size.width(), size.height());
     }
-    std::ranges::transform(levels, std::back_inserter(recording.levels), &TiffLevel::size);
+    std::ranges::transform(levels, std::back_inserter(reader.levels), &TiffLevel::size);
     const std::optional<float> noData = noDataOf(*tiff);
     const TiffPage page =
         wish.isLiteral ? pageOf(*tiff, true) : judgedPage(*tiff, series, levels.last().directory);
-    recording.endsInOpacity = !wish.isLiteral && page.marksAlpha;
+    reader.endsInOpacity = !wish.isLiteral && page.marksAlpha;
 
     tiff->turnTo(series.deepest != 0 ? series.deepest : series.first);
-    Depth& depth = recording.depth;
+    Depth& depth = reader.depth;
     depth = pageOf(*tiff, wish.isLiteral).depth;
     depth.channels = series.axes.c;
     depth.shown = page.depth.shown;
-    depth.pages = levels.size() > 1 || recording.readsParts ? 1 : series.pages;
+    depth.pages = levels.size() > 1 || reader.readsParts ? 1 : series.pages;
 
-    const auto reader = std::make_shared<TiffReader>(tiff, series, recording.levels);
-    recording.plane = [reader, gap = depth.isDeep() && !wish.isLiteral ? noData : std::nullopt](
-                          const Place& place, int channel) { return reader->plane(place, channel, gap); };
+    const auto pages = std::make_shared<TiffReader>(tiff, series, reader.levels);
+    reader.plane = [pages, gap = depth.isDeep() && !wish.isLiteral ? noData : std::nullopt](
+                       const Place& place, int channel) { return pages->plane(place, channel, gap); };
     if (page.hasColours && takesColours(wish, page.depth)) {
-        recording.colours = [reader](const Place& place) { return reader->colours(place); };
+        reader.colours = [pages](const Place& place) { return pages->colours(place); };
     }
-    return recording;
+    return reader;
 }
 
 } // namespace
 
-Recording openTiff(const QString& path, const Wish& wish) {
+PlaneReader openTiff(const QString& path, const Wish& wish) {
     const auto tiff = std::make_shared<TiffFile>(path);
     // No model has learnt from a literal reading of what could not be read whole.
     Wish own = wish;
     own.isLiteral = wish.isLiteral && pixelsIn(tiff->size()) <= pixelLimit;
     if (!own.isLiteral && isFromSlideScanner(*tiff)) {
-        if (std::optional<Recording> slide = openSlide(path, wish)) {
+        if (std::optional<PlaneReader> slide = openSlide(path, wish)) {
             return *slide;
         }
     }
@@ -187,9 +186,9 @@ Recording openTiff(const QString& path, const Wish& wish) {
     QList<Series> axes;
     std::ranges::transform(all, std::back_inserter(axes), &TiffSeries::axes);
     requireView(axes, wish.stack);
-    Recording recording = recordingOfSeries(tiff, all[wish.stack.series], own);
-    recording.series = axes;
-    return recording;
+    PlaneReader reader = readerOfSeries(tiff, all[wish.stack.series], own);
+    reader.series = axes;
+    return reader;
 }
 
 } // namespace pupil::codec

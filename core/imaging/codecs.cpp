@@ -3,13 +3,7 @@
 #include "core/base/text.h"
 #include "core/imaging/decode.h"
 
-#include <QtEndian>
-
-#include <lcms2.h>
 #include <opencv2/core.hpp>
-
-#include <algorithm>
-#include <memory>
 
 namespace pupil::codec {
 
@@ -18,9 +12,9 @@ std::unique_lock<std::mutex> admit(qint64 width, qint64 height) {
         throw damaged();
     }
     if (width > pixelLimit / height) {
-        throw Error(fill(tr("The picture is %1 x %2, over the limit of %3 megapixels."), width, height,
+        throw Error(fill(tr("The image is %1 x %2, over the limit of %3 megapixels."), width, height,
                          pixelLimit / 1'000'000),
-                    tr("Shrink it or cut it into parts."));
+                    tr("Shrink it or cut it into parts."), Error::Kind::OverLimit);
     }
     static std::mutex oneAtATime;
     constexpr qint64 veryLarge = 52'000'000;
@@ -31,12 +25,15 @@ Depth deepDepth(int bits, int channels) {
     return {.bits = bits, .full = std::exp2(bits) - 1, .channels = channels, .shown = channels};
 }
 
+cv::Mat floatsOf(const cv::Mat& pixels, int channel) {
+    cv::Mat plane;
+    cv::extractChannel(pixels, plane, channel);
+    plane.convertTo(plane, CV_32F);
+    return plane;
+}
+
 void setPlanes(Stored& stored, const cv::Mat& values) {
-    stored.plane = [values](int channel) {
-        cv::Mat plane;
-        cv::extractChannel(values, plane, channel);
-        return plane;
-    };
+    stored.plane = [values](int channel) { return floatsOf(values, channel); };
     if (values.channels() == 4) {
         stored.plane(3).convertTo(stored.opacity, CV_32F, 1 / stored.depth.full);
     }
@@ -45,7 +42,7 @@ void setPlanes(Stored& stored, const cv::Mat& values) {
 Error damaged(const QString& detail) {
     return {detail.isEmpty() ? tr("The file is damaged or cut short.")
                              : fill(tr("The file is damaged (%1)."), detail),
-            tr("Copy it again from its source, or remove it.")};
+            tr("Copy it again from its source, or remove it."), Error::Kind::Damaged};
 }
 
 int exifOrientation(QByteArrayView exif) {
@@ -71,29 +68,6 @@ int exifOrientation(QByteArrayView exif) {
         }
     }
     return 1;
-}
-
-cv::Mat inksToRgb(const cv::Mat& inks, const QByteArray& profile) {
-    using Profile = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
-    cv::Mat rgb(inks.size(), CV_8UC3);
-    const Profile press(cmsOpenProfileFromMem(profile.constData(), profile.size()), cmsCloseProfile);
-    const Profile screen(cmsCreate_sRGBProfile(), cmsCloseProfile);
-    const std::unique_ptr<void, decltype(&cmsDeleteTransform)> transform(
-        press
-            ? cmsCreateTransform(press.get(), TYPE_CMYK_8_REV, screen.get(), TYPE_RGB_8, INTENT_PERCEPTUAL, 0)
-            : nullptr,
-        cmsDeleteTransform);
-    if (transform) {
-        cmsDoTransform(transform.get(), inks.data, rgb.data, inks.total());
-        return rgb;
-    }
-    std::vector<cv::Mat> planes;
-    cv::split(inks, planes);
-    for (int c = 0; c < 3; ++c) {
-        cv::multiply(planes[c], planes[3], planes[c], 1.0 / 255);
-    }
-    cv::merge(planes.data(), 3, rgb);
-    return rgb;
 }
 
 } // namespace pupil::codec

@@ -129,4 +129,20 @@ void convertToSrgb(cv::Mat& pixels, const QByteArray& profile) {
     }
 }
 
+cv::Mat inksToRgb(const cv::Mat& inks, const QByteArray& profile) {
+    cv::Mat rgb(inks.size(), CV_8UC3);
+    const IccProfile press(cmsOpenProfileFromMem(profile.constData(), profile.size()), cmsCloseProfile);
+    if (const IccTransform transform = press ? transformOf(press, TYPE_CMYK_8_REV, TYPE_RGB_8) : nullptr) {
+        cmsDoTransform(transform.get(), inks.data, rgb.data, inks.total());
+        return rgb;
+    }
+    std::vector<cv::Mat> planes;
+    cv::split(inks, planes);
+    for (int c = 0; c < 3; ++c) {
+        cv::multiply(planes[c], planes[3], planes[c], 1.0 / 255);
+    }
+    cv::merge(planes.data(), 3, rgb);
+    return rgb;
+}
+
 } // namespace pupil::codec

@@ -11,4 +11,7 @@ namespace pupil::codec {
 /// measurements (16 bits) or the class numbers of a mask.
 void convertToSrgb(cv::Mat& pixels, const QByteArray& profile);
 
+/// From CMYK as JPEG stores it, where 255 is no ink. With no ICC profile, the inks are taken as ideal.
+[[nodiscard]] cv::Mat inksToRgb(const cv::Mat& inks, const QByteArray& profile);
+
 } // namespace pupil::codec

@@ -4,8 +4,6 @@
 #include "core/base/text.h"
 #include "core/imaging/channels.h"
 #include "core/imaging/planes.h"
-#include "core/imaging/reading.h"
-#include "core/imaging/stack_part.h"
 
 #include <QFileInfo>
 
@@ -21,7 +19,7 @@ namespace {
 void setUpOpenCv() {
     static std::once_flag once;
     std::call_once(once, [] {
-        cv::setNumThreads(0); // Pupil gives each picture one thread, and works on several pictures.
+        cv::setNumThreads(0); // Pupil gives each image one thread, and works on several images.
         cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
     });
 }
@@ -39,7 +37,7 @@ auto withStored(const QString& path, const codec::Wish& wish, const auto& use) {
 }
 
 /// EXIF orientations 5 to 8 are 1 to 4 after a transposition.
-Picture upright(codec::Stored stored, const Exposure& exposure) {
+Image upright(codec::Stored stored, const Exposure& exposure) {
     stored.pixels = codec::develop(stored, exposure);
     if (stored.depth.pages > 1) {
         stored.fullSize = {stored.pixels.cols, stored.pixels.rows};
@@ -58,14 +56,14 @@ Picture upright(codec::Stored stored, const Exposure& exposure) {
 
 } // namespace
 
-cv::Mat Picture::cut(const QRect& area, int shortSide) const {
+cv::Mat Image::cut(const QRect& area, int shortSide) const {
     if (area.size() == fullSize) {
         return pixels;
     }
     return part ? part(area, shortSide) : pixels({area.x(), area.y(), area.width(), area.height()}).clone();
 }
 
-Picture decodePicture(const QString& path, int shortSide, const Exposure& exposure) {
+Image decodeImage(const QString& path, int shortSide, const Exposure& exposure) {
     const auto read = [path, exposure](const QRect& part, int side) {
         return withStored(path,
                           {.shortSide = side,
@@ -76,14 +74,14 @@ Picture decodePicture(const QString& path, int shortSide, const Exposure& exposu
                            .part = part},
                           [&](const codec::Stored& stored) { return upright(stored, exposure); });
     };
-    Picture picture = read({}, shortSide);
-    if (shortSide == 0 && picture.pixels.cols < picture.fullSize.width()) {
-        picture.part = [read](const QRect& area, int side) { return read(area, side).pixels; };
+    Image image = read({}, shortSide);
+    if (shortSide == 0 && image.pixels.cols < image.fullSize.width()) {
+        image.part = [read](const QRect& area, int side) { return read(area, side).pixels; };
     }
-    return picture;
+    return image;
 }
 
-Picture surveyPicture(const QString& path, int shortSide, const StackView& stack) {
+Image surveyImage(const QString& path, int shortSide, const StackView& stack) {
     return withStored(path, {.shortSide = shortSide, .keepsBits = true, .stack = stack},
                       [](codec::Stored stored) {
                           Depth& depth = stored.depth;
@@ -95,13 +93,13 @@ Picture surveyPicture(const QString& path, int shortSide, const StackView& stack
                               span && depth.isDeep() && !depth.stack.window && span->high > span->low) {
                               own.range = {.low = span->low, .high = span->high};
                           }
-                          Picture picture = upright(stored, own);
-                          picture.pixels = asBytes(picture.pixels);
-                          return picture;
+                          Image image = upright(stored, own);
+                          image.pixels = asBytes(image.pixels);
+                          return image;
                       });
 }
 
-Picture exposedPicture(const cv::Mat& pixels, const Exposure& exposure) {
+Image exposedImage(const cv::Mat& pixels, const Exposure& exposure) {
     setUpOpenCv();
     return upright({.pixels = pixels, .fullSize = {pixels.cols, pixels.rows}}, exposure);
 }
@@ -130,18 +128,19 @@ cv::Mat asBytes(const cv::Mat& pixels) {
     return bytes;
 }
 
-QByteArray encodePicture(const cv::Mat& pixels, const QString& extension) {
+QByteArray encodeImage(const cv::Mat& pixels, const QString& extension) {
     cv::Mat bgr;
     cv::cvtColor(asBytes(pixels), bgr, cv::COLOR_RGB2BGR);
     std::vector<uchar> bytes;
     if (!cv::haveImageWriter(extension.toStdString()) || !cv::imencode(extension.toStdString(), bgr, bytes)) {
-        throw Error(tr("Pupil cannot write a picture with this extension."), tr("End the name in .png."));
+        throw Error(tr("Pupil cannot write an image with this extension."), tr("End the name in .png."),
+                    Error::Kind::Unsupported);
     }
     return QByteArrayView(bytes).toByteArray();
 }
 
-void savePicture(const cv::Mat& pixels, const QString& path) try {
-    writeFile(path, encodePicture(pixels, u'.' + QFileInfo(path).suffix().toLower()));
+void saveImage(const cv::Mat& pixels, const QString& path) try {
+    writeFile(path, encodeImage(pixels, u'.' + QFileInfo(path).suffix().toLower()));
 } catch (const Error& error) {
     throw error.about(path);
 }

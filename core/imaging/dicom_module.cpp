@@ -120,11 +120,9 @@ public:
         Uint16 bitsAllocated = 0;
         data().findAndGetUint16(DCM_BitsAllocated, bitsAllocated);
         // Programs disagree on the order of the halves of a big-endian sample of 32 bits.
-        if (syntax == EXS_BigEndianExplicit && !hasFloats && bitsAllocated > 16) {
-            unknownSyntax = QString::fromLatin1(name);
-        }
-        if (m_isCompressed && !m_isJpeg2000 &&
-            !DcmCodecList::canChangeCoding(syntax, EXS_LittleEndianExplicit)) {
+        const bool isAmbiguous = syntax == EXS_BigEndianExplicit && !hasFloats && bitsAllocated > 16;
+        if (isAmbiguous || (m_isCompressed && !m_isJpeg2000 &&
+                            !DcmCodecList::canChangeCoding(syntax, EXS_LittleEndianExplicit))) {
             unknownSyntax = QString::fromLatin1(name);
         }
     }

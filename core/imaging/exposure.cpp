@@ -47,7 +47,7 @@ QList<Contrast> contrastsFromJson(const QJsonValue& json, int planes) {
         if (std::min(contrast.first, contrast.second) < 0 ||
             std::max(contrast.first, contrast.second) >= planes || contrasts.size() == 3) {
             throw Error(tr("The description of the channels is damaged."),
-                        tr("Copy the file again from its source."));
+                        tr("Copy the file again from its source."), Error::Kind::Damaged);
         }
         contrasts << contrast;
     }
@@ -167,11 +167,10 @@ QList<int> parseChannels(const QString& text) {
         isSound = !some.isEmpty() && channels.size() <= channelLimit;
     }
     if (!isSound || std::ranges::max(channels) < 0) {
-        throw Error(
-            fill(tr("\"%1\" is not a choice of channels."), text),
-            fill(tr("Give one, such as 5, or up to %1, such as 5,1,2 or 1-6. They count from 1, and 0 "
-                    "leaves a colour dark."),
-                 channelLimit));
+        throw Error(fill(tr("\"%1\" is not a choice of channels."), text),
+                    fill(tr("Give one, such as 5, or up to %1, such as 5,1,2 or 1-6. They count from 1, and "
+                            "0 leaves a colour dark."),
+                         channelLimit));
     }
     channels.resize(std::max<qsizetype>(3, channels.size()),
                     channels.size() == 1 ? channels.first() : darkChannel);

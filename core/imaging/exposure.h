@@ -35,7 +35,7 @@ struct Contrast {
 };
 
 struct Exposure {
-    /// For files with more than 8 bits. With one, all pictures are decoded to floats; with none, to bytes.
+    /// For files with more than 8 bits. With one, all images are decoded to floats; with none, to bytes.
     std::optional<IntensityRange> range;
     /// None for those that a viewer shows, three for red, green and blue, or more. They count from 0, through
     /// all pages of a file.
@@ -60,7 +60,7 @@ struct Exposure {
     bool operator==(const Exposure&) const = default;
 };
 
-/// What a file holds. The defaults are those of an ordinary picture.
+/// What a file holds. The defaults are those of an ordinary image.
 struct Depth {
     /// Of one channel: its mean, and its values without the lowest and the highest thousandth.
     struct Span {

@@ -23,8 +23,7 @@ constexpr const char* byEditor = QT_TR_NOOP("Convert it to PNG or TIFF, as with 
 constexpr auto foreignFormats = std::to_array<ForeignFormat>({
     {QT_TR_NOOP("camera raw"), QT_TR_NOOP("Convert it to TIFF or JPEG, as with darktable or RawTherapee."),
      " 3fr ari arw cr2 cr3 crw dcr dng erf fff gpr iiq k25 kdc mef mos mrw nef nrw orf pef raf raw rw2 rwl "
-     "sr2 srf "
-     "srw x3f ",
+     "sr2 srf srw x3f ",
      "FUJIFILMCCD-RAW"},
     {"Zeiss CZI", byBioFormats, " czi ", "ZISRAWFILE"},
     {"Nikon ND2", byBioFormats, " nd2 ", "\xda\xce\xbe\x0a"},
@@ -44,14 +43,13 @@ constexpr auto foreignFormats = std::to_array<ForeignFormat>({
     {"OpenEXR", byEditor, " exr ", "\x76\x2f\x31\x01"},
     {nullptr, byEditor,
      " cur dds dpx emf eps hdr icns ico jls jng jxr kra ora pam pcx pfm pict qoi ras sgi svg svgz tga wbmp "
-     "wdp wmf "
-     "xbm xcf xpm "},
+     "wdp wmf xbm xcf xpm "},
 });
 
 Error errorFor(const ForeignFormat& format, const QString& suffix) {
     return {fill(tr("Pupil does not read %1 files."),
                  format.name != nullptr ? tr(format.name) : suffix.toUpper()),
-            tr(format.remedy)};
+            tr(format.remedy), Error::Kind::Unsupported};
 }
 
 } // namespace

@@ -62,35 +62,22 @@ Format formatOf(QByteArrayView head) {
     const Head bytes = padded(head);
     const auto has = [&](int at, const QByteArray& mark) { return head.mid(at).startsWith(mark); };
 
-    // First, because the 128 bytes before its mark are free, and often those of a TIFF.
-    if (has(128, "DICM") || isBareDicom(bytes)) {
-        return Format::Dicom;
-    }
-    if (has(0, "\xff\xd8\xff")) {
-        return Format::Jpeg;
-    }
-    if (has(0, "\x89PNG")) {
-        return Format::Png;
-    }
-    if (has(0, "GIF87a") || has(0, "GIF89a")) {
-        return Format::Gif;
-    }
-    if (has(0, "RIFF") && has(8, "WEBP")) {
-        return Format::WebP;
-    }
-    if (has(0, "II*\0"_ba) || has(0, "MM\0*"_ba) || has(0, "II+\0"_ba) || has(0, "MM\0+"_ba)) {
-        return Format::Tiff;
-    }
-    if (has(0, "BM") && std::ranges::contains(bmpHeaderLengths, little(bytes, 14))) {
-        return Format::Bmp;
-    }
-    if (has(4, "ftyp") && std::ranges::any_of(heifBrands, [&](const char* brand) { return has(8, brand); })) {
-        return Format::Heif;
-    }
-    if (has(4, "jP  \r\n") || has(0, "\xff\x4f\xff\x51")) {
-        return Format::Jpeg2000;
-    }
-    return isNetpbm(head) ? Format::Netpbm : Format::Unknown;
+    const auto hasBrand = [&](const char* brand) { return has(8, brand); };
+    const auto matches = std::to_array<std::pair<Format, bool>>({
+        // First, because the 128 bytes before its mark are free, and often those of a TIFF.
+        {Format::Dicom, has(128, "DICM") || isBareDicom(bytes)},
+        {Format::Jpeg, has(0, "\xff\xd8\xff")},
+        {Format::Png, has(0, "\x89PNG")},
+        {Format::Gif, has(0, "GIF87a") || has(0, "GIF89a")},
+        {Format::WebP, has(0, "RIFF") && has(8, "WEBP")},
+        {Format::Tiff, has(0, "II*\0"_ba) || has(0, "MM\0*"_ba) || has(0, "II+\0"_ba) || has(0, "MM\0+"_ba)},
+        {Format::Bmp, has(0, "BM") && std::ranges::contains(bmpHeaderLengths, little(bytes, 14))},
+        {Format::Heif, has(4, "ftyp") && std::ranges::any_of(heifBrands, hasBrand)},
+        {Format::Jpeg2000, has(4, "jP  \r\n") || has(0, "\xff\x4f\xff\x51")},
+        {Format::Netpbm, isNetpbm(head)},
+    });
+    const auto found = std::ranges::find_if(matches, &std::pair<Format, bool>::second);
+    return found != matches.end() ? found->first : Format::Unknown;
 }
 
 QSize declaredSize(Format format, QByteArrayView head) {

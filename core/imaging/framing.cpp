@@ -16,15 +16,15 @@ QList<int> tileStarts(int length, int tile) {
 
 } // namespace
 
-QList<QRect> Framing::tilesIn(QSize picture) const {
-    const QRect part = regionIn(region, picture);
+QList<QRect> Framing::tilesIn(QSize image) const {
+    const QRect part = regionIn(region, image);
     const QSize each = QSize(tile, tileHeight()).boundedTo(part.size());
     const QList<int> lefts = tileStarts(part.width(), each.width());
     const QList<int> tops = tileStarts(part.height(), each.height());
     if (lefts.size() * tops.size() > tileLimit) {
-        throw Error(fill(tr("The picture would make %1 tiles, over the limit of %2."),
+        throw Error(fill(tr("The image would make %1 tiles, over the limit of %2."),
                          lefts.size() * tops.size(), tileLimit),
-                    tr("Train with larger tiles or a smaller region."));
+                    tr("Train with larger tiles or a smaller region."), Error::Kind::OverLimit);
     }
     QList<QRect> tiles;
     for (const int top : tops) {
@@ -39,23 +39,24 @@ bool isInPixels(const QRectF& region) {
     return std::max({region.x(), region.y(), region.width(), region.height()}) > 1;
 }
 
-QRect regionIn(const QRectF& region, QSize picture) {
-    const QRect whole({}, picture);
+QRect regionIn(const QRectF& region, QSize image) {
+    const QRect whole({}, image);
     if (region.isNull()) {
         return whole;
     }
     if (isInPixels(region)) {
         if (!whole.contains(region.toRect())) {
-            throw Error(fill(tr("The region %1 does not lie within the picture's %2 x %3 pixels."),
-                             regionText(region), picture.width(), picture.height()),
-                        tr("Use pictures of the usual size, or give the region in shares of the sides."));
+            throw Error(fill(tr("The region %1 does not lie within the image's %2 x %3 pixels."),
+                             regionText(region), image.width(), image.height()),
+                        tr("Use images of the usual size, or give the region in shares of the sides."),
+                        Error::Kind::Mismatch);
         }
         return region.toRect();
     }
-    const int left = std::min(qRound(region.left() * picture.width()), picture.width() - 1);
-    const int top = std::min(qRound(region.top() * picture.height()), picture.height() - 1);
-    return whole & QRect(left, top, std::max(1, qRound(region.width() * picture.width())),
-                         std::max(1, qRound(region.height() * picture.height())));
+    const int left = std::min(qRound(region.left() * image.width()), image.width() - 1);
+    const int top = std::min(qRound(region.top() * image.height()), image.height() - 1);
+    return whole & QRect(left, top, std::max(1, qRound(region.width() * image.width())),
+                         std::max(1, qRound(region.height() * image.height())));
 }
 
 QRectF parseRegion(const QString& text) {
@@ -72,10 +73,9 @@ QRectF parseRegion(const QString& text) {
     const bool fits = isInPixels(region) ? QRectF(region.toRect()) == region
                                          : std::max(region.right(), region.bottom()) <= 1.001;
     if (numbers.size() != 4 || numbers.contains(-1) || region.isEmpty() || !fits) {
-        throw Error(
-            fill(tr("\"%1\" is not a region."), text),
-            tr("Give left, top, width and height: in whole pixels, such as 100,50,640,480, or in shares of "
-               "the picture, such as 0.25,0,0.5,1."));
+        throw Error(fill(tr("\"%1\" is not a region."), text),
+                    tr("Give left, top, width and height: in whole pixels, such as 100,50,640,480, or in "
+                       "shares of the image, such as 0.25,0,0.5,1."));
     }
     return region;
 }

@@ -19,17 +19,17 @@ inline constexpr std::array resizeChoices{
 
 inline constexpr int smallestTile = 32;
 inline constexpr int largestTile = 8192;
-inline constexpr int tileLimit = 1024; ///< Of one picture.
+inline constexpr int tileLimit = 1024; ///< Of one image.
 
-/// How any picture becomes the network's input.
+/// How any image becomes the network's input.
 struct Framing {
     int size = 224; ///< The input's width.
     Resize resize = Resize::Squish;
     int height = 0; ///< The input's, if it is not square.
-    /// The part of each picture that is used: in shares of its sides, or in pixels if a number is above 1.
+    /// The part of each image that is used: in shares of its sides, or in pixels if a number is above 1.
     /// Null for all of it.
     QRectF region;
-    int tile = 0; ///< The width, in the picture's pixels, of the tiles that the region is cut into, if any.
+    int tile = 0; ///< The width, in the image's pixels, of the tiles that the region is cut into, if any.
     Exposure exposure;
 
     [[nodiscard]] int rows() const { return height > 0 ? height : size; }
@@ -38,15 +38,15 @@ struct Framing {
     [[nodiscard]] bool needsAllPixels() const { return tile > 0 || !region.isNull(); }
     /// They cover the region, row by row, and overlap by at least a sixteenth, so that small things lie whole
     /// in one. Throws an Error if there are more than tileLimit.
-    [[nodiscard]] QList<QRect> tilesIn(QSize picture) const;
+    [[nodiscard]] QList<QRect> tilesIn(QSize image) const;
     bool operator==(const Framing&) const = default;
 };
 
 [[nodiscard]] bool isInPixels(const QRectF& region);
-/// The pixels of a Framing's region. Throws an Error if it does not lie within the picture.
-[[nodiscard]] QRect regionIn(const QRectF& region, QSize picture);
+/// The pixels of a Framing's region. Throws an Error if it does not lie within the image.
+[[nodiscard]] QRect regionIn(const QRectF& region, QSize image);
 
-/// Reads "left,top,width,height", or nothing for a whole picture. Throws an Error otherwise.
+/// Reads "left,top,width,height", or nothing for a whole image. Throws an Error otherwise.
 [[nodiscard]] QRectF parseRegion(const QString& text);
 [[nodiscard]] QString regionText(const QRectF& region);
 

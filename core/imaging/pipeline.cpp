@@ -12,7 +12,7 @@
 namespace pupil {
 namespace {
 
-// Geometry is worked out in coordinates that run from -1 to 1 across a picture, and maps output to source.
+// Geometry is worked out in coordinates that run from -1 to 1 across an image, and maps output to source.
 using Matrix = cv::Matx33d;
 
 /// Every change draws its numbers even when it is off, so moving one slider leaves the others' effects alone.
@@ -51,6 +51,11 @@ Matrix drawPose(const Augmentation& strengths, double aspect, Random& random) {
 Matrix toPixels(cv::Size size) {
     return {
         size.width / 2.0, 0, (size.width - 1) / 2.0, 0, size.height / 2.0, (size.height - 1) / 2.0, 0, 0, 1};
+}
+
+/// To the coordinates of a Transform, in which a pixel's corner and not its middle has whole numbers.
+Matrix toArea(const QRectF& area) {
+    return {area.width() / 2, 0, area.center().x(), 0, area.height() / 2, area.center().y(), 0, 0, 1};
 }
 
 /// Brightness, contrast, saturation and hue are linear in RGB, so one pass does all four.
@@ -94,10 +99,9 @@ void degrade(cv::Mat& pixels, const Augmentation& strengths, Random& random) {
     }
 }
 
-} // namespace
-
-cv::Vec2d shownPart(const Framing& framing, double aspect) {
-    aspect /= framing.aspect();
+/// The part of an image's width and height that the network's input shows, about its middle.
+cv::Vec2d shownPart(const Framing& framing, const QRect& part) {
+    const double aspect = static_cast<double>(part.width()) / part.height() / framing.aspect();
     switch (framing.resize) {
     case Resize::Crop:
         return {std::min(1.0, 1 / aspect), std::min(1.0, aspect)};
@@ -108,16 +112,18 @@ cv::Vec2d shownPart(const Framing& framing, double aspect) {
     }
 }
 
+} // namespace
+
 /// With extra detail for crops to zoom into, but no more than the warp can shrink without a filter.
 cv::Vec2d Pipeline::presizedSides() const {
     return cv::Vec2d(m_framing.size, m_framing.rows()) *
            std::min(1.4, (1 + m_augmentation.zoom) / std::sqrt(1 - m_augmentation.crop));
 }
 
-Picture Pipeline::decode(const QString& path) const {
+Image Pipeline::decode(const QString& path) const {
     const cv::Vec2d sides = presizedSides();
-    return decodePicture(path, m_framing.needsAllPixels() ? 0 : cvCeil(1.5 * std::max(sides[0], sides[1])),
-                         m_framing.exposure);
+    return decodeImage(path, m_framing.needsAllPixels() ? 0 : cvCeil(1.5 * std::max(sides[0], sides[1])),
+                       m_framing.exposure);
 }
 
 Presized Pipeline::presize(const QString& path) const try {
@@ -126,34 +132,45 @@ Presized Pipeline::presize(const QString& path) const try {
     throw error.about(path);
 }
 
-Presized Pipeline::presize(const Picture& picture) const {
-    return presize(picture, regionIn(m_framing.region, picture.fullSize));
+Presized Pipeline::presize(const Image& image) const {
+    return presize(image, regionIn(m_framing.region, image.fullSize));
 }
 
-Presized Pipeline::presize(const Picture& picture, const QRect& part) const {
+Presized Pipeline::presize(const Image& image, const QRect& part) const {
     const cv::Vec2d sides = presizedSides();
-    const double aspect = static_cast<double>(part.width()) / part.height();
-    const cv::Vec2d shown = shownPart(m_framing, aspect);
+    const cv::Vec2d shown = shownPart(m_framing, part);
     const auto length = [&](int axis) {
         return cvRound(std::min(sides[axis] / shown[axis], 32000.0)); // OpenCV's limit
     };
-    // A copy, or filters would read past the part's edge, and the cache would keep the whole picture alive.
-    const cv::Mat pixels = picture.cut(part, cvCeil(1.5 * std::max(sides[0], sides[1])));
-    return {.pixels = shrink(pixels, {length(0), length(1)}), .aspect = aspect};
+    // A copy, or filters would read past the part's edge, and the cache would keep the whole image alive.
+    const cv::Mat pixels = image.cut(part, cvCeil(1.5 * std::max(sides[0], sides[1])));
+    return {.pixels = shrink(pixels, {length(0), length(1)}), .part = part};
 }
 
-cv::Mat Pipeline::render(const Presized& picture, Random random) const {
-    if (picture.pixels.channels() > 3) { // each three draw the same changes
-        return byThrees(picture.pixels, [&](const cv::Mat& three) {
-            return render({.pixels = three, .aspect = picture.aspect}, random);
-        });
+/// The crop and the pose.
+std::pair<Matrix, Matrix> Pipeline::drawGeometry(const QRect& part, Random& random) const {
+    const Matrix crop = drawCrop(shownPart(m_framing, part), m_augmentation, random);
+    return {crop, drawPose(m_augmentation, m_framing.aspect(), random)};
+}
+
+Transform Pipeline::transformOf(const QRect& part, Random random) const {
+    const auto [crop, pose] = drawGeometry(part, random);
+    return {toArea(QRectF(0, 0, m_framing.size, m_framing.rows())) * (toArea(part) * crop * pose).inv()};
+}
+
+Rendering Pipeline::apply(const Presized& image, Random random) const {
+    const Transform transform = transformOf(image.part, random);
+    if (image.pixels.channels() > 3) { // each three draw the same changes
+        const auto change = [&](const cv::Mat& three) {
+            return render({.pixels = three, .part = image.part}, random);
+        };
+        return {.pixels = byThrees(image.pixels, change), .transform = transform};
     }
     const cv::Size size(m_framing.size, m_framing.rows());
-    const Matrix crop = drawCrop(shownPart(m_framing, picture.aspect), m_augmentation, random);
-    const Matrix pose = drawPose(m_augmentation, m_framing.aspect(), random);
+    const auto [crop, pose] = drawGeometry(image.part, random);
     cv::Mat pixels;
-    cv::warpPerspective(picture.pixels, pixels,
-                        toPixels(picture.pixels.size()) * crop * pose * toPixels(size).inv(), size,
+    cv::warpPerspective(image.pixels, pixels,
+                        toPixels(image.pixels.size()) * crop * pose * toPixels(size).inv(), size,
                         cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
                         m_framing.resize == Resize::Pad ? cv::BORDER_CONSTANT : cv::BORDER_REFLECT);
     // Changes of colour would drown the small difference of two channels that the model is to read.
@@ -165,7 +182,7 @@ cv::Mat Pipeline::render(const Presized& picture, Random random) const {
         cv::threshold(pixels, pixels, 255, 0, cv::THRESH_TRUNC);
         cv::threshold(pixels, pixels, 0, 0, cv::THRESH_TOZERO);
     }
-    return pixels;
+    return {.pixels = pixels, .transform = transform};
 }
 
 } // namespace pupil

@@ -5,36 +5,43 @@
 #include "core/base/random.h"
 #include "core/imaging/augmentation.h"
 #include "core/imaging/decode.h"
-
-#include <opencv2/core/mat.hpp>
+#include "core/imaging/transform.h"
 
 namespace pupil {
 
-/// A picture shrunk to what the warp needs: small enough to keep between epochs.
+/// An image shrunk to what the warp needs: small enough to keep between epochs.
 struct Presized {
     cv::Mat pixels;
-    double aspect = 1; ///< Width over height of the original.
+    QRect part; ///< What they show of the upright original: all of it, the region or a tile.
 };
 
-/// The part of a picture's width and height that the network's input shows, about its middle.
-[[nodiscard]] cv::Vec2d shownPart(const Framing& framing, double aspect);
+struct Rendering {
+    cv::Mat pixels;      ///< The network's input.
+    Transform transform; ///< From the upright original to that, for boxes and masks to follow.
+};
 
 class Pipeline {
 public:
-    /// With no augmentation, this is how validation and prediction see a picture.
+    /// With no augmentation, this is how validation and prediction see an image.
     explicit Pipeline(Framing framing, const Augmentation& augmentation = {})
         : m_framing(std::move(framing)), m_augmentation(augmentation) {}
 
-    [[nodiscard]] Picture decode(const QString& path) const; ///< No larger than presize() needs.
+    [[nodiscard]] Image decode(const QString& path) const; ///< No larger than presize() needs.
     // Of the region.
     [[nodiscard]] Presized presize(const QString& path) const;
-    [[nodiscard]] Presized presize(const Picture& picture) const;
-    [[nodiscard]] Presized presize(const Picture& picture, const QRect& part) const;
+    [[nodiscard]] Presized presize(const Image& image) const;
+    [[nodiscard]] Presized presize(const Image& image, const QRect& part) const;
     /// The network's input, which depends only on the arguments.
-    [[nodiscard]] cv::Mat render(const Presized& picture, Random random = {}) const;
+    [[nodiscard]] Rendering apply(const Presized& image, Random random = {}) const;
+    [[nodiscard]] cv::Mat render(const Presized& image, Random random = {}) const {
+        return apply(image, random).pixels;
+    }
+    /// The transform that apply() gives for that part of an original.
+    [[nodiscard]] Transform transformOf(const QRect& part, Random random = {}) const;
 
 private:
     [[nodiscard]] cv::Vec2d presizedSides() const;
+    [[nodiscard]] std::pair<cv::Matx33d, cv::Matx33d> drawGeometry(const QRect& part, Random& random) const;
 
     Framing m_framing;
     Augmentation m_augmentation;

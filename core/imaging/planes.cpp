@@ -18,16 +18,9 @@ namespace {
 cv::Mat channelOf(const Stored& stored, int channel) {
     if (channel >= stored.depth.channels) {
         throw Error(fill(tr("The file has no channel %1: it has %2."), channel + 1, stored.depth.channels),
-                    tr("Use files with the same pages and channels, or pick others."));
+                    tr("Use files with the same pages and channels, or pick others."), Error::Kind::Missing);
     }
-    cv::Mat plane;
-    if (stored.plane) {
-        plane = stored.plane(channel);
-    } else {
-        cv::extractChannel(stored.pixels, plane, channel);
-    }
-    plane.convertTo(plane, CV_32F);
-    return plane;
+    return stored.plane ? stored.plane(channel) : floatsOf(stored.pixels, channel);
 }
 
 /// NaN becomes black.
@@ -52,7 +45,7 @@ void requireRoom(const cv::Mat& plane, int planes) {
     if (constexpr qint64 limit = 3 * pixelLimit; static_cast<qint64>(plane.total()) * planes > limit) {
         throw Error(fill(tr("The image has %1 channels of %2 x %3, over the limit of %4 million values."),
                          planes, plane.cols, plane.rows, limit / 1'000'000),
-                    tr("Pick fewer channels, or cut it into parts."));
+                    tr("Pick fewer channels, or cut it into parts."), Error::Kind::OverLimit);
     }
 }
 

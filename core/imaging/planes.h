@@ -1,4 +1,4 @@
-// Makes a picture of what a codec has read, and measures its channels.
+// Makes an image of what a codec has read, and measures its channels.
 #pragma once
 
 #include "core/imaging/codecs.h"

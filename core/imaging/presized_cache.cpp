@@ -17,31 +17,31 @@ qint64 bytesOf(const cv::Mat& pixels) {
 std::optional<Presized> PresizedCache::find(qsizetype index) {
     const std::scoped_lock lock(m_mutex);
     const Entry& entry = m_entries[index];
-    Presized picture = entry.picture;
+    Presized image = entry.image;
     if (entry.offset >= 0) {
-        picture.pixels.create(entry.size, entry.type);
-        const qint64 bytes = bytesOf(picture.pixels);
-        if (!m_file.seek(entry.offset) || m_file.read(picture.pixels.ptr<char>(), bytes) != bytes) {
+        image.pixels.create(entry.size, entry.type);
+        const qint64 bytes = bytesOf(image.pixels);
+        if (!m_file.seek(entry.offset) || m_file.read(image.pixels.ptr<char>(), bytes) != bytes) {
             return {};
         }
     }
-    return picture.pixels.empty() ? std::nullopt : std::optional(picture);
+    return image.pixels.empty() ? std::nullopt : std::optional(image);
 }
 
-void PresizedCache::keep(qsizetype index, const Presized& picture) {
+void PresizedCache::keep(qsizetype index, const Presized& image) {
     const std::scoped_lock lock(m_mutex);
     Entry& entry = m_entries[index];
-    if (entry.offset >= 0 || !entry.picture.pixels.empty()) {
+    if (entry.offset >= 0 || !entry.image.pixels.empty()) {
         return;
     }
-    if (bytesOf(picture.pixels) <= m_memoryLeft) {
-        m_memoryLeft -= bytesOf(picture.pixels);
-        entry.picture = picture;
+    if (bytesOf(image.pixels) <= m_memoryLeft) {
+        m_memoryLeft -= bytesOf(image.pixels);
+        entry.image = image;
     } else {
-        entry = {.picture = {.aspect = picture.aspect},
-                 .size = picture.pixels.size(),
-                 .type = picture.pixels.type(),
-                 .offset = spill(picture.pixels.isContinuous() ? picture.pixels : picture.pixels.clone())};
+        entry = {.image = {.part = image.part},
+                 .size = image.pixels.size(),
+                 .type = image.pixels.type(),
+                 .offset = spill(image.pixels.isContinuous() ? image.pixels : image.pixels.clone())};
     }
 }
 

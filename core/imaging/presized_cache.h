@@ -10,19 +10,19 @@
 
 namespace pupil {
 
-/// Keeps presized pictures between epochs, for any number of threads: in memory up to a budget, and the
-/// rest in a temporary file in the cache folder, which takes at most half of the free space. A picture
+/// Keeps presized images between epochs, for any number of threads: in memory up to a budget, and the
+/// rest in a temporary file in the cache folder, which takes at most half of the free space. An image
 /// that finds no room is simply not kept.
 class PresizedCache {
 public:
     PresizedCache(qsizetype count, qint64 memoryBudget) : m_entries(count), m_memoryLeft(memoryBudget) {}
 
     [[nodiscard]] std::optional<Presized> find(qsizetype index);
-    void keep(qsizetype index, const Presized& picture);
+    void keep(qsizetype index, const Presized& image);
 
 private:
     struct Entry {
-        Presized picture; ///< With no pixels if they are in the file.
+        Presized image; ///< With no pixels if they are in the file.
         cv::Size size;
         int type = CV_8UC3;
         qint64 offset = -1;

@@ -1,11 +1,10 @@
-#include "core/imaging/reading.h"
-
+// Gives a file to the reader of its format.
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/foreign_formats.h"
 #include "core/imaging/format.h"
-#include "core/imaging/recording.h"
+#include "core/imaging/plane_reader.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -31,7 +30,8 @@ QByteArray headOf(const QString& path) {
 
 Format readableFormat(const QString& path, const QByteArray& head) {
     if (head.isEmpty()) {
-        throw Error(tr("The file is empty."), tr("Copy it again from its source, or remove it."));
+        throw Error(tr("The file is empty."), tr("Copy it again from its source, or remove it."),
+                    Error::Kind::Damaged);
     }
     const Format format = formatOf(head);
     // Camera raw files and others begin like a TIFF, but what a TIFF reader finds in them is a small preview.
@@ -43,21 +43,22 @@ Format readableFormat(const QString& path, const QByteArray& head) {
     if (format == Format::Unknown && !hasSlideSuffix(path)) {
         throw Error(tr("The file is not a JPEG, PNG, BMP, TIFF, WebP, GIF, AVIF, HEIC, JPEG 2000, Netpbm or "
                        "DICOM image."),
-                    tr("Save it in one of these formats, or remove it."));
+                    tr("Save it in one of these formats, or remove it."), Error::Kind::Unsupported);
     }
     return format;
 }
 
 /// None for the formats that hold one plain image.
-std::optional<codec::Recording> recordingOf(const QString& path, Format format, const codec::Wish& wish) {
+std::optional<codec::PlaneReader> readerOf(const QString& path, Format format, const codec::Wish& wish) {
     if (hasSlideSuffix(path) && (format != Format::Tiff || suffixOf(path) == "ndpi")) {
-        if (std::optional<codec::Recording> slide = codec::openSlide(path, wish)) {
+        if (std::optional<codec::PlaneReader> slide = codec::openSlide(path, wish)) {
             return slide;
         }
         if (format != Format::Tiff) {
             throw Error(
                 tr("The file is not a slide that Pupil can read."),
-                tr("Keep the slide's other files beside it, or convert it to OME-TIFF, as with QuPath."));
+                tr("Keep the slide's other files beside it, or convert it to OME-TIFF, as with QuPath."),
+                Error::Kind::Unsupported);
         }
     }
     switch (format) {
@@ -66,7 +67,7 @@ std::optional<codec::Recording> recordingOf(const QString& path, Format format, 
     case Format::Dicom:
         return codec::openDicom(path, wish);
     case Format::Jpeg2000:
-        return codec::openJpeg2000(readFile(path, pictureByteLimit), wish);
+        return codec::openJpeg2000(readFile(path, imageByteLimit), wish);
     default:
         return {};
     }
@@ -77,11 +78,11 @@ std::optional<codec::Recording> recordingOf(const QString& path, Format format, 
 codec::Stored codec::readStored(const QString& path, const codec::Wish& wish) {
     const QByteArray head = headOf(path);
     const Format format = readableFormat(path, head);
-    if (const std::optional<Recording> recording = recordingOf(path, format, wish)) {
-        return storedOf(*recording, wish);
+    if (const std::optional<PlaneReader> reader = readerOf(path, format, wish)) {
+        return storedOf(*reader, wish);
     }
     requireView({Series()}, wish.stack);
-    const QByteArray bytes = readFile(path, pictureByteLimit);
+    const QByteArray bytes = readFile(path, imageByteLimit);
     switch (format) {
     case Format::Jpeg:
         return codec::readJpeg(bytes, wish);
@@ -93,16 +94,16 @@ codec::Stored codec::readStored(const QString& path, const codec::Wish& wish) {
 }
 
 QList<Series> seriesOf(const QString& path) try {
-    if (const auto recording = recordingOf(path, readableFormat(path, headOf(path)), {})) {
-        return recording->series;
+    if (const auto reader = readerOf(path, readableFormat(path, headOf(path)), {})) {
+        return reader->series;
     }
-    const Picture image = decodePicture(path, 1);
+    const Image image = decodeImage(path, 1);
     return {{.x = image.fullSize.width(), .y = image.fullSize.height(), .c = image.depth.channels}};
 } catch (const std::exception&) {
     throw currentError().about(path);
 }
 
-bool hasPictureExtension(const QString& path) {
+bool hasImageExtension(const QString& path) {
     static const QStringList suffixes{"jpg",  "jpeg", "jpe",  "jfif", "png", "bmp",    "dib",   "tif",
                                       "tiff", "btf",  "tf8",  "lsm",  "stk", "qptiff", "webp",  "gif",
                                       "avif", "heic", "heif", "hif",  "jp2", "j2k",    "j2c",   "jpf",
@@ -111,8 +112,8 @@ bool hasPictureExtension(const QString& path) {
     return suffixes.contains(suffixOf(path)) || hasSlideSuffix(path) || foreignFormat(path).has_value();
 }
 
-bool looksLikePicture(const QString& path) {
-    if (hasPictureExtension(path)) {
+bool looksLikeImage(const QString& path) {
+    if (hasImageExtension(path)) {
         return true;
     }
     if (QFileInfo(path).fileName().compare(u"DICOMDIR", Qt::CaseInsensitive) == 0) { // the index of a disc

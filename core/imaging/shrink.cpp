@@ -48,7 +48,7 @@ cv::Mat shrink(const cv::Mat& pixels, cv::Size size) {
 }
 
 cv::Mat makeThumbnail(const QString& path, int side, const Exposure& exposure) {
-    const cv::Mat pixels = asBytes(decodePicture(path, side, exposure).pixels);
+    const cv::Mat pixels = asBytes(decodeImage(path, side, exposure).pixels);
     const double scale = static_cast<double>(side) / std::max(pixels.cols, pixels.rows);
     return shrink(pixels, {cvRound(pixels.cols * scale), cvRound(pixels.rows * scale)});
 }

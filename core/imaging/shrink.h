@@ -11,7 +11,7 @@ namespace pupil {
 /// Shrinks to at most `size` along each axis, filtering away detail that would turn into false patterns.
 [[nodiscard]] cv::Mat shrink(const cv::Mat& pixels, cv::Size size);
 
-/// The file's picture in bytes, with its longer side at most `side`.
+/// The file's image in bytes, with its longer side at most `side`.
 [[nodiscard]] cv::Mat makeThumbnail(const QString& path, int side, const Exposure& exposure = {});
 
 } // namespace pupil

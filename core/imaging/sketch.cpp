@@ -61,11 +61,11 @@ float sharpnessOf(const cv::Mat& pixels) {
     cv::cvtColor(pixels, grey, cv::COLOR_RGB2GRAY);
     grey.convertTo(grey, CV_32F);
     cv::GaussianBlur(grey, blurred, {}, 1.5);
-    const auto edges = [](const cv::Mat& picture) {
+    const auto edges = [](const cv::Mat& image) {
         cv::Mat across;
         cv::Mat down;
-        cv::Sobel(picture, across, CV_32F, 1, 0, 1);
-        cv::Sobel(picture, down, CV_32F, 0, 1, 1);
+        cv::Sobel(image, across, CV_32F, 1, 0, 1);
+        cv::Sobel(image, down, CV_32F, 0, 1, 1);
         return std::hypot(cv::norm(across), cv::norm(down));
     };
     const double before = edges(grey);

@@ -1,6 +1,6 @@
 #pragma once
 
-// A sketch is a picture in 258 bytes: 16 x 16 grey levels, then its mean Cr and Cb. Projects store it.
+// A sketch is an image in 258 bytes: 16 x 16 grey levels, then its mean Cr and Cb. Projects store it.
 
 #include <QByteArray>
 
@@ -10,18 +10,18 @@ namespace pupil {
 
 inline constexpr int sketchSide = 16;
 inline constexpr int sketchBytes = sketchSide * sketchSide + 2;
-inline constexpr int sketchSourceSide = 4 * sketchSide; ///< A picture decoded this small is enough.
+inline constexpr int sketchSourceSide = 4 * sketchSide; ///< An image decoded this small is enough.
 
 [[nodiscard]] QByteArray makeSketch(const cv::Mat& pixels);
 
 /// The sketch's local contrasts as a unit vector, which resizing, recompressing and brightening hardly
-/// change. Empty for a picture too plain to be told from other plain ones.
+/// change. Empty for an image too plain to be told from other plain ones.
 [[nodiscard]] cv::Mat patternOf(const QByteArray& sketch);
 [[nodiscard]] bool haveLikeColours(const QByteArray& a, const QByteArray& b);
 [[nodiscard]] double brightnessOf(const QByteArray& sketch); ///< The mean of red, green and blue.
 [[nodiscard]] int highlightOf(const QByteArray& sketch);     ///< Its brightest grey level, from 0 to 255.
 
-/// How much of the contrast at edges a blur would take away: near 0 for a blurred picture, up to 1.
+/// How much of the contrast at edges a blur would take away: near 0 for a blurred image, up to 1.
 [[nodiscard]] float sharpnessOf(const cv::Mat& pixels);
 
 } // namespace pupil

@@ -1,7 +1,8 @@
 #include "core/imaging/stack_part.h"
 
 #include "core/base/text.h"
-#include "core/imaging/reading.h"
+#include "core/imaging/codecs.h"
+#include "core/imaging/decode.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -87,7 +88,8 @@ codec::Stored codec::readPart(const QString& name, Wish wish) {
         throw Error(
             fill(tr("Each slice or time counts as an image, so the file is %1 images and not one."), count),
             fill(tr("Name one of them, such as \"%1\"."),
-                 QFileInfo(path).fileName() + partsOf(corner, wanted).first()));
+                 QFileInfo(path).fileName() + partsOf(corner, wanted).first()),
+            Error::Kind::Ambiguous);
     }
     return stored;
 }

@@ -17,11 +17,4 @@ namespace pupil {
 
 [[nodiscard]] QString withoutPart(const QString& name); ///< The path of its file.
 
-namespace codec {
-struct Stored;
-struct Wish;
-/// readStored() for the name of a file or a part. Throws an Error if `each` leaves several images.
-[[nodiscard]] Stored readPart(const QString& name, Wish wish);
-} // namespace codec
-
 } // namespace pupil

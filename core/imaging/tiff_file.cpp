@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/jpeg2000.h"
-#include "core/imaging/recording.h"
+#include "core/imaging/plane_reader.h"
 
 #include <QDataStream>
 #include <QSet>
@@ -34,7 +34,7 @@ int sampleType(int format, int bits) {
     if (format != SAMPLEFORMAT_UINT || bits > 16) {
         throw Error(
             fill(tr("Pupil does not read this kind of TIFF (%1-bit samples of format %2)."), bits, format),
-            tr("Save it with 8 or 16 bits per channel, or as 32-bit floats."));
+            tr("Save it with 8 or 16 bits per channel, or as 32-bit floats."), Error::Kind::Unsupported);
     }
     return -1;
 }
@@ -211,9 +211,8 @@ cv::Mat TiffFile::plane(int sample, const QRect& area) {
     if (m_last.directory != m_directory || m_last.shift != m_shift || m_last.area != area ||
         sample < m_last.first || sample >= m_last.first + std::ssize(m_last.planes)) {
         // Interleaved samples come out of one pass, as many as the memory allows.
-        const bool isApart = field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
         const qint64 together =
-            std::clamp<qint64>(wholeSlideLimit / pixelsIn(area.size()), 1, isApart ? 1 : samples - sample);
+            std::clamp<qint64>(wholeSlideLimit / pixelsIn(area.size()), 1, isPlanar() ? 1 : samples - sample);
         m_last = {};
         Samples fresh{.directory = m_directory, .shift = m_shift, .area = area, .first = sample};
         std::generate_n(std::back_inserter(fresh.planes), together,
@@ -229,14 +228,13 @@ cv::Mat TiffFile::plane(int sample, const QRect& area) {
 
 // A strip is a tile as wide as the page.
 void TiffFile::read(Samples& samples) {
-    const bool isTiled = TIFFIsTiled(get()) != 0;
     const QSize page = size();
-    const qint64 across = isTiled ? field<uint32_t>(TIFFTAG_TILEWIDTH) : page.width();
-    const qint64 down = isTiled ? field<uint32_t>(TIFFTAG_TILELENGTH)
-                                : std::min<qint64>(field<uint32_t>(TIFFTAG_ROWSPERSTRIP), page.height());
-    const qint64 blockBytes = isTiled ? TIFFTileSize(get()) : TIFFStripSize(get());
+    const qint64 across = isTiled() ? field<uint32_t>(TIFFTAG_TILEWIDTH) : page.width();
+    const qint64 down = isTiled() ? field<uint32_t>(TIFFTAG_TILELENGTH)
+                                  : std::min<qint64>(field<uint32_t>(TIFFTAG_ROWSPERSTRIP), page.height());
+    const qint64 blockBytes = isTiled() ? TIFFTileSize(get()) : TIFFStripSize(get());
     if (across == 0 || down == 0 || across > pixelLimit / down || blockBytes <= 0 ||
-        blockBytes > pictureByteLimit) {
+        blockBytes > imageByteLimit) {
         throw damaged();
     }
     cv::Mat buffer(1, isJpeg2000() ? 0 : static_cast<int>(blockBytes), CV_8U);
@@ -256,30 +254,28 @@ void TiffFile::read(Samples& samples) {
 }
 
 uint32_t TiffFile::blockAt(QPoint corner, int sample) const {
-    const auto own = static_cast<uint16_t>(field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? sample : 0);
-    return TIFFIsTiled(get()) != 0 ? TIFFComputeTile(get(), corner.x(), corner.y(), 0, own)
-                                   : TIFFComputeStrip(get(), corner.y(), own);
+    const auto own = static_cast<uint16_t>(isPlanar() ? sample : 0);
+    return isTiled() ? TIFFComputeTile(get(), corner.x(), corner.y(), 0, own)
+                     : TIFFComputeStrip(get(), corner.y(), own);
 }
 
 void TiffFile::readBlock(const QRect& block, cv::Mat& buffer, Samples& samples) {
     const int bits = field(TIFFTAG_BITSPERSAMPLE);
     const int type = sampleType(field(TIFFTAG_SAMPLEFORMAT), bits);
-    const bool isApart = field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
-    const int stride = isApart ? 1 : field(TIFFTAG_SAMPLESPERPIXEL);
-    const bool isTiled = TIFFIsTiled(get()) != 0;
-    const qint64 across = isTiled ? field<uint32_t>(TIFFTAG_TILEWIDTH) : block.width();
+    const int stride = isPlanar() ? 1 : field(TIFFTAG_SAMPLESPERPIXEL);
+    const qint64 across = isTiled() ? field<uint32_t>(TIFFTAG_TILEWIDTH) : block.width();
     const qint64 rowBytes = (across * stride * bits + 7) / 8;
-    const auto decode = isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+    const auto decode = isTiled() ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
     if (decode(get(), blockAt(block.topLeft(), samples.first), buffer.data, buffer.cols) <
         block.height() * rowBytes) {
         throw damaged();
     }
     const QRect both = block & samples.area;
+    const int first = (both.left() - block.left()) * stride + (isPlanar() ? 0 : samples.first);
     cv::Mat row;
     for (int y = both.top(); y <= both.bottom(); ++y) {
         unpackRow(buffer.data + (y - block.top()) * rowBytes, block.width() * stride, type, bits, row);
-        const float* from =
-            row.ptr<float>() + (both.left() - block.left()) * stride + (isApart ? 0 : samples.first);
+        const float* from = row.ptr<float>() + first;
         for (cv::Mat& values : samples.planes) {
             float* to = values.ptr<float>(y - samples.area.top()) + (both.left() - samples.area.left());
             for (qint64 x = 0, width = both.width(); x < width; ++x) {
@@ -293,8 +289,8 @@ void TiffFile::readBlock(const QRect& block, cv::Mat& buffer, Samples& samples) 
 void TiffFile::readJpeg2000Block(const QRect& block, Samples& samples) {
     const uint32_t number = blockAt(block.topLeft(), samples.first);
     const uint64_t length = TIFFGetStrileByteCount(get(), number);
-    const auto take = TIFFIsTiled(get()) != 0 ? TIFFReadRawTile : TIFFReadRawStrip;
-    if (std::cmp_greater(length, std::min(m_file.size(), pictureByteLimit))) {
+    const auto take = isTiled() ? TIFFReadRawTile : TIFFReadRawStrip;
+    if (std::cmp_greater(length, std::min(m_file.size(), imageByteLimit))) {
         throw damaged();
     }
     QByteArray packed(static_cast<qsizetype>(length), '\0');
@@ -302,18 +298,17 @@ void TiffFile::readJpeg2000Block(const QRect& block, Samples& samples) {
         throw damaged();
     }
     Jpeg2000 image(packed);
-    const bool isApart = field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
     const QSize own = image.levels().first();
     const QSize tile(static_cast<int>(field<uint32_t>(TIFFTAG_TILEWIDTH)),
                      static_cast<int>(field<uint32_t>(TIFFTAG_TILELENGTH)));
     if (own.expandedTo(block.size()).boundedTo(tile.expandedTo(size())) != own ||
-        image.components() != (isApart ? 1 : field(TIFFTAG_SAMPLESPERPIXEL))) {
+        image.components() != (isPlanar() ? 1 : field(TIFFTAG_SAMPLESPERPIXEL))) {
         throw damaged();
     }
     const std::vector<cv::Mat> planes = image.decode(field(TIFFTAG_COMPRESSION) == aperioYcc ||
                                                      field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR);
     const QRect both = block & samples.area;
-    for (int sample = isApart ? 0 : samples.first; cv::Mat& values : samples.planes) {
+    for (int sample = isPlanar() ? 0 : samples.first; cv::Mat& values : samples.planes) {
         planes[sample++](toCv(both.translated(-block.topLeft())))
             .copyTo(values(toCv(both.translated(-samples.area.topLeft()))));
     }

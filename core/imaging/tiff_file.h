@@ -14,9 +14,6 @@ namespace pupil::codec {
 class TiffFile {
 public:
     explicit TiffFile(const QString& path);
-    TiffFile(const TiffFile&) = delete;
-    TiffFile& operator=(const TiffFile&) = delete;
-    ~TiffFile() = default;
 
     [[nodiscard]] TIFF* get() const { return m_tiff.get(); }
     [[nodiscard]] const QFile& file() const { return m_file; }
@@ -50,6 +47,8 @@ public:
     [[nodiscard]] QList<toff_t> subdirectories() const;
     [[nodiscard]] bool isReduced() const; ///< It is marked as a preview or a mask.
     [[nodiscard]] bool isJpeg2000() const;
+    [[nodiscard]] bool isTiled() const { return TIFFIsTiled(get()) != 0; }
+    [[nodiscard]] bool isPlanar() const { return field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE; }
 
     /// One sample of each pixel as floats, just as it is stored, in any layout and from 8 to 64 bits.
     [[nodiscard]] cv::Mat plane(int sample, const QRect& area);

@@ -3,7 +3,8 @@
 #include "core/imaging/tiff_page.h"
 
 #include "core/base/text.h"
-#include "core/imaging/recording.h"
+#include "core/imaging/colour_profile.h"
+#include "core/imaging/plane_reader.h"
 #include "core/imaging/transparency.h"
 
 #include <QScopeGuard>
@@ -21,13 +22,13 @@ bool needsOwnReading(const TiffFile& tiff) {
     return ((photometric == PHOTOMETRIC_MINISBLACK && channels == 2) ||
             (photometric == PHOTOMETRIC_SEPARATED && channels == 4)) &&
            (bits == 8 || bits == 16) && tiff.field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG &&
-           TIFFIsTiled(tiff.get()) == 0;
+           !tiff.isTiled();
 }
 
 cv::Mat bytesOfSamples(TiffFile& tiff, const QRect& area) {
-    return mergedBytes(tiff.field(TIFFTAG_SAMPLESPERPIXEL),
-                       tiff.field(TIFFTAG_BITSPERSAMPLE) == 16 ? 1.0 / 257 : 1,
-                       [&](int sample) { return tiff.plane(sample, area); });
+    return mergedPlanes(tiff.field(TIFFTAG_SAMPLESPERPIXEL), CV_8U,
+                        tiff.field(TIFFTAG_BITSPERSAMPLE) == 16 ? 1.0 / 257 : 1,
+                        [&](int sample) { return tiff.plane(sample, area); });
 }
 
 cv::Mat readBySamples(TiffFile& tiff, const QRect& area) {
@@ -46,14 +47,13 @@ cv::Mat readAsRgba(const TiffFile& tiff, const QRect& area) {
     if (TIFFRGBAImageBegin(&image, tiff.get(), 1, objection.data()) == 0) {
         throw Error(
             fill(tr("Pupil does not read this kind of TIFF (%1)."), QString::fromLatin1(objection.data())),
-            tr("Save it as grey or RGB, with 8 or 16 bits per channel."));
+            tr("Save it as grey or RGB, with 8 or 16 bits per channel."), Error::Kind::Unsupported);
     }
     const auto end = qScopeGuard([&] { TIFFRGBAImageEnd(&image); });
     image.req_orientation = image.orientation; // the rows as stored: libtiff can mirror, but not turn
     // Whole tiles or rows, because libtiff misplaces the pixels of some kinds within one.
-    const bool isTiled = TIFFIsTiled(tiff.get()) != 0;
-    const qint64 across = isTiled ? tiff.field<uint32_t>(TIFFTAG_TILEWIDTH) : tiff.size().width();
-    const qint64 down = tiff.field<uint32_t>(isTiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+    const qint64 across = tiff.isTiled() ? tiff.field<uint32_t>(TIFFTAG_TILEWIDTH) : tiff.size().width();
+    const qint64 down = tiff.field<uint32_t>(tiff.isTiled() ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
     if (across == 0 || down == 0) {
         throw damaged();
     }
@@ -77,7 +77,7 @@ void requireKnownCompression(const TiffFile& tiff) {
     if (const uint16_t code = tiff.field(TIFFTAG_COMPRESSION);
         TIFFIsCODECConfigured(code) == 0 && !tiff.isJpeg2000()) {
         throw Error(fill(tr("Pupil does not read this kind of TIFF (compression %1)."), code),
-                    tr("Save it uncompressed, or with LZW, Deflate or JPEG."));
+                    tr("Save it uncompressed, or with LZW, Deflate or JPEG."), Error::Kind::Unsupported);
     }
 }
 
@@ -131,7 +131,7 @@ bool isTransparency(TiffFile& tiff, const TiffPage& page) {
     }
     // Arrays with their channels first are written so, and hardly any drawing.
     const bool isArray = tiff.text(TIFFTAG_IMAGEDESCRIPTION).startsWith("{\"shape\"");
-    if (isArray && tiff.field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE) {
+    if (isArray && tiff.isPlanar()) {
         return false;
     }
     const QSize middle = tiff.size().boundedTo({4096, 4096});
@@ -168,15 +168,11 @@ cv::Mat coloursOf(TiffFile& tiff, const QRect& area) {
 cv::Mat planeOf(TiffFile& tiff, int channel, const QRect& area) {
     requireKnownCompression(tiff);
     const TiffPage page = pageOf(tiff, false);
-    cv::Mat plane;
     if (!page.hasPlanes) {
         const cv::Mat colours = coloursOf(tiff, area);
-        cv::extractChannel(colours.channels() == 4 ? flatten(colours, alphaOf(tiff), true) : colours, plane,
-                           channel);
-        plane.convertTo(plane, CV_32F);
-        return plane;
+        return floatsOf(colours.channels() == 4 ? flatten(colours, alphaOf(tiff), true) : colours, channel);
     }
-    plane = tiff.plane(channel, area);
+    const cv::Mat plane = tiff.plane(channel, area);
     return tiff.field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISWHITE ? cv::Mat(page.depth.full - plane)
                                                                      : plane;
 }

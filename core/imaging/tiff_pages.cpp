@@ -1,6 +1,6 @@
 // A TIFF that states no axes: its pages, without previews and masks.
 #include "core/imaging/foreign_formats.h"
-#include "core/imaging/recording.h"
+#include "core/imaging/plane_reader.h"
 #include "core/imaging/tiff_page.h"
 #include "core/imaging/tiff_series.h"
 
@@ -32,7 +32,7 @@ TiffDirectory directoryAt(TiffFile& tiff, toff_t offset) {
             .channels = depth.channels,
             .bits = depth.bits,
             .isReduced = tiff.isReduced(),
-            .isTiled = TIFFIsTiled(tiff.get()) != 0,
+            .isTiled = tiff.isTiled(),
             .isSensorData = photometric == PHOTOMETRIC_CFA || photometric == linearRaw ||
                             std::ranges::contains(rawCompressions, tiff.field(TIFFTAG_COMPRESSION))};
 }

@@ -16,11 +16,10 @@ using StackAxes = QList<std::pair<char, int>>;
 /// Of the current directory, if the file goes on with more such planes and no directory for them, as ImageJ's
 /// does past 4 GB. Else 0.
 qint64 bytesPerUnlistedPlane(const TiffFile& tiff, qint64 planes) {
-    if (tiff.field(TIFFTAG_COMPRESSION) != COMPRESSION_NONE || TIFFIsTiled(tiff.get()) != 0) {
+    if (tiff.field(TIFFTAG_COMPRESSION) != COMPRESSION_NONE || tiff.isTiled()) {
         return 0;
     }
-    const int parts =
-        tiff.field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? tiff.field(TIFFTAG_SAMPLESPERPIXEL) : 1;
+    const int parts = tiff.isPlanar() ? tiff.field(TIFFTAG_SAMPLESPERPIXEL) : 1;
     const uint64_t length = parts * TIFFVStripSize64(tiff.get(), tiff.size().height());
     const uint64_t start = TIFFGetStrileOffset(tiff.get(), 0);
     const uint64_t directory = TIFFCurrentDirOffset(tiff.get());

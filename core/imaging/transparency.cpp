@@ -1,6 +1,5 @@
 #include "core/imaging/transparency.h"
 
-#include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include <algorithm>

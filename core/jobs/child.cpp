@@ -32,7 +32,7 @@ Child::Child(const QStringList& command) {
     m_process.start(command.first(), command.sliced(1));
     if (!m_process.waitForStarted(-1)) {
         throw Error(fill(tr("The program cannot be started (%1)."), m_process.errorString()),
-                    tr("Install Pupil again."), Error::Kind::System)
+                    tr("Install Pupil again."), Error::Kind::Failure)
             .about(command.first());
     }
 }

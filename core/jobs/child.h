@@ -17,8 +17,6 @@ class Child {
 public:
     /// The program, then its arguments. Throws an Error if it cannot be started.
     explicit Child(const QStringList& command);
-    Child(const Child&) = delete;
-    Child& operator=(const Child&) = delete;
     ~Child();
 
     /// Waits a tenth of a second at most. Lines that are not JSON are passed over.

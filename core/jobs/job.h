@@ -10,7 +10,7 @@
 
 namespace pupil {
 
-class Team;
+class ProcessGroup;
 
 struct Progress {
     QString stage;
@@ -44,7 +44,8 @@ public:
     /// Since the job began, without its pauses.
     [[nodiscard]] double seconds() const;
 
-    Team* team = nullptr; ///< The processes that share the work, if it is not this one's alone.
+    ProcessGroup* processGroup =
+        nullptr; ///< The processes that share the work, if it is not this one's alone.
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -1,16 +1,10 @@
 #include "core/jobs/job_queue.h"
 
-#include "core/jobs/completion.h"
-
 namespace pupil {
 
 JobQueue::JobQueue() {
     m_thread.setMaxThreadCount(1);
     m_thread.setExpiryTimeout(-1);
-}
-
-JobQueue::~JobQueue() {
-    m_thread.waitForDone();
 }
 
 std::shared_ptr<Job> JobQueue::enqueue(std::function<Completion(Job&)> work,

@@ -11,15 +11,12 @@ class JobQueue : public QObject {
     Q_OBJECT
 public:
     JobQueue();
-    ~JobQueue() override; ///< Finishes what is queued.
 
     /// Calls `work(Job&)` on the queue's thread, then on this one `done(result)` or `failed(message)`. The
     /// job that is returned can cancel it.
     template <class Work, class Done>
     std::shared_ptr<Job> add(Work work, Done done, const std::function<void(const QString&)>& failed) {
-        return enqueue([work = std::move(work), done = std::move(done)](
-                           Job& job) -> Completion { return [done, result = work(job)] { done(result); }; },
-                       failed);
+        return enqueue(withCompletion(std::move(work), std::move(done)), failed);
     }
 
     [[nodiscard]] bool isIdle() const { return m_waiting == 0; }
@@ -28,12 +25,11 @@ Q_SIGNALS:
     void stateChanged();
 
 private:
-    using Completion = std::function<void()>;
     std::shared_ptr<Job> enqueue(std::function<Completion(Job&)> work,
                                  const std::function<void(const QString&)>& failed);
 
     int m_waiting = 0;
-    QThreadPool m_thread;
+    QThreadPool m_thread; ///< Its destructor finishes what is queued.
 };
 
 } // namespace pupil

@@ -1,8 +1,17 @@
 #include "core/jobs/job_runner.h"
 
-#include "core/jobs/completion.h"
-
 namespace pupil {
+
+Completion completionOf(const std::function<Completion()>& work,
+                        const std::function<void(const QString&)>& failed) {
+    try {
+        return work();
+    } catch (const Cancelled&) {
+        return [] {};
+    } catch (const std::exception&) {
+        return [failed, message = currentError().message()] { failed(message); };
+    }
+}
 
 void BackgroundJob::deliver(std::function<void()> action) {
     // The job outlives this call: its completion, which holds it, is queued later.
@@ -19,9 +28,6 @@ void BackgroundJob::deliver(std::function<void()> action) {
 JobRunner::~JobRunner() {
     if (m_current) {
         m_current->cancel();
-    }
-    for (std::thread& thread : m_threads) {
-        thread.join();
     }
 }
 
@@ -61,13 +67,12 @@ void JobRunner::launch(Launchable work) {
     }
     m_current = std::make_shared<BackgroundJob>(this);
     const auto thread = m_threads.emplace(m_threads.end());
-    *thread = std::thread([this, thread, job = m_current, work = std::move(work)] {
+    *thread = std::jthread([this, thread, job = m_current, work = std::move(work)] {
         const Completion completion = completionOf(
             [&] { return work(*job); }, [this](const QString& message) { Q_EMIT failed(message); });
         QMetaObject::invokeMethod(
             this,
             [this, thread, job, completion] {
-                thread->join();
                 m_threads.erase(thread);
                 if (job == m_current) {
                     m_current.reset();

@@ -11,6 +11,21 @@
 
 namespace pupil {
 
+using Completion = std::function<void()>; ///< What is left of a job for its owner's thread to do.
+
+/// Work whose completion gives its result to `done`.
+template <class Work, class Done>
+[[nodiscard]] auto withCompletion(Work work, Done done) {
+    return [work = std::move(work), done = std::move(done)](auto& job) -> Completion {
+        return [done, result = work(job)] { done(result); };
+    };
+}
+
+/// Runs `work`, and returns its completion: one that does nothing if it was cancelled, and after an error one
+/// that calls `failed` with the message.
+[[nodiscard]] Completion completionOf(const std::function<Completion()>& work,
+                                      const std::function<void(const QString&)>& failed);
+
 /// A job that runs on a thread of its own, and can hand partial results to its runner's thread.
 class BackgroundJob : public Job {
 public:
@@ -33,12 +48,12 @@ public:
     /// Calls `work(BackgroundJob&)` on a new thread, then `done(result)` on this one.
     template <class Work, class Done>
     void start(Work work, Done done) {
-        launch(joined(std::move(work), std::move(done)));
+        launch(withCompletion(std::move(work), std::move(done)));
     }
     /// The same, once the jobs before it have ended. For work that a later job does not supersede.
     template <class Work, class Done>
     void enqueue(Work work, Done done) {
-        m_waiting.push_back(joined(std::move(work), std::move(done)));
+        m_waiting.push_back(withCompletion(std::move(work), std::move(done)));
         launchNext();
     }
 
@@ -56,21 +71,14 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
-    using Completion = std::function<void()>;
     using Launchable = std::function<Completion(BackgroundJob&)>;
 
-    template <class Work, class Done>
-    static Launchable joined(Work work, Done done) {
-        return [work = std::move(work), done = std::move(done)](BackgroundJob& job) -> Completion {
-            return [done, result = work(job)] { done(result); };
-        };
-    }
     void launch(Launchable work);
     void launchNext();
 
     std::shared_ptr<BackgroundJob> m_current;
     std::list<Launchable> m_waiting;
-    std::list<std::thread> m_threads;
+    std::list<std::jthread> m_threads; ///< Last, so that they are joined first.
 };
 
 } // namespace pupil

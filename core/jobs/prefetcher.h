@@ -13,7 +13,7 @@
 
 namespace pupil {
 
-/// Threads for decoding pictures when the user has not chosen a number.
+/// Threads for decoding images when the user has not chosen a number.
 [[nodiscard]] inline int defaultLoaderThreads() {
     return std::clamp(QThread::idealThreadCount(), 1, 8);
 }
@@ -36,8 +36,6 @@ public:
             m_threads.emplace_back([this] { work(); });
         }
     }
-    Prefetcher(const Prefetcher&) = delete;
-    Prefetcher& operator=(const Prefetcher&) = delete;
 
     ~Prefetcher() {
         {

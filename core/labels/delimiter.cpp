@@ -67,7 +67,8 @@ bool joinsLabels(const QSet<QString>& cells, const QString& delimiter) {
             : std::ranges::min(provenCompounds);
     throw Error(
         fill(tr("\"%1\" may be one label, or several joined by \"%2\"."), example, delimiter),
-        fill(tr("Choose what joins labels: --label-delimiter \"%1\" or --label-delimiter none."), delimiter));
+        fill(tr("Choose what joins labels: --label-delimiter \"%1\" or --label-delimiter none."), delimiter),
+        Error::Kind::Ambiguous);
 }
 
 } // namespace

@@ -2,8 +2,6 @@
 
 #include <QStringList>
 
-#include <optional>
-
 namespace pupil {
 
 /// What joins several labels in these cells, or an empty text if each holds one. Throws an Error if that

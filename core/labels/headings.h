@@ -1,9 +1,21 @@
-// What the headings and cells of a label file usually mean.
+// What the name, the headings and the cells of a label file usually mean.
 #pragma once
 
 #include "core/dataset/split.h"
 
 namespace pupil {
+
+struct NamedSplit {
+    Split split;
+    QString rest; ///< The other words, which "train_fold1" and "val_fold1" share.
+};
+
+/// The one split among the words of a name such as "trainLabels" or "val_annotations".
+/// Stricter than splitNamed(), because a file called "eval" or "train_test" lists no split.
+[[nodiscard]] std::optional<NamedSplit> splitAmongWords(const QString& name);
+
+[[nodiscard]] bool soundsLikeLabels(const QString& stem);
+[[nodiscard]] bool isSubmission(const QString& stem); ///< A competition's template, with made-up answers.
 
 /// How surely a heading announces the images' names, in rising order.
 enum class FileHeading {

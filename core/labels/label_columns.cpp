@@ -1,10 +1,7 @@
 #include "core/labels/label_columns.h"
 
 #include "core/dataset/name_groups.h"
-#include "core/labels/headings.h"
-#include "core/tables/cells.h"
-
-#include <QRegularExpression>
+#include "core/tabular/cells.h"
 
 namespace pupil {
 namespace {
@@ -27,7 +24,7 @@ bool isDateCell(const QString& cell) {
 class ColumnChooser {
 public:
     ColumnChooser(const LabelSheet& sheet, const Dataset& dataset, const PathIndex& images,
-                  const TableOptions& options)
+                  const LabelFileOptions& options)
         : m_sheet(sheet), m_dataset(dataset), m_images(images), m_options(options),
           m_isStudio(isLabelStudioHeader(sheet.header)) {
         for (int column = 0; column < sheet.header.size(); ++column) {
@@ -132,9 +129,9 @@ private:
     void refuseOverflow() const {
         for (const CsvRow& row : m_sheet.imageRows) {
             if (!std::ranges::all_of(row.cells.mid(m_sheet.header.size()), &QString::isEmpty)) {
-                throw Error(fill(tr("Row %1 has %2 cells, and the table has %3 columns."), row.number,
+                throw Error(fill(tr("Row %1 has %2 cells, and the file has %3 columns."), row.number,
                                  row.cells.size(), m_sheet.header.size()),
-                            tr("Put quotes around a cell that holds the separator."));
+                            tr("Put quotes around a cell that holds the separator."), Error::Kind::Damaged);
             }
         }
     }
@@ -221,7 +218,8 @@ private:
               }))) ||
             settle(open);
         if (!isSettled) {
-            throw Error(tr("It is not clear which column holds the labels.") + whyNotPerClass(), remedy());
+            throw Error(tr("It is not clear which column holds the labels.") + whyNotPerClass(), remedy(),
+                        Error::Kind::Ambiguous);
         }
     }
 
@@ -241,19 +239,15 @@ private:
         if (columns.size() == 1) {
             m_columns.label = columns.first();
         } else if (!candidates.isEmpty()) {
-            throw Error(fill(tr("There is not exactly one column \"%1\"."), m_options.column), remedy());
+            throw Error(fill(tr("There is not exactly one column \"%1\"."), m_options.column), remedy(),
+                        Error::Kind::Missing);
         }
     }
 
     [[nodiscard]] QString remedy() const {
-        QStringList names;
-        for (const int column : m_columns.candidates) {
-            names << m_sheet.header[column];
-        }
-        return fill(
-            tr("Choose the label column (--label-column) from %1, or \"%2\" to take each column of 0s "
-               "and 1s as a class."),
-            quotedList(names), columnPerClass);
+        return fill(tr("Choose the label column (--label-column) from %1, or \"%2\" to take each column of "
+                       "0s and 1s as a class."),
+                    quotedList(m_sheet.headingsOf(m_columns.candidates)), columnPerClass);
     }
 
     [[nodiscard]] QString whyNotPerClass() const {
@@ -274,7 +268,7 @@ private:
     const LabelSheet& m_sheet;
     const Dataset& m_dataset;
     const PathIndex& m_images;
-    const TableOptions& m_options;
+    const LabelFileOptions& m_options;
     bool m_isStudio;
     QList<QSet<QString>> m_values; ///< By column.
     LabelColumns m_columns;
@@ -282,7 +276,7 @@ private:
 
 /// The headings of the one sheet that the other lacks, if that is a test set's and has no others.
 QStringList withheldFrom(const LabelSheet& test, const LabelSheet& sheet) {
-    if (!test.hasHeader || !test.split || test.split->split != Split::Test) {
+    if (!test.hasHeader || !test.isFor(Split::Test)) {
         return {};
     }
     QStringList headings = sheet.header;
@@ -299,7 +293,7 @@ void LabelColumns::dropLabels() {
 }
 
 QList<ChosenSheet> chooseColumns(const QList<LabelSheet>& sheets, const Dataset& dataset,
-                                 const PathIndex& images, const TableOptions& options) {
+                                 const PathIndex& images, const LabelFileOptions& options) {
     QList<ChosenSheet> chosen;
     for (const LabelSheet& sheet : sheets) {
         QStringList withheld;

@@ -30,7 +30,7 @@ struct ChosenSheet {
 
 /// Chooses for all the sheets together, because a test set's columns tell which of the others is the label.
 [[nodiscard]] QList<ChosenSheet> chooseColumns(const QList<LabelSheet>& sheets, const Dataset& dataset,
-                                               const PathIndex& images, const TableOptions& options);
+                                               const PathIndex& images, const LabelFileOptions& options);
 
 [[nodiscard]] bool holdsNumbers(const LabelSheet& sheet, int column);
 /// Whether most of its values are the names of the dataset's classes or folders.

@@ -21,14 +21,14 @@ QStringList labelCells(const Dataset& dataset, const Item& item) {
 
 } // namespace
 
-int exportTable(const Dataset& dataset, const QString& path, Job& job) {
+int exportLabelFile(const Dataset& dataset, const QString& path, Job& job) {
     QByteArray bytes =
         spreadsheetMark +
         csvLine(QStringList{"path"} + (dataset.multiLabel ? dataset.classNames() : QStringList{"label"}) +
                 QStringList{"split", "origin"});
     int rows = 0;
     for (const Item& item : dataset.items) {
-        job.report(tr("Writing the table"), rows, dataset.items.size());
+        job.report(tr("Writing the label file"), rows, dataset.items.size());
         if (!item.excluded) {
             const QStringList about = item.isLabelled() ? QStringList{keyOf(splitChoices, item.split),
                                                                       keyOf(originChoices, item.origin)}
@@ -49,7 +49,7 @@ int exportFolders(const Dataset& dataset, const QString& target, Job& job) {
             *stacks.tryInsert(item.fileId, item.labels).iterator != item.labels) {
             throw Error(fill(tr("The images in \"%1\" have different labels, so no folder fits the file."),
                              item.path),
-                        tr("Export the labels as a table."));
+                        tr("Export the labels as a label file."), Error::Kind::Unsupported);
         }
     }
     for (const Dataset whole = wholeFilesOf(dataset); const Item& item : whole.items) {
@@ -58,7 +58,7 @@ int exportFolders(const Dataset& dataset, const QString& target, Job& job) {
         }
     }
     copySorted(files, dataset.classNames(), target, {dataset.root},
-               [&](qsizetype done) { job.report(tr("Copying pictures"), done, files.size()); });
+               [&](qsizetype done) { job.report(tr("Copying images"), done, files.size()); });
     return static_cast<int>(files.size());
 }
 

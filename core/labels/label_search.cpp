@@ -1,9 +1,9 @@
 // Which of the files in a folder label or split its images.
 #include "core/labels/headings.h"
-#include "core/labels/label_files.h"
-#include "core/labels/table_merge.h"
-#include "core/tables/cells.h"
-#include "core/tables/workbook.h"
+#include "core/labels/label_file.h"
+#include "core/labels/sheet_merge.h"
+#include "core/tabular/cells.h"
+#include "core/tabular/workbook.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -96,8 +96,8 @@ bool beginsWell(const QString& path, const PathIndex& images) {
     return false;
 }
 
-/// Whether it is a table of a model's answers, or of boxes or masks.
-bool isOtherKindOfTable(const LabelSheet& sheet) {
+/// Whether it is a list of a model's answers, or of boxes or masks.
+bool holdsOtherThanLabels(const LabelSheet& sheet) {
     static const QRegularExpression answers(
         "^(pred|predict.*|predlabel|predclass|unfamiliar|suggest.*|probability|prob)$");
     static const QRegularExpression shapes(
@@ -131,7 +131,7 @@ enum class Claim { Announced, Plausible, Doubtful, None };
 
 class ClaimJudge {
 public:
-    ClaimJudge(const Dataset& dataset, const PathIndex& images, const TableOptions& options)
+    ClaimJudge(const Dataset& dataset, const PathIndex& images, const LabelFileOptions& options)
         : m_dataset(dataset), m_images(images), m_options(options) {}
 
     [[nodiscard]] Claim claimOf(const ChosenSheet& chosen) const {
@@ -169,8 +169,8 @@ private:
         const bool areFew = sheet.valuesIn(column).size() <= fewValues;
         // A short validation list may have each class only once.
         const bool isHeldOut = sheet.split && sheet.split->split != Split::Train;
-        return (isHeaded ? areFew || isHeldOut || repeats(sheet, column)
-                         : areFew && (isHeldOut || repeats(sheet, column))) &&
+        const bool recurs = isHeldOut || repeats(sheet, column);
+        return (isHeaded ? areFew || recurs : areFew && recurs) &&
                std::ranges::all_of(sheet.valuesIn(column), [](const QString& cell) {
                    const double number = anyNumberIn(cell).value_or(0);
                    return number == std::floor(number);
@@ -232,15 +232,14 @@ private:
 
     const Dataset& m_dataset;
     const PathIndex& m_images;
-    const TableOptions& m_options;
+    const LabelFileOptions& m_options;
 };
 
 /// Competitions fill the test set's label column with one made-up value.
 bool hasPlaceholders(const ChosenSheet& chosen) {
     const auto& [sheet, columns] = chosen;
     const auto isConstant = [&](int column) { return sheet.valuesIn(column).size() == 1; };
-    return sheet.split && sheet.split->split == Split::Test && sheet.imageRows.size() > 3 &&
-           columns.giveLabels() &&
+    return sheet.isFor(Split::Test) && sheet.imageRows.size() > 3 && columns.giveLabels() &&
            std::ranges::all_of(columns.label ? QList{*columns.label} : columns.classes, isConstant);
 }
 
@@ -268,9 +267,10 @@ void keepSurestLabels(QList<ChosenSheet>& sheets, const ClaimJudge& judge) {
                 const QString& name = sheet.header[*columns.label];
                 columns.doubt =
                     Error(fill(tr("Column \"%1\" holds numbers that may be labels, or measurements."), name),
-                          fill(tr("To predict them, make the labels numbers (--label-number). If each "
-                                  "is a class, choose the column (--label-column \"%1\")."),
-                               name))
+                          fill(tr("To predict them, make the labels numbers (--label-number). If each is a "
+                                  "class, choose the column (--label-column \"%1\")."),
+                               name),
+                          Error::Kind::Ambiguous)
                         .about(sheet.path);
             }
         }
@@ -325,22 +325,21 @@ void keepOneWayToSplit(QList<ChosenSheet>& sheets) {
 void dropListsOfAbsentImages(QList<ChosenSheet>& sheets) {
     QHash<QString, QSet<int>> training;
     for (const auto& [sheet, columns] : std::as_const(sheets)) {
-        training[familyOf(sheet)] +=
-            sheet.split && sheet.split->split == Split::Train ? sheet.images() : QSet<int>();
+        training[familyOf(sheet)] += sheet.isFor(Split::Train) ? sheet.images() : QSet<int>();
     }
     sheets.removeIf([&](const ChosenSheet& chosen) {
         const LabelSheet& sheet = chosen.sheet;
-        return sheet.split && sheet.split->split == Split::Test &&
+        return sheet.isFor(Split::Test) &&
                2 * (sheet.images() & training.value(familyOf(sheet))).size() > sheet.images().size();
     });
 }
 
-/// Where a table has numbers for the rule's classes, as in "cat/1.jpg 0", the names are kept.
-void nameTheCodes(LabelTable& table, const Dataset& dataset) {
+/// Where a label file has numbers for the rule's classes, as in "cat/1.jpg 0", the names are kept.
+void nameTheCodes(LabelFile& merged, const Dataset& dataset) {
     QHash<QString, QString> names;
     QSet<QString> used;
     qsizetype agreeing = 0;
-    for (const auto& [id, entry] : table.entries.asKeyValueRange()) {
+    for (const auto& [id, entry] : merged.entries.asKeyValueRange()) {
         const Item* item = dataset.find(id);
         if (entry.labels.size() == 1 && item->labels.size() == 1 && item->origin == Origin::Rule) {
             const QString& name = dataset.classes[item->labels.first()].name;
@@ -355,23 +354,23 @@ void nameTheCodes(LabelTable& table, const Dataset& dataset) {
     if (dataset.isNumeric || names.size() < 2 || used.size() < names.size() || agreeing == names.size()) {
         return;
     }
-    for (TableEntry& entry : table.entries) {
+    for (LabelEntry& entry : merged.entries) {
         for (QString& label : entry.labels) {
             label = names.value(label, label);
         }
     }
 }
 
-/// Whether the table says anything that the rules do not, short of holding out every image.
-bool addsAnything(const LabelTable& table, const Dataset& dataset) {
-    const auto isOnlyHeldOut = [](const TableEntry& entry) {
+/// Whether the label file says anything that the rules do not, short of holding out every image.
+bool addsAnything(const LabelFile& merged, const Dataset& dataset) {
+    const auto isOnlyHeldOut = [](const LabelEntry& entry) {
         return !entry.hasLabels() && entry.split > Split::Train;
     };
-    if (std::ranges::count_if(table.entries, isOnlyHeldOut) == dataset.items.size()) {
+    if (std::ranges::count_if(merged.entries, isOnlyHeldOut) == dataset.items.size()) {
         return false;
     }
-    return table.doubt || std::ranges::any_of(table.entries.keys(), [&](int id) {
-               const TableEntry entry = table.entries[id];
+    return merged.doubt || std::ranges::any_of(merged.entries.keys(), [&](int id) {
+               const LabelEntry entry = merged.entries[id];
                const Item* item = dataset.find(id);
                return entry.split || !entry.group.isEmpty() ||
                       (entry.hasLabels() &&
@@ -380,11 +379,8 @@ bool addsAnything(const LabelTable& table, const Dataset& dataset) {
 }
 
 QList<LabelSheet> sheetsAmong(const QStringList& shortlist, const Dataset& dataset, const PathIndex& images,
-                              const TableOptions& options, Job& job) {
-    const qsizetype learnable = std::ranges::count_if(dataset.items, [](const Item& item) {
-        const auto& folder = item.splitFolder;
-        return !folder || folder->split != Split::Test;
-    });
+                              const LabelFileOptions& options, Job& job) {
+    const qsizetype learnable = std::ranges::count_if(dataset.items, std::not_fn(&Item::isInTestFolder));
     QList<LabelSheet> sheets;
     qint64 bytes = 0;
     for (qsizetype done = 0; const QString& name : shortlist) {
@@ -404,15 +400,15 @@ QList<LabelSheet> sheetsAmong(const QStringList& shortlist, const Dataset& datas
         }
     }
     sheets.removeIf([&](const LabelSheet& sheet) {
-        return isOtherKindOfTable(sheet) || !isAboutTheImages(sheet, learnable);
+        return holdsOtherThanLabels(sheet) || !isAboutTheImages(sheet, learnable);
     });
     return sheets;
 }
 
 } // namespace
 
-LabelTable findLabelTables(const QStringList& candidates, const Dataset& dataset, const TableOptions& options,
-                           Job& job) {
+LabelFile findLabelFiles(const QStringList& candidates, const Dataset& dataset,
+                         const LabelFileOptions& options, Job& job) {
     const QStringList shortlist = shortlistOf(candidates, dataset, job);
     if (shortlist.isEmpty()) {
         return {};
@@ -425,9 +421,9 @@ LabelTable findLabelTables(const QStringList& candidates, const Dataset& dataset
     sheets.removeIf([](const ChosenSheet& chosen) { return !isOfUse(chosen); });
     keepOneWayToSplit(sheets);
     sheets.removeIf([](const ChosenSheet& chosen) { return !isOfUse(chosen); });
-    LabelTable table = mergeSheets(sheets, dataset, images, options, job);
-    nameTheCodes(table, dataset);
-    return addsAnything(table, dataset) ? table : LabelTable();
+    LabelFile merged = mergeSheets(sheets, dataset, images, options, job);
+    nameTheCodes(merged, dataset);
+    return addsAnything(merged, dataset) ? merged : LabelFile();
 }
 
 } // namespace pupil

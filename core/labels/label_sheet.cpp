@@ -1,11 +1,8 @@
 #include "core/labels/label_sheet.h"
 
-#include "core/labels/headings.h"
-
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QRegularExpression>
 
 namespace pupil {
 namespace {
@@ -44,7 +41,6 @@ std::optional<Split> splitOfFolders(const QString& folders) {
 /// The sets of images that a file may be meant for, the likeliest first.
 QList<QList<Item>> homesOf(const LabelSheet& sheet, const QString& folder, const Dataset& dataset) {
     const QString stem = sheet.sheet.isEmpty() ? sheet.stem() : sheet.sheet;
-    const bool isForTest = sheet.split && sheet.split->split == Split::Test;
     QHash<QString, std::array<bool, 5>> known;
     QList<QList<Item>> homes(5);
     for (const Item& item : dataset.items) {
@@ -56,7 +52,8 @@ QList<QList<Item>> homesOf(const LabelSheet& sheet, const QString& folder, const
                                  folders.split(u'/').contains(stem, Qt::CaseInsensitive);
             // Test images seldom come with labels, unless the file's name says so.
             known[folders] = {isBelow && isNamed, isBelow && !folder.isEmpty(), isNamed,
-                              !isForTest && split != Split::Test, !sheet.split && split == Split::Test};
+                              !sheet.isFor(Split::Test) && split != Split::Test,
+                              !sheet.split && split == Split::Test};
         }
         for (int i = 0; const bool isHome : known[folders]) {
             if (isHome) {
@@ -121,7 +118,7 @@ void nameSynsets(LabelSheet& sheet) {
 void matchRows(LabelSheet& sheet, const QString& folder, const Dataset& dataset, const PathIndex& images,
                Job& job) {
     for (const CsvRow& row : std::as_const(sheet.rows)) {
-        job.report(tr("Reading the table"), sheet.matches.size(), sheet.rows.size());
+        job.report(tr("Reading the label file"), sheet.matches.size(), sheet.rows.size());
         const QString name = sheet.fileIn(row);
         Match match = folder.isEmpty() ? Match() : images.findWhole(QDir::cleanPath(folder + name));
         match = match.id >= 0 ? match : images.find(name);
@@ -144,6 +141,14 @@ QString LabelSheet::stem() const {
     return QFileInfo(path).completeBaseName();
 }
 
+QStringList LabelSheet::headingsOf(const QList<int>& columns) const {
+    QStringList headings;
+    for (const int column : columns) {
+        headings << header[column];
+    }
+    return headings;
+}
+
 QString LabelSheet::fileIn(const CsvRow& row) const {
     return withoutFormulaGuard(row.cells.value(fileColumn));
 }
@@ -162,14 +167,14 @@ QSet<QString> LabelSheet::valuesIn(int column) const {
 }
 
 QList<LabelSheet> readLabelSheets(const QString& path, const Dataset& dataset, const PathIndex& images,
-                                  const TableOptions& options, Job& job) try {
-    job.report(tr("Reading the table"));
+                                  const LabelFileOptions& options, Job& job) try {
+    job.report(tr("Reading the label file"));
     const QFileInfo file(path);
     const QString below = QDir(dataset.root).relativeFilePath(file.absoluteFilePath());
     const bool isInside = !below.startsWith(u"../") && QDir::isRelativePath(below);
     const QString folder = isInside ? below.left(below.lastIndexOf(u'/') + 1) : QString();
     QList<LabelSheet> sheets;
-    for (const TableLayout& layout : layOut(path, options.fileColumn, images, job)) {
+    for (const LabelFileLayout& layout : layOut(path, options.fileColumn, images, job)) {
         LabelSheet& sheet = sheets.emplace_back(layout, path, isInside ? below : file.fileName());
         sheet.title += layout.sheet.isEmpty() ? QString() : fill(" (%1)", layout.sheet);
         for (const QString& name : {layout.sheet, sheet.stem(), folder.section(u'/', -2, -2)}) {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/labels/file_roles.h"
-#include "core/labels/label_table.h"
-#include "core/labels/table_layout.h"
+#include "core/labels/headings.h"
+#include "core/labels/label_file.h"
+#include "core/labels/sheet_layout.h"
 
 namespace pupil {
 
-/// One table of a label file, with its rows matched to a dataset's images.
-struct LabelSheet : TableLayout {
+/// One sheet of a label file, with its rows matched to a dataset's images.
+struct LabelSheet : LabelFileLayout {
     QString path;
     QString title;                   ///< For messages.
     std::optional<NamedSplit> split; ///< That the name of the sheet, the file or its folder says.
@@ -16,6 +16,8 @@ struct LabelSheet : TableLayout {
     QList<int> imageIds;             ///< By image row.
 
     [[nodiscard]] QString stem() const;
+    [[nodiscard]] bool isFor(Split wanted) const { return split && split->split == wanted; }
+    [[nodiscard]] QStringList headingsOf(const QList<int>& columns) const;
     [[nodiscard]] QString fileIn(const CsvRow& row) const;
     [[nodiscard]] QSet<int> images() const;
     [[nodiscard]] QSet<QString> valuesIn(int column) const; ///< Of the image rows, without the empty one.
@@ -23,7 +25,7 @@ struct LabelSheet : TableLayout {
 
 /// Throws an Error that names the file if it cannot be read, or names none of the images.
 [[nodiscard]] QList<LabelSheet> readLabelSheets(const QString& path, const Dataset& dataset,
-                                                const PathIndex& images, const TableOptions& options,
+                                                const PathIndex& images, const LabelFileOptions& options,
                                                 Job& job);
 
 } // namespace pupil

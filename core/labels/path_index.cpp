@@ -2,7 +2,6 @@
 
 #include "core/imaging/decode.h"
 
-#include <QRegularExpression>
 #include <QUrl>
 
 #include <cmath>
@@ -41,7 +40,7 @@ QString pathInUrl(const QString& cell) {
 } // namespace
 
 bool endsLikeImage(const QString& name) {
-    return name.lastIndexOf(u'.') > 0 && hasPictureExtension(name);
+    return name.lastIndexOf(u'.') > 0 && hasImageExtension(name);
 }
 
 PathIndex::PathIndex(const QList<Item>& items) {

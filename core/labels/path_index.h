@@ -8,9 +8,9 @@ namespace pupil {
 
 [[nodiscard]] bool endsLikeImage(const QString& name);
 
-/// Finds the image that a table's cell names: with either separator, in any letter case, with or without its
-/// extension, under folders that it had on another machine, as a URL or an upload, or as the number that a
-/// spreadsheet has made of its name.
+/// Finds the image that a label file's cell names: with either separator, in any letter case, with or without
+/// its extension, under folders that it had on another machine, as a URL or an upload, or as the number that
+/// a spreadsheet has made of its name.
 class PathIndex {
 public:
     struct Match {

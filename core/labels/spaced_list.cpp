@@ -1,8 +1,6 @@
 #include "core/labels/spaced_list.h"
 
-#include "core/tables/cells.h"
-
-#include <QRegularExpression>
+#include "core/tabular/cells.h"
 
 namespace pupil {
 namespace {

@@ -126,7 +126,7 @@ QJsonDocument parsedJson(const QByteArray& bytes, const QString& place) {
     QJsonDocument document = QJsonDocument::fromJson(bytes, &error);
     if (document.isNull()) {
         throw Error(fill(tr("%1 is not JSON: %2 at byte %3."), place, error.errorString(), error.offset),
-                    tr("Export it again."));
+                    tr("Export it again."), Error::Kind::Damaged);
     }
     return document;
 }
@@ -183,7 +183,7 @@ QList<CsvRow> rowsOfCvat(const QString& text, Job& job) {
     }
     if (xml.hasError()) {
         throw Error(fill(tr("This is not XML, at line %1: %2"), xml.lineNumber(), xml.errorString()),
-                    tr("Export it again."));
+                    tr("Export it again."), Error::Kind::Damaged);
     }
     return std::move(records).rows();
 }

@@ -1,8 +1,8 @@
 #include "core/live/folder_watch.h"
 
 #include "core/base/files.h"
-#include "core/export/predictions.h"
 #include "core/imaging/format.h"
+#include "core/vision/predictions.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -12,8 +12,8 @@ namespace {
 
 QString watchable(const QString& folder) {
     if (!QFileInfo(folder).isDir()) {
-        throw Error(tr("There is no such folder."),
-                    tr("Choose the folder in which the pictures will appear."))
+        throw Error(tr("There is no such folder."), tr("Choose the folder in which the images will appear."),
+                    Error::Kind::Missing)
             .about(folder);
     }
     return QDir::cleanPath(QFileInfo(folder).absoluteFilePath());
@@ -32,14 +32,14 @@ bool mayBeUnfilled(const QByteArray& bytes) {
 
 } // namespace
 
-FolderWatch::FolderWatch(const Classifier& classifier, const QString& folder, const QString& table)
+FolderWatch::FolderWatch(const Classifier& classifier, const QString& folder, const QString& csvPath)
     : m_card(classifier.card()), m_reader(classifier), m_folder(watchable(folder)),
-      m_log(table, predictionHeaders(m_card) + QStringList{"time", "file_stamp"}) {}
+      m_log(csvPath, predictionHeaders(m_card) + QStringList{"time", "file_stamp"}) {}
 
 std::optional<FolderWatch::Row> FolderWatch::rowFor(const QString& file, Sighting& sighting, double now) {
     Views views;
     try {
-        if (const QByteArray bytes = readFile(file, pictureByteLimit);
+        if (const QByteArray bytes = readFile(file, imageByteLimit);
             !sighting.isOld && mayBeUnfilled(bytes)) {
             // Writing through a memory map or a network share need not change a file's time.
             const quint64 before = std::exchange(sighting.content, hashOf(bytes));
@@ -118,7 +118,7 @@ void FolderWatch::look(double now, Job& job, const Listener& listener) {
     for (const QString& path : std::as_const(paths)) {
         job.yield();
         // A name such as a.png.part belongs to a file that will be renamed when it is whole.
-        if (hasPictureExtension(path) && !job.isFinishingEarly()) {
+        if (hasImageExtension(path) && !job.isFinishingEarly()) {
             judge(m_folder + u'/' + path, now, listener);
         }
     }

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/live/verdict_log.h"
-#include "core/tasks/images/classifier.h"
+#include "core/vision/classifier.h"
 
 namespace pupil {
 
-/// Appends a row to a table for each picture that turns up in a folder or changes there. Pictures that the
-/// table already has, as they are now, are passed over. Use it on one thread.
+/// Appends a row to a CSV file for each image that turns up in a folder or changes there. Images that the
+/// CSV file already has, as they are now, are passed over. Use it on one thread.
 class FolderWatch {
 public:
     static constexpr double settleSeconds = 1; ///< A file is read once it has not changed for so long.
@@ -16,14 +16,14 @@ public:
     using Row = std::variant<Prediction, Unreadable>;
     using Listener = std::function<void(const Row&)>;
 
-    /// Throws an Error if the table is there with other columns, or another watch has it.
-    FolderWatch(const Classifier& classifier, const QString& folder, const QString& table);
+    /// Throws an Error if the CSV file is there with other columns, or another watch has it.
+    FolderWatch(const Classifier& classifier, const QString& folder, const QString& csvPath);
 
-    /// Looks through the folder once. `now` is in seconds, on any steady clock. While the folder or the table
-    /// is out of reach, the job's stage says why.
+    /// Looks through the folder once. `now` is in seconds, on any steady clock. While the folder or the CSV
+    /// file is out of reach, the job's stage says why.
     void look(double now, Job& job, const Listener& listener);
     /// Looks again and again, until the job is told to finish or the time is over. Throws an Error if
-    /// there are then rows that the table cannot take.
+    /// there are then rows that the CSV file cannot take.
     void run(Job& job, const Listener& listener, double seconds = std::numeric_limits<double>::infinity());
 
 private:
@@ -43,7 +43,7 @@ private:
     Classifier::Reader m_reader;
     QString m_folder;
     VerdictLog m_log;
-    Sighting m_foreignSave; ///< Of the table, by another program.
+    Sighting m_foreignSave; ///< Of the CSV file, by another program.
     QHash<QString, Sighting> m_waiting;
     QString m_trouble;
     bool m_isFirstLook = true;

@@ -8,7 +8,7 @@ FrameVerdict FrameJudge::judge(const Frame& frame) const {
     QElapsedTimer timer;
     timer.start();
     const Prediction prediction =
-        m_reader.read(viewsOf(exposedPicture(frame.pixels, m_card.framing.exposure), m_card, Looks::One))
+        m_reader.read(viewsOf(exposedImage(frame.pixels, m_card.framing.exposure), m_card, Looks::One))
             .prediction;
     return {.prediction = prediction, .milliseconds = static_cast<double>(timer.nsecsElapsed()) * 1e-6};
 }

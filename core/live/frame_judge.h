@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/live/video.h"
-#include "core/tasks/images/classifier.h"
+#include "core/vision/classifier.h"
 
 namespace pupil {
 

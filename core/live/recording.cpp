@@ -4,7 +4,7 @@
 #include "core/base/files.h"
 #include "core/dataset/name_groups.h"
 #include "core/imaging/decode.h"
-#include "core/training/config.h"
+#include "core/task/settings.h"
 
 namespace pupil {
 namespace {
@@ -19,9 +19,9 @@ QString scratchTemplate() {
 Recording::Recording(quint64 clip, const QString& className, double perSecond)
     : m_clip(clip), m_perSecond(perSecond), m_scratch(scratchTemplate()),
       m_folder(m_scratch.filePath(portableName(className))) {
-    requireWithin(tr("number of pictures per second"), perSecond, 0.001, 1000);
+    requireWithin(tr("number of images per second"), perSecond, 0.001, 1000);
     if (className.trimmed().isEmpty()) {
-        throw Error(tr("The captured pictures need a class."), tr("Type or choose one."));
+        throw Error(tr("The captured images need a class."), tr("Type or choose one."));
     }
     makeFolder(m_folder);
 }
@@ -29,7 +29,7 @@ Recording::Recording(quint64 clip, const QString& className, double perSecond)
 void Recording::offer(const Frame& frame) {
     if (const auto slot = static_cast<qint64>(frame.seconds * m_perSecond + 1e-6);
         slot > m_lastSlot && m_count < recordingLimit) {
-        savePicture(frame.pixels, m_folder + u'/' + frameName(m_clip, frame.number));
+        saveImage(frame.pixels, m_folder + u'/' + frameName(m_clip, frame.number));
         m_lastSlot = slot;
         ++m_count;
     }

@@ -57,8 +57,10 @@ QByteArray VerdictLog::Dialect::translate(const QByteArray& line) const {
 
 VerdictLog::VerdictLog(const QString& path, QStringList headers)
     : m_path(path), m_headers(std::move(headers)) {
-    if (hasPictureExtension(path)) {
-        throw Error(tr("This is the name of an image."), tr("Choose a name that ends in .csv.")).about(path);
+    if (hasImageExtension(path)) {
+        throw Error(tr("This is the name of an image."), tr("Choose a name that ends in .csv."),
+                    Error::Kind::WouldOverwrite)
+            .about(path);
     }
     flush();
     write({}); // to learn now whether it can be written
@@ -88,12 +90,13 @@ void VerdictLog::flush() {
 }
 
 void VerdictLog::lock() {
-    const QFileInfo table(m_path);
-    if (!table.dir().exists()) {
-        throw Error(tr("Its folder is not there."), tr("Check its name, and that its disk is connected."))
+    const QFileInfo info(m_path);
+    if (!info.dir().exists()) {
+        throw Error(tr("Its folder is not there."), tr("Check its name, and that its disk is connected."),
+                    Error::Kind::Missing)
             .about(m_path);
     }
-    const QString path = (table.isSymLink() ? table.symLinkTarget() : m_path) + "-lock";
+    const QString path = (info.isSymLink() ? info.symLinkTarget() : m_path) + "-lock";
     if (m_lock && QFile::exists(path)) {
         return;
     }
@@ -101,9 +104,10 @@ void VerdictLog::lock() {
     // A watch that has just been stopped needs a moment to end.
     auto lock = std::make_unique<FileLock>(path, std::chrono::seconds(1));
     if (lock->isRefused()) {
-        throw Error(tr("Another watch is appending to this table."),
-                    tr("Stop that one, or choose another table. If it was killed on another machine, wait "
-                       "five minutes."))
+        throw Error(tr("Another watch is appending to this CSV file."),
+                    tr("Stop that one, or choose another CSV file. If it was killed on another machine, wait "
+                       "five minutes."),
+                    Error::Kind::InUse)
             .about(m_path);
     }
     m_lock = std::move(lock);
@@ -126,7 +130,7 @@ void VerdictLog::read() try {
         const QByteArray kept = dialect.encode(text);
         if (!bytes.startsWith(kept)) {
             throw Error(tr("The file is not text in UTF-8."),
-                        tr("In your spreadsheet, save it as \"CSV UTF-8\"."));
+                        tr("In your spreadsheet, save it as \"CSV UTF-8\"."), Error::Kind::Damaged);
         }
         for (const CsvRow& row : parseCsv(text, dialect.separator)) {
             keys.insert({withoutFormulaGuard(row.cells.first()), row.cells.value(m_headers.size() - 1)});
@@ -161,8 +165,8 @@ VerdictLog::Dialect VerdictLog::dialectOf(const QString& text, QStringConverter:
                     .ownColumns = cells.size() - m_headers.size()};
         }
     }
-    throw Error(tr("The table has other columns: it is not from watching a folder with this model."),
-                tr("Choose another name."));
+    throw Error(tr("The CSV file has other columns: it is not from watching a folder with this model."),
+                tr("Choose another name."), Error::Kind::Mismatch);
 }
 
 /// An editor saves the file as it was when it opened it, so it drops the newest rows.

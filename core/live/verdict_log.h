@@ -18,7 +18,7 @@ namespace pupil {
 class VerdictLog {
 public:
     /// The first column names a file, and the last has its stamp. Throws an Error, and changes nothing, if
-    /// the file is anything but such a table or another watch has it.
+    /// the file is anything but such a CSV file or another watch has it.
     VerdictLog(const QString& path, QStringList headers);
 
     [[nodiscard]] bool has(const QString& file, const QString& stamp) const;

@@ -5,9 +5,9 @@
 #include "core/base/text.h"
 #include "core/dataset/scan.h"
 #include "core/jobs/child.h"
+#include "core/jobs/modules.h"
 
 #include <QFile>
-#include <QLibrary>
 #include <QRandomGenerator>
 
 #include <opencv2/core/utils/logger.hpp>
@@ -16,12 +16,8 @@ namespace pupil {
 namespace {
 
 OpenFrames videoOpener() {
-    QLibrary module(programFolder() + "/pupil-video");
-    const auto open = reinterpret_cast<OpenFrames>(module.resolve("pupilOpenFrames"));
-    if (open == nullptr) {
-        throw Error(fill(tr("Video input cannot be loaded (%1)."), module.errorString()),
-                    tr("Install Pupil again."), Error::Kind::System);
-    }
+    const auto open =
+        reinterpret_cast<OpenFrames>(moduleFunction("pupil-video", "pupilOpenFrames", tr("Video input")));
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
     return open;
 }
@@ -47,15 +43,17 @@ Video::Video(const QString& source) : m_name(source) {
         m_source.reset(videoOpener()(qUtf8Printable(QFileInfo(source).absoluteFilePath()), 0));
     } else {
         throw Error(tr("There is no such video file."),
-                    tr("Name a file, or a camera by its number, such as 0."))
+                    tr("Name a file, or a camera by its number, such as 0."), Error::Kind::Missing)
             .about(source);
     }
     m_first = m_source ? m_source->next() : cv::Mat();
     if (m_first.empty()) {
-        throw(m_isCamera
-                  ? Error(tr("It gives no picture."), tr("Check that it is connected, that Pupil may use it, "
-                                                         "and that no other program does."))
-                  : Error(tr("The file is not a video that Pupil can read."), tr("Save it as MP4 or AVI.")))
+        throw(m_isCamera ? Error(tr("It gives no image."),
+                                 tr("Check that it is connected, that Pupil may use it, and that no other "
+                                    "program does."),
+                                 Error::Kind::Missing)
+                         : Error(tr("The file is not a video that Pupil can read."),
+                                 tr("Save it as MP4 or AVI."), Error::Kind::Damaged))
             .about(m_name);
     }
     m_began = std::chrono::steady_clock::now();
@@ -65,8 +63,8 @@ std::optional<Frame> Video::next() {
     Frame frame{.pixels = m_count == 0 ? std::exchange(m_first, {}) : m_source->next(), .number = m_count++};
     if (frame.pixels.empty()) {
         if (m_isCamera) {
-            throw Error(tr("It has stopped giving pictures."), tr("Check its cable, and start again."),
-                        Error::Kind::System)
+            throw Error(tr("It has stopped giving images."), tr("Check its cable, and start again."),
+                        Error::Kind::Device)
                 .about(m_name);
         }
         return {};

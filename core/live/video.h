@@ -17,7 +17,7 @@ struct Frame {
 /// A camera or a video file. Use it on one thread.
 class Video {
 public:
-    /// `source` is a file, or a camera's number from 0. Throws an Error if it gives no picture.
+    /// `source` is a file, or a camera's number from 0. Throws an Error if it gives no image.
     explicit Video(const QString& source);
 
     [[nodiscard]] bool isCamera() const { return m_isCamera; }

@@ -1,18 +1,21 @@
 #pragma once
 
-#include "core/metrics/evaluation.h"
+#include "core/metrics/class_evaluation.h"
 #include "core/metrics/measure.h"
 #include "core/metrics/regression.h"
+
+#include <functional>
 
 namespace pupil {
 
 /// A model's answers where the truth is known: classes or numbers, with the other left empty.
 struct Assessment {
-    Evaluation evaluation;
+    ClassEvaluation evaluation;
     Regression regression;
-    QList<int> items; ///< For each answer, the position of its picture in Dataset::items, or of its row.
-    Measure measure = Measure::Accuracy; ///< Of classes.
-    bool findsAnomalies = false;         ///< Then class 0 is normal, and class 1 a defect.
+    QList<int> items; ///< For each answer, the position of its image in Dataset::items, or of its row.
+    Measure measure = measures::accuracy; ///< Of classes.
+    /// A task's own words for how many answers are right, if it has any.
+    std::function<QString(const ClassEvaluation&)> countText;
     // What may have been chosen on these very answers, and must not gain from that.
     std::optional<double> plannedThreshold; ///< That the model was trained with, if it now has another.
     bool isScaled = false;                  ///< By a temperature.

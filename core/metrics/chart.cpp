@@ -1,6 +1,5 @@
 #include "core/metrics/chart.h"
 
-#include "core/base/text.h"
 #include "core/metrics/ranking.h"
 
 namespace pupil {
@@ -32,7 +31,7 @@ QList<QPointF> thinned(const QList<QPointF>& points) {
     return kept;
 }
 
-RankingCharts rankingCharts(const Evaluation& evaluation, const QList<int>& labels) {
+RankingCharts rankingCharts(const ClassEvaluation& evaluation, const QList<int>& labels) {
     RankingCharts charts{.roc = {.xTitle = tr("False positive rate"),
                                  .yTitle = tr("True positive rate"),
                                  .series = {diagonal()}},

@@ -32,7 +32,7 @@ struct RankingCharts {
 };
 
 /// A line for all classes together, and one for each of `labels`.
-[[nodiscard]] RankingCharts rankingCharts(const Evaluation& evaluation, const QList<int>& labels);
+[[nodiscard]] RankingCharts rankingCharts(const ClassEvaluation& evaluation, const QList<int>& labels);
 [[nodiscard]] Chart calibrationChart(const Scores& scores);
 
 } // namespace pupil

@@ -5,22 +5,22 @@
 namespace pupil {
 namespace {
 
-double meanRecall(const Evaluation& evaluation) {
+double meanRecall(const ClassEvaluation& evaluation) {
     double sum = 0;
     int classes = 0;
-    for (const Evaluation::Tally& tally : evaluation.tallies()) {
+    for (const ClassEvaluation::Tally& tally : evaluation.tallies()) {
         sum += tally.recall();
-        classes += tally.pictures() > 0 ? 1 : 0;
+        classes += tally.images() > 0 ? 1 : 0;
     }
     return sum / classes;
 }
 
 /// The most that a threshold which was chosen on these images may claim: what each fold gets from the
 /// threshold that is best for the other folds.
-double fairF1(const Evaluation& evaluation, double planned) {
+double fairF1(const ClassEvaluation& evaluation, double planned) {
     constexpr int folds = 5;
     constexpr int steps = 20;
-    using Tally = Evaluation::Tally;
+    using Tally = ClassEvaluation::Tally;
     std::array<std::array<Tally, steps>, folds> tallies{}; // the first step is the planned threshold
     for (int image = 0; image < evaluation.total(); ++image) {
         for (int label = 0; label < evaluation.classCount(); ++label) {
@@ -47,35 +47,52 @@ double fairF1(const Evaluation& evaluation, double planned) {
     return crossFitted.f1();
 }
 
+QList<Measure>& knownMeasures() {
+    static QList<Measure> known{measures::accuracy, measures::f1, measures::balancedAccuracy,
+                                measures::falseAlarmRate, measures::rmse};
+    return known;
+}
+
 } // namespace
+
+void registerMeasure(const Measure& measure) {
+    knownMeasures() << measure;
+}
+
+Measure measureNamed(const QString& key) {
+    const QList<Measure>& known = knownMeasures();
+    const auto found =
+        std::ranges::find_if(known, [&](const Measure& measure) { return key == measure.key; });
+    return found == known.end() ? Measure() : *found;
+}
 
 double Metrics::standardError() const {
     if (count == 0) {
         return 0;
     }
     const double share = (score * count + 1) / (count + 2); // a perfect score is uncertain too
-    return isShare(measure) ? std::sqrt(share * (1 - share) / count) : score / std::sqrt(2.0 * count);
+    return measure.isShare ? std::sqrt(share * (1 - share) / count) : score / std::sqrt(2.0 * count);
 }
 
 Metrics metricsOf(const Assessment& assessment) {
     if (assessment.hasNumbers()) {
         return {.loss = assessment.regression.loss(),
                 .score = assessment.regression.rmse(),
-                .measure = Measure::Rmse,
+                .measure = measures::rmse,
                 .count = assessment.regression.total()};
     }
-    const Evaluation& evaluation = assessment.evaluation;
+    const ClassEvaluation& evaluation = assessment.evaluation;
     Metrics metrics{.loss = evaluation.loss(),
                     .score = evaluation.accuracy(),
                     .measure = assessment.measure,
                     .count = evaluation.total()};
-    if (metrics.measure == Measure::F1) {
+    if (metrics.measure == measures::f1) {
         const auto& planned = assessment.plannedThreshold;
         metrics.accuracy = std::exchange(
             metrics.score, std::min(evaluation.overall().f1(), planned ? fairF1(evaluation, *planned) : 1));
-    } else if (metrics.measure == Measure::BalancedAccuracy) {
+    } else if (metrics.measure == measures::balancedAccuracy) {
         metrics.accuracy = std::exchange(metrics.score, meanRecall(evaluation));
-    } else if (metrics.measure == Measure::FalseAlarms) {
+    } else if (metrics.measure == measures::falseAlarmRate) {
         metrics.score = 1 - metrics.score;
     }
     return metrics;
@@ -86,31 +103,31 @@ QJsonObject withMetrics(QJsonObject json, const Metrics& metrics) {
     if (metrics.accuracy) {
         json["accuracy"] = *metrics.accuracy;
     }
-    json[keyOf(measureChoices, metrics.measure)] = metrics.score;
+    json[metrics.measure.key] = metrics.score;
     return json;
 }
 
 Metrics metricsFromJson(const QJsonValue& json) {
     Metrics metrics{.loss = json["valid_loss"].toDouble(), .count = json["count"].toInt()};
-    for (const auto& choice : measureChoices) {
-        if (json[choice.key].isDouble()) {
-            metrics.score = json[choice.key].toDouble();
-            metrics.measure = choice.value;
+    for (const Measure& known : knownMeasures()) {
+        if (json[known.key].isDouble()) {
+            metrics.score = json[known.key].toDouble();
+            metrics.measure = known;
         }
     }
-    if (metrics.measure != Measure::Accuracy && json["accuracy"].isDouble()) {
+    if (metrics.measure != measures::accuracy && json["accuracy"].isDouble()) {
         metrics.accuracy = json["accuracy"].toDouble();
     }
     return metrics;
 }
 
 QString measureName(Measure measure) {
-    const QString title = titleOf(measureChoices, measure);
-    return measure == Measure::Rmse || measure == Measure::F1 ? title : title.toLower();
+    const QString title = tr(measure.title);
+    return title == title.toUpper() ? title : title.toLower();
 }
 
 QString scoreText(const Metrics& metrics) {
-    return isShare(metrics.measure) ? percentText(metrics.score) : numberText(metrics.score);
+    return metrics.measure.isShare ? percentText(metrics.score) : numberText(metrics.score);
 }
 
 QString namedScoreText(const Metrics& metrics) {
@@ -118,15 +135,15 @@ QString namedScoreText(const Metrics& metrics) {
 }
 
 QString titledScoreText(const Metrics& metrics) {
-    return titleOf(measureChoices, metrics.measure) + u' ' + scoreText(metrics);
+    return tr(metrics.measure.title) + u' ' + scoreText(metrics);
 }
 
 QString axisTitle(Measure measure) {
-    return titleOf(measureChoices, measure) + (isShare(measure) ? " (%)" : "");
+    return tr(measure.title) + (measure.isShare ? " (%)" : "");
 }
 
 double plotted(const Metrics& metrics) {
-    return metrics.score * (isShare(metrics.measure) ? 100 : 1);
+    return metrics.score * (metrics.measure.isShare ? 100 : 1);
 }
 
 } // namespace pupil

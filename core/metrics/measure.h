@@ -11,43 +11,43 @@ namespace pupil {
 struct Assessment;
 
 /// What a model is judged by.
-enum class Measure {
-    Accuracy,
-    F1,               ///< Over all answers, for several labels.
-    BalancedAccuracy, ///< The mean of the classes' recalls.
-    FalseAlarms,      ///< All that can be measured of an anomaly model without defects.
-    Rmse,
-    Distance,
+struct Measure {
+    enum class Better { Higher, Lower };
+
+    const char* key = "accuracy";               ///< In JSON: never changes.
+    const char* title = QT_TR_NOOP("Accuracy"); ///< Pass it through tr().
+    Better better = Better::Higher;
+    bool isShare = true; ///< From 0 to 1, and shown as a percentage.
+
+    bool operator==(const Measure& other) const { return std::string_view(key) == other.key; }
 };
 
-inline constexpr std::array measureChoices{
-    Choice{Measure::Accuracy, "accuracy", QT_TR_NOOP("Accuracy")},
-    Choice{Measure::F1, "f1", QT_TR_NOOP("F1")},
-    Choice{Measure::BalancedAccuracy, "balanced_accuracy", QT_TR_NOOP("Balanced accuracy")},
-    Choice{Measure::FalseAlarms, "false_alarm_rate", QT_TR_NOOP("False alarm rate")},
-    Choice{Measure::Rmse, "rmse", QT_TR_NOOP("RMSE")},
-    Choice{Measure::Distance, "distance", QT_TR_NOOP("Distance")},
-};
+namespace measures {
+inline constexpr Measure accuracy;
+inline constexpr Measure f1{.key = "f1",
+                            .title = QT_TR_NOOP("F1")}; ///< Over all answers, for several labels.
+inline constexpr Measure balancedAccuracy{.key = "balanced_accuracy",
+                                          .title = QT_TR_NOOP("Balanced accuracy")};
+/// All that can be measured of a classifier where only its first class occurs.
+inline constexpr Measure falseAlarmRate{
+    .key = "false_alarm_rate", .title = QT_TR_NOOP("False alarm rate"), .better = Measure::Better::Lower};
+inline constexpr Measure rmse{
+    .key = "rmse", .title = QT_TR_NOOP("RMSE"), .better = Measure::Better::Lower, .isShare = false};
+} // namespace measures
 
-[[nodiscard]] constexpr bool isShare(Measure measure) {
-    return measure != Measure::Rmse && measure != Measure::Distance;
-}
+void registerMeasure(const Measure& measure); ///< A task's own, so that files which name it can be read.
+[[nodiscard]] Measure measureNamed(const QString& key); ///< Accuracy if it is unknown.
 
 struct Metrics {
     double loss = 0;
     double score = 0;
-    Measure measure = Measure::Accuracy;
+    Measure measure = measures::accuracy;
     std::optional<double> accuracy; ///< Beside an F1 or a balanced accuracy.
     int count = 0;                  ///< Of the answers, where that is known.
 
     /// Of which more is better.
-    [[nodiscard]] double merit() const {
-        return isShare(measure) && measure != Measure::FalseAlarms ? score : -score;
-    }
+    [[nodiscard]] double merit() const { return measure.better == Measure::Better::Higher ? score : -score; }
     [[nodiscard]] double standardError() const; ///< Of the score, roughly. 0 with no count.
-    [[nodiscard]] double accuracyOrZero() const {
-        return measure == Measure::Accuracy ? score : accuracy.value_or(0);
-    }
 };
 
 [[nodiscard]] Metrics metricsOf(const Assessment& assessment); ///< Needs an answer.

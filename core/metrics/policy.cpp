@@ -2,8 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/metrics/binomial.h"
-#include "core/metrics/standing.h"
+#include "core/metrics/interval.h"
 
 #include <QJsonArray>
 
@@ -37,7 +36,7 @@ double between(double low, double high) {
 
 /// Some of an evaluation's images, as so many independent trials.
 struct Trials {
-    Trials(const Policy& policy, const Evaluation& evaluation, bool watched) {
+    Trials(const Policy& policy, const ClassEvaluation& evaluation, bool watched) {
         const auto isAmong = [&](int image) {
             return policy.watched.contains(evaluation.actual(image).first()) == watched;
         };
@@ -89,7 +88,7 @@ void validate(const Policy& policy, qsizetype classCount) {
     }
 }
 
-Policy withThreshold(Policy policy, const Evaluation& evaluation) {
+Policy withThreshold(Policy policy, const ClassEvaluation& evaluation) {
     validate(policy, evaluation.classCount());
     if (!policy.hasGoal()) {
         return policy;
@@ -103,9 +102,9 @@ Policy withThreshold(Policy policy, const Evaluation& evaluation) {
         }
     }
     if (watched.empty()) {
-        throw Error(fill(tr("None of these pictures is of %1, so nothing shows how many would be missed."),
+        throw Error(fill(tr("None of these images is of %1, so nothing shows how many would be missed."),
                          quotedList(watchedNames(policy, evaluation.classes()))),
-                    tr("Add some to the validation pictures."));
+                    tr("Add some to the validation images."), Error::Kind::TooLittleData);
     }
     std::ranges::sort(watched);
     const Trials trials(policy, evaluation, true);
@@ -120,7 +119,7 @@ Policy withThreshold(Policy policy, const Evaluation& evaluation) {
     return policy;
 }
 
-Trade tradeOf(const Policy& policy, const Evaluation& evaluation) {
+Trade tradeOf(const Policy& policy, const ClassEvaluation& evaluation) {
     Trade trade;
     for (int i = 0; i < evaluation.total(); ++i) {
         const Policy::Ruling ruling = policy.rule(probabilitiesOf(evaluation.logits(i), false));
@@ -172,12 +171,12 @@ QStringList tradeSentences(const Trade& trade, const Policy& policy) {
     }
     if (policy.hasGoal() && !trade.meetsGoal) {
         sentences << (trade.watchedGroups < trade.needed
-                          ? fill(tr("These pictures are too few to show that the goal is met: that takes at "
+                          ? fill(tr("These images are too few to show that the goal is met: that takes at "
                                     "least %1 of the watched classes%2."),
                                  trade.needed,
                                  trade.watchedGroups < trade.watched ? tr(", each from another group")
                                                                      : QString())
-                          : tr("These pictures do not show that the goal is met."));
+                          : tr("These images do not show that the goal is met."));
     }
     if (policy.unsureBelow > 0) {
         sentences << fill(tr("Unsure: %1 of %2. Of the other %3 answers, %4 are right."), trade.unsure,

@@ -15,15 +15,15 @@ std::optional<double> areaUnder(const QList<QPointF>& points) {
 
 } // namespace
 
-Ranking::Ranking(const Evaluation& evaluation, std::optional<int> label) {
+Ranking::Ranking(const ClassEvaluation& evaluation, std::optional<int> label) {
     constexpr qint64 pooledLimit = 4'000'000;
     const int first = label.value_or(0);
     const int end = label ? first + 1 : evaluation.classCount();
     const auto stride = static_cast<int>(qint64{evaluation.total()} * (end - first) / pooledLimit + 1);
     std::vector<std::pair<double, bool>> answers;
-    for (int picture = 0; picture < evaluation.total(); picture += stride) {
+    for (int image = 0; image < evaluation.total(); image += stride) {
         for (int i = first; i < end; ++i) {
-            answers.emplace_back(evaluation.probability(picture, i), evaluation.actual(picture).contains(i));
+            answers.emplace_back(evaluation.probability(image, i), evaluation.actual(image).contains(i));
         }
     }
     std::ranges::sort(answers, std::greater());

@@ -1,8 +1,8 @@
 #pragma once
 
-// How well a class's probability sorts its pictures before the others, whatever the threshold.
+// How well a class's probability sorts its images before the others, whatever the threshold.
 
-#include "core/metrics/evaluation.h"
+#include "core/metrics/class_evaluation.h"
 
 #include <QPointF>
 
@@ -11,14 +11,14 @@ namespace pupil {
 class Ranking {
 public:
     /// With no class, the answers for all classes are pooled: past a few million, those of every n-th
-    /// picture.
-    Ranking(const Evaluation& evaluation, std::optional<int> label);
+    /// image.
+    Ranking(const ClassEvaluation& evaluation, std::optional<int> label);
 
-    /// The share of true alarms against that of false ones. Empty unless there are pictures of both kinds.
+    /// The share of true alarms against that of false ones. Empty unless there are images of both kinds.
     [[nodiscard]] QList<QPointF> roc() const;
     [[nodiscard]] std::optional<double> rocArea() const;
     /// Precision against recall, as steps whose area is the average precision. Empty if the class has no
-    /// pictures.
+    /// images.
     [[nodiscard]] QList<QPointF> precisionRecall() const;
     [[nodiscard]] std::optional<double> averagePrecision() const;
 

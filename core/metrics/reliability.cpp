@@ -13,7 +13,7 @@ constexpr int temperatureFolds = 5;
 using Temperatures = std::array<double, temperatureFolds>;
 
 /// `without` is a fold that has no say, or -1.
-double temperatureFor(const Evaluation& evaluation, int without, double tolerance) {
+double temperatureFor(const ClassEvaluation& evaluation, int without, double tolerance) {
     constexpr qint64 enoughLogits = 2'000'000;
     const auto stride =
         static_cast<int>(qint64{evaluation.total()} * evaluation.classCount() / enoughLogits + 1);
@@ -36,22 +36,22 @@ double temperatureFor(const Evaluation& evaluation, int without, double toleranc
     return hasMistake ? 1 / bestSharpness(loss, tolerance) : 1;
 }
 
-Reliability reliabilityWith(const Evaluation& evaluation, const Temperatures& temperatures) {
+Reliability reliabilityWith(const ClassEvaluation& evaluation, const Temperatures& temperatures) {
     constexpr int bandCount = 10;
     std::array<Reliability::Band, bandCount> sums{};
     double answers = 0;
     std::vector<float> logits(evaluation.classCount());
-    for (int picture = 0; picture < evaluation.total(); ++picture) {
-        const double temperature = temperatures.at(evaluation.group(picture) % temperatureFolds);
-        std::ranges::transform(evaluation.logits(picture), logits.begin(),
+    for (int image = 0; image < evaluation.total(); ++image) {
+        const double temperature = temperatures.at(evaluation.group(image) % temperatureFolds);
+        std::ranges::transform(evaluation.logits(image), logits.begin(),
                                [&](float logit) { return static_cast<float>(logit / temperature); });
         const QList<double> probabilities = probabilitiesOf(logits, evaluation.isMultiLabel());
         for (const int label :
-             evaluation.isMultiLabel() ? answerOf(probabilities, 0) : evaluation.answer(picture)) {
+             evaluation.isMultiLabel() ? answerOf(probabilities, 0) : evaluation.answer(image)) {
             auto& band =
                 sums.at(std::max(0, static_cast<int>(std::ceil(probabilities[label] * bandCount)) - 1));
             band.confidence += probabilities[label];
-            band.rightShare += evaluation.actual(picture).contains(label) ? 1 : 0;
+            band.rightShare += evaluation.actual(image).contains(label) ? 1 : 0;
             ++band.answers;
             ++answers;
         }
@@ -69,11 +69,11 @@ Reliability reliabilityWith(const Evaluation& evaluation, const Temperatures& te
 
 } // namespace
 
-Reliability reliabilityOf(const Evaluation& evaluation) {
+Reliability reliabilityOf(const ClassEvaluation& evaluation) {
     return reliabilityWith(evaluation, {1, 1, 1, 1, 1});
 }
 
-Reliability crossFittedReliability(const Evaluation& evaluation) {
+Reliability crossFittedReliability(const ClassEvaluation& evaluation) {
     Temperatures temperatures{};
     for (int fold = 0; double& temperature : temperatures) {
         temperature = temperatureFor(evaluation, fold++, 0.02);
@@ -81,7 +81,7 @@ Reliability crossFittedReliability(const Evaluation& evaluation) {
     return reliabilityWith(evaluation, temperatures);
 }
 
-double bestTemperature(const Evaluation& evaluation) {
+double bestTemperature(const ClassEvaluation& evaluation) {
     return temperatureFor(evaluation, -1, 1e-4);
 }
 

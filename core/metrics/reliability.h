@@ -2,13 +2,13 @@
 
 // Whether a model is as often right as it is sure, and the temperature that makes it so.
 
-#include "core/metrics/evaluation.h"
+#include "core/metrics/class_evaluation.h"
 
 #include <functional>
 
 namespace pupil {
 
-/// Answers in ten equal bands of confidence. With one label per picture an answer is the likeliest class;
+/// Answers in ten equal bands of confidence. With one label per image an answer is the likeliest class;
 /// with several, each class's probability is one.
 struct Reliability {
     struct Band {
@@ -20,14 +20,14 @@ struct Reliability {
     double error = 0;  ///< The expected calibration error: the mean gap between the two shares.
 };
 
-[[nodiscard]] Reliability reliabilityOf(const Evaluation& evaluation);
+[[nodiscard]] Reliability reliabilityOf(const ClassEvaluation& evaluation);
 /// What a temperature does for new images: each of five folds is scaled by the one that is best for the
 /// others.
-[[nodiscard]] Reliability crossFittedReliability(const Evaluation& evaluation);
+[[nodiscard]] Reliability crossFittedReliability(const ClassEvaluation& evaluation);
 
 /// The divisor of the logits with the lowest loss. It is 1 if there are no mistakes, which would ask for
 /// boundless confidence.
-[[nodiscard]] double bestTemperature(const Evaluation& evaluation);
+[[nodiscard]] double bestTemperature(const ClassEvaluation& evaluation);
 
 /// The factor on scores, from 1e-4 to 100, at which `loss` is lowest, to within a share of `tolerance`. The
 /// loss must have one valley.

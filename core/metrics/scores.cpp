@@ -1,6 +1,5 @@
 #include "core/metrics/scores.h"
 
-#include "core/base/text.h"
 #include "core/metrics/ranking.h"
 
 namespace pupil {
@@ -20,12 +19,12 @@ std::optional<double> meanOf(const QList<ClassScores>& classes, auto figure) {
 
 } // namespace
 
-Scores scoresOf(const Evaluation& evaluation, Job& job) {
+Scores scoresOf(const ClassEvaluation& evaluation, Job& job) {
     Scores scores{.headline = {.loss = evaluation.loss(), .score = evaluation.accuracy()},
-                  .standing = standingOf(evaluation),
+                  .interval = intervalOf(evaluation),
                   .reliability = reliabilityOf(evaluation)};
     QList<ClassScores> counted;
-    for (int i = 0; const Evaluation::Tally& tally : evaluation.tallies()) {
+    for (int i = 0; const ClassEvaluation::Tally& tally : evaluation.tallies()) {
         job.report(tr("Scoring the classes"), i, evaluation.classCount());
         const Ranking ranking(evaluation, i++);
         scores.classes.append({.precision = tally.precision(),
@@ -33,7 +32,7 @@ Scores scoresOf(const Evaluation& evaluation, Job& job) {
                                .f1 = tally.f1(),
                                .rocArea = ranking.rocArea(),
                                .averagePrecision = ranking.averagePrecision()});
-        if (evaluation.isMultiLabel() || tally != Evaluation::Tally()) {
+        if (evaluation.isMultiLabel() || tally != ClassEvaluation::Tally()) {
             counted << scores.classes.last();
         }
     }
@@ -51,7 +50,7 @@ Scores scoresOf(const Assessment& assessment, Job& job) {
     Scores scores = assessment.hasNumbers() ? Scores() : scoresOf(assessment.evaluation, job);
     scores.headline = metricsOf(assessment);
     if (!assessment.hasNumbers()) {
-        scores.standing = standingOf(assessment.evaluation, scores.headline);
+        scores.interval = intervalOf(assessment.evaluation, scores.headline);
     }
     if (assessment.isScaled && scores.tempered.error > scores.reliability.error) {
         scores.reliability = scores.tempered;
@@ -61,38 +60,29 @@ Scores scoresOf(const Assessment& assessment, Job& job) {
 
 QString headlineOf(const Assessment& assessment) {
     const Metrics metrics = metricsOf(assessment);
-    return metrics.measure == Measure::Accuracy ? scoreText(metrics) : titledScoreText(metrics);
+    return metrics.measure == measures::accuracy ? scoreText(metrics) : titledScoreText(metrics);
 }
 
 QString summaryOf(const Assessment& assessment, const Scores& scores, const QString& noun) {
-    const Evaluation& evaluation = assessment.evaluation;
     if (assessment.hasNumbers()) {
         return summaryOf(assessment.regression);
     }
-    if (assessment.measure == Measure::FalseAlarms) {
-        return fill(
-            tr("%1 of %2 normal images raise an alarm. %3 There is no defect among them, so nothing shows "
-               "that the model catches any. Add some in a folder of their own."),
-            evaluation.count(0, 1), evaluation.total(), scores.standing.text);
-    }
-    if (evaluation.isMultiLabel()) {
-        const double plain = evaluation.overall().f1();
-        return fill(tr("Every label is right on %1 of %2 pictures. Loss %3. %4"), evaluation.correct(),
-                    evaluation.total(), evaluation.loss(), scores.standing.text) +
-               (scores.headline.score < plain ? u' ' + fill(tr("The F1 allows for the threshold being chosen "
-                                                               "on these images, where it is %1."),
-                                                            percentText(plain))
-                                              : QString());
-    }
+    const ClassEvaluation& evaluation = assessment.evaluation;
     const QString count =
-        assessment.findsAnomalies
-            ? fill(tr("%1 of %2 defects are caught, and %3 of %4 normal images raise an alarm."),
-                   evaluation.count(1, 1), evaluation.count(1), evaluation.count(0, 1), evaluation.count(0))
-            : fill(tr("%1 of %2 %3 are right."), evaluation.correct(), evaluation.total(), noun);
-    const auto area = evaluation.classCount() == 2 ? scores.classes[1].rocArea : std::nullopt;
-    return fill(tr("%1 Loss %2. %3"), count, evaluation.loss(), scores.standing.text) +
-           (area ? u' ' + fill(tr("The area under the ROC curve is %1."), QString::number(*area, 'f', 3))
-                 : QString());
+        evaluation.isMultiLabel() ? tr("Every label is right on %1 of %2 %3.") : tr("%1 of %2 %3 are right.");
+    QStringList sentences{assessment.countText ? assessment.countText(evaluation)
+                                               : fill(count, evaluation.correct(), evaluation.total(), noun),
+                          fill(tr("Loss %1."), evaluation.loss()), scores.interval.text};
+    if (evaluation.isMultiLabel()) {
+        if (const double plain = evaluation.overall().f1(); scores.headline.score < plain) {
+            sentences << fill(
+                tr("The F1 allows for the threshold being chosen on these images, where it is %1."),
+                percentText(plain));
+        }
+    } else if (const auto area = evaluation.classCount() == 2 ? scores.classes[1].rocArea : std::nullopt) {
+        sentences << fill(tr("The area under the ROC curve is %1."), QString::number(*area, 'f', 3));
+    }
+    return sentences.join(u' ');
 }
 
 QString calibrationText(const Scores& scores) {
@@ -100,7 +90,7 @@ QString calibrationText(const Scores& scores) {
         tr("On the diagonal, a model is right as often as it is sure. This one is off by %1 on average."),
         percentText(scores.reliability.error));
     if (!scores.gainsFromTemperature()) {
-        return gap + u' ' + tr("These pictures give no reason to scale its confidence.");
+        return gap + u' ' + tr("These images give no reason to scale its confidence.");
     }
     return gap + u' ' +
            fill(scores.temperature > 1
@@ -114,10 +104,10 @@ QStringList classTableHeaders() {
             tr("F1"),    tr("AUC"),   tr("AP")};
 }
 
-QStringList classTableRow(const Evaluation& evaluation, const Scores& scores, int row) {
+QStringList classTableRow(const ClassEvaluation& evaluation, const Scores& scores, int row) {
     QStringList cells{tr("Mean of the classes"), {}, {}, {}};
     if (row < evaluation.classCount()) {
-        const Evaluation::Tally& tally = evaluation.tallies()[row];
+        const ClassEvaluation::Tally& tally = evaluation.tallies()[row];
         cells = {evaluation.classes()[row], toText(tally.found), toText(tally.missed),
                  toText(tally.falseAlarms)};
     }

@@ -2,12 +2,12 @@
 
 #include "core/jobs/job.h"
 #include "core/metrics/assessment.h"
+#include "core/metrics/interval.h"
 #include "core/metrics/reliability.h"
-#include "core/metrics/standing.h"
 
 namespace pupil {
 
-/// Of one class, or the plain mean over classes. What the pictures cannot tell is unset.
+/// Of one class, or the plain mean over classes. What the images cannot tell is unset.
 struct ClassScores {
     double precision = 0;
     double recall = 0;
@@ -19,9 +19,9 @@ struct ClassScores {
 /// All the figures of an evaluation.
 struct Scores {
     Metrics headline;
-    Standing standing; ///< Of the headline.
+    ScoreInterval interval; ///< Of the headline.
     QList<ClassScores> classes;
-    /// With one label per picture, without the classes that are neither there nor ever answered.
+    /// With one label per image, without the classes that are neither there nor ever answered.
     ClassScores mean;
     Reliability reliability;
     double temperature = 1; ///< The best further divisor of the logits.
@@ -30,7 +30,7 @@ struct Scores {
     [[nodiscard]] bool gainsFromTemperature() const { return std::abs(temperature - 1) > 0.02; }
 };
 
-[[nodiscard]] Scores scoresOf(const Evaluation& evaluation, Job& job); ///< Needs a picture.
+[[nodiscard]] Scores scoresOf(const ClassEvaluation& evaluation, Job& job); ///< Needs an image.
 [[nodiscard]] Scores scoresOf(const Assessment& assessment, Job& job); ///< Of numbers, only the headline.
 
 // For people.
@@ -41,6 +41,6 @@ struct Scores {
 [[nodiscard]] QString calibrationText(const Scores& scores);
 [[nodiscard]] QStringList classTableHeaders();
 /// A row for each class, then one for their mean.
-[[nodiscard]] QStringList classTableRow(const Evaluation& evaluation, const Scores& scores, int row);
+[[nodiscard]] QStringList classTableRow(const ClassEvaluation& evaluation, const Scores& scores, int row);
 
 } // namespace pupil

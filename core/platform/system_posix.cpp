@@ -2,12 +2,17 @@
 
 #include <QDir>
 #include <QRegularExpression>
+#include <QScopeGuard>
 
 #include <dlfcn.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+#include <clocale>
 
 #ifdef Q_OS_MACOS
 #include <sys/sysctl.h>
+#include <xlocale.h>
 #endif
 
 namespace pupil {
@@ -54,7 +59,7 @@ QString realArchitecture() {
     return kernel == "arm64" || kernel == "x86_64" ? kernel : QSysInfo::currentCpuArchitecture();
 }
 
-QStringList cardMakers(const QString& pciFolder) {
+QStringList gpuMakers(const QString& pciFolder) {
     const QMap<QString, QString> makers{{"0x10de", "NVIDIA"}, {"0x1002", "AMD"}, {"0x8086", "Intel"}};
     QStringList found;
     for (const QFileInfo& slot : QDir(pciFolder).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
@@ -93,6 +98,14 @@ QString shellLine(const QStringList& command) {
     return words.join(u' ');
 }
 
+void inUtf8Locale(const std::function<void()>& work) {
+    // Null if there is no such locale, which leaves the thread's as it is.
+    static const auto utf8 =
+        newlocale(LC_CTYPE_MASK, QSysInfo::kernelType() == u"darwin" ? "UTF-8" : "C.UTF-8", {});
+    const auto restore = qScopeGuard([before = uselocale(utf8)] { uselocale(before); });
+    work();
+}
+
 void findDesktopFiles() {
     for (const auto& [variable, path] :
          {std::pair("FONTCONFIG_FILE", "/etc/fonts/fonts.conf"), std::pair("FONTCONFIG_PATH", "/etc/fonts"),
@@ -102,6 +115,25 @@ void findDesktopFiles() {
             qputenv(variable, path);
         }
     }
+}
+
+std::span<char> reservePages(size_t bytes) {
+    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED) {
+        return {};
+    }
+#ifdef MADV_HUGEPAGE
+    madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+    return {static_cast<char*>(start), bytes};
+}
+
+void discardPages(std::span<char> pages) {
+    madvise(pages.data(), pages.size(), MADV_DONTNEED);
+}
+
+void releasePages(std::span<char> pages) {
+    munmap(pages.data(), pages.size());
 }
 
 } // namespace pupil

@@ -1,7 +1,10 @@
 #include "core/platform/system.h"
 
 #include <QRegularExpression>
+#include <QScopeGuard>
 #include <QSysInfo>
+
+#include <clocale>
 
 #ifdef Q_OS_WIN // so that the linter can read this file anywhere
 #include <qt_windows.h>
@@ -22,12 +25,12 @@ QString realArchitecture() {
                : QSysInfo::currentCpuArchitecture();
 }
 
-QStringList cardMakers(const QString& /*pciFolder*/) {
+QStringList gpuMakers(const QString& /*pciFolder*/) {
     QStringList found;
-    DISPLAY_DEVICEW card{.cb = sizeof(DISPLAY_DEVICEW)};
-    for (DWORD number = 0; EnumDisplayDevicesW(nullptr, number, &card, 0); ++number) {
+    DISPLAY_DEVICEW gpu{.cb = sizeof(DISPLAY_DEVICEW)};
+    for (DWORD number = 0; EnumDisplayDevicesW(nullptr, number, &gpu, 0); ++number) {
         for (const char* maker : {"NVIDIA", "AMD", "Intel"}) {
-            if (QString::fromWCharArray(card.DeviceString).contains(maker) && !found.contains(maker)) {
+            if (QString::fromWCharArray(gpu.DeviceString).contains(maker) && !found.contains(maker)) {
                 found << maker;
             }
         }
@@ -58,7 +61,30 @@ QString shellLine(const QStringList& command) {
     return words.join(u' ');
 }
 
+void inUtf8Locale(const std::function<void()>& work) {
+    const int mode = _configthreadlocale(_ENABLE_PER_THREAD_LOCALE);
+    const auto restore = qScopeGuard([mode, before = std::string(std::setlocale(LC_CTYPE, nullptr))] {
+        std::setlocale(LC_CTYPE, before.c_str());
+        _configthreadlocale(mode);
+    });
+    std::setlocale(LC_CTYPE, ".utf8");
+    work();
+}
+
 void findDesktopFiles() {} // Qt asks Windows itself
+
+std::span<char> reservePages(size_t bytes) {
+    void* start = VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+    return {static_cast<char*>(start), start != nullptr ? bytes : 0};
+}
+
+void discardPages(std::span<char> pages) {
+    DiscardVirtualMemory(pages.data(), pages.size());
+}
+
+void releasePages(std::span<char> pages) {
+    VirtualFree(pages.data(), 0, MEM_RELEASE);
+}
 
 } // namespace pupil
 

@@ -1,9 +1,8 @@
 #include "core/project/edits.h"
 
-#include "core/dataset/class_styles.h"
+#include "core/dataset/labelling.h"
 #include "core/dataset/stacks.h"
-
-#include <QSet>
+#include "core/project/found_labels.h"
 
 namespace pupil::edits {
 namespace {
@@ -20,7 +19,7 @@ void changeEach(Curation& curation, const Dataset& dataset, const Ids& ids, cons
 }
 
 Edit forEach(const QString& title, const Ids& ids, const Change& change) {
-    return {.title = fill(title, ids.size() == 1 ? tr("1 picture") : fill(tr("%1 pictures"), ids.size())),
+    return {.title = fill(title, ids.size() == 1 ? tr("1 image") : fill(tr("%1 images"), ids.size())),
             .change = [ids, change](Curation& curation, const Dataset& dataset) {
                 changeEach(curation, dataset, ids, change);
             }};
@@ -48,7 +47,7 @@ QString className(const QString& typed, const Dataset& dataset) {
     return name;
 }
 
-/// A class that the user has touched stays listed when its last picture leaves.
+/// A class that the user has touched stays listed when its last image leaves.
 ClassStyle& keep(Curation& curation, const Dataset& dataset, const QString& name) {
     if (!curation.classes.styles.contains(name) || !dataset.classNames().contains(name)) {
         QStringList names = dataset.classNames();
@@ -76,23 +75,17 @@ void replaceClass(Curation& curation, const QString& from, const QString& to) {
     curation.classes.styles.remove(from);
 }
 
-/// Where a table labels most pictures and knows none of the rule's classes, those were mere folder names,
-/// such as "images", and must not stay on the pictures that have no row.
-void dropForeignRuleClasses(Curation& curation, const Dataset& dataset,
-                            const QHash<int, TableEntry>& entries) {
+/// Where a label file labels most images and knows none of the rule's classes, those were mere folder names,
+/// such as "images", and must not stay on the images that have no row.
+void dropForeignRuleClasses(Curation& curation, const Dataset& dataset, const LabelFile& file) {
     QSet<int> byRule;
     for (const Item& item : dataset.items) {
         if (item.origin == Origin::Rule) {
             byRule.unite({item.labels.begin(), item.labels.end()});
         }
     }
-    QSet<QString> inTable;
-    for (const TableEntry& entry : entries) {
-        inTable.unite({entry.labels.begin(), entry.labels.end()});
-    }
     const QStringList names = dataset.namesOf(byRule.values());
-    if (2 * std::ranges::count_if(entries, &TableEntry::hasLabels) > dataset.items.size() &&
-        std::ranges::none_of(names, [&](const QString& name) { return inTable.contains(name); })) {
+    if (2 * file.labelledCount() > dataset.items.size() && !sharesClasses(file, names)) {
         for (const QString& name : names) {
             curation.classes.aliases[name] = curation.classes.aliases.value(name);
         }
@@ -101,14 +94,14 @@ void dropForeignRuleClasses(Curation& curation, const Dataset& dataset,
 
 void refuseIfTaken(const QString& name, const Dataset& dataset, const QString& remedy) {
     if (dataset.classNames().contains(name)) {
-        throw Error(fill(tr("There is already a class \"%1\"."), name), remedy);
+        throw Error(fill(tr("There is already a class \"%1\"."), name), remedy, Error::Kind::InUse);
     }
 }
 
 } // namespace
 
 Edit label(const Ids& ids, const QString& name) {
-    return {.title = fill(ids.size() == 1 ? tr("label %1 picture \"%2\"") : tr("label %1 pictures \"%2\""),
+    return {.title = fill(ids.size() == 1 ? tr("label %1 image \"%2\"") : tr("label %1 images \"%2\""),
                           ids.size(), name),
             .change = [=](Curation& curation, const Dataset& dataset) {
                 const QStringList added{className(name, dataset)};
@@ -163,21 +156,20 @@ Edit returnToRule(const Ids& ids) {
                    [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Rule, {}); });
 }
 
-Edit importTable(const LabelTable& table) {
+Edit importLabels(const LabelFile& file) {
     const Edit rows =
-        forEach(tr("import labels for %1"), table.entries.keys(),
-                [entries = table.entries](Decision& decision, const Item& item) {
-                    const TableEntry entry = entries[item.id];
+        forEach(tr("import labels for %1"), file.entries.keys(),
+                [entries = file.entries](Decision& decision, const Item& item) {
+                    const LabelEntry entry = entries[item.id];
                     if (entry.hasLabels() && (decision.origin != Origin::Hand || !item.isLabelled())) {
-                        setLabels(decision, Origin::Table, entry.labels, entry.noneOfThem);
+                        setLabels(decision, Origin::LabelFile, entry.labels, entry.noneOfThem);
                     }
                     decision.split = entry.split ? entry.split : decision.split;
                     decision.group = entry.group.isEmpty() ? decision.group : entry.group;
                 });
-    return {.title = rows.title,
-            .change = [rows, entries = table.entries](Curation& curation, const Dataset& dataset) {
+    return {.title = rows.title, .change = [rows, file](Curation& curation, const Dataset& dataset) {
                 rows.change(curation, dataset);
-                dropForeignRuleClasses(curation, wholeFilesOf(dataset), entries);
+                dropForeignRuleClasses(curation, wholeFilesOf(dataset), file);
             }};
 }
 
@@ -192,7 +184,7 @@ Edit include(const Ids& ids) {
 }
 
 Edit moveTo(const Ids& ids, Split split) {
-    return forEach(tr("move %1 to") + u' ' + tr(splitChoices.at(static_cast<size_t>(split)).title), ids,
+    return forEach(tr("move %1 to") + u' ' + titleOf(splitChoices, split), ids,
                    [split](Decision& decision, const Item& /*item*/) { decision.split = split; });
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-// Everything that a user can decide about pictures and classes. Each is one step of undo.
+// Everything that a user can decide about images and classes. Each is one step of undo.
 
 #include "core/dataset/dataset.h"
-#include "core/labels/label_table.h"
+#include "core/labels/label_file.h"
 
 namespace pupil {
 
@@ -17,16 +17,16 @@ struct Edit {
 
 namespace edits {
 
-/// In multi-label data the class joins the pictures' others. Excluded pictures are included again.
+/// In multi-label data the class joins the images' others. Excluded images are included again.
 [[nodiscard]] Edit label(const Ids& ids, const QString& name);
-/// In multi-label data, takes the class away if all of the pictures have it. Otherwise as label().
+/// In multi-label data, takes the class away if all of the images have it. Otherwise as label().
 [[nodiscard]] Edit toggleLabel(const Ids& ids, const QString& name);
 [[nodiscard]] Edit acceptSuggestions(const QHash<int, QStringList>& labels);
 [[nodiscard]] Edit clearLabels(const Ids& ids);
 [[nodiscard]] Edit markNoneOfThem(const Ids& ids);
 [[nodiscard]] Edit returnToRule(const Ids& ids);
 /// Labels set by hand stay.
-[[nodiscard]] Edit importTable(const LabelTable& table);
+[[nodiscard]] Edit importLabels(const LabelFile& file);
 
 [[nodiscard]] Edit exclude(const Ids& ids);
 [[nodiscard]] Edit include(const Ids& ids);
@@ -36,7 +36,7 @@ namespace edits {
 [[nodiscard]] Edit createClass(const QString& name);
 [[nodiscard]] Edit renameClass(const QString& from, const QString& to); ///< Refuses a name that is taken.
 [[nodiscard]] Edit mergeClass(const QString& from, const QString& into);
-[[nodiscard]] Edit deleteClass(const QString& name); ///< Its pictures lose that label.
+[[nodiscard]] Edit deleteClass(const QString& name); ///< Its images lose that label.
 [[nodiscard]] Edit recolourClass(const QString& name, quint32 colour);
 [[nodiscard]] Edit rekeyClass(const QString& name, const QString& key); ///< Swaps with a class that has it.
 

@@ -1,70 +1,68 @@
 #include "core/project/found_labels.h"
 
+#include "core/dataset/dataset_builder.h"
 #include "core/dataset/spellings.h"
-#include "core/labels/label_files.h"
 
 #include <QDir>
 
 namespace pupil {
-bool sharesClasses(const LabelTable& table, const Dataset& dataset) {
-    QSet<QString> names;
-    for (const TableEntry& entry : table.entries) {
-        names.unite({entry.labels.begin(), entry.labels.end()});
-    }
+
+bool sharesClasses(const LabelFile& file, const QStringList& classes) {
     QSet<QString> keys;
-    for (const QString& name : std::as_const(names)) {
+    for (const QString& name : classesIn(file)) {
         keys << spellingKey(name);
     }
-    return std::ranges::any_of(dataset.classes,
-                               [&](const ClassInfo& info) { return keys.contains(spellingKey(info.name)); });
+    return std::ranges::any_of(classes,
+                               [&](const QString& name) { return keys.contains(spellingKey(name)); });
 }
 
-FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, Job& job) {
+FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, DatasetBuilder& builder,
+                       Job& job) {
     if (std::ranges::none_of(candidates, mayBeLabelFile)) {
         return data.curation.found;
     }
     const Dataset dataset =
-        makeDataset(data.scan, {.autoGroups = false, .setsMasksAside = data.rules.setsMasksAside}, job,
-                    {.proposal = data.curation.proposal});
-    const LabelTable table = findLabelTables(candidates, dataset, {.multiLabel = data.rules.multiLabel}, job);
-    if (table.files.isEmpty()) {
+        builder.build(data.scan, {.autoGroups = false, .setsMasksAside = data.rules.setsMasksAside}, job,
+                      {.proposal = data.curation.proposal});
+    const LabelFile file = findLabelFiles(candidates, dataset, {.multiLabel = data.rules.multiLabel}, job);
+    if (file.files.isEmpty()) {
         return data.curation.found;
     }
-    if (table.doubt) {
+    if (file.doubt) {
         FoundLabels before = data.curation.found;
-        before.warnings = {table.doubt->message()};
+        before.warnings = {file.doubt->message()};
         return before;
     }
     FoundLabels found;
-    for (const QString& file : table.files) {
-        found.files << QDir(dataset.root).relativeFilePath(file);
+    for (const QString& path : file.files) {
+        found.files << QDir(dataset.root).relativeFilePath(path);
     }
 
-    const qsizetype labelled = table.labelledCount();
-    const bool isForeign = labelled > 0 && !sharesClasses(table, dataset);
+    const qsizetype labelled = file.labelledCount();
+    const bool isForeign = labelled > 0 && !sharesClasses(file, dataset.classNames());
     if (isForeign && dataset.classes.size() > 1 &&
         2 * labelled <= dataset.total() - dataset.count(Split::Test)) {
         return data.curation.found; // notes on a few images
     }
     found.replacesRule = isForeign;
-    if (!table.rowsWithoutFile.isEmpty()) {
+    if (!file.rowsWithoutFile.isEmpty()) {
         found.warnings << fill(tr("Rows of %1 that name no image: %2, such as \"%3\"."),
-                               quotedList(found.files), table.rowsWithoutFile.size(),
-                               table.rowsWithoutFile.first());
+                               quotedList(found.files), file.rowsWithoutFile.size(),
+                               file.rowsWithoutFile.first());
     }
-    if (const QStringList paths = dataset.pathsWhere([&](const Item& item) {
-            const QStringList own = table.entries.value(item.id).labels;
-            return !isForeign && own.size() == 1 && item.labels.size() == 1 &&
-                   spellingKey(own.first()) != spellingKey(dataset.classes[item.labels.first()].name);
-        });
-        !paths.isEmpty()) {
+    const auto differs = [&](const Item& item) {
+        const QStringList own = file.entries.value(item.id).labels;
+        return !isForeign && own.size() == 1 && item.labels.size() == 1 &&
+               spellingKey(own.first()) != spellingKey(dataset.classes[item.labels.first()].name);
+    };
+    if (const QStringList paths = dataset.pathsWhere(differs); !paths.isEmpty()) {
         found.warnings << fill(
             tr("Images that %1 labels otherwise than their paths do: %2, such as \"%3\". The file counts."),
             quotedList(found.files), paths.size(), paths.first());
     }
-    found.warnings += table.remarks;
-    for (const auto& [id, entry] : table.entries.asKeyValueRange()) {
-        found.entries[id] = {.origin = entry.hasLabels() ? Origin::Table : Origin::Rule,
+    found.warnings += file.remarks;
+    for (const auto& [id, entry] : file.entries.asKeyValueRange()) {
+        found.entries[id] = {.origin = entry.hasLabels() ? Origin::LabelFile : Origin::Rule,
                              .labels = entry.labels,
                              .noneOfThem = entry.noneOfThem,
                              .split = entry.split,

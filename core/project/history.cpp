@@ -22,7 +22,7 @@ void History::record(const QString& title, const ProjectData& before, const Proj
     Step step{.title = title,
               .classes = ifChanged(before.curation.classes, after.curation.classes),
               .rules = ifChanged(before.rules, after.rules),
-              .dealt = ifChanged(before.curation.dealt, after.curation.dealt)};
+              .randomSplit = ifChanged(before.curation.randomSplit, after.curation.randomSplit)};
     if (before.curation.decisions != after.curation.decisions) {
         for (const auto& [id, decision] : after.curation.decisions.asKeyValueRange()) {
             if (const Decision old = before.curation.decisions.value(id); old != decision) {
@@ -34,7 +34,8 @@ void History::record(const QString& title, const ProjectData& before, const Proj
         return;
     }
     if (continues && m_done == m_steps.size() && this->title(Way::Undo) == title) {
-        m_steps.last().dealt = m_steps.last().dealt ? m_steps.last().dealt : step.dealt;
+        m_steps.last().randomSplit =
+            m_steps.last().randomSplit ? m_steps.last().randomSplit : step.randomSplit;
         return;
     }
     m_steps.resize(m_done++);
@@ -57,7 +58,7 @@ void History::take(Way way, ProjectData& data) {
     }
     swapIfHeld(step.classes, data.curation.classes);
     swapIfHeld(step.rules, data.rules);
-    swapIfHeld(step.dealt, data.curation.dealt);
+    swapIfHeld(step.randomSplit, data.curation.randomSplit);
 }
 
 } // namespace pupil

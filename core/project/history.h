@@ -23,7 +23,7 @@ private:
         QHash<int, Decision> decisions;
         std::optional<ClassBook> classes;
         std::optional<DatasetRules> rules;
-        std::optional<QHash<int, Split>> dealt;
+        std::optional<QHash<int, Split>> randomSplit;
     };
     [[nodiscard]] qsizetype position(Way way) const { return way == Way::Undo ? m_done - 1 : m_done; }
 

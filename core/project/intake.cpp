@@ -1,5 +1,6 @@
 #include "core/project/intake.h"
 
+#include "core/base/archive.h"
 #include "core/base/file_names.h"
 #include "core/base/files.h"
 #include "core/dataset/copies.h"
@@ -7,7 +8,6 @@
 #include "core/dataset/stack_scan.h"
 #include "core/imaging/decode.h"
 #include "core/project/staging.h"
-#include "core/project/zip_archive.h"
 
 #include <QDir>
 
@@ -15,7 +15,7 @@ namespace pupil {
 namespace {
 
 struct Source {
-    QString path; ///< Below the added-pictures folder.
+    QString path; ///< Below the added-images folder.
     std::function<QByteArray()> read;
 };
 
@@ -23,9 +23,9 @@ class Copier {
 public:
     Copier(const Scan& known, const StackView& view, Job& job)
         : m_root(known.root), m_view(view), m_job(job) {
-        for (const ScannedPicture& picture : known.pictures) {
-            if (!picture.missing) {
-                m_present << picture.hash;
+        for (const ScannedImage& image : known.images) {
+            if (!image.missing) {
+                m_present << image.hash;
             }
         }
     }
@@ -39,7 +39,7 @@ public:
                 listFile(QDir(path).filePath(file), info.fileName() + u'/' + file);
             }
         } else if (info.suffix().compare("zip", Qt::CaseInsensitive) == 0) {
-            listArchive(ZipArchive(path));
+            listArchive(Archive(path, Archive::Format::Zip));
         } else {
             listFile(path, info.fileName());
         }
@@ -47,14 +47,15 @@ public:
 
     Intake copy(const QStringList& paths, const Scan& known) {
         if (m_sources.isEmpty()) {
-            throw Error(tr("There are no pictures in it."),
-                        tr("Drop pictures, a folder or a zip of them, or a CSV file of labels."))
+            throw Error(tr("There are no images in it."),
+                        tr("Drop images, a folder or a zip of them, or a CSV file of labels."),
+                        Error::Kind::TooLittleData)
                 .about(paths.value(0));
         }
         requireFreeSpace(m_root.path(), m_bytes);
         m_result.staging = std::make_shared<Staging>(m_root.path());
         for (qsizetype done = 0; const Source& source : std::as_const(m_sources)) {
-            m_job.report(tr("Adding pictures"), done++, m_sources.size());
+            m_job.report(tr("Adding images"), done++, m_sources.size());
             stopIfAsked();
             copy(source);
         }
@@ -77,57 +78,57 @@ private:
             m_result.unreadable.append({.path = file.path.mid(addedFolder.size()), .reason = file.reason});
         }
         const Scan before = withParts(m_result.scan, m_view, m_job, known);
-        const auto oldParts = before.pictures.sliced(m_result.scan.pictures.size());
+        const auto oldParts = before.images.sliced(m_result.scan.images.size());
         m_result.scan.unreadable = before.unreadable;
-        m_result.copied = static_cast<int>(copies.pictures.size());
+        m_result.copied = static_cast<int>(copies.images.size());
         if (m_result.copied > 0) {
-            m_result.scan.pictures += copies.pictures;
+            m_result.scan.images += copies.images;
             if (auto& all = m_result.scan.annotations;
-                all && copies.annotations && all->masks == Masks::None) {
+                all && copies.annotations && all->masks == MaskKind::None) {
                 all->masks = copies.annotations->masks;
             }
-            markCopies(m_result.scan.pictures, m_job);
+            markCopies(m_result.scan.images, m_job);
         }
-        m_result.scan.pictures +=
-            oldParts + withParts(copies, m_view, m_job, known).pictures.sliced(copies.pictures.size());
+        m_result.scan.images +=
+            oldParts + withParts(copies, m_view, m_job, known).images.sliced(copies.images.size());
     }
 
     void listFile(const QString& file, const QString& path) {
         m_job.yield();
-        if (!looksLikePicture(file)) {
+        if (!looksLikeImage(file)) {
             ++m_result.skipped;
             return;
         }
 
         const QFileInfo info(file);
-        if (!info.isFile() || !info.isReadable() || info.size() > pictureByteLimit) {
+        if (!info.isFile() || !info.isReadable() || info.size() > imageByteLimit) {
             m_result.unreadable.append(
                 {.path = path, .reason = tr("The file cannot be opened, or is over 2 GB.")});
             return;
         }
-        m_sources.append({.path = path, .read = [file] { return readFile(file, pictureByteLimit); }});
+        m_sources.append({.path = path, .read = [file] { return readFile(file, imageByteLimit); }});
         m_bytes += info.size();
     }
 
-    void listArchive(const ZipArchive& archive) {
-        for (const ZipArchive::Entry& entry : archive.files()) {
+    void listArchive(const Archive& archive) {
+        archive.forEachFile([&](const Archive::Entry& entry) {
             if (std::ranges::any_of(entry.path.split(u'/'), isLitter)) {
-                continue;
+                return;
             }
-            if (hasPictureExtension(entry.path)) {
-                m_sources.append(
-                    {.path = entry.path, .read = [archive, entry] { return archive.read(entry); }});
+            if (hasImageExtension(entry.path)) {
+                m_sources.append({.path = entry.path,
+                                  .read = [archive, entry] { return archive.read(entry, imageByteLimit); }});
                 m_bytes += entry.bytes;
             } else {
                 ++m_result.skipped;
             }
-        }
+        });
     }
 
     void copy(const Source& source) {
         const QByteArray bytes = source.read();
         const ContentHash hash = hashOf(bytes);
-        m_result.pictures << hash;
+        m_result.images << hash;
         if (m_present.contains(hash)) {
             ++m_result.known;
             return;
@@ -155,7 +156,7 @@ private:
 } // namespace
 
 QString Intake::summary() const {
-    QStringList sentences{fill(tr("Pictures added: %1."), copied)};
+    QStringList sentences{fill(tr("Images added: %1."), copied)};
     if (known > 0) {
         sentences << fill(tr("Already in the project: %1."), known);
     }

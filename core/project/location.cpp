@@ -25,7 +25,7 @@ QString projectOf(const QString& folder) {
     QStringList names = QDir(folder).entryList({"*.pupil"}, QDir::Files);
     if (names.size() > 1) {
         throw Error(fill(tr("The folder holds several projects: %1."), quotedList(names)),
-                    tr("Open the one that you mean."))
+                    tr("Open the one that you mean."), Error::Kind::Ambiguous)
             .about(folder);
     }
     return names.isEmpty() ? QString() : QDir(folder).absoluteFilePath(names.first());
@@ -49,12 +49,13 @@ std::unique_ptr<FileLock> lockProject(const QString& path) {
     auto lock = std::make_unique<FileLock>(path + "-lock", std::chrono::milliseconds(150));
     if (lock->state() == FileLock::State::HeldOnAnotherMachine) {
         throw Error(tr("The project is open in another Pupil, on another machine."),
-                    tr("Close it there. If that Pupil has crashed, or this is a copy, wait five minutes."))
+                    tr("Close it there. If that Pupil has crashed, or this is a copy, wait five minutes."),
+                    Error::Kind::InUse)
             .about(path);
     }
     if (lock->isRefused()) {
         throw Error(tr("The project is open in another Pupil."),
-                    tr("Go on in that one, or close it and try again."))
+                    tr("Go on in that one, or close it and try again."), Error::Kind::InUse)
             .about(path);
     }
     return lock->state() == FileLock::State::Held ? std::move(lock) : nullptr;
@@ -88,9 +89,7 @@ QString runsFolderOf(const QString& projectFile) {
 }
 
 QStringList runPlacesOf(const QString& projectFile, const ProjectData& data) {
-    QStringList places = projectFile.isEmpty() ? QStringList() : QStringList{runsFolderOf(projectFile)};
-    std::ranges::transform(data.runs, std::back_inserter(places), &RunEntry::model);
-    return places;
+    return projectFile.isEmpty() ? data.runs : QStringList{runsFolderOf(projectFile)} + data.runs;
 }
 
 } // namespace pupil

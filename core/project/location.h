@@ -14,7 +14,7 @@ namespace pupil {
 /// The project that belongs to a folder, or an empty text. Throws an Error if there are several.
 [[nodiscard]] QString projectOf(const QString& folder);
 
-/// Inside the folder, so that it moves with the pictures.
+/// Inside the folder, so that it moves with the images.
 [[nodiscard]] QString usualProjectPath(const QString& folder);
 /// Among the user's application data, for a folder that cannot be written to.
 [[nodiscard]] QString spareProjectPath(const QString& folder);
@@ -28,7 +28,7 @@ namespace pupil {
 [[nodiscard]] bool isOpenForEditing(const QString& projectFile);
 
 [[nodiscard]] QString documentsFolder(); ///< Pupil's own, among the user's documents.
-/// Makes a new folder among the user's documents, for pictures that have none of their own.
+/// Makes a new folder among the user's documents, for images that have none of their own.
 [[nodiscard]] QString makeProjectFolder(const QString& name);
 
 } // namespace pupil

@@ -1,8 +1,10 @@
 #include "core/project/project.h"
 
 #include "core/base/files.h"
+#include "core/dataset/dataset_builder.h"
 #include "core/dataset/proposal.h"
 #include "core/project/found_labels.h"
+#include "core/project/literal_pixels.h"
 #include "core/project/location.h"
 #include "core/project/reconcile.h"
 #include "core/project/staging.h"
@@ -19,7 +21,8 @@ bool isWritable(const QString& path) {
 
 Error readOnlyError(const QString& path) {
     return Error(tr("The project or its folder is read-only, so changes cannot be saved."),
-                 tr("Use File > Save project as, or copy the folder to a place that you may write to."))
+                 tr("Use File > Save project as, or copy the folder to a place that you may write to."),
+                 Error::Kind::Unsupported)
         .about(path);
 }
 
@@ -32,9 +35,9 @@ bool splitsAlike(const DatasetRules& a, const DatasetRules& b) {
 void takeInNewSplits(Proposal& proposal, const Scan& known, const Scan& scan, bool setsMasksAside) {
     QSet<QString> old;
     const SplitFolders splits = findSplitFolders(imagePathsOf(scan, setsMasksAside));
-    for (const ScannedPicture& picture : known.pictures) {
-        const auto folder = splitFolderOf(picture.path, splits);
-        old << picture.path.first(folder ? folder->end + 1 : 0);
+    for (const ScannedImage& image : known.images) {
+        const auto folder = splitFolderOf(image.path, splits);
+        old << image.path.first(folder ? folder->end + 1 : 0);
     }
     for (const auto& [path, split] : splits.asKeyValueRange()) {
         if (std::ranges::none_of(old, [&](const QString& own) { return own.startsWith(path); })) {
@@ -46,14 +49,15 @@ void takeInNewSplits(Proposal& proposal, const Scan& known, const Scan& scan, bo
 
 } // namespace
 
-Project::Project(const QString& path, Access access, Job& job) : m_access(access) {
+Project::Project(const QString& path, Access access, Job& job)
+    : m_access(access), m_builder(std::make_unique<DatasetBuilder>()) {
     const QString absolute = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
     if (isProjectFile(absolute)) {
         m_file = absolute;
     } else if (access == Access::Edit) {
         if (!QFileInfo(absolute).isDir()) {
             throw Error(tr("There is no such folder or project."),
-                        tr("Check its name, and that it has not been moved."))
+                        tr("Check its name, and that it has not been moved."), Error::Kind::Missing)
                 .about(path);
         }
         m_file = projectOf(absolute);
@@ -74,14 +78,14 @@ Project::Project(const QString& path, Access access, Job& job) : m_access(access
     if (placeStaged(m_data.scan) && access == Access::Edit && !m_readOnly) {
         removeAbandonedStaging(m_data.scan.root);
     }
-    m_dataset = makeDataset(m_data.scan, m_data.rules, job, m_data.curation);
+    m_dataset = m_builder->build(m_data.scan, m_data.rules, job, m_data.curation);
 }
 
 Project::~Project() = default;
 
 /// What the rules give follows from the saved data, so it need not be written while only rules change, as
-/// when a regex is being typed. Any other change first writes it down: that is what keeps each picture's
-/// split, and each class's key and colour, when pictures or labels are added.
+/// when a regex is being typed. Any other change first writes it down: that is what keeps each image's
+/// split, and each class's key and colour, when images or labels are added.
 ProjectData Project::settled(bool evenIfUnscanned) const {
     ProjectData data = m_data;
     Curation& curation = data.curation;
@@ -92,10 +96,10 @@ ProjectData Project::settled(bool evenIfUnscanned) const {
         return data;
     }
     for (const Item& item : m_dataset.items) {
-        const auto dealt = curation.dealt.constFind(item.id);
+        const auto known = curation.randomSplit.constFind(item.id);
         if (item.placed == Item::Placed::Randomly &&
-            (dealt == curation.dealt.cend() || *dealt != item.split)) {
-            curation.dealt[item.id] = item.split;
+            (known == curation.randomSplit.cend() || *known != item.split)) {
+            curation.randomSplit[item.id] = item.split;
         }
     }
     if (!curation.proposal && !m_dataset.items.isEmpty()) {
@@ -106,20 +110,21 @@ ProjectData Project::settled(bool evenIfUnscanned) const {
 
 void Project::adopt(const Scan& scan, Job& job) {
     const Scan merged = reconcile(m_data.scan, scan);
-    const auto& known = m_data.scan.pictures;
+    const auto& known = m_data.scan.images;
     if (scan.root != m_data.scan.root && !known.isEmpty() &&
-        std::ranges::all_of(merged.pictures.first(known.size()), &ScannedPicture::missing)) {
-        throw Error(tr("None of the project's pictures is in this folder."),
-                    tr("Choose the folder that they were moved to."))
+        std::ranges::all_of(merged.images.first(known.size()), &ScannedImage::missing)) {
+        throw Error(tr("None of the project's images is in this folder."),
+                    tr("Choose the folder that they were moved to."), Error::Kind::Mismatch)
             .about(scan.root);
     }
-    const bool unchanged = merged.pictures == m_data.scan.pictures;
+    const bool unchanged = merged.images == m_data.scan.images;
     ProjectData next = unchanged || !m_data.scan.complete ? m_data : settled();
     next.scan = merged;
     if (next.curation.proposal && !unchanged) {
         takeInNewSplits(*next.curation.proposal, m_data.scan, merged, next.rules.setsMasksAside);
     }
-    if (const FoundLabels found = findLabels(next, scan.otherFiles, job); found != next.curation.found) {
+    if (const FoundLabels found = findLabels(next, scan.otherFiles, *m_builder, job);
+        found != next.curation.found) {
         next.curation = unchanged && m_data.scan.complete ? settled().curation : next.curation;
         next.curation.found = found;
     }
@@ -132,37 +137,37 @@ void Project::add(const Scan& scan, const QSet<ContentHash>& added, const QStrin
     before.scan = reconcile(m_data.scan, scan);
     ProjectData next = before;
     Ids ids;
-    for (int id = 0; id < before.scan.pictures.size(); ++id) {
-        if (const ScannedPicture& picture = before.scan.pictures.at(id);
-            added.contains(picture.hash) && !picture.missing) {
+    for (int id = 0; id < before.scan.images.size(); ++id) {
+        if (const ScannedImage& image = before.scan.images.at(id);
+            added.contains(image.hash) && !image.missing) {
             ids << id;
             next.curation.decisions[id].presence = Presence::Included;
-            if (id >= m_data.scan.pictures.size()) {
+            if (id >= m_data.scan.images.size()) {
                 before.curation.decisions[id].presence = Presence::Withdrawn;
             }
         }
     }
     if (!className.isEmpty()) {
         edits::label(ids, className)
-            .change(next.curation, makeDataset(next.scan, next.rules, job, next.curation));
+            .change(next.curation, m_builder->build(next.scan, next.rules, job, next.curation));
     }
     if (more) {
-        const Dataset enlarged = makeDataset(next.scan, next.rules, job, next.curation);
+        const Dataset enlarged = m_builder->build(next.scan, next.rules, job, next.curation);
         more(enlarged).change(next.curation, enlarged);
     }
     commit(next, Cause::User, job);
     placeStaged(next.scan);
     const QDir root(next.scan.root);
-    if (!std::ranges::all_of(ids, [&](int id) { return root.exists(next.scan.pictures.at(id).path); })) {
+    if (!std::ranges::all_of(ids, [&](int id) { return root.exists(next.scan.images.at(id).path); })) {
         for (const int id : std::as_const(ids)) {
-            ScannedPicture& image = before.scan.pictures[id];
+            ScannedImage& image = before.scan.images[id];
             image.missing = !root.exists(image.path);
         }
         Job undoing; // this cannot be cancelled
         commit(before, Cause::User, undoing);
         throw unwritableRoot(root.filePath(addedFolder));
     }
-    m_history.record(fill(ids.size() == 1 ? tr("add %1 picture") : tr("add %1 pictures"), ids.size()), before,
+    m_history.record(fill(ids.size() == 1 ? tr("add %1 image") : tr("add %1 images"), ids.size()), before,
                      next);
 }
 
@@ -175,18 +180,17 @@ void Project::apply(const Edit& edit, Job& job) {
 }
 
 void Project::setRules(const DatasetRules& rules, Job& job) {
-    if (rules == m_data.rules) {
+    const ProjectData before = m_data;
+    ProjectData next = withRules(before, rules);
+    if (next.rules == before.rules) {
         return;
     }
-    const ProjectData before = m_data;
-    ProjectData next = before;
-    next.rules = rules;
-    const bool dealsAnew = !splitsAlike(rules, before.rules);
-    if (dealsAnew) {
-        next.curation.dealt.clear();
+    const bool splitsAnew = !splitsAlike(rules, before.rules);
+    if (splitsAnew) {
+        next.curation.randomSplit.clear();
     }
     commit(next, Cause::User, job);
-    m_history.record(dealsAnew ? tr("change the split") : tr("change the rule"), before, next, true);
+    m_history.record(splitsAnew ? tr("change the split") : tr("change the rule"), before, next, true);
 }
 
 void Project::step(History::Way way, Job& job) {
@@ -196,11 +200,11 @@ void Project::step(History::Way way, Job& job) {
     History history = m_history;
     ProjectData next = history.changesRules(way) ? m_data : settled();
     const DatasetRules before = next.rules;
-    const auto dealt = next.curation.dealt;
+    const auto randomSplit = next.curation.randomSplit;
     history.take(way, next);
-    // The split that was dealt under other rules has no say under these.
-    if (!splitsAlike(before, next.rules) && next.curation.dealt == dealt) {
-        next.curation.dealt.clear();
+    // The split that was made under other rules has no say under these.
+    if (!splitsAlike(before, next.rules) && next.curation.randomSplit == randomSplit) {
+        next.curation.randomSplit.clear();
     }
     commit(next, Cause::User, job);
     m_history = history;
@@ -220,9 +224,9 @@ QString Project::runsFolder() const {
     return m_readOnly || m_access == Access::Look || m_file.isEmpty() ? QString() : runsFolderOf(m_file);
 }
 
-void Project::recordRun(const RunEntry& run) {
+void Project::recordRun(const QString& model) {
     ProjectData next = m_data;
-    next.runs << run;
+    next.runs << model;
     save(next, Cause::Pupil);
 }
 
@@ -241,7 +245,7 @@ void Project::stopSaving() {
 }
 
 void Project::commit(const ProjectData& data, Cause cause, Job& job) {
-    Dataset dataset = makeDataset(data.scan, data.rules, job, data.curation);
+    Dataset dataset = m_builder->build(data.scan, data.rules, job, data.curation);
     save(data, cause);
     m_dataset = std::move(dataset);
 }
@@ -253,7 +257,8 @@ void Project::save(const ProjectData& data, Cause cause) {
     if (m_access == Access::Edit && m_store && !m_readOnly) {
         if (m_lock->isTakenOver()) {
             throw Error(tr("Another Pupil opened the project while this machine was asleep or offline."),
-                        tr("Close the project here, and open it again when the other has closed it."))
+                        tr("Close the project here, and open it again when the other has closed it."),
+                        Error::Kind::InUse)
                 .about(m_file);
         }
         m_store->save(data);
@@ -277,7 +282,7 @@ void Project::createFile(const QString& path, const ProjectData& data) {
     if (!lock) {
         throw Error(tr("The project cannot be saved in this folder."),
                     tr("Choose a place that you may write to, on a disk that is not full."),
-                    Error::Kind::System)
+                    Error::Kind::Disk)
             .about(path);
     }
     Store::create(path, data);

@@ -9,10 +9,11 @@
 
 namespace pupil {
 
+class DatasetBuilder;
 class FileLock;
 class Store;
 
-/// A folder of pictures and all that has been decided about it. A change is on the disk when its call
+/// A folder of images and all that has been decided about it. A change is on the disk when its call
 /// returns; if it throws, nothing has changed. Use a project only on the thread that opened it.
 class Project {
 public:
@@ -21,7 +22,7 @@ public:
         Look, ///< Changes are not saved, and a folder's project is not opened.
     };
 
-    /// `path` is a project file or a folder. No picture is read: see adopt().
+    /// `path` is a project file or a folder. No image is read: see adopt().
     Project(const QString& path, Access access, Job& job);
     Project(const Project&) = delete;
     Project& operator=(const Project&) = delete;
@@ -31,9 +32,8 @@ public:
     [[nodiscard]] const Dataset& dataset() const { return m_dataset; }
     [[nodiscard]] const History& history() const { return m_history; }
     [[nodiscard]] const QString& file() const { return m_file; } ///< Empty until there is one.
-    [[nodiscard]] const QString& notice() const {
-        return m_notice;
-    } ///< If it is not saved as one would expect.
+    /// If it is not saved as one would expect.
+    [[nodiscard]] const QString& notice() const { return m_notice; }
 
     /// Takes in a scan of its folder. One of another folder moves the project's root there.
     void adopt(const Scan& scan, Job& job);
@@ -42,15 +42,15 @@ public:
     void add(const Scan& scan, const QSet<ContentHash>& added, const QString& className, Job& job,
              const std::function<Edit(const Dataset&)>& more = {});
     void apply(const Edit& edit, Job& job);
-    /// A change of the split rules deals the split anew; a change of the label rule does not.
+    /// A change of the split rules splits the images anew; a change of the label rule does not.
     void setRules(const DatasetRules& rules, Job& job);
     void step(History::Way way, Job& job);
     void setSettings(const QJsonObject& settings);
 
-    /// Saves the split as it is, so that no later change can move a picture out of training.
+    /// Saves the split as it is, so that no later change can move an image out of training.
     void settle();
     [[nodiscard]] QString runsFolder() const; ///< Empty if the project is not being saved.
-    void recordRun(const RunEntry& run);
+    void recordRun(const QString& model);
 
     void saveAs(const QString& path);
     void stopSaving(); ///< From now on, as with Access::Look.
@@ -70,6 +70,7 @@ private:
     std::unique_ptr<FileLock> m_lock;
     std::unique_ptr<Store> m_store;
     ProjectData m_data;
+    std::unique_ptr<DatasetBuilder> m_builder;
     Dataset m_dataset;
     History m_history;
 };

@@ -2,16 +2,7 @@
 
 #include "core/dataset/dataset.h"
 
-#include <QDateTime>
-
 namespace pupil {
-
-struct RunEntry {
-    QString model; ///< The absolute path of its model file.
-    QDateTime finished;
-    double accuracy = 0; ///< 0 for a run that is measured otherwise.
-    bool operator==(const RunEntry&) const = default;
-};
 
 /// All that a project file holds.
 struct ProjectData {
@@ -19,7 +10,7 @@ struct ProjectData {
     DatasetRules rules;
     Curation curation;
     QJsonObject settings; ///< Of training.
-    QList<RunEntry> runs;
+    QStringList runs;     ///< The absolute paths of their models. All else about a run is in its folder.
 };
 
 } // namespace pupil

@@ -23,12 +23,12 @@ DatasetRules rulesFrom(const QJsonObject& json) {
             .mergesSpellings = json["merge_spellings"].toBool()};
 }
 
-/// The pictures have moved with the project, unless more of a sample is found where they were.
-QString rootFrom(const QJsonObject& folder, const QDir& home, const QList<ScannedPicture>& pictures) {
+/// The images have moved with the project, unless more of a sample is found where they were.
+QString rootFrom(const QJsonObject& folder, const QDir& home, const QList<ScannedImage>& images) {
     const auto found = [&](const QString& root) {
         int count = 0;
-        for (qsizetype i = 0; i < pictures.size(); i += pictures.size() / 50 + 1) {
-            count += QFile::exists(root + u'/' + pictures[i].path) ? 1 : 0;
+        for (qsizetype i = 0; i < images.size(); i += images.size() / 50 + 1) {
+            count += QFile::exists(root + u'/' + images[i].path) ? 1 : 0;
         }
         return count;
     };
@@ -93,10 +93,10 @@ ProjectSettings settingsOf(const ProjectData& data, const QDir& home) {
 
 void takeSettings(const ProjectSettings& settings, const QDir& home, ProjectData& data) {
     const QJsonObject folder = settings["folder"];
-    data.scan.root = rootFrom(folder, home, data.scan.pictures);
+    data.scan.root = rootFrom(folder, home, data.scan.images);
     data.scan.complete = folder["scanned"].toBool();
     if (folder["annotations"].isObject()) {
-        data.scan.annotations = annotationsFromJson(folder["annotations"]);
+        data.scan.annotations = annotationFormatsFromJson(folder["annotations"]);
     }
     data.rules = rulesFrom(settings["rules"]);
     if (const QJsonObject proposal = settings["proposal"]; !proposal.isEmpty()) {

@@ -24,7 +24,7 @@ QString stagingLockOf(const QTemporaryDir& folder, const QString& root) {
     return folder.filePath("lock");
 }
 
-bool placeIfStaged(const ScannedPicture& image, const QDir& staging, const QDir& root) try {
+bool placeIfStaged(const ScannedImage& image, const QDir& staging, const QDir& root) try {
     const QString staged = staging.filePath(image.path);
     if (!QFile::exists(staged) || root.exists(image.path) || hashOfFile(staged) != image.hash) {
         return true;
@@ -43,7 +43,7 @@ Staging::Staging(const QString& root)
 bool placeStaged(const Scan& recorded) {
     bool areAllPlaced = true;
     for (const QFileInfo& folder : stagingFoldersIn(recorded.root)) {
-        for (const ScannedPicture& image : recorded.pictures) {
+        for (const ScannedImage& image : recorded.images) {
             if (!image.missing && image.path.startsWith(addedFolder)) {
                 areAllPlaced = placeIfStaged(image, folder.filePath(), recorded.root) && areAllPlaced;
             }
@@ -65,7 +65,7 @@ void removeAbandonedStaging(const QString& root) {
 Error unwritableRoot(const QString& root) {
     return Error(tr("Images cannot be added, because the folder is read-only or its disk is full."),
                  tr("Copy the folder to a place that you may write to, and open it there."),
-                 Error::Kind::System)
+                 Error::Kind::Disk)
         .about(root);
 }
 

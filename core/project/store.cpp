@@ -1,7 +1,7 @@
 #include "core/project/store.h"
 
 #include "core/base/files.h"
-#include "core/project/tables.h"
+#include "core/project/schema.h"
 
 #include <QDir>
 #include <QScopeGuard>
@@ -28,14 +28,14 @@ Store::Store(const QString& path) : m_path(existing(path)), m_database(path, rem
     m_database.run("PRAGMA synchronous = EXTRA");
     m_database.transact([this] {
         if (m_database.value("PRAGMA application_id").toInt() != applicationId) {
-            throw Error(tr("This is not a Pupil project."), remedy()).about(m_path);
+            throw Error(tr("This is not a Pupil project."), remedy(), Error::Kind::Damaged).about(m_path);
         }
         if (const int version = m_database.value("PRAGMA user_version").toInt();
             version > projectFormatVersion) {
             throw Error(
                 fill(tr("This project is from a newer Pupil: it has format %1, and this one reads up to %2."),
                      version, projectFormatVersion),
-                tr("Update Pupil. The project has not been changed."))
+                tr("Update Pupil. The project has not been changed."), Error::Kind::NewerFormat)
                 .about(m_path);
         }
         try {
@@ -64,7 +64,8 @@ void Store::create(const QString& path, const ProjectData& data) {
         });
     }
     if (QFile::exists(path)) {
-        throw Error(tr("There is already a file of this name."), tr("Open that one, or choose another name."))
+        throw Error(tr("There is already a file of this name."), tr("Open that one, or choose another name."),
+                    Error::Kind::WouldOverwrite)
             .about(path);
     }
     QFile::remove(path + "-journal"); // of a project that has been deleted

@@ -1,7 +1,6 @@
 #include "core/runs/checkpoint.h"
 
-#include "core/base/error.h"
-#include "core/models/weights.h"
+#include "core/nn/weights.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -50,7 +49,7 @@ Checkpoint readCheckpoint(const QString& path) {
                           .logBytes = json["log_bytes"].toInteger(),
                           .seconds = json["seconds"].toDouble()};
     if (checkpoint.position.step <= 0) {
-        throw Error(tr("This is not a checkpoint."), {});
+        throw Error(tr("This is not a checkpoint."), {}, Error::Kind::Damaged);
     }
     for (const auto& [key, sum] : sums) {
         checkpoint.position.*sum = json[key].toDouble();

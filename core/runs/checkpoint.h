@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/safetensors.h"
+#include "core/nn/safetensors.h"
 #include "core/training/learner.h"
 
 namespace pupil {

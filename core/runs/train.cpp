@@ -1,37 +1,43 @@
 #include "core/runs/train.h"
 
-#include "core/records/catalogue.h"
-#include "core/records/run_files.h"
-#include "core/runs/apart.h"
-#include "core/runs/here.h"
-#include "core/team/team.h"
+#include "core/distributed/process_group.h"
+#include "core/runs/catalogue.h"
+#include "core/runs/in_process.h"
+#include "core/runs/out_of_process.h"
+#include "core/runs/planning.h"
+#include "core/runs/run_log.h"
+#include "core/task/run_files.h"
+#include "core/task/task_definition.h"
 
 namespace pupil {
 namespace {
 
-TrainingResult resultOfFinished(const RunInfo& run, const Subject& subject, Job& job,
-                                const Outputs& known = {}) {
-    const Model model = openModel(run.modelPath());
+TrainingResult resultOfFinished(const RunInfo& run, const Plan& plan, Job& job,
+                                const QByteArray& known = {}) {
+    const PredictorPointer model = openModel(run.modelPath());
+    if (model->task().key() != plan.settings.task) {
+        throw foreignModel();
+    }
     return {.model = model,
-            .findings = subject.examine(model, known, job),
+            .evaluation = model->validate(*plan.data, known, job),
             .outcome = run.record.outcome.value_or(RunRecord::Outcome()),
             .fingerprint = run.record.fingerprint,
             .modelPath = run.modelPath(),
-            .config = readConfig(run.path + run_files::config),
+            .settings = plan.settings,
+            .choices = plan.choices,
             .profile = readLog(run.path).profile};
 }
 
-TrainingResult carryOut(const Setup& setup, std::unique_ptr<RunFolder> folder, RunRecord record, Job& job,
+TrainingResult carryOut(const Plan& plan, std::unique_ptr<RunFolder> folder, RunRecord record, Job& job,
                         const EventSink& sink) {
-    if (!setup.goesApart) {
-        return trainHere(setup, *folder, record, job);
+    if (!plan.isOutOfProcess) {
+        return trainInProcess(plan, *folder, record, job);
     }
     const QString path = folder->path();
     folder.reset();
     try {
-        const auto [outputs, dataWait, modelPath] = trainApart(setup, path, job, sink);
-        TrainingResult result =
-            resultOfFinished(readRun(QFileInfo(modelPath).path()), *setup.subject, job, outputs);
+        const auto [outputs, dataWait, modelPath] = trainOutOfProcess(plan, path, job, sink);
+        TrainingResult result = resultOfFinished(readRun(QFileInfo(modelPath).path()), plan, job, outputs);
         result.dataWait = dataWait;
         return result;
     } catch (const Error& error) {
@@ -45,79 +51,67 @@ TrainingResult carryOut(const Setup& setup, std::unique_ptr<RunFolder> folder, R
 }
 
 /// What was decided for the old place is decided anew.
-TrainingConfig moved(TrainingConfig config, const QJsonObject& changes, const Job& job) {
+MachineSettings moved(MachineSettings machine, const QJsonObject& changes, const Job& job) {
     if (changes.contains("device")) {
-        config.precision = Precision::Auto;
-        config.microBatch.reset();
+        machine.precision = Precision::Auto;
+        machine.microBatch.reset();
     }
-    if (config.workers !=
-        (job.team != nullptr ? job.team->place().size : changes["workers"].toInt(config.workers))) {
-        config.threads.reset();
+    if (machine.workers != (job.processGroup != nullptr ? job.processGroup->place().size
+                                                        : changes["workers"].toInt(machine.workers))) {
+        machine.threads.reset();
     }
-    return withJson(config, changes);
+    return withJson(machine, changes);
 }
 
 /// Whether the folder has a checkpoint of this very run.
-bool hasBegunIn(const QString& runPath, const Setup& setup, const RunRecord& record) try {
+bool hasBegunIn(const QString& runPath, const Plan& plan, const RunRecord& record) try {
     if (!QFile::exists(runPath + run_files::checkpoint) || QFile::exists(runPath + run_files::model)) {
         return false;
     }
-    TrainingConfig earlier = readConfig(runPath + run_files::config);
-    earlier.checkpointSeconds = setup.config.checkpointSeconds;
+    Settings earlier = readSettings(runPath + run_files::config);
+    earlier.training.checkpointSeconds = plan.settings.training.checkpointSeconds;
     return readRecord(runPath).fingerprint == record.fingerprint &&
-           withoutMachineSettings(toJson(earlier)) == withoutMachineSettings(toJson(setup.config));
+           withoutMachineSettings(toJson(earlier)) == withoutMachineSettings(toJson(plan.settings));
 } catch (const Error&) {
     return false;
 }
 
 } // namespace
 
-TrainingResult trainModel(const SubjectPointer& subject, const TrainingConfig& config, const QString& runPath,
-                          Job& job, const EventSink& sink, const QString& project) {
-    const Setup setup = setUp(subject, config, job);
-    const RunRecord record{.began = QDateTime::currentDateTime(),
-                           .project = project,
-                           .fingerprint = setup.subject->fingerprint(),
-                           .pictures = setup.subject->counts()};
-    if (hasBegunIn(runPath, setup, record)) {
+TrainingResult trainModel(const Plan& plan, const QString& runPath, Job& job, const EventSink& sink,
+                          const QString& project) {
+    const RunRecord record = newRecord(*plan.data, project);
+    if (hasBegunIn(runPath, plan, record)) {
         sink(NoticeEvent{tr("This run was interrupted in this folder, and goes on from its checkpoint.")});
-        QJsonObject place;
-        for (const QJsonObject settings = toJson(setup.config); const char* key : machineSettings) {
-            place[key] = settings[key];
-        }
-        return resumeRun(runPath, job, sink, place);
+        return resumeRun(runPath, job, sink, toJson(plan.settings.machine));
     }
     auto folder = std::make_unique<RunFolder>(runPath, sink);
-    folder->begin(setup.config, setup.subject->snapshot(folder->path()), record);
-    return carryOut(setup, std::move(folder), record, job, sink);
+    folder->begin(plan, record);
+    return carryOut(plan, std::move(folder), record, job, sink);
+}
+
+TrainingResult trainModel(const DataPointer& data, const Settings& settings, const QString& runPath, Job& job,
+                          const EventSink& sink) {
+    return trainModel(makePlan(data, settings, job), runPath, job, sink);
 }
 
 TrainingResult resumeRun(const QString& runPath, Job& job, const EventSink& sink,
                          const QJsonObject& changes) {
     const RunInfo run = readRun(runPath);
-    const TrainingConfig config = readRunConfig(runPath);
-    if (!QFile::exists(runPath + run_files::snapshotFor(config.task))) {
-        throw Error(fill(tr("This run has kept no list of its %1, so it cannot be resumed."),
-                         examplesNoun(config.task)),
-                    tr("Start it again."))
-            .about(runPath);
-    }
-    const SubjectPointer subject = readSubject(config.task, runPath, job);
+    const Plan stored = readPlan(runPath, job);
     if (run.state == RunState::Finished) {
-        return resultOfFinished(run, *subject, job);
+        return resultOfFinished(run, stored, job);
     }
     auto folder = std::make_unique<RunFolder>(runPath, sink);
-    RunRecord record = QFile::exists(runPath + run_files::record) ? readRecord(runPath) : run.record;
-    record.fingerprint = subject->fingerprint();
-    record.pictures = subject->counts();
+    RunRecord record = readRecord(runPath);
     record.failure.clear();
-    subject->requireUnchanged(job);
-    const Setup setup = setUp(subject, moved(config, changes, job), job);
-    if (setup.config != readConfig(runPath + run_files::config)) {
-        folder->writeConfig(setup.config);
+    stored.data->requireUnchanged(job);
+    const Plan plan = placePlan(stored, moved(stored.settings.machine, changes, job), job);
+    if (plan.settings != stored.settings || !QFile::exists(runPath + run_files::plan)) {
+        folder->writePlan(plan);
     }
     folder->keep(record);
-    return carryOut(setup, std::move(folder), record, job, sink);
+    return carryOut(plan, std::move(folder), record, job, sink);
 }
 
 TrainingResult followRun(const QString& runPath, Job& job, const EventSink& sink) {
@@ -144,33 +138,42 @@ TrainingResult followRun(const QString& runPath, Job& job, const EventSink& sink
         throw Error(run.state == RunState::Failed
                         ? run.record.failure
                         : tr("The run was interrupted. Resume it where it was started."),
-                    {}, Error::Kind::System)
+                    {}, Error::Kind::Failure)
             .about(runPath);
     }
     try {
-        return resultOfFinished(run, *readSubject(run.task, runPath, job), job);
+        return resultOfFinished(run, readPlan(runPath, job), job);
     } catch (const Error& error) {
         throw Error(fill(tr("The run has finished, but cannot be evaluated here. %1"), error.message()),
-                    fill(tr("Its model is %1."), run.modelPath()));
+                    fill(tr("Its model is %1."), run.modelPath()),
+                    error.isAboutInput() ? error.kind() : Error::Kind::Missing);
     }
 }
 
-RateSearch searchForRate(const SubjectPointer& subject, const TrainingConfig& config, const RateSweep& sweep,
-                         Job& job, const EventSink& sink) {
-    if (withTask(config, subject->task()).reading() != Reading::Whole) {
-        throw Error(tr("A model of tiles or of anomalies is solved, so it has no learning rate."),
-                    tr("Simply train it."));
+RateSearch searchForRate(const DataPointer& data, const Settings& settings, const RateSweep& sweep, Job& job,
+                         const EventSink& sink) {
+    if (!settings.heeds("lr")) {
+        throw Error(tr("This kind of model is fitted in one go, so it has no learning rate."),
+                    tr("Simply train it."), Error::Kind::Unsupported);
     }
     // The run as it would be with a rate of 1, so that its phase tells what each layer makes of a rate.
-    TrainingConfig unit = config;
-    unit.rate = {.low = config.rate ? config.rate->low / config.rate->high : 1, .high = 1};
-    unit.keep = Keep::Best;
-    Setup setup = setUp(subject, unit, job);
-    if (setup.recipe.totalEpochs() < 2) { // so that there is something to search, and to tune on
-        unit.epochs = 2;
-        setup = setUp(subject, unit, job);
+    Settings unit = settings;
+    const std::optional<RateRange>& rate = settings.training.rate;
+    unit.training.rate = {.low = rate ? rate->low / rate->high : 1, .high = 1};
+    unit.training.keep = Keep::Best;
+    if (unit.definition().draft(data, unit, job).recipe.totalEpochs() < 2) {
+        unit.training.epochs = 2; // so that there is something to search, and to tune on
     }
-    return (setup.goesApart ? findRateApart : findRateHere)(setup, sweep, job, sink);
+    const Plan plan = makePlan(data, unit, job);
+    return (plan.isOutOfProcess ? findRateOutOfProcess : findRateInProcess)(plan, sweep, job, sink);
+}
+
+Settings continuing(const Settings& settings, const QString& runOrModel) {
+    const QString model = QFileInfo(runOrModel).isDir() ? readRun(runOrModel).modelPath() : runOrModel;
+    const QString run = runOf(model);
+    const QJsonObject earlier = run.isEmpty() ? QJsonObject() : toJson(readSettings(run + run_files::config));
+    // It may have been trained on a cluster.
+    return openModel(model)->task().continuing(withJson(settings, withoutMachineSettings(earlier)), model);
 }
 
 } // namespace pupil

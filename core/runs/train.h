@@ -1,33 +1,33 @@
 #pragma once
 
-// The jobs that the window and the command line both run.
-
-#include "core/records/run_record.h"
-#include "core/runs/setup.h"
-#include "core/runs/subjects/pictures.h"
+#include "core/runs/run_record.h"
+#include "core/task/plan.h"
+#include "core/task/predictor.h"
 #include "core/training/rate_finder.h"
 
 namespace pupil {
 
 struct TrainingResult {
-    Model model;
-    Findings findings;
+    PredictorPointer model;
+    Evaluation evaluation; ///< On the validation data. Empty for a task that has none.
     RunRecord::Outcome outcome;
     QString fingerprint;
     QString modelPath;
     std::optional<Error> saveError; ///< The model is not at modelPath, but `model` can still save it.
-    TrainingConfig config;          ///< As it was decided.
+    Settings settings;              ///< As they were decided.
+    QList<PlanChoice> choices;
     std::optional<double> dataWait; ///< The share of the epochs' time that went on waiting for data.
     Profile profile;
 };
 
-/// `project` is only noted in the run's record.
-[[nodiscard]] TrainingResult trainModel(const SubjectPointer& subject, const TrainingConfig& config,
-                                        const QString& runPath, Job& job, const EventSink& sink,
-                                        const QString& project = {});
+/// For a plan from makePlan(). `project` is only noted in the run's record.
+[[nodiscard]] TrainingResult trainModel(const Plan& plan, const QString& runPath, Job& job,
+                                        const EventSink& sink, const QString& project = {});
+[[nodiscard]] TrainingResult trainModel(const DataPointer& data, const Settings& settings,
+                                        const QString& runPath, Job& job, const EventSink& sink);
 
 /// Goes on from the run's checkpoint, or with none from its beginning. The sink first gets the events up to
-/// there. Of a finished run it gives the result again. `changes` has any of machineSettings.
+/// there. Of a finished run it gives the result again. `changes` has any of the MachineSettings.
 [[nodiscard]] TrainingResult resumeRun(const QString& runPath, Job& job, const EventSink& sink,
                                        const QJsonObject& changes = {});
 
@@ -35,7 +35,10 @@ struct TrainingResult {
 /// Throws an Error if it ends unfinished.
 [[nodiscard]] TrainingResult followRun(const QString& runPath, Job& job, const EventSink& sink);
 
-[[nodiscard]] RateSearch searchForRate(const SubjectPointer& subject, const TrainingConfig& config,
+[[nodiscard]] RateSearch searchForRate(const DataPointer& data, const Settings& settings,
                                        const RateSweep& sweep, Job& job, const EventSink& sink);
+
+/// `settings` for training on from a finished run or a model file, with that run's own if there is one.
+[[nodiscard]] Settings continuing(const Settings& settings, const QString& runOrModel);
 
 } // namespace pupil

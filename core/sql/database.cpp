@@ -81,7 +81,7 @@ void Database::check(const QSqlError& error) const {
     switch (error.nativeErrorCode().toInt() & 0xff) {
     case Busy:
         throw Error(tr("Another program is holding the file."), tr("Close it there and try again."),
-                    Error::Kind::System)
+                    Error::Kind::Failure)
             .about(m_path);
     case ReadOnly:
     case InputOutput:
@@ -90,10 +90,11 @@ void Database::check(const QSqlError& error) const {
         throw Error(
             fill(tr("The file cannot be read or written (%1)."), error.databaseText()),
             tr("Check that it is still there, that you may change it, and that the disk is not full."),
-            Error::Kind::System)
+            Error::Kind::Disk)
             .about(m_path);
     default:
-        throw Error(fill(tr("The file is damaged, or is not Pupil's (%1)."), error.databaseText()), m_remedy)
+        throw Error(fill(tr("The file is damaged, or is not Pupil's (%1)."), error.databaseText()), m_remedy,
+                    Error::Kind::Damaged)
             .about(m_path);
     }
 }

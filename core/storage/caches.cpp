@@ -6,10 +6,10 @@
 #include "core/dataset/sample.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/format.h"
-#include "core/models/architecture.h"
+#include "core/nn/architecture.h"
 #include "core/project/location.h"
-#include "core/records/run_files.h"
 #include "core/storage/public_datasets.h"
+#include "core/task/run_files.h"
 
 #include <QDir>
 #include <QDirListing>
@@ -74,7 +74,7 @@ QStringList filesOfSample() {
     files.removeIf(
         [&](const QString& file) { return declaredSize(Format::Png, firstBytesOf(file)) != drawnSize; });
     if (files.isEmpty() ||
-        std::ranges::count_if(filesMatching(folder, ".*", true), looksLikePicture) > files.size()) {
+        std::ranges::count_if(filesMatching(folder, ".*", true), looksLikeImage) > files.size()) {
         return files;
     }
     const QString project = usualProjectPath(folder);
@@ -126,9 +126,9 @@ QStringList filesOf(Cache cache) {
     case Cache::Checks:
         files = filesMatching(cacheFolder() + "/devices", R"([0-9a-f]{16}\.json)");
         // Its sections are named after Pupil's version.
-        if (const QString pace = cacheFolder() + "/pace.ini";
-            QString(firstBytesOf(pace)).contains(QRegularExpression(R"(^\[\d+\.\d+\.\d+-)"))) {
-            files << pace;
+        if (const QString timings = cacheFolder() + "/pace.ini";
+            QString(firstBytesOf(timings)).contains(QRegularExpression(R"(^\[\d+\.\d+\.\d+-)"))) {
+            files << timings;
         }
         break;
     case Cache::Sample:
@@ -151,13 +151,14 @@ QString explanationOf(Cache cache) {
     case Cache::Weights:
         return tr("Shared with Python's Hugging Face tools, and downloaded again when a model needs them.");
     case Cache::Features:
-        return tr("What a model saw in each picture; without it the assistant and Quick study them anew.");
+        return tr("What a backbone made of each image; without them the assistant and Quick embed the images "
+                  "again.");
     case Cache::Downloads:
         return tr("Parts of datasets; without them a download starts from its beginning.");
     case Cache::Checks:
         return tr("Each device's soundness and speed, which are measured again when they are needed.");
     case Cache::Sample:
-        return tr("Its pictures are drawn again, but the labels and runs that you gave it are lost.");
+        return tr("Its images are drawn again, but the labels and runs that you gave it are lost.");
     case Cache::Leftovers:
         break;
     }
@@ -191,7 +192,8 @@ qint64 bytesIn(Cache cache, Job& job) {
 
 void clearCache(Cache cache, Job& job) {
     if (cache == Cache::Sample && isOpenForEditing(usualProjectPath(sampleFolder()))) {
-        throw Error(tr("The sample is open."), tr("Close it, and clear it then.")).about(sampleFolder());
+        throw Error(tr("The sample is open."), tr("Close it, and clear it then."), Error::Kind::InUse)
+            .about(sampleFolder());
     }
     const QString top = cache == Cache::Weights ? folderOf(cache) : cacheFolder();
     const QStringList files = filesOf(cache);
@@ -200,7 +202,7 @@ void clearCache(Cache cache, Job& job) {
         if (!QFile::remove(file)) {
             throw Error(tr("It cannot be removed."),
                         tr("Close the programs that use it, and check that you may write there."),
-                        Error::Kind::System)
+                        Error::Kind::Disk)
                 .about(file);
         }
         // Only a folder that is now empty can go.

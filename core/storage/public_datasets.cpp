@@ -1,13 +1,14 @@
 #include "core/storage/public_datasets.h"
 
+#include "core/base/archive.h"
 #include "core/base/error.h"
 #include "core/base/file_lock.h"
+#include "core/base/file_names.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/dataset/scan.h"
 #include "core/imaging/decode.h"
 #include "core/project/location.h"
-#include "core/storage/tar_archive.h"
 
 #include <QDir>
 #include <QTemporaryDir>
@@ -25,7 +26,7 @@ QUrl storeAddress(const QString& path) {
 
 QString placeIn(const PublicDataset& dataset, const QString& path) {
     const QString prefix = dataset.inside + u'/';
-    if (!path.startsWith(prefix) || !hasPictureExtension(path)) {
+    if (!path.startsWith(prefix) || !hasImageExtension(path)) {
         return {};
     }
     QStringList parts = path.sliced(prefix.size()).split(u'/');
@@ -41,17 +42,25 @@ void unpackDataset(const PublicDataset& dataset, const QString& archive, const Q
     requireFreeSpace(parent, dataset.archive.bytes);
     const QTemporaryDir scratch(parent + "/.unpacking-XXXXXX");
     if (!scratch.isValid()) {
-        throw Error(tr("The folder cannot be written to."), tr("Choose another place."), Error::Kind::System)
+        throw Error(tr("The folder cannot be written to."), tr("Choose another place."), Error::Kind::Disk)
             .about(parent);
     }
     const QString unpacked = scratch.filePath("dataset");
     makeFolder(unpacked);
-    unpackTar(archive, unpacked, [&](const QString& path) { return placeIn(dataset, path); }, job);
+    const Archive tar(archive, Archive::Format::Tar);
+    UniqueNames names;
+    tar.forEachFile([&](const Archive::Entry& entry) {
+        job.report(tr("Unpacking"), tar.position(), dataset.archive.bytes);
+        if (const QString place = portablePath(placeIn(dataset, QDir::cleanPath(entry.path)));
+            !place.isEmpty()) {
+            tar.extract(entry, unpacked + u'/' + names.claim(place));
+        }
+    });
     const QStringList lines{dataset.title, dataset.credit, dataset.archive.url.toDisplayString(), {}};
     writeFile(unpacked + creditsFile, lines.join(u'\n').toUtf8());
     QDir().rmdir(folder); // if it is there, it is empty
     if (!QDir().rename(unpacked, folder)) {
-        throw Error(tr("The folder cannot be created."), tr("Choose another place."), Error::Kind::System)
+        throw Error(tr("The folder cannot be created."), tr("Choose another place."), Error::Kind::Disk)
             .about(folder);
     }
 }
@@ -116,21 +125,22 @@ void downloadDataset(const PublicDataset& dataset, const QString& folder, Job& j
         return;
     }
     if (const QFileInfo info(folder); info.exists() && !(info.isDir() && QDir(folder).isEmpty())) {
-        throw Error(tr("Something else is already here."), tr("Move it away, or choose another folder."))
+        throw Error(tr("Something else is already here."), tr("Move it away, or choose another folder."),
+                    Error::Kind::WouldOverwrite)
             .about(folder);
     }
     makeFolder(downloadsFolder());
     const QString archive = fill("%1/%2.part", downloadsFolder(), dataset.key);
     const FileLock lock(archive + ".lock", std::chrono::milliseconds(10));
     if (lock.isRefused()) {
-        throw Error(fill(tr("Another Pupil is downloading %1."), dataset.title),
-                    tr("Wait for it to finish."));
+        throw Error(fill(tr("Another Pupil is downloading %1."), dataset.title), tr("Wait for it to finish."),
+                    Error::Kind::InUse);
     }
     fetchFile(dataset.archive, archive, job);
     try {
         unpackDataset(dataset, archive, QDir::cleanPath(QFileInfo(folder).absoluteFilePath()), job);
     } catch (const Error& error) {
-        if (error.kind() == Error::Kind::Input) {
+        if (error.isAboutInput()) {
             removeFetched(archive); // the fault is the archive's
         }
         throw;

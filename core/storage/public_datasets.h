@@ -13,7 +13,7 @@ struct PublicDataset {
     QString description;
     QString credit;
     RemoteFile archive;
-    QString inside;                    ///< The archive's folder that has the pictures.
+    QString inside;                    ///< The archive's folder that has the images.
     QMap<QString, QString> classNames; ///< For class folders that are named by a code.
 };
 
@@ -23,7 +23,7 @@ struct PublicDataset {
 [[nodiscard]] QString usualFolderOf(const PublicDataset& dataset); ///< Among the user's documents.
 [[nodiscard]] bool isDownloaded(const QString& folder);
 
-/// Unless it is there already, downloads the dataset and unpacks its pictures and its credit into `folder`,
+/// Unless it is there already, downloads the dataset and unpacks its images and its credit into `folder`,
 /// which appears whole or not at all. After a failure the next call goes on with the download.
 void downloadDataset(const PublicDataset& dataset, const QString& folder, Job& job);
 

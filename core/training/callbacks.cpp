@@ -1,21 +1,8 @@
 #include "core/training/callbacks.h"
 
-#include "core/base/error.h"
-#include "core/base/text.h"
-
 #include <cmath>
 
 namespace pupil {
-
-Flow Reporter::afterStep(const StepEvent& event) {
-    m_sink(event);
-    return Flow::Continue;
-}
-
-Flow Reporter::afterEpoch(const EpochEvent& event) {
-    m_sink(event);
-    return Flow::Continue;
-}
 
 Flow NanGuard::afterStep(const StepEvent& event) {
     m_rate = event.rate;
@@ -33,7 +20,7 @@ void NanGuard::check(double loss, qint64 step) const {
         throw Error(fill(tr("Training diverged: the loss became NaN (not a number) at step %1, with a "
                             "learning rate of %2."),
                          step, m_rate),
-                    tr("Lower the learning rate, or let Pupil find one."), Error::Kind::System);
+                    tr("Lower the learning rate, or let Pupil find one."), Error::Kind::Diverged);
     }
 }
 
@@ -73,7 +60,7 @@ const EpochEvent& keptOf(const QList<EpochEvent>& epochs, bool isComplete) {
     return stays ? contender : epochs.last();
 }
 
-Flow BestWatch::afterEpoch(const EpochEvent& event) {
+Flow EarlyStopping::afterEpoch(const EpochEvent& event) {
     m_epochs << event;
     if (contenderOf(m_epochs).epoch == event.epoch) {
         m_onBest();
@@ -81,16 +68,8 @@ Flow BestWatch::afterEpoch(const EpochEvent& event) {
     return hasLostPatience() ? Flow::Stop : Flow::Continue;
 }
 
-bool BestWatch::hasLostPatience() const {
+bool EarlyStopping::hasLostPatience() const {
     return m_patience > 0 && m_epochs.last().epoch - bestOf(m_epochs).epoch >= m_patience;
-}
-
-Flow Ticker::afterStep(const StepEvent& /*event*/) {
-    if (m_clock() >= m_next) {
-        m_report();
-        m_next = m_clock() + 10;
-    }
-    return Flow::Continue;
 }
 
 void Checkpointer::betweenSteps(const Position& position) {

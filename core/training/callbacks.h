@@ -4,17 +4,6 @@
 
 namespace pupil {
 
-/// Passes the learner's events on.
-class Reporter : public Callback {
-public:
-    explicit Reporter(EventSink sink) : m_sink(std::move(sink)) {}
-    Flow afterStep(const StepEvent& event) override;
-    Flow afterEpoch(const EpochEvent& event) override;
-
-private:
-    EventSink m_sink;
-};
-
 /// Ends a run with an Error when a loss is no longer a number: nothing can be learnt after that.
 class NanGuard : public Callback {
 public:
@@ -31,7 +20,7 @@ private:
 [[nodiscard]] const EpochEvent& bestOf(const QList<EpochEvent>& epochs);
 
 // Among many epochs, the best on a few tuning items is mostly the luckiest. So an epoch in the middle of a
-// run must beat the solved head, and then the schedule's end, by a standard error.
+// run must beat the linear probe, and then the schedule's end, by a standard error.
 
 /// The epoch whose weights are worth keeping so far.
 [[nodiscard]] const EpochEvent& contenderOf(const QList<EpochEvent>& epochs);
@@ -40,9 +29,9 @@ private:
 
 /// Keeps the epochs so far and tells of each new contender. With a patience, it ends the run once that many
 /// have followed the best.
-class BestWatch : public Callback {
+class EarlyStopping : public Callback {
 public:
-    BestWatch(QList<EpochEvent> earlier, int patience, std::function<void()> onBest)
+    EarlyStopping(QList<EpochEvent> earlier, int patience, std::function<void()> onBest)
         : m_epochs(std::move(earlier)), m_patience(patience), m_onBest(std::move(onBest)) {}
     Flow afterEpoch(const EpochEvent& event) override;
     [[nodiscard]] const QList<EpochEvent>& epochs() const { return m_epochs; }
@@ -70,28 +59,6 @@ private:
     std::function<void(const Position&)> m_save;
     double m_saved = m_clock();
     double m_cost = 0;
-};
-
-class BetweenSteps : public Callback {
-public:
-    explicit BetweenSteps(std::function<void(const Position&)> action) : m_action(std::move(action)) {}
-    void betweenSteps(const Position& position) override { m_action(position); }
-
-private:
-    std::function<void(const Position&)> m_action;
-};
-
-/// Calls `report` after the first step, and from then on every ten seconds.
-class Ticker : public Callback {
-public:
-    Ticker(std::function<double()> clock, std::function<void()> report)
-        : m_clock(std::move(clock)), m_report(std::move(report)) {}
-    Flow afterStep(const StepEvent& event) override;
-
-private:
-    std::function<double()> m_clock;
-    std::function<void()> m_report;
-    double m_next = 0;
 };
 
 } // namespace pupil

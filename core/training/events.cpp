@@ -1,7 +1,5 @@
 #include "core/training/events.h"
 
-#include "core/base/text.h"
-
 namespace pupil {
 namespace {
 
@@ -18,19 +16,12 @@ QJsonObject fields(const StartEvent& event) {
             {"continues", event.continues},
             {"workers", event.workers},
             {"precision", event.precision},
-            {"task", keyOf(taskChoices, event.task)},
-            {"measure", keyOf(measureChoices, event.measure)}};
+            {"task", event.task},
+            {"measure", QString(event.measure.key)}};
 }
 
 QJsonObject fields(const SampleEvent& event) {
     return {{"event", "samples"}, {"step", event.step}, {"jpeg", QString::fromLatin1(event.jpeg.toBase64())}};
-}
-
-/// The first choice, where the key is missing or unknown.
-auto choiceIn(const QJsonValue& key, const auto& choices) {
-    const auto found = std::ranges::find_if(
-        choices, [&](const auto& choice) { return key.toString() == QLatin1StringView(choice.key); });
-    return (found == choices.end() ? choices.front() : *found).value;
 }
 
 QJsonObject fields(const Profile& profile) {
@@ -84,8 +75,8 @@ std::optional<Event> eventFromJson(const QJsonValue& json) {
                           .continues = json["continues"].toBool(),
                           .workers = json["workers"].toInt(1),
                           .precision = json["precision"].toString("fp32"),
-                          .task = choiceIn(json["task"], taskChoices),
-                          .measure = choiceIn(json["measure"], measureChoices)};
+                          .task = json["task"].toString(),
+                          .measure = measureNamed(json["measure"].toString())};
     }
     if (kind == "samples") {
         return SampleEvent{.step = json["step"].toInteger(),
@@ -124,12 +115,11 @@ QString placeText(const StartEvent& start) {
 }
 
 QStringList epochTableHeaders(Measure measure) {
-    return {tr("Epoch"), tr("Training loss"), tr("Validation loss"), titleOf(measureChoices, measure),
-            tr("Time")};
+    return {tr("Epoch"), tr("Training loss"), tr("Validation loss"), tr(measure.title), tr("Time")};
 }
 
 QStringList epochTableRow(const EpochEvent& epoch, const StartEvent& start) {
-    const QString before = start.continues ? tr("At the start") : tr("Solved head");
+    const QString before = start.continues ? tr("At the start") : tr("Linear probe");
     return {epoch.epoch == 0 ? before : fill(epoch.frozen ? tr("%1 (frozen)") : "%1", epoch.epoch),
             std::isnan(epoch.trainLoss) ? "–" : QString::number(epoch.trainLoss, 'f', 3),
             QString::number(epoch.valid.loss, 'f', 3), scoreText(epoch.valid), durationText(epoch.seconds)};

@@ -2,7 +2,6 @@
 
 // What a run tells the world. The window plots it, the command line prints it, the run folder keeps it.
 
-#include "core/base/task_kind.h"
 #include "core/metrics/assessment.h"
 #include "core/metrics/measure.h"
 #include "core/training/profile.h"
@@ -28,8 +27,8 @@ struct StartEvent {
     bool continues = false;  ///< Epoch 0 is the model that it starts from.
     int workers = 1;
     QString precision = "fp32";
-    TaskKind task = TaskKind::Images;
-    Measure measure = Measure::Accuracy;
+    QString task; ///< Its key.
+    Measure measure = measures::accuracy;
 };
 
 struct StepEvent {
@@ -50,7 +49,7 @@ struct SampleEvent {
 };
 
 struct EpochEvent {
-    int epoch = 0; ///< From 1. A solved head or a continued model is told of as epoch 0.
+    int epoch = 0; ///< From 1. A linear probe or a continued model is told of as epoch 0.
     qint64 step = 0;
     bool frozen = false;
     double trainLoss = 0; ///< The mean over the epoch. NaN for a continued model's epoch 0.

@@ -1,7 +1,5 @@
 #include "core/training/learner.h"
 
-#include "core/base/text.h"
-
 #include <cmath>
 
 namespace pupil {
@@ -9,7 +7,7 @@ namespace {
 
 class Learner {
 public:
-    Learner(Task& task, const std::vector<Callback*>& callbacks, Job& job, const Position& from)
+    Learner(Trainable& task, const std::vector<Callback*>& callbacks, Job& job, const Position& from)
         : m_task(task), m_callbacks(callbacks), m_job(job), m_at(from) {}
 
     FitResult fit(const std::vector<Phase>& phases) {
@@ -100,7 +98,7 @@ private:
 
     [[nodiscard]] double imagesPerSecond() const { return m_at.samples / m_at.stepSeconds; }
 
-    Task& m_task;
+    Trainable& m_task;
     const std::vector<Callback*>& m_callbacks;
     Job& m_job;
     double m_began = m_job.seconds();
@@ -113,8 +111,8 @@ private:
 
 } // namespace
 
-FitResult fit(Task& task, const std::vector<Phase>& phases, const std::vector<Callback*>& callbacks, Job& job,
-              const Position& from) {
+FitResult fit(Trainable& task, const std::vector<Phase>& phases, const std::vector<Callback*>& callbacks,
+              Job& job, const Position& from) {
     return Learner(task, callbacks, job, from).fit(phases);
 }
 

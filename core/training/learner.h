@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/training/schedule.h"
-#include "core/training/task.h"
+#include "core/training/trainable.h"
 
 namespace pupil {
 
@@ -42,7 +42,7 @@ struct FitResult {
 /// Trains through the phases. If a callback stops it or the job is told to finish early, the part of an
 /// epoch that was done is validated like a whole one. To go on `from` an earlier position, the task must be
 /// as it was there.
-FitResult fit(Task& task, const std::vector<Phase>& phases, const std::vector<Callback*>& callbacks, Job& job,
-              const Position& from = {});
+FitResult fit(Trainable& task, const std::vector<Phase>& phases, const std::vector<Callback*>& callbacks,
+              Job& job, const Position& from = {});
 
 } // namespace pupil

@@ -10,27 +10,23 @@ namespace {
 QString adviceFor(Activity activity) {
     switch (activity) {
     case Activity::Decoding:
-        return tr("The bottleneck is decoding: %1 of the time goes on waiting for pictures. Use more loader "
-                  "threads, "
-                  "a larger picture cache or a faster disk; only the first epoch reads the files.");
+        return tr("The bottleneck is decoding: %1 of the time goes on waiting for images. Use more loader "
+                  "threads, a larger image cache or a faster disk; only the first epoch reads the files.");
     case Activity::Augmenting:
-        return tr(
-            "The bottleneck is augmenting: %1 of the time goes on waiting for pictures. Use more loader "
-            "threads, or lighter augmentation.");
+        return tr("The bottleneck is augmenting: %1 of the time goes on waiting for images. Use more loader "
+                  "threads, or lighter augmentation.");
     case Activity::Transfer:
-        return tr("The bottleneck is the transfer to the device, with %1 of the time. Use smaller pictures.");
+        return tr("The bottleneck is the transfer to the device, with %1 of the time. Use smaller images.");
     case Activity::Exchange:
-        return tr(
-            "The bottleneck is the exchange of gradients: %1 of the time goes on waiting for other workers. "
-            "Use a larger batch, or fewer workers.");
+        return tr("The bottleneck is the exchange of gradients: %1 of the time goes on waiting for other "
+                  "workers. Use a larger batch, or fewer workers.");
     case Activity::Optimiser:
         return tr("The bottleneck is the optimiser, with %1 of the time. Use a larger batch.");
     case Activity::Validation:
         return tr("The bottleneck is validation, with %1 of the time. Hold out less of the data.");
     default:
-        return tr(
-            "The bottleneck is the network's arithmetic, with %1 of the time, as it should be. Only a faster "
-            "device, a smaller model or smaller inputs would be quicker.");
+        return tr("The bottleneck is the network's arithmetic, with %1 of the time, as it should be. Only a "
+                  "faster device, a smaller model or smaller inputs would be quicker.");
     }
 }
 

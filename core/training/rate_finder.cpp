@@ -1,7 +1,5 @@
 #include "core/training/rate_finder.h"
 
-#include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/training/learner.h"
 
 #include <algorithm>
@@ -16,7 +14,7 @@ constexpr int mostSteps = 10'000;
 
 class SweepRecorder : public Callback {
 public:
-    SweepRecorder(Task& task, double headShare, Job& job, EventSink sink)
+    SweepRecorder(Trainable& task, double headShare, Job& job, EventSink sink)
         : m_task(task), m_headShare(headShare), m_job(job), m_sink(std::move(sink)) {}
 
     Flow afterStep(const StepEvent& step) override {
@@ -42,7 +40,7 @@ public:
     std::optional<StepEvent> divergence;
 
 private:
-    Task& m_task;
+    Trainable& m_task;
     double m_headShare; ///< The head's rate over the run's.
     Job& m_job;
     EventSink m_sink;
@@ -104,7 +102,8 @@ void RateSearch::suggest() {
     suggestions = (isHeldOut ? suggestFineTuningRates : suggestRates)(rates, losses);
 }
 
-RateSearch findRate(Task& task, const Phase& like, const RateSweep& sweep, Job& job, const EventSink& sink) {
+RateSearch findRate(Trainable& task, const Phase& like, const RateSweep& sweep, Job& job,
+                    const EventSink& sink) {
     const bool sound = sweep.first > 0 && sweep.last > sweep.first && sweep.last <= 1e30 &&
                        sweep.steps >= fewestSteps && sweep.steps <= mostSteps;
     if (!sound) {

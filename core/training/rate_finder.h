@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/training/schedule.h"
-#include "core/training/task.h"
+#include "core/training/trainable.h"
 
 #include <QList>
 
@@ -24,7 +24,7 @@ struct RateSuggestions {
 struct RateSearch {
     QList<double> rates;
     QList<double> losses;   ///< All finite.
-    bool isHeldOut = false; ///< The losses are Task::heldOutLoss(), and else those of training.
+    bool isHeldOut = false; ///< The losses are Trainable::heldOutLoss(), and else those of training.
     RateSuggestions suggestions;
 
     void suggest();
@@ -39,7 +39,7 @@ struct RateSearch {
 /// Trains with a rising rate until the loss explodes, as the phase `like` would if it were the run's with a
 /// rate of 1. However it ends, the task is left as it was. Throws an Error if it diverges too soon to suggest
 /// from.
-[[nodiscard]] RateSearch findRate(Task& task, const Phase& like, const RateSweep& sweep, Job& job,
+[[nodiscard]] RateSearch findRate(Trainable& task, const Phase& like, const RateSweep& sweep, Job& job,
                                   const EventSink& sink);
 
 } // namespace pupil

@@ -1,52 +1,75 @@
+// The batches and phases of a run, and the rules of thumb that tasks choose them by.
 #pragma once
 
-// What Pupil chooses where the user has not, and the phases that a config stands for.
-
-#include "core/training/config.h"
+#include "core/training/training_settings.h"
 
 namespace pupil {
 
-struct DataFacts {
-    int trainingCount = 0;
-    int typicalSide = 224;       ///< The median of the pictures' longer sides.
-    QSize typicalSize{224, 224}; ///< Of a picture that has it.
-};
-
-/// A config's open settings, decided.
 struct Recipe {
-    Head head = Head::Plain;
-    bool solvesHead = false; ///< On cached features, before any phase.
-    int size = 0;
-    int height = 0;    ///< As in Framing.
-    int earlySize = 0; ///< For the first earlySteps.
-    qint64 earlySteps = 0;
-    int batchSize = 0;
+    int batchSize = 2;
+    int stepsPerEpoch = 1;
     int epochs = 0;
-    int frozenEpochs = 0;
+    int frozenEpochs = 0; ///< Before those.
     RateRange rate;
-    int stepsPerEpoch = 0;
-    std::vector<Phase> phases; ///< None if the solved head is all.
+    std::vector<Phase> phases; ///< None if the linear probe is all.
+    bool fitsProbe = false;    ///< On cached features, before any phase.
+    qint64 earlySteps = 0;     ///< These come first, on smaller inputs.
+    double earlyCost = 1;      ///< Of one of them, in steps of the full size.
+    double tuningShare = 0;    ///< Of the training data, held back to choose the epoch on.
+    // Of main memory on the CPU, so that a batch that would not fit can be split.
+    qint64 fixedBytes = 0;
+    qint64 bytesPerSample = 0;
 
-    [[nodiscard]] int pixels() const { return size * (height > 0 ? height : size); }
     [[nodiscard]] qint64 totalSteps() const;
     [[nodiscard]] double workOf(qint64 steps) const; ///< Of the first `steps`, in steps of the full size.
     [[nodiscard]] int totalEpochs() const { return static_cast<int>(totalSteps() / stepsPerEpoch); }
 };
 
-/// For the config's task.
-[[nodiscard]] Recipe makeRecipe(const TrainingConfig& config, const DataFacts& data);
+[[nodiscard]] QJsonObject toJson(const Recipe& recipe);
+[[nodiscard]] Recipe recipeFromJson(const QJsonValue& json); ///< Throws an Error if it is damaged.
 
-/// The share of the training data that the run holds back: none if it has no epoch to choose.
-[[nodiscard]] double tuningShareOf(const TrainingConfig& config, const Recipe& recipe);
+/// Enough epochs for so many steps, within limits.
+struct Effort {
+    int steps;
+    int least;
+    int most;
+};
+using Efforts = std::array<Effort, presetChoices.size()>;
+
+/// A small dataset needs more steps per epoch, and a large one can afford steadier ones.
+struct Batching {
+    int stepsPerEpoch;
+    int least;
+    int most;
+};
+
+/// What a network that starts from random weights gets, in a single phase.
+struct RecipeDefaults {
+    Batching batching;
+    Efforts efforts;
+    double rate;
+    Schedule schedule = Schedule::OneCycle; ///< In place of fine-tuning.
+};
+
+/// A recipe that has only its batch size and its steps per epoch.
+[[nodiscard]] Recipe batchedRecipe(const Batching& usual, const TrainingSettings& settings, int trainingCount,
+                                   int workers);
+[[nodiscard]] int epochsFor(const Efforts& efforts, Preset preset, int stepsPerEpoch);
+[[nodiscard]] Curve curveOf(const TrainingSettings& settings, Schedule schedule, int epochs);
+/// For Recipe::tuningShare: none if the run has no epoch to choose.
+[[nodiscard]] double tuningShareOf(const TrainingSettings& settings, const Recipe& recipe);
+/// A whole recipe of one phase.
+[[nodiscard]] Recipe recipeOf(const RecipeDefaults& usual, const TrainingSettings& settings,
+                              int trainingCount, int workers);
+
 /// Whether `count` samples are enough for the recipe's steps, which holding some back does not make fewer.
-[[nodiscard]] bool fillsBatches(qsizetype count, const TrainingConfig& config, const Recipe& recipe);
-[[nodiscard]] Framing framingOf(const TrainingConfig& config, const Recipe& recipe, const Exposure& exposure);
+[[nodiscard]] bool fillsBatches(qsizetype count, const Recipe& recipe, int workers);
 
 [[nodiscard]] constexpr int ceilDivide(int a, int b) {
     return (a + b - 1) / b;
 }
 
-/// Where batch `step` begins among an epoch's `count` samples. The samples are dealt out evenly, so none is
+/// Where batch `step` begins among an epoch's `count` samples. The samples are spread evenly, so none is
 /// dropped and there is never a last batch of one, on which norm layers would fail.
 [[nodiscard]] inline int batchStart(int count, int stepsPerEpoch, qint64 step) {
     return static_cast<int>(step * count / stepsPerEpoch);

@@ -3,7 +3,10 @@
 #include "core/base/random.h"
 #include "core/vectors/matrix.h"
 
+#include <QScopeGuard>
+
 #include <numeric>
+#include <utility>
 
 namespace pupil {
 namespace {
@@ -11,43 +14,27 @@ namespace {
 constexpr int sampleLimit = 4000;
 constexpr int passes = 15;
 
-/// Each further centre is drawn with a chance that grows with its distance from those before (k-means++).
-cv::Mat firstCentres(const cv::Mat& sample, int count, Random& random) {
-    std::vector<int> picked{0};
-    std::vector<double> distances(sample.rows, 2);
-    while (std::ssize(picked) < count) {
-        const cv::Mat likeness = dots(sample, sample.row(picked.back()));
-        double total = 0;
-        for (int i = 0; i < sample.rows; ++i) {
-            distances[i] = std::clamp(1.0 - likeness.at<float>(i), 0.0, distances[i]);
-            total += distances[i];
-        }
-        double left = random.unit() * total;
-        int next = 0;
-        for (; next + 1 < sample.rows && left >= distances[next]; ++next) {
-            left -= distances[next];
-        }
-        picked.push_back(next);
-    }
-    return gather(sample, picked);
-}
-
 cv::Mat centresOf(const cv::Mat& vectors, const std::vector<int>& rows, int count, Job& job) {
     Random random{1};
     std::vector<int> picks = random.order(static_cast<int>(rows.size()));
     picks.resize(std::min<size_t>(picks.size(), sampleLimit));
     std::ranges::transform(picks, picks.begin(), [&](int i) { return rows[i]; });
-    const cv::Mat sample = gather(vectors, picks);
-    cv::Mat centres = firstCentres(sample, std::min(count, sample.rows), random);
-    for (int pass = 0; pass < passes; ++pass) {
-        job.yield();
-        const cv::Mat likeness = dots(sample, centres);
-        centres = 0;
-        for (int i = 0; i < sample.rows; ++i) {
-            centres.row(largestAt(rowOf(likeness, i))) += sample.row(i);
-        }
-        normaliseRows(centres);
+    cv::Mat sample = gather(vectors, picks);
+    cv::patchNaNs(sample);
+    if (sample.rows == 1) { // OpenCV would take it for a list of numbers
+        return sample;
     }
+    // Its k-means draws from its thread's generator.
+    const auto restore = qScopeGuard(
+        [before = std::exchange(cv::theRNG(), cv::RNG(random.next()))] { cv::theRNG() = before; });
+    cv::Mat labels;
+    cv::Mat centres;
+    job.yield();
+    cv::kmeans(sample, std::min(count, sample.rows), labels,
+               {cv::TermCriteria::COUNT | cv::TermCriteria::EPS, passes, 0}, 1, cv::KMEANS_PP_CENTERS,
+               centres);
+    job.yield();
+    normaliseRows(centres);
     return centres;
 }
 

@@ -75,7 +75,7 @@ private:
     Neighbours m_found;
     Random m_random{1};
     qint64 m_compared = 0;
-    QString m_stage = tr("Comparing pictures");
+    QString m_stage = tr("Comparing images");
 };
 
 } // namespace

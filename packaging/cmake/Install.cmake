@@ -58,7 +58,7 @@ install(TARGETS pupil-core EXPORT Pupil COMPONENT development
     LIBRARY DESTINATION ${PUPIL_BUNDLE_DIR} COMPONENT development
     RUNTIME DESTINATION ${PUPIL_BUNDLE_DIR} COMPONENT development
     ARCHIVE DESTINATION lib COMPONENT development)
-install(FILES library/pupil/engine.h "${PROJECT_BINARY_DIR}/library/pupil/export.h" DESTINATION include/pupil
+install(FILES core/api/pupil/engine.h "${PROJECT_BINARY_DIR}/core/api/pupil/export.h" DESTINATION include/pupil
     COMPONENT development)
 install(EXPORT Pupil NAMESPACE Pupil:: FILE PupilConfig.cmake DESTINATION lib/cmake/Pupil COMPONENT development)
 include(CMakePackageConfigHelpers)

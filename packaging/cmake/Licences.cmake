@@ -3,7 +3,7 @@
 set(licences "${prefix}/${doc_dir}/licences")
 set(unowned ${shipped})
 list(REMOVE_DUPLICATES unowned)
-set(also_named cli11 nlohmann_json freetype) # The first two are compiled in.
+set(also_named cli11 inja nlohmann_json freetype) # The first three are compiled in.
 set(without_text libfreetype6 libsqlite) # The one's text is in `freetype`, and the other is in the public domain.
 set(index "Pupil is under the GPL, version 3 or later. It comes with these libraries, whose licences lie in the
 folders of their names. Each one's recipe, at https://github.com/conda-forge, says where its source is.

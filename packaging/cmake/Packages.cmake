@@ -2,7 +2,7 @@
 
 set(CPACK_PACKAGE_NAME pupil)
 set(CPACK_PACKAGE_VENDOR "The Pupil project")
-set(CPACK_PACKAGE_DESCRIPTION "Drop in a folder of pictures, label them, train a model, see what it gets wrong and
+set(CPACK_PACKAGE_DESCRIPTION "Drop in a folder of images, label them, train a model, see what it gets wrong and
 export it. It needs no Python.")
 set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
 string(TOLOWER "pupil-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)

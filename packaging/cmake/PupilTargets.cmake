@@ -30,6 +30,15 @@ function(pupil_header_set name)
     target_precompile_headers(pupil_${name}_headers PRIVATE ${arg_HEADERS})
 endfunction()
 
+# pupil_sources(RESULT FOLDER EXCEPT_REGEX...): the sources in a folder and below it.
+function(pupil_sources result folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${folder}/*.cpp)
+    foreach(pattern IN LISTS ARGN)
+        list(FILTER sources EXCLUDE REGEX "${pattern}")
+    endforeach()
+    set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
 # pupil_library(NAME [HEADER_SET set] SOURCES ... PUBLIC ... PRIVATE ...)
 function(pupil_library name)
     cmake_parse_arguments(arg "" "HEADER_SET" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
@@ -47,7 +56,7 @@ function(pupil_module name)
     cmake_parse_arguments(arg "" "HEADER_SET" "SOURCES;LINK" ${ARGN})
     add_library(${name} MODULE ${arg_SOURCES})
     pupil_configure(${name} ${arg_HEADER_SET})
-    target_link_libraries(${name} PRIVATE ${arg_LINK})
+    target_link_libraries(${name} PRIVATE Qt6::Core opencv_core ${arg_LINK})
     set_target_properties(${name} PROPERTIES PREFIX "" DEFINE_SYMBOL ""
         LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
     target_precompile_headers(${name} REUSE_FROM pupil_${arg_HEADER_SET}_headers)
@@ -56,7 +65,7 @@ endfunction()
 # pupil_kernel_variant(LANES FLAGS...): the kernels for one vector width. They are optimised in every kind of
 # build, so that no copy of a shared inline function is left with instructions that a processor may lack.
 function(pupil_kernel_variant lanes)
-    add_library(pupil_kernels_${lanes} OBJECT kernels/norm.cpp kernels/peak.cpp kernels/winograd.cpp)
+    add_library(pupil_kernels_${lanes} OBJECT nn/kernels/norm.cpp nn/kernels/peak.cpp nn/kernels/winograd.cpp)
     pupil_configure(pupil_kernels_${lanes} "")
     target_compile_definitions(pupil_kernels_${lanes} PRIVATE PUPIL_LANES=${lanes})
     target_compile_options(pupil_kernels_${lanes} PRIVATE -O3 -ffp-contract=fast ${ARGN} ${PUPIL_WITHOUT_COVERAGE})

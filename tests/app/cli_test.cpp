@@ -1,6 +1,9 @@
+#include "app/cli/json.h"
 #include "core/base/files.h"
 #include "core/imaging/decode.h"
 #include "core/project/project.h"
+#include "tests/support/archives.h"
+#include "tests/support/command_line.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
@@ -42,7 +45,7 @@ private Q_SLOTS:
                  12);
         QCOMPARE(outcome.json["unlabelled"], QJsonArray{"stray.png"});
         QCOMPARE(outcome.json["unreadable"][0]["path"], "x/broken.jpg");
-        VERIFY_CONTAINS(outcome.json["unreadable"][0]["reason"].toString(), "not a JPEG");
+        VERIFY_CONTAINS(outcome.json["unreadable"][0]["reason"].toString(), "JPEG");
     }
 
     void labelFlags() {
@@ -58,21 +61,53 @@ private Q_SLOTS:
     void classesKeepTheirOrderInJson() {
         const Folder folder;
         for (const char* name : {"10/", "2/", "1/"}) {
-            folder.putColoured(name, 1, {});
+            folder.putColoured(name, 5, {});
         }
-        VERIFY_CONTAINS(run({"scan", folder.path()}).output, R"("classes":{"1":1,"2":1,"10":1})");
+        VERIFY_CONTAINS(run({"scan", folder.path()}).output, R"("classes":{"1":5,"2":5,"10":5})");
+        const Folder out;
+        const Outcome trained =
+            run(QStringList{"train", folder.path(), "--out", out.path(), "--epochs", "1"} + m_quick);
+        VERIFY_CONTAINS(trained.output, QRegularExpression(R"("per_class":{"1":{[^}]+},"2":{[^}]+},"10":)"));
+        VERIFY_CONTAINS(run({"predict", trained.json["model"].toString(), m_data + "/stray.png"}).output,
+                        QRegularExpression(R"("probabilities":{"1":[^,]+,"2":[^,]+,"10":)"));
+    }
+
+    void figuresAndTextStayAsTheyAreInJson() {
+        constexpr double infinity = std::numeric_limits<double>::infinity();
+        QCOMPARE(
+            cli::jsonText(QJsonArray{1e6, 4'000'000'000LL, 0.1, infinity, std::nan(""), QJsonValue(), true}),
+            "[1000000,4000000000,0.1,null,null,null,true]");
+        const QJsonObject nested{{"\"猫\"\n", QJsonArray{"a\\b", QJsonObject(), QJsonArray()}}, {"", ""}};
+        QCOMPARE(QJsonDocument::fromJson(cli::jsonText(nested)).object(), nested);
+    }
+
+    void aRunSaysWhatWasChosenAndWhatHadNoEffect() {
+        const Folder out;
+        const Outcome trained = run(
+            QStringList{"train", m_data, "--out", out.path(), "--epochs", "1", "--factors", "3"} + m_quick);
+        QCOMPARE(trained.errors.split(u'\n').filter("Warning: --").size(), 1);
+        VERIFY_CONTAINS(trained.errors, QRegularExpression("Warning: --factors .*image classification"));
+        QHash<QString, QJsonValue> choices;
+        for (const QJsonValue choice : trained.json["choices"].toArray()) {
+            QVERIFY(!choice["reason"].toString().isEmpty());
+            choices[choice["setting"].toString()] = choice["value"];
+        }
+        QCOMPARE(choices["lr"], readJson(out.filePath("config.json"), 1 << 20).value("lr"));
+        QVERIFY(!choices.contains("epochs") && !choices.contains("size"));
+        QCOMPARE(run({"train", "--resume", out.path()}).json["choices"], trained.json["choices"]);
     }
 
     void preview() {
         const Folder out;
-        const QString picture = m_data + "/stray.png";
+        const QString image = m_data + "/stray.png";
         const QString file = out.filePath("out.png");
-        QCOMPARE(run({"preview", picture, "--out", file, "--augment", "none"}).status, 0);
-        QCOMPARE(meanDifference(decodePicture(file).pixels, gradient({30, 20})), 0);
-        QCOMPARE(run({"preview", picture, "--out", file, "--augment", "none", "--size", "16"}).status, 0);
-        QCOMPARE_LT(meanDifference(decodePicture(file).pixels, gradient({16, 16})), 4);
-        QCOMPARE(run({"preview", picture, "--out", picture, "--size", "16"}).status, 2);
-        QCOMPARE(decodePicture(picture).fullSize, QSize(30, 20));
+        QCOMPARE(run({"preview", image, "--out", file, "--augment", "none"}).status, 0);
+        QCOMPARE(meanDifference(decodeImage(file).pixels, gradient({30, 20})), 0);
+        QCOMPARE(run({"preview", image, "--out", file, "--augment", "none", "--size", "16"}).status, 0);
+        QCOMPARE_LT(meanDifference(decodeImage(file).pixels, gradient({16, 16})), 4);
+        VERIFY_COMMAND_REFUSED(run({"preview", image, "--out", image, "--size", "16"}), WouldOverwrite,
+                               image);
+        QCOMPARE(decodeImage(image).fullSize, QSize(30, 20));
     }
 
     void lrFind() {
@@ -101,22 +136,22 @@ private Q_SLOTS:
         const Outcome list = run({"runs", out.path()});
         QCOMPARE(list.json["runs"][1]["fingerprint"], more.json["fingerprint"]);
         QCOMPARE(list.json["differences"]["epochs"], QJsonArray({"1", "5"}));
-        VERIFY_CONTAINS(run({"train", "--resume", first, "--epochs", "9"}).errors,
-                        "--resume cannot be given with --epochs");
-        QCOMPARE(run({"train", "--out", first}).status, 2);
+        VERIFY_COMMAND_REFUSED(run({"train", "--resume", first, "--epochs", "9"}), Invalid, "--resume",
+                               "--epochs");
+        VERIFY_COMMAND_REFUSED(run({"train", "--out", first}), Invalid, "DATA");
 
         const Outcome exported = run({"export", model, "--onnx", out.filePath("m.onnx")});
         QCOMPARE(exported.json["path"], out.filePath("m.onnx"));
         QCOMPARE_LE(exported.json["max_difference"].toDouble(1), 1e-4);
-        QCOMPARE(run({"export", model}).status, 2);
+        VERIFY_COMMAND_REFUSED(run({"export", model}), Invalid, "--onnx");
         QCOMPARE(run({"report", first, "--out", out.filePath("r.html")}).status, 0);
         QVERIFY(readFile(out.filePath("r.html"), 1 << 30).contains("<h1>mine</h1>"));
-        const QString picture = m_data + "/x/red_1.png";
-        QCOMPARE(run({"explain", model, picture, "--out", out.filePath("heat.png"), "--class", "blue"})
+        const QString image = m_data + "/x/red_1.png";
+        QCOMPARE(run({"explain", model, image, "--out", out.filePath("heat.png"), "--class", "blue"})
                      .json["class"],
                  "blue");
-        QCOMPARE(decodePicture(out.filePath("heat.png")).fullSize, decodePicture(picture).fullSize);
-        QCOMPARE(run({"explain", model, picture, "--out", picture}).status, 2);
+        QCOMPARE(decodeImage(out.filePath("heat.png")).fullSize, decodeImage(image).fullSize);
+        VERIFY_COMMAND_REFUSED(run({"explain", model, image, "--out", image}), WouldOverwrite, image);
         const Outcome sorted = run({"predict", model, m_data + "/y", "--tta", "--csv", out.filePath("p.csv"),
                                     "--folders", out.filePath("sorted")});
         QCOMPARE(sorted.json["rows"], 15);
@@ -138,7 +173,7 @@ private Q_SLOTS:
         QVERIFY(trained.json["data_wait"].toDouble() > 0 && trained.json["data_wait"].toDouble() < 1);
         QVERIFY(trained.json["seconds"].toDouble() > 0 && trained.json["images_per_second"].toDouble() > 0);
         VERIFY_CONTAINS(trained.errors, "Epoch 5 of 5");
-        VERIFY_CONTAINS(run(command).errors, "already holds a trained model");
+        VERIFY_COMMAND_REFUSED(run(command), WouldOverwrite, out.filePath("run"));
 
         const QString model = trained.json["model"].toString();
         const QJsonValue answers =
@@ -148,7 +183,7 @@ private Q_SLOTS:
         QCOMPARE(answers[1]["path"], m_data + "/y/blue_1.png");
         QCOMPARE(answers[1]["probabilities"]["x"].toDouble() + answers[1]["probabilities"]["y"].toDouble(),
                  1.0);
-        QCOMPARE(run({"predict", model, m_data + "/x/broken.jpg"}).status, 2);
+        VERIFY_COMMAND_REFUSED(run({"predict", model, m_data + "/x/broken.jpg"}), Unsupported, "broken.jpg");
 
         const QJsonValue evaluated = run({"evaluate", model, m_data}).json;
         QCOMPARE(evaluated["confusion"], QJsonArray({QJsonArray{3, 0}, QJsonArray{0, 3}}));
@@ -174,7 +209,7 @@ private Q_SLOTS:
             run({"train", m_data, "--out", runs.filePath("2"), "--config", runs.filePath("1/config.json"),
                  "--weights", weights, "--preset", "quick", "--progressive", "off"});
         QCOMPARE(quick.status, 0);
-        VERIFY_CONTAINS(quick.errors, "Solved head");
+        VERIFY_CONTAINS(quick.errors, "Linear probe");
         QVERIFY(!quick.errors.contains("Epoch 1"));
         QCOMPARE_GT(quick.json["images_per_second"].toDouble(), 0);
         QVERIFY(quick.json["data_wait"].isNull());
@@ -222,18 +257,16 @@ private Q_SLOTS:
         const QJsonValue scan = run({"scan", project}).json;
         QCOMPARE(scan["classes"], QJsonObject({{"=odd", 2}, {"blue", 5}, {"red", 5}}));
         QCOMPARE(scan["items"][11]["origin"], "hand");
-        VERIFY_CONTAINS(run({"scan", photos.path()}).errors, "without its project");
+        VERIFY_CONTAINS(run({"scan", photos.path()}).errors, QFileInfo(project).fileName());
         QCOMPARE(run({"scan", project, "--label-none"}).classes(), QStringList{"=odd"});
 
         const Outcome trained =
             run(QStringList{"train", project, "--out", out.filePath("run"), "--epochs", "1"} + m_quick);
         Job job;
         const Project held(project, Project::Access::Edit, job);
-        QCOMPARE(held.data().runs.value(0).model, trained.json["model"].toString());
+        QCOMPARE(held.data().runs.value(0), trained.json["model"].toString());
         QCOMPARE(held.dataset().count(Split::Valid), 5);
-        const Outcome second = run({"project", project, "--seed", "1"});
-        QCOMPARE(second.status, 2);
-        VERIFY_CONTAINS(second.errors, "open in another Pupil");
+        VERIFY_COMMAND_REFUSED(run({"project", project, "--seed", "1"}), InUse, project);
         QCOMPARE(run({"export-labels", project, "--csv", out.filePath("l.csv"), "--folders",
                       out.filePath("sorted")})
                      .json,
@@ -261,33 +294,62 @@ private Q_SLOTS:
     }
 
     void wrongInputGivesStatusTwoAndNamesTheCause_data() {
+        using enum Error::Kind;
         QTest::addColumn<QStringList>("flags");
-        QTest::addColumn<QString>("expected");
-        QTest::newRow("bad regex") << QStringList{"--label-regex", "(a"} << "is not valid";
-        QTest::newRow("one class") << QStringList{"--label-regex", "(red)"} << "only one class";
-        QTest::newRow("two rules") << QStringList{"--label-regex", "(a)", "--label-folder"} << "excludes";
-        QTest::newRow("size") << QStringList{"--size", "4"} << "picture size cannot be 4";
-        QTest::newRow("not a number") << QStringList{"--epochs", "many"} << "--epochs";
-        QTest::newRow("absent device") << QStringList{"--device", "cuda:99"} << "cuda:99";
-        QTest::newRow("absent weights")
-            << QStringList{"--weights", "absent.safetensors"} << "absent.safetensors: There is no such file";
-        QTest::newRow("unknown flag") << QStringList{"--fast"} << "--fast";
+        QTest::addColumn<Error::Kind>("kind");
+        QTest::addColumn<QStringList>("facts");
+        const auto row = [](const char* name, const QStringList& flags, Error::Kind kind,
+                            const QStringList& facts) { QTest::newRow(name) << flags << kind << facts; };
+        row("bad regex", {"--label-regex", "(a"}, Invalid, {"(a"});
+        row("one class", {"--label-regex", "(red)"}, TooLittleData, {"\"red\""});
+        row("two rules", {"--label-regex", "(a)", "--label-folder"}, Invalid,
+            {"--label-regex", "--label-folder"});
+        row("size", {"--size", "4"}, Invalid, {"size", " 4."});
+        row("not a number", {"--epochs", "many"}, Invalid, {"--epochs", "many"});
+        row("absent device", {"--device", "cuda:99"}, Missing, {"cuda:99"});
+        row("absent weights", {"--weights", "absent.safetensors"}, Missing, {"absent.safetensors"});
+        row("unknown flag", {"--fast"}, Invalid, {"--fast"});
+        row("a flag for tables", {"--target", "y"}, Mismatch, {"--target"});
+        row("a task for tables", {"--task", "table"}, Mismatch, {m_data, "CSV"});
     }
     void wrongInputGivesStatusTwoAndNamesTheCause() {
         QFETCH(const QStringList, flags);
-        QFETCH(const QString, expected);
+        QFETCH(const Error::Kind, kind);
+        QFETCH(const QStringList, facts);
         const Folder out;
         const Outcome outcome = run(QStringList{"train", m_data, "--out", out.path()} + flags);
         QCOMPARE(outcome.status, 2);
-        VERIFY_CONTAINS(outcome.errors, expected);
-        VERIFY_CONTAINS(outcome.json["error"].toString(), expected);
+        QCOMPARE(outcome.unlessRefused(kind, facts), QString());
+        VERIFY_CONTAINS(outcome.errors, outcome.json["error"].toString());
     }
 
     void anEmptyFolderIsNamed() {
         const Folder empty;
         const Outcome outcome = run({"train", empty.path(), "--out", empty.filePath("run")});
-        QCOMPARE(outcome.status, 2);
-        VERIFY_CONTAINS(outcome.errors, empty.path() + ": There are no pictures");
+        VERIFY_COMMAND_REFUSED(outcome, TooLittleData, empty.path());
+        QCOMPARE(outcome.json["file"], empty.path());
+    }
+
+    void aRunThatIsRefusedOverwritesNothing() {
+        const Folder out;
+        const QString own = out.put("config.json", "mine");
+        VERIFY_COMMAND_REFUSED(
+            run({"train", m_data, "--out", out.path(), "--overwrite", "--label-regex", "(red)"}),
+            TooLittleData, "red");
+        QCOMPARE(readFile(own, 100), "mine");
+    }
+
+    void itRunsSeveralTimesInOneProcess() {
+        const Outcome refused = runInProcess({"scan", m_data, "--fast"});
+        VERIFY_COMMAND_REFUSED(refused, Invalid, "--fast");
+        QVERIFY(refused.json["file"].isUndefined());
+        QCOMPARE(runInProcess({"scan", m_data, "--label-name-regex", "^(.)"}).classes(),
+                 QStringList({"b", "r", "s"}));
+        const Outcome here = runInProcess({"scan", m_data});
+        const Outcome child = run({"scan", m_data});
+        QCOMPARE(here.output, child.output);
+        QCOMPARE(here.errors, child.errors);
+        VERIFY_CONTAINS(runInProcess({"train", "--help"}).output, "--label-smoothing");
     }
 };
 

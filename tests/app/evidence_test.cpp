@@ -1,7 +1,7 @@
 #include "core/base/files.h"
 #include "core/imaging/decode.h"
-#include "core/models/architecture.h"
-#include "core/tasks/images/classifier.h"
+#include "core/nn/architecture.h"
+#include "core/vision/classifier.h"
 #include "tests/support/processes.h"
 #include "tests/support/specimens.h"
 #include "tests/support/suite.h"
@@ -59,7 +59,7 @@ private Q_SLOTS:
         const Outcome trained = train(data);
         QCOMPARE(accuracyOf(trained), 1);
         VERIFY_CONTAINS(trained.errors, "Brightness alone");
-        // On its own, a picture would get a range of its own, and both would look alike.
+        // On its own, an image would get a range of its own, and both would look alike.
         for (const auto& [mean, label] : {std::pair(300, "dim"), std::pair(600, "bright")}) {
             QCOMPARE(
                 answerFor(putStack(m_out, "new.tif", {readings({32, 32}, CV_16U, mean, 20, 99)}))["label"],
@@ -135,32 +135,32 @@ private Q_SLOTS:
             QCOMPARE(answerFor(fresh.put("edge.png", plate(size, 200, edge)))["label"], "marked");
         }
         QCOMPARE_LT(exportDifference(), 1e-4);
-        VERIFY_CONTAINS(run({"lr-find", data.path(), "--tile", "96"}).errors, "no learning rate");
-        VERIFY_CONTAINS(run({"predict", m_model, fresh.path(), "--tta"}).errors,
-                        "Do without the augmented views");
-        VERIFY_CONTAINS(train(data, {"--continue", m_model}).errors, "cannot be trained on");
+        VERIFY_COMMAND_REFUSED(run({"lr-find", data.path(), "--tile", "96"}), Unsupported, "learning rate");
+        VERIFY_COMMAND_REFUSED(run({"predict", m_model, fresh.path(), "--tta"}), Unsupported, "augmentation");
+        const QString tiled = m_model;
+        VERIFY_COMMAND_REFUSED(train(data, {"--continue", tiled}), Unsupported, tiled);
     }
 
     void aRegionHidesTheRestAndMakesTheInputOblong() {
         const Folder data;
-        const auto picture = [](int seed, bool isInside, bool isOutside) {
+        const auto image = [](int seed, bool isInside, bool isOutside) {
             cv::Mat pixels = plate({240, 160}, seed);
             pixels({30 + seed, 70, 24, 24}) += cv::Scalar(isInside ? 110 : 0);
             pixels({0, 0, 240, 50}) += cv::Scalar(isOutside ? 110 : 0);
             return pixels;
         };
         for (int i = 0; i < 30; ++i) {
-            data.put(fill("%1/%2.png", i % 2 == 0 ? "good" : "bad", i), picture(i, i % 2 == 1, i % 2 == 1));
+            data.put(fill("%1/%2.png", i % 2 == 0 ? "good" : "bad", i), image(i, i % 2 == 1, i % 2 == 1));
         }
         QCOMPARE(accuracyOf(train(data, {"--region", "20,60,200,50", "--epochs", "1"})), 1);
         const QJsonObject config = readJson(QFileInfo(m_model).path() + "/config.json", 1 << 20);
         QCOMPARE(config["size"].toInt(), 448);
         QCOMPARE(config["height"].toInt(), 128);
-        QCOMPARE(answerFor(m_out.put("a.png", picture(7, false, true)))["probabilities"],
-                 answerFor(m_out.put("b.png", picture(7, false, false)))["probabilities"]);
+        QCOMPARE(answerFor(m_out.put("a.png", image(7, false, true)))["probabilities"],
+                 answerFor(m_out.put("b.png", image(7, false, false)))["probabilities"]);
         QCOMPARE_LT(exportDifference(), 1e-4);
-        VERIFY_CONTAINS(train(data, {"--region", "100,60,200,50"}).errors,
-                        ".png: The region 100,60,200,50 does not lie within");
+        VERIFY_COMMAND_REFUSED(train(data, {"--region", "100,60,200,50"}), Mismatch, ".png", "100,60,200,50",
+                               "240 x 160");
     }
 
     void anomaliesAreFoundFromUnlabelledGoodPartsAlone() {
@@ -184,7 +184,7 @@ private Q_SLOTS:
         const QString file = m_out.put("flaw.png", plate(size, 7, cv::Point(70, 20)));
         QCOMPARE(run({"explain", m_model, file, "--out", m_out.filePath("heat.png")}).json["label"],
                  "anomaly");
-        const cv::Mat heat = decodePicture(m_out.filePath("heat.png")).pixels;
+        const cv::Mat heat = decodeImage(m_out.filePath("heat.png")).pixels;
         QCOMPARE_GT(cv::mean(heat({66, 16, 16, 16}))[0], cv::mean(heat({10, 66, 16, 16}))[0] + 60);
     }
 
@@ -218,10 +218,10 @@ private Q_SLOTS:
         }
         QCOMPARE_GT(unsure, 10);
         QCOMPARE(QDir(m_out.filePath("sorted/unsure")).entryList(QDir::Files).size(), unsure);
-        VERIFY_CONTAINS(run({"predict", decided, data.path(), "--temperature", "2"}).errors,
-                        "would move the threshold");
-        VERIFY_CONTAINS(run({"decide", m_model, data.path(), "--miss-at-most", "0.1"}).errors,
-                        "Give --watch");
+        VERIFY_COMMAND_REFUSED(run({"predict", decided, data.path(), "--temperature", "2"}), Mismatch,
+                               "temperature");
+        VERIFY_COMMAND_REFUSED(run({"decide", m_model, data.path(), "--miss-at-most", "0.1"}), Ambiguous,
+                               "--watch", "=bad");
     }
 
     /// The copies are shifted, so that only their names can keep them together.

@@ -1,11 +1,15 @@
 #include "core/base/files.h"
 #include "core/base/random.h"
-#include "core/records/snapshot.h"
 #include "core/runs/train.h"
+#include "core/task/image_task.h"
+#include "core/task/snapshot.h"
+#include "core/task/table_task.h"
+#include "core/vision/classifier.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/specimens.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -62,7 +66,7 @@ private Q_SLOTS:
             const TablePointer data =
                 makeTableData(readSheet(folder.put("noise.csv", noiseTable(100, seed)), m_job), {}, m_job);
             double best = 0;
-            mean += trainModel(subjectOf(data), {.device = "cpu", .threads = 1},
+            mean += trainModel(tableData(data), {.task = "table", .machine = {.device = "cpu", .threads = 1}},
                                folder.filePath(toText(seed)), m_job,
                                [&](const Event& event) {
                                    const auto* epoch = std::get_if<EpochEvent>(&event);
@@ -81,12 +85,11 @@ private Q_SLOTS:
         const Folder folder;
         putNoise(folder, "", 40);
         Dataset dataset = folder.dataset();
-        TrainingConfig config = quickConfig();
-        config.epochs = 4;
+        const Settings settings = quickConfig({{"epochs", 4}});
         const auto weightsAfter = [&](const QString& name) {
             const TrainingResult result =
-                trainModel(subjectOf(dataset), config, folder.filePath(name), m_job, [](const Event&) {});
-            return std::get<Classifier>(result.model).weightBytes({});
+                trainModel(imageData(dataset), settings, folder.filePath(name), m_job, [](const Event&) {});
+            return dynamic_cast<const Classifier&>(*result.model).weightBytes({});
         };
         const QByteArray before = weightsAfter("before");
         for (Item& item : dataset.items) {
@@ -121,8 +124,8 @@ private Q_SLOTS:
                 folder.put("resaved/" + item.path + ".jpg", larger);
             }
         }
-        VERIFY_CONTAINS(run({"evaluate", model, folder.filePath("resaved")}).errors,
-                        "has learnt from all of these images");
+        VERIFY_COMMAND_REFUSED(run({"evaluate", model, folder.filePath("resaved")}), TooLittleData,
+                               "--only train");
 
         QCOMPARE(run({"train", folder.filePath("moved"), "--continue", copy, "--epochs", "1", "--out",
                       folder.filePath("more")})

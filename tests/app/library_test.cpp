@@ -2,6 +2,7 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 
 #include <QJsonDocument>
 #include <QStandardPaths>
@@ -38,30 +39,31 @@ private Q_SLOTS:
             QVERIFY2(outcome.status == 0, qPrintable(outcome.errors + outcome.output.right(2000)));
         }
 
-        const Folder pictures;
-        pictures.putRedAndBlue(15);
-        const QString broken = work.put("new/broken.png", "not a picture");
+        const Folder images;
+        images.putRedAndBlue(15);
+        const QString broken = work.put("new/broken.png", "not an image");
         work.putColoured("new/red", 1, {200, 30, 30});
         const QString example = QStandardPaths::findExecutable("example", {build});
         const QString settings = QJsonDocument(toJson(quickConfig())).toJson();
         const Outcome trained =
-            execute(example, {pictures.path(), work.filePath("run"), work.filePath("new"), settings});
+            execute(example, {images.path(), work.filePath("run"), work.filePath("new"), settings});
         QVERIFY2(trained.status == 0, qPrintable(trained.errors));
         VERIFY_CONTAINS(trained.output,
                         QRegularExpression(R"(^accuracy 1\s+".*red\d.png" red\s+".*broken.png" \w)"));
-        QCOMPARE(run({"predict", work.filePath("run/model.safetensors"), pictures.filePath("blue")})
+        QCOMPARE(run({"predict", work.filePath("run/model.safetensors"), images.filePath("blue")})
                      .json["predictions"][0]["label"],
                  "blue");
 
         const Outcome refused =
-            execute(example, {pictures.path(), work.filePath("next"), broken, R"({"epochs": 0})"});
+            execute(example, {images.path(), work.filePath("next"), broken, R"({"epochs": 0})"});
         QCOMPARE(refused.status, 1);
-        VERIFY_CONTAINS(refused.errors, "The number of epochs cannot be 0");
+        VERIFY_CONTAINS(refused.errors, QRegularExpression("epochs.* 0\\b"));
 
         const QString weights = work.put("own/checkpoint.safetensors", "mine");
         const QString start = QJsonDocument(QJsonObject{{"weights", weights}}).toJson();
-        VERIFY_CONTAINS(execute(example, {pictures.path(), work.filePath("own"), broken, start}).errors,
-                        "checkpoint.safetensors: This file is an input");
+        VERIFY_CONTAINS(execute(example, {images.path(), work.filePath("own"), broken, start}).errors,
+                        weights);
+        QCOMPARE(readFile(weights, 100), "mine");
     }
 };
 

@@ -1,9 +1,13 @@
 #include "core/base/files.h"
 #include "core/runs/train.h"
+#include "core/task/image_task.h"
+#include "core/task/table_task.h"
 #include "core/vectors/matrix.h"
+#include "core/vision/classifier.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 
 #include <QJsonArray>
 
@@ -26,7 +30,7 @@ private Q_SLOTS:
         const Folder runs;
         const Dataset dataset = folder.dataset();
         const TrainingResult result =
-            trainModel(subjectOf(dataset), quickConfig(), runs.path(), m_job, [](const Event&) {});
+            trainModel(imageData(dataset), quickConfig(), runs.path(), m_job, [](const Event&) {});
         const QByteArray bytes = readFile(result.modelPath, 1 << 30);
         for (const QString& secret :
              {QString("Secret"), QString("patient"), QDir(folder.path()).dirName(),
@@ -62,13 +66,14 @@ private Q_SLOTS:
                 .json["model"]
                 .toString(),
             1 << 30);
-        const auto errorFor = [&](const QByteArray& bytes) {
-            return errorOf([&] { std::ignore = openModel(folder.put("model.safetensors", bytes)); });
+        const auto opened = [&](const QByteArray& bytes) {
+            return openModel(folder.put("model.safetensors", bytes));
         };
-        QCOMPARE(errorFor(whole), "");
-        VERIFY_CONTAINS(errorFor(QByteArray(whole).replace(whole.size() / 2, 4096, QByteArray(4096, 0))),
-                        "model.safetensors: The file is damaged");
-        VERIFY_CONTAINS(errorFor(QByteArray(whole).replace("high", "hagh")), "checksum");
+        QCOMPARE(opened(whole)->task().key(), "table");
+        VERIFY_REFUSED(opened(QByteArray(whole).replace(whole.size() / 2, 4096, QByteArray(4096, 0))),
+                       Damaged, "model.safetensors");
+        VERIFY_REFUSED(opened(QByteArray(whole).replace("high", "hagh")), Damaged, "model.safetensors",
+                       "checksum");
     }
 
     void aRunReplacesNoFileOfTheUsers() {
@@ -79,22 +84,25 @@ private Q_SLOTS:
                                   "--target", "verdict",
                                   "--out",    folder.filePath("out")};
         for (const QStringList& flags : {QStringList(), QStringList{"--config", own, "--overwrite"}}) {
-            QCOMPARE(run(command + flags).status, 2);
+            VERIFY_COMMAND_REFUSED(run(command + flags), WouldOverwrite, folder.filePath("out/"));
             QCOMPARE(readFile(own, 100), R"({"epochs": 1})");
         }
-        QCOMPARE(run({"runs", folder.filePath("out"), "--delete"}).status, 2);
+        VERIFY_COMMAND_REFUSED(run({"runs", folder.filePath("out"), "--delete"}), Missing,
+                               folder.filePath("out"));
         QCOMPARE(run(command + QStringList{"--overwrite"}).status, 0);
-        VERIFY_CONTAINS(run(command + QStringList{"--overwrite"}).errors, "already holds a trained model");
+        VERIFY_COMMAND_REFUSED(run(command + QStringList{"--overwrite"}), WouldOverwrite,
+                               folder.filePath("out") + u':');
     }
 
     void startingAnInterruptedRunAgainGoesOnFromItsCheckpoint() {
         const Folder folder;
-        const SubjectPointer data =
-            subjectOf(makeTableData(readSheet(folder.put("doses.csv", doseTable(200)), m_job), {}, m_job));
-        TrainingConfig config{.epochs = 4, .device = "cpu", .checkpointSeconds = 0};
+        const DataPointer data =
+            tableData(makeTableData(readSheet(folder.put("doses.csv", doseTable(200)), m_job), {}, m_job));
+        Settings settings{
+            .task = "table", .training = {.epochs = 4, .checkpointSeconds = 0}, .machine = {.device = "cpu"}};
         Job interrupted;
         QVERIFY_THROWS_EXCEPTION(
-            Cancelled, std::ignore = trainModel(data, config, folder.filePath("run"), interrupted,
+            Cancelled, std::ignore = trainModel(data, settings, folder.filePath("run"), interrupted,
                                                 [&](const Event& event) {
                                                     if (const auto* step = std::get_if<StepEvent>(&event);
                                                         step != nullptr && step->step == 15) {
@@ -103,22 +111,21 @@ private Q_SLOTS:
                                                 }));
         const QByteArray checkpoint = readFile(folder.filePath("run/checkpoint.safetensors"), 1 << 30);
         const auto quiet = [](const Event&) {};
-        config.epochs = 5;
-        VERIFY_CONTAINS(
-            errorOf([&] { std::ignore = trainModel(data, config, folder.filePath("run"), m_job, quiet); }),
-            "unfinished run with other data or settings");
+        settings.training.epochs = 5;
+        VERIFY_REFUSED(trainModel(data, settings, folder.filePath("run"), m_job, quiet), WouldOverwrite,
+                       folder.filePath("run"), "--resume");
         QVERIFY(readFile(folder.filePath("run/checkpoint.safetensors"), 1 << 30) == checkpoint);
 
-        config.epochs = 4;
+        settings.training.epochs = 4;
         qint64 firstStep = -1;
         Job job([&](const Progress& progress) {
             firstStep = firstStep < 0 && progress.stage == u"Training" ? progress.done : firstStep;
         });
-        const QString resumed = trainModel(data, config, folder.filePath("run"), job, quiet).modelPath;
+        const QString resumed = trainModel(data, settings, folder.filePath("run"), job, quiet).modelPath;
         QCOMPARE(firstStep, 15);
         QVERIFY(
             readFile(resumed, 1 << 30) ==
-            readFile(trainModel(data, config, folder.filePath("whole"), m_job, quiet).modelPath, 1 << 30));
+            readFile(trainModel(data, settings, folder.filePath("whole"), m_job, quiet).modelPath, 1 << 30));
     }
 };
 

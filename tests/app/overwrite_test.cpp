@@ -2,6 +2,7 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -25,11 +26,11 @@ class OverwriteTest : public QObject {
 
     static QByteArray bytesOf(const QString& path) { return readFile(path, 1 << 30); }
 
-    /// The message, if the command exits with 2 and leaves the file as it was.
-    static QString refusal(const QStringList& command, const QString& file) {
+    /// Empty if the command refuses with those facts, and leaves the file as it was.
+    static QString unlessSpared(const QStringList& command, const QString& file, const QStringList& facts) {
         const QByteArray before = bytesOf(file);
-        const Outcome outcome = run(command);
-        return outcome.status == 2 && bytesOf(file) == before ? outcome.json["error"].toString() : QString();
+        const QString fault = run(command).unlessRefused(Error::Kind::WouldOverwrite, facts);
+        return bytesOf(file) == before ? fault : "The file has changed.";
     }
 
 private Q_SLOTS:
@@ -74,7 +75,7 @@ private Q_SLOTS:
         const Folder out;
         const QString file = out.put(name, "path,label\nred/1.png,mine\n");
         command << file;
-        VERIFY_CONTAINS(refusal(command, file), name + ": There is already a file");
+        QCOMPARE(unlessSpared(command, file, {name, "--overwrite"}), "");
         QCOMPARE(run(command + QStringList{"--overwrite"}).status, 0);
         QVERIFY(!bytesOf(file).contains("red/1.png,mine"));
         const Outcome again = run(command);
@@ -92,42 +93,42 @@ private Q_SLOTS:
         const QString copy = m_home.put("copy.safetensors", bytesOf(m_model));
         const QString config =
             m_home.put("start.json", QJsonDocument(QJsonObject{{"weights", copy}}).toJson());
-        row("label table", {"export-labels", m_data, "--label-table", labels, "--csv", labels}, "an input");
-        row("table", {"predict", m_tableModel, m_doses, "--csv", m_doses}, "an input");
-        row("model", {"export", copy, "--pupil", copy}, "an input");
-        row("weights", {"embed", m_data, "--weights", copy, "--out", copy}, "an input");
-        row("config", {"cross-validate", m_data, "--config", config, "--report", config}, "an input");
-        row("its weights", {"cross-validate", m_data, "--config", config, "--report", copy}, "an input");
-        row("image", {"preview", m_image, "--out", m_image}, "an input");
-        row("in a folder", {"embed", m_data, "--out", m_image}, "an image of a dataset");
-        row("of the model's run", {"explain", m_model, m_image, "--out", m_data + "/blue/1.png"},
-            "an image of a dataset");
-        row("another run", {"export", copy, "--pupil", m_model}, "a run's file");
-        row("log", {"watch", m_model, m_data, "--seconds", "1", "--csv", m_run + "/events.jsonl"},
-            "a run's file");
+        row("label table", {"export-labels", m_data, "--label-table", labels, "--csv", labels}, "input");
+        row("table", {"predict", m_tableModel, m_doses, "--csv", m_doses}, "input");
+        row("model", {"export", copy, "--pupil", copy}, "input");
+        row("weights", {"embed", m_data, "--weights", copy, "--out", copy}, "input");
+        row("config", {"cross-validate", m_data, "--config", config, "--report", config}, "input");
+        row("its weights", {"cross-validate", m_data, "--config", config, "--report", copy}, "input");
+        row("image", {"preview", m_image, "--out", m_image}, "input");
+        row("in a folder", {"embed", m_data, "--out", m_image}, "dataset");
+        row("in a hidden folder", {"embed", m_data, "--out", m_home.put("data/.originals/1.png", scene(1))},
+            "dataset");
+        row("of the model's run", {"explain", m_model, m_image, "--out", m_data + "/blue/1.png"}, "dataset");
+        row("another run", {"export", copy, "--pupil", m_model}, "run's");
+        row("log", {"watch", m_model, m_data, "--seconds", "1", "--csv", m_run + "/events.jsonl"}, "run's");
     }
     void overwriteSparesWhatIsRead() {
         QFETCH(const QStringList, command);
         QFETCH(const QString, file);
         QFETCH(const QString, cause);
-        VERIFY_CONTAINS(refusal(command + QStringList{"--overwrite"}, file), cause);
+        QCOMPARE(unlessSpared(command + QStringList{"--overwrite"}, file, {file, cause}), "");
     }
 
     void aRunDoesNotReplaceItsOwnConfigFile() {
         const Folder out;
         const QString config = out.put("config.json", bytesOf(m_config));
-        VERIFY_CONTAINS(
-            refusal({"train", m_data, "--config", config, "--out", out.path(), "--overwrite"}, config),
-            "config.json: This file is an input");
+        QCOMPARE(unlessSpared({"train", m_data, "--config", config, "--out", out.path(), "--overwrite"},
+                              config, {config, "input"}),
+                 "");
     }
 
     void aFullFolderIsRefusedBeforeAnythingIsWritten() {
         const Folder out;
         const QString mine = out.put("sorted/red/1.png", "mine");
-        VERIFY_CONTAINS(refusal({"predict", m_model, m_data, "--csv", out.filePath("p.csv"), "--folders",
-                                 out.filePath("sorted"), "--overwrite"},
-                                mine),
-                        "not an empty folder");
+        QCOMPARE(unlessSpared({"predict", m_model, m_data, "--csv", out.filePath("p.csv"), "--folders",
+                               out.filePath("sorted"), "--overwrite"},
+                              mine, {out.filePath("sorted")}),
+                 "");
         QVERIFY(!QFile::exists(out.filePath("p.csv")));
     }
 
@@ -135,7 +136,7 @@ private Q_SLOTS:
         const Folder out;
         const QStringList command{"generate", m_generator, "--count", "2", "--out", out.path()};
         const QString mine = out.put("sample-0001.png", scene(1));
-        VERIFY_CONTAINS(refusal(command, mine), "sample-0001.png: There is already a file");
+        QCOMPARE(unlessSpared(command, mine, {mine, "--overwrite"}), "");
         QVERIFY(!QFile::exists(out.filePath("sample-0000.png")));
         QCOMPARE(run(command + QStringList{"--overwrite"}).status, 0);
         QCOMPARE(run(command).status, 0);

@@ -2,7 +2,9 @@
 #include "core/dataset/relations.h"
 #include "core/project/project.h"
 #include "core/runs/train.h"
-#include "core/tables/table_project.h"
+#include "core/tabular/table_project.h"
+#include "core/task/table_task.h"
+#include "core/vision/classifier.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
@@ -82,8 +84,8 @@ private Q_SLOTS:
         QVERIFY(!readFile(copy, 1 << 30).contains("video0"));
         QCOMPARE_LE(Classifier::open(copy).card().familiarity.vectors().rows, 24 / 5);
         // Its run had validated on frames of the clips that it trained on.
-        VERIFY_CONTAINS(run({"evaluate", copy, files.filePath("images")}).errors,
-                        "has learnt from all of these images");
+        VERIFY_COMMAND_REFUSED(run({"evaluate", copy, files.filePath("images")}), TooLittleData,
+                               "--only train");
         QCOMPARE(
             run({"evaluate", copy, files.filePath("images"), "--only", "train"}).json["headline"]["count"],
             24);
@@ -114,7 +116,7 @@ private Q_SLOTS:
         const Released files;
         const QString model = files.filePath("ratings-run/model.safetensors");
         const QString copy = files.filePath("copy.safetensors");
-        std::get<TableModel>(openModel(model)).save(copy);
+        openModel(model)->save(copy);
         QVERIFY(readFile(model, 1 << 20).contains("rated") && !readFile(copy, 1 << 20).contains("rated"));
         for (const QString& file : {model, copy}) {
             QCOMPARE(run({"recommend", file, "--user", "u0"}).json["items"].toArray().size(), 2);

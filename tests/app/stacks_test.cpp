@@ -4,7 +4,7 @@
 #include "core/imaging/decode.h"
 #include "core/imaging/stack_part.h"
 #include "core/labels/label_export.h"
-#include "core/labels/label_files.h"
+#include "core/labels/label_file.h"
 #include "core/project/intake.h"
 #include "core/project/project.h"
 #include "tests/support/processes.h"
@@ -21,7 +21,7 @@ namespace {
 constexpr StackView eachSlice{.z = StackView::each};
 
 int meanOf(const QString& name, const StackView& view = {}) {
-    return cvRound(cv::mean(decodePicture(name, 0, {.stack = view}).pixels)[0]);
+    return cvRound(cv::mean(decodeImage(name, 0, {.stack = view}).pixels)[0]);
 }
 
 /// Of 2 slices at 2 times, and then of 3 slices. The planes are 10, 20 and so on.
@@ -70,12 +70,11 @@ class StacksTest : public QObject {
         rules.exposure.stack = view;
         project.setRules(rules, m_job);
         const Scan known = project.data().scan;
-        project.adopt(withParts(scanFolder(known.root, m_job, {}, known), view, m_job, known), m_job);
+        project.adopt(scanWithParts(known.root, view, m_job, known), m_job);
     }
 
     Dataset viewed(const Folder& folder, const StackView& view) {
-        return makeDataset(withParts(scanFolder(folder.path(), m_job), view, m_job),
-                           {.exposure = {.stack = view}}, m_job);
+        return makeDataset(scanWithParts(folder.path(), view, m_job), {.exposure = {.stack = view}}, m_job);
     }
 
 private Q_SLOTS:
@@ -86,7 +85,7 @@ private Q_SLOTS:
         QCOMPARE(meanOf(file + "#z1t2"), 30);
         QCOMPARE(meanOf(file + "#z2", {.series = 1, .z = StackView::each}), 60);
         QCOMPARE(imagesIn(file, {.t = StackView::each}), QStringList({file + "#t1", file + "#t2"}));
-        VERIFY_CONTAINS(errorOf([&] { meanOf(file, eachSlice); }), "\"a#1.tif#z1\"");
+        VERIFY_REFUSED(meanOf(file, eachSlice), Ambiguous, "\"a#1.tif#z1\"");
         const QString real = folder.put("a#1.tif#z2", encode({4, 4, CV_8U, cv::Scalar(99)}, ".png"));
         QCOMPARE(meanOf(real), 99);
         QCOMPARE(withoutPart(real), real);
@@ -120,7 +119,7 @@ private Q_SLOTS:
         const Folder folder;
         putDimAndBrightStacks(folder, 10);
         putSlices(folder, "dim/again.tif", 30, 0);
-        const Scan scan = withParts(scanFolder(folder.path(), m_job), eachSlice, m_job);
+        const Scan scan = scanWithParts(folder.path(), eachSlice, m_job);
         const auto fileOf = [](const Item& item) { return toText(fileHashOf(item)); };
         for (quint32 seed = 0; seed < 20; ++seed) {
             const Dataset dataset =
@@ -161,17 +160,15 @@ private Q_SLOTS:
                  QStringList({"cat_2.tif#z1:cat", "cat_2.tif#z2:blur", "cat_2.tif#z3:cat", "dog_1.tif#z1:fox",
                               "dog_1.tif#z2:fox", "dog_1.tif#z3:fox!"}));
         const Folder outside;
-        VERIFY_CONTAINS(
-            errorOf([&] { std::ignore = exportFolders(project.dataset(), outside.path(), m_job); }),
-            "different labels");
+        VERIFY_REFUSED(exportFolders(project.dataset(), outside.path(), m_job), Unsupported, "cat_2.tif");
         const Intake intake =
             takeIn({putSlices(outside, "new.tif", 150, 3)}, project.data().scan, m_job, eachSlice);
-        project.add(intake.scan, intake.pictures, "owl", m_job);
+        project.add(intake.scan, intake.images, "owl", m_job);
         QCOMPARE(namesAndLabels(project.dataset()).filter(":owl").size(), 3);
         QCOMPARE(project.dataset().total(), 8);
     }
 
-    void aDealtSplitHoldsInEveryView() {
+    void aRandomSplitHoldsInEveryView() {
         const Folder folder;
         putDimAndBrightStacks(folder, 10);
         Project project(folder.path(), Project::Access::Edit, m_job);
@@ -182,7 +179,7 @@ private Q_SLOTS:
         QCOMPARE(splitsOf(project.dataset()), sides);
     }
 
-    void aTableNamesFilesOrSlices() {
+    void aLabelFileNamesFilesOrSlices() {
         const Folder folder;
         putSlices(folder, "a.tif", 30, 1);
         putSlices(folder, "b.tif", 90, 2);
@@ -190,9 +187,9 @@ private Q_SLOTS:
         look(project, eachSlice);
         const QString path =
             folder.put("labels.csv", QByteArray("file,label\na,cat\nb.tif,dog\nb.tif#z2,blur\n"));
-        const LabelTable table = readLabelTable(path, project.dataset(), {}, m_job);
+        const LabelFile table = readLabelFiles({path}, project.dataset(), {}, m_job);
         QCOMPARE(table.warnings(), QStringList());
-        project.apply(edits::importTable(table), m_job);
+        project.apply(edits::importLabels(table), m_job);
         QCOMPARE(namesAndLabels(project.dataset()),
                  QStringList({"a.tif#z1:cat", "a.tif#z2:cat", "a.tif#z3:cat", "b.tif#z1:dog", "b.tif#z2:blur",
                               "b.tif#z3:dog"}));
@@ -218,9 +215,9 @@ private Q_SLOTS:
         }
         Scan scan = scanOf(paths);
         for (int i = 0; i < 100; ++i) {
-            scan.pictures[i].depth.stack.patient = toText(i / 5);
-            scan.pictures[i].copyGroup = 1 + i % 5; // and so do the looks
-            scan.pictures[i].sketch = QByteArray::number(i);
+            scan.images[i].depth.stack.patient = toText(i / 5);
+            scan.images[i].copyGroup = 1 + i % 5; // and so do the looks
+            scan.images[i].sketch = QByteArray::number(i);
         }
         for (quint32 seed = 0; seed < 10; ++seed) {
             const Dataset dataset = makeDataset(scan, {.seed = seed}, m_job);
@@ -230,8 +227,8 @@ private Q_SLOTS:
                 std::mem_fn(&Item::split)));
         }
         scan = scanOf(numbered("sick/%1.dcm", 10) + numbered("well/%1.dcm", 10));
-        for (ScannedPicture& picture : scan.pictures) {
-            picture.depth.stack.patient = "anonymous";
+        for (ScannedImage& image : scan.images) {
+            image.depth.stack.patient = "anonymous";
         }
         const Dataset dataset = makeDataset(scan, {}, m_job);
         QCOMPARE(dataset.count(Split::Valid), 4);
@@ -252,8 +249,11 @@ private Q_SLOTS:
         const QJsonValue answers = run({"predict", model, file, "--folders", out.filePath("sorted")}).json;
         QCOMPARE(answers["predictions"].toArray().size(), 3);
         QCOMPARE(answers["predictions"][2]["path"].toString(), file + "#z3");
-        QCOMPARE(run({"evaluate", model, folder.path()}).json["accuracy"], trained.json["accuracy"]);
-        VERIFY_CONTAINS(run({"preview", file + "#z1", "--out", file, "--overwrite"}).errors, "is an input");
+        QCOMPARE(run({"evaluate", model, folder.path()}).json["confusion"],
+                 trained.json["confusion"].toArray());
+        VERIFY_COMMAND_REFUSED(run({"evaluate", model, folder.path(), "--z", "max"}), Mismatch, "--z");
+        VERIFY_COMMAND_REFUSED(run({"preview", file + "#z1", "--out", file, "--overwrite"}), WouldOverwrite,
+                               file);
     }
 };
 

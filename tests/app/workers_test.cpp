@@ -1,6 +1,6 @@
 #include "core/base/files.h"
-#include "core/records/catalogue.h"
-#include "core/records/run_log.h"
+#include "core/runs/catalogue.h"
+#include "core/runs/run_log.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
@@ -18,14 +18,13 @@ namespace {
 
 class WorkersTest : public QObject {
     Q_OBJECT
-    Folder m_pictures;
+    Folder m_images;
     Folder m_many;
     Folder m_runs;
     QString m_weights;
 
     [[nodiscard]] QStringList training(const QString& name, const QString& flags) const {
-        return QStringList{"train",     m_pictures.path(), "--out", m_runs.filePath(name),
-                           "--weights", m_weights} +
+        return QStringList{"train", m_images.path(), "--out", m_runs.filePath(name), "--weights", m_weights} +
                ("--size 32 --batch-size 9 --device cpu --precision fp32 --threads 1 " + flags).split(u' ');
     }
 
@@ -43,8 +42,8 @@ class WorkersTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        m_pictures.putColoured("red/", 23, {6, 0, 0});
-        m_pictures.putColoured("blue/", 11, {0, 0, 6});
+        m_images.putColoured("red/", 23, {6, 0, 0});
+        m_images.putColoured("blue/", 11, {0, 0, 6});
         m_many.putColoured("red/", 75, {6, 0, 0});
         m_many.putColoured("blue/", 76, {0, 0, 6});
         m_weights = "none";
@@ -76,7 +75,7 @@ private Q_SLOTS:
         QTest::newRow("flat-cos") << "--schedule flat-cos --epochs 1 --freeze" << 2;
         QTest::newRow("constant") << "--schedule constant --epochs 1" << 2;
     }
-    /// Under a solved head the norm statistics are fixed, so nothing depends on how a batch is shared.
+    /// Under a linear probe the norm statistics are fixed, so nothing depends on how a batch is shared.
     void workersTakeOneWorkersSteps() {
         QFETCH(const QString, flags);
         QFETCH(const int, workers);
@@ -98,7 +97,7 @@ private Q_SLOTS:
         QCOMPARE(shared.json["confusion"], alone.json["confusion"]);
     }
 
-    /// 151 pictures are batches of 64, 64 and 23: two workers get 87 and 64, and the fourth of four none.
+    /// 151 images are batches of 64, 64 and 23: two workers get 87 and 64, and the fourth of four none.
     void unevenShardsGiveTheSameMetricsAndAnswers() {
         qputenv("OMP_NUM_THREADS", "1");
         m_many.put("red/broken.png", "text");
@@ -129,8 +128,7 @@ private Q_SLOTS:
         }
         const Outcome refused =
             run({"predict", m_many.filePath("red/broken.png"), m_many.path(), "--workers", "2"});
-        QCOMPARE(refused.status, 2);
-        VERIFY_CONTAINS(refused.json["error"].toString(), "broken.png");
+        VERIFY_COMMAND_REFUSED(refused, Unsupported, "broken.png");
         qunsetenv("OMP_NUM_THREADS");
     }
 
@@ -145,13 +143,13 @@ private Q_SLOTS:
     }
 
     void tooManyWorkersAreRefused() {
-        VERIFY_CONTAINS(run(training("few", "--workers 5")).errors, "cannot be shared by 5 workers");
-        VERIFY_CONTAINS(run({"predict", m_weights, m_pictures.path(), "--workers", "4000"}).errors,
-                        "too few for 4000");
+        VERIFY_COMMAND_REFUSED(run(training("few", "--workers 5")), TooLittleData, "5 workers");
+        VERIFY_COMMAND_REFUSED(run({"predict", m_weights, m_images.path(), "--workers", "4000"}), OverLimit,
+                               "4000");
         qputenv("OMPI_COMM_WORLD_SIZE", "2");
         const Outcome foreign = run(training("foreign", "--epochs 1"));
         qunsetenv("OMPI_COMM_WORLD_SIZE");
-        VERIFY_CONTAINS(foreign.errors, "started by another MPI's launcher");
+        VERIFY_COMMAND_REFUSED(foreign, Mismatch, "2 workers", "--mpi=pmi2");
     }
 
     void aLostWorkerEndsTheOthersAndLeavesACheckpoint_data() {

@@ -1,6 +1,6 @@
 """What Pupil makes of deep pixels, tiny marks, grouped data, a goal for misses, and anomalies.
 
-The first three parts draw their own pictures. The last two need a folder with a subfolder of
+The first three parts draw their own images. The last two need a folder with a subfolder of
 photos for each class.
 """
 
@@ -49,7 +49,7 @@ class Bench:
         count = sum(each["support"] for each in result["per_class"].values())
         setting = " ".join(map(str, flags)) or "default settings"
         print(
-            f"{name}, {setting}: {result['metrics']['accuracy']:.1%} of {count} fresh pictures, "
+            f"{name}, {setting}: {result['metrics']['accuracy']:.1%} of {count} fresh images, "
             f"trained in {run['wall_seconds']:.0f} s"
         )
         return run
@@ -102,7 +102,7 @@ def tiles(bench: Bench) -> None:
         corner, size = np.reshape(answer["tile"], (2, 2))
         place = places[answer["path"]]
         hits += bool(all(place + mark > corner) and all(place < corner + size))
-    print(f"The deciding tile has the mark in {hits} of {len(answers)} marked pictures.")
+    print(f"The deciding tile has the mark in {hits} of {len(answers)} marked images.")
 
 
 def groups(bench: Bench) -> None:

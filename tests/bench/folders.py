@@ -34,7 +34,7 @@ def lay_out(
 
 
 def relabelled(source: Path, items: Items, folder: Path) -> list[str]:
-    """The same files, with every fiftieth training picture given another picture's labels."""
+    """The same files, with every fiftieth training image given another image's labels."""
     draw = random.Random(1)
     changed = [
         item | {"labels": draw.choice(items)["labels"]}
@@ -46,29 +46,27 @@ def relabelled(source: Path, items: Items, folder: Path) -> list[str]:
 
 
 def tenfold(source: Path, items: Items, folder: Path) -> list[str]:
-    """Ten crops of each picture, so that no cache can serve one with another."""
+    """Ten crops of each image, so that no cache can serve one with another."""
 
     def crop(old: Path, new: Path) -> None:
         draw = random.Random(new.name)
-        with Image.open(old) as picture:
-            width, height = picture.size
-            left, top = (draw.uniform(0, 0.15) * side for side in picture.size)
-            part = picture.convert("RGB").crop(
-                (left, top, left + 0.85 * width, top + 0.85 * height)
-            )
+        with Image.open(old) as image:
+            width, height = image.size
+            left, top = (draw.uniform(0, 0.15) * side for side in image.size)
+            part = image.convert("RGB").crop((left, top, left + 0.85 * width, top + 0.85 * height))
             part.save(new, quality=90)
 
     return lay_out(source, items * 10, folder, crop)
 
 
 def twelve_megapixels(source: Path, items: Items, folder: Path) -> list[str]:
-    """Every tenth picture of each split at 4000 x 3000, with grain for a camera's file size."""
+    """Every tenth image of each split at 4000 x 3000, with grain for a camera's file size."""
     size = (4000, 3000)
     grain = Image.effect_noise(size, 5).convert("RGB")
 
     def enlarge(old: Path, new: Path) -> None:
-        with Image.open(old) as picture:
-            large = picture.convert("RGB").resize(size, Image.Resampling.BILINEAR)
+        with Image.open(old) as image:
+            large = image.convert("RGB").resize(size, Image.Resampling.BILINEAR)
             ImageChops.add(large, grain, offset=-128).save(new, quality=92)
 
     few = sorted(items, key=lambda item: (item["split"], item["labels"]))[::10]

@@ -29,7 +29,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         flags += ["--model", "resnet18"]
         judge = cli("train", args.folder, *flags, "--out", f"{scratch}/classifier")
-        print(f"The classifier is right on {judge['metrics']['accuracy']:.1%} of real pictures.")
+        print(f"The classifier is right on {judge['metrics']['accuracy']:.1%} of real images.")
         made = cli("train", args.folder, "--task", "generate", "--out", f"{scratch}/generator")
         print(f"The generator took {made['wall_seconds']:.0f} s, and is of epoch {made['epoch']}.")
         cli("generate", made["model"], "--count", SAMPLES, "--out", f"{scratch}/samples")

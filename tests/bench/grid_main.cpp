@@ -1,9 +1,10 @@
-// Times the real window on a large folder: pupil-bench-grid [PICTURES]. The folder is made of hard links
+// Times the real window on a large folder: pupil-bench-grid [IMAGES]. The folder is made of hard links
 // to a few hundred drawn 500 x 375 JPEGs, each of which is decoded as a file of its own.
 
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
-#include "ui/data/picture_grid.h"
+#include "ui/pages/data/image_grid.h"
+#include "ui/tasks/registry.h"
 
 #include <QApplication>
 #include <QDir>
@@ -26,9 +27,9 @@ void fillFolder(const Folder& folder, int count) {
     const auto pathOf = [](int i) { return fill("class %1/photo_%2.jpg", i % distinct, i); };
     for (int i = 0; i < count; ++i) {
         if (i < distinct) {
-            cv::Mat picture;
-            cv::resize(noise({40, 30}, i + 1), picture, {500, 375}, 0, 0, cv::INTER_CUBIC);
-            folder.put(pathOf(i), picture);
+            cv::Mat image;
+            cv::resize(noise({40, 30}, i + 1), image, {500, 375}, 0, 0, cv::INTER_CUBIC);
+            folder.put(pathOf(i), image);
         } else {
             std::filesystem::create_hard_link(folder.filePath(pathOf(i % distinct)).toStdString(),
                                               folder.filePath(pathOf(i)).toStdString());
@@ -65,13 +66,12 @@ void timeScan(WindowDriver& app, const QString& folder) {
     ticker.start(1);
     app.drop({folder});
     loop.exec();
-    qInfo("Scanned %lld pictures in %.1f s", app.bench.data.dataset().items.size(),
-          milliseconds(total) / 1000);
+    qInfo("Scanned %lld images in %.1f s", app.bench.data.dataset().items.size(), milliseconds(total) / 1000);
     report("Gaps in the event loop during the scan", gaps);
 }
 
 void timeScrolling(WindowDriver& app, const char* what, int pixelsPerFrame) {
-    auto& grid = app.find<ui::PictureGrid>("grid");
+    auto& grid = app.find<ui::ImageGrid>("grid");
     QScrollBar* bar = grid.verticalScrollBar();
     QList<double> frames;
     for (int frame = 0; frame < 500; ++frame) {
@@ -92,6 +92,7 @@ int main(int argc, char** argv) try {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
     const QApplication application(argc, argv);
+    ui::registerBuiltInTaskUis();
     const Folder folder;
     fillFolder(folder, QApplication::arguments().value(1, "100000").toInt());
     WindowDriver app;

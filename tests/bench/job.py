@@ -27,8 +27,8 @@ class Job:
         return [self.folder / item["path"] for item in self.items if item["split"] == split]
 
 
-def rate(pictures: int, seconds: float) -> dict[str, float]:
-    return {"images_per_second": pictures / seconds}
+def rate(images: int, seconds: float) -> dict[str, float]:
+    return {"images_per_second": images / seconds}
 
 
 def run(measures: dict[str, Callable[[Job], dict[str, float]]]) -> None:

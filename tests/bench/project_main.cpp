@@ -1,13 +1,14 @@
-// Times the real window on a large project: pupil-bench-project [PICTURES [WIDTH]]. The pictures are drawn,
+// Times the real window on a large project: pupil-bench-project [IMAGES [WIDTH]]. The images are drawn,
 // all different but for some planted copies. Their embeddings, of WIDTH numbers, are drawn too and put in the
-// cache, because the backbone's time is simply so much per picture.
+// cache, because the backbone's time is simply so much per image.
 
 #include "core/base/files.h"
-#include "core/features/feature_cache.h"
+#include "core/embeddings/feature_cache.h"
 #include "core/jobs/prefetcher.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
-#include "ui/data/picture_grid.h"
+#include "ui/pages/data/image_grid.h"
+#include "ui/tasks/registry.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -63,7 +64,7 @@ void prepare(const Folder& folder, int count, int width) {
     report("First scan, with the search for copies",
            [&] { scan = scanFolder(folder.filePath("photos"), job); });
     qInfo("Copies found: %lld of %d planted",
-          std::ranges::count_if(scan.pictures, &ScannedPicture::copyGroup) / 2, count / 100);
+          std::ranges::count_if(scan.images, &ScannedImage::copyGroup) / 2, count / 100);
     Project project(scan.root, Project::Access::Edit, job);
     project.adopt(scan, job);
     report("Saving the new project", [&] { project.settle(); });
@@ -81,7 +82,7 @@ void prepare(const Folder& folder, int count, int width) {
 
 void timeEdits(WindowDriver& app) {
     ui::DataState& data = app.bench.data;
-    const auto& shown = app.find<ui::PictureModel>("pictures");
+    const auto& shown = app.find<ui::ImageListModel>("images");
     const auto untilShown = [&] {
         waitUntil(
             [&] { return !data.isSaving() && shown.dataset().items.isSharedWith(data.dataset().items); });
@@ -106,7 +107,7 @@ void timeEdits(WindowDriver& app) {
     Ids all(count);
     std::ranges::iota(all, 0);
     report(
-        "Dragging 5,000 pictures onto a class",
+        "Dragging 5,000 images onto a class",
         [&] {
             data.apply(edits::label(all.mid(0, 5000), toText(++round)));
             untilShown();
@@ -136,9 +137,9 @@ void timeEdits(WindowDriver& app) {
 void use(const QString& folder) {
     WindowDriver app;
     app.bench.assistant.config = {};
-    auto& grid = app.find<ui::PictureGrid>("grid");
-    report("Reopening, until the grid shows every picture", [&] {
-        app.bench.open(folder);
+    auto& grid = app.find<ui::ImageGrid>("grid");
+    report("Reopening, until the grid shows every image", [&] {
+        app.bench.project.open(folder);
         waitUntil([&] { return grid.model()->rowCount() > 0; });
         grid.viewport()->repaint();
     });
@@ -149,10 +150,10 @@ void use(const QString& folder) {
     });
     timeEdits(app);
     report("Health check, with the search for duplicates", [&] {
-        app.goTo(ui::Workbench::Page::Health);
+        app.goTo(ui::Step::Health);
         app.settle();
     });
-    app.goTo(ui::Workbench::Page::Data);
+    app.goTo(ui::Step::Data);
     // Enough pages to fill the thumbnails' memory several times over.
     for (int page = 0; page < 500; ++page) {
         grid.verticalScrollBar()->setValue(page * (grid.verticalScrollBar()->maximum() / 500));
@@ -169,6 +170,7 @@ void use(const QString& folder) {
 int main(int argc, char** argv) try {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);
+    ui::registerBuiltInTaskUis();
     const QString argument = QApplication::arguments().value(1, "100000");
     if (argument.toInt() == 0) {
         use(argument);

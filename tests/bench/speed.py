@@ -24,7 +24,7 @@ PARTS = ("steps", "accuracy", "loader", "predict", "launch", "tenfold", "large")
 CORES = len(os.sched_getaffinity(0))
 BATCH_SIZE = 64  # fastai's default
 TIMED_STEPS = 2  # after one that is not timed
-# ResNet-18's multiply-adds at 224 pixels: forward and two gradients, but none for the picture.
+# ResNet-18's multiply-adds at 224 pixels: forward and two gradients, but none for the image.
 PRODUCTS_PER_STEP = 3 * 1.814e9 - 0.118e9
 # The share of them that Pupil does: its Winograd tiles take 0.429e9 for what is 1.503e9 directly.
 OWN_SHARE = 1 - 3 * (1.503e9 - 0.429e9) / PRODUCTS_PER_STEP
@@ -55,7 +55,7 @@ class Bench:
         for folder in ["run", "cache"] if cold else ["run"]:
             shutil.rmtree(self.scratch / folder, ignore_errors=True)
         common = ["--size", self.args.size, "--precision", self.args.precision, "--device", "cpu"]
-        # As fastai does. The best epoch is chosen on the very pictures that it is then measured on.
+        # As fastai does. The best epoch is chosen on the very images that it is then measured on.
         common += ["--keep", "last"]
         common += ["--model", "resnet18"]
 
@@ -183,10 +183,8 @@ class Bench:
     def tenfold(self) -> None:
         data = folders.tenfold(self.args.folder, self.items(self.data), self.scratch / "tenfold")
         result = self.train(data, "quick")
-        self.note_run("Ten times the pictures, quick, cold", result, result["wall_seconds"])
-        self.compare(
-            "Ten times the pictures, loader", {"Pupil": self.side("Pupil", "loader", data)}
-        )
+        self.note_run("Ten times the images, quick, cold", result, result["wall_seconds"])
+        self.compare("Ten times the images, loader", {"Pupil": self.side("Pupil", "loader", data)})
 
     def large(self) -> None:
         data = folders.twelve_megapixels(

@@ -1,9 +1,11 @@
 // Pupil's side of speed.py. It takes the flags of job.py, and prints one measurement as JSON.
 
 #include "core/base/files.h"
-#include "core/kernels/kernels.h"
-#include "core/runs/train.h"
-#include "core/tasks/images/image_task.h"
+#include "core/nn/kernels/kernels.h"
+#include "core/tasks/built_in.h"
+#include "core/tasks/classify/trainer.h"
+#include "core/vision/classifier.h"
+#include "core/vision/vision_task.h"
 
 #include <QCommandLineParser>
 #include <QJsonArray>
@@ -38,7 +40,7 @@ Dataset readDataset(const QString& folder, const QString& scanFile) {
 
 struct Bench {
     Dataset dataset;
-    TrainingConfig config;
+    Settings config;
     int steps = 0;
     Job job = Job();
 
@@ -48,24 +50,22 @@ struct Bench {
         return job.seconds() - began;
     }
 
-    [[nodiscard]] Recipe recipe() const {
-        return makeRecipe(config, {.trainingCount = dataset.count(Split::Train)});
-    }
+    [[nodiscard]] Plan plan() { return config.definition().draft(imageData(dataset), config, job); }
 
     QJsonObject trainingSteps() {
-        ImageTask task(planFor(dataset, config, recipe()), job);
+        ClassifyTrainer task(plan(), dataset, job);
         task.beginPhase(false);
         const auto step = [&](int number) {
             return task.step({.step = number, .rates = std::vector<double>(task.groupCount(), 1e-4)}).samples;
         };
         step(0);
-        int pictures = 0;
+        int images = 0;
         const double seconds = secondsFor([&] {
             for (int number = 1; number <= steps; ++number) {
-                pictures += step(number);
+                images += step(number);
             }
         });
-        QJsonObject result{{"images_per_second", pictures / seconds}};
+        QJsonObject result{{"images_per_second", images / seconds}};
         if (const kernels::Kernels* own = kernels::forThisProcessor()) {
             double products = 0;
             const double spun = secondsFor([&] { products = own->spin(); });
@@ -79,15 +79,16 @@ struct Bench {
         at::set_num_threads(1);
         const KeepPages pages;
         const ImageModel model({.backbone = backboneOf(config).key, .classes = dataset.classNames()});
-        PictureSet pictures(examplesOf(dataset, dataset.classNames(), Split::Train),
-                            Pipeline({.size = recipe().size}, config.augmentation),
-                            qint64{config.cacheMegabytes} << 20);
-        const int batches = recipe().stepsPerEpoch;
+        ImageSet images(
+            examplesOf(dataset, dataset.classNames(), Split::Train),
+            Pipeline({.size = VisionTask::framing(config, {}).size}, AugmentSettings().augmentation),
+            qint64{config.machine.cacheMegabytes} << 20);
+        const int batches = plan().recipe.stepsPerEpoch;
         const auto rateOf = [&](int epoch) {
-            return pictures.size() / secondsFor([&] {
+            return images.size() / secondsFor([&] {
                        for (int step = epoch * batches; step < (epoch + 1) * batches; ++step) {
                            std::ignore =
-                               model.input(pictures.trainingBatch(config.seed, step, batches).pictures);
+                               model.input(images.trainingBatch(config.training.seed, step, batches).images);
                        }
                    });
         };
@@ -96,7 +97,7 @@ struct Bench {
     }
 
     QJsonObject predict() {
-        const Classifier classifier(ImageTask(planFor(dataset, config, recipe()), job).model().toBytes());
+        const Classifier classifier(ClassifyTrainer(plan(), dataset, job).model().toBytes());
         QStringList files;
         for (const Example& example : examplesOf(dataset, dataset.classNames(), Split::Valid)) {
             files << example.file;
@@ -110,6 +111,7 @@ struct Bench {
 
 int main(int argc, char** argv) try {
     const QCoreApplication application(argc, argv);
+    registerBuiltInTasks();
     QCommandLineParser flags;
     for (const char* name :
          {"folder", "scan", "weights", "size", "batch-size", "steps", "workers", "seed", "precision"}) {
@@ -117,13 +119,13 @@ int main(int argc, char** argv) try {
     }
     flags.process(application);
     Bench bench{.dataset = readDataset(flags.value("folder"), flags.value("scan")),
-                .config = {.weights = flags.value("weights"),
-                           .head = Head::ConcatPool,
-                           .size = flags.value("size").toInt(),
-                           .batchSize = flags.value("batch-size").toInt(),
-                           .device = "cpu",
-                           .precision = valueOf(precisionChoices, flags.value("precision"), "precision"),
-                           .seed = flags.value("seed").toUInt()},
+                .config = withJson(Settings(), {{"weights", flags.value("weights")},
+                                                {"head", "concat"},
+                                                {"size", flags.value("size").toInt()},
+                                                {"batch_size", flags.value("batch-size").toInt()},
+                                                {"device", "cpu"},
+                                                {"precision", flags.value("precision")},
+                                                {"seed", flags.value("seed").toLongLong()}}),
                 .steps = flags.value("steps").toInt()};
     constexpr auto measures = std::to_array<Choice<QJsonObject (Bench::*)()>>(
         {{&Bench::trainingSteps, "steps"}, {&Bench::loader, "loader"}, {&Bench::predict, "predict"}});

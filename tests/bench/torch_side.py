@@ -19,12 +19,12 @@ def steps(job: Job) -> dict[str, float]:
     model.reset_classifier(classes)
     model = model.to(memory_format=torch.channels_last).train()
     optimiser = torch.optim.AdamW(model.parameters(), 1e-4, fused=True)
-    pictures = torch.randn(job.batch_size, job.size, job.size, 3).permute(0, 3, 1, 2)
+    images = torch.randn(job.batch_size, job.size, job.size, 3).permute(0, 3, 1, 2)
     labels = torch.randint(classes, (job.batch_size,))
     ends = []
     for _ in range(job.steps + 1):
         with torch.autocast("cpu", enabled=job.precision == "bf16"):
-            loss = torch.nn.functional.cross_entropy(model(pictures), labels)
+            loss = torch.nn.functional.cross_entropy(model(images), labels)
         loss.backward()
         optimiser.step()
         optimiser.zero_grad()

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-SHARE = 32  # pictures per worker in the timed step
+SHARE = 32  # images per worker in the timed step
 BUCKET_BYTES = 4 << 20
 LINKS = {
     "1 Gbit/s": (1e9 / 8, 100e-6),
@@ -97,7 +97,7 @@ def predict_scaling(program: Path) -> None:
         stage["parameters"] for stage in cli(program, "summary", "--head", "plain")["stages"]
     )
     step, backward = time_step(program)
-    print(f"\nStep of {SHARE} pictures: {step:.2f} s, of which backward {backward:.2f} s.")
+    print(f"\nStep of {SHARE} images: {step:.2f} s, of which backward {backward:.2f} s.")
     print(f"Gradients: {size / 1e6:.1f} MB.\n")
     print("| Device | Link | 8 workers | 64 workers |\n|---|---|---|---|")
     for device, faster in (("As measured", 1), ("100 times as fast", 100)):

@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/tasks/built_in.h"
 #include "tests/fuzz/readers.h"
 
 #include <QCoreApplication>
@@ -14,6 +15,7 @@ extern "C" int LLVMFuzzerRunDriver(int* count, char*** arguments, int (*test)(co
 int main(int argc, char** argv) try {
     using namespace pupil;
     const QCoreApplication application(argc, argv);
+    registerBuiltInTasks();
     const QStringList arguments = QCoreApplication::arguments();
     const auto make = test::fuzzedReaders().value(arguments.value(1));
     if (make == nullptr || argc < 3) {

@@ -2,10 +2,13 @@
 
 #include "core/base/files.h"
 #include "core/imaging/decode.h"
-#include "core/labels/label_table.h"
-#include "core/models/safetensors.h"
+#include "core/labels/label_file.h"
+#include "core/nn/safetensors.h"
 #include "core/runs/train.h"
-#include "core/tasks/model_file.h"
+#include "core/task/model_file.h"
+#include "core/task/table_task.h"
+#include "core/tasks/tabular/predictor.h"
+#include "core/vision/model_card.h"
 #include "tests/support/instrument_files.h"
 
 #include <QJsonDocument>
@@ -36,7 +39,7 @@ FuzzedReader tensorReader() {
             }};
 }
 
-FuzzedReader pictureModelReader() {
+FuzzedReader imageModelReader() {
     const ModelCard plain{
         .backbone = "resnet18", .classes = {"cat", "dog"}, .provenance = {.fingerprint = "1f"}};
     ModelCard tiled = plain;
@@ -66,20 +69,21 @@ FuzzedReader rowModelReader(const QByteArray& table, const TableChoices& choices
     const Folder files;
     Job job;
     const TablePointer rows = makeTableData(readSheet(files.put("rows.csv", table), job), choices, job);
+    const Settings settings =
+        withJson(Settings(), {{"task", rows->choices.task}, {"epochs", 1}, {"factors", 2}});
     const TrainingResult result =
-        trainModel(subjectOf(rows), {.task = rows->task(), .epochs = 1, .factors = 2}, files.filePath("run"),
-                   job, [](const Event& /*event*/) {});
+        trainModel(tableData(rows), settings, files.filePath("run"), job, [](const Event& /*event*/) {});
     const TensorFile sound = parseTensors(readTensorFile(result.modelPath));
     return {.examples = {sound.metadata["pupil"].toString().toUtf8()},
             .read = [sound](const QByteArray& bytes) {
                 TensorFile file = sound;
                 file.metadata["pupil"] = QString::fromUtf8(bytes);
-                const Model opened = modelFrom(serialiseTensors(file));
-                const auto& model = std::get<TableModel>(opened);
+                const std::unique_ptr<Predictor> opened = modelFrom(serialiseTensors(file));
+                const auto& model = dynamic_cast<const TableModel&>(*opened);
                 QStringList cells;
                 std::ranges::transform(model.card().encoder.fields, std::back_inserter(cells), &Field::usual);
                 Job asking;
-                require(model.predict(cells, asking).labels.size() == 1);
+                require(model.answer(cells, asking).labels.size() == 1);
             }};
 }
 
@@ -92,7 +96,7 @@ FuzzedReader labelReader() {
              "annotation_id,annotator,choice,image\n1,1,a,/data/upload/1/0a1b2c3d-4.jpg\n2,2,b,4.0E+00\n"},
         .read = [folder = std::make_shared<Folder>(), dataset = datasetOf(paths)](const QByteArray& bytes) {
             Job job;
-            const LabelTable table = readLabelTable(folder->put("labels.csv", bytes), dataset, {}, job);
+            const LabelFile table = readLabelFiles({folder->put("labels.csv", bytes)}, dataset, {}, job);
             require(std::ranges::all_of(table.entries.keys(),
                                         [&](int id) { return dataset.find(id) != nullptr; }));
             std::ignore = table.warnings();
@@ -145,7 +149,7 @@ FuzzedReader instrumentReader() {
     FuzzedReader reader{.examples = {dicomOf(dicomImage(plane))}, .read = [folder](const QByteArray& bytes) {
                             QTemporaryFile file(folder->filePath("image")); // put() would wait for the disk
                             require(file.open() && file.write(bytes) == bytes.size() && file.flush());
-                            require(!surveyPicture(file.fileName(), 8).pixels.empty());
+                            require(!surveyImage(file.fileName(), 8).pixels.empty());
                         }};
     for (const QByteArray& description :
          {omeOf({{R"(DimensionOrder="XYCZT" SizeZ="2")",
@@ -164,9 +168,9 @@ FuzzedReader instrumentReader() {
 const QMap<QString, FuzzedReader (*)()>& fuzzedReaders() {
     static const QMap<QString, FuzzedReader (*)()> readers{
         {"safetensors", tensorReader},
-        {"picture-model", pictureModelReader},
+        {"image-model", imageModelReader},
         {"table-model", [] { return rowModelReader(doseTable(40), {.target = "verdict"}); }},
-        {"ratings-model", [] { return rowModelReader(tasteTable(), {.task = TaskKind::Ratings}); }},
+        {"ratings-model", [] { return rowModelReader(tasteTable(), {.task = "ratings"}); }},
         {"instruments", instrumentReader},
         {"labels", labelReader},
         {"rules", ruleReader},

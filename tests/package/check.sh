@@ -2,9 +2,9 @@
 # Unpacks an archive or a .deb, and uses it with an empty environment, no network and only the system's own
 # folders in reach. Needs bwrap, Xvfb, xdotool, weston, desktop-file-validate and appstreamcli, and
 # the pretrained weights in the usual cache.
-# Usage: check.sh PACKAGE PICTURES [COMMAND...]. A command is run there in place of the checks.
+# Usage: check.sh PACKAGE IMAGES [COMMAND...]. A command is run there in place of the checks.
 set -euo pipefail
-package=$(realpath "${1:?Name the package}") pictures=$(realpath "${2:?Name a folder of pictures}")
+package=$(realpath "${1:?Name the package}") images=$(realpath "${2:?Name a folder of images}")
 shift 2
 
 work=$(mktemp -d)
@@ -14,7 +14,7 @@ case $package in
 *.deb) dpkg-deb --extract "$package" "$work/my apps" ;;
 *) tar -xf "$package" -C "$work/my apps" ;;
 esac
-cp -rL "$pictures" "$work/home/my pictures"
+cp -rL "$images" "$work/home/my images"
 prefix=$(echo "$work/my apps"/*)
 weights=${HF_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/huggingface}
 
@@ -48,26 +48,26 @@ appstreamcli validate --no-net "$prefix"/share/metainfo/*.xml
 test -s "$prefix/share/doc/pupil/licences/README.txt"
 
 echo "== Training, with two workers too, exporting and predicting"
-isolated pupil-cli train "my pictures" --preset quick --out quick | tail -n 3
-isolated pupil-cli train "my pictures" --weights none --size 32 --epochs 1 --workers 2 --out shared | tail -n 1
+isolated pupil-cli train "my images" --preset quick --out quick | tail -n 3
+isolated pupil-cli train "my images" --weights none --size 32 --epochs 1 --workers 2 --out shared | tail -n 1
 isolated pupil-cli export quick/model.safetensors --onnx model.onnx >/dev/null
-isolated pupil-cli predict quick/model.safetensors "$(find "$work/home/my pictures" -type f -iname '*.jpg' -print -quit)"
+isolated pupil-cli predict quick/model.safetensors "$(find "$work/home/my images" -type f -iname '*.jpg' -print -quit)"
 
 echo "== The window on X11"
 Xvfb -displayfd 3 -nolisten tcp 3>"$work/display" 2>/dev/null &
 wait_until test -s "$work/display"
 display=:$(cat "$work/display")
-isolated DISPLAY="$display" pupil "my pictures" 2>"$work/x11.log" &
-DISPLAY=$display wait_until xdotool search --onlyvisible --name 'my pictures'
-pkill -f "^pupil my pictures"
+isolated DISPLAY="$display" pupil "my images" 2>"$work/x11.log" &
+DISPLAY=$display wait_until xdotool search --onlyvisible --name 'my images'
+pkill -f "^pupil my images"
 if grep -i error "$work/x11.log"; then exit 1; fi
 
 echo "== The window on Wayland"
 XDG_RUNTIME_DIR=$work/run weston --backend=headless-backend.so --socket=wayland-0 --log=/dev/null &
 wait_until test -S "$work/run/wayland-0"
-isolated XDG_RUNTIME_DIR="$work/run" WAYLAND_DISPLAY=wayland-0 WAYLAND_DEBUG=client pupil "my pictures" \
+isolated XDG_RUNTIME_DIR="$work/run" WAYLAND_DISPLAY=wayland-0 WAYLAND_DEBUG=client pupil "my images" \
     2>"$work/wayland.log" &
-wait_until grep -q 'set_title("my pictures' "$work/wayland.log"
+wait_until grep -q 'set_title("my images' "$work/wayland.log"
 wait_until grep -q 'wl_surface.*attach(wl_buffer' "$work/wayland.log"
-pkill -f "^pupil my pictures"
+pkill -f "^pupil my images"
 echo "The package works."

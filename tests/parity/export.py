@@ -1,6 +1,6 @@
 """Runs exported models in ONNX Runtime and in timm, and the printed lines as they are.
 
-With no folder, every family is trained briefly on drawn pictures. With a folder, a Quick
+With no folder, every family is trained briefly on drawn images. With a folder, a Quick
 model is trained on it for each resize rule; flags that this script does not know go to
 `pupil-cli train`.
 """
@@ -56,7 +56,7 @@ class Check:
         self.passed = self.passed and passes
 
     def compare_runtime(self, exported: Json, answers: dict[str, Json]) -> None:
-        """The pictures must be of the model's own size, so that no resizing comes into it."""
+        """The images must be of the model's own size, so that no resizing comes into it."""
         session = onnxruntime.InferenceSession(exported["path"])
         pixels = np.array([Image.open(path) for path in answers], np.float32) / 255
         theirs = session.run(None, {"pictures": pixels.transpose(0, 3, 1, 2)})[0]

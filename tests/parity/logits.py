@@ -67,7 +67,7 @@ def of_transformers() -> Iterator[Reference]:
         "vit-base",
         origin,
         weights,
-        lambda pictures: vit(pictures, interpolate_pos_encoding=True).logits,
+        lambda images: vit(images, interpolate_pos_encoding=True).logits,
         (224, 160),
     )
     name = "facebook/dinov2-small"
@@ -78,7 +78,7 @@ def of_transformers() -> Iterator[Reference]:
         "dinov2-small",
         origin,
         weights | {f"head.{part}": values for part, values in head.state_dict().items()},
-        lambda pictures: head(dino(pictures).pooler_output),
+        lambda images: head(dino(images).pooler_output),
         (224, 126),
     )
 
@@ -98,13 +98,13 @@ def references() -> Iterator[Reference]:
 
 
 def largest_difference(program: Path, reference: Reference, size: int) -> float:
-    pictures = torch.randn(4 if size < 300 else 1, 3, size, size)
+    images = torch.randn(4 if size < 300 else 1, 3, size, size)
     with tempfile.TemporaryDirectory() as folder:
         weights, given, answer = (Path(folder, file) for file in ("weights", "input", "output"))
         save_file(reference.weights, weights)
-        save_file({"input": pictures}, given)
+        save_file({"input": images}, given)
         subprocess.run([program, reference.key, weights, given, answer], check=True)
-        return float((load_file(answer)["logits"] - reference.logits(pictures)).abs().max())
+        return float((load_file(answer)["logits"] - reference.logits(images)).abs().max())
 
 
 def main() -> int:

@@ -1,7 +1,7 @@
 // For logits.py: pupil-logits MODEL WEIGHTS INPUT OUTPUT runs a backbone with a plain head of 1,000.
 
 #include "core/base/files.h"
-#include "core/models/network.h"
+#include "core/nn/network.h"
 
 #include <QCoreApplication>
 

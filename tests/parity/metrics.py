@@ -1,6 +1,6 @@
 """Checks Pupil's metrics against scikit-learn's on the same predictions.
 
-The seeded cases have ties, classes with no pictures and classes that are never answered.
+The seeded cases have ties, classes with no images and classes that are never answered.
 """
 
 import argparse

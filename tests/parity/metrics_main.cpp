@@ -1,81 +1,88 @@
 // For metrics.py: pupil-metrics reads cases of labels and logits as JSON, and writes Pupil's figures for
 // each.
 
+#include "core/base/json_lists.h"
 #include "core/metrics/ranking.h"
 #include "core/metrics/scores.h"
 
-#include <nlohmann/json.hpp>
+#include <QFile>
+#include <QJsonDocument>
+#include <QJsonObject>
 
 #include <iostream>
 
 namespace {
 
 using namespace pupil;
-using Json = nlohmann::json;
 
-Json orNull(std::optional<double> value) {
-    return value ? Json(*value) : Json();
+QJsonValue orNull(std::optional<double> value) {
+    return value ? *value : QJsonValue();
 }
 
-Json listOf(const QList<QPointF>& points) {
-    Json list = Json::array();
+QJsonArray listOf(const QList<QPointF>& points) {
+    QJsonArray list;
     for (const QPointF point : points) {
-        list.push_back({point.x(), point.y()});
+        list << QJsonArray{point.x(), point.y()};
     }
     return list;
 }
 
-Json figuresOf(const ClassScores& scores) {
+QJsonArray figuresOf(const ClassScores& scores) {
     return {scores.precision, scores.recall, scores.f1, orNull(scores.rocArea),
             orNull(scores.averagePrecision)};
 }
 
-Json answer(const Json& given) {
-    const auto logits = given["logits"].get<std::vector<std::vector<float>>>();
-    Evaluation evaluation(QStringList(std::ssize(logits.front())),
-                          given["threshold"].is_null() ? std::nullopt
-                                                       : std::optional(given["threshold"].get<double>()));
-    Json json;
-    for (size_t i = 0; i < logits.size(); ++i) {
-        evaluation.add(given["labels"][i].get<QList<int>>(), logits[i]);
-        json["probabilities"].push_back(probabilitiesOf(logits[i], evaluation.isMultiLabel()));
+QJsonObject answer(const QJsonValue& given) {
+    const QJsonArray allLogits = given["logits"].toArray();
+    ClassEvaluation evaluation(QStringList(allLogits[0].toArray().size()),
+                               given["threshold"].isNull() ? std::nullopt
+                                                           : std::optional(given["threshold"].toDouble()));
+    QMap<QString, QJsonArray> lists;
+    for (qsizetype i = 0; i < allLogits.size(); ++i) {
+        const QList<float> logits = listFromJson<float>(allLogits[i]);
+        evaluation.add(listFromJson<int>(given["labels"][i]), logits);
+        lists["probabilities"] << toJsonArray(probabilitiesOf(logits, evaluation.isMultiLabel()));
     }
     Job job;
     const Scores scores = scoresOf(evaluation, job);
     for (int i = 0; i < evaluation.classCount(); ++i) {
-        json["classes"].push_back(figuresOf(scores.classes[i]));
-        json["roc"].push_back(listOf(Ranking(evaluation, i).roc()));
-        json["precision_recall"].push_back(listOf(Ranking(evaluation, i).precisionRecall()));
+        lists["classes"] << figuresOf(scores.classes[i]);
+        lists["roc"] << listOf(Ranking(evaluation, i).roc());
+        lists["precision_recall"] << listOf(Ranking(evaluation, i).precisionRecall());
         for (int j = 0; j < evaluation.classCount(); ++j) {
-            json["confusion"].push_back(evaluation.count(i, j));
+            lists["confusion"] << evaluation.count(i, j);
         }
     }
     for (const Reliability::Band& band : scores.reliability.bands) {
-        json["bands"].push_back({band.rightShare, band.confidence});
+        lists["bands"] << QJsonArray{band.rightShare, band.confidence};
     }
     const Ranking pooled(evaluation, {});
-    json.update({{"accuracy", evaluation.accuracy()},
-                 {"loss", evaluation.loss()},
-                 {"exact", evaluation.correct()},
-                 {"micro_f1", evaluation.overall().f1()},
-                 {"macro", figuresOf(scores.mean)},
-                 {"pooled", {orNull(pooled.rocArea()), orNull(pooled.averagePrecision())}},
-                 {"interval", {scores.standing.low, scores.standing.high}},
-                 {"baseline", scores.standing.baseline},
-                 {"temperature", scores.temperature}});
+    QJsonObject json{{"accuracy", evaluation.accuracy()},
+                     {"loss", evaluation.loss()},
+                     {"exact", evaluation.correct()},
+                     {"micro_f1", evaluation.overall().f1()},
+                     {"macro", figuresOf(scores.mean)},
+                     {"pooled", QJsonArray{orNull(pooled.rocArea()), orNull(pooled.averagePrecision())}},
+                     {"interval", QJsonArray{scores.interval.low, scores.interval.high}},
+                     {"baseline", scores.interval.baseline},
+                     {"temperature", scores.temperature}};
+    for (const auto& [key, list] : lists.asKeyValueRange()) {
+        json[key] = list;
+    }
     return json;
 }
 
 } // namespace
 
-int main() try {
-    Json answers;
-    for (const Json& given : Json::parse(std::cin)) {
-        answers.push_back(answer(given));
+int main() {
+    QFile input;
+    if (!input.open(stdin, QIODevice::ReadOnly)) {
+        return EXIT_FAILURE;
     }
-    std::cout << answers;
-    return EXIT_SUCCESS;
-} catch (const std::exception& error) {
-    qCritical("%s", error.what());
-    return EXIT_FAILURE;
+    QJsonArray answers;
+    for (const QJsonValue given : QJsonDocument::fromJson(input.readAll()).array()) {
+        answers << answer(given);
+    }
+    std::cout << QJsonDocument(answers).toJson(QJsonDocument::Compact).toStdString();
+    return answers.isEmpty() ? EXIT_FAILURE : EXIT_SUCCESS;
 }

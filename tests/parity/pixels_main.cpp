@@ -1,7 +1,7 @@
 // For tests/parity/pixels.py. Each line of its input is a JSON array of a file, a series, a slice, a time and
 // the file that gets the channels' own values as floats. It answers each with the axes.
 #include "core/base/files.h"
-#include "core/imaging/reading.h"
+#include "core/imaging/codecs.h"
 
 #include <QCoreApplication>
 #include <QJsonArray>

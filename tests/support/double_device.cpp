@@ -3,7 +3,7 @@
 //   lacks          no pooling operators       crashes, hangs   in any convolution
 //   wrong          convolutions are 10% off   wrong-fp16       only those in fp16
 //   bad-recurrent  an LSTM throws             crashes-on-load
-// and on pictures of 40 x 40, which no check uses:
+// and on images of 40 x 40, which no check uses:
 //   small-memory   for more than three        fails-later, crashes-later   from the fourth step on
 //   crashes-in-use  at once, also in inference
 
@@ -106,17 +106,17 @@ at::Tensor copyAndResize(const at::Tensor& from, const at::Tensor& to) {
 
 void misbehaveOn(const at::Tensor& input) {
     static std::atomic<int> steps = 0;
-    const bool isPictures = input.size(1) == 3 && input.size(2) == 40;
-    const bool isLate = isPictures && at::GradMode::is_enabled() &&
-                        (has("fails-later") || has("crashes-later")) && ++steps > 3;
-    if (has("crashes") || (isPictures && has("crashes-in-use")) || (isLate && has("crashes-later"))) {
+    const bool isImages = input.size(1) == 3 && input.size(2) == 40;
+    const bool isLate =
+        isImages && at::GradMode::is_enabled() && (has("fails-later") || has("crashes-later")) && ++steps > 3;
+    if (has("crashes") || (isImages && has("crashes-in-use")) || (isLate && has("crashes-later"))) {
         crash();
     }
     if (has("hangs")) {
         std::this_thread::sleep_for(std::chrono::minutes(10));
     }
     TORCH_CHECK(!isLate, "device lost");
-    TORCH_CHECK_WITH(OutOfMemoryError, !isPictures || !has("small-memory") || input.size(0) <= 3,
+    TORCH_CHECK_WITH(OutOfMemoryError, !isImages || !has("small-memory") || input.size(0) <= 3,
                      "double out of memory");
 }
 

@@ -4,12 +4,10 @@
 #include "core/base/random.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/sketch.h"
-#include "core/tasks/images/classifier.h"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <tiffio.h>
-#include <zip.h>
 
 namespace pupil::test {
 
@@ -20,15 +18,15 @@ QString Folder::put(const QString& path, const QByteArray& bytes) const {
 }
 
 QString Folder::put(const QString& path, const cv::Mat& rgb) const {
-    savePicture(rgb, put(path, QByteArray()));
+    saveImage(rgb, put(path, QByteArray()));
     return filePath(path);
 }
 
 void Folder::putColoured(const QString& prefix, int count, const cv::Scalar& colour, int batch) const {
     for (int i = 1; i <= count; ++i) {
-        cv::Mat picture;
-        cv::add(noise({24, 20}, 1000 * batch + i) / 4, colour, picture);
-        put(prefix + toText(i) + ".png", picture);
+        cv::Mat image;
+        cv::add(noise({24, 20}, 1000 * batch + i) / 4, colour, image);
+        put(prefix + toText(i) + ".png", image);
     }
 }
 
@@ -108,10 +106,10 @@ void writeHugeTiff(const QString& path) {
 Scan scanOf(const QStringList& paths) {
     Scan scan{.root = "/data/set", .complete = true};
     for (const QString& path : paths) {
-        scan.pictures.append({.path = path,
-                              .size = {500, 375},
-                              .hash = hashOf(path.toUtf8()),
-                              .sketch = QByteArray(sketchBytes, 100)});
+        scan.images.append({.path = path,
+                            .size = {500, 375},
+                            .hash = hashOf(path.toUtf8()),
+                            .sketch = QByteArray(sketchBytes, 100)});
     }
     return scan;
 }
@@ -166,19 +164,6 @@ Features scatter(const Dataset& dataset, const std::function<QList<int>(const It
     return features;
 }
 
-QByteArray zipOf(const QList<std::pair<QString, QByteArray>>& files) {
-    const Folder folder;
-    zip_t* archive = zip_open(folder.filePath("a.zip").toUtf8().constData(), ZIP_CREATE, nullptr);
-    for (const auto& [name, bytes] : files) {
-        const auto index =
-            zip_file_add(archive, name.toUtf8().constData(),
-                         zip_source_buffer(archive, bytes.constData(), bytes.size(), 0), ZIP_FL_ENC_UTF_8);
-        zip_set_file_compression(archive, index, ZIP_CM_DEFLATE, 6);
-    }
-    zip_close(archive);
-    return readFile(folder.filePath("a.zip"), 1 << 30);
-}
-
 QByteArray doseTable(int rows) {
     Random random{1};
     QString text = "dose,colour,noise,price,verdict\n";
@@ -202,21 +187,6 @@ QByteArray tasteTable() {
         }
     }
     return text.toUtf8();
-}
-
-TrainingConfig quickConfig() {
-    return {.weights = noWeights,
-            .size = 32,
-            .batchSize = 8,
-            .epochs = 2,
-            .device = "cpu",
-            .precision = Precision::Fp32};
-}
-
-Evaluation evaluate(const QString& modelPath, const Dataset& dataset, std::optional<Split> only) {
-    Job job;
-    const Classifier classifier = Classifier::open(modelPath);
-    return assess(classifier.study(dataset, only, job), dataset, classifier.card(), only).evaluation;
 }
 
 } // namespace pupil::test

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/features/features.h"
-#include "core/metrics/evaluation.h"
-#include "core/training/config.h"
+#include "core/embeddings/features.h"
+#include "core/metrics/class_evaluation.h"
 
 #include <QTemporaryDir>
 
@@ -15,7 +14,7 @@ class Folder : public QTemporaryDir {
 public:
     QString put(const QString& path, const QByteArray& bytes) const;
     QString put(const QString& path, const cv::Mat& rgb) const;
-    /// `count` small noisy pictures of a colour, named `prefix` + number + ".png".
+    /// `count` small noisy images of a colour, named `prefix` + number + ".png".
     /// The number and the `batch` decide the noise.
     void putColoured(const QString& prefix, int count, const cv::Scalar& colour, int batch = 0) const;
     void putRedAndBlue(int each) const; ///< In the folders red/ and blue/.
@@ -42,14 +41,13 @@ void writeHugeTiff(const QString& path);
 [[nodiscard]] Scan scanOf(const QStringList& paths); ///< Of files that need not exist.
 [[nodiscard]] Dataset datasetOf(const QStringList& paths, const DatasetRules& rules = {});
 [[nodiscard]] QStringList numbered(const QString& pattern, int count); ///< %1 counts from 1.
-/// Each picture as "path:labels", with "!" after it if it is excluded and "?" if it is missing.
+/// Each image as "path:labels", with "!" after it if it is excluded and "?" if it is missing.
 [[nodiscard]] QStringList describe(const Dataset& dataset);
-[[nodiscard]] QMap<QString, Split> splitsOf(const Dataset& dataset); ///< Of the used pictures.
+[[nodiscard]] QMap<QString, Split> splitsOf(const Dataset& dataset); ///< Of the used images.
 
 /// Unit vectors scattered around one centre per kind, where `kindsOf` gives each item's kinds.
 [[nodiscard]] Features scatter(const Dataset& dataset, const std::function<QList<int>(const Item&)>& kindsOf,
                                double spread, int width = 32);
-[[nodiscard]] QByteArray zipOf(const QList<std::pair<QString, QByteArray>>& files);
 
 /// Columns dose, colour, noise, price and verdict. The price is 100 x the dose, and 500 more for red. The
 /// verdict is "high" if the dose is over 5, and else "low".
@@ -57,12 +55,6 @@ void writeHugeTiff(const QString& path);
 /// Users u0 to u39 and items i0 to i19. Even users give even items 4 and odd ones 2, and odd users the other
 /// way round. Everyone gives i0 one more. Each user has left out some items.
 [[nodiscard]] QByteArray tasteTable();
-
-/// From scratch, on tiny pictures, for a few steps.
-[[nodiscard]] TrainingConfig quickConfig();
-
-[[nodiscard]] Evaluation evaluate(const QString& modelPath, const Dataset& dataset,
-                                  std::optional<Split> only);
 
 /// While it lives, a folder cannot be written to, not even by tests that run as root.
 class ReadOnly {

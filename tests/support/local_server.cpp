@@ -6,9 +6,6 @@
 #include <QCryptographicHash>
 #include <QTcpSocket>
 
-#include <archive.h>
-#include <archive_entry.h>
-
 namespace pupil::test {
 
 LocalServer::LocalServer(const std::function<QByteArray(const QByteArray&)>& answer) {
@@ -28,29 +25,7 @@ QByteArray LocalServer::address() const {
     return "http://127.0.0.1:" + QByteArray::number(serverPort());
 }
 
-QByteArray tarOf(const QList<TarEntry>& entries) {
-    QByteArray bytes(1 << 22, Qt::Uninitialized);
-    size_t used = 0;
-    archive* writer = archive_write_new();
-    archive_write_add_filter_gzip(writer);
-    archive_write_set_format_gnutar(writer);
-    archive_write_open_memory(writer, bytes.data(), bytes.size(), &used);
-    for (const TarEntry& file : entries) {
-        archive_entry* entry = archive_entry_new();
-        archive_entry_set_pathname(entry, file.path.toUtf8().constData());
-        archive_entry_set_filetype(entry, file.linksTo.isEmpty() ? AE_IFREG : AE_IFLNK);
-        archive_entry_set_symlink(entry,
-                                  file.linksTo.isEmpty() ? nullptr : file.linksTo.toUtf8().constData());
-        archive_entry_set_size(entry, file.content.size());
-        archive_write_header(writer, entry);
-        archive_write_data(writer, file.content.constData(), file.content.size());
-        archive_entry_free(entry);
-    }
-    archive_write_free(writer);
-    return bytes.first(static_cast<qsizetype>(used));
-}
-
-DatasetServer::DatasetServer(const QList<TarEntry>& entries)
+DatasetServer::DatasetServer(const QList<ArchivedFile>& entries)
     : LocalServer([this](const QByteArray& request) { return answer(request); }), archive(tarOf(entries)),
       dataset{.key = "pets",
               .title = "Colours",
@@ -61,10 +36,10 @@ DatasetServer::DatasetServer(const QList<TarEntry>& entries)
               .inside = "set/pictures",
               .classNames = {{"c1", "red"}, {"c2", "blue"}}} {}
 
-QList<TarEntry> DatasetServer::colours() {
-    QList<TarEntry> entries{{.path = "set/masks/1.png", .content = encode(noise({8, 8}, 0), ".png")},
-                            {.path = "set/pictures/notes.mat", .content = "notes"},
-                            {.path = "set/pictures/c1/._1.png", .content = "litter"}};
+QList<ArchivedFile> DatasetServer::colours() {
+    QList<ArchivedFile> entries{{.path = "set/masks/1.png", .content = encode(noise({8, 8}, 0), ".png")},
+                                {.path = "set/pictures/notes.mat", .content = "notes"},
+                                {.path = "set/pictures/c1/._1.png", .content = "litter"}};
     for (int i = 0; i < 12; ++i) {
         entries.append({.path = fill("./set/pictures/c%1/%2.png", 1 + i % 2, i),
                         .content = encode(noise({40, 40}, i), ".png")});

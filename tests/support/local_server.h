@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/storage/public_datasets.h"
+#include "tests/support/archives.h"
 
 #include <QTcpServer>
 
@@ -16,19 +17,11 @@ public:
     QByteArrayList requests;
 };
 
-struct TarEntry {
-    QString path;
-    QByteArray content;
-    QString linksTo;
-};
-
-[[nodiscard]] QByteArray tarOf(const QList<TarEntry>& entries);
-
 /// Serves an archive as an object store does, with ranges and an entity tag, under any path.
 class DatasetServer : public LocalServer {
 public:
-    explicit DatasetServer(const QList<TarEntry>& entries = colours());
-    [[nodiscard]] static QList<TarEntry>
+    explicit DatasetServer(const QList<ArchivedFile>& entries = colours());
+    [[nodiscard]] static QList<ArchivedFile>
     colours(); ///< set/pictures/c1 and c2, and files that are not wanted.
 
     QByteArray archive;

@@ -1,8 +1,8 @@
 #include "tests/support/processes.h"
 
 #include "core/base/text.h"
+#include "core/distributed/launch.h"
 #include "core/jobs/child.h"
-#include "core/team/launch.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -26,6 +26,15 @@ bool descendsFrom(qint64 process, qint64 ancestor) {
 }
 
 } // namespace
+
+QString Outcome::unlessRefused(Error::Kind kind, const QStringList& facts) const {
+    const Error wanted({}, {}, kind);
+    const QString message = json["error"].toString();
+    const bool isRight =
+        status == (wanted.isAboutInput() ? 2 : 1) && json["kind"] == wanted.kindKey() &&
+        std::ranges::all_of(facts, [&](const QString& fact) { return message.contains(fact); });
+    return isRight ? QString() : QString::number(status) + u' ' + output + errors;
+}
 
 QStringList Outcome::classes() const {
     return json["classes"].toObject().keys();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/error.h"
+
 #include <QJsonValue>
 #include <QProcess>
 
@@ -12,6 +14,7 @@ struct Outcome {
     QString errors;
 
     [[nodiscard]] QStringList classes() const;
+    [[nodiscard]] QString unlessRefused(Error::Kind kind, const QStringList& facts) const; ///< As in suite.h.
 };
 
 /// Runs pupil-cli with --json, after a launcher and its flags if those are given.
@@ -27,3 +30,7 @@ void start(QProcess& process, const QStringList& arguments, const QStringList& l
 void useDouble(const char* fault);
 
 } // namespace pupil::test
+
+/// As VERIFY_REFUSED, for the Outcome of a command. The exit status must be that of the kind.
+#define VERIFY_COMMAND_REFUSED(outcome, kind, ...)                                                           \
+    QCOMPARE((outcome).unlessRefused(pupil::Error::Kind::kind, {__VA_ARGS__}), QString())

@@ -1,4 +1,4 @@
-// Pictures as microscopes and production lines make them.
+// Images as microscopes and production lines make them.
 #pragma once
 
 #include "tests/support/fixtures.h"

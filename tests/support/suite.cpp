@@ -4,8 +4,10 @@
 
 #include <QDir>
 #include <QMap>
+#include <QRegularExpression>
 #include <QSettings>
 #include <QStandardPaths>
+#include <QTextStream>
 
 namespace pupil::test {
 namespace {
@@ -13,6 +15,32 @@ namespace {
 QMap<QString, QObject* (*)()>& suites() {
     static QMap<QString, QObject* (*)()> all;
     return all;
+}
+
+/// From a log in the Test Anything Protocol, which has a line for each row of each function.
+int statusAfter(int failures, const QString& suite, const QString& log) {
+    static const QRegularExpression result(R"(^ok \d+ - (.*?\))(?: # (SKIP) ?(.*)| # TODO.*)?$)");
+    static const QRegularExpression fixture(R"(^(init|cleanup)TestCase\(\)$)");
+    QStringList skips;
+    bool ranAny = false;
+    for (const QString& line : log.split(u'\n')) {
+        if (const auto match = result.match(line.trimmed()); match.hasCaptured(2)) {
+            skips << suite + "::" + match.captured(1) + ": " + match.captured(3) + u'\n';
+        } else {
+            ranAny = ranAny || (match.hasMatch() && !match.captured(1).contains(fixture));
+        }
+    }
+    constexpr int skipped = 77;
+    failures = std::min(failures, skipped - 1);
+    if (skips.isEmpty()) {
+        return failures;
+    }
+    QTextStream(stdout) << "Skipped: " << skips.size() << '\n';
+    if (QFile file(qEnvironmentVariable("PUPIL_SKIP_LOG"));
+        !file.fileName().isEmpty() && file.open(QIODevice::Append | QIODevice::Unbuffered)) {
+        file.write(skips.join(QString()).toUtf8()); // at once, as other suites write there too
+    }
+    return failures == 0 && !ranAny ? skipped : failures;
 }
 
 } // namespace
@@ -41,10 +69,16 @@ int runSuite(QStringList arguments) {
         qWarning() << "Name one of" << suites().keys();
         return 2;
     }
-    arguments.removeAt(1);
+    const QString name = arguments.takeAt(1);
     const OwnHome home;
+    const QTemporaryDir scratch;
+    const QString log = scratch.filePath("results.tap");
+    if (!arguments.contains("-o")) {
+        arguments << "-o" << "-,txt";
+    }
     const std::unique_ptr<QObject> suite(make());
-    return QTest::qExec(suite.get(), arguments);
+    const int failures = QTest::qExec(suite.get(), arguments << "-o" << log + ",tap");
+    return statusAfter(failures, name, QFile::exists(log) ? readFile(log, 1 << 30) : QByteArray());
 }
 
 QString errorOf(const std::function<void()>& action) {
@@ -54,6 +88,18 @@ QString errorOf(const std::function<void()>& action) {
         return error.message();
     }
     return {};
+}
+
+QString unlessRefused(const std::function<void()>& action, Error::Kind kind, const QStringList& facts) {
+    try {
+        action();
+    } catch (const Error& error) {
+        const bool hasFacts =
+            std::ranges::all_of(facts, [&](const QString& fact) { return error.message().contains(fact); });
+        return error.kind() == kind && hasFacts ? QString()
+                                                : QString(error.kindKey()) + ": " + error.message();
+    }
+    return "Nothing was refused.";
 }
 
 QString realData(const QString& path) {

@@ -24,6 +24,11 @@ int runSuite(QStringList arguments);
 /// The message of the Error that `action` throws, or an empty text.
 [[nodiscard]] QString errorOf(const std::function<void()>& action);
 
+/// Empty if `action` throws an Error of that kind whose message gives each of the facts: the files, names,
+/// numbers and flags that the user needs. Otherwise it says what happened.
+[[nodiscard]] QString unlessRefused(const std::function<void()>& action, Error::Kind kind,
+                                    const QStringList& facts);
+
 /// A file or folder of the real test data, or an empty text where that is absent.
 [[nodiscard]] QString realData(const QString& path);
 
@@ -34,9 +39,15 @@ int runSuite(QStringList arguments);
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString searched = (text);                                                                     \
+        const QString& searched = (text);                                                                    \
         QVERIFY2(searched.contains(part), qPrintable("The text is: " + searched));                           \
     } while (false)
+
+/// As in VERIFY_REFUSED(scanFolder(path, job), Missing, path).
+#define VERIFY_REFUSED(statement, kind, ...)                                                                 \
+    QCOMPARE(pupil::test::unlessRefused([&] { static_cast<void>(statement); }, pupil::Error::Kind::kind,     \
+                                        {__VA_ARGS__}),                                                      \
+             QString())
 
 #define SKIP_WITHOUT_REAL_DATA()                                                                             \
     if (pupil::test::realData({}).isEmpty()) {                                                               \

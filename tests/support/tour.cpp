@@ -1,7 +1,8 @@
 #include "tests/support/tour.h"
 
 #include "tests/support/fixtures.h"
-#include "ui/shell/rail.h"
+#include "tests/support/training.h"
+#include "ui/app/rail.h"
 
 #include <QTabWidget>
 #include <QToolButton>
@@ -10,14 +11,14 @@ namespace pupil::test {
 namespace {
 
 void trainOn(WindowDriver& app, const QString& path, const std::function<void()>& choose) {
-    app.bench.open(path);
+    app.bench.project.open(path);
     app.settle();
     choose();
     app.settle();
-    app.bench.train();
+    app.bench.training.train();
     app.settle();
     if (!QTest::qWaitFor([&] { return !app.bench.training.runner().isRunning(); }, patience) ||
-        app.bench.model.task() != app.bench.task()) {
+        !app.bench.model.current() || &app.bench.model.current()->task() != &app.bench.project.task()) {
         throw std::runtime_error("No model was trained on " + path.toStdString());
     }
     app.settle();
@@ -60,33 +61,27 @@ void tourEveryKind(WindowDriver& app, const std::function<void(const QString&)>&
     const auto tourAs = [&](const QString& kind) {
         tour(app, [&](const QString& view) { look(kind + u' ' + view); });
     };
-    const auto choosing = [&](TaskKind task) {
-        return [&app, task] {
-            TrainingConfig config = quickConfig();
-            config.task = task;
-            config.normal = "red";
-            config.epochs = 2;
-            config.head = task == TaskKind::Images ? config.head : std::nullopt;
-            app.bench.training.setConfig(config);
-        };
+    const auto choosing = [&](const QString& task) {
+        return
+            [&app, task] { app.bench.project.setSettings(quickConfig({{"task", task}, {"normal", "red"}})); };
     };
     tourAs("empty");
     const Folder files;
-    const Folder pictures;
-    pictures.putRedAndBlue(20);
-    for (const TaskKind task : {TaskKind::Images, TaskKind::Anomaly, TaskKind::Generate}) {
-        trainOn(app, pictures.path(), choosing(task));
-        if (judgesPictures(task)) {
-            app.bench.model.predict(QStringList{pictures.filePath("blue")});
+    const Folder images;
+    images.putRedAndBlue(20);
+    for (const QString task : {"images", "anomaly", "generate"}) {
+        trainOn(app, images.path(), choosing(task));
+        if (app.bench.model.classifier() != nullptr) {
+            app.bench.model.predict(QStringList{images.filePath("blue")});
         }
-        tourAs(keyOf(taskChoices, task));
+        tourAs(task);
     }
     trainOn(app, files.put("doses.csv", doseTable(200)),
             [&] { app.bench.table.edit([](TableChoices& choices) { choices.target = "price"; }); });
     tourAs("table");
     trainOn(app, files.put("tastes.csv", tasteTable()), [] {});
     tourAs("ratings");
-    app.bench.closeProject();
+    app.bench.project.close();
     app.settle();
 }
 

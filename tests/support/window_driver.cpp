@@ -1,9 +1,9 @@
 #include "tests/support/window_driver.h"
 
-#include "ui/data/picture_grid.h"
-#include "ui/label/class_list.h"
-#include "ui/shell/rail.h"
-#include "ui/shell/theme.h"
+#include "ui/app/rail.h"
+#include "ui/app/theme.h"
+#include "ui/pages/data/image_grid.h"
+#include "ui/pages/label/class_list.h"
 
 #include <QAbstractButton>
 #include <QApplication>
@@ -30,10 +30,15 @@ QWidget* usable(QWidget& widget) {
 
 } // namespace
 
+bool isInView(const QObject* object) {
+    const auto* widget = qobject_cast<const QWidget*>(object);
+    return widget != nullptr ? widget->isVisible() : object != nullptr && isInView(object->parent());
+}
+
 WindowDriver::WindowDriver() {
     ui::installTheme();
     ui::AssistantState::setAutomatic(false);
-    bench.assistant.config = {.weights = noWeights, .size = 32};
+    bench.assistant.config = {.weights = noWeights, .framing = {.size = 32}};
     window.resize(1350, 690);
     window.show();
     window.activateWindow();
@@ -104,7 +109,7 @@ QPoint WindowDriver::placeOf(const QString& className) const {
 }
 
 void WindowDriver::select(const QList<int>& rows, const QString& grid) const {
-    auto& view = find<ui::PictureGrid>(grid);
+    auto& view = find<ui::ImageGrid>(grid);
     usable(view)->setFocus();
     view.clearSelection();
     for (const int row : rows) {
@@ -140,14 +145,15 @@ void WindowDriver::trigger(const QString& menu, const QStringList& path) const {
 
 void WindowDriver::settle() const {
     const auto isQuiet = [this] {
-        const auto runners = window.findChildren<JobRunner*>() + bench.assistant.findChildren<JobRunner*>() +
-                             bench.findChildren<JobRunner*>() + bench.model.findChildren<JobRunner*>() +
-                             bench.devices.findChildren<JobRunner*>() +
-                             bench.tableReview.findChildren<JobRunner*>() +
-                             bench.training.findChildren<JobRunner*>();
-        return !bench.data.isBusy() && !bench.data.isSaving() && !bench.exporter.isRunning() &&
-               !bench.table.isBusy() && !bench.table.isSaving() && !bench.review.isBusy() &&
-               !bench.runs.isBusy() && std::ranges::none_of(runners, &JobRunner::isRunning);
+        QList<JobRunner*> runners;
+        for (const QObject* owner : std::initializer_list<const QObject*>{
+                 &window, &bench.assistant, &bench.model, &bench.devices, &bench.training, &bench.exports,
+                 &bench.storage, &bench.project}) {
+            runners << owner->findChildren<JobRunner*>();
+        }
+        return !bench.data.isBusy() && !bench.data.isSaving() && !bench.table.isBusy() &&
+               !bench.table.isSaving() && !bench.review.isBusy() && !bench.runs.isBusy() &&
+               std::ranges::none_of(runners, &JobRunner::isRunning);
     };
     require(QTest::qWaitFor(isQuiet, patience), "The background work did not end");
 }
@@ -175,10 +181,10 @@ QString WindowDriver::closeAnswering(const char* button) {
     return asked;
 }
 
-void WindowDriver::goTo(ui::Workbench::Page page) {
+void WindowDriver::goTo(ui::Step step) {
     window.activateWindow();
     require(QTest::qWaitForWindowActive(&window), "The window is not active");
-    QTest::keyClick(&window, find<ui::Rail>().keyOf(static_cast<int>(page)), Qt::ControlModifier);
+    QTest::keyClick(&window, find<ui::Rail>().keyOf(static_cast<int>(step)), Qt::ControlModifier);
 }
 
 void WindowDriver::openAndWait(const QString& folder) {
@@ -187,6 +193,19 @@ void WindowDriver::openAndWait(const QString& folder) {
         click("openFolder");
     }
     settle();
+}
+
+void WindowDriver::showTab(const QString& title) const {
+    for (QTabWidget* tabs : window.findChildren<QTabWidget*>()) {
+        for (int i = 0; tabs->isVisible() && i < tabs->count(); ++i) {
+            if (tabs->tabText(i) == title && tabs->isTabVisible(i)) {
+                tabs->setCurrentIndex(i);
+                settle();
+                return;
+            }
+        }
+    }
+    throw std::runtime_error("No tab in view is called " + title.toStdString());
 }
 
 } // namespace pupil::test

@@ -1,21 +1,25 @@
 #pragma once
 
-#include "ui/shell/main_window.h"
+#include "ui/app/main_window.h"
 
 #include <QMimeData>
 #include <QTest>
 
 namespace pupil::test {
 
+[[nodiscard]] bool isInView(const QObject* object); ///< For one that is no widget, whether its parent is.
+
 /// The real window, and the things that a user does to it.
 class WindowDriver {
 public:
     WindowDriver(); ///< Its assistant waits to be started, and then needs no network.
 
-    /// Throws if there is none, which fails the test.
+    /// One that is in view, if there are several. Throws if there is none, which fails the test.
     template <class Widget>
     [[nodiscard]] Widget& find(const QString& name = {}) const {
-        auto* widget = window.findChild<Widget*>(name);
+        const QList<Widget*> all = window.findChildren<Widget*>(name);
+        const auto shown = std::ranges::find_if(all, isInView);
+        auto* widget = shown != all.end() ? *shown : window.findChild<Widget*>(name);
         return widget != nullptr ? *widget
                                  : throw std::runtime_error("The window has no " + name.toStdString());
     }
@@ -36,7 +40,8 @@ public:
     void trigger(const QString& menu, const QStringList& path) const;        ///< Picks from an open menu.
     void settle() const;         ///< Waits until all background work but training has ended.
     void finishTraining() const; ///< Waits for that too, and for its queue.
-    void goTo(ui::Workbench::Page page);
+    void goTo(ui::Step step);
+    void showTab(const QString& title) const; ///< Throws unless such a tab is in view.
     void openAndWait(const QString& folder);
 
     /// Closes the window, and presses a button of the question. Returns its text, or none if none was asked.

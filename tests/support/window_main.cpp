@@ -1,4 +1,5 @@
 #include "tests/support/suite.h"
+#include "ui/tasks/registry.h"
 
 #include <QApplication>
 
@@ -8,5 +9,6 @@ int main(int argc, char** argv) {
     }
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("pupil");
+    pupil::ui::registerBuiltInTaskUis();
     return pupil::test::runSuite(QApplication::arguments());
 }

@@ -1,10 +1,12 @@
+#include "core/api/device_work.h"
 #include "core/base/files.h"
 #include "core/device/crashes.h"
-#include "core/records/run_log.h"
-#include "core/runs/isolated.h"
+#include "core/runs/run_log.h"
+#include "core/task/image_task.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 #include "tests/support/window_driver.h"
 
 #include <QSignalSpy>
@@ -19,24 +21,19 @@ namespace {
 
 constexpr const char* folderVariable = "PUPIL_TEST_CRASH_FOLDER";
 
-/// The test double's faults in training show on pictures of 40 x 40.
-TrainingConfig onTheDouble() {
-    return {.weights = noWeights,
-            .size = 40,
-            .batchSize = 8,
-            .epochs = 2,
-            .device = "plugin",
-            .precision = Precision::Fp32};
+/// The test double's faults in training show on images of 40 x 40.
+Settings onTheDouble() {
+    return quickConfig({{"size", 40}, {"device", "plugin"}});
 }
 
 void beginTraining(WindowDriver& app, const QString& folder,
-                   const std::function<void(TrainingConfig&)>& change = {}) {
+                   const std::function<void(Settings&)>& change = {}) {
     app.openAndWait(folder);
-    app.goTo(Workbench::Page::Train);
-    app.bench.training.edit([&](TrainingConfig& config) {
-        config = onTheDouble();
+    app.goTo(Step::Train);
+    app.bench.project.edit([&](Settings& settings) {
+        settings = onTheDouble();
         if (change) {
-            change(config);
+            change(settings);
         }
     });
     app.settle();
@@ -52,7 +49,7 @@ bool hasEnded(WindowDriver& app) {
 
 class DevicesTest : public QObject {
     Q_OBJECT
-    std::unique_ptr<Folder> m_pictures;
+    std::unique_ptr<Folder> m_images;
 
     static void goOnWithTheCpu(WindowDriver& app, int fromStep) {
         app.click("resumeOnCpu");
@@ -65,8 +62,8 @@ class DevicesTest : public QObject {
 
 private Q_SLOTS:
     void init() {
-        m_pictures = std::make_unique<Folder>();
-        m_pictures->putRedAndBlue(15);
+        m_images = std::make_unique<Folder>();
+        m_images->putRedAndBlue(15);
     }
 
     void aFaultyDeviceIsAFinding_data() {
@@ -86,7 +83,7 @@ private Q_SLOTS:
         QDir(cacheFolder() + "/devices").removeRecursively();
         qputenv("PUPIL_CHECK_SECONDS", QTest::currentDataTag() == QByteArray("hangs") ? "20" : "");
         WindowDriver app;
-        app.goTo(Workbench::Page::Devices);
+        app.goTo(Step::Devices);
         app.settle();
         QVERIFY(!app.bench.devices.list().last().isUsable());
         QVERIFY(!app.shownText("deviceChoice").contains("Plug-in") &&
@@ -97,7 +94,7 @@ private Q_SLOTS:
         app.click("copyReport");
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), finding);
 
-        beginTraining(app, m_pictures->path());
+        beginTraining(app, m_images->path());
         QVERIFY(hasEnded(app));
         VERIFY_CONTAINS(app.shownText("trainFailure"), finding);
         QVERIFY(app.window.isVisible());
@@ -108,16 +105,16 @@ private Q_SLOTS:
         useDouble("lacks");
         QDir(cacheFolder() + "/devices").removeRecursively();
         WindowDriver app;
-        app.goTo(Workbench::Page::Devices);
+        app.goTo(Step::Devices);
         app.settle();
         QCOMPARE(app.cells("devices", 1).last(), "Usable");
         app.find<QTableView>("deviceTable")
             .selectRow(app.find<QTableView>("deviceTable").model()->rowCount() - 1);
-        VERIFY_CONTAINS(app.cells("deviceChecks", 1).at(0), "Passed");
-        VERIFY_CONTAINS(app.cells("deviceChecks", 1).at(1), "Uses the CPU: aten::max_pool2d");
+        VERIFY_CONTAINS(app.cells("deviceChecks", 1).value(0), "Passed");
+        VERIFY_CONTAINS(app.cells("deviceChecks", 1).value(1), "Uses the CPU: aten::max_pool2d");
 
-        beginTraining(app, m_pictures->path(),
-                      [](TrainingConfig& config) { config.precision = Precision::Fp16; });
+        beginTraining(app, m_images->path(),
+                      [](Settings& settings) { settings.machine.precision = Precision::Fp16; });
         QVERIFY(hasEnded(app));
         VERIFY_CONTAINS(app.shownText("trainSuccess") + app.shownText("trainFailure"), "Finished");
         VERIFY_CONTAINS(app.shownText("runNotices"), "Operators that the device lacks run on the CPU");
@@ -138,28 +135,28 @@ private Q_SLOTS:
         QFETCH(const QString, use);
         useDouble("crashes-in-use");
         forgetCrashes();
-        m_pictures->putColoured("green/", use == "assistant" ? 100 : 0, {0, 180, 0});
+        m_images->putColoured("green/", use == "assistant" ? 100 : 0, {0, 180, 0});
         WindowDriver app;
-        app.openAndWait(m_pictures->path());
-        app.bench.training.setConfig(onTheDouble());
+        app.openAndWait(m_images->path());
+        app.bench.project.setSettings(onTheDouble());
         app.settle();
         QSignalSpy failures(&app.bench.training, &TrainingState::failed);
         if (use == "training") {
-            app.bench.train();
+            app.bench.training.train();
         } else if (use == "search") {
-            app.bench.training.findRate(app.bench.subject());
+            app.bench.training.findRate();
         } else if (use == "folds") {
-            app.bench.training.crossValidate(app.bench.data.dataset(), 2);
+            app.bench.training.crossValidate(2);
         } else if (use == "estimate") {
             QSignalSpy untimed(&app.bench.training.estimator(), &JobRunner::failed);
-            app.goTo(Workbench::Page::Train);
+            app.goTo(Step::Train);
             QVERIFY(untimed.wait(patience));
         } else {
-            app.bench.assistant.config.size = 40;
+            app.bench.assistant.config.framing.size = 40;
             app.bench.assistant.start();
             app.settle();
             QCOMPARE(app.bench.assistant.problem(), "");
-            QCOMPARE(app.bench.assistant.unstudied(), 0);
+            QCOMPARE(app.bench.assistant.unembedded(), 0);
         }
         app.finishTraining();
         QCOMPARE(failures.size(), use == "estimate" || use == "assistant" ? 0 : 1);
@@ -169,23 +166,24 @@ private Q_SLOTS:
 
     void aSoundDeviceWorksWithoutEnteringTheWindow() {
         useDouble("none");
-        m_pictures->putColoured("green/", 100, {0, 170, 0});
+        m_images->putColoured("green/", 100, {0, 170, 0});
         Job job;
-        const Dataset dataset = m_pictures->dataset();
-        const EmbeddingConfig embedding{.weights = noWeights, .size = 33, .device = "plugin"};
+        const Dataset dataset = m_images->dataset();
+        const EmbeddingConfig embedding{.weights = noWeights, .framing = {.size = 33}, .device = "plugin"};
         int partials = 0;
         const Features features =
-            isolated::embed(dataset, embedding, job, {}, [&](const Features& /*soFar*/) { ++partials; });
+            device_work::embed(dataset, embedding, job, {}, [&](const Features& /*soFar*/) { ++partials; });
         QCOMPARE(features.rows.size(), 130);
         QCOMPARE(partials, 0); // which the CPU would have given
-        QCOMPARE_GT(isolated::speedOf(backboneNamed("resnet18"), onTheDouble(), job), 0);
-        TrainingConfig config = onTheDouble();
-        config.model = "resnet18";
-        for (const TaskKind task : {TaskKind::Images, TaskKind::Anomaly}) {
-            config.task = task;
+        QCOMPARE_GT(device_work::speedOf(backboneNamed("resnet18"), "plugin", job), 0);
+        Settings settings = onTheDouble();
+        settings.added["model"] = "resnet18";
+        for (const QString task : {"images", "anomaly"}) {
+            settings.task = task;
             const Dataset unlabelled =
-                m_pictures->dataset({.labels = LabelRule{.kind = LabelRule::Kind::None}});
-            QCOMPARE(isolated::estimatePresets(task == TaskKind::Images ? dataset : unlabelled, config, job)
+                m_images->dataset({.labels = LabelRule{.kind = LabelRule::Kind::None}});
+            QCOMPARE(device_work::estimatePresets(imageData(task == "images" ? dataset : unlabelled),
+                                                  settings, job)
                          .size(),
                      3);
         }
@@ -193,10 +191,16 @@ private Q_SLOTS:
         QVERIFY(!maps.open(QIODevice::ReadOnly) || !maps.readAll().contains("pupil-double"));
     }
 
+    void aTaskWithNoEstimateNeedsNoDevice() {
+        Job job;
+        const Settings settings{.task = "generate", .machine = {.device = "cuda:99"}};
+        QVERIFY(device_work::estimatePresets(imageData(m_images->dataset()), settings, job).isEmpty());
+    }
+
     void withTooLittleMemoryBatchesAreSplit() {
         useDouble("small-memory");
         WindowDriver app;
-        beginTraining(app, m_pictures->path());
+        beginTraining(app, m_images->path());
         QVERIFY(hasEnded(app));
         VERIFY_CONTAINS(app.shownText("trainSuccess") + app.shownText("trainFailure"), "Finished");
         VERIFY_CONTAINS(app.shownText("runNotices"),
@@ -206,7 +210,7 @@ private Q_SLOTS:
         const auto red = [&](const QString& device) {
             Job job;
             return Classifier::open(app.bench.model.path(), device)
-                .predict({m_pictures->path()}, job)
+                .predict({m_images->path()}, job)
                 .answers.last()
                 .probabilities.last();
         };
@@ -223,19 +227,19 @@ private Q_SLOTS:
                 runs.mkdir(runs.entryList(QDir::Dirs | QDir::NoDotAndDotDot).value(0) + "/model.safetensors");
             },
             Qt::SingleShotConnection);
-        beginTraining(app, m_pictures->path());
+        beginTraining(app, m_images->path());
         QVERIFY(hasEnded(app));
         const QString saved = app.bench.model.path();
         VERIFY_CONTAINS(app.shownText("runNotices"), QFileInfo(saved).path() + " instead");
-        QVERIFY(!saved.startsWith(m_pictures->path()));
+        QVERIFY(!saved.startsWith(m_images->path()));
         QCOMPARE(Classifier::open(saved).card().classes, QStringList({"blue", "red"}));
     }
 
     void aDeviceThatFailsLeavesACheckpointForAnother() {
         useDouble("fails-later");
         WindowDriver app;
-        beginTraining(app, m_pictures->path(),
-                      [](TrainingConfig& config) { config.checkpointSeconds = 3600; });
+        beginTraining(app, m_images->path(),
+                      [](Settings& settings) { settings.training.checkpointSeconds = 3600; });
         QVERIFY(hasEnded(app));
         VERIFY_CONTAINS(app.shownText("trainFailure"),
                         "The device plugin has failed. A library reported: device lost");
@@ -244,7 +248,7 @@ private Q_SLOTS:
 
     void aCrashWithItsOwnProcessOffIsRemembered() {
         useDouble("crashes-later");
-        qputenv(folderVariable, m_pictures->path().toUtf8());
+        qputenv(folderVariable, m_images->path().toUtf8());
         qputenv("PUPIL_TEST_CACHE", cacheFolder().toUtf8());
         QProcess victim;
         victim.start(QCoreApplication::applicationFilePath(),
@@ -254,13 +258,13 @@ private Q_SLOTS:
         qunsetenv(folderVariable);
 
         WindowDriver app;
-        app.goTo(Workbench::Page::Devices);
+        app.goTo(Step::Devices);
         app.settle();
         QCOMPARE(app.cells("devices", 1).last(), "Usable, but has crashed before");
         Job job;
         QCOMPARE(deviceForInference("plugin", job), "cpu");
-        beginTraining(app, m_pictures->path(),
-                      [](TrainingConfig& config) { config.checkpointSeconds = 3600; });
+        beginTraining(app, m_images->path(),
+                      [](Settings& settings) { settings.training.checkpointSeconds = 3600; });
         QVERIFY(hasEnded(app));
         VERIFY_CONTAINS(app.shownText("runNotices"),
                         "has crashed before, so this runs in a separate process");
@@ -268,7 +272,7 @@ private Q_SLOTS:
         goOnWithTheCpu(app, 2);
 
         useDouble("wrong-fp16");
-        app.goTo(Workbench::Page::Devices);
+        app.goTo(Step::Devices);
         app.click("checkAgain");
         app.settle();
         QCOMPARE(app.cells("devices", 1).last(), "Usable");
@@ -284,7 +288,7 @@ private Q_SLOTS:
         qputenv("PUPIL_CACHE_DIR", qgetenv("PUPIL_TEST_CACHE"));
         WindowDriver app;
         beginTraining(app, qEnvironmentVariable(folderVariable),
-                      [](TrainingConfig& config) { config.separate = false; });
+                      [](Settings& settings) { settings.machine.separate = false; });
         QVERIFY2(!hasEnded(app), "It did not crash.");
     }
 
@@ -294,10 +298,10 @@ private Q_SLOTS:
         int steps = 0;
         connect(&app.bench.training, &TrainingState::trainingEvent, this,
                 [&](const Event& event) { steps += std::holds_alternative<StepEvent>(event) ? 1 : 0; });
-        beginTraining(app, m_pictures->path(), [](TrainingConfig& config) {
-            config.device = "cpu";
-            config.workers = 2;
-            config.epochs = 1000;
+        beginTraining(app, m_images->path(), [](Settings& settings) {
+            settings.machine.device = "cpu";
+            settings.machine.workers = 2;
+            settings.training.epochs = 1000;
         });
         QTRY_VERIFY_WITH_TIMEOUT(steps > 1, patience);
         QCOMPARE(app.find<QSpinBox>("workers").value(), 2);
@@ -320,7 +324,7 @@ private Q_SLOTS:
         const QString path = runs.filePath("cluster");
         QProcess cluster;
         start(cluster,
-              QStringList{"train", m_pictures->path(), "--out", path} +
+              QStringList{"train", m_images->path(), "--out", path} +
                   QString("--weights none --size 32 --batch-size 8 --epochs 4 --device cpu --precision fp32")
                       .split(u' '),
               mpirun(2));

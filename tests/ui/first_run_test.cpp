@@ -4,6 +4,7 @@
 #include "tests/support/local_server.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 #include "tests/support/window_driver.h"
 
 #include <QClipboard>
@@ -12,7 +13,7 @@
 
 using namespace pupil;
 using namespace pupil::test;
-using Page = ui::Workbench::Page;
+using ui::Step;
 
 namespace {
 
@@ -37,11 +38,11 @@ private Q_SLOTS:
         VERIFY_CONTAINS(app.shownText("windowProblem"), "imagenette2-160.tgz: The server sent another file");
 
         server.breaksAt = 5000;
-        app.bench.download(server.dataset);
+        app.bench.storage.download(server.dataset);
         app.settle();
         VERIFY_CONTAINS(app.shownText("windowProblem"), "goes on from where it stopped");
         server.breaksAt = -1;
-        app.bench.download(server.dataset);
+        app.bench.storage.download(server.dataset);
         app.settle();
         VERIFY_CONTAINS(server.requests.last(), "bytes=5000-");
         VERIFY_CONTAINS(app.shownText("windowOutcome"), "Drawn for this test.");
@@ -57,7 +58,7 @@ private Q_SLOTS:
         makeFolder(downloadsFolder());
         writeFile(downloadsFolder() + "/pets.part", QByteArray(2'500'000, 'x'));
         WindowDriver app;
-        app.goTo(Page::Storage);
+        app.goTo(Step::Storage);
         app.settle();
         QCOMPARE(app.shownText("downloadsSize"), "2.5 MB");
         app.click("downloadsClear");
@@ -76,8 +77,8 @@ private Q_SLOTS:
         WindowDriver app;
         app.openAndWait(files.filePath("it's $HOME"));
         app.bench.data.apply(edits::label({0}, "red"));
-        app.bench.training.setConfig(quickConfig());
-        app.goTo(Page::Train);
+        app.bench.project.setSettings(quickConfig());
+        app.goTo(Step::Train);
         app.settle();
         app.click("copyCommand");
         app.settle();
@@ -91,7 +92,7 @@ private Q_SLOTS:
         QCOMPARE_NE(outcome.json["model"].toString(), app.bench.model.path());
         QVERIFY(readFile(outcome.json["model"].toString(), 1 << 30) ==
                 readFile(app.bench.model.path(), 1 << 30));
-        app.goTo(Page::Runs);
+        app.goTo(Step::Runs);
         app.settle();
         QCOMPARE(app.cells("runs", 0).size(), 2);
     }

@@ -1,11 +1,12 @@
 #include "core/base/csv.h"
+#include "core/vision/image_settings.h"
 #include "tests/support/recordings.h"
 #include "tests/support/specimens.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
-#include "ui/data/picture_grid.h"
-#include "ui/plots/histogram_plot.h"
-#include "ui/predict/probe_picture.h"
+#include "ui/pages/data/image_grid.h"
+#include "ui/pages/predict/explained_image.h"
+#include "ui/widgets/plots/histogram_plot.h"
 
 #include <QtTest/qtest_widgets.h>
 #include <QtWidgets>
@@ -25,19 +26,8 @@ class InspectionTest : public QObject {
     Folder m_plates;
     WindowDriver m_app;
 
-    void showTabNamed(const QString& tabs, const QString& title) {
-        auto& widget = m_app.find<QTabWidget>(tabs);
-        for (int i = 0; i < widget.count(); ++i) {
-            if (widget.tabText(i) == title && widget.isTabVisible(i)) {
-                widget.setCurrentIndex(i);
-            }
-        }
-        QCOMPARE(widget.tabText(widget.currentIndex()), title);
-        m_app.settle();
-    }
-
     int greyInGrid(int row) {
-        auto& grid = m_app.find<PictureGrid>("grid");
+        auto& grid = m_app.find<ImageGrid>("grid");
         const auto middle = [&] {
             return grid.viewport()
                 ->grab()
@@ -56,7 +46,7 @@ class InspectionTest : public QObject {
     }
 
     void train() {
-        m_app.goTo(Workbench::Page::Train);
+        m_app.goTo(Step::Train);
         m_app.click("train");
         QTRY_VERIFY_WITH_TIMEOUT(m_app.bench.training.runner().isRunning(), patience);
         QTRY_VERIFY_WITH_TIMEOUT(!m_app.bench.training.runner().isRunning(), patience);
@@ -83,14 +73,14 @@ private Q_SLOTS:
         QCOMPARE(m_app.bench.data.dataset().total(), 4);
     }
 
-    void deepPicturesAreVisibleAndTheirRangeIsDragged() {
+    void deepImagesAreVisibleAndTheirRangeIsDragged() {
         for (int i = 0; i < 4; ++i) {
             putStack(m_deep, fill("%1/%2.tif", i / 2, i),
                      {readings({32, 32}, CV_16U, i < 2 ? 300 : 600, 5, i),
                       readings({32, 32}, CV_16U, i < 2 ? 9000 : 2000, 5, i)});
         }
         m_app.openAndWait(m_deep.path());
-        showTabNamed("sideTabs", "Pixels");
+        m_app.showTab("Pixels");
         VERIFY_CONTAINS(m_app.shownText("aboutPixels"), "2 with the range");
         m_app.type("intensityRange", "0:1000,0:10000");
         m_app.settle();
@@ -105,7 +95,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(m_app.shownText("pixelWarnings"), "Of 2 pages, these are not used: 2.");
 
         m_app.type("intensityRange", "700:100");
-        VERIFY_CONTAINS(m_app.shownText("pixelProblem"), "not an intensity range");
+        VERIFY_CONTAINS(m_app.shownText("pixelProblem"), "700:100");
         m_app.type("intensityRange", "0:1000");
         m_app.settle();
         QTRY_VERIFY(plot.xAxis->range().contains(1000) && !plot.xAxis->range().contains(5000));
@@ -130,23 +120,24 @@ private Q_SLOTS:
                 plate({256, 128}, i,
                       i % 2 == 0 ? std::nullopt : std::optional(markOf({100, 100}, i) + cv::Point(10, 10))));
         }
-        m_app.bench.open(m_plates.path());
+        m_app.bench.project.open(m_plates.path());
         m_app.settle();
-        showTabNamed("sideTabs", "Rules");
+        m_app.showTab("Rules");
         m_app.type("groupPattern", R"(batch\d+)");
-        m_app.goTo(Workbench::Page::Augment);
+        m_app.goTo(Step::Augment);
         m_app.click("region");
         m_app.settle();
-        auto& picture = m_app.find<ProbePicture>("regionPicture");
-        drag(picture, {1, 1}, {picture.width() / 2, picture.height()});
+        auto& image = m_app.find<ExplainedImage>("regionImage");
+        drag(image, {1, 1}, {image.width() / 2, image.height()});
         m_app.click("useRegion");
-        QCOMPARE_LT(std::abs(m_app.bench.training.config().region.width() - 0.5), 0.01);
+        QCOMPARE_LT(std::abs(m_app.bench.project.settings().part<ImageSettings>().region.width() - 0.5),
+                    0.01);
         m_app.choose("tile", "64 pixels wide");
-        m_app.goTo(Workbench::Page::Train);
+        m_app.goTo(Step::Train);
         m_app.choose("weights", "None (from scratch)");
         QVERIFY(!m_app.find<QWidget>("epochs").isVisible());
         train();
-        m_app.goTo(Workbench::Page::Predict);
+        m_app.goTo(Step::Predict);
         m_app.drop({m_files.put("new.png", plate({256, 128}, 99, cv::Point(112, 112)))});
         m_app.settle();
         QCOMPARE(m_app.shownText("verdict"), "marked");
@@ -155,11 +146,11 @@ private Q_SLOTS:
     }
 
     void aGoalIsKeptInTheModel() {
-        m_app.goTo(Workbench::Page::Evaluate);
+        m_app.goTo(Step::Evaluate);
         m_app.settle();
-        showTabNamed("reviewTabs", "Groups");
+        m_app.showTab("Groups");
         QCOMPARE(m_app.cells("groupResults", 1), QStringList({"4", "4"}));
-        showTabNamed("reviewTabs", "Decision");
+        m_app.showTab("Decision");
         m_app.find<QListWidget>("watchedClasses").item(1)->setCheckState(Qt::Checked);
         m_app.type("unsureBelow", "60");
         m_app.settle();
@@ -174,8 +165,8 @@ private Q_SLOTS:
     }
 
     void foldsGiveAMeanAndAMethodsParagraph() {
-        m_app.goTo(Workbench::Page::Train);
-        showTabNamed("trainTabs", "Cross-validation");
+        m_app.goTo(Step::Train);
+        m_app.showTab("Cross-validation");
         m_app.type("foldCount", "2");
         m_app.click("crossValidate");
         QTRY_VERIFY_WITH_TIMEOUT(!m_app.bench.training.runner().isRunning(), patience);
@@ -187,23 +178,23 @@ private Q_SLOTS:
     }
 
     void anomaliesComeWithAHeatMap() {
-        m_app.goTo(Workbench::Page::Data);
-        m_app.choose("goal", "Find anomalies");
+        m_app.goTo(Step::Data);
+        m_app.choose("goal", "Anomaly detection");
         m_app.settle();
         QCOMPARE(m_app.find<QComboBox>("normalClass").currentText(), "good");
         VERIFY_CONTAINS(m_app.shownText("splitOutcome"), "16 for training, 24 for validation, 0 for test.");
         train();
-        m_app.goTo(Workbench::Page::Predict);
+        m_app.goTo(Step::Predict);
         m_app.drop({m_files.filePath("new.png")});
         m_app.settle();
         QCOMPARE(m_app.shownText("verdict"), "anomaly");
-        QVERIFY(!m_app.find<ProbePicture>().heat().isNull());
+        QVERIFY(!m_app.find<ExplainedImage>().heat().isNull());
     }
 
     void aWatchedFolderFillsATable() {
         const Folder inbox;
-        m_app.goTo(Workbench::Page::Live);
-        showTabNamed("liveTabs", "Watch a folder");
+        m_app.goTo(Step::Live);
+        m_app.showTab("Watch a folder");
         m_app.type("watchedFolder", inbox.path());
         m_app.type("verdictTable", m_files.filePath("verdicts.csv"));
         m_app.click("watch");
@@ -215,7 +206,7 @@ private Q_SLOTS:
     }
 
     void aVideoIsJudgedAndRecorded() {
-        showTabNamed("liveTabs", "Camera or video");
+        m_app.showTab("Camera or video");
         m_app.type("liveSource", putClip(m_files, "clip.avi", {{0, 180, 0}}, 15, 1));
         m_app.type("captureClassName", "green");
         m_app.click("record");

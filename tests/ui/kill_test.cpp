@@ -12,11 +12,11 @@ using namespace pupil::ui;
 
 namespace {
 
-constexpr int pictureCount = 400;
+constexpr int imageCount = 400;
 constexpr const char* folderVariable = "PUPIL_KILL_FOLDER";
 constexpr const char* roundVariable = "PUPIL_KILL_ROUND";
 
-/// Some pictures get a class, or are excluded if it has no name. With no pictures, it is an undo.
+/// Some images get a class, or are excluded if it has no name. With no images, it is an undo.
 struct Action {
     Ids ids;
     QString className;
@@ -27,8 +27,8 @@ Action actionOf(int round, int number) {
         return {};
     }
     Random random{static_cast<quint64>(round), static_cast<quint64>(number)};
-    const std::vector<int> order = random.order(pictureCount);
-    return {.ids = {order.begin(), order.begin() + 1 + random.below(pictureCount)},
+    const std::vector<int> order = random.order(imageCount);
+    return {.ids = {order.begin(), order.begin() + 1 + random.below(imageCount)},
             .className = number % 5 == 2 ? QString() : fill("class %1", random.below(20))};
 }
 
@@ -54,14 +54,14 @@ class KillTest : public QObject {
 private Q_SLOTS:
     void everyConfirmedActionOutlivesAHundredKills() {
         const Folder folder;
-        folder.putColoured("", pictureCount, {});
+        folder.putColoured("", imageCount, {});
         Random random{1};
         QStringList state;
         int midWrite = 0;
         for (int round = 0; round < 100; ++round) {
             if (round % 5 == 0) { // so that some kills fall on the making of the project
                 QFile::remove(usualProjectPath(folder.path()));
-                state = numbered("%1.png:", pictureCount);
+                state = numbered("%1.png:", imageCount);
             }
             qputenv(folderVariable, folder.path().toUtf8());
             qputenv(roundVariable, QByteArray::number(round));
@@ -113,7 +113,7 @@ private Q_SLOTS:
         };
         QEventLoop loop;
         connect(&state, &DataState::edited, &loop, [&] { act("confirmed"); });
-        connect(&state, &DataState::refused, &loop, &QEventLoop::quit);
+        connect(&app.bench.messenger, &Messenger::refused, &loop, &QEventLoop::quit);
         QTimer::singleShot(patience, &loop, &QEventLoop::quit);
         act("ready");
         loop.exec();

@@ -1,9 +1,12 @@
+#include "core/tasks/generate/predictor.h"
+#include "core/vision/image_settings.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 #include "tests/support/window_driver.h"
-#include "ui/plots/plot.h"
-#include "ui/shell/rail.h"
+#include "ui/app/rail.h"
 #include "ui/widgets/images.h"
+#include "ui/widgets/plots/plot.h"
 
 #include <QtTest/qtest_widgets.h>
 #include <QtWidgets>
@@ -22,7 +25,7 @@ class KindsTest : public QObject {
     WindowDriver m_app;
 
     void train() {
-        m_app.goTo(Workbench::Page::Train);
+        m_app.goTo(Step::Train);
         m_app.click("train");
         QTRY_VERIFY_WITH_TIMEOUT(
             !(m_app.shownText("trainSuccess") + m_app.shownText("trainFailure")).isEmpty(), patience);
@@ -90,7 +93,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(shown<QLabel>("rowNote").text(), "has not learnt this value of \"colour\"");
         QCOMPARE(answerAfterTyping("dose", "x"), "–");
 
-        m_app.goTo(Workbench::Page::Predict);
+        m_app.goTo(Step::Predict);
         m_app.drop({m_files.put("new.csv", "colour,noise,dose\nred,0,8\nblue,0,2\n")});
         m_app.settle();
         QCOMPARE(m_app.cells("rowAnswers", 1).join(u' ').remove(QRegularExpression(R"( \(.*?\))")),
@@ -99,7 +102,7 @@ private Q_SLOTS:
         m_app.settle();
         VERIFY_CONTAINS(m_app.shownText("rowPredictProblem"), "lacking.csv: There is no column \"dose\"");
 
-        m_app.goTo(Workbench::Page::Data);
+        m_app.goTo(Step::Data);
         m_app.choose("target", "noise");
         m_app.settle();
         WindowDriver later;
@@ -111,16 +114,24 @@ private Q_SLOTS:
     }
 
     void ratings() {
-        m_app.goTo(Workbench::Page::Data);
+        m_app.goTo(Step::Data);
         m_app.drop({m_files.put("tastes.csv", tasteTable())});
         m_app.settle();
         VERIFY_CONTAINS(m_app.shownText("tableOutcome"), "40 users and 20 items");
+        m_app.choose("tableTask", "Predict a column");
+        m_app.settle();
+        QCOMPARE(m_app.bench.project.settings().task, "table");
+        QVERIFY(!m_app.find<QWidget>("userColumn").isVisible());
+        m_app.choose("tableTask", "Recommend from ratings");
+        m_app.settle();
+        QCOMPARE(shown<QComboBox>("userColumn").currentText(), "user");
+        QVERIFY(shown<QComboBox>("tableTask").hasFocus());
         m_app.drop({m_files.put("names.csv", "item,name\ni0,<i>The favourite\ni7,Seventh\ni15,Fifteenth\n")});
         m_app.settle();
         QCOMPARE(m_app.find<QPushButton>("itemNames").text(), "Remove names.csv");
         train();
         VERIFY_CONTAINS(m_app.shownText("trainSuccess"), "has RMSE 0.");
-        m_app.goTo(Workbench::Page::Predict);
+        m_app.goTo(Step::Predict);
         m_app.type("recommendedField", "u1");
         m_app.settle();
         QCOMPARE(m_app.cells("recommended", 0).size(), 4);
@@ -134,22 +145,22 @@ private Q_SLOTS:
         QCOMPARE_GT(answerAfterTyping("item", "i7").toDouble(), 3.5);
     }
 
-    void aNumberFromPictures() {
+    void aNumberFromImages() {
         for (int i = 0; i < 30; ++i) {
             m_greys.put(fill("%1_grey.png", 20 + 6 * i),
                         noise({32, 32}, i) / 16 + cv::Scalar::all(20 + 6 * i));
         }
-        m_app.goTo(Workbench::Page::Data);
+        m_app.goTo(Step::Data);
         m_app.openAndWait(m_greys.path());
-        QVERIFY(!m_app.bench.table.isOpen() && !m_app.bench.model.task());
+        QVERIFY(!m_app.bench.table.isOpen() && !m_app.bench.model.current());
         QCOMPARE(steps().size(), 10);
         m_app.find<QTabWidget>("sideTabs").setCurrentIndex(0);
-        m_app.choose("goal", "Predict a number");
+        m_app.choose("goal", "Regression");
         m_app.choose("labelKind", "Regex on the name");
         m_app.type("labelPattern", R"(^(\d+))");
         m_app.settle();
         VERIFY_CONTAINS(m_app.shownText("splitOutcome"), "24 for training, 6 for validation");
-        m_app.bench.training.setConfig(quickConfig());
+        m_app.bench.project.setSettings(quickConfig());
         train();
         m_app.click("toEvaluate");
         m_app.settle();
@@ -161,12 +172,12 @@ private Q_SLOTS:
     }
 
     void generation() {
-        m_app.goTo(Workbench::Page::Data);
+        m_app.goTo(Step::Data);
         m_app.choose("labelKind", "No rule");
-        m_app.choose("goal", "Generate pictures");
+        m_app.choose("goal", "Image generation");
         m_app.settle();
         QCOMPARE(steps(), QStringList({"Data", "Health", "Train", "Generate", "Runs", "Devices", "Storage"}));
-        m_app.goTo(Workbench::Page::Train);
+        m_app.goTo(Step::Train);
         m_app.type("epochs", "4");
         train();
         const auto& losses = m_app.find<Plot>("lossPlot");
@@ -187,18 +198,25 @@ private Q_SLOTS:
         QTest::keyClick(&m_app.find<QSlider>("blendSlider"), Qt::Key_End);
         Job job;
         const QImage last = dynamic_cast<ImageBox&>(shown<QWidget>("blend")).image();
-        QCOMPARE_LE(std::abs(last.pixelColor(9, 9).red() -
-                             m_app.bench.model.generator()->samples(5, 1, job)[0].at<cv::Vec3b>(9, 9)[0]),
-                    1);
-        m_app.bench.saveSamples(0, 64, m_files.filePath("samples"));
+        QCOMPARE_LE(
+            std::abs(last.pixelColor(9, 9).red() -
+                     m_app.bench.model.as<ImageGenerator>()->samples(5, 1, job)[0].at<cv::Vec3b>(9, 9)[0]),
+            1);
+        QVERIFY(QDir().mkpath(m_files.filePath("samples")));
+        QTimer::singleShot(0, this, [this] {
+            auto& dialog = m_app.find<QFileDialog>();
+            dialog.setDirectory(m_files.filePath("samples"));
+            static_cast<QDialog&>(dialog).accept();
+        });
+        m_app.click("saveSamples");
         m_app.settle();
         QCOMPARE(QDir(m_files.filePath("samples")).entryList(QDir::Files).size(), 64);
     }
 
     void theModelPickerTimesAndChooses() {
-        m_app.goTo(Workbench::Page::Data);
-        m_app.choose("goal", "Tell classes apart");
-        m_app.goTo(Workbench::Page::Train);
+        m_app.goTo(Step::Data);
+        m_app.choose("goal", "Image classification");
+        m_app.goTo(Step::Train);
         m_app.click("compareModels");
         QCOMPARE(m_app.cells("backbones", 0).size(), std::ssize(backbones()));
         QCOMPARE(m_app.cells("backbones", 1).first(), "11 million weights, 45 MB");
@@ -206,7 +224,7 @@ private Q_SLOTS:
         m_app.find<QTableView>("backboneTable")
             .selectRow(static_cast<int>(m_app.cells("backbones", 0).indexOf("ConvNeXt-Tiny")));
         m_app.click("useModel");
-        QCOMPARE(m_app.bench.training.config().model, "convnext-tiny");
+        QCOMPARE(m_app.bench.project.settings().part<ImageSettings>().model, "convnext-tiny");
         QVERIFY(!m_app.bench.training.timer().isRunning());
     }
 };

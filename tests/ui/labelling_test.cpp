@@ -1,11 +1,13 @@
 #include "core/base/files.h"
 #include "core/project/location.h"
+#include "tests/support/archives.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 #include "tests/support/window_driver.h"
-#include "ui/data/picture_grid.h"
-#include "ui/label/class_list.h"
-#include "ui/label/picture_mime.h"
+#include "ui/pages/data/image_grid.h"
+#include "ui/pages/label/class_list.h"
+#include "ui/pages/label/image_mime.h"
 #include "ui/widgets/images.h"
 
 #include <QAbstractItemModelTester>
@@ -24,9 +26,7 @@ class LabellingTest : public QObject {
     std::unique_ptr<WindowDriver> m_app;
     Folder m_outside;
 
-    [[nodiscard]] QStringList labels(int count = 4) const {
-        return m_app->cells("pictures", 1).mid(0, count);
-    }
+    [[nodiscard]] QStringList labels(int count = 4) const { return m_app->cells("images", 1).mid(0, count); }
     [[nodiscard]] QStringList classes() const {
         return m_app->cells("classes", 0).mid(ClassModel::FirstClassRow);
     }
@@ -37,7 +37,7 @@ class LabellingTest : public QObject {
         m_app->settle();
     }
     void dragSelectionTo(const QString& className) const {
-        m_app->drop(*std::unique_ptr<QMimeData>(mimeFor(m_app->find<PictureGrid>("grid").selectedIds())),
+        m_app->drop(*std::unique_ptr<QMimeData>(mimeFor(m_app->find<ImageGrid>("grid").selectedIds())),
                     className);
         m_app->settle();
     }
@@ -62,13 +62,13 @@ private Q_SLOTS:
     void init() {
         m_photos = std::make_unique<Folder>();
         for (int i = 1; i <= 30; ++i) {
-            cv::Mat picture;
+            cv::Mat image;
             cv::add(noise({24, 20}, i) / 4, i % 2 == 1 ? cv::Scalar(0, 0, 180) : cv::Scalar(180, 0, 0),
-                    picture);
-            m_photos->put(toText(i) + ".png", picture);
+                    image);
+            m_photos->put(toText(i) + ".png", image);
         }
         m_app = std::make_unique<WindowDriver>();
-        for (const char* name : {"pictures", "classes", "findings", "groups", "problems"}) {
+        for (const char* name : {"images", "classes", "findings", "groups", "problems"}) {
             new QAbstractItemModelTester(&m_app->find<QAbstractItemModel>(name), &m_app->window);
         }
         m_app->openAndWait(m_photos->path());
@@ -80,16 +80,16 @@ private Q_SLOTS:
         m_app->select({0, 2});
         dragSelectionTo("blue");
         QCOMPARE(labels(), QStringList({"blue", "no label", "blue", "no label"}));
-        QCOMPARE(m_app->cells("pictures", 2).first(), "by hand");
-        QCOMPARE(m_app->find<PictureGrid>("grid").selectedRows(), QList({0, 2}));
+        QCOMPARE(m_app->cells("images", 2).first(), "by hand");
+        QCOMPARE(m_app->find<ImageGrid>("grid").selectedRows(), QList({0, 2}));
         VERIFY_CONTAINS(m_app->shownText("saveStatus"), "Saved in");
 
-        // A key moves on to the next picture without waiting for the disk.
+        // A key moves on to the next image without waiting for the disk.
         m_app->select({1});
         QTest::keyClicks(QApplication::focusWidget(), "212");
         m_app->settle();
         QCOMPARE(labels(), QStringList({"blue", "red", "blue", "red"}));
-        QCOMPARE(m_app->find<QAction>("undo").text(), "&Undo label 1 picture \"red\"");
+        QCOMPARE(m_app->find<QAction>("undo").text(), "&Undo label 1 image \"red\"");
         m_app->press(QKeySequence::Undo);
         QCOMPARE(labels().last(), "no label");
         m_app->press(Qt::CTRL | Qt::Key_Y);
@@ -111,23 +111,23 @@ private Q_SLOTS:
         m_app->select({5});
         m_app->press(Qt::Key_2);
         m_app->press(Qt::Key_1);
-        QCOMPARE(m_app->cells("pictures", 0).size(), 28);
+        QCOMPARE(m_app->cells("images", 0).size(), 28);
         Q_EMIT m_app->find<QWidget>("grid").customContextMenuRequested({});
-        m_app->trigger("pictureMenu", {"Label as", "red"});
+        m_app->trigger("imageMenu", {"Label as", "red"});
         show("red");
-        QCOMPARE(m_app->cells("pictures", 0), QStringList({"6.png", "8.png"}));
+        QCOMPARE(m_app->cells("images", 0), QStringList({"6.png", "8.png"}));
         m_app->select({1});
         Q_EMIT m_app->find<QWidget>("grid").customContextMenuRequested({});
-        m_app->trigger("pictureMenu", {"Move to test"});
+        m_app->trigger("imageMenu", {"Move to test"});
         m_app->choose("filterSplit", "Test");
         m_app->settle();
-        QCOMPARE(m_app->cells("pictures", 0), QStringList{"8.png"});
+        QCOMPARE(m_app->cells("images", 0), QStringList{"8.png"});
     }
 
     void classesAreEditedFromTheirMenu() {
         createClasses();
         m_app->type("newClass", "red");
-        QTRY_VERIFY(m_app->shownText("windowProblem").contains("already a class"));
+        QTRY_VERIFY(m_app->shownText("windowProblem").contains("\"red\""));
         m_app->select({0});
         m_app->press(Qt::Key_1);
         fromClassMenu("blue", {"Rename"});
@@ -145,7 +145,7 @@ private Q_SLOTS:
         QCOMPARE(classes(), QStringList());
     }
 
-    void filesFoldersZipsAndPastedPicturesAreAdded() {
+    void filesFoldersZipsAndPastedImagesAreAdded() {
         createClasses();
         m_outside.put("owl/a.png", scene(1));
         m_app->drop({m_outside.put("b.png", scene(2))}, "red");
@@ -159,10 +159,11 @@ private Q_SLOTS:
         QCOMPARE(added.mid(0, 3), QStringList({"Added pictures/b.png:red",
                                                "Added pictures/c.png:", "Added pictures/owl/a.png:owl"}));
         QVERIFY(added.value(3).startsWith("Added pictures/Pasted") && added[3].endsWith(":blue"));
-        QCOMPARE(m_app->shownText("windowOutcome"), "Pictures added: 1.");
+        QCOMPARE(m_app->shownText("windowOutcome"), "Images added: 1.");
 
         m_app->drop({m_outside.put("bad.zip", zipOf({{"../x.png", "x"}}))}, "red");
-        QTRY_VERIFY(m_app->shownText("windowProblem").contains("bad.zip: The zip names a path outside"));
+        QTRY_VERIFY(m_app->shownText("windowProblem").contains("bad.zip"));
+        VERIFY_CONTAINS(m_app->shownText("windowProblem"), "../x.png");
     }
 
     void aZipOnAnEmptyWindowStartsAProject() {
@@ -174,7 +175,7 @@ private Q_SLOTS:
         QVERIFY(fresh.bench.data.view().file.endsWith("/Pupil/birds/birds.pupil"));
     }
 
-    void aTableIsPreviewedImportedTrainedOnAndExported() {
+    void aLabelFileIsPreviewedImportedTrainedOnAndExported() {
         QByteArray rows = "id,tags,note\ngone,red,\n";
         for (int i = 2; i <= 30; ++i) {
             rows += fill("%1,%2,x\n", i, i % 2 == 1 ? "blue;cold" : "red").toUtf8();
@@ -188,35 +189,35 @@ private Q_SLOTS:
         m_app->select({1});
         dragSelectionTo("cold");
         QCOMPARE(labels(), QStringList({"no label", "cold, red", "blue, cold", "red"}));
-        QCOMPARE(m_app->cells("pictures", 2).mid(1, 2), QStringList({"by hand", "from a table"}));
+        QCOMPARE(m_app->cells("images", 2).mid(1, 2), QStringList({"by hand", "from a label file"}));
 
-        m_app->bench.exportTable(m_outside.filePath("out.csv"));
+        m_app->bench.exports.exportLabelFile(m_outside.filePath("out.csv"));
         m_app->settle();
         VERIFY_CONTAINS(QString::fromUtf8(readFile(m_outside.filePath("out.csv"), 1 << 20)),
                         R"("2.png","0","1","1",)");
-        m_app->bench.training.setConfig(quickConfig());
-        m_app->goTo(Workbench::Page::Train);
+        m_app->bench.project.setSettings(quickConfig());
+        m_app->goTo(Step::Train);
         m_app->click("train");
         QTRY_VERIFY_WITH_TIMEOUT(m_app->bench.model.classifier() != nullptr, patience);
-        m_app->goTo(Workbench::Page::Evaluate);
+        m_app->goTo(Step::Evaluate);
         m_app->find<QTabWidget>("reviewTabs").setCurrentIndex(2);
         QTRY_COMPARE_WITH_TIMEOUT(m_app->cells("tallies", 0).mid(0, 3), QStringList({"blue", "cold", "red"}),
                                   patience);
     }
 
-    void theAssistantGroupsSuggestsAndLearns() {
+    void theAssistantClustersSuggestsAndLearns() {
         createClasses();
         clickAndWait("startAssistant");
         const auto& groups = m_app->find<QTableView>("groupTable");
         QTest::mouseClick(groups.viewport(), Qt::LeftButton, {},
                           groups.visualRect(groups.model()->index(0, 0)).center());
         m_app->settle();
-        QCOMPARE(toText(m_app->cells("pictures", 0).size()), m_app->cells("groups", 1).first());
+        QCOMPARE(toText(m_app->cells("images", 0).size()), m_app->cells("groups", 1).first());
         clickAndWait("showAll");
 
         m_app->select({0});
         clickAndWait("findSimilar");
-        for (const QString& path : m_app->cells("pictures", 0).first(15)) {
+        for (const QString& path : m_app->cells("images", 0).first(15)) {
             QCOMPARE(path.chopped(4).toInt() % 2, 1);
         }
         clickAndWait("showAll");
@@ -225,10 +226,10 @@ private Q_SLOTS:
         m_app->settle();
         QVERIFY(labels(8)[6].startsWith("blue? ") && labels(8)[7].startsWith("red? "));
         m_app->press(Qt::Key_Space);
-        QCOMPARE(m_app->cells("pictures", 2)[6], "accepted suggestion");
+        QCOMPARE(m_app->cells("images", 2)[6], "accepted suggestion");
 
         clickAndWait("labelNext");
-        QVERIFY(!m_app->shownText("onlyTitle").isEmpty() && !m_app->cells("pictures", 0).isEmpty());
+        QVERIFY(!m_app->shownText("onlyTitle").isEmpty() && !m_app->cells("images", 0).isEmpty());
         m_app->find<QSlider>("acceptThreshold").setValue(99);
         QVERIFY(!m_app->find<QPushButton>("acceptAll").isEnabled());
         m_app->find<QSlider>("acceptThreshold").setValue(60);
@@ -244,7 +245,7 @@ private Q_SLOTS:
         QCOMPARE(classes(), QStringList({"blue", "red"}));
     }
 
-    void theHealthPageMendsWhatTheUserPicks() {
+    void theHealthPageFixesWhatTheUserPicks() {
         for (int id = 0; id < 30; ++id) {
             m_app->bench.data.apply(
                 edits::label({id}, (id % 2 == 0) != (id == 4 || id == 7) ? "blue" : "red"));
@@ -254,7 +255,7 @@ private Q_SLOTS:
         clickAndWait("startAssistant");
         m_app->choose("filterProblem", "Duplicates");
         m_app->settle();
-        QCOMPARE(m_app->cells("pictures", 0), QStringList({"1.png", "copy.png"}));
+        QCOMPARE(m_app->cells("images", 0), QStringList({"1.png", "copy.png"}));
 
         clickAndWait("toHealth");
         QCOMPARE(m_app->cells("problems", 1).first(2), QStringList({"2", "1"}));
@@ -268,6 +269,20 @@ private Q_SLOTS:
         clickAndWait("remedy");
         QCOMPARE(m_app->cells("problems", 1).first(2), QStringList({"0", "0"}));
         QCOMPARE(m_app->bench.data.dataset().pathsWhere(&Item::excluded), QStringList{"copy.png"});
+    }
+
+    void theRemedyForARareClassBalancesTraining() {
+        for (int id = 0; id < 30; ++id) {
+            m_app->bench.data.apply(edits::label({id}, id < 27 ? "common" : "rare"));
+        }
+        clickAndWait("toHealth");
+        m_app->find<QTableView>("problemTable").selectRow(static_cast<int>(Problem::Imbalance));
+        QCOMPARE(m_app->cells("findings", 1), QStringList(3, "rare"));
+        QCOMPARE(toJson(m_app->bench.project.settings()).value("balance"), false);
+
+        clickAndWait("remedy");
+        QCOMPARE(toJson(m_app->bench.project.settings()).value("balance"), true);
+        QVERIFY(!m_app->find<QPushButton>("remedy").isEnabled());
     }
 
     void aSecondWindowIsToldAndLaterFindsTheProjectAmongTheRecent() {
@@ -286,7 +301,7 @@ private Q_SLOTS:
                           recent.visualRect(recent.model()->index(0, 0)).center());
         second.settle();
         QCOMPARE(second.bench.data.view().file, usualProjectPath(m_photos->path()));
-        QCOMPARE(second.cells("pictures", 1).first(2), QStringList({"blue", "red"}));
+        QCOMPARE(second.cells("images", 1).first(2), QStringList({"blue", "red"}));
     }
 };
 

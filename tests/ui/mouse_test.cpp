@@ -3,7 +3,7 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
-#include "ui/data/picture_grid.h"
+#include "ui/pages/data/image_grid.h"
 
 #include <QProcess>
 #include <QStandardPaths>
@@ -47,7 +47,7 @@ private Q_SLOTS:
         folder.putRedAndBlue(3);
         WindowDriver app;
         app.openAndWait(folder.path());
-        const auto& grid = app.find<PictureGrid>("grid");
+        const auto& grid = app.find<ImageGrid>("grid");
         const auto tile = [&](int row) {
             return grid.viewport()->mapToGlobal(grid.visualRect(grid.model()->index(row, 0)).center());
         };
@@ -61,7 +61,7 @@ private Q_SLOTS:
             drag += u' ' + moveTo(tile(2) + (target - tile(2)) * step / 8);
         }
         xdotool(drag + " sleep 0.3 mouseup 1");
-        QTRY_COMPARE(app.cells("pictures", 1), QStringList({"red", "blue", "red", "red", "red", "red"}));
+        QTRY_COMPARE(app.cells("images", 1), QStringList({"red", "blue", "red", "red", "red", "red"}));
     }
 };
 

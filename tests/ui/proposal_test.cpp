@@ -25,21 +25,21 @@ private Q_SLOTS:
         m_app.openAndWait(folder.path());
         QCOMPARE(m_app.shownText("layoutLine"),
                  "Good parts for training, 3 defects with masks for testing: anomaly detection");
-        QCOMPARE(m_app.bench.task(), TaskKind::Anomaly);
-        QVERIFY(m_app.bench.isReady());
+        QCOMPARE(m_app.bench.project.settings().task, "anomaly");
+        QVERIFY(m_app.bench.project.isReady());
         QCOMPARE(m_app.bench.data.view().file, "");
 
-        m_app.choose("goal", "Tell classes apart");
+        m_app.choose("goal", "Image classification");
         m_app.settle();
-        VERIFY_CONTAINS(m_app.bench.obstacle(), "only one class");
-        m_app.bench.closeProject();
+        VERIFY_CONTAINS(m_app.bench.project.obstacle(), "only one class");
+        m_app.bench.project.close();
         m_app.settle();
         m_app.openAndWait(folder.path());
-        QCOMPARE(m_app.bench.task(), TaskKind::Images);
+        QCOMPARE(m_app.bench.project.settings().task, "images");
         m_app.click("setsMasksAside");
         m_app.settle();
         QCOMPARE(m_app.bench.data.dataset().items.size(), 17);
-        m_app.bench.closeProject();
+        m_app.bench.project.close();
         m_app.settle();
     }
 
@@ -60,7 +60,7 @@ private Q_SLOTS:
         m_app.type("labelPattern", R"(r'/([^/])[^/]*_\d+.png$')");
         m_app.settle();
         QCOMPARE(m_app.bench.data.dataset().classNames(), QStringList({"b", "r"}));
-        m_app.bench.closeProject();
+        m_app.bench.project.close();
         m_app.settle();
     }
 };

@@ -2,9 +2,9 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
-#include "ui/plots/save_button.h"
-#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/plots/save_button.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -31,7 +31,10 @@ class SavingTest : public QObject {
             }
         });
         user.start(20);
-        ui::askWhereToExportTable(app.bench, &app.window);
+        const auto actions = app.window.findChildren<QAction*>();
+        const auto exporting = std::ranges::find(actions, "&Export labels as CSV…", &QAction::text);
+        QVERIFY(exporting != actions.end());
+        (*exporting)->trigger();
         app.settle();
     }
 
@@ -53,19 +56,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(readFile(mine, 1 << 20), "red/1.png");
 
         exportLabels(app, image, QMessageBox::Yes);
-        VERIFY_CONTAINS(app.shownText("windowProblem"), "1.png: This is an image of a dataset");
+        VERIFY_CONTAINS(app.shownText("windowProblem"), "1.png");
         QCOMPARE(readFile(image, 1 << 20), pixels);
 
         app.find<ui::SaveButton>().save(home.filePath("data/red/2.png"));
         app.settle();
-        VERIFY_CONTAINS(app.shownText("windowProblem"), "2.png: This is an image of a dataset");
+        VERIFY_CONTAINS(app.shownText("windowProblem"), "2.png");
 
         const QString table = home.put("doses.csv", doseTable(30));
-        app.bench.open(table);
+        app.bench.project.open(table);
         app.settle();
         app.find<ui::SaveButton>().save(table);
         app.settle();
-        VERIFY_CONTAINS(app.shownText("windowProblem"), "doses.csv: This file is an input");
+        VERIFY_CONTAINS(app.shownText("windowProblem"), "doses.csv");
         QCOMPARE(readFile(table, 1 << 20), doseTable(30));
     }
 };

@@ -1,12 +1,14 @@
 #include "core/base/files.h"
-#include "core/records/run_files.h"
-#include "core/records/run_folder.h"
-#include "core/records/spare_runs.h"
-#include "core/runs/queued_run.h"
+#include "core/runs/catalogue.h"
+#include "core/runs/run_folder.h"
+#include "core/task/image_task.h"
+#include "core/task/run_files.h"
+#include "core/task/table_task.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 #include "tests/support/window_driver.h"
-#include "ui/plots/rate_plot.h"
+#include "ui/widgets/plots/rate_plot.h"
 
 #include <QtWidgets>
 
@@ -31,22 +33,22 @@ class SwitchingTest : public QObject {
     }
 
     static void open(WindowDriver& app, const QString& path) {
-        app.bench.open(path);
+        app.bench.project.open(path);
         app.settle();
     }
 
     static void chooseQuickSettings(WindowDriver& app) {
-        TrainingConfig config = quickConfig();
-        config.task = app.bench.task();
-        config.rate = parseRate("0.002");
-        app.bench.training.setConfig(config);
+        Settings settings = quickConfig();
+        settings.task = app.bench.project.settings().task;
+        settings.training.rate = parseRate("0.002");
+        app.bench.project.setSettings(settings);
     }
 
     /// Returns its model's path.
     static QString trainOn(WindowDriver& app, const QString& path) {
         open(app, path);
         chooseQuickSettings(app);
-        app.bench.train();
+        app.bench.training.train();
         app.finishTraining();
         return app.bench.model.path();
     }
@@ -67,7 +69,9 @@ class SwitchingTest : public QObject {
         QTest::newRow("table") << true;
     }
 
-    static QString splitOf(const WindowDriver& app) { return app.bench.subject()->fingerprint(); }
+    static QString splitOf(const WindowDriver& app) {
+        return app.bench.project.trainingData()->fingerprint();
+    }
 
 private Q_SLOTS:
     void nothingCarriesOver_data() {
@@ -84,27 +88,26 @@ private Q_SLOTS:
         WindowDriver app;
         QVERIFY(!trainOn(app, newProject(fromTable)).isEmpty());
         QCOMPARE(canExport(app), !fromTable);
-        app.bench.training.edit([](TrainingConfig& config) {
-            config.weightDecay = 0.5;
-            config.seed = 9;
+        app.bench.project.edit([](Settings& settings) {
+            settings.training.weightDecay = 0.5;
+            settings.training.seed = 9;
         });
         if (fromTable) {
-            app.bench.training.findRate(app.bench.subject());
+            app.bench.training.findRate();
         } else {
-            app.bench.training.crossValidate(app.bench.data.dataset(), 2);
+            app.bench.training.crossValidate(2);
         }
         app.finishTraining();
         QVERIFY(fromTable ? app.find<RatePlot>().graph(0)->dataCount() > 0
                           : app.cells("folds", 0).size() == 2);
-        app.goTo(Workbench::Page::Train);
+        app.goTo(Step::Train);
         app.type("rate", "fast");
 
         open(app, newProject(toTable));
-        QVERIFY(!app.bench.model.task() && !canExport(app));
-        QCOMPARE(toJson(app.bench.training.config()),
-                 toJson(TrainingConfig{.task = toTable ? TaskKind::Table : TaskKind::Images,
-                                       .device = "cpu",
-                                       .precision = Precision::Fp32}));
+        QVERIFY(!app.bench.model.current() && !canExport(app));
+        QCOMPARE(toJson(app.bench.project.settings()),
+                 toJson(Settings{.task = toTable ? "table" : "images",
+                                 .machine = {.device = "cpu", .precision = Precision::Fp32}}));
         QCOMPARE(pointsIn(app, "lossPlot") + app.find<RatePlot>().graph(0)->dataCount(), 0);
         QCOMPARE(app.cells("epochTable", 0) + app.cells("folds", 0) + app.cells("runs", 0), QStringList());
         QVERIFY(app.find<QWidget>("useValley").isHidden());
@@ -120,18 +123,18 @@ private Q_SLOTS:
         WindowDriver app;
         const QString first = newProject(false);
         trainOn(app, first);
-        app.bench.continueFrom(app.bench.runs.runs().first());
+        app.bench.project.continueFrom(app.bench.runs.runs().first());
         app.settle();
-        app.bench.training.edit([](TrainingConfig& config) { config.rate = parseRate("1e30"); });
-        app.bench.train();
+        app.bench.project.edit([](Settings& settings) { settings.training.rate = parseRate("1e30"); });
+        app.bench.training.train();
         app.finishTraining();
         QVERIFY(!app.shownText("trainFailure").isEmpty() && !app.shownText("continuing").isEmpty());
 
-        app.bench.closeProject();
+        app.bench.project.close();
         app.settle();
-        QVERIFY(!app.bench.model.task() && !app.bench.training.config().continues);
+        QVERIFY(!app.bench.model.current() && !app.bench.project.settings().training.continues);
         open(app, first);
-        app.goTo(Workbench::Page::Train);
+        app.goTo(Step::Train);
         QCOMPARE(app.shownText("trainFailure") + app.shownText("continuing"), "");
         QCOMPARE(app.find<QLineEdit>("rate").text(), "0.002");
     }
@@ -141,7 +144,7 @@ private Q_SLOTS:
         QFETCH(const bool, isTable);
         const QString path = newProject(isTable);
         const auto seen = [isTable](WindowDriver& app) {
-            app.goTo(Workbench::Page::Evaluate);
+            app.goTo(Step::Evaluate);
             app.settle();
             return QStringList{app.bench.model.path(), toText(pointsIn(app, "lossPlot"))} +
                    app.cells("epochTable", 2) +
@@ -151,8 +154,8 @@ private Q_SLOTS:
         {
             WindowDriver app;
             const QString older = trainOn(app, path);
-            app.bench.training.edit([](TrainingConfig& config) { config.epochs = 3; });
-            app.bench.train();
+            app.bench.project.edit([](Settings& settings) { settings.training.epochs = 3; });
+            app.bench.training.train();
             app.finishTraining();
             QCOMPARE_NE(app.bench.model.path(), older);
             before = seen(app);
@@ -171,19 +174,19 @@ private Q_SLOTS:
         const QString second = newProject(isTable);
         open(app, first);
         chooseQuickSettings(app);
-        app.bench.training.edit([](TrainingConfig& config) { config.epochs = epochLimit; });
-        app.bench.train();
+        app.bench.project.edit([](Settings& settings) { settings.training.epochs = epochLimit; });
+        app.bench.training.train();
         QTRY_VERIFY_WITH_TIMEOUT(pointsIn(app, "lossPlot") > 0, patience);
         app.bench.training.runner().setPaused(true);
         chooseQuickSettings(app);
-        app.bench.train();
+        app.bench.training.train();
 
         open(app, second);
-        app.goTo(Workbench::Page::Train);
+        app.goTo(Step::Train);
         VERIFY_CONTAINS(app.shownText("otherProject"), QFileInfo(first).fileName());
         QCOMPARE(pointsIn(app, "lossPlot"), 0);
         open(app, first);
-        app.goTo(Workbench::Page::Train);
+        app.goTo(Step::Train);
         QCOMPARE(app.shownText("otherProject"), "");
         QCOMPARE_GT(pointsIn(app, "lossPlot"), 0);
 
@@ -191,7 +194,7 @@ private Q_SLOTS:
         app.bench.training.stop();
         app.finishTraining();
         VERIFY_CONTAINS(app.shownText("windowOutcome"), "stays with that project");
-        QVERIFY(!app.bench.model.task());
+        QVERIFY(!app.bench.model.current());
         QCOMPARE(pointsIn(app, "lossPlot"), 0);
         QCOMPARE(app.find<QLabel>("trainSuccess").text(), "");
         QVERIFY(app.bench.runs.runs().isEmpty() && app.bench.data.view().data.runs.isEmpty());
@@ -206,7 +209,7 @@ private Q_SLOTS:
         const QString first = newProject(false);
         open(app, first);
         chooseQuickSettings(app);
-        app.bench.training.crossValidate(app.bench.data.dataset(), 2);
+        app.bench.training.crossValidate(2);
         app.bench.training.runner().setPaused(true);
         open(app, newProject(false));
         app.bench.training.runner().setPaused(false);
@@ -222,7 +225,9 @@ private Q_SLOTS:
         for (const bool isTable : {false, false, true, true}) {
             const QString path = newProject(isTable);
             open(app, path);
-            saveQueuedRun(*app.bench.subject(), quickConfig(), runs[path] = newRunPath(path));
+            saveQueuedRun(app.bench.project.trainingData(),
+                          quickConfig({{"task", app.bench.project.settings().task}}),
+                          runs[path] = newRunPath(path));
         }
         Job job;
         for (const auto& [path, run] : runs.asKeyValueRange()) {
@@ -243,20 +248,20 @@ private Q_SLOTS:
     void aModelOpenedByItselfIsTriedOnTheNextProjectOnly() {
         WindowDriver app;
         const QString model = trainOn(app, newProject(false));
-        app.bench.closeProject();
+        app.bench.project.close();
         app.settle();
-        app.bench.openModel(model);
+        app.bench.model.openToPredict(model);
         app.settle();
         open(app, newProject(false));
         QCOMPARE(app.bench.model.path(), model);
         open(app, newProject(false));
-        QVERIFY(!app.bench.model.task());
+        QVERIFY(!app.bench.model.current());
     }
 
     void aDialogAboutTheProjectBeforeIsClosed() {
         WindowDriver app;
         open(app, newProject(false));
-        app.goTo(Workbench::Page::Augment);
+        app.goTo(Step::Augment);
         app.bench.data.open(newProject(false));
         app.click("region");
         const QPointer dialog = QApplication::activeModalWidget();
@@ -284,7 +289,7 @@ private Q_SLOTS:
 
         app.find<QCheckBox>(isTable ? "tableAutoGroups" : "autoGroups").click();
         app.settle();
-        app.bench.closeProject();
+        app.bench.project.close();
         app.settle();
         open(app, path);
         QVERIFY(!app.find<QLabel>(outcome).text().contains("groups"));
@@ -298,7 +303,7 @@ private Q_SLOTS:
         const char* splitSeed = isTable ? "tableSplitSeed" : "splitSeed";
         const auto reopen = [&](WindowDriver& app) {
             app.settle();
-            app.bench.closeProject();
+            app.bench.project.close();
             app.settle();
             open(app, path);
         };
@@ -309,7 +314,7 @@ private Q_SLOTS:
         reopen(app);
         const QString second = splitOf(app);
         QCOMPARE_NE(second, first);
-        QCOMPARE(app.bench.training.config().seed, 0);
+        QCOMPARE(app.bench.project.settings().training.seed, 0);
 
         app.find<QSpinBox>("seed").setValue(3);
         app.settle();
@@ -320,11 +325,11 @@ private Q_SLOTS:
         QCOMPARE(app.find<QSpinBox>("seed").value(), 3);
         chooseQuickSettings(app);
         app.find<QSpinBox>("seed").setValue(4);
-        app.bench.train();
+        app.bench.training.train();
         app.finishTraining();
         const RunInfo run = app.bench.runs.runs().value(0);
         QCOMPARE(run.record.fingerprint, second);
-        QCOMPARE(readConfig(run.path + run_files::config).seed, 4);
+        QCOMPARE(readSettings(run.path + run_files::config).training.seed, 4);
     }
 
     /// The first release had one seed, which it kept with the split and not among the settings.
@@ -344,12 +349,12 @@ private Q_SLOTS:
             project.adopt(scanFolder(path, job), job);
             project.setRules({.seed = 5}, job);
             project.setSettings({{"epochs", 4}});
-            split = subjectOf(project.dataset())->fingerprint();
+            split = imageData(project.dataset())->fingerprint();
         }
         WindowDriver app;
         open(app, path);
-        QCOMPARE(app.bench.training.config().seed, 5);
-        QCOMPARE(app.bench.training.config().epochs, 4);
+        QCOMPARE(app.bench.project.settings().training.seed, 5);
+        QCOMPARE(app.bench.project.settings().training.epochs, 4);
         QCOMPARE(splitOf(app), split);
     }
 };

@@ -1,9 +1,11 @@
 #include "core/base/files.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 #include "tests/support/window_driver.h"
-#include "ui/widgets/file_dialogs.h"
 
+#include <QFileDialog>
+#include <QPushButton>
 #include <QtWidgets>
 
 using namespace pupil;
@@ -18,12 +20,12 @@ class UnfinishedTest : public QObject {
     std::unique_ptr<Folder> m_images;
     std::unique_ptr<Folder> m_files;
 
-    static void prepare(WindowDriver& app, const QString& path, std::optional<TaskKind> task = {}) {
-        app.bench.open(path);
+    static void prepare(WindowDriver& app, const QString& path, const std::optional<QString>& task = {}) {
+        app.bench.project.open(path);
         app.settle();
-        TrainingConfig config = quickConfig();
-        config.task = task.value_or(app.bench.task());
-        app.bench.training.setConfig(config);
+        Settings settings = quickConfig();
+        settings.task = task.value_or(app.bench.project.settings().task);
+        app.bench.project.setSettings(settings);
         app.settle();
     }
 
@@ -46,15 +48,15 @@ private Q_SLOTS:
     void exportsWaitTheirTurnAndAllAreToldOf() {
         WindowDriver app;
         prepare(app, m_images->path());
-        app.bench.exportFolders(m_files->filePath("copy"));
-        app.bench.exporter.setPaused(true);
-        app.bench.exportTable(m_files->filePath("no folder/labels.csv"));
-        app.bench.exportTable(m_files->filePath("labels.csv"));
+        app.bench.exports.exportFolders(m_files->filePath("copy"));
+        app.bench.exports.runner().setPaused(true);
+        app.bench.exports.exportLabelFile(m_files->filePath("no folder/labels.csv"));
+        app.bench.exports.exportLabelFile(m_files->filePath("labels.csv"));
         VERIFY_CONTAINS(app.closeAnswering("stay"), "exported");
-        app.bench.exporter.setPaused(false);
+        app.bench.exports.runner().setPaused(false);
         app.settle();
         Job job;
-        QCOMPARE(scanFolder(m_files->filePath("copy"), job).pictures.size(), 20);
+        QCOMPARE(scanFolder(m_files->filePath("copy"), job).images.size(), 20);
         QCOMPARE(bytesOf(m_files->filePath("labels.csv")).count('\n'), 21);
         const QStringList told = app.shownText("windowProblem").split(u'\n');
         QCOMPARE(told.size(), 3);
@@ -64,9 +66,9 @@ private Q_SLOTS:
     void stoppingOneExportLeavesTheNext() {
         WindowDriver app;
         prepare(app, m_images->path());
-        app.bench.exportFolders(m_files->filePath("copy"));
-        app.bench.exportTable(m_files->filePath("labels.csv"));
-        app.bench.exporter.cancel();
+        app.bench.exports.exportFolders(m_files->filePath("copy"));
+        app.bench.exports.exportLabelFile(m_files->filePath("labels.csv"));
+        app.bench.exports.runner().cancel();
         app.settle();
         VERIFY_CONTAINS(app.shownText("windowOutcome"), "labels.csv: 20");
     }
@@ -74,7 +76,7 @@ private Q_SLOTS:
     void savesOfAModelBuildOnEachOtherAndOutlastIt() {
         WindowDriver app;
         prepare(app, m_images->path());
-        app.bench.train();
+        app.bench.training.train();
         app.finishTraining();
         ModelState& model = app.bench.model;
         model.adjust(2, {});
@@ -82,7 +84,7 @@ private Q_SLOTS:
         model.saveAs(m_files->filePath("b.safetensors"));
         model.use({});
         app.settle();
-        QVERIFY(!model.task());
+        QVERIFY(!model.current());
         for (const char* name : {"a.safetensors", "b.safetensors"}) {
             QCOMPARE(Classifier::open(m_files->filePath(name)).card().temperature, 2);
         }
@@ -92,26 +94,43 @@ private Q_SLOTS:
         WindowDriver app;
         const QString doses = m_files->put("doses.csv", doseTable(100));
         prepare(app, doses);
-        app.bench.train();
+        app.bench.training.train();
         app.finishTraining();
         const QString first = app.bench.model.path();
-        app.bench.model.predictRows(m_files->put("new.csv", "dose,colour,noise,price\n9,red,0,1400\n"));
-        app.settle();
-
-        app.bench.train();
         const QString answers = m_files->filePath("answers.csv");
-        connect(&app.bench.training, &TrainingState::trained, this, [&] {
+        const auto predictRows = [&] {
+            app.goTo(Step::Predict);
+            app.drop({m_files->put("new.csv", "dose,colour,noise,price\n9,red,0,1400\n")});
+            app.settle();
+        };
+        const auto pressSave = [&] {
+            for (QPushButton* button : app.window.findChildren<QPushButton*>()) {
+                if (button->isVisible() && button->text() == u"Save as CSV…") {
+                    button->click();
+                }
+            }
+        };
+        const auto answerDialog = [&] {
             auto& dialog = app.find<QFileDialog>();
             dialog.findChild<QLineEdit*>("fileNameEdit")->setText(answers);
             static_cast<QDialog&>(dialog).accept();
-        });
-        askWhereToSaveAnswers(app.bench, &app.window);
+        };
+        predictRows();
+        app.bench.training.train();
+        connect(&app.bench.training, &TrainingState::trained, this, answerDialog);
+        pressSave();
         QTRY_VERIFY_WITH_TIMEOUT(app.bench.model.path() != first, patience);
         app.settle();
         QCOMPARE(bytesOf(answers).count('\n'), 2);
 
-        // The new model has no answers yet.
-        app.bench.exportRowAnswers(answers);
+        // Answers that have gone by the time that the dialog is answered.
+        QFile::remove(answers);
+        predictRows();
+        QTimer::singleShot(0, this, [&] {
+            app.bench.model.use({});
+            answerDialog();
+        });
+        pressSave();
         VERIFY_CONTAINS(app.shownText("windowProblem"), "Nothing was saved");
     }
 
@@ -120,45 +139,45 @@ private Q_SLOTS:
         prepare(app, m_images->path());
         QCOMPARE(app.closeAnswering("stay"), "");
         app.window.show();
-        app.bench.training.crossValidate(app.bench.data.dataset(), 2);
+        app.bench.training.crossValidate(2);
         app.bench.training.runner().setPaused(true);
         VERIFY_CONTAINS(app.closeAnswering("stay"), "cross-validation");
         app.bench.training.stop();
-        app.bench.training.findRate(app.bench.subject());
+        app.bench.training.findRate();
         app.bench.training.runner().setPaused(true);
         VERIFY_CONTAINS(app.closeAnswering("stay"), "learning rate");
         QVERIFY(app.window.isVisible());
     }
 
     void theQueueOutlastsQuitting_data() {
-        QTest::addColumn<TaskKind>("task");
-        for (const TaskKind task : {TaskKind::Images, TaskKind::Anomaly, TaskKind::Table}) {
-            QTest::newRow(qPrintable(keyOf(taskChoices, task))) << task;
+        QTest::addColumn<QString>("task");
+        for (const QString task : {"images", "anomaly", "table"}) {
+            QTest::newRow(qPrintable(task)) << task;
         }
     }
     void theQueueOutlastsQuitting() {
-        QFETCH(const TaskKind, task);
-        const QString path = readsRows(task) ? m_files->put("doses.csv", doseTable(100)) : m_images->path();
+        QFETCH(const QString, task);
+        const QString path = task == "table" ? m_files->put("doses.csv", doseTable(100)) : m_images->path();
         {
             WindowDriver app;
             prepare(app, path, task);
             pauseWhatStarts(app.bench.training.runner());
             for (const quint32 seed : {1, 2, 3}) {
-                app.bench.training.edit([seed](TrainingConfig& config) {
-                    config.seed = seed;
-                    config.normal = "red";
+                app.bench.project.edit([seed](Settings& settings) {
+                    settings.training.seed = seed;
+                    settings.added["normal"] = "red";
                 });
                 app.settle();
-                app.bench.train();
+                app.bench.training.train();
                 app.settle();
             }
             VERIFY_CONTAINS(app.closeAnswering("quit"), "Queued runs are kept");
             QTRY_VERIFY_WITH_TIMEOUT(!app.window.isVisible(), patience);
         }
         WindowDriver app;
-        app.bench.open(path);
+        app.bench.project.open(path);
         app.settle();
-        app.goTo(Workbench::Page::Train);
+        app.goTo(Step::Train);
         VERIFY_CONTAINS(app.shownText("interrupted"), "3 runs");
         app.click("resume");
         QCOMPARE(app.shownText("interrupted"), "");
@@ -171,11 +190,11 @@ private Q_SLOTS:
         QCOMPARE(models.keys(), QList({1, 2, 3}));
 
         // It is the run that there would have been.
-        app.bench.training.edit([](TrainingConfig& config) {
-            config.device = "cpu";
-            config.precision = Precision::Fp32;
+        app.bench.project.edit([](Settings& settings) {
+            settings.machine.device = "cpu";
+            settings.machine.precision = Precision::Fp32;
         });
-        app.bench.train();
+        app.bench.training.train();
         app.finishTraining();
         QVERIFY(!models.values().contains(app.bench.model.path()));
         QVERIFY(bytesOf(app.bench.model.path()) == bytesOf(models[3]));
@@ -193,7 +212,7 @@ private Q_SLOTS:
                 }
             },
             [](bool /*result*/) {});
-        app.bench.train();
+        app.bench.training.train();
         app.settle();
         const FullDisk disk(100);
         app.closeAnswering("quit");

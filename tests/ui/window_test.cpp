@@ -1,12 +1,14 @@
 #include "core/project/location.h"
+#include "core/task/image_task.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 #include "tests/support/window_driver.h"
-#include "ui/data/picture_grid.h"
-#include "ui/data/viewer.h"
-#include "ui/plots/plot.h"
-#include "ui/shell/theme.h"
-#include "ui/widgets/picture_view.h"
+#include "ui/app/theme.h"
+#include "ui/canvas/image_view.h"
+#include "ui/pages/data/image_grid.h"
+#include "ui/pages/data/viewer.h"
+#include "ui/widgets/plots/plot.h"
 
 #include <QtTest/qtest_widgets.h>
 #include <QtWidgets>
@@ -16,15 +18,13 @@ using namespace pupil::test;
 using namespace pupil::ui;
 namespace {
 
-using Page = Workbench::Page;
-
 /// Returns once the first step of a long run is on the chart.
 void startLongRun(WindowDriver& app, const Folder& folder) {
     app.openAndWait(folder.path());
-    TrainingConfig config = quickConfig();
-    config.epochs = epochLimit;
-    app.bench.training.setConfig(config);
-    app.goTo(Page::Train);
+    Settings settings = quickConfig();
+    settings.training.epochs = epochLimit;
+    app.bench.project.setSettings(settings);
+    app.goTo(Step::Train);
     app.click("train");
     QTRY_VERIFY_WITH_TIMEOUT(app.find<Plot>("lossPlot").graph(0)->dataCount() > 0, patience);
 }
@@ -49,10 +49,10 @@ private Q_SLOTS:
         app.settle();
         QCOMPARE_GE(app.shownText("accuracy").chopped(1).toDouble(), 80);
 
-        app.goTo(Page::Data);
+        app.goTo(Step::Data);
         app.openAndWait(m_colours.path());
-        QCOMPARE(app.bench.training.config(), TrainingConfig());
-        app.goTo(Page::Train);
+        QCOMPARE(app.bench.project.settings(), Settings());
+        app.goTo(Step::Train);
         app.click("train");
         QTRY_VERIFY(app.shownText("trainFailure").contains("or train from scratch"));
     }
@@ -60,22 +60,24 @@ private Q_SLOTS:
     void presetsShowTheirTimesAndQuickTrains() {
         const Folder runs;
         Job job;
-        TrainingConfig config = quickConfig();
-        config.weights =
-            trainModel(subjectOf(m_colours.dataset()), config, runs.path(), job, [](const Event& /*event*/) {
-            }).modelPath;
+        Settings settings = quickConfig();
+        settings.training.weights = trainModel(imageData(m_colours.dataset()), settings, runs.path(), job,
+                                               [](const Event& /*event*/) {})
+                                        .modelPath;
         WindowDriver app;
         app.openAndWait(m_colours.path());
-        app.bench.training.setConfig(config);
-        app.goTo(Page::Train);
+        app.bench.project.setSettings(settings);
+        app.goTo(Step::Train);
         for (const char* time : {"quickTime", "balancedTime", "bestTime"}) {
             QTRY_VERIFY_WITH_TIMEOUT(app.shownText(time).startsWith("about "), patience);
         }
         app.click("quick");
-        QCOMPARE(app.shownText("plan"), "Only the head is solved, on pictures of 32 x 32.");
+        QCOMPARE(app.shownText("plan"), "Only a linear probe is fitted, on images of 32 x 32.");
         app.click("train");
         QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainSuccess").startsWith("Finished"), patience);
-        QCOMPARE(app.cells("epochTable", 0), QStringList{"Solved head"});
+        QCOMPARE(app.cells("epochTable", 0), QStringList{"Linear probe"});
+        VERIFY_CONTAINS(app.find<QLabel>("planChoices").text(), "model resnet18: ");
+        QVERIFY(app.find<QWidget>("planChoiceFold").isVisible());
     }
 
     void closingWhileTrainingAsksFirst() {
@@ -109,11 +111,11 @@ private Q_SLOTS:
 
         // It waits for its project, and is not another's.
         const Folder elsewhere;
-        app.bench.open(elsewhere.path());
+        app.bench.project.open(elsewhere.path());
         app.settle();
-        QVERIFY(!app.bench.model.task());
+        QVERIFY(!app.bench.model.current());
         VERIFY_CONTAINS(app.closeAnswering("stay"), "could not be saved");
-        app.bench.open(m_colours.path());
+        app.bench.project.open(m_colours.path());
         app.settle();
         QVERIFY(app.bench.model.isUnsaved());
         app.bench.model.saveAs(elsewhere.filePath("kept.safetensors"));
@@ -125,18 +127,18 @@ private Q_SLOTS:
         WindowDriver app;
         const Folder folder;
         app.openAndWait(folder.path());
-        VERIFY_CONTAINS(app.shownText("dataObstacle"), "no pictures");
+        VERIFY_CONTAINS(app.shownText("dataObstacle"), "no images");
         folder.putColoured("cat/", 3, {});
         app.drop({folder.put("notes.doc", "text")});
-        QTRY_VERIFY(app.shownText("windowProblem").contains("notes.doc: There are no pictures in it"));
+        QTRY_VERIFY(app.shownText("windowProblem").contains("notes.doc: There are no images in it"));
         app.openAndWait(folder.path());
-        app.goTo(Page::Train);
+        app.goTo(Step::Train);
         VERIFY_CONTAINS(app.shownText("trainObstacle"), "only one class");
         QVERIFY(!app.find<QPushButton>("train").isEnabled());
 
         app.openAndWait(m_colours.path());
-        app.bench.training.setConfig(quickConfig());
-        app.goTo(Page::Train);
+        app.bench.project.setSettings(quickConfig());
+        app.goTo(Step::Train);
         app.type("rate", "fast");
         VERIFY_CONTAINS(app.shownText("rateProblem"), "not a learning rate");
         QVERIFY(!app.find<QPushButton>("train").isEnabled());
@@ -145,7 +147,7 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainFailure").contains("NaN"), patience);
         QVERIFY(app.find<QPushButton>("train").isEnabled());
         app.type("epochs", "");
-        QVERIFY(!app.bench.training.config().epochs);
+        QVERIFY(!app.bench.project.settings().training.epochs);
     }
 
     void namesThatLookLikeMarkupStayText() {
@@ -156,7 +158,7 @@ private Q_SLOTS:
         app.openAndWait(folder.path());
         VERIFY_CONTAINS(app.shownText("dataWarnings"), "<img src=x>%1");
         QCOMPARE(app.find<QLabel>("dataWarnings").textFormat(), Qt::PlainText);
-        for (const QModelIndex& index : {app.find<QAbstractItemModel>("pictures").index(2, 0),
+        for (const QModelIndex& index : {app.find<QAbstractItemModel>("images").index(2, 0),
                                          app.find<QAbstractItemModel>("classes").index(3, 0)}) {
             VERIFY_CONTAINS(
                 QTextDocumentFragment::fromHtml(index.data(Qt::ToolTipRole).toString()).toPlainText(),
@@ -170,15 +172,15 @@ private Q_SLOTS:
         writeHugeTiff(folder.put("a huge one/1.tif", QByteArray()));
         WindowDriver app;
         app.openAndWait(folder.path());
-        auto& grid = app.find<PictureGrid>("grid");
+        auto& grid = app.find<ImageGrid>("grid");
         const QPoint middle = grid.visualRect(grid.model()->index(0, 0)).center();
         QTRY_COMPARE_WITH_TIMEOUT(grid.viewport()->grab().toImage().pixelColor(middle - QPoint(20, 20)),
                                   QColor(0, 160, 0), patience);
 
         QTest::keyClick(&grid, Qt::Key_Home);
         QTest::keyClick(&grid, Qt::Key_Return);
-        auto* view = app.find<Viewer>().findChild<PictureView*>();
-        QTRY_COMPARE_WITH_TIMEOUT(view->pictureSize(), QSize(9000, 9000), patience);
+        auto* view = app.find<Viewer>().findChild<ImageView*>();
+        QTRY_COMPARE_WITH_TIMEOUT(view->imageSize(), QSize(9000, 9000), patience);
         for (const Qt::Key zoom : {Qt::Key_0, Qt::Key_1, Qt::Key_Plus}) {
             QTest::keyClick(view, zoom);
             const QImage shown = view->grab().toImage();
@@ -187,8 +189,8 @@ private Q_SLOTS:
         }
         view->window()->close();
 
-        app.bench.training.setConfig(quickConfig());
-        app.goTo(Page::Train);
+        app.bench.project.setSettings(quickConfig());
+        app.goTo(Step::Train);
         app.click("train");
         QTRY_COMPARE_WITH_TIMEOUT(app.bench.model.classes(), QStringList({"a huge one", "blue", "red"}),
                                   patience);
@@ -209,8 +211,8 @@ private Q_SLOTS:
             if (withData) {
                 app.openAndWait(m_colours.path());
             }
-            for (const Page page : {Page::Data, Page::Health, Page::Augment, Page::Train, Page::Evaluate,
-                                    Page::Predict, Page::Runs}) {
+            for (const Step page : {Step::Data, Step::Health, Step::Augment, Step::Train, Step::Evaluate,
+                                    Step::Predict, Step::Runs}) {
                 app.goTo(page);
                 QVERIFY(tabsTo([](const QWidget& widget) { return widget.property("primary").toBool(); }));
             }

@@ -32,37 +32,38 @@ private:
 
 } // namespace
 
-ConfigForm::ConfigForm(Workbench& bench) : m_bench(bench), m_form(new QFormLayout(this)) {
+ConfigForm::ConfigForm(ProjectState& project) : m_project(project), m_form(new QFormLayout(this)) {
     m_form->setContentsMargins({});
 }
 
 void ConfigForm::add(const Caption& caption, QWidget* field) {
     addField(m_form, caption.label, named(caption.name, field), caption.help);
-    follow([this, field, name = QString(caption.name)](const TrainingConfig& config) {
-        m_form->setRowVisible(field, appliesTo(name, config));
+    follow([this, field, name = QString(caption.name)](const Settings& settings) {
+        m_form->setRowVisible(field, settings.heeds(name));
     });
 }
 
-void ConfigForm::follow(const std::function<void(const TrainingConfig&)>& refresh) {
-    connect(&m_bench, &Workbench::recipeChanged, this,
-            [this, refresh] { refresh(m_bench.training.config()); });
-    refresh(m_bench.training.config());
+void ConfigForm::follow(const std::function<void(const Settings&)>& refresh) {
+    connect(&m_project, &ProjectState::recipeChanged, this,
+            [this, refresh] { refresh(m_project.settings()); });
+    refresh(m_project.settings());
 }
 
-QWidget* ConfigForm::addOptional(const Caption& caption, std::optional<int> TrainingConfig::* setting,
-                                 Range range, const std::function<int(const Recipe&)>& automatic) {
+QWidget* ConfigForm::addOptional(const Caption& caption, const Access<std::optional<int>>& access,
+                                 Range range, const Automatic& automatic) {
     auto* box = new AutoSpinBox;
     box->setRange(range.low - 1, range.high);
     box->setKeyboardTracking(false);
-    connect(box, &QSpinBox::valueChanged, this, [this, setting, range](int value) {
-        m_bench.training.edit([&](TrainingConfig& config) {
-            config.*setting = value < range.low ? std::nullopt : std::optional(value);
+    connect(box, &QSpinBox::valueChanged, this, [this, access, range](int value) {
+        m_project.edit([&](Settings& settings) {
+            access.set(settings, value < range.low ? std::nullopt : std::optional(value));
         });
     });
-    follow([this, box, setting, automatic](TrainingConfig config) {
+    follow([this, box, access, automatic](Settings settings) {
         const QSignalBlocker quiet(box);
-        box->setValue(std::exchange(config.*setting, {}).value_or(box->minimum()));
-        box->setAutomatic(automatic(makeRecipe(config, m_bench.facts())));
+        box->setValue(access.get(settings).value_or(box->minimum()));
+        access.set(settings, std::nullopt);
+        box->setAutomatic(automatic(settings, m_project.outline().facts));
     });
     add({caption.name, caption.label, caption.help + u' ' + tr("Empty the box for Pupil's own choice.")},
         box);

@@ -2,45 +2,38 @@
 
 // The menu and the pages' buttons ask for files in the same way.
 
-#include "ui/state/workbench.h"
-
 #include <QFileDialog>
 #include <QPushButton>
 
 namespace pupil::ui {
 
-/// Lets the widgets in a window find what is open, so that nothing that they save replaces it.
-void guardSavesIn(QWidget& window, Workbench& bench);
-[[nodiscard]] QStringList
-filesInUse(const QWidget* widget); ///< In its window: the inputs of requireUnprotected().
+using PathQuestion = std::function<QString(QWidget* parent)>;
+using TextUse = std::function<void(const QString&)>;
 
-/// Makes the button call one of these.
-QPushButton* askingButton(QPushButton* button, Workbench& bench, void (*ask)(Workbench&, QWidget*));
+/// Lets the widgets in a window find what is open, so that nothing that they save replaces it. `refuse` gets
+/// the message when the user chooses such a file.
+void guardSavesIn(QWidget& window, std::function<QStringList()> files, TextUse refuse);
+/// In the widget's window: the inputs of requireUnprotected().
+[[nodiscard]] QStringList filesInUse(const QWidget* widget);
 
-void askForFolder(Workbench& bench, QWidget* parent);
-void askForProject(Workbench& bench, QWidget* parent);
-void askForTableToLearn(Workbench& bench, QWidget* parent);
-void askForPicturesToAdd(Workbench& bench, QWidget* parent);
-void askWherePicturesAre(Workbench& bench, QWidget* parent);
-void askWhereToSaveProject(Workbench& bench, QWidget* parent);
-void askForTable(Workbench& bench, QWidget* parent);
-void askWhereToExportTable(Workbench& bench, QWidget* parent);
-void askWhereToExportFolders(Workbench& bench, QWidget* parent);
-void askForRunToFollow(Workbench& bench, QWidget* parent);
-void askForModel(Workbench& bench, QWidget* parent);
-void askWhereToSaveModel(Workbench& bench, QWidget* parent);
-void askForPicturesToPredict(Workbench& bench, QWidget* parent);
-void askHowToExportModel(Workbench& bench, QWidget* parent);
-void askWhereToSaveAnswers(Workbench& bench, QWidget* parent);
-void askWhereToSortPictures(Workbench& bench, QWidget* parent);
-void askForFolderToEvaluate(Workbench& bench, QWidget* parent);
+/// Makes the button ask, and pass the path on unless the user cancels.
+QPushButton* askingButton(QPushButton* button, const PathQuestion& ask, const TextUse& use);
 
 // These give an empty text if the user cancels.
+[[nodiscard]] QString askForImageFolder(const QString& near, QWidget* parent);
+[[nodiscard]] QString askForFolderToCopyTo(QWidget* parent);
 [[nodiscard]] QString askForTensorFile(const QString& title, QWidget* parent);
+[[nodiscard]] QString askForModel(QWidget* parent);
 [[nodiscard]] QString askForTableFile(const QString& title, const QString& near, QWidget* parent);
-[[nodiscard]] QString askWhereToSaveReport(QWidget* parent);
+[[nodiscard]] QString askForTabularData(const QString& near, QWidget* parent); ///< To learn from.
 /// The suggestion's extension is added to a name that has none. The caller checks that the file may go.
 [[nodiscard]] QString askWhereToSave(const QString& title, const QString& suggestion, const QString& filter,
                                      QWidget* parent, QFileDialog::Options options = {});
+
+// These also do if the file is one that nothing may replace, and tell the user so.
+[[nodiscard]] QString askWhereToSaveModel(QWidget* parent);
+[[nodiscard]] QString askWhereToSaveLabels(QWidget* parent);
+[[nodiscard]] QString askWhereToSavePredictions(QWidget* parent);
+[[nodiscard]] QString askWhereToSaveReport(QWidget* parent);
 
 } // namespace pupil::ui

@@ -18,7 +18,7 @@ namespace pupil::ui {
         .convertToFormat(QImage::Format_RGB32);
 }
 
-/// Draws a picture as large as fits, in the middle of `area`.
+/// Draws an image as large as fits, in the middle of `area`.
 inline void drawFitted(QPainter& painter, const QRectF& area, const QImage& image) {
     QRectF target({}, QSizeF(image.size()).scaled(area.size(), Qt::KeepAspectRatio));
     target.moveCenter(area.center());
@@ -26,7 +26,7 @@ inline void drawFitted(QPainter& painter, const QRectF& area, const QImage& imag
     painter.drawImage(target, image);
 }
 
-/// Shows a picture as large as fits.
+/// Shows an image as large as fits.
 class ImageBox : public QWidget {
 public:
     void setImage(const QImage& image) {

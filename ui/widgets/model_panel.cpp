@@ -1,5 +1,6 @@
 #include "ui/widgets/model_panel.h"
 
+#include "ui/app/state/model_state.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/parts.h"
 
@@ -7,26 +8,26 @@
 
 namespace pupil::ui {
 
-QWidget* modelPanel(Workbench& bench, const QList<TaskKind>& tasks,
-                    const std::function<QString()>& describe) {
+QWidget* modelPanel(ModelState& model, const std::function<QString()>& describe, QWidget* extraButton) {
     QLabel* about = named("aboutModel", hintLabel());
-    QHBoxLayout* buttons = row({askingButton(new QPushButton(tr("Open…")), bench, askForModel),
-                                askingButton(new QPushButton(tr("Save as…")), bench, askWhereToSaveModel)});
-    if (tasks.contains(TaskKind::Images)) {
-        buttons->addWidget(
-            askingButton(named("export", new QPushButton(tr("Export…"))), bench, askHowToExportModel));
+    QHBoxLayout* buttons = row({askingButton(new QPushButton(tr("Open…")), askForModel,
+                                             [&model](const QString& path) { model.openToPredict(path); }),
+                                askingButton(new QPushButton(tr("Save as…")), askWhereToSaveModel,
+                                             [&model](const QString& path) { model.saveAs(path); })});
+    if (extraButton != nullptr) {
+        buttons->addWidget(extraButton);
     }
-    const auto refresh = [about, tasks, describe, &model = bench.model] {
-        if (std::ranges::contains(tasks, model.task())) {
+    const auto refresh = [about, describe, &model] {
+        if (const QString description = describe(); !description.isEmpty()) {
             const QFileInfo file(model.path());
-            about->setText(describe() + u'\n' +
+            about->setText(description + u'\n' +
                            (model.isUnsaved()
                                 ? tr("Not saved yet.")
                                 : fill(tr("Saved as %1 in \"%2\"."), file.fileName(), file.dir().dirName())));
             about->setToolTip(plainToolTip(QDir::toNativeSeparators(model.path())));
         }
     };
-    QObject::connect(&bench.model, &ModelState::modelChanged, about, refresh);
+    QObject::connect(&model, &ModelState::modelChanged, about, refresh);
     refresh();
     return holder(column({heading(tr("Model")), about, holder(buttons)}));
 }

@@ -1,14 +1,18 @@
 #pragma once
 
-#include "ui/state/workbench.h"
+#include <QString>
+
+#include <functional>
 
 class QWidget;
 
 namespace pupil::ui {
 
-/// What the model in use is and where it is saved, above the buttons to open, save and export one. `describe`
-/// is called whenever that model is of one of the `tasks`.
-[[nodiscard]] QWidget* modelPanel(Workbench& bench, const QList<TaskKind>& tasks,
-                                  const std::function<QString()>& describe);
+class ModelState;
+
+/// What the model in use is and where it is saved, above the buttons to open and save one. `describe` is
+/// called whenever the model changes, and gives an empty text if there is none or it is another page's.
+[[nodiscard]] QWidget* modelPanel(ModelState& model, const std::function<QString()>& describe,
+                                  QWidget* extraButton = nullptr);
 
 } // namespace pupil::ui

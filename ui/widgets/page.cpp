@@ -11,10 +11,9 @@ void Page::setParts(QWidget* empty, QLayout* content) {
     setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin / 2);
 }
 
-QPushButton* Page::linkTo(Workbench::Page page, const QString& text) const {
+QPushButton* Page::linkTo(Step page, const QString& text) {
     QPushButton* button = primaryButton(text);
-    connect(button, &QPushButton::clicked, &m_bench,
-            [&bench = m_bench, page] { Q_EMIT bench.pageWanted(page); });
+    connect(button, &QPushButton::clicked, this, [this, page] { Q_EMIT pageWanted(page); });
     return button;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/state/workbench.h"
+#include "ui/app/state/messenger.h"
 
 #include <QStackedWidget>
 
@@ -11,17 +11,13 @@ namespace pupil::ui {
 /// One of the window's steps: its content, or until there is any, a note on what to do next.
 class Page : public QStackedWidget {
     Q_OBJECT
-public:
-    explicit Page(Workbench& bench) : m_bench(bench) {}
+Q_SIGNALS:
+    void pageWanted(pupil::ui::Step page);
 
 protected:
     void setParts(QWidget* empty, QLayout* content);
     void setHasContent(bool hasContent) { setCurrentIndex(hasContent ? 1 : 0); }
-    [[nodiscard]] QPushButton* linkTo(Workbench::Page page, const QString& text) const; ///< A primary button.
-    [[nodiscard]] Workbench& bench() const { return m_bench; }
-
-private:
-    Workbench& m_bench;
+    [[nodiscard]] QPushButton* linkTo(Step page, const QString& text); ///< A primary button.
 };
 
 } // namespace pupil::ui

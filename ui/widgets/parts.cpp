@@ -1,5 +1,8 @@
 #include "ui/widgets/parts.h"
 
+#include "core/base/text.h"
+
+#include <QDialog>
 #include <QFormLayout>
 #include <QIcon>
 #include <QScrollArea>
@@ -80,11 +83,35 @@ QHBoxLayout* row(std::initializer_list<QWidget*> widgets) {
     return filled<QHBoxLayout>(widgets);
 }
 
+QBoxLayout* stretching(int index, QBoxLayout* layout) {
+    layout->setStretch(index, 1);
+    return layout;
+}
+
 QWidget* holder(QLayout* layout) {
     auto* widget = new QWidget;
     layout->setContentsMargins({});
     widget->setLayout(layout);
     return widget;
+}
+
+void setUpDialog(QDialog& dialog, const QString& title, QLayout* content) {
+    dialog.setAttribute(Qt::WA_DeleteOnClose);
+    dialog.setWindowTitle(title);
+    content->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
+    dialog.setLayout(content);
+}
+
+QWidget* stepButtons(Qt::Key previous, Qt::Key next, const std::function<void(int)>& step) {
+    const auto stepper = [&](const QString& text, Qt::Key key, int by) {
+        auto* button = new QPushButton(text);
+        button->setShortcut(key);
+        button->setAutoDefault(false);
+        button->setFocusPolicy(Qt::TabFocus);
+        QObject::connect(button, &QPushButton::clicked, button, [step, by] { step(by); });
+        return button;
+    };
+    return holder(row({stepper(tr("Previous"), previous, -1), stepper(tr("Next"), next, 1)}));
 }
 
 void explain(QWidget* control, const QString& name, const QString& help) {

@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QPushButton>
 
+class QDialog;
 class QFormLayout;
 class QTabWidget;
 
@@ -37,7 +38,13 @@ Widget* named(const char* name, Widget* widget) {
 
 [[nodiscard]] QVBoxLayout* column(std::initializer_list<QWidget*> widgets = {});
 [[nodiscard]] QHBoxLayout* row(std::initializer_list<QWidget*> widgets = {}); ///< Null stands for stretch.
+/// Gives all the spare room to the widget at `index`.
+[[nodiscard]] QBoxLayout* stretching(int index, QBoxLayout* layout);
 [[nodiscard]] QWidget* holder(QLayout* layout);
+/// Gives a dialog its title and its content, and has it delete itself when closed.
+void setUpDialog(QDialog& dialog, const QString& title, QLayout* content);
+/// "Previous" and "Next", which call `step` with -1 and 1.
+[[nodiscard]] QWidget* stepButtons(Qt::Key previous, Qt::Key next, const std::function<void(int)>& step);
 /// Gives a control its name for screen readers, and its one-sentence explanation. One that shows its own
 /// text needs no name.
 void explain(QWidget* control, const QString& name, const QString& help);

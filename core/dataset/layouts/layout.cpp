@@ -1,6 +1,6 @@
 #include "core/dataset/layouts/layout.h"
 
-#include "core/dataset/good_parts.h"
+#include "core/dataset/normal_class.h"
 
 namespace pupil {
 namespace {
@@ -21,7 +21,7 @@ qsizetype classesInUse(const Dataset& dataset) {
     return std::ranges::count_if(dataset.classes, [](const ClassInfo& info) { return info.total() > 0; });
 }
 
-std::optional<Layout> asGoodParts(const Dataset& dataset) {
+std::optional<Layout> asAnomalyDetection(const Dataset& dataset) {
     const QString normal = dataset.isNumeric ? QString() : normalClassIn(dataset, {});
     qsizetype defects = 0;
     qsizetype trainedDefects = 0;
@@ -45,7 +45,7 @@ std::optional<Layout> asGoodParts(const Dataset& dataset) {
                                             ? tr("Good parts for training, %1 for testing")
                                             : tr("Good parts for training, %1 with masks for testing"),
                                         defectsText),
-                  .task = keyOf(taskChoices, TaskKind::Anomaly),
+                  .task = "anomaly",
                   .taskTitle = tr("anomaly detection")};
 }
 
@@ -59,37 +59,41 @@ std::optional<Layout> asShapes(const Dataset& dataset) {
                                                      : tr("%1 with boxes in %2 files"),
                                   imagesText(imagesAtHand(dataset)), shapes.title),
                   .task = shapes.areOutlines ? "instances" : "detect",
-                  .taskTitle = shapes.areOutlines ? tr("instance segmentation") : tr("object detection")};
+                  .taskTitle = shapes.areOutlines ? tr("instance segmentation") : tr("object detection"),
+                  .places = shapes.areOutlines ? AnnotationKind::Masks : AnnotationKind::Boxes};
 }
 
 std::optional<Layout> asMasks(const Dataset& dataset) {
-    const Masks masks = dataset.annotations.masks;
-    if (masks == Masks::None || dataset.masks.isEmpty() || classesInUse(dataset) > 1) {
+    const MaskKind masks = dataset.annotations.masks;
+    if (masks == MaskKind::None || dataset.masks.isEmpty() || classesInUse(dataset) > 1) {
         return {};
     }
     const QString images = imagesText(imagesAtHand(dataset));
     const QString content =
         fill(tr("%1 with %2"), images, counted(dataset.masks.size(), tr("mask"), tr("masks")));
-    if (masks == Masks::LabelImages || masks == Masks::PerObject) {
-        const bool isPerObject = masks == Masks::PerObject;
+    if (masks == MaskKind::LabelImages || masks == MaskKind::PerObject) {
+        const bool isPerObject = masks == MaskKind::PerObject;
         return Layout{.name = isPerObject ? "mask-per-object" : "label-images",
                       .content = content +
                                  (isPerObject ? tr(", one for each object") : tr(" that number the objects")),
                       .task = "instances",
-                      .taskTitle = tr("instance segmentation")};
+                      .taskTitle = tr("instance segmentation"),
+                      .places = AnnotationKind::Masks};
     }
-    return Layout{
-        .name = "masks", .content = content, .task = "segment", .taskTitle = tr("semantic segmentation")};
+    return Layout{.name = "masks",
+                  .content = content,
+                  .task = "segment",
+                  .taskTitle = tr("semantic segmentation"),
+                  .places = AnnotationKind::Masks};
 }
 
 /// The layout's name, and how the labels came in words.
 std::pair<QString, QString> sourceOfLabels(const Dataset& dataset) {
-    using Kind = LabelRule::Kind;
     const auto any = [&](Origin origin) {
         return std::ranges::any_of(
             dataset.items, [origin](const Item& item) { return item.isUsed() && item.origin == origin; });
     };
-    if (any(Origin::Table)) {
+    if (any(Origin::LabelFile)) {
         return {"label-files", dataset.labelFiles.isEmpty()
                                    ? tr(", from a label file")
                                    : fill(tr(", from %1"), quotedList(dataset.labelFiles))};
@@ -97,8 +101,8 @@ std::pair<QString, QString> sourceOfLabels(const Dataset& dataset) {
     if (!any(Origin::Rule)) {
         return {dataset.total() == 0 ? "unlabelled" : "project", {}};
     }
-    const bool byFolder =
-        dataset.labelRule.kind == Kind::ParentFolder || dataset.labelRule.kind == Kind::FolderAtLevel;
+    const bool byFolder = dataset.labelRule.kind == LabelRule::Kind::ParentFolder ||
+                          dataset.labelRule.kind == LabelRule::Kind::FolderAtLevel;
     return {byFolder ? "class-folders" : "file-names",
             byFolder ? tr(", by their folders") : tr(", by their names")};
 }
@@ -116,27 +120,22 @@ std::optional<Layout> asClasses(const Dataset& dataset) {
         content += fill(tr(", %1 of them for testing"), count);
     }
     if (!dataset.masks.isEmpty()) {
-        content += fill(dataset.annotations.masks == Masks::None ? tr(", with %1 companion files set aside")
-                                                                 : tr(", with %1 masks set aside"),
-                        dataset.masks.size());
+        content +=
+            fill(dataset.annotations.masks == MaskKind::None ? tr(", with %1 companion files set aside")
+                                                             : tr(", with %1 masks set aside"),
+                 dataset.masks.size());
     }
     const QString title = dataset.multiLabel ? tr("multi-label classification") : tr("image classification");
     return Layout{.name = name,
                   .content = content,
-                  .task = keyOf(taskChoices, TaskKind::Images),
+                  .task = "images",
                   .taskTitle = dataset.isNumeric ? tr("regression") : title};
 }
 
 using Recogniser = std::optional<Layout> (*)(const Dataset& dataset);
-constexpr auto recognisers = std::to_array<Recogniser>({asGoodParts, asShapes, asMasks, asClasses});
+constexpr auto recognisers = std::to_array<Recogniser>({asAnomalyDetection, asShapes, asMasks, asClasses});
 
 } // namespace
-
-std::optional<TaskKind> Layout::trainedTask() const {
-    const auto* const own = std::ranges::find_if(
-        taskChoices, [this](const auto& choice) { return task == QLatin1StringView(choice.key); });
-    return own == taskChoices.end() ? std::nullopt : std::optional(own->value);
-}
 
 Layout layoutOf(const Dataset& dataset) {
     for (const Recogniser recognise : recognisers) {

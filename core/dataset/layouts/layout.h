@@ -1,7 +1,6 @@
 // What kind of dataset a folder is, and the task that fits it.
 #pragma once
 
-#include "core/base/task_kind.h"
 #include "core/dataset/dataset.h"
 
 namespace pupil {
@@ -9,10 +8,11 @@ namespace pupil {
 struct Layout {
     QString name;      ///< Such as "class-folders" or "yolo".
     QString content;   ///< What there is, in a few words.
-    QString task;      ///< Its key, also for one that Pupil does not train.
+    QString task;      ///< The key of the task that such data is for, which Pupil may not have.
     QString taskTitle; ///< In the field's words.
+    /// Boxes or masks, if the images are annotated with those and not with classes.
+    std::optional<AnnotationKind> places;
 
-    [[nodiscard]] std::optional<TaskKind> trainedTask() const;
     [[nodiscard]] QString line() const { return content + ": " + taskTitle; }
 };
 

@@ -1,6 +1,8 @@
 #include "core/dataset/layouts/masks.h"
 
-#include "core/dataset/layouts/mask_content.h"
+#include "core/annotations/mask_content.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/dataset/layouts/pairing.h"
 #include "core/imaging/decode.h"
 
@@ -8,6 +10,8 @@
 
 namespace pupil {
 namespace {
+
+using Member = FileFamily::Member;
 
 /// A few from all over a list.
 template <class Value>
@@ -33,26 +37,25 @@ bool holdsForMost(const QList<Value>& all, const auto& condition) {
 
 class MaskJudge {
 public:
-    MaskJudge(const Scan& scan, const QList<Family>& families, Job& job) : m_scan(scan), m_job(job) {
+    MaskJudge(const Scan& scan, const QList<FileFamily>& families, Job& job) : m_scan(scan), m_job(job) {
         QSet<int> named;
-        for (const Family& family : families) {
-            for (const Family::Member& member :
-                 family.word == Family::Word::Mask ? family.members : QList<Family::Member>()) {
+        for (const FileFamily& family : families) {
+            for (const Member& member :
+                 family.word == FileFamily::Word::Mask ? family.members : QList<Member>()) {
                 named << member.id;
             }
         }
-        for (int id = 0; id < scan.pictures.size(); ++id) {
+        for (int id = 0; id < scan.images.size(); ++id) {
             if (!named.contains(id)) {
                 m_unnamed << id;
             }
         }
     }
 
-    [[nodiscard]] bool areCompanions(const Family& family) {
-        using Member = Family::Member;
+    [[nodiscard]] bool areCompanions(const FileFamily& family) {
         const QList<Member> few = fewOf(family.members);
         const bool areClose = holdsForMost(few, [](const Member& member) { return member.isClose; });
-        if (family.word == Family::Word::Other && areClose) {
+        if (family.word == FileFamily::Word::Other && areClose) {
             return true;
         }
         if (!holdsForMost(few, [this](const Member& member) { return contentOf(member.id).isFlat; })) {
@@ -61,7 +64,8 @@ public:
         const auto hasPhoto = [this](const Member& member) {
             return member.partner >= 0 && !contentOf(member.partner).isFlat;
         };
-        if (family.word == Family::Word::Mask) { // among drawings, a class "mask" is as flat as the others
+        if (family.word ==
+            FileFamily::Word::Mask) { // among drawings, a class "mask" is as flat as the others
             return areClose || holdsForMost(few, hasPhoto) ||
                    holdsForMost(fewOf(m_unnamed), [this](int id) { return !contentOf(id).isFlat; });
         }
@@ -73,29 +77,27 @@ public:
     }
 
     /// `members` are those of all the families that are companions.
-    [[nodiscard]] Masks kindOf(const QList<Family::Member>& members, qsizetype images) {
-        QList<Family::Member> few = fewOf(members, 9);
-        few.removeIf([this](const Family::Member& member) { return !contentOf(member.id).isFlat; });
+    [[nodiscard]] MaskKind kindOf(const QList<Member>& members, qsizetype images) {
+        QList<Member> few = fewOf(members, 9);
+        few.removeIf([this](const Member& member) { return !contentOf(member.id).isFlat; });
         if (few.isEmpty()) {
-            return Masks::None;
+            return MaskKind::None;
         }
-        if (members.size() > 2 * images && holdsForMost(few, [this](const Family::Member& member) {
-                return contentOf(member.id).values <= 2;
-            })) {
-            return Masks::PerObject;
+        if (members.size() > 2 * images &&
+            holdsForMost(few, [this](const Member& member) { return contentOf(member.id).values <= 2; })) {
+            return MaskKind::PerObject;
         }
-        few.removeIf([this](const Family::Member& member) { return contentOf(member.id).values < 2; });
-        if (holdsForMost(few, [this](const Family::Member& member) {
+        few.removeIf([this](const Member& member) { return contentOf(member.id).values < 2; });
+        if (holdsForMost(few, [this](const Member& member) {
                 const MaskContent content = contentOf(member.id);
-                const int fewest = m_scan.pictures[member.id].depth.isDeep() ? 3 : 9;
+                const int fewest = m_scan.images[member.id].depth.isDeep() ? 3 : 9;
                 return content.values >= fewest && 2 * content.areas <= 3 * content.values;
             })) {
-            return Masks::LabelImages;
+            return MaskKind::LabelImages;
         }
-        return holdsForMost(few,
-                            [this](const Family::Member& member) { return contentOf(member.id).values > 5; })
-                   ? Masks::Classes
-                   : Masks::Regions;
+        return holdsForMost(few, [this](const Member& member) { return contentOf(member.id).values > 5; })
+                   ? MaskKind::Classes
+                   : MaskKind::Regions;
     }
 
 private:
@@ -104,7 +106,7 @@ private:
             m_job.report(tr("Looking for masks"));
             try {
                 m_contents[id] =
-                    maskContentOf(surveyPicture(m_scan.root + u'/' + m_scan.pictures[id].path, 512).pixels);
+                    maskContentOf(surveyImage(m_scan.root + u'/' + m_scan.images[id].path, 512).pixels);
             } catch (const Error&) { // it has gone since the scan
                 m_contents[id] = {};
             }
@@ -119,30 +121,30 @@ private:
 };
 
 /// A JPEG is a mask only by its name or its place, so classes that each count from 1 cost no decoding.
-bool couldBeCompanions(const Family& family, const Scan& scan) {
-    const Family::Member& first = family.members.first();
-    const QString suffix = scan.pictures[first.id].path.section(u'.', -1).toLower();
-    return family.word != Family::Word::None || first.isClose || (suffix != u"jpg" && suffix != u"jpeg");
+bool couldBeCompanions(const FileFamily& family, const Scan& scan) {
+    const Member& first = family.members.first();
+    const QString suffix = scan.images[first.id].path.section(u'.', -1).toLower();
+    return family.word != FileFamily::Word::None || first.isClose || (suffix != u"jpg" && suffix != u"jpeg");
 }
 
 } // namespace
 
-Masks markMasks(Scan& scan, Job& job) {
-    const QList<Family> families = familiesIn(scan.pictures, job);
+MaskKind markMasks(Scan& scan, Job& job) {
+    const QList<FileFamily> families = familiesIn(scan.images, job);
     MaskJudge judge(scan, families, job);
-    QList<Family::Member> companions;
-    for (const Family& family : families) {
+    QList<Member> companions;
+    for (const FileFamily& family : families) {
         if (couldBeCompanions(family, scan) && judge.areCompanions(family)) {
             companions += family.members;
         }
     }
-    const qsizetype images = scan.pictures.size() - companions.size();
+    const qsizetype images = scan.images.size() - companions.size();
     companions.resize(images > 0 ? companions.size() : 0);
-    for (ScannedPicture& picture : scan.pictures) {
-        picture.isMask = false;
+    for (ScannedImage& image : scan.images) {
+        image.isMask = false;
     }
-    for (const Family::Member& member : std::as_const(companions)) {
-        scan.pictures[member.id].isMask = true;
+    for (const Member& member : std::as_const(companions)) {
+        scan.images[member.id].isMask = true;
     }
     return judge.kindOf(companions, images);
 }

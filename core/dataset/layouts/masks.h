@@ -6,6 +6,6 @@ namespace pupil {
 
 /// Marks the masks and the other companions among a scan's images, by their names, by the images that they
 /// pair with and by the content of a few of each kind.
-Masks markMasks(Scan& scan, Job& job);
+MaskKind markMasks(Scan& scan, Job& job);
 
 } // namespace pupil

@@ -26,13 +26,13 @@ QString wordsOf(QString name) {
     return (name.isLower() ? name : name.replace(hump, "_")).toLower();
 }
 
-Family::Word wordIn(const QString& words) {
+FileFamily::Word wordIn(const QString& words) {
     static const QRegularExpression mask = wholeWords(maskPattern);
     static const QRegularExpression other = wholeWords(otherPattern);
     if (words.contains(mask)) {
-        return Family::Word::Mask;
+        return FileFamily::Word::Mask;
     }
-    return words.contains(other) ? Family::Word::Other : Family::Word::None;
+    return words.contains(other) ? FileFamily::Word::Other : FileFamily::Word::None;
 }
 
 /// What the names of an image and its companion have in common: 12 for img_12 and 12_mask_2.
@@ -48,7 +48,7 @@ struct FileName {
     QString stem; ///< As words.
     QString extension;
     QString core;
-    Family::Word word = Family::Word::None; ///< In the stem.
+    FileFamily::Word word = FileFamily::Word::None; ///< In the stem.
 
     explicit FileName(const QString& path) : folder(path.left(path.lastIndexOf(u'/') + 1)) {
         const qsizetype dot = std::max(folder.size(), path.lastIndexOf(u'.'));
@@ -67,10 +67,10 @@ struct FileName {
 
 class Pairer {
 public:
-    Pairer(const QList<ScannedPicture>& pictures, Job& job) : m_pictures(pictures) {
-        for (int id = 0; id < pictures.size(); ++id) {
+    Pairer(const QList<ScannedImage>& images, Job& job) : m_images(images) {
+        for (int id = 0; id < images.size(); ++id) {
             job.yield();
-            const FileName& name = m_names.emplace_back(pictures[id].path);
+            const FileName& name = m_names.emplace_back(images[id].path);
             if (!m_folderWords.contains(name.folder)) {
                 m_folderWords[name.folder] = wordIn(wordsOf(name.folder));
             }
@@ -83,36 +83,37 @@ public:
         }
     }
 
-    [[nodiscard]] QList<Family> families(Job& job) const {
-        QMap<QString, Family> all;
+    [[nodiscard]] QList<FileFamily> families(Job& job) const {
+        QMap<QString, FileFamily> all;
         for (int id = 0; id < m_names.size(); ++id) {
             job.yield();
             const FileName& name = m_names[id];
-            Family::Member member = pair(id, name.core);
+            FileFamily::Member member = pair(id, name.core);
             const QString suffix = name.suffix();
-            const Family::Member shorter = member.isClose || suffix.isEmpty()
-                                               ? Family::Member()
-                                               : pair(id, coreOf(name.stem.chopped(suffix.size())));
+            const FileFamily::Member shorter = member.isClose || suffix.isEmpty()
+                                                   ? FileFamily::Member()
+                                                   : pair(id, coreOf(name.stem.chopped(suffix.size())));
             member = shorter.partner >= 0 ? shorter : member;
             // A suffix that many files share marks a kind of file, and one that has a partner does too.
-            const QString mark = shorter.partner >= 0 || name.word != Family::Word::None ? suffix : QString();
-            Family& family =
+            const QString mark =
+                shorter.partner >= 0 || name.word != FileFamily::Word::None ? suffix : QString();
+            FileFamily& family =
                 all[fill("%1/%2/%3/%4", name.folder, static_cast<int>(name.word), mark, name.extension)];
-            family.word = name.word == Family::Word::None ? m_folderWords[name.folder] : name.word;
+            family.word = name.word == FileFamily::Word::None ? m_folderWords[name.folder] : name.word;
             family.members << member;
         }
         all.removeIf([](const auto& entry) {
-            const Family& family = entry.value();
-            return family.word != Family::Word::Mask &&
-                   2 * std::ranges::count(family.members, -1, &Family::Member::partner) >=
+            const FileFamily& family = entry.value();
+            return family.word != FileFamily::Word::Mask &&
+                   2 * std::ranges::count(family.members, -1, &FileFamily::Member::partner) >=
                        family.members.size();
         });
         return all.values();
     }
 
 private:
-    [[nodiscard]] Family::Member pair(int id, const QString& core) const {
-        Family::Member member{.id = id};
+    [[nodiscard]] FileFamily::Member pair(int id, const QString& core) const {
+        FileFamily::Member member{.id = id};
         const FileName& name = m_names[id];
         for (const QString& key : {name.folder + u'/' + core, core}) {
             for (const int other : m_byCore.value(key)) {
@@ -131,12 +132,12 @@ private:
     /// A partner is less marked than its companion. With no word for it, a companion has its image's size.
     [[nodiscard]] bool couldBePartner(int id, int other) const {
         const auto marksOf = [this](const FileName& name) {
-            return std::pair(name.word != Family::Word::None,
-                             m_folderWords[name.folder] != Family::Word::None);
+            return std::pair(name.word != FileFamily::Word::None,
+                             m_folderWords[name.folder] != FileFamily::Word::None);
         };
         const auto own = marksOf(m_names[id]);
         const auto others = marksOf(m_names[other]);
-        return own > others || (own == others && m_pictures[id].size == m_pictures[other].size);
+        return own > others || (own == others && m_images[id].size == m_images[other].size);
     }
 
     [[nodiscard]] static bool areClose(const FileName& name, const FileName& partner) {
@@ -154,16 +155,16 @@ private:
                (last == partner.folder.section(u'/', -2, -2) && !isContainer(last) && !splitNamed(last));
     }
 
-    const QList<ScannedPicture>& m_pictures;
+    const QList<ScannedImage>& m_images;
     QList<FileName> m_names;
-    QHash<QString, Family::Word> m_folderWords;
+    QHash<QString, FileFamily::Word> m_folderWords;
     QHash<QString, QList<int>> m_byCore; ///< Also by folder and core.
 };
 
 } // namespace
 
-QList<Family> familiesIn(const QList<ScannedPicture>& pictures, Job& job) {
-    return Pairer(pictures, job).families(job);
+QList<FileFamily> familiesIn(const QList<ScannedImage>& images, Job& job) {
+    return Pairer(images, job).families(job);
 }
 
 } // namespace pupil

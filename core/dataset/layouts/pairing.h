@@ -6,7 +6,7 @@
 namespace pupil {
 
 /// Files of one folder that are named alike, and so are all companions or all images.
-struct Family {
+struct FileFamily {
     enum class Word {
         None,
         Mask,  ///< Such as mask or ground_truth, which a class may be called too.
@@ -26,6 +26,6 @@ struct Family {
 };
 
 /// Those that have a word for companions in their paths, or whose members mostly have partners.
-[[nodiscard]] QList<Family> familiesIn(const QList<ScannedPicture>& pictures, Job& job);
+[[nodiscard]] QList<FileFamily> familiesIn(const QList<ScannedImage>& images, Job& job);
 
 } // namespace pupil

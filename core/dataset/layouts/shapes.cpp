@@ -57,7 +57,7 @@ ShapeCount countCoco(const QByteArray& bytes) {
     return {.boxes = first >= 0 && !hasOutlines ? 1 : 0, .outlines = hasOutlines ? 1 : 0};
 }
 
-ShapeCount countTable(const QByteArray& bytes) {
+ShapeCount countCsv(const QByteArray& bytes) {
     static const QRegularExpression corner(R"(\b(x_?min|bbox|x1\W+y1)\b)",
                                            QRegularExpression::CaseInsensitiveOption);
     return {.boxes = QString::fromUtf8(bytes.left(2000)).section(u'\n', 0, 0).contains(corner) ? 1 : 0};
@@ -77,7 +77,7 @@ constexpr auto shapeFormats = std::to_array<ShapeFormat>({
     {"coco", "COCO", u".json", false, countCoco},
     {"yolo", "YOLO", u".txt", true, countYolo},
     {"cvat", "CVAT", u".xml", false, countCvat},
-    {"box-table", "CSV", u".csv", false, countTable},
+    {"box-table", "CSV", u".csv", false, countCsv},
 });
 
 QStringView stemIn(QStringView path) {
@@ -98,9 +98,9 @@ ShapeCount countIn(const QString& path, const ShapeFormat& format) {
 
 Shapes findShapes(const Scan& scan, Job& job) {
     QSet<QStringView> stems;
-    for (const ScannedPicture& picture : scan.pictures) {
-        if (!picture.isMask && !scan.otherFiles.isEmpty()) {
-            stems << stemIn(picture.path);
+    for (const ScannedImage& image : scan.images) {
+        if (!image.isMask && !scan.otherFiles.isEmpty()) {
+            stems << stemIn(image.path);
         }
     }
     for (const ShapeFormat& format : shapeFormats) {

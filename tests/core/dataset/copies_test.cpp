@@ -21,13 +21,13 @@ private Q_SLOTS:
         const Folder folder;
         for (int i = 0; i < 20; ++i) {
             const QString stem = fill("%1/%2_", i % 2 == 0 ? "a" : "b", i);
-            const cv::Mat picture = scene(i, {400, 300});
+            const cv::Mat image = scene(i, {400, 300});
             cv::Mat small;
             cv::Mat bgr;
-            cv::resize(picture, small, {130, 97}, 0, 0, cv::INTER_AREA);
-            cv::cvtColor(picture * 0.85, bgr, cv::COLOR_RGB2BGR);
-            folder.put(stem + "original.png", picture);
-            folder.put(stem + "same.png", picture);
+            cv::resize(image, small, {130, 97}, 0, 0, cv::INTER_AREA);
+            cv::cvtColor(image * 0.85, bgr, cv::COLOR_RGB2BGR);
+            folder.put(stem + "original.png", image);
+            folder.put(stem + "same.png", image);
             folder.put(stem + "small.png", small);
             folder.put(stem + "dim.jpg", encode(bgr, ".jpg", {cv::IMWRITE_JPEG_QUALITY, 30}));
         }

@@ -18,9 +18,10 @@ QSet<QString> pathsIn(const Dataset& dataset, Split split) {
     return paths;
 }
 
-QString obstacleOf(const QStringList& paths, const DatasetRules& rules = {}) {
-    const auto obstacle = checkReadiness(datasetOf(paths, rules)).obstacle;
-    return obstacle ? obstacle->message() : QString();
+void requireReady(const QStringList& paths, const DatasetRules& rules = {}) {
+    if (const auto obstacle = checkReadiness(datasetOf(paths, rules)).obstacle) {
+        throw Error(*obstacle);
+    }
 }
 
 class DatasetTest : public QObject {
@@ -66,8 +67,8 @@ private Q_SLOTS:
         const Dataset withoutValid = datasetOf(training + QStringList{"test/dog/1.jpg"});
         QCOMPARE(withoutValid.count(Split::Valid), 4);
         QCOMPARE(withoutValid.count(Split::Test), 1);
-        VERIFY_CONTAINS(errorOf([&] { std::ignore = datasetOf(m_pets, {.splitByFolders = true}); }),
-                        "No folder in it is named train");
+        VERIFY_REFUSED(datasetOf(m_pets, {.splitByFolders = true}), Missing, "/data/set", "train", "valid",
+                       "test");
     }
 
     void groupsStayOnOneSide() {
@@ -100,11 +101,8 @@ private Q_SLOTS:
             datasetOf({"train/a/p1_1.jpg", "valid/a/p1_2.jpg", "train/b/x.jpg"}, {.groupPattern = R"(p\d)"});
         VERIFY_CONTAINS(dataset.splitWarnings.value(0), "train/b/x.jpg");
         VERIFY_CONTAINS(dataset.splitWarnings.value(1), "valid/a/p1_2.jpg\". They go to training");
-        VERIFY_CONTAINS(errorOf([] {
-                            std::ignore =
-                                datasetOf({QString(40, u'a') + "!.jpg"}, {.groupPattern = "^(a+)+$"});
-                        }),
-                        "backtracks without end");
+        VERIFY_REFUSED(datasetOf({QString(40, u'a') + "!.jpg"}, {.groupPattern = "^(a+)+$"}), Invalid,
+                       "^(a+)+$", QString(40, u'a') + "!.jpg");
     }
 
     void aRegexGivesSeveralLabels() {
@@ -130,13 +128,41 @@ private Q_SLOTS:
     }
 
     void obstacles() {
-        QCOMPARE(obstacleOf(m_pets), "");
-        VERIFY_CONTAINS(obstacleOf({}), "no pictures");
-        VERIFY_CONTAINS(obstacleOf({"a.jpg", "b.jpg"}), "gives no picture a label");
-        VERIFY_CONTAINS(obstacleOf(numbered("cat/%1.jpg", 9)), "only one class to train on, \"cat\"");
-        VERIFY_CONTAINS(obstacleOf({"cat/1.jpg", "dog/1.jpg"}), "No picture is left to check");
-        VERIFY_CONTAINS(obstacleOf(numbered("%1/a.jpg", classLimit + 1)), "2001 classes");
-        VERIFY_CONTAINS(errorOf([&] { std::ignore = datasetOf(m_pets, {.validShare = 20}); }), "0.2 for 20%");
+        QVERIFY(!checkReadiness(datasetOf(m_pets)).obstacle);
+        VERIFY_REFUSED(requireReady({}), TooLittleData, "JPEG");
+        VERIFY_REFUSED(requireReady({"a.jpg", "b.jpg"}), Missing, "regex");
+        VERIFY_REFUSED(requireReady(numbered("cat/%1.jpg", 9)), TooLittleData, "\"cat\"");
+        VERIFY_REFUSED(requireReady({"cat/1.jpg", "dog/1.jpg"}), TooLittleData, "validation share");
+        VERIFY_REFUSED(requireReady(numbered("%1/a.jpg", classLimit + 1)), OverLimit, "2001", "2000");
+        VERIFY_REFUSED(datasetOf(m_pets, {.validShare = 20}), Invalid, "20", "0.2");
+    }
+
+    void anItemsAnnotationIsOfTheDatasetsKind() {
+        const QStringList paths{"2,5/a.jpg", "-0,75/b.jpg", "1.200/c.jpg", "many/d.jpg", "e.jpg"};
+        const auto annotationsIn = [](const Dataset& dataset) {
+            QList<std::optional<Annotation>> all;
+            for (const Item& item : dataset.items) {
+                all << dataset.annotationOf(item);
+            }
+            return all;
+        };
+        // Most labels have a decimal comma, so the point is a thousands mark.
+        const Dataset numbers = datasetOf(paths, {.labels = LabelRule{}, .isNumeric = true});
+        QCOMPARE(numbers.annotationKind(), AnnotationKind::Number);
+        QVERIFY((annotationsIn(numbers) == QList<std::optional<Annotation>>{2.5, -0.75, 1200.0, {}, {}}));
+        const Dataset classes = datasetOf(paths.mid(2), {.labels = LabelRule{}});
+        QCOMPARE(classes.annotationKind(), AnnotationKind::Classes);
+        QVERIFY(
+            (annotationsIn(classes) == QList<std::optional<Annotation>>{ClassLabels{0}, ClassLabels{1}, {}}));
+    }
+
+    void labelsThatAreNotClearlyNumbersAreRefused() {
+        const DatasetRules rules{.labels = LabelRule{}, .isNumeric = true};
+        const QStringList whole = numbered("%1/a.jpg", 9);
+        QVERIFY(!checkReadiness(datasetOf(whole, rules)).obstacle);
+        VERIFY_REFUSED(requireReady(whole + QStringList{"many/b.jpg"}, rules), Invalid, "many/b.jpg");
+        VERIFY_REFUSED(requireReady(whole + QStringList{"1,200/b.jpg"}, rules), Ambiguous, "1,200/b.jpg");
+        VERIFY_REFUSED(requireReady(numbered("7/%1.jpg", 9), rules), TooLittleData, "validation share");
     }
 
     void nothingIsLeftOutInSilence() {

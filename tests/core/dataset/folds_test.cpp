@@ -1,8 +1,8 @@
 #include "core/base/random.h"
 #include "core/dataset/folds.h"
-#include "core/dataset/good_parts.h"
 #include "core/dataset/name_groups.h"
 #include "core/dataset/shortcuts.h"
+#include "core/tasks/anomaly/anomaly_data.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -40,7 +40,7 @@ private Q_SLOTS:
         }
     }
 
-    void groupsAndClipsStayWholeAndTestPicturesStayOut() {
+    void groupsAndClipsStayWholeAndTestImagesStayOut() {
         Random random{2};
         for (int trial = 0; trial < 40; ++trial) {
             QStringList paths = numbered("test/a/t%1.png", 3) + numbered("valid/b/v%1.png", 3);
@@ -62,13 +62,10 @@ private Q_SLOTS:
             }
             QCOMPARE(QSet(folds.begin(), folds.end()).size(), 5);
         }
-        VERIFY_CONTAINS(errorOf([&] {
-                            std::ignore =
-                                foldsOf(datasetOf(numbered("a/p1_%1.png", 9) + numbered("b/p2_%1.png", 9),
-                                                  {.groupPattern = R"(p\d)"}),
-                                        3, m_job);
-                        }),
-                        "3 folds need as many separate pictures or groups, and there are 2");
+        VERIFY_REFUSED(foldsOf(datasetOf(numbered("a/p1_%1.png", 9) + numbered("b/p2_%1.png", 9),
+                                         {.groupPattern = R"(p\d)"}),
+                               3, m_job),
+                       TooLittleData, "/data/set", "3 folds", "2");
     }
 
     void whatAlonePredictsTheLabelIsNamed() {
@@ -137,19 +134,21 @@ private Q_SLOTS:
 
     void onlyTheNormalClassIsLearntFrom() {
         const Dataset dataset = datasetOf(numbered("OK/%1.png", 30) + numbered("dent/%1.png", 10));
-        const GoodParts parts = goodPartsOf(dataset, {}, m_job);
+        const AnomalyData parts = anomalyDataOf(dataset, {}, m_job);
         QCOMPARE(parts.normal, "OK");
         QCOMPARE(parts.dataset.counts, (std::array{24, 16, 0}));
-        QCOMPARE(goodPartsOf(dataset, "DENT", m_job).dataset.counts, (std::array{8, 32, 0}));
-        QCOMPARE(goodPartsOf(datasetOf(numbered("%1.png", 30)), {}, m_job).dataset.counts,
+        QCOMPARE(anomalyDataOf(dataset, "DENT", m_job).dataset.counts, (std::array{8, 32, 0}));
+        QCOMPARE(anomalyDataOf(datasetOf(numbered("%1.png", 30)), {}, m_job).dataset.counts,
                  (std::array{24, 6, 0}));
-        const auto obstacle = [&](const Dataset& pictures, const QString& wanted) {
-            return goodPartsOf(pictures, wanted, m_job).readiness.obstacle.value_or(Error({}, {})).message();
+        const auto require = [&](const Dataset& images, const QString& wanted) {
+            if (const auto obstacle = anomalyDataOf(images, wanted, m_job).readiness.obstacle) {
+                throw Error(*obstacle);
+            }
         };
-        VERIFY_CONTAINS(obstacle(dataset, "fine"), "There is no class \"fine\"");
-        VERIFY_CONTAINS(obstacle(datasetOf(numbered("a/%1.png", 9) + numbered("b/%1.png", 9)), {}),
-                        "not clear which class");
-        VERIFY_CONTAINS(obstacle(datasetOf(numbered("good/%1.png", 3)), {}), "at least 4");
+        VERIFY_REFUSED(require(dataset, "fine"), Missing, "\"fine\"", "--normal");
+        VERIFY_REFUSED(require(datasetOf(numbered("a/%1.png", 9) + numbered("b/%1.png", 9)), {}), Ambiguous,
+                       "\"a\", \"b\"", "--normal");
+        VERIFY_REFUSED(require(datasetOf(numbered("good/%1.png", 3)), {}), TooLittleData, "4");
     }
 };
 

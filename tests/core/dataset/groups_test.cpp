@@ -1,8 +1,9 @@
 #include "core/base/random.h"
-#include "core/dataset/dealer.h"
 #include "core/dataset/folds.h"
 #include "core/dataset/readiness.h"
 #include "core/dataset/relations.h"
+#include "core/dataset/splitter.h"
+#include "core/labels/label_file.h"
 #include "core/project/project.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
@@ -154,17 +155,17 @@ private Q_SLOTS:
         QFETCH(const QString, column);
         QFETCH(const QString, named);
         const Folder folder;
-        QString table = column + ",image,label\n";
+        QString rows = column + ",image,label\n";
         for (int i = 0; i < 30; ++i) {
             folder.put(fill("p%1.png", i), scene(i, {32, 32}));
-            table += fill("L%1,p%2,%3\n", i % 10, i, i % 2 == 0 ? "cat" : "dog");
+            rows += fill("L%1,p%2,%3\n", i % 10, i, i % 2 == 0 ? "cat" : "dog");
         }
         {
             Project project(folder.path(), Project::Access::Edit, m_job);
             project.adopt(scanFolder(folder.path(), m_job), m_job);
             project.apply(
-                edits::importTable(readLabelTable(folder.put("labels.csv", table.toUtf8()), project.dataset(),
-                                                  {.groupColumn = named}, m_job)),
+                edits::importLabels(readLabelFiles({folder.put("labels.csv", rows.toUtf8())},
+                                                   project.dataset(), {.groupColumn = named}, m_job)),
                 m_job);
         }
         const Project reopened(folder.path(), Project::Access::Edit, m_job);
@@ -182,8 +183,8 @@ private Q_SLOTS:
         Project project(folder.path(), Project::Access::Edit, m_job);
         project.adopt(scanFolder(folder.path(), m_job), m_job);
         project.apply(edits::acceptSuggestions(suggestions), m_job);
-        VERIFY_CONTAINS(checkReadiness(project.dataset()).obstacle.value_or(Error({}, {})).message(),
-                        "Accepted suggestions do not count");
+        VERIFY_REFUSED(throw checkReadiness(project.dataset()).obstacle.value_or(Error({}, {})),
+                       TooLittleData, "suggestions");
         const auto confirm = [&](int end) {
             for (int i = 0; i < end; ++i) {
                 project.apply(edits::label({i}, suggestions[i].first()), m_job);
@@ -207,7 +208,7 @@ private Q_SLOTS:
         QVERIFY(!makeDataset(scan, {}, m_job, curation).multiLabel);
     }
 
-    void noMoveNorEarlierDealPutsAGroupInBothTrainingAndValidation() {
+    void noMoveNorEarlierSplitPutsAGroupInBothTrainingAndValidation() {
         for (quint32 seed = 0; seed < 200; ++seed) {
             Random random{seed};
             QStringList paths;
@@ -221,7 +222,7 @@ private Q_SLOTS:
                     curation.decisions[i] = {.origin = Origin::Suggestion, .labels = {"0"}};
                 }
                 if (random.chance(0.5)) {
-                    curation.dealt[i] = static_cast<Split>(random.below(2));
+                    curation.randomSplit[i] = static_cast<Split>(random.below(2));
                 }
             }
             Dataset dataset = makeDataset(scanOf(paths), {.seed = seed}, m_job, curation);

@@ -81,17 +81,14 @@ private Q_SLOTS:
     }
 
     void badRulesAreExplained() {
-        const auto problem = [](const QString& pattern) {
-            return errorOf([&] {
-                std::ignore =
-                    Labeller({.kind = Kind::PathRegex, .pattern = pattern}).label(QString(40, u'a') + ".jpg");
-            });
+        const QString path = QString(40, u'a') + ".jpg";
+        const auto labelBy = [&](const QString& pattern) {
+            return Labeller({.kind = Kind::PathRegex, .pattern = pattern}).label(path);
         };
-        VERIFY_CONTAINS(problem("([a-z"), "\"([a-z\" is not valid");
-        VERIFY_CONTAINS(problem("[a-z]+"), "has no group");
-        VERIFY_CONTAINS(problem("^(a+)+$"), "backtracks without end");
-        VERIFY_CONTAINS(errorOf([] { std::ignore = Labeller({.kind = Kind::FolderAtLevel, .level = 0}); }),
-                        "no folder level 0");
+        VERIFY_REFUSED(labelBy("([a-z"), Invalid, "\"([a-z\"", "character 5");
+        VERIFY_REFUSED(labelBy("[a-z]+"), Invalid, "\"[a-z]+\"", R"(^(.+)_\d+)");
+        VERIFY_REFUSED(labelBy("^(a+)+$"), Invalid, "\"^(a+)+$\"", path);
+        VERIFY_REFUSED(Labeller({.kind = Kind::FolderAtLevel, .level = 0}), Invalid, "level 0");
     }
 
     void proposal_data() {

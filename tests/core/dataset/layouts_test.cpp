@@ -1,7 +1,7 @@
 #include "core/base/random.h"
-#include "core/dataset/good_parts.h"
 #include "core/dataset/layouts/layout.h"
 #include "core/project/project.h"
+#include "core/tasks/anomaly/anomaly_data.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
@@ -198,8 +198,10 @@ private Q_SLOTS:
         QTEST(fill("%1 %2 %3 %4", layout.name, layout.task, dataset.masks.size(), tallyOf(dataset)),
               "expected");
         const Readiness readiness =
-            layout.task == u"anomaly" ? goodPartsOf(dataset, {}, m_job).readiness : checkReadiness(dataset);
-        QCOMPARE(readiness.obstacle.has_value(), !layout.trainedTask());
+            layout.task == u"anomaly" ? anomalyDataOf(dataset, {}, m_job).readiness : checkReadiness(dataset);
+        const bool isTrainable = layout.task == u"images" || layout.task == u"anomaly";
+        QCOMPARE(readiness.obstacle.transform(&Error::kind),
+                 isTrainable ? std::nullopt : std::optional(Error::Kind::Unsupported));
     }
 
     void realSets_data() {

@@ -23,11 +23,11 @@ class ScanTest : public QObject {
     Job m_job;
 
 private Q_SLOTS:
-    void keepsPicturesListsTheUnreadableAndPassesOverLitter() {
+    void keepsImagesListsTheUnreadableAndPassesOverLitter() {
         const Folder folder;
-        const QStringList pictures{"top.JPG",   "2/.hidden.jpg", "2/a2.jpeg",
-                                   "2/a10.jpg", "10/no end.jpg", "Ünï 猫/🐈"};
-        for (const QString& path : pictures) {
+        const QStringList images{"top.JPG",   "2/.hidden.jpg", "2/a2.jpeg",
+                                 "2/a10.jpg", "10/no end.jpg", "Ünï 猫/🐈"};
+        for (const QString& path : images) {
             folder.put(path, path.contains("no end") ? m_jpeg.chopped(2) : m_jpeg);
         }
         for (const char* litter :
@@ -40,8 +40,8 @@ private Q_SLOTS:
 
         const Scan scan = scanFolder(folder.path() + "/2/..", m_job);
         QCOMPARE(scan.root, folder.path());
-        QCOMPARE(pathsOf(scan.pictures), pictures);
-        QCOMPARE(scan.pictures.first().size, QSize(64, 48));
+        QCOMPARE(pathsOf(scan.images), images);
+        QCOMPARE(scan.images.first().size, QSize(64, 48));
         QCOMPARE(pathsOf(scan.unreadable), QStringList({"2/half.jpg", "2/raw.CR2"}));
         VERIFY_CONTAINS(scan.unreadable.first().reason, "damaged");
         QVERIFY(scan.complete);
@@ -57,7 +57,7 @@ private Q_SLOTS:
         QVERIFY(QFile::link(outside.path(), root + "/up"));
         QVERIFY(QFile::link(root + "/gone", root + "/broken.jpg"));
         const Scan scan = scanFolder(root, m_job);
-        QCOMPARE(pathsOf(scan.pictures), QStringList({"cat/1.jpg", "dog/1.jpg"}));
+        QCOMPARE(pathsOf(scan.images), QStringList({"cat/1.jpg", "dog/1.jpg"}));
         QCOMPARE(pathsOf(scan.unreadable), QStringList({"cat/again", "up", "broken.jpg"}));
     }
 
@@ -79,14 +79,13 @@ private Q_SLOTS:
         folder.putRedAndBlue(5);
         Job job;
         const Scan scan = scanFolder(folder.path(), job, [&](const Scan& /*partial*/) { job.finishEarly(); });
-        QCOMPARE(pathsOf(scan.pictures), QStringList{"blue/1.png"});
+        QCOMPARE(pathsOf(scan.images), QStringList{"blue/1.png"});
         QVERIFY(!scan.complete);
     }
 
     void namesAMissingFolder() {
         const Folder folder;
-        VERIFY_CONTAINS(errorOf([&] { std::ignore = scanFolder(folder.filePath("absent"), m_job); }),
-                        "absent: There is no such folder");
+        VERIFY_REFUSED(scanFolder(folder.filePath("absent"), m_job), Missing, folder.filePath("absent"));
     }
 };
 

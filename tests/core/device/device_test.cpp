@@ -1,6 +1,8 @@
 #include "core/device/drivers.h"
 #include "core/device/findings.h"
-#include "core/runs/subjects/pictures.h"
+#include "core/nn/architecture.h"
+#include "core/runs/planning.h"
+#include "core/task/image_task.h"
 #include "core/training/profile.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
@@ -34,12 +36,11 @@ private Q_SLOTS:
     void autoTakesTheFastestThatPassed() {
         QList<Device> devices{timed("cpu", {20}), {.name = "cuda:0", .reason = "No driver."}};
         QCOMPARE(chooseDevice("auto", devices).name, "cpu");
-        QCOMPARE(errorOf([&] { std::ignore = chooseDevice("cuda", devices); }),
-                 "The device cuda cannot be used. No driver. Choose from auto, cpu.");
-        VERIFY_CONTAINS(errorOf([&] { std::ignore = chooseDevice("tpu", devices); }), "no device \"tpu\"");
+        VERIFY_REFUSED(chooseDevice("cuda", devices), Unsupported, "cuda", "No driver.", "auto, cpu.");
+        VERIFY_REFUSED(chooseDevice("tpu", devices), Missing, "tpu");
         devices << timed("xpu", {15});
         QCOMPARE(chooseDevice("auto", devices).name, "cpu");
-        VERIFY_CONTAINS(findingsOn({}, devices), "xpu is slower than the CPU: 15.0 pictures/s against 20.0");
+        VERIFY_CONTAINS(findingsOn({}, devices), "xpu is slower than the CPU: 15.0 images/s against 20.0");
         devices << timed("mps", {18, 50}) << timed("xla", {900});
         devices.last().reason = "Wrong.";
         QCOMPARE(chooseDevice("auto", devices).name, "mps");
@@ -54,12 +55,10 @@ private Q_SLOTS:
         QCOMPARE(automatic({100, 200, 210}), Precision::Bf16);
         QCOMPARE(automatic({100, 50, 210}), Precision::Fp16);
         Device device = timed("x", {100, 300});
-        VERIFY_CONTAINS(errorOf([&] { std::ignore = choosePrecision(Precision::Fp16, device); }),
-                        "has no fp16");
+        VERIFY_REFUSED(choosePrecision(Precision::Fp16, device), Unsupported, "fp16");
         device.checks.prepend({.precision = Precision::Bf16, .outcome = Check::Outcome::Wrong, .value = 0.5});
         QCOMPARE(choosePrecision(Precision::Auto, device), Precision::Fp32);
-        VERIFY_CONTAINS(errorOf([&] { std::ignore = choosePrecision(Precision::Bf16, device); }),
-                        "50.0% off");
+        VERIFY_REFUSED(choosePrecision(Precision::Bf16, device), Unsupported, "bf16", "50.0%");
         VERIFY_CONTAINS(slownessOf(timed("x", {100, 40}), Precision::Bf16, {}).join(u' '),
                         "bf16 is slower than fp32");
     }
@@ -77,15 +76,15 @@ private Q_SLOTS:
         QCOMPARE(findingsOn({.versions = thisMachine().versions}), "");
     }
 
-    void aCardThatCannotBeUsedIsNamed() {
+    void aGpuThatCannotBeUsedIsNamed() {
         const Folder bus;
         for (const auto& [slot, vendor, kind] :
              {std::tuple("a", "0x10de\n", "0x030200\n"), {"b", "0x8086\n", "0x020000\n"}}) {
             bus.put(fill("%1/vendor", slot), vendor);
             bus.put(fill("%1/class", slot), kind);
         }
-        Machine machine{.cards = cardMakers(bus.path())};
-        QCOMPARE(machine.cards, QStringList{"NVIDIA"});
+        Machine machine{.gpuMakers = gpuMakers(bus.path())};
+        QCOMPARE(machine.gpuMakers, QStringList{"NVIDIA"});
         QList<Device> devices{{.name = "cpu"}, {.name = "cuda:0", .reason = "Not built."}};
         VERIFY_CONTAINS(findingsOn(machine, devices),
                         "cannot use. Not built. Install NVIDIA's driver. Use the CUDA build");
@@ -121,24 +120,32 @@ private Q_SLOTS:
     }
 
     void batchesAreSplitToFitTheMemory() {
-        const auto fitted = [](qint64 megabytes, int workers, const QString& model = "resnet18") {
-            Setup setup{.config = {.workers = workers},
-                        .recipe = {.size = 512, .batchSize = 64, .phases = {{}}}};
-            setup.config.model = model;
-            fitInto(megabytes << 20, setup);
-            return setup;
+        const Folder folder;
+        folder.putRedAndBlue(50);
+        const auto fitted = [data = imageData(folder.dataset())](qint64 megabytes, int workers,
+                                                                 const QString& model = "resnet18") {
+            const Settings settings = withJson(Settings(), {{"model", model},
+                                                            {"preset", "balanced"},
+                                                            {"size", 512},
+                                                            {"batch_size", 64},
+                                                            {"workers", workers}});
+            Job job;
+            Plan plan = settings.definition().plan(data, settings, job);
+            fitInto(megabytes << 20, plan);
+            return plan;
         };
-        QCOMPARE(fitted(64'000, 1).config.microBatch, std::nullopt);
-        const Setup tight = fitted(4000, 1);
-        const qint64 perPicture = qint64{backboneNamed("resnet18").trainingBytesPerPixel} * 512 * 512;
-        QCOMPARE(tight.config.microBatch, (qint64{3100} << 20) / perPicture);
-        VERIFY_CONTAINS(tight.warnings.join(u' '), "64 pictures of size 512 at a time need about");
-        // Auto is fitted as the model that it stands for, which keeps more of each picture.
-        const std::optional<int> ofMobileNet = fitted(4000, 1, "mobilenetv3-large").config.microBatch;
-        QVERIFY(ofMobileNet && ofMobileNet < tight.config.microBatch);
-        QCOMPARE(fitted(4000, 1, "auto").config.microBatch, ofMobileNet);
-        QCOMPARE(fitted(4000, 8).config.microBatch, std::nullopt);
-        VERIFY_CONTAINS(errorOf([&] { fitted(950, 1); }), "2 pictures of size 512");
+        QCOMPARE(fitted(64'000, 1).settings.machine.microBatch, std::nullopt);
+        const Plan tight = fitted(4000, 1);
+        const qint64 perImage = qint64{backboneNamed("resnet18").trainingBytesPerPixel} * 512 * 512;
+        QCOMPARE(tight.settings.machine.microBatch, (qint64{3100} << 20) / perImage);
+        VERIFY_CONTAINS(tight.machineWarnings.join(u' '), QRegularExpression("^64 images .* 3.9 GB"));
+        // Auto is fitted as the model that it stands for, which keeps more of each image.
+        const std::optional<int> ofMobileNet =
+            fitted(4000, 1, "mobilenetv3-large").settings.machine.microBatch;
+        QVERIFY(ofMobileNet && ofMobileNet < tight.settings.machine.microBatch);
+        QCOMPARE(fitted(4000, 1, "auto").settings.machine.microBatch, ofMobileNet);
+        QCOMPARE(fitted(4000, 8).settings.machine.microBatch, std::nullopt);
+        VERIFY_REFUSED(fitted(950, 1), OverLimit, "2 images", "0.9 GB");
     }
 
     void theBottleneckIsNamed() {

@@ -1,7 +1,7 @@
 #include "core/base/file_lock.h"
 #include "core/base/files.h"
 #include "core/hub/hub.h"
-#include "core/models/architecture.h"
+#include "core/nn/architecture.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/local_server.h"
 #include "tests/support/suite.h"
@@ -66,9 +66,6 @@ class HubTest : public QObject {
     Q_OBJECT
     Job m_job;
 
-    QString problem(const HubWeights& weights) {
-        return errorOf([&] { std::ignore = fetchWeights(weights, m_job); });
-    }
     QByteArray fetched(const LocalHub& hub) { return readFile(fetchWeights(hub.weights, m_job), 1 << 20); }
 
     /// Cancels the download at the first stage that has those words, and gives that stage.
@@ -106,7 +103,7 @@ private Q_SLOTS:
         }
         qputenv("HF_HUB_OFFLINE", "1");
         QCOMPARE(fetchWeights(hub.weights, m_job), file);
-        VERIFY_CONTAINS(problem({.repository = "maker/other"}), "HF_HUB_OFFLINE");
+        VERIFY_REFUSED(fetchWeights({.repository = "maker/other"}, m_job), Network, "HF_HUB_OFFLINE");
         QCOMPARE(hub.store.requests.size(), 1);
     }
 
@@ -150,7 +147,7 @@ private Q_SLOTS:
     void aBusyHubIsTriedFiveMoreTimes() {
         LocalHub hub;
         hub.refusals = QByteArrayList(6, "429 Too Many Requests\r\nRetry-After: 0");
-        VERIFY_CONTAINS(problem(hub.weights), "the server answered 429");
+        VERIFY_REFUSED(fetchWeights(hub.weights, m_job), Network, "429");
         QCOMPARE(hub.requests.size(), 6);
         for (const char* status : {"429", "500", "502", "503", "504"}) {
             hub.refusals << status + QByteArray(" Busy\r\nRetry-After: 0");
@@ -173,24 +170,23 @@ private Q_SLOTS:
         hub.refusals = QByteArrayList(2, "503 Busy\r\nRetry-After: 0") << "503 Busy";
         VERIFY_CONTAINS(cancelledAt(hub, "again"), "in 4 s");
         hub.refusals = {"429 Too Many Requests\r\nRetry-After: 86400"};
-        VERIFY_CONTAINS(problem(hub.weights), "the server answered 429");
+        VERIFY_REFUSED(fetchWeights(hub.weights, m_job), Network, "429");
     }
 
     void whatCannotPassIsNotTriedAgain() {
         LocalHub hub;
-        VERIFY_CONTAINS(problem({.repository = "maker/absent"}),
-                        "maker/absent could not be downloaded (the server answered 404)");
+        VERIFY_REFUSED(fetchWeights({.repository = "maker/absent"}, m_job), Network, "maker/absent", "404");
         QCOMPARE(hub.requests.size(), 1);
         hub.store.archive[5] = 'x';
-        VERIFY_CONTAINS(problem(hub.weights), "checksum is wrong");
+        VERIFY_REFUSED(fetchWeights(hub.weights, m_job), Network, "checksum");
         QCOMPARE(hub.store.requests.size(), 1);
         QVERIFY(!hub.hasFiles());
         {
             const FullDisk disk(1000);
-            VERIFY_CONTAINS(problem(hub.weights), "cannot be written");
+            VERIFY_REFUSED(fetchWeights(hub.weights, m_job), Disk, hub.weights.sha256);
         }
         hub.close();
-        VERIFY_CONTAINS(errorOf([&] { cancelledAt(hub, "again"); }), "could not be downloaded");
+        VERIFY_REFUSED(cancelledAt(hub, "again"), Network, "maker/net");
     }
 
     void theTokenGoesToTheHubAlone() {

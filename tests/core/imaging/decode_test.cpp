@@ -20,7 +20,7 @@ cv::Mat swapped(const cv::Mat& pixels) {
     return result;
 }
 
-/// How a file with this EXIF orientation stores an upright picture, from the standard's table of where
+/// How a file with this EXIF orientation stores an upright image, from the standard's table of where
 /// row 0 and column 0 lie.
 cv::Mat storedAs(const cv::Mat& upright, int orientation) {
     const bool turned = orientation > 4;
@@ -114,12 +114,12 @@ class DecodeTest : public QObject {
     Q_OBJECT
     Folder m_folder;
 
-    QString problemWith(const QByteArray& bytes, int shortSide = 0) {
-        return errorOf([&] { std::ignore = decodePicture(m_folder.put("file.jpg", bytes), shortSide); });
+    Image decoded(const QByteArray& bytes, int shortSide = 0) {
+        return decodeImage(m_folder.put("file.jpg", bytes), shortSide);
     }
 
     cv::Mat opened(const QByteArray& bytes, const Exposure& exposure = {}) {
-        return asBytes(decodePicture(m_folder.put("file", bytes), 0, exposure).pixels);
+        return asBytes(decodeImage(m_folder.put("file", bytes), 0, exposure).pixels);
     }
 
     /// The largest error in any channel of a pixel.
@@ -137,20 +137,20 @@ private Q_SLOTS:
     }
     void theContentDecidesTheFormat() {
         QFETCH(const QByteArray, extension);
-        const cv::Mat picture = gradient({64, 40});
-        const QByteArray bytes = encode(swapped(picture), extension.constData());
+        const cv::Mat image = gradient({64, 40});
+        const QByteArray bytes = encode(swapped(image), extension.constData());
         for (const char* name : {"猫 ü 🐈.JPG", "no extension", "wrong.Png"}) {
             const QString file = m_folder.put(name, bytes);
-            QVERIFY(looksLikePicture(file));
-            QCOMPARE_LT(meanDifference(decodePicture(file).pixels, picture), extension == ".gif" ? 25 : 3);
+            QVERIFY(looksLikeImage(file));
+            QCOMPARE_LT(meanDifference(decodeImage(file).pixels, image), extension == ".gif" ? 25 : 3);
         }
-        VERIFY_CONTAINS(problemWith(bytes.first(bytes.size() / 2)), "damaged");
+        VERIFY_REFUSED(decoded(bytes.first(bytes.size() / 2)), Damaged, "file.jpg");
     }
 
     void orientationIsApplied() {
-        const cv::Mat picture = gradient({64, 40});
+        const cv::Mat image = gradient({64, 40});
         for (int orientation = 1; orientation <= 8; ++orientation) {
-            const cv::Mat stored = storedAs(picture, orientation);
+            const cv::Mat stored = storedAs(image, orientation);
             QStringList files{m_folder.filePath("turned.tif")};
             writeTiff(files.first(), stored, {.orientation = orientation});
             for (const char* extension : {".jpg", ".png", ".webp"}) {
@@ -158,9 +158,9 @@ private Q_SLOTS:
                                       withExif(stored, extension, orientation));
             }
             for (const QString& file : files) {
-                QVERIFY2(meanDifference(decodePicture(file).pixels, picture) < 3,
+                QVERIFY2(meanDifference(decodeImage(file).pixels, image) < 3,
                          qPrintable(fill("%1 %2", file, orientation)));
-                QCOMPARE(decodePicture(file, 1).fullSize, QSize(64, 40));
+                QCOMPARE(decodeImage(file, 1).fullSize, QSize(64, 40));
             }
         }
     }
@@ -172,7 +172,7 @@ private Q_SLOTS:
         const auto tiff = [&](int type, const cv::Scalar& value, bool premultiplied) {
             writeTiff(m_folder.filePath("alpha.tif"), cv::Mat(4, 4, type, value),
                       {.premultiplied = premultiplied});
-            return decodePicture(m_folder.filePath("alpha.tif")).pixels;
+            return decodeImage(m_folder.filePath("alpha.tif")).pixels;
         };
         QCOMPARE_LE(meanDifference(tiff(CV_8UC4, {200, 100, 0, 102}, false), colour), 1);
         QCOMPARE_LE(meanDifference(tiff(CV_8UC4, {80, 40, 0, 102}, true), colour), 1);
@@ -182,7 +182,7 @@ private Q_SLOTS:
         const cv::Mat bgra(4, 4, CV_8UC4, cv::Scalar(0, 100, 200, 102));
         for (const char* extension : {".png", ".webp"}) {
             QCOMPARE_LE(
-                meanDifference(decodePicture(m_folder.put("alpha", encode(bgra, extension))).pixels, colour),
+                meanDifference(decodeImage(m_folder.put("alpha", encode(bgra, extension))).pixels, colour),
                 1);
         }
     }
@@ -305,23 +305,24 @@ private Q_SLOTS:
 
     void aCutJpegIsDamagedButOneWithoutItsEndMarkerIsWhole_data() {
         QTest::addColumn<QByteArray>("bytes");
-        const cv::Mat picture = noise({200, 120}, 1);
-        QTest::newRow("baseline") << encode(picture, ".jpg");
-        QTest::newRow("progressive") << encode(picture, ".jpg", {cv::IMWRITE_JPEG_PROGRESSIVE, 1});
-        QTest::newRow("restart markers") << encode(picture, ".jpg", {cv::IMWRITE_JPEG_RST_INTERVAL, 2});
+        const cv::Mat image = noise({200, 120}, 1);
+        QTest::newRow("baseline") << encode(image, ".jpg");
+        QTest::newRow("progressive") << encode(image, ".jpg", {cv::IMWRITE_JPEG_PROGRESSIVE, 1});
+        QTest::newRow("restart markers") << encode(image, ".jpg", {cv::IMWRITE_JPEG_RST_INTERVAL, 2});
     }
     void aCutJpegIsDamagedButOneWithoutItsEndMarkerIsWhole() {
         QFETCH(const QByteArray, bytes);
-        const cv::Mat whole = decodePicture(m_folder.put("whole.jpg", bytes)).pixels;
-        QCOMPARE(meanDifference(decodePicture(m_folder.put("a.jpg", bytes.chopped(2))).pixels, whole), 0);
-        QCOMPARE(meanDifference(decodePicture(m_folder.put("b.jpg", bytes + "trailer")).pixels, whole), 0);
+        const cv::Mat whole = decodeImage(m_folder.put("whole.jpg", bytes)).pixels;
+        QCOMPARE(meanDifference(decodeImage(m_folder.put("a.jpg", bytes.chopped(2))).pixels, whole), 0);
+        QCOMPARE(meanDifference(decodeImage(m_folder.put("b.jpg", bytes + "trailer")).pixels, whole), 0);
         const QByteArray half = bytes.first(bytes.size() / 2);
         for (const int shortSide : {0, 1}) {
-            VERIFY_CONTAINS(problemWith(half, shortSide), "file.jpg: The file is damaged");
-            VERIFY_CONTAINS(problemWith(half + "\xff\xd9", shortSide), "damaged");
-            VERIFY_CONTAINS(problemWith(half.leftJustified(bytes.size(), '\0'), shortSide), "damaged");
-            VERIFY_CONTAINS(problemWith(bytes.first(bytes.lastIndexOf("\xff\xda")), shortSide), "damaged");
-            VERIFY_CONTAINS(problemWith(bytes.chopped(40), shortSide), "damaged");
+            VERIFY_REFUSED(decoded(half, shortSide), Damaged, "file.jpg");
+            VERIFY_REFUSED(decoded(half + "\xff\xd9", shortSide), Damaged, "file.jpg");
+            VERIFY_REFUSED(decoded(half.leftJustified(bytes.size(), '\0'), shortSide), Damaged, "file.jpg");
+            VERIFY_REFUSED(decoded(bytes.first(bytes.lastIndexOf("\xff\xda")), shortSide), Damaged,
+                           "file.jpg");
+            VERIFY_REFUSED(decoded(bytes.chopped(40), shortSide), Damaged, "file.jpg");
         }
     }
 
@@ -333,28 +334,28 @@ private Q_SLOTS:
                 file,
                 cv::Mat(2, 2, CV_MAKETYPE(depth, 4), cv::Scalar(0, 255, 0, 102) * (depth == CV_8U ? 1 : 257)),
                 {.inks = true});
-            QCOMPARE(decodePicture(file).pixels.at<cv::Vec3b>(1, 1), cv::Vec3b(153, 0, 153));
+            QCOMPARE(decodeImage(file).pixels.at<cv::Vec3b>(1, 1), cv::Vec3b(153, 0, 153));
         }
     }
 
     void theOldestBmpKeepsItsColour() {
         const QByteArray bmp =
             QByteArray::fromHex("424d 1e000000 00000000 1a000000 0c000000 0100 0100 0100 1800 1020f000");
-        QCOMPARE(decodePicture(m_folder.put("old.bmp", bmp)).pixels.at<cv::Vec3b>(0, 0),
+        QCOMPARE(decodeImage(m_folder.put("old.bmp", bmp)).pixels.at<cv::Vec3b>(0, 0),
                  cv::Vec3b(0xf0, 0x20, 0x10));
     }
 
     void namesWhatIsWrong() {
-        VERIFY_CONTAINS(problemWith({}), "empty");
-        VERIFY_CONTAINS(problemWith("<html>Not found</html>"), "not a JPEG, PNG");
-        QVERIFY(!looksLikePicture(m_folder.put("notes.txt", "BMW prices, by model and year")));
+        VERIFY_REFUSED(decoded({}), Damaged, "file.jpg", "empty");
+        VERIFY_REFUSED(decoded("<html>Not found</html>"), Unsupported, "file.jpg", "JPEG, PNG");
+        QVERIFY(!looksLikeImage(m_folder.put("notes.txt", "BMW prices, by model and year")));
         QByteArray huge = encode(gradient({8, 8}), ".png");
         qToBigEndian<quint32>(60'000, huge.data() + 16);
         qToBigEndian<quint32>(60'000, huge.data() + 20);
-        VERIFY_CONTAINS(problemWith(huge), "60000 x 60000, over the limit");
+        VERIFY_REFUSED(decoded(huge), OverLimit, "60000 x 60000");
     }
 
-    void corruptedFilesGiveAPictureOrAMessage() {
+    void corruptedFilesGiveAnImageOrAMessage() {
         Random random{7};
         int refused = 0;
         for (const char* extension : {".jpg", ".png", ".bmp", ".tif", ".webp", ".gif", ".avif"}) {
@@ -364,9 +365,12 @@ private Q_SLOTS:
                 for (int i = 0; i < 3; ++i) {
                     bytes[random.below(static_cast<int>(bytes.size()))] = static_cast<char>(random.next());
                 }
-                const QString problem = problemWith(bytes);
-                QVERIFY2(!problem.contains("library"), qPrintable(problem));
-                refused += problem.isEmpty() ? 0 : 1;
+                try {
+                    decoded(bytes);
+                } catch (const Error& error) {
+                    QVERIFY2(error.isAboutInput(), error.what());
+                    ++refused;
+                }
             }
         }
         QCOMPARE_GT(refused, 0);
@@ -374,9 +378,7 @@ private Q_SLOTS:
 
     void realFilesLookLikeTheirReference() {
         SKIP_WITHOUT_REAL_DATA();
-        const auto open = [](const QString& path) {
-            return decodePicture(realData("formats/" + path)).pixels;
-        };
+        const auto open = [](const QString& path) { return decodeImage(realData("formats/" + path)).pixels; };
         const cv::Mat reference = open("converted/reference.png");
         cv::Mat grey;
         cv::cvtColor(reference, grey, cv::COLOR_RGB2GRAY);

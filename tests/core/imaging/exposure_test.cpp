@@ -5,7 +5,7 @@
 #include "core/imaging/channels.h"
 #include "core/imaging/presized_cache.h"
 #include "core/imaging/shrink.h"
-#include "core/tasks/images/model_card.h"
+#include "core/vision/model_card.h"
 #include "tests/support/specimens.h"
 #include "tests/support/suite.h"
 
@@ -47,16 +47,15 @@ private Q_SLOTS:
                                      .planar = random.chance(0.5),
                                      .tiled = random.chance(0.5),
                                      .bigEndian = random.chance(0.5)};
-            const Picture picture = decodePicture(
+            const Image image = decodeImage(
                 putStack(m_files, "stack.tif", planes, layout), 0,
                 {.range = IntensityRange{.low = 20, .high = 1040}, .channels = {darkChannel, picked, 0}});
             cv::Mat wanted;
             planes[picked].convertTo(wanted, CV_32F, 0.25, -5);
-            QVERIFY2(cv::norm(greenOf(picture.pixels), wanted, cv::NORM_INF) < 1e-3,
-                     qPrintable(toText(trial)));
-            QCOMPARE(cv::mean(picture.pixels)[0], 0);
-            QCOMPARE(picture.depth.channels, planes.size());
-            QCOMPARE(picture.depth.bits, bits > 0 ? bits : 8 * planes[0].elemSize());
+            QVERIFY2(cv::norm(greenOf(image.pixels), wanted, cv::NORM_INF) < 1e-3, qPrintable(toText(trial)));
+            QCOMPARE(cv::mean(image.pixels)[0], 0);
+            QCOMPARE(image.depth.channels, planes.size());
+            QCOMPARE(image.depth.bits, bits > 0 ? bits : 8 * planes[0].elemSize());
         }
     }
 
@@ -74,20 +73,20 @@ private Q_SLOTS:
     void augmentedFloatsStayWithinTheScale() {
         const Pipeline pipeline({.size = 24, .exposure = {.range = IntensityRange{.high = 255}}},
                                 {.brightness = 0.8, .contrast = 0.8, .noise = 0.3, .erasing = 1});
-        const Presized picture = pipeline.presize(m_files.put("eight.png", scene(1)));
+        const Presized image = pipeline.presize(m_files.put("eight.png", scene(1)));
         for (std::uint64_t seed = 0; seed < 20; ++seed) {
-            QVERIFY(cv::checkRange(pipeline.render(picture, {seed}), true, nullptr, 0, 255.001));
+            QVERIFY(cv::checkRange(pipeline.render(image, {seed}), true, nullptr, 0, 255.001));
         }
     }
 
-    void aTenBitPhotoIsTheSamePictureWithFinerSteps() {
+    void aTenBitPhotoIsTheSameImageWithFinerSteps() {
         SKIP_WITHOUT_REAL_DATA();
         Job job;
         const Dataset dataset = makeDataset(scanFolder(realData("formats/heic"), job), {}, job);
         const QString file = dataset.fileOf(
             std::ranges::max(dataset.items, {}, [](const Item& item) { return item.depth.bits; }));
-        const cv::Mat fine = decodePicture(file, 0, dataset.exposure).pixels;
-        QCOMPARE_LT(meanDifference(asBytes(fine), decodePicture(file).pixels), 2);
+        const cv::Mat fine = decodeImage(file, 0, dataset.exposure).pixels;
+        QCOMPARE_LT(meanDifference(asBytes(fine), decodeImage(file).pixels), 2);
         cv::Mat rounded;
         asBytes(fine).convertTo(rounded, CV_32F);
         QCOMPARE_GT(cv::norm(fine, rounded, cv::NORM_INF), 0.2);
@@ -99,7 +98,7 @@ private Q_SLOTS:
         values.row(0) = std::numeric_limits<double>::quiet_NaN();
         values.row(1) = std::numeric_limits<double>::infinity();
         const QString file = putStack(folder, "a/1.tif", {values});
-        const cv::Mat pixels = greenOf(decodePicture(file, 0, folder.dataset().exposure).pixels);
+        const cv::Mat pixels = greenOf(decodeImage(file, 0, folder.dataset().exposure).pixels);
         QCOMPARE(pixels.at<float>(0, 0), 0);
         QCOMPARE(pixels.at<float>(1, 0), 255);
         cv::Scalar mean;
@@ -154,7 +153,7 @@ private Q_SLOTS:
             const Exposure exposure = folder.dataset().exposure;
             QCOMPARE(pixelWarnings(folder.dataset()), QStringList());
             QCOMPARE(exposureFromJson(toJson(exposure)), exposure);
-            const cv::Mat pixels = decodePicture(file, 0, exposure).pixels;
+            const cv::Mat pixels = decodeImage(file, 0, exposure).pixels;
             QCOMPARE(pixels.channels(), std::clamp(count, 3, 48));
             const cv::Mat thumbnail = makeThumbnail(file, 6, exposure);
             const cv::Mat mix = mixOf(exposure);
@@ -180,9 +179,9 @@ private Q_SLOTS:
         const std::vector pages(8, readings({70, 50}, CV_8U, 100, 40, 1));
         const Pipeline pipeline({.size = 16, .exposure = {.channels = parseChannels("1-8")}},
                                 augmentationPresets[1].value);
-        const Presized picture = pipeline.presize(putStack(m_files, "same.tif", pages));
+        const Presized image = pipeline.presize(putStack(m_files, "same.tif", pages));
         for (std::uint64_t seed = 0; seed < 5; ++seed) {
-            const cv::Mat pixels = pipeline.render(picture, {seed});
+            const cv::Mat pixels = pipeline.render(image, {seed});
             for (int c = 1; c < 8; ++c) {
                 QCOMPARE_LE(cv::norm(planeOf(pixels, c), planeOf(pixels, 0), cv::NORM_INF), 1);
             }
@@ -199,7 +198,7 @@ private Q_SLOTS:
         }
         const Exposure exposure = folder.dataset().exposure;
         const auto spotOf = [&](const char* path) {
-            return greenOf(decodePicture(folder.filePath(path), 0, exposure).pixels).at<float>(17, 200);
+            return greenOf(decodeImage(folder.filePath(path), 0, exposure).pixels).at<float>(17, 200);
         };
         QCOMPARE_GT(spotOf("a/6000.tif"), 200);
         QCOMPARE_LT(std::abs(spotOf("a/6000.tif") / spotOf("a/3000.tif") - 2), 0.01);
@@ -209,9 +208,9 @@ private Q_SLOTS:
         const Folder folder;
         const cv::Mat weak = readings({20, 20}, CV_8U, 6, 2, 1);
         const QString file = putStack(folder, "a/1.tif", {readings({20, 20}, CV_8U, 128, 40, 2), weak});
-        QCOMPARE_GT(cv::mean(decodePicture(file, 0, folder.dataset().exposure).pixels)[1], 80);
+        QCOMPARE_GT(cv::mean(decodeImage(file, 0, folder.dataset().exposure).pixels)[1], 80);
         const Exposure picked = folder.dataset({.exposure = {.channels = parseChannels("2")}}).exposure;
-        QCOMPARE(cv::norm(greenOf(decodePicture(file, 0, picked).pixels), weak), 0);
+        QCOMPARE(cv::norm(greenOf(decodeImage(file, 0, picked).pixels), weak), 0);
     }
 
     void aStatedWindowIsTheRange() {
@@ -235,7 +234,7 @@ private Q_SLOTS:
         const cv::Mat other(8, 8, CV_16U, cv::Scalar(9));
         const QString file = putStack(m_files, "five.tif",
                                       {cv::Mat(8, 8, CV_16U, cv::Scalar(25700)), other, other, other, other});
-        QCOMPARE(cv::mean(decodePicture(file, 0, exposure).pixels), cv::Scalar(100, 100, 100));
+        QCOMPARE(cv::mean(decodeImage(file, 0, exposure).pixels), cv::Scalar(100, 100, 100));
     }
 
     void unusedChannelsAreNamedAndMissingOnesRefused() {
@@ -250,31 +249,33 @@ private Q_SLOTS:
         const DatasetRules rules{.exposure = {.channels = parseChannels("5,2")}};
         VERIFY_CONTAINS(checkReadiness(folder.dataset(rules)).warnings.join(u' '), "not used: 1, 3 to 4.");
         const QString lacking = putStack(folder, "0/short.tif", {same, same});
-        VERIFY_CONTAINS(checkReadiness(folder.dataset()).obstacle.value_or(Error({}, {})).message(),
-                        "no channel 5: 1, such as \"0/short.tif\"");
+        const auto requireReady = [](const Dataset& dataset) {
+            if (const std::optional<Error> obstacle = checkReadiness(dataset).obstacle) {
+                throw Error(*obstacle);
+            }
+        };
+        VERIFY_REFUSED(requireReady(folder.dataset()), Missing, "channel 5", "0/short.tif");
         DatasetRules uneven = rules;
         uneven.exposure.setRanges(parseRanges("0:1,0:2,0:3"));
-        VERIFY_CONTAINS(checkReadiness(folder.dataset(uneven)).obstacle.value_or(Error({}, {})).message(),
-                        "3 intensity ranges for 2 channels");
-        VERIFY_CONTAINS(errorOf([&] { std::ignore = decodePicture(lacking, 0, rules.exposure); }),
-                        "short.tif: The file has no channel 5: it has 2.");
+        VERIFY_REFUSED(requireReady(folder.dataset(uneven)), Mismatch, "3 intensity ranges", "2 channels");
+        VERIFY_REFUSED(decodeImage(lacking, 0, rules.exposure), Missing, "short.tif", "channel 5", "has 2");
     }
 
     void aStackThatIsCutOrGarbledIsRefusedOrRead() {
         const cv::Mat plane = readings({20, 20}, CV_16U, 500, 60, 1);
         const QByteArray whole =
             readFile(putStack(m_files, "whole.tif", {plane, plane, plane}, {.bits = 12}), 1 << 20);
-        const auto problemOf = [&](const QByteArray& bytes) {
-            return errorOf([&] { std::ignore = surveyPicture(m_files.put("bad.tif", bytes), 0); });
+        const auto survey = [&](const QByteArray& bytes) {
+            return surveyImage(m_files.put("bad.tif", bytes), 0);
         };
         for (qsizetype length = 8; length < whole.size() - 40; length += 37) {
-            VERIFY_CONTAINS(problemOf(whole.left(length)), "bad.tif: The file is damaged");
+            VERIFY_REFUSED(survey(whole.left(length)), Damaged, "bad.tif");
         }
         int refused = 0;
         for (Random random{2}; [[maybe_unused]] const int trial : std::views::iota(0, 300)) {
             QByteArray bytes = whole;
             bytes[whole.size() - 1 - random.below(150)] = static_cast<char>(random.below(40));
-            refused += problemOf(bytes).isEmpty() ? 0 : 1;
+            refused += errorOf([&] { survey(bytes); }).isEmpty() ? 0 : 1;
         }
         QCOMPARE_GT(refused, 10);
     }
@@ -288,17 +289,16 @@ private Q_SLOTS:
         QCOMPARE(regionIn(parseRegion("0.25, 0, 0.5, 1"), {200, 80}), QRect(50, 0, 100, 80));
         QCOMPARE(regionIn(parseRegion("10,20,30,40"), {200, 80}), QRect(10, 20, 30, 40));
         for (const char* text : {"5", "5:5", "9:1", "a:b", "0:inf", "nan:1", "1:2:3"}) {
-            VERIFY_CONTAINS(errorOf([&] { std::ignore = parseRange(text); }), "not an intensity range");
+            VERIFY_REFUSED(parseRange(text), Invalid, text, "100:4000");
         }
         for (const char* text : {"", "0", "-1", "4-2", "1-5000", "1,", "1.5", "red"}) {
-            VERIFY_CONTAINS(errorOf([&] { std::ignore = parseChannels(text); }), "not a choice of channels");
+            VERIFY_REFUSED(parseChannels(text), Invalid, text, "5,1,2");
         }
         for (const char* text :
              {"1,2,3", "0,0,0,1", "0.6,0,0.6,1", "0.5,0,20,20", "-1,0,5,5", "nan,0,1,1", "0,0,1e30,5"}) {
-            VERIFY_CONTAINS(errorOf([&] { std::ignore = parseRegion(text); }), "not a region");
+            VERIFY_REFUSED(parseRegion(text), Invalid, text, "100,50,640,480");
         }
-        VERIFY_CONTAINS(errorOf([&] { std::ignore = regionIn(parseRegion("150,0,60,40"), {200, 80}); }),
-                        "does not lie within");
+        VERIFY_REFUSED(regionIn(parseRegion("150,0,60,40"), {200, 80}), Mismatch, "150,0,60,40", "200 x 80");
     }
 
     void aSmallThingLiesWholeInSomeTile() {
@@ -314,8 +314,7 @@ private Q_SLOTS:
             QVERIFY(std::ranges::all_of(tiles,
                                         [&](const QRect& tile) { return QRect({}, size).contains(tile); }));
         }
-        VERIFY_CONTAINS(errorOf([] { std::ignore = Framing{.tile = 32}.tilesIn({9000, 9000}); }),
-                        "over the limit of 1024");
+        VERIFY_REFUSED(Framing{.tile = 32}.tilesIn({9000, 9000}), OverLimit, "1024");
     }
 
     void anOblongRegionIsSeenPixelForPixelAndTurnsWithoutStretching() {

@@ -1,9 +1,9 @@
 #include "core/base/files.h"
 #include "core/base/random.h"
 #include "core/dataset/scan.h"
+#include "core/imaging/codecs.h"
 #include "core/imaging/decode.h"
 #include "core/imaging/pipeline.h"
-#include "core/imaging/reading.h"
 #include "tests/support/instrument_files.h"
 #include "tests/support/processes.h"
 #include "tests/support/specimens.h"
@@ -53,8 +53,8 @@ QList<int> sizesOf(const Series& series) {
     return {series.x, series.y, series.z, series.c, series.t};
 }
 
-QString problemOf(const QString& file, const StackView& view = {}) {
-    return errorOf([&] { std::ignore = surveyPicture(file, 0, view); });
+Image surveyed(const QString& file, const StackView& view = {}) {
+    return surveyImage(file, 0, view);
 }
 
 class InstrumentsTest : public QObject {
@@ -105,11 +105,11 @@ private Q_SLOTS:
         QCOMPARE(series[1].name, "image 3");
         QCOMPARE(cornerOf(file), QList<float>({2, 1}));
         QCOMPARE(cornerOf(file, {.series = 1}), QList<float>{3});
-        QCOMPARE(surveyPicture(file, 0).depth.stack.series, 2);
-        VERIFY_CONTAINS(problemOf(file, {.series = 2}), "file.tif: The file has no series 3: it has 2.");
-        VERIFY_CONTAINS(problemOf(file, {.z = 1}), "no slice 2: it has 1.");
-        VERIFY_CONTAINS(problemOf(m_files.put("a.png", noise({4, 4}, 1)), {.t = 4}),
-                        "no time point 5: it has 1.");
+        QCOMPARE(surveyImage(file, 0).depth.stack.series, 2);
+        VERIFY_REFUSED(surveyed(file, {.series = 2}), Missing, "file.tif", "series 3", "has 2");
+        VERIFY_REFUSED(surveyed(file, {.z = 1}), Missing, "slice 2", "has 1");
+        VERIFY_REFUSED(surveyed(m_files.put("a.png", noise({4, 4}, 1)), {.t = 4}), Missing, "time point 5",
+                       "has 1");
     }
 
     void describedStacksHaveTheirAxesAndOthersTheirPages() {
@@ -121,7 +121,7 @@ private Q_SLOTS:
         QCOMPARE(cornerOf(file, {.z = 1, .t = 1}), QList<float>({9, 10}));
         QCOMPARE(cornerOf(file), QList<float>({5, 6}));
         QCOMPARE(seriesOf(file).first().pixelSize, 0.125);
-        const Picture literal = decodePicture(
+        const Image literal = decodeImage(
             file, 0, {.range = IntensityRange{.high = 255}, .channels = {11, 2, 0}, .isLiteral = true});
         QCOMPARE(literal.pixels.at<cv::Vec3f>(0), cv::Vec3f(12, 3, 1));
 
@@ -148,18 +148,17 @@ private Q_SLOTS:
     void previewsAreNeverTheImage() {
         const cv::Mat image = noise({90, 60}, 1);
         for (const bool isMarked : {true, false}) {
-            const Picture read = decodePicture(put(QList<TiffContent>{
+            const Image read = decodeImage(put(QList<TiffContent>{
                 {.pixels = noise({16, 12}, 2), .isReduced = isMarked}, {.pixels = image}}));
             QCOMPARE(meanDifference(read.pixels, image), 0);
             QCOMPARE(read.depth.channels, 3);
         }
         const TiffContent preview{.pixels = noise({16, 12}, 2), .isReduced = true, .subdirectories = 1};
-        QCOMPARE(meanDifference(decodePicture(put({preview, {.pixels = image}})).pixels, image), 0);
-        VERIFY_CONTAINS(
-            problemOf(put({preview, {.pixels = flat(9, CV_16U, {90, 60}), .photometric = 32803}})),
-            "camera raw");
+        QCOMPARE(meanDifference(decodeImage(put({preview, {.pixels = image}})).pixels, image), 0);
+        VERIFY_REFUSED(surveyed(put({preview, {.pixels = flat(9, CV_16U, {90, 60}), .photometric = 32803}})),
+                       Unsupported, "camera raw");
         for (const char* name : {"a.nrw", "a.SRW", "a.3fr"}) {
-            VERIFY_CONTAINS(problemOf(putTiff(m_files, name, {{.pixels = image}})), "camera raw");
+            VERIFY_REFUSED(surveyed(putTiff(m_files, name, {{.pixels = image}})), Unsupported, "camera raw");
         }
     }
 
@@ -168,7 +167,7 @@ private Q_SLOTS:
         const auto read = [&](const cv::Mat& fourth, bool isLiteral = false) {
             cv::Mat all;
             cv::merge(std::vector{rgb, fourth}, all);
-            return decodePicture(put(QList<TiffContent>{{.pixels = all}}), 0, {.isLiteral = isLiteral});
+            return decodeImage(put(QList<TiffContent>{{.pixels = all}}), 0, {.isLiteral = isLiteral});
         };
         cv::Mat spots = flat(0, CV_8U, {32, 32});
         spots(cv::Rect(3, 3, 4, 4)) = 180;
@@ -193,8 +192,8 @@ private Q_SLOTS:
             cv::Mat(std::vector{-100, -1, 0, 100}).reshape(1, 1).convertTo(values, type);
             const QString file = put(QList<TiffContent>{{.pixels = values}});
             QCOMPARE(valuesOf(planesOf(file).plane(0)), QList<float>({-100, -1, 0, 100}));
-            QCOMPARE(decodePicture(file).pixels.at<cv::Vec3b>(1)[0], 0);
-            const cv::Mat shown = decodePicture(file, 0, {.range = IntensityRange{-100, 155}}).pixels;
+            QCOMPARE(decodeImage(file).pixels.at<cv::Vec3b>(1)[0], 0);
+            const cv::Mat shown = decodeImage(file, 0, {.range = IntensityRange{-100, 155}}).pixels;
             QCOMPARE(shown.at<cv::Vec3f>(1)[0], 99);
         }
     }
@@ -203,29 +202,29 @@ private Q_SLOTS:
         const cv::Mat rgb = scene(1, {100, 70});
         for (const int code : {33005, 34712}) {
             const QString file = put(QList<TiffContent>{{.pixels = rgb, .tile = 64, .compression = code}});
-            QCOMPARE(meanDifference(decodePicture(file).pixels, rgb), 0);
+            QCOMPARE(meanDifference(decodeImage(file).pixels, rgb), 0);
         }
         cv::Mat ycc;
         cv::cvtColor(rgb, ycc, cv::COLOR_RGB2YCrCb);
         cv::mixChannels(ycc.clone(), ycc, {1, 2, 2, 1});
         const QString aperio = put(QList<TiffContent>{{.pixels = ycc, .tile = 64, .compression = 33003}});
-        QCOMPARE_LT(meanDifference(decodePicture(aperio).pixels, rgb), 1);
-        QCOMPARE(meanDifference(decodePicture(m_files.put("a.jp2", jpeg2000Of(rgb))).pixels, rgb), 0);
+        QCOMPARE_LT(meanDifference(decodeImage(aperio).pixels, rgb), 1);
+        QCOMPARE(meanDifference(decodeImage(m_files.put("a.jp2", jpeg2000Of(rgb))).pixels, rgb), 0);
         QCOMPARE(cornerOf(m_files.put("b.jp2", jpeg2000Of(flat(40'000, CV_16U, {64, 64})))),
                  QList<float>{40'000});
     }
 
     void netpbmOpens() {
         const auto first = [&](const QByteArray& bytes) {
-            return decodePicture(m_files.put("image", bytes)).pixels.at<cv::Vec3b>(0);
+            return decodeImage(m_files.put("image", bytes)).pixels.at<cv::Vec3b>(0);
         };
         QCOMPARE(first("P6\n# " + QByteArray(200, '7') + "\n1 1\n255\nabc"), cv::Vec3b(97, 98, 99));
         QCOMPARE(first("P2 1 1 5 1"), cv::Vec3b::all(51));
         QCOMPARE(first("P4 1 1\n\x7f"), cv::Vec3b::all(255));
         QCOMPARE(cornerOf(m_files.put("deep.pgm", QByteArray("P5 1 1 1023\n\x03\x01"))), QList<float>{769});
-        VERIFY_CONTAINS(problemOf(m_files.put("a.pgm", QByteArray("P5 60000 60000 255\n"))),
-                        "over the limit");
-        QVERIFY(!looksLikePicture(m_files.put("patients.txt", QByteArray("P1 3 4\n"))));
+        VERIFY_REFUSED(surveyed(m_files.put("a.pgm", QByteArray("P5 60000 60000 255\n"))), OverLimit,
+                       "60000 x 60000");
+        QVERIFY(!looksLikeImage(m_files.put("patients.txt", QByteArray("P1 3 4\n"))));
     }
 
     void aSlideIsReadByLevelsAndParts_data() {
@@ -245,11 +244,11 @@ private Q_SLOTS:
                                   level(flat(30, CV_8UC3, {512, 512}), 1024)});
         QCOMPARE(sizesOf(seriesOf(file).first()), QList({12'288, 12'288, 1, 3, 1}));
         QCOMPARE(seriesOf(file).first().pixelSize.value_or(0), description.isEmpty() ? 0 : 0.25);
-        const Picture small = surveyPicture(file, 100);
+        const Image small = surveyImage(file, 100);
         QCOMPARE(small.fullSize, QSize(12'288, 12'288));
         QCOMPARE(meanDifference(small.pixels, flat(30, CV_8UC3, {1024, 1024})), 0);
 
-        const Picture overview = decodePicture(file);
+        const Image overview = decodeImage(file);
         QCOMPARE(overview.pixels.size(), cv::Size(3072, 3072));
         const QRect across(10'240 + 500, 11'264 + 7, 100, 90);
         cv::Mat wanted = cv::repeat(tile, 1, 2)(cv::Rect(500, 7, 100, 90));
@@ -282,7 +281,7 @@ private Q_SLOTS:
         QCOMPARE_NE(planesOf(put(scan)).depth.stack.patient, facts.patient);
         scan[0x0010'0020] = "Anonymous";
         QCOMPARE(planesOf(put(scan)).depth.stack.patient, "");
-        QVERIFY(looksLikePicture(put(scan)));
+        QVERIFY(looksLikeImage(put(scan)));
 
         DicomElements film = dicomImage(cv::Mat_<ushort>({1, 2}, {0, 1000}));
         film.insert({{0x0028'0004, "MONOCHROME1"}, {0x0028'1050, "500"}, {0x0028'1051, "1000"}});
@@ -315,9 +314,9 @@ private Q_SLOTS:
         QCOMPARE(cornerOf(put(frames), {.z = 1, .t = 1}), QList<float>{60});
 
         frames[0x0028'0008] = "5";
-        VERIFY_CONTAINS(problemOf(put(frames), {.t = 4}), "damaged");
+        VERIFY_REFUSED(surveyed(put(frames), {.t = 4}), Damaged, "IM0001");
         frames.remove(0x7fe0'0010);
-        VERIFY_CONTAINS(problemOf(put(frames)), "holds no image");
+        VERIFY_REFUSED(surveyed(put(frames)), Unsupported, "IM0001", "DICOM");
     }
 
     void noImageIsPassedOverInSilence() {
@@ -356,7 +355,7 @@ private Q_SLOTS:
             {"examples_ybr_color.dcm", {320, 240, 1, 3, 30}}};
         for (const auto& [name, sizes] : files.asKeyValueRange()) {
             QCOMPARE(sizesOf(seriesOf(realData("instruments/" + name)).first()), sizes);
-            QCOMPARE(problemOf(realData("instruments/" + name)), "");
+            QVERIFY(!surveyed(realData("instruments/" + name)).pixels.empty());
         }
         QCOMPARE(valuesOf(planesOf(realData("instruments/MR_small_jp2klossless.dcm")).plane(0)),
                  valuesOf(planesOf(realData("instruments/MR_small.dcm")).plane(0)));

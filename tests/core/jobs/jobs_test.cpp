@@ -21,7 +21,7 @@ private Q_SLOTS:
         const auto giving = [&](const QString& result) {
             return [&, result](Job& /*job*/) {
                 threads << QThread::currentThread();
-                return result.isEmpty() ? throw Error("Broken.", "Mend it.") : result;
+                return result.isEmpty() ? throw Error("Broken.", "Fix it.") : result;
             };
         };
         bool ranLast = false;
@@ -40,7 +40,7 @@ private Q_SLOTS:
             QTRY_VERIFY(queue.isIdle());
             queue.add([&](Job& /*job*/) { return ranLast = true; }, [](bool /*result*/) {}, record);
         }
-        QCOMPARE(outcomes, QStringList({"first", "Broken. Mend it.", "last"}));
+        QCOMPARE(outcomes, QStringList({"first", "Broken. Fix it.", "last"}));
         QCOMPARE(threads.size(), 1);
         QVERIFY(ranLast);
     }

@@ -3,7 +3,7 @@
 #include "core/imaging/decode.h"
 #include "core/jobs/job_runner.h"
 #include "core/jobs/parallel.h"
-#include "core/tasks/images/picture_set.h"
+#include "core/vision/image_set.h"
 #include "tests/support/suite.h"
 
 #include <QTemporaryDir>
@@ -13,7 +13,7 @@ using namespace pupil::test;
 
 namespace {
 
-constexpr int pictureCount = 48;
+constexpr int imageCount = 48;
 
 class ThreadsTest : public QObject {
     Q_OBJECT
@@ -22,13 +22,13 @@ class ThreadsTest : public QObject {
     QList<Example> m_examples;
 
     [[nodiscard]] QList<double> sumsWith(int threads, qint64 memory) const {
-        PictureSet pictures(m_examples, Pipeline({.size = 32}, augmentationPresets.front().value), memory);
+        ImageSet images(m_examples, Pipeline({.size = 32}, augmentationPresets.front().value), memory);
         Prefetcher<Batch> batches({.end = 40, .threads = threads, .ahead = 12},
-                                  [&](qint64 step) { return pictures.trainingBatch(1, step, 6); });
+                                  [&](qint64 step) { return images.trainingBatch(1, step, 6); });
         QList<double> sums;
         while (batches.position() < 36) { // the rest are under way when it ends
-            for (const cv::Mat& picture : batches.take().pictures) {
-                sums << cv::sum(picture)[0];
+            for (const cv::Mat& image : batches.take().images) {
+                sums << cv::sum(image)[0];
             }
         }
         return sums;
@@ -36,19 +36,19 @@ class ThreadsTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        for (int i = 0; i < pictureCount; ++i) {
+        for (int i = 0; i < imageCount; ++i) {
             const QString file = m_folder.filePath(fill("%1/%2.%3", i % 3, i, i % 2 == 0 ? "png" : "jpg"));
             cv::Mat pixels(60, 80, CV_8UC3);
             cv::RNG(i).fill(pixels, cv::RNG::UNIFORM, 0, 255);
             makeFolder(QFileInfo(file).path());
-            savePicture(pixels, file);
+            saveImage(pixels, file);
             m_examples.append({.file = file, .labels = {i % 3}, .item = i});
         }
     }
 
     void loadersGiveTheSameBatchesFromMemoryAndFromTheDisk() {
         const QList<double> alone = sumsWith(1, 1 << 30);
-        QCOMPARE(alone.size(), 6 * pictureCount);
+        QCOMPARE(alone.size(), 6 * imageCount);
         for (const qint64 memory : {0, 50'000, 1 << 30}) {
             QCOMPARE(sumsWith(8, memory), alone);
         }
@@ -67,12 +67,12 @@ private Q_SLOTS:
                 [&](const Scan& scan) { scans << scan; });
             QThread::msleep(round);
             runner.setPaused(true);
-            QCOMPARE_LE(runner.job()->progress().done, pictureCount);
+            QCOMPARE_LE(runner.job()->progress().done, imageCount);
             runner.setPaused(false);
         }
         QTRY_VERIFY_WITH_TIMEOUT(!runner.isRunning(), 120'000);
         QCOMPARE(scans.size(), 1);
-        QCOMPARE(scans[0].pictures.size(), pictureCount);
+        QCOMPARE(scans[0].images.size(), imageCount);
     }
 
     void rangesCoverEachIndexOnce() {

@@ -1,7 +1,8 @@
 #include "core/base/random.h"
-#include "core/labels/label_files.h"
+#include "core/labels/label_file.h"
 #include "core/project/edits.h"
-#include "core/tables/sheet.h"
+#include "core/tabular/sheet.h"
+#include "tests/support/archives.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -17,7 +18,7 @@ using LabelFiles = QMap<QString, QByteArray>;
 /// The sheets by name, each as the XML of its rows. Style 1 is a built-in date, 2 a custom one, and 3 yards.
 QByteArray workbookOf(const QList<std::pair<QByteArray, QByteArray>>& sheets,
                       const QByteArray& strings = {}) {
-    QList<std::pair<QString, QByteArray>> parts;
+    QList<ArchivedFile> parts;
     QByteArray list;
     QByteArray links = "<Relationship Id='a' Type='x/sharedStrings' Target='/xl/strings.xml'/>"
                        "<Relationship Id='b' Type='x/styles' Target='styles.xml'/>";
@@ -55,7 +56,7 @@ class LabelFilesTest : public QObject {
 
     /// Reads the files, or looks among them. Each image as its labels, "/" and its split if it has one.
     QString outcome(bool looks, const QString& images, const LabelFiles& files,
-                    const TableOptions& options = {}) {
+                    const LabelFileOptions& options = {}) {
         const Folder folder;
         const QStringList paths = images.split(u',');
         Dataset dataset = datasetOf(paths);
@@ -65,28 +66,38 @@ class LabelFilesTest : public QObject {
             full << folder.put(name, bytes);
         }
         try {
-            m_table = looks ? findLabelTables(files.keys(), dataset, options, m_job)
-                            : readLabelTables(full, dataset, options, m_job);
+            m_read = looks ? findLabelFiles(files.keys(), dataset, options, m_job)
+                           : readLabelFiles(full, dataset, options, m_job);
         } catch (const Error& error) {
+            m_error = error;
             return "refused: " + error.message();
         }
-        if (m_table.doubt || m_table.files.isEmpty()) {
-            return m_table.doubt ? "doubt: " + m_table.doubt->message() : "nothing";
+        m_error = m_read.doubt;
+        if (m_read.doubt || m_read.files.isEmpty()) {
+            return m_read.doubt ? "doubt: " + m_read.doubt->message() : "nothing";
         }
         QStringList cells;
         for (int id = 0; id < paths.size(); ++id) {
-            const TableEntry entry = m_table.entries.value(id);
+            const LabelEntry entry = m_read.entries.value(id);
             cells << (entry.noneOfThem ? "-" : entry.labels.join(u'+')) +
                          (entry.split ? u'/' + keyOf(splitChoices, *entry.split) : QString());
         }
         return cells.join(u',');
     }
 
-    QString read(const QString& images, const QByteArray& csv, const TableOptions& options = {}) {
+    QString read(const QString& images, const QByteArray& csv, const LabelFileOptions& options = {}) {
         return outcome(false, images, {{"t.csv", csv}}, options);
     }
 
-    LabelTable m_table;
+    /// Throws what kept the files of an outcome from being used.
+    void require(const QString& /*outcome*/) const {
+        if (m_error) {
+            throw Error(*m_error);
+        }
+    }
+
+    LabelFile m_read;
+    std::optional<Error> m_error;
 
 private Q_SLOTS:
     void oneFileIsFoundAndRead_data() {
@@ -160,7 +171,7 @@ private Q_SLOTS:
         QFETCH(const QByteArray, bytes);
         for (const bool looks : {false, true}) {
             QCOMPARE(outcome(looks, "1.jpg,2.jpg,é (3).jpg,4.jpg", {{name, bytes}}), "cat,dog,cat,dog");
-            QCOMPARE(m_table.warnings(), QStringList());
+            QCOMPARE(m_read.warnings(), QStringList());
         }
     }
 
@@ -211,7 +222,7 @@ private Q_SLOTS:
         QFETCH(const LabelFiles, files);
         QTEST(outcome(false, images, files), "expected");
         QTEST(outcome(true, images, files), "expected");
-        QCOMPARE(m_table.files.size(), files.size());
+        QCOMPARE(m_read.files.size(), files.size());
     }
 
     void otherFilesArePassedOver_data() {
@@ -271,19 +282,21 @@ private Q_SLOTS:
         const QByteArray labels = "file,label\na.jpg,x\nb.jpg,y\nc.jpg,x\nd.jpg,y";
         const QByteArray two =
             "file,breed,colour\na.jpg,pug,tan\nb.jpg,pug,red\nc.jpg,lab,tan\nd.jpg,lab,red";
-        VERIFY_CONTAINS(outcome(true, images, {{"x.csv", two}}), "from \"breed\", \"colour\"");
-        QVERIFY(m_table.entries.isEmpty());
+        VERIFY_REFUSED(require(outcome(true, images, {{"x.csv", two}})), Ambiguous, "\"breed\", \"colour\"",
+                       "--label-column");
+        QVERIFY(m_read.entries.isEmpty());
         QCOMPARE(outcome(true, images, {{"x.csv", two}}, {.column = "breed"}), "pug,pug,lab,lab");
         QCOMPARE(outcome(true, images, {{"x.csv", two}, {"y.csv", labels}}), "x,y,x,y");
-        VERIFY_CONTAINS(outcome(true, images, {{"train.csv", "file,age\na.jpg,1.5\nb.jpg,7"}}),
-                        "--label-number");
-        VERIFY_CONTAINS(
-            outcome(true, images,
-                    {{"x.csv", labels}, {"y.csv", QByteArray(labels).replace("d.jpg,y", "d.jpg,x")}}),
-            "y.csv: It labels \"d.jpg\" \"x\", and \"x.csv\" labels it \"y\"");
-        VERIFY_CONTAINS(read(images, "file,a,b\na.jpg,1,0\nb.jpg,-1,1\nc.jpg,0,1"),
-                        "row 3 has \"-1\" under \"a\"");
-        VERIFY_CONTAINS(outcome(false, images, {{"sample_submission.csv", labels}}), "labels are made up");
+        VERIFY_REFUSED(require(outcome(true, images, {{"train.csv", "file,age\na.jpg,1.5\nb.jpg,7"}})),
+                       Ambiguous, "--label-number");
+        VERIFY_REFUSED(require(outcome(
+                           true, images,
+                           {{"x.csv", labels}, {"y.csv", QByteArray(labels).replace("d.jpg,y", "d.jpg,x")}})),
+                       Mismatch, "y.csv: ", "\"d.jpg\" \"x\"", "\"x.csv\"", "\"y\"");
+        VERIFY_REFUSED(require(read(images, "file,a,b\na.jpg,1,0\nb.jpg,-1,1\nc.jpg,0,1")), Ambiguous,
+                       "row 3", "\"-1\"", "\"a\"");
+        VERIFY_REFUSED(require(outcome(false, images, {{"sample_submission.csv", labels}})), Unsupported,
+                       "sample_submission.csv");
     }
 
     void synsetsNameTheCodes() {
@@ -308,7 +321,7 @@ private Q_SLOTS:
              {"id,image,label\n1,x.png,a\n2,y.png,b", ",Bild,label\n1,x,a\n2,y,b", "name,label\nx,1\ny,2",
               "x,1\ny,2\nz,1\nw,2", "annotation_id,annotator,choice,id,image\n1,1,a,1,https://x.example/7",
               "who,age,sick\nx,1,a\ny,2,b"}) {
-            VERIFY_CONTAINS(read(images, csv), "may match them by chance");
+            VERIFY_REFUSED(require(read(images, csv)), Ambiguous, "--file-column");
         }
         QCOMPARE(read(images, "id,image_id,label\n1,3,a\n2,1,b\n3,9,c"), "b,,a");
         QCOMPARE(read(images, "id,url,label\n1,https://x.example/q.png,a\n2,https://x.example/r.png,b"),
@@ -331,19 +344,19 @@ private Q_SLOTS:
             }
         }
         QCOMPARE(read("123456789012.jpg,5.jpg", "id,label\n1.23457E+11,a"), "a,");
-        VERIFY_CONTAINS(read("123456789012.jpg,123456789013.jpg", "id,label\n1.23457E+11,a"),
-                        "A spreadsheet has rounded it");
-        VERIFY_CONTAINS(read("07.jpg,007.jpg", "id,label\n7,a"), "fits several");
+        VERIFY_REFUSED(require(read("123456789012.jpg,123456789013.jpg", "id,label\n1.23457E+11,a")),
+                       Ambiguous, "\"1.23457E+11\"", "spreadsheet");
+        VERIFY_REFUSED(require(read("07.jpg,007.jpg", "id,label\n7,a")), Ambiguous, "Row 2", "\"7\"");
     }
 
     void naIsAClassAmongCodes() {
         const QString images = "a.jpg,b.jpg,c.jpg";
         QCOMPARE(read(images, "file,label\na,NA\nb,EU\nc,AS"), "NA,EU,AS");
-        VERIFY_CONTAINS(m_table.warnings().join(u' '), "--na missing");
+        VERIFY_CONTAINS(m_read.warnings().join(u' '), "--na missing");
         QCOMPARE(read(images, "file,label\na,NA\nb,EU\nc,AS", {.naIsLabel = false}), ",EU,AS");
         QCOMPARE(read(images, "file,label\na,NA\nb,OK\nc,NG"), ",OK,NG");
         QCOMPARE(read(images, "file,label\na,NA\nb,None\nc,null"), ",None,null");
-        VERIFY_CONTAINS(m_table.warnings().join(u' '), "--na class");
+        VERIFY_CONTAINS(m_read.warnings().join(u' '), "--na class");
         QCOMPARE(read(images, "file,label\na,N/A\nb,cat\nc,dog", {.naIsLabel = true}), "N/A,cat,dog");
     }
 
@@ -352,7 +365,7 @@ private Q_SLOTS:
                                            "jpg\n3,3,y,a.jpg\n4,1,x,b.jpg\n5,2,y,b.jpg\n"
                                            "6,1,\"{\"\"choices\"\": [\"\"x\"\", \"\"y, z\"\"]}\",c.jpg"),
                  "y,,x+y, z");
-        VERIFY_CONTAINS(m_table.warnings().join(u' '), "get no label: 1, such as \"b.jpg\"");
+        VERIFY_CONTAINS(m_read.warnings().join(u' '), "get no label: 1, such as \"b.jpg\"");
     }
 
     void aListOfSplitsLeavesTheRulesLabels() {
@@ -363,7 +376,7 @@ private Q_SLOTS:
             folder.put("train.txt", (numbered("c%1", 5) + numbered("d%1", 5)).join(u'\n').toUtf8()),
             folder.put("test.txt", QByteArray("c6\nd6"))};
         Curation curation;
-        edits::importTable(readLabelTables(lists, before, {}, m_job)).change(curation, before);
+        edits::importLabels(readLabelFiles(lists, before, {}, m_job)).change(curation, before);
         const Dataset after = makeDataset(scan, {}, m_job, curation);
         QCOMPARE(describe(after), describe(before));
         QCOMPARE(after.counts, (std::array{8, 2, 2}));
@@ -402,8 +415,7 @@ private Q_SLOTS:
                                                     {"bad.xlsx", workbookOf({{"a", "<row><c>"}})},
                                                     {"text.xls", "a,b\n1,2"}}
                                              .asKeyValueRange()) {
-            VERIFY_CONTAINS(errorOf([&] { std::ignore = readSheet(folder.put(name, bytes), m_job); }),
-                            name + ": The workbook is damaged");
+            VERIFY_REFUSED(readSheet(folder.put(name, bytes), m_job), Damaged, name);
         }
     }
 };

@@ -80,10 +80,10 @@ private Q_SLOTS:
         }
         QCOMPARE(
             run({"live", m_model, "--source", clip, "--seconds", "0.35"}).json["frames"].toArray().size(), 4);
-        VERIFY_CONTAINS(run({"live", m_model, "--source", m_files.put("text.avi", "no video")}).errors,
-                        "text.avi: The file is not a video");
-        VERIFY_CONTAINS(run({"live", m_model, "--source", m_files.filePath("absent.avi")}).errors,
-                        "no such video file");
+        VERIFY_COMMAND_REFUSED(run({"live", m_model, "--source", m_files.put("text.avi", "no video")}),
+                               Damaged, "text.avi");
+        VERIFY_COMMAND_REFUSED(run({"live", m_model, "--source", m_files.filePath("absent.avi")}), Missing,
+                               "absent.avi");
     }
 
     void aFileIsJudgedOnceWhenItIsWhole() {
@@ -92,8 +92,8 @@ private Q_SLOTS:
         const Classifier model = Classifier::open(m_model);
         auto watch = std::make_unique<FolderWatch>(model, inbox.path(), table);
         const auto rowsAt = [&](double now) { return verdictsAt(*watch, table, now); };
-        cv::Mat picture = scene(1, {64, 48}) / 4;
-        const QByteArray whole = encodePicture(picture += blue, ".jpg");
+        cv::Mat image = scene(1, {64, 48}) / 4;
+        const QByteArray whole = encodeImage(image += blue, ".jpg");
         inbox.put("a,\"b\".jpg", whole.left(whole.size() / 2));
         inbox.put("c.jpg.part", whole);
         QCOMPARE(rowsAt(0), "");
@@ -198,7 +198,7 @@ private Q_SLOTS:
         const QStringList command{"watch", m_model, inbox.path(), "--seconds", "3", "--csv"};
         QCOMPARE(run(command + QStringList{m_files.filePath("log.csv")}).json["rows"], 4);
         const QString foreign = m_files.put("mine.csv", "a,b\n1,2\n");
-        VERIFY_CONTAINS(run(command + QStringList{foreign}).errors, "mine.csv: The table has other columns");
+        VERIFY_COMMAND_REFUSED(run(command + QStringList{foreign}), Mismatch, "mine.csv");
         QCOMPARE(readFile(foreign, 100), "a,b\n1,2\n");
     }
 };

@@ -24,10 +24,6 @@ class VerdictLogTest : public QObject {
         log.flush();
     }
     [[nodiscard]] QByteArray content() const { return readFile(m_path, 1 << 20); }
-    [[nodiscard]] QString problemOf(const QString& path) const {
-        return errorOf([&] { const VerdictLog log(path, m_headers); });
-    }
-
 private Q_SLOTS:
     void init() {
         m_folder = std::make_unique<Folder>();
@@ -107,10 +103,10 @@ private Q_SLOTS:
         VerdictLog log(m_path, m_headers);
         {
             const FullDisk disk(m_header.size() + 10);
-            VERIFY_CONTAINS(errorOf([&] { add(log, "/a"); }), "log.csv: The file cannot be written");
+            VERIFY_REFUSED(add(log, "/a"), Disk, "log.csv");
         }
         QVERIFY(QDir(m_folder->path()).rename("share", "away"));
-        VERIFY_CONTAINS(errorOf([&] { add(log, "/b"); }), "log.csv: Its folder is not there");
+        VERIFY_REFUSED(add(log, "/b"), Missing, "log.csv");
         QVERIFY(QDir(m_folder->path()).rename("away", "share"));
         log.flush();
         QCOMPARE(content(), m_header + rowOf("/a") + rowOf("/b"));
@@ -118,9 +114,9 @@ private Q_SLOTS:
 
     void aSecondWatchIsRefusedUntilTheFirstEnds() {
         auto first = std::make_unique<VerdictLog>(m_path, m_headers);
-        VERIFY_CONTAINS(problemOf(m_path), "log.csv: Another watch is appending");
+        VERIFY_REFUSED(VerdictLog(m_path, m_headers), InUse, "log.csv");
         first.reset();
-        QCOMPARE(problemOf(m_path), "");
+        QCOMPARE(errorOf([&] { const VerdictLog second(m_path, m_headers); }), "");
         QCOMPARE(QDir(m_folder->path()).entryList(QDir::Files), QStringList{"log.csv"});
     }
 
@@ -138,10 +134,11 @@ private Q_SLOTS:
                 writeFile(m_path, other);
                 VERIFY_CONTAINS(errorOf([&] { add(log, "/b"); }), "log.csv: ");
             }
-            VERIFY_CONTAINS(problemOf(m_path), "log.csv: ");
+            VERIFY_CONTAINS(errorOf([&] { const VerdictLog again(m_path, m_headers); }), "log.csv: ");
             QCOMPARE(content(), other);
         }
-        VERIFY_CONTAINS(problemOf(m_folder->put("empty.png", QByteArray())), "the name of an image");
+        VERIFY_REFUSED(VerdictLog(m_folder->put("empty.png", QByteArray()), m_headers), WouldOverwrite,
+                       "empty.png", ".csv");
     }
 };
 

@@ -9,9 +9,9 @@ using namespace pupil::test;
 namespace {
 
 /// Twenty images with three labels, whose answers have nothing to do with the truth.
-Evaluation noiseAt(double threshold, std::uint64_t seed) {
+ClassEvaluation noiseAt(double threshold, std::uint64_t seed) {
     Random random{seed};
-    Evaluation evaluation({"a", "b", "c"}, threshold);
+    ClassEvaluation evaluation({"a", "b", "c"}, threshold);
     for (int i = 0; i < 20; ++i) {
         QList<int> labels{0, 1, 2};
         labels.removeIf([&](int /*label*/) { return random.chance(0.8); });
@@ -50,10 +50,10 @@ private Q_SLOTS:
         QFETCH(const double, alike);
         constexpr int trials = 1000;
         Random random{7};
-        QMap<Measure, int> covered;
+        QMap<QString, int> covered;
         for (int trial = 0; trial < trials; ++trial) {
-            Assessment single{.evaluation = Evaluation({"a", "b"})};
-            Assessment several{.evaluation = Evaluation({"a", "b"}, 0.5)};
+            Assessment single{.evaluation = ClassEvaluation({"a", "b"})};
+            Assessment several{.evaluation = ClassEvaluation({"a", "b"}, 0.5)};
             for (int group = 0; group < groups; ++group) {
                 const int label = group % 3 == 0 ? 1 : 0;
                 const bool isGroupRight = random.chance(truth);
@@ -64,24 +64,24 @@ private Q_SLOTS:
                     several.evaluation.add({label}, std::array{-logit, logit}, group);
                 }
             }
-            for (const Measure measure : {Measure::Accuracy, Measure::BalancedAccuracy, Measure::F1}) {
-                Assessment& assessment = measure == Measure::F1 ? several : single;
+            for (const Measure measure : {measures::accuracy, measures::balancedAccuracy, measures::f1}) {
+                Assessment& assessment = measure == measures::f1 ? several : single;
                 assessment.measure = measure;
-                const Standing standing = standingOf(assessment.evaluation, metricsOf(assessment));
-                covered[measure] += static_cast<int>(standing.low <= truth && truth <= standing.high);
+                const ScoreInterval interval = intervalOf(assessment.evaluation, metricsOf(assessment));
+                covered[measure.key] += static_cast<int>(interval.low <= truth && truth <= interval.high);
             }
         }
         qInfo() << "Of" << trials
-                << "intervals for accuracy, F1 and balanced accuracy, these cover:" << covered.values();
+                << "intervals for accuracy, balanced accuracy and F1, these cover:" << covered.values();
         QCOMPARE_GE(std::ranges::min(covered.values()), trials * 9 / 10);
     }
 
     void fourClipsThatAreAllRightTellAsLittleAsFourImages() {
-        Evaluation evaluation({"a", "b"});
+        ClassEvaluation evaluation({"a", "b"});
         for (int i = 0; i < 120; ++i) {
             evaluation.add({0}, std::array{1.0F, 0.0F}, i / 30);
         }
-        VERIFY_CONTAINS(standingOf(evaluation).text,
+        VERIFY_CONTAINS(intervalOf(evaluation).text,
                         "39.8% to 100.0%, from 4 independent groups"); // 0.025 ^ (1 / 4)
         const Policy policy = withThreshold({.watched = {0}, .missShare = 0.05}, evaluation);
         QVERIFY(!tradeOf(policy, evaluation).meetsGoal);
@@ -89,24 +89,25 @@ private Q_SLOTS:
     }
 
     void aModelThatNeverSaysYesHasAnF1OfNothing() {
-        Assessment assessment{.evaluation = Evaluation({"a", "b", "c", "d"}, 0.5), .measure = Measure::F1};
+        Assessment assessment{.evaluation = ClassEvaluation({"a", "b", "c", "d"}, 0.5),
+                              .measure = measures::f1};
         for (int i = 0; i < 40; ++i) {
             assessment.evaluation.add(QList<int>(i < 4 ? 1 : 0, i), std::array{-1.0F, -1.0F, -1.0F, -1.0F});
         }
         QCOMPARE(headlineOf(assessment), "F1 0.0%");
         const Metrics read = metricsFromJson(withMetrics({}, metricsOf(assessment)));
-        QCOMPARE(read.measure, Measure::F1);
+        QCOMPARE(read.measure, measures::f1);
         QCOMPARE(read.accuracy.value_or(0), 0.975);
     }
 
     void aModelThatIgnoresTheRareClassHasHalfABalancedAccuracy() {
-        Assessment assessment{.evaluation = Evaluation({"common", "rare"}),
-                              .measure = Measure::BalancedAccuracy};
+        Assessment assessment{.evaluation = ClassEvaluation({"common", "rare"}),
+                              .measure = measures::balancedAccuracy};
         for (int i = 0; i < 100; ++i) {
             assessment.evaluation.add({i < 5 ? 1 : 0}, std::array{1.0F, 0.0F});
         }
         QCOMPARE(headlineOf(assessment), "Balanced accuracy 50.0%");
-        QCOMPARE(scoresOf(assessment, m_job).standing.baseline, 0.5);
+        QCOMPARE(scoresOf(assessment, m_job).interval.baseline, 0.5);
     }
 
     void aThresholdThatIsChosenOnTheAnswersGainsLittleFromTheirNoise() {
@@ -121,7 +122,7 @@ private Q_SLOTS:
                 return noiseAt(step / 20.0, seed).overall().f1();
             });
             const Assessment chosen{
-                .evaluation = noiseAt(best / 20.0, seed), .measure = Measure::F1, .plannedThreshold = 0.5};
+                .evaluation = noiseAt(best / 20.0, seed), .measure = measures::f1, .plannedThreshold = 0.5};
             plain += chosen.evaluation.overall().f1() / trials;
             headline += metricsOf(chosen).score / trials;
             onNewImages += noiseAt(best / 20.0, seed + 1).overall().f1() / trials;

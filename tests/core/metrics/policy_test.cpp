@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "core/metrics/binomial.h"
+#include "core/metrics/interval.h"
 #include "core/metrics/policy.h"
 #include "tests/support/suite.h"
 
@@ -11,8 +11,8 @@ using namespace pupil::test;
 namespace {
 
 /// The logit of "defect" is normal, about -1 for good parts and about 1 for defects.
-Evaluation inspected(int each, cv::RNG& random) {
-    Evaluation evaluation({"good", "defect"});
+ClassEvaluation inspected(int each, cv::RNG& random) {
+    ClassEvaluation evaluation({"good", "defect"});
     for (int i = 0; i < 2 * each; ++i) {
         evaluation.add({i % 2}, std::array{0.F, static_cast<float>(random.gaussian(1) + 2 * (i % 2) - 1)});
     }
@@ -46,7 +46,7 @@ private Q_SLOTS:
         int covered = 0;
         double meanMissed = 0;
         for (int trial = 0; trial < trials; ++trial) {
-            const Evaluation evaluation = inspected(300, random);
+            const ClassEvaluation evaluation = inspected(300, random);
             const Policy policy = withThreshold({.watched = {1}, .missShare = 0.05}, evaluation);
             const Trade trade = tradeOf(policy, evaluation);
             QVERIFY(trade.meetsGoal && trade.missBound <= 0.05);
@@ -63,7 +63,7 @@ private Q_SLOTS:
 
     void tooFewDefectsCannotShowAGoalAndThatIsSaid() {
         cv::RNG random(2);
-        const Evaluation evaluation = inspected(40, random);
+        const ClassEvaluation evaluation = inspected(40, random);
         const Policy policy = withThreshold({.watched = {1}, .missShare = 0.01}, evaluation);
         const Trade trade = tradeOf(policy, evaluation);
         QCOMPARE(trade.missed, 0);
@@ -74,7 +74,7 @@ private Q_SLOTS:
 
     void probabilitiesOfZeroAndOneStillGiveAThreshold() {
         for (const float logit : {0.F, 50.F, 2000.F}) {
-            Evaluation evaluation({"good", "defect"});
+            ClassEvaluation evaluation({"good", "defect"});
             evaluation.add({0}, std::array{logit, 0.F});
             evaluation.add({1}, std::array{0.F, logit});
             const Trade trade =
@@ -95,11 +95,9 @@ private Q_SLOTS:
         QCOMPARE(ruled({0.1, 0.8, 0.1}), "1 1 0");
         const QStringList classes{"good", "dent", "scratch"};
         QCOMPARE(policyFromJson(toJson(policy, classes), classes), policy);
-        VERIFY_CONTAINS(
-            errorOf([&] { std::ignore = policyFromJson(toJson(policy, classes), {"a", "b", "c"}); }),
-            "some of the model's classes");
-        VERIFY_CONTAINS(errorOf([] { validate({.watched = {0, 1}, .missShare = 0.1}, 2); }), "and not all");
-        VERIFY_CONTAINS(errorOf([] { validate({.watched = {0}, .missShare = 1}, 2); }), "0.01 for 1%");
+        VERIFY_REFUSED(policyFromJson(toJson(policy, classes), {"a", "b", "c"}), Invalid, "classes");
+        VERIFY_REFUSED(validate({.watched = {0, 1}, .missShare = 0.1}, 2), Invalid, "classes");
+        VERIFY_REFUSED(validate({.watched = {0}, .missShare = 1}, 2), Invalid, "be 1.", "0.5");
     }
 };
 

@@ -10,10 +10,10 @@ using namespace pupil::test;
 
 namespace {
 
-/// Of two classes: each picture's class, and the logit of the second.
-Evaluation twoClasses(const QList<std::pair<int, float>>& pictures) {
-    Evaluation evaluation({"a", "b"});
-    for (const auto& [actual, logit] : pictures) {
+/// Of two classes: each image's class, and the logit of the second.
+ClassEvaluation twoClasses(const QList<std::pair<int, float>>& images) {
+    ClassEvaluation evaluation({"a", "b"});
+    for (const auto& [actual, logit] : images) {
         evaluation.add({actual}, std::array{0.0F, logit});
     }
     return evaluation;
@@ -24,7 +24,7 @@ class ScoresTest : public QObject {
     Job m_job;
 
 private Q_SLOTS:
-    void tiedPicturesMoveTogetherOnTheCurves() {
+    void tiedImagesMoveTogetherOnTheCurves() {
         const Ranking ranking(twoClasses({{1, 2}, {1, 1}, {0, 1}, {0, -1}}), 1);
         QCOMPARE(ranking.roc(), QList<QPointF>({{0, 0}, {0, 0.5}, {0.5, 1}, {1, 1}}));
         QCOMPARE(ranking.rocArea().value_or(0), 0.875);
@@ -34,26 +34,26 @@ private Q_SLOTS:
     void theAreaIsTheChanceOfOrderingAPairRightly() {
         Random random{3};
         for (int trial = 0; trial < 50; ++trial) {
-            QList<std::pair<int, float>> pictures{{0, 0}, {1, 0}};
+            QList<std::pair<int, float>> images{{0, 0}, {1, 0}};
             for (int i = random.below(30); i > 0; --i) {
-                pictures.emplace_back(random.below(2), random.below(5) - 2);
+                images.emplace_back(random.below(2), random.below(5) - 2);
             }
             double right = 0;
             double pairs = 0;
-            for (const auto& [first, high] : pictures) {
-                for (const auto& [second, low] : pictures) {
+            for (const auto& [first, high] : images) {
+                for (const auto& [second, low] : images) {
                     const double isPair = first > second ? 1 : 0;
                     pairs += isPair;
                     right += isPair * (high == low ? 0.5 : static_cast<double>(high > low));
                 }
             }
-            QCOMPARE_LT(std::abs(Ranking(twoClasses(pictures), 1).rocArea().value_or(-1) - right / pairs),
+            QCOMPARE_LT(std::abs(Ranking(twoClasses(images), 1).rocArea().value_or(-1) - right / pairs),
                         1e-12);
         }
     }
 
-    void aClassWithNoPicturesHasNoCurveAndStaysOutOfTheMean() {
-        Evaluation evaluation({"a", "b", "unseen"});
+    void aClassWithNoImagesHasNoCurveAndStaysOutOfTheMean() {
+        ClassEvaluation evaluation({"a", "b", "unseen"});
         evaluation.add({0}, std::array{1.0F, 0.0F, 0.0F});
         evaluation.add({1}, std::array{1.0F, 1.0F, 0.0F}); // a tie goes to the first
         const Scores scores = scoresOf(evaluation, m_job);
@@ -65,21 +65,21 @@ private Q_SLOTS:
     }
 
     void theIntervalIsWilsonsAndTheBaselineTheCommonestClass() {
-        const Standing standing = standingOf(twoClasses(QList<std::pair<int, float>>(7, {1, 1.0F}) +
-                                                        QList{std::pair(0, -1.0F), {0, 1.0F}, {0, 1.0F}}));
-        QCOMPARE(standing.text,
+        const ScoreInterval interval = intervalOf(twoClasses(
+            QList<std::pair<int, float>>(7, {1, 1.0F}) + QList{std::pair(0, -1.0F), {0, 1.0F}, {0, 1.0F}}));
+        QCOMPARE(interval.text,
                  "95% confidence interval: 49.0% to 94.3%. Always giving the answer \"b\" would get 70.0%.");
     }
 
     void labelsThatAlwaysGoWrongTogetherCountAsOneAnswer() {
-        Evaluation several({"a", "b"}, 0.5);
+        ClassEvaluation several({"a", "b"}, 0.5);
         QList<std::pair<int, float>> single;
         for (int i = 0; i < 10; ++i) {
             const float logit = i < 8 ? 1 : -1;
             several.add({0, 1}, std::array{logit, logit});
             single.emplace_back(1, logit);
         }
-        QCOMPARE(standingOf(several).low, standingOf(twoClasses(single)).low);
+        QCOMPARE(intervalOf(several).low, intervalOf(twoClasses(single)).low);
     }
 
     void theTemperatureMakesConfidenceMatchTheShareThatIsRight() {

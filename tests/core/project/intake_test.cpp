@@ -1,11 +1,13 @@
 #include "core/base/files.h"
 #include "core/project/intake.h"
 #include "core/project/project.h"
+#include "tests/support/archives.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
 
 #include <QDirListing>
+#include <QScopeGuard>
 #include <QtEndian>
 
 #include <filesystem>
@@ -21,12 +23,11 @@ class IntakeTest : public QObject {
     Folder m_outside;
     const QByteArray m_png = encode(scene(1), ".png");
 
-    /// The message, if it also leaves the folder as it was.
-    QString refusalOf(const QByteArray& zip) {
+    /// Fails the test if a refusal leaves anything in the folder.
+    void takeInZip(const QByteArray& zip) {
         const Folder root;
-        const QString message = errorOf(
-            [&] { std::ignore = takeIn({m_outside.put("in.zip", zip)}, {.root = root.path()}, m_job); });
-        return QDir(root.path()).isEmpty() ? message : "Something was left behind";
+        const auto check = qScopeGuard([&] { QVERIFY(QDir(root.path()).isEmpty()); });
+        std::ignore = takeIn({m_outside.put("in.zip", zip)}, {.root = root.path()}, m_job);
     }
 
     /// As the next command or window finds it.
@@ -64,7 +65,7 @@ private Q_SLOTS:
         project.adopt(scanFolder(root.path(), m_job), m_job);
         const auto add = [&](const QStringList& paths, const QString& className) {
             const Intake intake = takeIn(paths, project.data().scan, m_job);
-            project.add(intake.scan, intake.pictures, className, m_job);
+            project.add(intake.scan, intake.images, className, m_job);
             return intake.summary();
         };
         m_outside.put("dog/1.png", scene(11));
@@ -73,13 +74,13 @@ private Q_SLOTS:
                                                              {"__MACOSX/owl/._1.png", "litter"},
                                                              {"1.png", encode(scene(13), ".png")}}));
         QCOMPARE(add({m_outside.filePath("dog"), m_outside.put("1.png", scene(12)), zip}, {}),
-                 "Pictures added: 4. Other files, passed over: 1.");
+                 "Images added: 4. Other files, passed over: 1.");
         const QStringList added{"cat/1.png:cat", "Added pictures/1 (2).png:", "Added pictures/1.png:",
                                 "Added pictures/dog/1.png:dog", "Added pictures/owl/1.png:owl"};
         QCOMPARE(describe(project.dataset()), added);
 
         QCOMPARE(add({m_outside.filePath("1.png"), root.filePath("cat/1.png")}, "lynx"),
-                 "Pictures added: 0. Already in the project: 2.");
+                 "Images added: 0. Already in the project: 2.");
         QCOMPARE(project.dataset().classes[1].total(), 2);
         project.step(History::Way::Undo, m_job);
         project.step(History::Way::Undo, m_job);
@@ -92,17 +93,15 @@ private Q_SLOTS:
 
     void pathsOutsideTheFolderAreRefusedByName() {
         for (const QString name : {"../x.png", "a/../../x.png", "/x.png", "C:/x.png", "a\\..\\..\\x.png"}) {
-            VERIFY_CONTAINS(refusalOf(zipOf({{"fine.png", m_png}, {name, m_png}})),
-                            "in.zip: The zip names a path outside its folder: \"" +
-                                QString(name).replace(u'\\', u'/'));
+            VERIFY_REFUSED(takeInZip(zipOf({{"fine.png", m_png}, {name, m_png}})), Unsupported, "in.zip",
+                           u'"' + QString(name).replace(u'\\', u'/'));
         }
     }
 
     void aZipThatExpandsPastTheLimitIsRefusedByName() {
         const QByteArray zeros(100 << 20, 0);
-        VERIFY_CONTAINS(
-            refusalOf(zipOf({{"1.png", zeros}, {"2.png", zeros}, {"3.png", zeros}})),
-            "in.zip: The zip expands past the limit of 256 MB for an archive of its size, at \"3.png\"");
+        VERIFY_REFUSED(takeInZip(zipOf({{"1.png", zeros}, {"2.png", zeros}, {"3.png", zeros}})), OverLimit,
+                       "in.zip", "256 MB", "\"3.png\"");
     }
 
     void aZipThatUnderstatesASizeIsNotReadPastIt() {
@@ -111,8 +110,8 @@ private Q_SLOTS:
         constexpr int sizeInContents = 24;
         qToLittleEndian<quint32>(100, zip.data() + zip.lastIndexOf("PK\3\4") + sizeInHeader);
         qToLittleEndian<quint32>(100, zip.data() + zip.lastIndexOf("PK\1\2") + sizeInContents);
-        VERIFY_CONTAINS(refusalOf(zip), "\"big.png\" is damaged, or larger than it says");
-        VERIFY_CONTAINS(refusalOf(zip.first(200)), "in.zip: The zip cannot be read");
+        VERIFY_REFUSED(takeInZip(zip), Damaged, "in.zip", "big.png");
+        VERIFY_REFUSED(takeInZip(zip.first(200)), Damaged, "in.zip");
     }
 
     void aLinkLoopInADroppedFolderEndsAndIsNamed() {
@@ -125,7 +124,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(intake.summary(), "a/loop: This link leads back");
     }
 
-    void aPictureOverThePixelLimitIsRefusedByName() {
+    void anImageOverThePixelLimitIsRefusedByName() {
         QByteArray bitmap = encode(scene(1), ".bmp");
         constexpr int widthAt = 18;
         qToLittleEndian<qint32>(100'000, bitmap.data() + widthAt);
@@ -133,7 +132,7 @@ private Q_SLOTS:
         const Folder root;
         const QString summary =
             takeIn({m_outside.put("vast.bmp", bitmap)}, {.root = root.path()}, m_job).summary();
-        QVERIFY2(summary.contains("Pictures added: 0. Refused: 1. vast.bmp:"), qPrintable(summary));
+        QVERIFY2(summary.contains("Images added: 0. Refused: 1. vast.bmp:"), qPrintable(summary));
         QVERIFY2(summary.contains("limit"), qPrintable(summary));
         QVERIFY(QDir(root.path()).isEmpty());
     }
@@ -149,7 +148,7 @@ private Q_SLOTS:
         const Intake intake = takeIn({dropped.filePath("new")}, project->data().scan, job);
         const auto halfMoved = remainsOf(root);
         early.push_back(remainsOf(root));
-        project->add(intake.scan, intake.pictures, "dog", m_job);
+        project->add(intake.scan, intake.images, "dog", m_job);
         for (const auto& remains : early) {
             QCOMPARE(stateOf(remains->path(), Project::Access::Look), QStringList{"cat/1.png:cat"});
             QCOMPARE(stateOf(remains->path(), Project::Access::Edit), QStringList{"cat/1.png:cat"});
@@ -194,7 +193,7 @@ private Q_SLOTS:
         const QStringList command{"project", root.path(), "--add", m_outside.put("7.png", scene(7)),
                                   "--label-table"};
         const Outcome refused = run(command + QStringList{m_outside.put("torn.csv", "file,label\n\"7.png")});
-        VERIFY_CONTAINS(refused.errors, "never closes");
+        VERIFY_COMMAND_REFUSED(refused, Damaged, "torn.csv", "row 2");
         QCOMPARE(stateOf(root.path(), Project::Access::Look).size(), 1);
         QCOMPARE(run(command + QStringList{m_outside.put("fine.csv", "file,label\n7.png,owl\n")}).status, 0);
         QCOMPARE(stateOf(root.path(), Project::Access::Look).last(), "Added pictures/7.png:owl");
@@ -208,8 +207,8 @@ private Q_SLOTS:
         root.put("Added pictures/new/sub", "a file in the way");
         const auto project = projectWithACat(root);
         const Intake intake = takeIn({dropped.filePath("new")}, project->data().scan, m_job);
-        VERIFY_CONTAINS(errorOf([&] { project->add(intake.scan, intake.pictures, "dog", m_job); }),
-                        "Images cannot be added");
+        VERIFY_REFUSED(project->add(intake.scan, intake.images, "dog", m_job), Disk,
+                       root.filePath("Added pictures"));
         QCOMPARE(stateOf(root.path(), Project::Access::Look), QStringList{"cat/1.png:cat"});
     }
 
@@ -217,7 +216,7 @@ private Q_SLOTS:
         const Folder root;
         const Intake intake = takeIn({m_outside.put("8.png", scene(8))}, {.root = root.path()}, m_job);
         Project project(root.path(), Project::Access::Edit, m_job);
-        project.add(intake.scan, intake.pictures, "dog", m_job);
+        project.add(intake.scan, intake.images, "dog", m_job);
         QVERIFY(QFile::exists(root.filePath("Added pictures/8.png")));
     }
 
@@ -226,7 +225,7 @@ private Q_SLOTS:
         const Folder dropped;
         dropped.putRedAndBlue(5);
         Job job([&job](const Progress& progress) {
-            if (progress.stage == "Adding pictures" && progress.done == 7) {
+            if (progress.stage == "Adding images" && progress.done == 7) {
                 job.cancel();
             }
         });

@@ -5,6 +5,8 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
+#include <QJsonDocument>
+
 using namespace pupil;
 using namespace pupil::test;
 
@@ -23,9 +25,6 @@ class ProjectTest : public QObject {
         return project;
     }
     QString stateOf(const QString& path) { return describe(open(path)->dataset()).join(u' '); }
-    QString refusalOf(const QString& path) {
-        return errorOf([&] { open(path); });
-    }
     void move(const QString& from, const QString& to) const {
         makeFolder(QFileInfo(m_home->filePath(to)).path());
         QVERIFY(QDir(m_home->path()).rename(from, to));
@@ -57,7 +56,7 @@ private Q_SLOTS:
     }
 
     void lookingWritesNothingAndTheFirstChangeWritesEverything() {
-        const QString odd = "'); DROP TABLE pictures; -- \"猫\" %1 ?";
+        const QString odd = "'); DROP TABLE images; -- \"猫\" %1 ?";
         auto project = open(m_photos);
         QCOMPARE(QDir(m_photos).entryList(QDir::Files).size(), 3);
         project->setRules(
@@ -75,9 +74,7 @@ private Q_SLOTS:
             project->apply(edit, m_job);
         }
         project->setSettings({{"epochs", 7}});
-        project->recordRun({.model = project->runsFolder() + "/a/model.safetensors",
-                            .finished = QDateTime::fromSecsSinceEpoch(1'700'000'000),
-                            .accuracy = 0.5});
+        project->recordRun(project->runsFolder() + "/a/model.safetensors");
         const ProjectData written = project->data();
         const QStringList shown = describe(project->dataset());
         project.reset();
@@ -86,14 +83,14 @@ private Q_SLOTS:
                  QStringList({"1.png", "2.png", "3.png", "photos.pupil"}));
         const Project again(m_file, Project::Access::Edit, m_job);
         QCOMPARE(describe(again.dataset()), shown);
-        QCOMPARE(again.data().scan.pictures, written.scan.pictures);
+        QCOMPARE(again.data().scan.images, written.scan.images);
         QCOMPARE(again.data().rules, written.rules);
         QCOMPARE(again.data().curation, written.curation);
         QCOMPARE(again.data().settings, written.settings);
         QCOMPARE(again.data().runs, written.runs);
     }
 
-    void picturesAddedWhileItIsClosedMoveNoOther() {
+    void imagesAddedWhileItIsClosedMoveNoOther() {
         m_home->putColoured("photos/red/", 20, {180, 0, 0});
         m_home->putColoured("photos/blue/", 20, {0, 0, 180});
         open(m_photos)->setRules({.seed = 3}, m_job);
@@ -108,7 +105,7 @@ private Q_SLOTS:
 
     void itMovesWithItsPhotosAndItsRuns() {
         labelAll();
-        open(m_photos)->recordRun({.model = m_file + "-runs/a/model.safetensors"});
+        open(m_photos)->recordRun(m_file + "-runs/a/model.safetensors");
         // A copy, as on another system: new times, a lock left by a stranger, and the original still there.
         for (const QString& name : QDir(m_photos).entryList(QDir::Files)) {
             m_home->put("other place/写真/" + name, readFile(m_photos + u'/' + name, 1 << 20));
@@ -117,7 +114,7 @@ private Q_SLOTS:
         const auto copy = open(m_home->filePath("other place/写真"));
         QCOMPARE(copy->dataset().root, m_home->filePath("other place/写真"));
         QCOMPARE(describe(copy->dataset()).join(u' '), "1.png:x 2.png:y 3.png:z");
-        QCOMPARE(copy->data().runs[0].model, copy->runsFolder() + "/a/model.safetensors");
+        QCOMPARE(copy->data().runs[0], copy->runsFolder() + "/a/model.safetensors");
     }
 
     void itFindsItsPhotosWhenMovedAloneOrToldWhereTheyAre() {
@@ -127,9 +124,8 @@ private Q_SLOTS:
         QCOMPARE(project->dataset().root, m_photos);
         move("photos", "elsewhere");
         m_home->put("strangers/a.png", scene(8));
-        VERIFY_CONTAINS(
-            errorOf([&] { project->adopt(scanFolder(m_home->filePath("strangers"), m_job), m_job); }),
-            "None of the project's pictures");
+        VERIFY_REFUSED(project->adopt(scanFolder(m_home->filePath("strangers"), m_job), m_job), Mismatch,
+                       m_home->filePath("strangers"));
         project->adopt(scanFolder(m_home->filePath("elsewhere"), m_job), m_job);
         project.reset();
         QCOMPARE(stateOf(m_home->filePath("desktop/p.pupil")), "1.png:x 2.png:y 3.png:z");
@@ -162,18 +158,18 @@ private Q_SLOTS:
         labelAll();
         auto first = open(m_file);
         QTest::qWait(50);
-        VERIFY_CONTAINS(refusalOf(m_photos), "photos.pupil: The project is open in another Pupil");
+        VERIFY_REFUSED(open(m_photos), InUse, m_file);
         QCOMPARE(Project(m_file, Project::Access::Look, m_job).dataset().total(), 3);
         first.reset();
-        QCOMPARE(refusalOf(m_file), "");
+        QVERIFY_THROWS_NO_EXCEPTION(open(m_file));
     }
 
     void anotherMachinesLockHoldsUntilItIsNoLongerRenewed() {
         labelAll();
         putLock("photos/photos.pupil-lock", "1\npupil\nanother-machine\n", 4);
-        VERIFY_CONTAINS(refusalOf(m_file), "open in another Pupil, on another machine");
+        VERIFY_REFUSED(open(m_file), InUse, m_file, "another machine");
         makeOld(m_file + "-lock", 6);
-        QCOMPARE(refusalOf(m_file), "");
+        QVERIFY_THROWS_NO_EXCEPTION(open(m_file));
     }
 
     void aCrashOnThisMachineLocksNobodyOut() {
@@ -183,7 +179,7 @@ private Q_SLOTS:
         crashed.reset();
         for (const QByteArray& left : {holder, QByteArray()}) {
             putLock("photos/photos.pupil-lock", left, 0);
-            QCOMPARE(refusalOf(m_file), "");
+            QVERIFY_THROWS_NO_EXCEPTION(open(m_file));
         }
     }
 
@@ -199,8 +195,7 @@ private Q_SLOTS:
         labelAll();
         auto project = open(m_file);
         putLock("photos/photos.pupil-lock", "1\npupil\nanother-machine\n", 6);
-        VERIFY_CONTAINS(errorOf([&] { project->apply(edits::exclude({0}), m_job); }),
-                        "photos.pupil: Another Pupil opened the project");
+        VERIFY_REFUSED(project->apply(edits::exclude({0}), m_job), InUse, m_file);
         project.reset();
         QCOMPARE(stateOf(m_photos), "1.png:x 2.png:y 3.png:z");
     }
@@ -209,10 +204,9 @@ private Q_SLOTS:
         auto first = open(m_photos);
         const auto second = open(m_photos);
         first->apply(edits::label({0}, "x"), m_job);
-        VERIFY_CONTAINS(errorOf([&] { second->apply(edits::label({1}, "y"), m_job); }),
-                        "open in another Pupil");
+        VERIFY_REFUSED(second->apply(edits::label({1}, "y"), m_job), InUse, m_file);
         first.reset();
-        VERIFY_CONTAINS(errorOf([&] { second->apply(edits::label({1}, "y"), m_job); }), "already a file");
+        VERIFY_REFUSED(second->apply(edits::label({1}, "y"), m_job), WouldOverwrite, m_file);
         QCOMPARE(stateOf(m_photos), "1.png:x 2.png: 3.png:");
     }
 
@@ -225,7 +219,7 @@ private Q_SLOTS:
         const ReadOnly guard(m_photos);
         auto project = open(m_file);
         VERIFY_CONTAINS(project->notice(), "photos.pupil: The project or its folder is read-only");
-        VERIFY_CONTAINS(errorOf([&] { project->apply(edits::exclude({0}), m_job); }), "Save project as");
+        VERIFY_REFUSED(project->apply(edits::exclude({0}), m_job), Unsupported, m_file, "Save project as");
         project->saveAs(writable.filePath("mine"));
         project->apply(edits::exclude({1}), m_job);
         project.reset();
@@ -251,8 +245,7 @@ private Q_SLOTS:
         auto project = open(m_photos);
         {
             const FullDisk disk(1000);
-            VERIFY_CONTAINS(errorOf([&] { project->apply(edits::label({0}, "lost"), m_job); }),
-                            "photos.pupil: The file cannot be read or written");
+            VERIFY_REFUSED(project->apply(edits::label({0}, "lost"), m_job), Disk, m_file);
         }
         QCOMPARE(project->history().title(History::Way::Undo), "");
         project->apply(edits::exclude({2}), m_job);
@@ -263,27 +256,62 @@ private Q_SLOTS:
     void filesThatCannotBeOpenedAreNamedAndLeftAlone() {
         labelAll();
         const QByteArray whole = readFile(m_file, 1 << 20);
-        VERIFY_CONTAINS(refusalOf(m_home->put("cut.pupil", whole.first(5000))),
-                        "cut.pupil: The file is damaged");
-        VERIFY_CONTAINS(refusalOf(m_home->put("text.pupil", QByteArray(200, 'a'))),
-                        "text.pupil: The file is damaged, or is not Pupil's");
-        VERIFY_CONTAINS(refusalOf(m_home->put("empty.pupil", QByteArray())),
-                        "empty.pupil: This is not a Pupil project");
-        VERIFY_CONTAINS(refusalOf(m_home->filePath("absent.pupil")), "absent.pupil: There is no such file");
-        VERIFY_CONTAINS(refusalOf(m_home->filePath("absent")), "absent: There is no such folder or project");
-        VERIFY_CONTAINS(refusalOf(m_home->path()), "several projects");
+        VERIFY_REFUSED(open(m_home->put("cut.pupil", whole.first(5000))), Damaged, "cut.pupil");
+        VERIFY_REFUSED(open(m_home->put("text.pupil", QByteArray(200, 'a'))), Damaged, "text.pupil");
+        VERIFY_REFUSED(open(m_home->put("empty.pupil", QByteArray())), Damaged, "empty.pupil");
+        VERIFY_REFUSED(open(m_home->filePath("absent.pupil")), Missing, "absent.pupil");
+        VERIFY_REFUSED(open(m_home->filePath("absent")), Missing, m_home->filePath("absent"));
+        VERIFY_REFUSED(open(m_home->path()), Ambiguous, "\"cut.pupil\"", "\"text.pupil\"");
         Database(m_file, {}).run("PRAGMA user_version = 5");
         const QByteArray newer = readFile(m_file, 1 << 20);
-        VERIFY_CONTAINS(refusalOf(m_file), "photos.pupil: This project is from a newer Pupil");
+        VERIFY_REFUSED(open(m_file), NewerFormat, m_file, "5", "4");
         QVERIFY(readFile(m_file, 1 << 20) == newer);
     }
 
+    void anOlderProjectReadsLiterallyOnlyWhileItsChannelsNeedIt_data() {
+        QTest::addColumn<int>("pages");
+        QTest::addColumn<QList<int>>("channels");
+        QTest::addColumn<bool>("staysLiteral");
+        QTest::newRow("the same channels") << 1 << QList{0, 0, 0} << true;
+        QTest::newRow("other channels") << 1 << QList{2, 1, 0} << false;
+        QTest::newRow("other pages") << 3 << QList{2, 1, 0} << true;
+        QTest::newRow("automatic channels") << 3 << QList<int>() << false;
+    }
+
+    void anOlderProjectReadsLiterallyOnlyWhileItsChannelsNeedIt() {
+        QFETCH(const int, pages);
+        QFETCH(const QList<int>, channels);
+        QFETCH(const bool, staysLiteral);
+        open(m_photos)->setRules({.exposure = {.channels = {0, 0, 0}}}, m_job);
+        for (const Database database(m_file, {});
+             const QString& statement : QStringList{
+                 "DROP TABLE found", "ALTER TABLE pictures DROP COLUMN is_mask", "PRAGMA user_version = 3"}) {
+            database.run(statement);
+        }
+        const Depth old{.bits = 16, .full = 65535, .pages = pages};
+        Database(m_file, {})
+            .run("UPDATE pictures SET depth = ?", {QString::fromUtf8(QJsonDocument(toJson(old)).toJson())});
+        auto project = open(m_file);
+        DatasetRules rules = project->data().rules;
+        QVERIFY(rules.exposure.isLiteral);
+        rules.exposure.channels = channels;
+        for (const quint32 seed : {1, 2}) { // the window goes on from its own copy of the rules
+            rules.seed = seed;
+            project->setRules(rules, m_job);
+            QCOMPARE(project->dataset().exposure.isLiteral, staysLiteral);
+        }
+        project.reset();
+        project = open(m_file);
+        QCOMPARE(project->dataset().exposure.isLiteral, staysLiteral);
+        QCOMPARE(project->dataset().items[0].depth.bits, staysLiteral ? 16 : 8);
+    }
+
     /// Written out by hand, so that no change to the code can change it. It was saved on Windows.
-    void formatOneOpensWhole() {
-        const QString statements = R"sql(PRAGMA application_id = 1349873772; PRAGMA user_version = 1;
+    void theFirstReleasesFormatOpensWhole() {
+        const QString statements = R"sql(PRAGMA application_id = 1349873772; PRAGMA user_version = 2;
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE pictures (id INTEGER PRIMARY KEY, path TEXT, width INTEGER, height INTEGER, bytes INTEGER,
-    modified INTEGER, hash INTEGER, sketch BLOB, copy_group INTEGER, missing INTEGER);
+    modified INTEGER, hash INTEGER, sketch BLOB, copy_group INTEGER, missing INTEGER, depth TEXT);
 CREATE TABLE decisions (picture INTEGER PRIMARY KEY, origin TEXT, labels TEXT, none_of_them INTEGER,
     split TEXT, presence TEXT, dismissed INTEGER);
 CREATE TABLE dealt (picture INTEGER PRIMARY KEY, split TEXT);
@@ -294,8 +322,8 @@ INSERT INTO settings VALUES ('folder', '{"relative":"../photos","absolute":"D:/l
     ('rules', '{"labels":null,"split_folders":null,"valid_share":0.25,"seed":3,"group_regex":"","multi_label":false}'),
     ('proposal', '{"labels":{"kind":"name-regex","level":1,"pattern":"^(.)","delimiter":"","every_match":false},
         "split_folders":false}'), ('training', '{"epochs":4}');
-INSERT INTO pictures VALUES (0, 'old name.png', 1, 1, 3, 0, 8696274497037089104, zeroblob(258), 0, 0),
-    (1, '2.png', 160, 120, 9, 0, 2, zeroblob(258), 0, 0), (2, '3.png', 160, 120, 9, 0, 3, zeroblob(258), 0, 0);
+INSERT INTO pictures VALUES (0, 'old name.png', 1, 1, 3, 0, 8696274497037089104, zeroblob(258), 0, 0, NULL),
+    (1, '2.png', 160, 120, 9, 0, 2, zeroblob(258), 0, 0, NULL), (2, '3.png', 160, 120, 9, 0, 3, zeroblob(258), 0, 0, NULL);
 INSERT INTO decisions VALUES (0, 'hand', '["x"]', 0, 'test', 'included', 0), (2, 'rule', '[]', 0, NULL, 'excluded', 1);
 INSERT INTO dealt VALUES (1, 'valid'); INSERT INTO classes VALUES ('empty', 255, 'e', 1);
 INSERT INTO aliases VALUES ('2', 'two');
@@ -316,14 +344,14 @@ INSERT INTO runs VALUES (1, 'p.pupil-runs/a/model.safetensors', '2026-01-02T03:0
                                                       .usesLabelFiles = false,
                                                       .mergesSpellings = false}));
         QCOMPARE(project->data().settings["epochs"], 4);
-        QCOMPARE(project->data().runs[0].model, file + "-runs/a/model.safetensors");
+        QCOMPARE(project->data().runs[0], file + "-runs/a/model.safetensors");
 
-        // The first format kept no depths, so a file that has not changed must be looked at once more.
+        // A file whose depth is not known must be looked at once more, though it has not changed.
         const QString deep =
             m_home->put("photos/2.png", encode(cv::Mat(120, 160, CV_16U, cv::Scalar(300)), ".png"));
 
-        known.pictures[1].bytes = QFileInfo(deep).size();
-        known.pictures[1].modified = QFileInfo(deep).lastModified().toMSecsSinceEpoch();
+        known.images[1].bytes = QFileInfo(deep).size();
+        known.images[1].modified = QFileInfo(deep).lastModified().toMSecsSinceEpoch();
         DatasetRules rules = project->data().rules;
         rules.exposure = {.range = IntensityRange{.low = 0.5, .high = 900}, .channels = {0, -1, 0}};
         project->setRules(rules, m_job);
@@ -331,7 +359,7 @@ INSERT INTO runs VALUES (1, 'p.pupil-runs/a/model.safetensors', '2026-01-02T03:0
         QCOMPARE(project->dataset().items[1].depth.bits, 16);
         QCOMPARE(Database(file, {}).value("PRAGMA user_version").toInt(), 4);
         const Project again(file, Project::Access::Look, m_job);
-        QCOMPARE(again.data().scan.pictures, project->data().scan.pictures);
+        QCOMPARE(again.data().scan.images, project->data().scan.images);
         QCOMPARE(again.data().rules, rules);
         QCOMPARE(again.data().curation.decisions.value(0).labels, QStringList{"x"});
     }

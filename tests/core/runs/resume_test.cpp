@@ -1,9 +1,14 @@
 #include "core/base/files.h"
 #include "core/base/random.h"
-#include "core/records/catalogue.h"
+#include "core/runs/catalogue.h"
+#include "core/runs/planning.h"
+#include "core/runs/run_log.h"
 #include "core/runs/train.h"
+#include "core/task/image_task.h"
+#include "core/vision/classifier.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 
 #include <QElapsedTimer>
 #include <QJsonDocument>
@@ -35,39 +40,39 @@ void ignore(const Event& /*event*/) {}
 
 class ResumeTest : public QObject {
     Q_OBJECT
-    Folder m_pictures;
+    Folder m_images;
     Folder m_runs;
     Job m_job;
     QString m_weights;
 
     /// Trains, or with no config resumes, until the step after `steps` is about to begin.
-    void interrupt(const QString& run, const std::optional<TrainingConfig>& config, qint64 steps,
-                   const Folder& pictures) {
+    void interrupt(const QString& run, const std::optional<Settings>& config, qint64 steps,
+                   const Folder& images) {
         Job job;
         const EventSink sink = [&](const Event& event) {
             if (const auto* step = std::get_if<StepEvent>(&event); step != nullptr && step->step == steps) {
                 job.cancel();
             }
         };
-        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = config ? trainModel(subjectOf(pictures.dataset()),
-                                                                              *config, run, job, sink)
-                                                                 : resumeRun(run, job, sink));
+        QVERIFY_THROWS_EXCEPTION(
+            Cancelled, std::ignore = config ? trainModel(imageData(images.dataset()), *config, run, job, sink)
+                                            : resumeRun(run, job, sink));
     }
 
 private Q_SLOTS:
     void initTestCase() {
         // Too alike to be learnt at once, so that the best epoch need not be the last.
-        m_pictures.putColoured("red/", 15, {4, 0, 0});
-        m_pictures.putColoured("blue/", 15, {0, 0, 4});
-        m_weights = trainModel(subjectOf(m_pictures.dataset()), quickConfig(), m_runs.filePath("first"),
-                               m_job, ignore)
-                        .modelPath;
+        m_images.putColoured("red/", 15, {4, 0, 0});
+        m_images.putColoured("blue/", 15, {0, 0, 4});
+        m_weights =
+            trainModel(imageData(m_images.dataset()), quickConfig(), m_runs.filePath("first"), m_job, ignore)
+                .modelPath;
     }
 
     void killedAtTwentyRandomMomentsARunEndsWithTheSameModel() {
         const QString program = QCoreApplication::applicationDirPath() + "/pupil-cli";
         const auto command = [&](const QString& run) {
-            return QStringList{"train", m_pictures.path(), "--out", run} +
+            return QStringList{"train", m_images.path(), "--out", run} +
                    QString("--size 32 --batch-size 8 --head concat --freeze-epochs 3 --epochs 9 --mixup 0.4 "
                            "--device cpu --weights")
                        .split(u' ') +
@@ -128,14 +133,16 @@ private Q_SLOTS:
     void everyKindOfRunResumesExactly() {
         QFETCH(const QByteArray, settings);
         const Folder runs;
-        TrainingConfig config = withJson({.weights = m_weights, .size = 32, .batchSize = 12, .device = "cpu"},
-                                         QJsonDocument::fromJson(settings).object());
+        Settings config =
+            withJson(withJson(Settings(),
+                              {{"weights", m_weights}, {"size", 32}, {"batch_size", 12}, {"device", "cpu"}}),
+                     QJsonDocument::fromJson(settings).object());
         std::ignore =
-            trainModel(subjectOf(m_pictures.dataset()), config, runs.filePath("alone"), m_job, ignore);
+            trainModel(imageData(m_images.dataset()), config, runs.filePath("alone"), m_job, ignore);
         const QString run = runs.filePath("cut");
-        config.checkpointSeconds = 0;
-        interrupt(run, config, 2, m_pictures); // before the epoch's validation
-        interrupt(run, {}, 5, m_pictures);
+        config.training.checkpointSeconds = 0;
+        interrupt(run, config, 2, m_images); // before the epoch's validation
+        interrupt(run, {}, 5, m_images);
         QFile log(run + "/events.jsonl");
         QVERIFY(log.open(QIODevice::Append) && log.write("{\"event\": \"st") > 0 && log.flush());
         QCOMPARE(Classifier::open(run + "/checkpoint.safetensors").card().classes.size(), 2);
@@ -148,37 +155,54 @@ private Q_SLOTS:
         QCOMPARE(lossesIn(run), lossesIn(runs.filePath("alone")));
     }
 
-    void whatStandsInTheWayIsNamed() {
-        const Folder pictures;
-        pictures.putRedAndBlue(10);
-        const QString run = m_runs.filePath("troubled");
-        const auto problem = [&] { return errorOf([&] { std::ignore = resumeRun(run, m_job, ignore); }); };
-        VERIFY_CONTAINS(problem(), "troubled: There is no run in this folder");
-        TrainingConfig config = quickConfig();
-        config.checkpointSeconds = 0;
-        interrupt(run, config, 1, pictures);
+    void aRunResumesFromItsStoredPlanAndDerivesNothingAgain() {
+        const QString run = m_runs.filePath("planned");
+        interrupt(run, quickConfig({{"checkpoint_seconds", 0}}), 1, m_images);
+        // Its settings would give 6 steps, on a curve.
+        Plan plan = readPlan(run, m_job);
+        plan.recipe.phases = {{.steps = 9, .rates = {.low = 0.004, .high = 0.004}, .curve = Constant()}};
+        const QByteArray stored = QJsonDocument(toJson(plan)).toJson();
 
-        const QByteArray picture = readFile(pictures.filePath("red/3.png"), 1 << 20);
-        pictures.put("red/3.png", noise({20, 20}, 1));
-        VERIFY_CONTAINS(problem(), "3.png: The picture has changed");
-        pictures.put("red/3.png", picture);
+        m_runs.put("planned/plan.json",
+                   QByteArray(stored).replace("\"steps_per_epoch\": 3", "\"steps_per_epoch\": 0"));
+        VERIFY_REFUSED(resumeRun(run, m_job, ignore), Damaged, "plan.json");
+        m_runs.put("planned/plan.json", stored);
+        QCOMPARE(resumeRun(run, m_job, ignore).choices, plan.choices);
+        QCOMPARE(readLog(run).steps.size(), 9);
+        QCOMPARE(readLog(run).steps.last().rate, 0.004);
+    }
+
+    void whatStandsInTheWayIsNamed() {
+        const Folder images;
+        images.putRedAndBlue(10);
+        const QString run = m_runs.filePath("troubled");
+        const auto resume = [&] { return resumeRun(run, m_job, ignore); };
+        VERIFY_REFUSED(resume(), Missing, "troubled");
+
+        Settings config = quickConfig();
+        config.training.checkpointSeconds = 0;
+        interrupt(run, config, 1, images);
+
+        const QByteArray image = readFile(images.filePath("red/3.png"), 1 << 20);
+        images.put("red/3.png", noise({20, 20}, 1));
+        VERIFY_REFUSED(resume(), Changed, "3.png");
+        images.put("red/3.png", image);
         QVERIFY(QFile::resize(run + "/checkpoint.safetensors", 1 << 20));
-        VERIFY_CONTAINS(problem(),
-                        "checkpoint.safetensors: The file is damaged or cut short. Delete the file");
+        VERIFY_REFUSED(resume(), Damaged, "checkpoint.safetensors");
         QCOMPARE(readRun(run).state, RunState::Failed);
 
         QVERIFY(QFile::remove(run + "/checkpoint.safetensors"));
-        pictures.putColoured("green/", 5, {0, 180, 0}); // what has come since is not part of the run
-        QString whileRunning;
+        images.putColoured("green/", 5, {0, 180, 0}); // what has come since is not part of the run
+        std::optional<RunState> whileRunning;
         const TrainingResult result = resumeRun(run, m_job, [&](const Event& event) {
             if (std::holds_alternative<StartEvent>(event)) {
-                whileRunning =
-                    problem() + errorOf([&] { deleteRun(run); }) + keyOf(runStateChoices, readRun(run).state);
+                VERIFY_REFUSED(resume(), InUse, "troubled");
+                VERIFY_REFUSED(deleteRun(run), InUse, "troubled");
+                whileRunning = readRun(run).state;
             }
         });
-        QCOMPARE(whileRunning.count("being trained right now"), 2);
-        QVERIFY(whileRunning.endsWith("running"));
-        QCOMPARE(std::get<Classifier>(result.model).card().classes, QStringList({"blue", "red"}));
+        QCOMPARE(whileRunning, RunState::Running);
+        QCOMPARE(dynamic_cast<const Classifier&>(*result.model).card().classes, QStringList({"blue", "red"}));
     }
 };
 

@@ -1,11 +1,16 @@
 #include "core/base/files.h"
-#include "core/records/catalogue.h"
-#include "core/records/snapshot.h"
+#include "core/runs/catalogue.h"
+#include "core/runs/run_log.h"
 #include "core/runs/train.h"
-#include "core/tasks/images/picture_set.h"
+#include "core/task/image_task.h"
+#include "core/task/snapshot.h"
 #include "core/training/callbacks.h"
+#include "core/vision/classifier.h"
+#include "core/vision/image_set.h"
+#include "core/vision/image_settings.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 
 using namespace pupil;
 using namespace pupil::test;
@@ -19,25 +24,25 @@ class RunsTest : public QObject {
     Job m_job;
     QString m_first;
 
-    TrainingResult train(const QString& name, const Dataset& dataset, const TrainingConfig& config) {
-        return trainModel(subjectOf(dataset), config, m_runs.filePath(name), m_job,
+    TrainingResult train(const QString& name, const Dataset& dataset, const Settings& config) {
+        return trainModel(imageData(dataset), config, m_runs.filePath(name), m_job,
                           [](const Event& /*event*/) {});
     }
 
 private Q_SLOTS:
     void initTestCase() {
         m_colours.putRedAndBlue(15);
-        TrainingConfig config = quickConfig();
-        config.epochs = 5;
+        Settings config = quickConfig();
+        config.training.epochs = 5;
         m_first = train("first", m_colours.dataset(), config).modelPath;
     }
 
     void aRunThatIsRuinedKeepsItsBestModelStopsEarlyAndSaysWhy() {
-        TrainingConfig config = continuing(quickConfig(), m_first);
-        config.rate = parseRate("3");
-        config.epochs = 20;
-        config.schedule = Schedule::Constant;
-        config.patience = 2;
+        Settings config = continuing(quickConfig(), m_first);
+        config.training.rate = parseRate("3");
+        config.training.epochs = 20;
+        config.training.schedule = Schedule::Constant;
+        config.training.patience = 2;
         const TrainingResult result = train("ruined", m_colours.dataset(), config);
         const RunLog log = readLog(m_runs.filePath("ruined"));
         QCOMPARE(result.outcome.epoch, bestOf(log.epochs).epoch);
@@ -48,39 +53,40 @@ private Q_SLOTS:
                      .loss(),
                  log.epochs.last().valid.loss);
         const RunInfo run = readRun(m_runs.filePath("ruined"));
-        VERIFY_CONTAINS(describe(run), "Stopped after");
-        VERIFY_CONTAINS(warningsOf(run).value(0), "The run diverges");
+        QVERIFY(run.record.outcome.value_or(RunRecord::Outcome()).stoppedEarly);
+        QCOMPARE(result.outcome.diagnoses.value(0).kind, Diagnosis::Kind::Diverges);
+        QCOMPARE(warningsOf(run), textsOf(result.outcome.diagnoses));
 
-        config.keep = Keep::Last;
-        QCOMPARE(train("last", m_colours.dataset(), config).findings.assessment.evaluation.loss(),
+        config.training.keep = Keep::Last;
+        QCOMPARE(train("last", m_colours.dataset(), config).evaluation.headline.loss,
                  log.epochs.last().valid.loss);
     }
 
-    void aContinuedModelKeepsItsClassesByNameAndItsTrainingPictures() {
+    void aContinuedModelKeepsItsClassesByNameAndItsTrainingImages() {
         m_colours.putColoured("amber/", 15, {0, 180, 0});
         const auto restore = qScopeGuard([&] { QDir(m_colours.filePath("amber")).removeRecursively(); });
-        TrainingConfig config = continuing({.batchSize = 8, .device = "cpu"}, m_first);
-        config.epochs = 4;
+        Settings config = continuing({.machine = {.device = "cpu"}}, m_first);
+        config.training.epochs = 4;
         const TrainingResult result = train("more", m_colours.dataset({.seed = 5}), config);
-        QCOMPARE(std::get<Classifier>(result.model).card().classes, QStringList({"amber", "blue", "red"}));
-        QCOMPARE(result.findings.assessment.evaluation.accuracy(), 1.0);
+        QCOMPARE(dynamic_cast<const Classifier&>(*result.model).card().classes,
+                 QStringList({"amber", "blue", "red"}));
+        QCOMPARE(result.evaluation.headline.score, 1.0);
         const auto before = splitsOf(readSnapshot(QFileInfo(m_first).path()));
         for (const QString& path : splitsOf(readSnapshot(m_runs.filePath("more"))).keys(Split::Valid)) {
             QVERIFY(before.value(path, Split::Valid) == Split::Valid);
         }
         // Before any step it is right on the two old classes, which have moved up a place.
         QCOMPARE(readLog(m_runs.filePath("more")).epochs.first().valid.score,
-                 1 - 3.0 / result.findings.assessment.evaluation.total());
-        config.head = Head::Plain;
-        VERIFY_CONTAINS(errorOf([&] { train("other head", m_colours.dataset(), config); }),
-                        "and the head concat");
+                 1 - 3.0 / result.evaluation.headline.count);
+        config = withJson(config, {{"head", "plain"}});
+        VERIFY_REFUSED(train("other head", m_colours.dataset(), config), Mismatch, "concat");
     }
 
     void labelSmoothingSetsAFloorUnderTheLoss() {
-        TrainingConfig config = continuing(quickConfig(), m_first);
+        Settings config = continuing(quickConfig(), m_first);
         const auto lowestLoss = [&](double smoothing) {
-            config.labelSmoothing = smoothing;
-            config.epochs = 2;
+            config = withJson(config, {{"label_smoothing", smoothing}});
+            config.training.epochs = 2;
             const QString run = runOf(train(toText(smoothing), m_colours.dataset(), config).modelPath);
             return std::ranges::min(readLog(run).steps, {}, &StepEvent::loss).loss;
         };
@@ -89,16 +95,16 @@ private Q_SLOTS:
         QCOMPARE_GE(lowestLoss(0.4), entropy);
     }
 
-    void mixUpBlendsWithTheNextPictureByBetaShares() {
+    void mixUpBlendsWithTheNextImageByBetaShares() {
         Batch batch;
         for (int i = 0; i < 4000; ++i) {
-            batch.pictures.emplace_back(1, 1, CV_8UC3, cv::Scalar::all(i % 2 * 200));
+            batch.images.emplace_back(1, 1, CV_8UC3, cv::Scalar::all(i % 2 * 200));
         }
         mixUp(batch, 0.4, {1});
         double spread = 0;
         for (int i = 0; i < 4000; ++i) {
             const double own = batch.ownShares[i];
-            QVERIFY(own >= 0.5 && std::abs(batch.pictures[i].at<cv::Vec3b>(0)[0] -
+            QVERIFY(own >= 0.5 && std::abs(batch.images[i].at<cv::Vec3b>(0)[0] -
                                            200 * (i % 2 == 1 ? own : 1 - own)) < 0.51);
             spread += (own - 0.5) * (own - 0.5) / 4000;
         }
@@ -120,27 +126,20 @@ private Q_SLOTS:
         QVERIFY(!keepsIt([](Item& item) { item.excluded = true; }));
     }
 
-    void aRunWithOnlyItsSettingsLogAndModelIsListed() {
-        const Folder old;
-        old.put("a/config.json", R"({"preset": "best", "epochs": 1, "threads": 2})");
-        old.put("a/events.jsonl", R"({"device":"cpu","epochs":1,"event":"start","steps_per_epoch":1}
-{"event":"step","images_per_second":9,"loss":1,"lr":0.1,"seconds_left":0,"smooth_loss":1,"step":1}
-{"accuracy":0.75,"epoch":1,"event":"epoch","frozen":false,"seconds":61,"step":1,"train_loss":1,"valid_loss":0.5}
-)");
-        QVERIFY(QFile::copy(m_first, old.filePath("a/model.safetensors")));
-        old.put("b/config.json", "{");
-        old.put("b/events.jsonl", R"({"event":"start","steps_per_epoch":1})");
-        old.put("no run/config.json", "{}");
-        QCOMPARE(findRuns({old.path()}, m_job).size(), 2);
-        QCOMPARE(describe(readRun(old.filePath("a"))),
-                 "Finished in 1 min 1 s. The model, from epoch 1, has accuracy 75.0%.");
-        QCOMPARE(RunRecord::Outcome{.epoch = 0}.modelText(), "The model");
-        VERIFY_CONTAINS(warningsOf(readRun(old.filePath("b"))).value(0), "config.json: This is not JSON");
+    void aDamagedRunIsListedAsFailedWithItsFile() {
+        const Folder runs;
+        runs.put("b/config.json", "{");
+        runs.put("b/events.jsonl", R"({"event":"start","steps_per_epoch":1})");
+        runs.put("no run/config.json", "{}");
+        const QList<RunInfo> found = findRuns({runs.path()}, m_job);
+        QCOMPARE(found.size(), 1);
+        QCOMPARE(found.first().state, RunState::Failed);
+        VERIFY_CONTAINS(warningsOf(found.first()).value(0), "config.json");
     }
 
     void runsAreComparedRenamedAndDeleted() {
-        TrainingConfig config = quickConfig();
-        config.augmentation.hue = 5;
+        Settings config = quickConfig();
+        config.editPart<AugmentSettings>([](AugmentSettings& part) { part.augmentation.hue = 5; });
         const QString path = runOf(train("second", m_colours.dataset(), config).modelPath);
         renameRun(path, " ../<b>x</b> ");
         const QList<RunInfo> runs = findRuns({m_first, path, path + "/."}, m_job);
@@ -151,7 +150,7 @@ private Q_SLOTS:
         m_runs.put("second/notes.txt", "mine");
         deleteRun(path);
         QCOMPARE(QDir(path).entryList(QDir::Files | QDir::Hidden), QStringList{"notes.txt"});
-        VERIFY_CONTAINS(errorOf([&] { deleteRun(m_colours.path()); }), "There is no run in this folder");
+        VERIFY_REFUSED(deleteRun(m_colours.path()), Missing, m_colours.path());
     }
 };
 

@@ -1,9 +1,15 @@
 #include "core/base/files.h"
-#include "core/records/catalogue.h"
+#include "core/runs/catalogue.h"
+#include "core/runs/planning.h"
+#include "core/runs/run_log.h"
 #include "core/runs/train.h"
-#include "core/tasks/images/held_out.h"
+#include "core/task/image_task.h"
+#include "core/vision/classifier.h"
+#include "core/vision/held_out.h"
+#include "core/vision/image_settings.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 
 #include <QJsonDocument>
 
@@ -20,13 +26,13 @@ class TrainTest : public QObject {
     QList<Event> m_events;
     Job m_job;
 
-    TrainingResult train(const Dataset& dataset, const TrainingConfig& config) {
+    TrainingResult train(const Dataset& dataset, const Settings& config) {
         m_events.clear();
-        return trainModel(subjectOf(dataset), config, m_runs.filePath(toText(++m_runCount)), m_job,
+        return trainModel(imageData(dataset), config, m_runs.filePath(toText(++m_runCount)), m_job,
                           [this](const Event& event) { m_events << event; });
     }
 
-    QByteArray modelFrom(const TrainingConfig& config) {
+    QByteArray modelFrom(const Settings& config) {
         return readFile(train(m_colours.dataset(), config).modelPath, 1 << 30);
     }
 
@@ -34,11 +40,9 @@ private Q_SLOTS:
     void initTestCase() { m_colours.putRedAndBlue(15); }
 
     void theSavedModelAnswersAsTheRunDid() {
-        TrainingConfig config = quickConfig();
-        config.epochs = 5;
-        config.resize = Resize::Pad;
+        const Settings config = quickConfig({{"epochs", 5}, {"resize", "pad"}});
         const TrainingResult result = train(m_colours.dataset({.seed = 9}), config);
-        QCOMPARE(result.findings.assessment.evaluation.accuracy(), 1.0);
+        QCOMPARE(result.evaluation.headline.score, 1.0);
 
         const Classifier model = Classifier::open(result.modelPath);
         QCOMPARE(model.card().classes, QStringList({"blue", "red"}));
@@ -46,8 +50,7 @@ private Q_SLOTS:
         // With another seed, the model's own split must still be used.
         Dataset again = m_colours.dataset({.seed = 1});
         restoreSplits(again, model.card(), m_job);
-        QCOMPARE(evaluate(result.modelPath, again, Split::Valid).loss(),
-                 result.findings.assessment.evaluation.loss());
+        QCOMPARE(evaluate(result.modelPath, again, Split::Valid).loss(), result.evaluation.headline.loss);
 
         const Folder fresh;
         fresh.put("a.jpg", cv::Mat(50, 60, CV_8UC3, cv::Scalar(210, 30, 30)));
@@ -63,14 +66,16 @@ private Q_SLOTS:
     }
 
     void theSameSeedGivesTheSameModelWhateverTheLoaderThreads() {
-        TrainingConfig config = quickConfig();
-        config.augmentation.noise = 0.1;
-        config.augmentation.erasing = 0.5;
-        config.loaderThreads = 1;
+        Settings config = quickConfig();
+        config.editPart<AugmentSettings>([](AugmentSettings& part) {
+            part.augmentation.noise = 0.1;
+            part.augmentation.erasing = 0.5;
+        });
+        config.machine.loaderThreads = 1;
         const QByteArray first = modelFrom(config);
-        config.loaderThreads = 5;
+        config.machine.loaderThreads = 5;
         QVERIFY(modelFrom(config) == first);
-        config.seed = 1;
+        config.training.seed = 1;
         QVERIFY(modelFrom(config) != first);
     }
 
@@ -88,11 +93,10 @@ private Q_SLOTS:
         QFETCH(const QByteArray, settings);
         const Dataset dataset = m_colours.dataset();
         QCOMPARE(dataset.count(Split::Train), 24); // so that batches of 23 would leave one
-        TrainingConfig config = withJson(quickConfig(), QJsonDocument::fromJson(settings).object());
-        config.epochs = 1;
+        Settings config = withJson(quickConfig(), QJsonDocument::fromJson(settings).object());
+        config.training.epochs = 1;
         const TrainingResult result = train(dataset, config);
-        QCOMPARE(evaluate(result.modelPath, dataset, Split::Valid).loss(),
-                 result.findings.assessment.evaluation.loss());
+        QCOMPARE(evaluate(result.modelPath, dataset, Split::Valid).loss(), result.evaluation.headline.loss);
     }
 
     void oddClassesAreNamedBeforeTrainingStarts() {
@@ -104,25 +108,24 @@ private Q_SLOTS:
         const TrainingResult result = train(folder.dataset(), quickConfig());
         VERIFY_CONTAINS(std::get<NoticeEvent>(m_events[0]).text, "zebra");
         VERIFY_CONTAINS(std::get<NoticeEvent>(m_events[1]).text, "single");
-        QCOMPARE(std::get<Classifier>(result.model).card().classes, QStringList({"red", "single"}));
-        QCOMPARE(result.findings.assessment.evaluation.total(), 2);
+        QCOMPARE(dynamic_cast<const Classifier&>(*result.model).card().classes,
+                 QStringList({"red", "single"}));
+        QCOMPARE(result.evaluation.headline.count, 2);
     }
 
     void aLossThatTurnsNanIsExplained() {
-        TrainingConfig config = quickConfig();
-        config.rate = parseRate("1e30");
-        VERIFY_CONTAINS(errorOf([&] { train(m_colours.dataset(), config); }), "Lower the learning rate");
+        Settings config = quickConfig();
+        config.training.rate = parseRate("1e30");
+        VERIFY_REFUSED(train(m_colours.dataset(), config), Diverged, "NaN");
         QVERIFY(!QFile::exists(m_runs.filePath(toText(m_runCount) + "/model.safetensors")));
     }
 
     void aDiskWithNoRoomForTheModelIsRefusedBeforeTraining() {
         const FullDisk disk(100'000);
-        VERIFY_CONTAINS(errorOf([&] { train(m_colours.dataset(), quickConfig()); }),
-                        "The file cannot be written");
+        VERIFY_REFUSED(train(m_colours.dataset(), quickConfig()), Disk, "model.reserve");
         QVERIFY(std::ranges::none_of(
             m_events, [](const Event& event) { return std::holds_alternative<StepEvent>(event); }));
-        VERIFY_CONTAINS(errorOf([&] { requireFreeSpace(m_runs.path(), qint64{1} << 60); }),
-                        "The disk is too full");
+        VERIFY_REFUSED(requireFreeSpace(m_runs.path(), qint64{1} << 60), Disk, m_runs.path());
     }
 
     void aRunWhoseFolderFailsKeepsItsModel_data() {
@@ -139,7 +142,7 @@ private Q_SLOTS:
         std::optional<ReadOnly> locked;
         std::optional<FullDisk> full;
         const TrainingResult result =
-            trainModel(subjectOf(m_colours.dataset()), quickConfig(), path, m_job, [&](const Event& event) {
+            trainModel(imageData(m_colours.dataset()), quickConfig(), path, m_job, [&](const Event& event) {
                 if (const auto* step = std::get_if<StepEvent>(&event); step == nullptr || step->step != 2) {
                     return;
                 }
@@ -156,7 +159,7 @@ private Q_SLOTS:
         QCOMPARE(result.saveError.has_value(), fault == u"all disks fill");
         QCOMPARE(result.modelPath.startsWith(path), fault != u"is locked");
         if (result.saveError) {
-            std::get<Classifier>(result.model).save(result.modelPath);
+            result.model->save(result.modelPath);
         } else {
             const QString run = QFileInfo(result.modelPath).path();
             QCOMPARE(readRun(run).state, RunState::Finished);
@@ -169,22 +172,33 @@ private Q_SLOTS:
     }
 
     void aBatchThatCannotFitInMemoryIsSplit() {
-        TrainingConfig config = quickConfig();
-        config.size = largestSize;
-        config.batchSize = batchLimit;
-        const Setup setup =
-            setUp(subjectOf(datasetOf(numbered("a/%1.jpg", 10'000) << "b/1.jpg")), config, m_job);
-        VERIFY_CONTAINS(setup.warnings.join(u' '), "8001 pictures of size 2048 at a time need about");
-        QCOMPARE_LT(setup.config.microBatch.value_or(8001), 8001);
-        QCOMPARE(setUp(setup.subject, setup.config, m_job).config, setup.config);
+        const Settings config = quickConfig({{"size", largestSize}, {"batch_size", batchLimit}});
+        const Plan plan =
+            makePlan(imageData(datasetOf(numbered("a/%1.jpg", 10'000) << "b/1.jpg")), config, m_job);
+        VERIFY_CONTAINS(plan.machineWarnings.join(u' '), "8001 images");
+        QCOMPARE_LT(plan.settings.machine.microBatch.value_or(8001), 8001);
+        QCOMPARE(placePlan(plan, plan.settings.machine, m_job).settings, plan.settings);
     }
 
-    void aPictureThatVanishesIsNamed() {
+    void thePlanGivesAReasonForWhatWasLeftOpenAndNoneForWhatWasSet() {
+        const TrainingResult result = train(m_colours.dataset(), quickConfig({{"size", QJsonValue()}}));
+        QMap<QString, QString> values;
+        for (const PlanChoice& choice : result.choices) {
+            QVERIFY(!choice.reason.isEmpty());
+            values[choice.setting] = choice.value;
+        }
+        QCOMPARE(values.value("size"), "64");
+        QCOMPARE(values.value("lr"), "0.002");
+        QVERIFY(!values.contains("epochs") && !values.contains("batch_size"));
+        QCOMPARE(readPlan(QFileInfo(result.modelPath).path(), m_job).choices, result.choices);
+    }
+
+    void anImageThatVanishesIsNamed() {
         const Folder folder;
         folder.putRedAndBlue(4);
         const Dataset dataset = folder.dataset();
         QVERIFY(QFile::remove(folder.filePath("red/2.png")));
-        VERIFY_CONTAINS(errorOf([&] { train(dataset, quickConfig()); }), "2.png: There is no such file");
+        VERIFY_REFUSED(train(dataset, quickConfig()), Missing, "2.png");
     }
 
     void aCardOfFormatOneReadsAsItWasWritten() {
@@ -205,17 +219,16 @@ private Q_SLOTS:
                       .provenance = {.paths = {{"a1.png", Split::Train}, {"b1.png", Split::Valid}}}}));
     }
 
-    void severalLabelsPerPictureAreLearnt() {
+    void severalLabelsPerImageAreLearnt() {
         Folder folder;
         folder.putColoured("red/", 15, {180, 0, 0});
         folder.putColoured("blue/", 15, {0, 0, 180});
         folder.putColoured("red+blue/", 15, {180, 0, 180});
-        TrainingConfig config = quickConfig();
-        config.epochs = 12;
-        config.threshold = 0.45;
+        const Settings config = quickConfig({{"epochs", 12}, {"threshold", 0.45}});
         const Dataset dataset = folder.dataset({.labels = LabelRule{.delimiter = "+"}});
         const TrainingResult result = train(dataset, config);
-        QCOMPARE(result.findings.assessment.evaluation.tallies(), QList<Evaluation::Tally>(2, {.found = 6}));
+        QCOMPARE(evaluate(result.modelPath, dataset, Split::Valid).tallies(),
+                 QList<ClassEvaluation::Tally>(2, {.found = 6}));
 
         const Classifier model = Classifier::open(result.modelPath);
         QCOMPARE(model.card().threshold, 0.45);
@@ -224,9 +237,8 @@ private Q_SLOTS:
         QCOMPARE(answers[0].labels, QStringList({"blue", "red"}));
         QCOMPARE_GT(answers[0].probabilities[0] + answers[0].probabilities[1], 1.2);
         QCOMPARE(answers[1].labels, QStringList{"red"});
-        VERIFY_CONTAINS(
-            errorOf([&] { std::ignore = Classifier(modelFrom(quickConfig())).study(dataset, {}, m_job); }),
-            "several labels");
+        VERIFY_REFUSED(Classifier(modelFrom(quickConfig())).infer(dataset, {}, m_job), Mismatch,
+                       folder.path());
     }
 
     void balancingKeepsARareClassFromBeingIgnored() {
@@ -235,16 +247,15 @@ private Q_SLOTS:
         folder.putColoured("common/", 45, {});
         folder.putColoured("rare/", 5, {});
         const auto chanceOfRare = [&](bool balance) {
-            TrainingConfig config = quickConfig();
-            config.head = Head::Plain;
-            config.freeze = true;
-            config.epochs = 4;
-            config.batchSize = 40;
-            config.rate = {.low = 3e-3, .high = 3e-3};
-            config.balance = balance;
-            config.keep = Keep::Last;
+            const Settings config = quickConfig({{"head", "plain"},
+                                                 {"freeze", true},
+                                                 {"epochs", 4},
+                                                 {"batch_size", 40},
+                                                 {"lr", 3e-3},
+                                                 {"balance", balance},
+                                                 {"keep", "last"}});
             double sum = 0;
-            for (const Prediction& answer : std::get<Classifier>(train(folder.dataset(), config).model)
+            for (const Prediction& answer : Classifier::open(train(folder.dataset(), config).modelPath)
                                                 .predict({folder.path()}, m_job)
                                                 .answers) {
                 sum += answer.probabilities[1];
@@ -257,27 +268,28 @@ private Q_SLOTS:
 
     void wrongModelFilesAreRefusedByName() {
         QByteArray model = modelFrom(quickConfig());
-        const auto problem = [&](const QByteArray& bytes) {
-            return errorOf([&] { std::ignore = Classifier::open(m_runs.put("m.bin", bytes)); });
+        const auto open = [&](const QByteArray& bytes) {
+            return Classifier::open(m_runs.put("m.bin", bytes));
         };
-        VERIFY_CONTAINS(problem(model.chopped(9)), "m.bin: The file is damaged");
-        for (const qsizetype length : {0, 5, 9, 2000}) {
-            VERIFY_CONTAINS(problem(model.first(length)), "m.bin: Th");
+        for (const qsizetype length : {model.size() - 9, qsizetype{2000}}) {
+            VERIFY_REFUSED(open(model.first(length)), Damaged, "m.bin");
+        }
+        for (const qsizetype length : {0, 5, 9}) {
+            VERIFY_CONTAINS(errorOf([&] { std::ignore = open(model.first(length)); }), "m.bin");
         }
         QVERIFY(QFile::resize(m_runs.put("huge.bin", model), qint64{3} << 30));
-        VERIFY_CONTAINS(errorOf([&] { std::ignore = Classifier::open(m_runs.filePath("huge.bin")); }),
-                        "huge.bin: The file is larger than the limit");
+        VERIFY_REFUSED(Classifier::open(m_runs.filePath("huge.bin")), OverLimit, "huge.bin");
         model.replace("pupil_checksum", "other_checksum");
-        VERIFY_CONTAINS(problem(QByteArray(model).replace("resnet18", "resnet34")),
-                        "m.bin: These are not the weights of a ResNet-34");
-        VERIFY_CONTAINS(problem("\x80\x04"
-                                "cos\nsystem\n(S'true'\ntR."),
-                        "m.bin: This is not a safetensors file");
-        VERIFY_CONTAINS(problem("PK\3\4 a pickled model"), "m.bin: This is not a safetensors file");
-        VERIFY_CONTAINS(problem(model.replace(R"("pupil_version":"7")", R"("pupil_version":"8")")),
-                        "Update Pupil");
-        VERIFY_CONTAINS(problem(model.replace("pupil_version", "other_version")),
-                        "not a model that Pupil trained");
+        VERIFY_REFUSED(open(QByteArray(model).replace("resnet18", "resnet34")), Mismatch, "m.bin",
+                       "ResNet-34");
+        VERIFY_REFUSED(open("\x80\x04"
+                            "cos\nsystem\n(S'true'\ntR."),
+                       Unsupported, "m.bin", "safetensors");
+        VERIFY_REFUSED(open("PK\3\4 a pickled model"), Unsupported, "m.bin", "safetensors");
+        VERIFY_REFUSED(open(model.replace(R"("pupil_version":"7")", R"("pupil_version":"8")")), NewerFormat,
+                       "m.bin");
+        VERIFY_REFUSED(open(model.replace("pupil_version", "other_version")), Unsupported, "m.bin",
+                       "model.safetensors");
     }
 
     void stripsThatDifferOnlyAtTheLeftEdgeAreLearntWithDefaultSettings() {
@@ -292,7 +304,7 @@ private Q_SLOTS:
             strip.colRange(0, 40) = i % 2 == 0 ? cv::Scalar(200, 40, 40) : cv::Scalar(40, 40, 200);
             folder.put(fill("%1/%2.png", i % 2, i), strip);
         }
-        QCOMPARE_GE(train(folder.dataset(), {}).findings.assessment.evaluation.accuracy(), 0.9);
+        QCOMPARE_GE(train(folder.dataset(), {}).evaluation.headline.score, 0.9);
     }
 
     void autoTrainsOfflineWithOnlyResNet18InTheCache() {
@@ -310,20 +322,20 @@ private Q_SLOTS:
             });
         qputenv("HF_HUB_CACHE", hub.path().toUtf8());
         qputenv("HF_HUB_OFFLINE", "1");
-        TrainingConfig config{.size = 32, .epochs = 1, .device = "cpu", .precision = Precision::Fp32};
-        const auto problem = [&] { return errorOf([&] { train(m_colours.dataset(), config); }); };
-        VERIFY_CONTAINS(problem(), "mobilenetv3");
+        Settings config =
+            withJson(Settings(), {{"size", 32}, {"epochs", 1}, {"device", "cpu"}, {"precision", "fp32"}});
+        VERIFY_REFUSED(train(m_colours.dataset(), config), Network, "mobilenetv3");
 
         std::filesystem::copy(QDir(usual).filesystemPath(),
                               QDir(repositoryFolder(weights.repository)).filesystemPath(),
                               std::filesystem::copy_options::recursive);
-        QCOMPARE(train(m_colours.dataset(), config).config.model, "resnet18");
+        QCOMPARE(train(m_colours.dataset(), config).settings.part<ImageSettings>().model, "resnet18");
         QVERIFY(std::ranges::any_of(m_events, [](const Event& event) {
             const auto* notice = std::get_if<NoticeEvent>(&event);
-            return notice != nullptr && notice->text.contains("MobileNetV3-Large cannot be downloaded");
+            return notice != nullptr && notice->text.contains("MobileNetV3-Large");
         }));
-        config.model = "mobilenetv3-large";
-        VERIFY_CONTAINS(problem(), "HF_HUB_OFFLINE is set");
+        config = withJson(config, {{"model", "mobilenetv3-large"}});
+        VERIFY_REFUSED(train(m_colours.dataset(), config), Network, "HF_HUB_OFFLINE");
     }
 };
 

@@ -1,9 +1,9 @@
 #include "core/dataset/name_groups.h"
 #include "core/dataset/sample.h"
-#include "core/features/embedding.h"
+#include "core/embeddings/embedding.h"
 #include "core/project/location.h"
-#include "core/runs/pace.h"
 #include "core/storage/caches.h"
+#include "core/vision/throughput.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
@@ -92,17 +92,17 @@ private Q_SLOTS:
     }
 
     void timingsAreCleared() {
-        std::ignore = speedOf(backboneNamed("resnet18"), quickConfig(), m_job);
+        std::ignore = speedOf(backboneNamed("resnet18"), "cpu", m_job);
         QVERIFY(QFile::exists(m_home->filePath("pace.ini")));
         clearCache(Cache::Checks, m_job);
         QVERIFY(!QFile::exists(m_home->filePath("pace.ini")));
     }
 
     void embeddingsAreCountedAndMadeAgain() {
-        const Folder pictures;
-        pictures.putRedAndBlue(3);
+        const Folder images;
+        images.putRedAndBlue(3);
         for (int round = 0; round < 2; ++round) {
-            std::ignore = embed(pictures.dataset(), {.weights = noWeights, .size = 32}, m_job);
+            std::ignore = embed(images.dataset(), {.weights = noWeights, .framing = {.size = 32}}, m_job);
             QCOMPARE_GT(bytesIn(Cache::Features, m_job), 6 * 512 * 4);
             clearCache(Cache::Features, m_job);
             QVERIFY(QDir(folderOf(Cache::Features)).isEmpty());
@@ -110,10 +110,10 @@ private Q_SLOTS:
     }
 
     void anOpenSampleStays() {
-        const QString picture = putOld("Microbes/rods/1.png");
+        const QString image = putOld("Microbes/rods/1.png");
         const auto lock = lockProject(usualProjectPath(sampleFolder()));
-        VERIFY_CONTAINS(errorOf([&] { clearCache(Cache::Sample, m_job); }), "The sample is open");
-        QVERIFY(QFile::exists(picture));
+        VERIFY_REFUSED(clearCache(Cache::Sample, m_job), InUse, "Microbes");
+        QVERIFY(QFile::exists(image));
     }
 
     void theCommandChecksAllNamesFirst() {

@@ -1,5 +1,4 @@
 #include "core/base/files.h"
-#include "core/storage/tar_archive.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/local_server.h"
 #include "tests/support/processes.h"
@@ -21,9 +20,7 @@ class DownloadTest : public QObject {
     std::unique_ptr<Folder> m_home;
 
     [[nodiscard]] QString target() const { return m_home->filePath("Datasets/Größe 1"); }
-    QString problemWith(const PublicDataset& dataset) {
-        return errorOf([&] { downloadDataset(dataset, target(), m_job); });
-    }
+    void download(const PublicDataset& dataset) { downloadDataset(dataset, target(), m_job); }
     [[nodiscard]] QStringList everything() const {
         QStringList paths;
         using enum QDirListing::IteratorFlag;
@@ -41,7 +38,7 @@ private Q_SLOTS:
         QDir(downloadsFolder()).removeRecursively();
     }
 
-    void unpacksThePicturesAndTheCreditOnce() {
+    void unpacksTheImagesAndTheCreditOnce() {
         DatasetServer server;
         QStringList stages;
         Job job([&](const Progress& progress) {
@@ -64,12 +61,12 @@ private Q_SLOTS:
         DatasetServer server;
         for (const qsizetype share : {1, 4, 9}) {
             server.breaksAt = server.archive.size() * share / 10;
-            VERIFY_CONTAINS(problemWith(server.dataset), "goes on from where it stopped");
+            VERIFY_REFUSED(download(server.dataset), Network, "colours.tgz");
             QCOMPARE(kept(), server.breaksAt);
             QVERIFY(everything().isEmpty());
         }
         const qsizetype had = std::exchange(server.breaksAt, -1);
-        QCOMPARE(problemWith(server.dataset), QString());
+        download(server.dataset);
         VERIFY_CONTAINS(server.requests.last(), fill("bytes=%1-", had));
         QCOMPARE(readFile(target() + "/blue/11.png", 1 << 20), DatasetServer::colours().last().content);
     }
@@ -90,11 +87,11 @@ private Q_SLOTS:
         DatasetServer server;
         const QByteArray right = std::exchange(server.archive, QByteArray(server.archive.size(), 'x'));
         server.breaksAt = 1000;
-        VERIFY_CONTAINS(problemWith(server.dataset), "The download failed");
+        VERIFY_REFUSED(download(server.dataset), Network, "colours.tgz");
         server.archive = right;
         server.tag = "\"second\"";
         server.breaksAt = -1;
-        QCOMPARE(problemWith(server.dataset), QString());
+        download(server.dataset);
         QCOMPARE(everything().size(), 13);
     }
 
@@ -104,13 +101,13 @@ private Q_SLOTS:
         for (const QByteArray& wrong :
              QByteArrayList{"<html>Sign in</html>", right + "more", 'x' + right.mid(1)}) {
             server.archive = wrong;
-            VERIFY_CONTAINS(problemWith(server.dataset), "another file than the published one");
+            VERIFY_REFUSED(download(server.dataset), Network, "colours.tgz", "another file");
             QCOMPARE(kept(), 0);
         }
         QVERIFY(everything().isEmpty());
     }
 
-    void cancellingKeepsTheDownloadAndNoPicture() {
+    void cancellingKeepsTheDownloadAndNoImage() {
         DatasetServer server;
         int entries = 0;
         Job job([&](const Progress& progress) {
@@ -120,14 +117,14 @@ private Q_SLOTS:
         });
         QVERIFY_THROWS_EXCEPTION(Cancelled, downloadDataset(server.dataset, target(), job));
         QVERIFY(everything().isEmpty());
-        QCOMPARE(problemWith(server.dataset), QString());
+        download(server.dataset);
         QCOMPARE(server.requests.size(), 1);
     }
 
     void leavesAFolderOfTheUsersAlone() {
         const DatasetServer server;
         m_home->put("Datasets/Größe 1/mine.txt", "mine");
-        VERIFY_CONTAINS(problemWith(server.dataset), "Something else is already here");
+        VERIFY_REFUSED(download(server.dataset), WouldOverwrite, "Größe 1");
         QCOMPARE(everything(), QStringList{"mine.txt"});
         QVERIFY(server.requests.isEmpty());
     }
@@ -137,33 +134,36 @@ private Q_SLOTS:
         for (const QString& path :
              {outside, QString("set/pictures/../../../../outside.png"),
               QString(R"(set\pictures\..\..\outside.png)"), QString("C:/outside.png")}) {
-            const DatasetServer server(DatasetServer::colours() << TarEntry{.path = path, .content = "x"});
-            VERIFY_CONTAINS(problemWith(server.dataset), "outside its folder");
+            const DatasetServer server(DatasetServer::colours()
+                                       << ArchivedFile{.path = path, .content = "x"});
+            VERIFY_REFUSED(download(server.dataset), Unsupported, "outside.png");
             QCOMPARE(kept(), 0);
             QVERIFY(everything().isEmpty());
         }
         const DatasetServer server({{.path = "set/pictures/way.png", .linksTo = m_home->path()},
                                     {.path = "set/pictures/way.png/a.png", .content = "x"},
                                     {.path = "set/pictures/way.png/A.png", .content = "y"}});
-        QCOMPARE(problemWith(server.dataset), QString());
+        download(server.dataset);
         QCOMPARE(everything(), QStringList({"CREDITS.txt", "way.png/A (2).png", "way.png/a.png"}));
     }
 
     void refusesBombsAndDamage() {
-        const auto problemIn = [&](const QByteArray& bytes) {
-            return errorOf([&] { unpackTar(m_home->put("a.tgz", bytes), target(), std::identity(), m_job); });
-        };
-        VERIFY_CONTAINS(problemIn(tarOf({{.path = "zeros.png", .content = QByteArray(257 << 20, '\0')}})),
-                        "expands past the limit of 256 MB");
-        QVERIFY(!QFile::exists(target()));
-        VERIFY_CONTAINS(problemIn(tarOf(DatasetServer::colours()).left(20'000)), "cannot be read");
-        VERIFY_CONTAINS(problemIn(QByteArray(2000, 'x')), "cannot be read");
+        const DatasetServer bomb(
+            {{.path = "set/pictures/zeros.png", .content = QByteArray(257 << 20, '\0')}});
+        VERIFY_REFUSED(download(bomb.dataset), OverLimit, "256 MB", "zeros.png");
+        DatasetServer cut;
+        cut.archive.truncate(20'000);
+        cut.dataset.archive.bytes = cut.archive.size();
+        cut.dataset.archive.startMd5 = QCryptographicHash::hash(cut.archive, QCryptographicHash::Md5).toHex();
+        VERIFY_REFUSED(download(cut.dataset), Damaged, "pets.part");
+        QVERIFY(everything().isEmpty());
+        QCOMPARE(kept(), 0);
     }
 
     void aFullDiskIsNamed() {
         const DatasetServer server;
         const FullDisk disk(1000);
-        VERIFY_CONTAINS(problemWith(server.dataset), "cannot be written");
+        VERIFY_REFUSED(download(server.dataset), Disk, "pets.part");
     }
 
     void goesThroughTheSystemsProxy() {
@@ -174,7 +174,7 @@ private Q_SLOTS:
         const auto restore = qScopeGuard([before = qgetenv("http_proxy")] { qputenv("http_proxy", before); });
         qputenv("http_proxy", proxy.address());
         proxy.dataset.archive.url = QUrl("http://store.invalid/colours.tgz");
-        QCOMPARE(problemWith(proxy.dataset), QString());
+        download(proxy.dataset);
         VERIFY_CONTAINS(proxy.requests.value(0), "GET http://store.invalid/colours.tgz ");
     }
 
@@ -182,14 +182,15 @@ private Q_SLOTS:
         const DatasetServer server;
         qputenv("PUPIL_DATASET_MIRROR", QByteArray(server.address() + "/mirror/"));
         QCOMPARE(run({"download"}).json["datasets"].toArray().size(), 4);
-        VERIFY_CONTAINS(run({"download", "cats"}).errors, "mnist-tiny, imagenette, cifar-10, pets");
+        VERIFY_COMMAND_REFUSED(run({"download", "cats"}), Invalid, "cats",
+                               "mnist-tiny, imagenette, cifar-10, pets");
         QVERIFY(server.requests.isEmpty());
         QProcess process;
         start(process, {"download", "MNIST-tiny", "--out", target()});
         QTRY_COMPARE_WITH_TIMEOUT(process.state(), QProcess::NotRunning, 120'000);
         const Outcome outcome = outcomeOf(process);
         QCOMPARE(outcome.status, 1);
-        VERIFY_CONTAINS(outcome.json["error"].toString(), "another file than the published one");
+        VERIFY_COMMAND_REFUSED(outcome, Network, "mnist_tiny.tgz", "another file");
         VERIFY_CONTAINS(server.requests.value(0), "GET /mirror/fast-ai-sample/mnist_tiny.tgz ");
     }
 };

@@ -12,7 +12,7 @@ using namespace pupil::test;
 namespace {
 
 /// Writes down what the learner asks of it. Its one weight counts its steps.
-class ScriptedTask : public Task {
+class ScriptedTask : public Trainable {
 public:
     explicit ScriptedTask(std::function<double(const StepSettings&)> loss) : m_loss(std::move(loss)) {}
 
@@ -48,18 +48,15 @@ private Q_SLOTS:
     void runsThePhasesInOrder() {
         ScriptedTask task(
             [](const StepSettings& settings) { return 4.0 * static_cast<double>(settings.step); });
-        QList<double> epochLosses;
-        Reporter reporter([&](const Event& event) {
-            if (const auto* epoch = std::get_if<EpochEvent>(&event)) {
-                epochLosses << epoch->trainLoss;
-            }
-        });
+        EarlyStopping history({}, 0, [] {});
         const FitResult result = fit(
             task,
             {{.steps = 2, .frozen = true, .rates = {1, 2}}, {.steps = 2, .rates = {4, 8}, .curve = Sgdr{}}},
-            {&reporter}, m_job);
+            {&history}, m_job);
         QCOMPARE(task.calls, QStringList({"freeze", "0 at 1,2", "1 at 1,2", "validate", "unfreeze",
                                           "2 at 4,8", "3 at 2,4", "validate"}));
+        QList<double> epochLosses;
+        std::ranges::transform(history.epochs(), std::back_inserter(epochLosses), &EpochEvent::trainLoss);
         QCOMPARE(epochLosses, QList<double>({1, 9})); // weighted three to one
         QVERIFY(!result.stoppedEarly);
     }
@@ -96,7 +93,7 @@ private Q_SLOTS:
 
     void theBestEpochIsTheMostAccurateOnTheTuningDataAndThenTheLowestLoss() {
         int bests = 0;
-        BestWatch watch({}, 2, [&] { ++bests; });
+        EarlyStopping watch({}, 2, [&] { ++bests; });
         QList<bool> stops;
         for (int epoch = 0;
              const Metrics metrics : {Metrics{1, 0.5}, {2, 0.8}, {1.5, 0.8}, {1.5, 0.8}, {0.1, 0.7}}) {
@@ -153,8 +150,7 @@ private Q_SLOTS:
     void aNanLossEndsTheRunWithAdvice() {
         ScriptedTask task([](const StepSettings& settings) { return settings.step < 4 ? 1 : qQNaN(); });
         NanGuard guard;
-        VERIFY_CONTAINS(errorOf([&] { fit(task, {{.steps = 10}}, {&guard}, m_job); }),
-                        "NaN (not a number) at step 5");
+        VERIFY_REFUSED(fit(task, {{.steps = 10}}, {&guard}, m_job), Diverged, "step 5");
     }
 
     void theSearchStopsWhenTheLossExplodesAndRestoresTheTask() {
@@ -173,9 +169,7 @@ private Q_SLOTS:
         for (const double explosion : {1e6, qQNaN()}) {
             ScriptedTask task(
                 [&](const StepSettings& settings) { return settings.step < 2 ? 1 : explosion; });
-            VERIFY_CONTAINS(
-                errorOf([&] { std::ignore = findRate(task, {.rates = {1, 1}}, {}, m_job, ignore); }),
-                "diverged at step 3");
+            VERIFY_REFUSED(findRate(task, {.rates = {1, 1}}, {}, m_job, ignore), Invalid, "step 3");
             QCOMPARE(task.weight, 0);
         }
     }

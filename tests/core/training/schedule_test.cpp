@@ -46,31 +46,25 @@ private Q_SLOTS:
         QCOMPARE(rates[2], 1e-4);
     }
 
-    void fineTuneFreezesFirstThenHalvesAndSpreads() {
-        const Recipe recipe =
-            makeRecipe({.head = Head::ConcatPool, .batchSize = 10, .epochs = 3, .rate = parseRate("2e-3")},
-                       {.trainingCount = 100});
-        QCOMPARE(recipe.totalEpochs(), 4);
-        QVERIFY(recipe.phases.at(0).frozen && !recipe.phases.at(1).frozen);
-        QCOMPARE(recipe.phases[0].steps, 10);
-        QCOMPARE(recipe.phases[0].rates.high, 2e-3);
-        QCOMPARE(recipe.phases[1].rates.low, 1e-4);
-        QCOMPARE(recipe.phases[1].rates.high, 1e-3);
-        QCOMPARE(makeRecipe({.rate = parseRate("1e-6:1e-4")}, {}).phases.back().rates,
-                 parseRate("1e-6:1e-4"));
-    }
-
-    void randomWeightsAreNeverFineTuned() {
-        const Recipe recipe = makeRecipe({.weights = noWeights}, {.trainingCount = 100});
-        QCOMPARE(recipe.phases.size(), 1);
-        QVERIFY(!recipe.phases[0].frozen);
+    void aRecipeSurvivesJson() {
+        for (const auto& schedule : scheduleChoices) {
+            const Recipe recipe = recipeOf({.batching = {4, 2, 8}, .efforts = {}, .rate = 0.1},
+                                           {.epochs = 7, .schedule = schedule.value, .pctStart = 0.4}, 30, 1);
+            const Recipe read = recipeFromJson(toJson(recipe));
+            QCOMPARE(toJson(read), toJson(recipe));
+            QCOMPARE(read.totalSteps(), 7 * 4);
+            for (const double progress : {0.0, 0.3, 0.5, 0.9}) {
+                QCOMPARE(rateScaleAt(read.phases.at(0).curve, progress),
+                         rateScaleAt(recipe.phases.at(0).curve, progress));
+            }
+        }
     }
 
     void batchesCoverEverySampleAndNoneIsOfOne() {
         for (int count = 2; count < 150; ++count) {
             for (const int batchSize : {2, 3, 8, 64, 1000}) {
                 const int steps =
-                    makeRecipe({.batchSize = batchSize}, {.trainingCount = count}).stepsPerEpoch;
+                    batchedRecipe({32, 16, 64}, {.batchSize = batchSize}, count, 1).stepsPerEpoch;
                 QCOMPARE(batchStart(count, steps, steps) - batchStart(count, steps, 0), count);
                 for (int step = 0; step < steps; ++step) {
                     const int size = batchStart(count, steps, step + 1) - batchStart(count, steps, step);

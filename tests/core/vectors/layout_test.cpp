@@ -1,3 +1,4 @@
+#include "core/vectors/clusters.h"
 #include "core/vectors/familiarity.h"
 #include "core/vectors/layout.h"
 #include "core/vectors/matrix.h"
@@ -5,6 +6,9 @@
 #include "tests/support/suite.h"
 
 #include <QLineF>
+
+#include <future>
+#include <numeric>
 
 using namespace pupil;
 using namespace pupil::test;
@@ -21,7 +25,7 @@ class LayoutTest : public QObject {
     Job m_job;
 
 private Q_SLOTS:
-    void picturesOfAKindLieTogether() {
+    void imagesOfAKindLieTogether() {
         constexpr int kinds = 8; // more than two straight directions can part
         const QList<QPointF> places = layOut(around(kinds, 400), m_job);
         int besideOwnKind = 0;
@@ -45,7 +49,35 @@ private Q_SLOTS:
         }
     }
 
-    void anUnseenKindIsUnfamiliarAndNewPicturesOfSeenKindsAreNot() {
+    void clustersFollowTheKindsAndRepeatOnAnyThread() {
+        const cv::Mat vectors = around(4, 200);
+        std::vector<int> rows(vectors.rows);
+        std::ranges::iota(rows, 0);
+        for (const std::vector<int>& members : clusters(vectors, rows, 4, m_job)) {
+            QCOMPARE(std::ranges::count(members, members[0] % 4, [](int row) { return row % 4; }), 50);
+            QCOMPARE(members.size(), 50);
+        }
+        const auto fine = [&] { return clusters(vectors, rows, 30, m_job); };
+        cv::theRNG().state = 99;
+        QCOMPARE(std::async(std::launch::async, fine).get(), fine());
+        QCOMPARE(cv::theRNG().state, 99);
+    }
+
+    void noAnonymousClusterHasFewerThanFive() {
+        for (const int count : {1, 2, 4, 5, 9, 10, 11, 57, 300}) {
+            const cv::Mat noNumbers(count, 4, CV_32F, std::numeric_limits<double>::quiet_NaN());
+            for (const cv::Mat& vectors : {around(7, count), cv::Mat(count, 4, CV_32F, 0.5), noNumbers}) {
+                const std::vector<int> found = anonymousClusters(vectors, 40, m_job);
+                QCOMPARE(found.size(), count);
+                QCOMPARE_LT(std::ranges::max(found), 40);
+                for (int cluster = 0; cluster <= std::ranges::max(found); ++cluster) {
+                    QCOMPARE_GE(std::ranges::count(found, cluster), std::min(count, 5));
+                }
+            }
+        }
+    }
+
+    void anUnseenKindIsUnfamiliarAndNewImagesOfSeenKindsAreNot() {
         const cv::Mat all = around(4, 3000);
         std::vector<int> seen;
         for (int row = 0; row < 2000; ++row) {

@@ -1,0 +1,225 @@
+#include "core/embeddings/embedding.h"
+
+#include "core/base/files.h"
+#include "core/base/random.h"
+#include "core/dataset/stack_scan.h"
+#include "core/device/doctor.h"
+#include "core/device/drivers.h"
+#include "core/distributed/sharing.h"
+#include "core/embeddings/feature_cache.h"
+#include "core/imaging/channels.h"
+#include "core/imaging/decode.h"
+#include "core/imaging/pipeline.h"
+#include "core/imaging/sketch.h"
+#include "core/jobs/prefetcher.h"
+#include "core/vision/embedder.h"
+
+#include <QJsonDocument>
+
+#include <opencv2/core.hpp>
+
+namespace pupil {
+namespace {
+
+/// Appends rows within room that it reserves once, so that what it has handed out is never touched again.
+class Builder {
+public:
+    Builder(Features known, qsizetype more)
+        : m_features(std::move(known)), m_capacity(m_features.vectors.rows + static_cast<int>(more)) {}
+
+    void add(const FeatureCache::Entry& entry) {
+        const auto row = static_cast<int>(m_features.rows.size());
+        if (m_room.empty()) {
+            m_room.create(m_capacity, entry.vector.cols, CV_32F);
+            std::copy_n(m_features.vectors.ptr<float>(), m_features.vectors.total(), m_room.ptr<float>());
+        }
+        if (entry.vector.cols != m_room.cols) {
+            throw Error(tr("The cache of embeddings is damaged."),
+                        tr("Delete the folder \"features\" in Pupil's cache."), Error::Kind::Damaged);
+        }
+        cv::normalize(entry.vector, m_room.row(row));
+        m_features.lengths << static_cast<float>(cv::norm(entry.vector));
+        m_features.vectors = m_room.rowRange(0, row + 1);
+        m_features.sharpness << entry.sharpness;
+        m_features.rows[entry.hash] = row;
+    }
+
+    [[nodiscard]] const Features& features() const { return m_features; }
+
+private:
+    Features m_features;
+    int m_capacity;
+    cv::Mat m_room;
+};
+
+/// Shuffled, so that a part stands for the whole, but with the labels that the user set first.
+QList<const Item*> itemsLacking(const Dataset& dataset, const Features& known) {
+    QList<const Item*> items;
+    QSet<ContentHash> seen;
+    for (const int i : Random{1}.order(static_cast<int>(dataset.items.size()))) {
+        if (const Item& item = dataset.items[i];
+            item.isAtHand() && known.rowOf(item) < 0 && !seen.contains(item.hash)) {
+            seen << item.hash;
+            items << &item;
+        }
+    }
+    std::ranges::stable_partition(items, [](const Item* item) { return item->origin == Origin::Hand; });
+    return items;
+}
+
+Framing framingWith(Framing framing, const Exposure& exposure) {
+    framing.exposure = exposure;
+    return framing;
+}
+
+struct Input {
+    cv::Mat pixels; ///< Empty if the file has gone or changed since the scan.
+    float sharpness = 0;
+};
+
+/// The images to embed.
+struct Sources {
+    QStringList files;
+    QList<ContentHash> hashes;
+    QList<int> shorterSides;
+    Framing framing;
+};
+
+Input inputFor(const Sources& sources, int i) {
+    const QString& file = sources.files[i];
+    const Framing& framing = sources.framing;
+    try {
+        if (hashOfImage(file) != sources.hashes[i]) {
+            return {};
+        }
+        const Pipeline pipeline(framing);
+        const Presized image = pipeline.presize(file);
+        const cv::Mat pixels = pipeline.render(image);
+        // Enlarging would make every small image look blurred.
+        return {.pixels = pixels,
+                .sharpness =
+                    sharpnessOf(compositeOf(sources.shorterSides[i] < framing.size ? image.pixels : pixels))};
+    } catch (const Error&) {
+        return {};
+    }
+}
+
+/// All workers call it, and the first gets each batch.
+void embedAll(const Sources& sources, const Embedder& embedder, Job& job,
+              const std::function<void(const QList<FeatureCache::Entry>&)>& take) {
+    const Shards shards(sources.files.size(), embedder.batchSize(), job);
+    Prefetcher<Input> inputs({.end = std::ssize(shards.own()), .ahead = 2 * embedder.batchSize()},
+                             [&](qint64 i) { return inputFor(sources, shards.own()[i]); });
+    const auto make = [&](int count) {
+        QList<std::pair<ContentHash, float>> read;
+        std::vector<cv::Mat> images;
+        for (int i = 0; i < count; ++i) {
+            const ContentHash hash = sources.hashes[shards.own()[inputs.position()]];
+            if (const Input input = inputs.take(); !input.pixels.empty()) {
+                read.emplace_back(hash, input.sharpness);
+                images.push_back(input.pixels);
+            }
+        }
+        return pack(read, images.empty() ? cv::Mat() : embedder.embed(images));
+    };
+    shards.run(tr("Embedding images"), make, [&](int /*first*/, const QByteArray& bytes) {
+        QList<std::pair<ContentHash, float>> read;
+        cv::Mat vectors;
+        unpack(bytes, read, vectors);
+        QList<FeatureCache::Entry> entries;
+        for (int row = 0; const auto& [hash, sharpness] : std::as_const(read)) {
+            entries.append({.hash = hash, .vector = vectors.row(row++), .sharpness = sharpness});
+        }
+        take(entries);
+    });
+}
+
+} // namespace
+
+QString cacheNameOf(const EmbeddingConfig& config, const Exposure& exposure) {
+    QString weights = fill("%1%2", noWeights, config.seed);
+    if (config.weights == pretrainedWeights) {
+        weights = QString::fromLatin1(backboneNamed(config.model).weights.sha256.left(16));
+    } else if (config.weights != noWeights) {
+        weights = QString::number(hashOf(readFile(config.weights, std::numeric_limits<int>::max())), 16);
+    }
+    return fill(
+        "%1-%2-%3-%4-%5", backboneNamed(config.model).key, weights, config.framing.size,
+        keyOf(resizeChoices, config.framing.resize),
+        QString::number(hashOf(QJsonDocument(toJson(framingWith(config.framing, exposure))).toJson()), 16));
+}
+
+qsizetype countUncached(const Dataset& dataset, const EmbeddingConfig& config, Job& job) {
+    FeatureCache cache(cacheNameOf(config, dataset.exposure));
+    return std::ranges::count_if(itemsLacking(dataset, {}), [&](const Item* item) {
+        job.yield();
+        return !cache.find(item->hash);
+    });
+}
+
+Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, const Features& known,
+               const std::function<void(const Features&)>& partial) {
+    QList<const Item*> items = itemsLacking(dataset, known);
+    if (items.isEmpty()) {
+        return known;
+    }
+    Builder builder(known, items.size());
+    FeatureCache cache(cacheNameOf(config, dataset.exposure));
+
+    const qsizetype total = items.size();
+    qsizetype looked = 0;
+    items.removeIf([&](const Item* item) {
+        job.report(tr("Reading the cache"), looked++, total);
+        const auto entry = cache.find(item->hash);
+        if (entry) {
+            builder.add(*entry);
+        }
+        return entry.has_value();
+    });
+    if (items.isEmpty()) {
+        return builder.features();
+    }
+
+    double nextPartial = 0;
+    const auto offerPartial = [&] {
+        if (partial && job.seconds() >= nextPartial && !builder.features().vectors.empty()) {
+            partial(builder.features());
+            nextPartial = job.seconds() + 3 + builder.features().vectors.rows * 5e-4;
+        }
+    };
+    offerPartial();
+    const QString device = deviceForInference(config.device, job);
+    Sources sources{.framing = framingWith(config.framing, dataset.exposure)};
+    const Embedder embedder(
+        config.model, sources.framing,
+        {.training = {.weights = config.weights, .seed = config.seed}, .machine = {.device = device}}, job);
+    for (const Item* item : std::as_const(items)) {
+        sources.files << dataset.fileOf(*item);
+        sources.hashes << item->hash;
+        sources.shorterSides << std::min(item->size.width(), item->size.height());
+    }
+    instruct(job, Instruction::Embed, [&] {
+        return pack(embedder.toBytes(), device, sources.files, sources.hashes, sources.shorterSides,
+                    toJson(sources.framing));
+    });
+    embedAll(sources, embedder, job, [&](const QList<FeatureCache::Entry>& entries) {
+        cache.add(entries);
+        for (const FeatureCache::Entry& entry : entries) {
+            builder.add(entry);
+        }
+        offerPartial();
+    });
+    return builder.features();
+}
+
+void helpToEmbed(const QByteArray& details, Job& job) {
+    QByteArray weights;
+    QString device;
+    Sources sources;
+    QJsonObject framing;
+    unpack(details, weights, device, sources.files, sources.hashes, sources.shorterSides, framing);
+    sources.framing = framingFromJson(framing);
+    embedAll(sources, Embedder(weights, deviceOfWorker(device, placeOf(job).localRank)), job, {});
+}
+
+} // namespace pupil

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace pupil {
+
+/// A network's inference as plain values: a list of operators with ONNX's names and attributes.
+struct Graph {
+    using Numbers = std::vector<int64_t>;
+    using Attributes = std::map<std::string, std::variant<int64_t, float, Numbers, std::string>>;
+
+    struct Constant {
+        std::string name;
+        Numbers shape;
+        std::vector<float> values;
+        const void* source = nullptr; ///< Identifies the tensor that it is a copy of, if any.
+        Numbers wholes;               ///< In place of `values`, for shapes and positions.
+    };
+    struct Node {
+        std::string operation;
+        std::vector<std::string> inputs;
+        std::string output;
+        Attributes attributes;
+    };
+
+    // Each returns the name of the new value.
+    std::string wholes(const Numbers& numbers) {
+        constant({std::ssize(numbers)}, {});
+        constants.back().wholes = numbers;
+        return constants.back().name;
+    }
+    std::string constant(const Numbers& shape, std::vector<float> values) {
+        return constants.emplace_back("weights" + std::to_string(constants.size()), shape, std::move(values))
+            .name;
+    }
+    std::string add(const std::string& operation, const std::vector<std::string>& inputs,
+                    const Attributes& attributes = {}) {
+        return nodes.emplace_back(operation, inputs, operation + std::to_string(nodes.size()), attributes)
+            .output;
+    }
+
+    // Of the input image, for layers whose weights depend on it.
+    int width = 0;
+    int height = 0;
+    std::vector<Constant> constants;
+    std::vector<Node> nodes;
+};
+
+} // namespace pupil

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/embeddings/features.h"
+
+namespace pupil {
+
+struct WrongLabel {
+    int id = 0;
+    QStringList suggested;
+    float chance = 0; ///< That the label is wrong.
+};
+
+/// The labels that are likely to be wrong, going by held-out scores, the likeliest first.
+[[nodiscard]] QList<WrongLabel> findWrongLabels(const Dataset& dataset, const Features& features, Job& job);
+
+} // namespace pupil

@@ -1,0 +1,70 @@
+#include "core/vision/export/onnx_check.h"
+
+#include "core/imaging/channels.h"
+#include "core/vectors/matrix.h"
+
+#include <opencv2/dnn.hpp>
+#include <opencv2/imgproc.hpp>
+
+namespace pupil {
+namespace {
+
+/// Coloured blotches, finer with each number.
+cv::Mat drawnImage(int number, const Framing& framing) {
+    cv::Mat noise(2 << number, (2 << number) * framing.exposure.planes(), CV_8U);
+    cv::RNG(number + 1).fill(noise, cv::RNG::UNIFORM, 0, 256);
+    return byThrees(noise.reshape(framing.exposure.planes()), [&](const cv::Mat& three) {
+        cv::Mat image;
+        cv::resize(three, image, {framing.size, framing.rows()}, 0, 0, cv::INTER_CUBIC);
+        return image;
+    });
+}
+
+/// OpenCV's own function takes no more than four channels.
+cv::Mat blobOf(const std::vector<cv::Mat>& images) {
+    const cv::Mat& first = images.front();
+    cv::Mat planes;
+    for (const cv::Mat& image : images) {
+        planes.push_back(cv::Mat(image.reshape(1, static_cast<int>(image.total())).t()));
+    }
+    planes.convertTo(planes, CV_32F, 1.0 / 255);
+    return planes.reshape(1, {static_cast<int>(images.size()), first.channels(), first.rows, first.cols});
+}
+
+} // namespace
+
+double checkOnnx(const QByteArray& bytes, const Classifier& classifier, Job& job) {
+    constexpr int images = 4;
+    cv::dnn::Net net = cv::dnn::readNetFromONNX(bytes.constData(), bytes.size());
+    const Framing& framing = classifier.card().framing;
+    const Classifier::Reader reader(classifier);
+    double largest = 0;
+    for (int number = 0; number < images; ++number) {
+        job.report(tr("Checking the export"), number, images);
+        Views views{.images = {drawnImage(number, framing)}};
+        if (framing.tile > 0) {
+            views.images.push_back(drawnImage(number + 1, framing));
+            views.tiles.resize(2);
+        }
+        net.setInput(blobOf(views.images));
+        const cv::Mat theirs = net.forward();
+        const Prediction answer = reader.read(views).prediction;
+        const QList<double> ours = answer.value ? QList{*answer.value} : answer.probabilities;
+        for (int i = 0; i < ours.size(); ++i) {
+            const double difference = std::abs(rowOf(theirs, 0)[i] - ours[i]);
+            largest = std::max(largest, difference);
+            // A probability also as a share, or a wrong graph could hide among those that are near 0 or 1.
+            const std::optional<Scale>& scale = classifier.card().scale;
+            const double allowed = scale ? 1e-3 * scale->deviation + 1e-4 * std::abs(ours[i])
+                                         : std::min(1e-3, 0.05 * ours[i] + 1e-7);
+            if (std::isnan(difference) || difference > allowed) {
+                throw Error(fill(tr("The export was not written, because it gives %1 where Pupil gives %2."),
+                                 double{rowOf(theirs, 0)[i]}, ours[i]),
+                            tr("Export the weights as safetensors, and report this."), Error::Kind::Failure);
+            }
+        }
+    }
+    return largest;
+}
+
+} // namespace pupil

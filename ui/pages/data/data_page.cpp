@@ -1,0 +1,86 @@
+#include "ui/pages/data/data_page.h"
+
+#include "core/task/registry.h"
+#include "ui/pages/data/browser.h"
+#include "ui/pages/data/pixel_panel.h"
+#include "ui/pages/data/rule_panel.h"
+#include "ui/pages/data/stack_panel.h"
+#include "ui/pages/data/welcome.h"
+#include "ui/pages/label/assistant_panel.h"
+#include "ui/tasks/registry.h"
+#include "ui/widgets/parts.h"
+
+#include <QTabWidget>
+
+namespace pupil::ui {
+
+namespace {
+
+/// What Pupil takes the data for.
+QWidget* layoutLine(ProjectState& project, DataState& state, const std::function<void()>& change) {
+    QLabel* label = named("layoutLine", plainLabel());
+    label->setWordWrap(true);
+    auto* button = named("changeTask", new QPushButton(tr("Change the task")));
+    explain(button, {}, tr("Pupil proposes a task from the folder's layout. You can choose another."));
+    QObject::connect(button, &QPushButton::clicked, button, change);
+    const auto refresh = [label, &project, &state] {
+        const DataState::View& view = state.view();
+        const bool isProposed = project.settings().task ==
+                                (findTask(view.layout.task) != nullptr ? view.layout.task : defaultTaskKey());
+        const QString line =
+            isProposed ? view.layout.line() : view.layout.content + ": " + project.task().title();
+        label->setText(view.data.scan.annotations ? line : QString());
+    };
+    QObject::connect(&state, &DataState::viewChanged, label, refresh);
+    QObject::connect(&project, &ProjectState::settingsChanged, label, refresh);
+    return holder(stretching(0, row({label, button})));
+}
+
+} // namespace
+
+DataPage::DataPage(Messenger& messenger, ProjectState& project, DataState& state, AssistantState& assistant,
+                   StorageState& storage)
+    : m_browser(new Browser(state, assistant)) {
+    auto* rules = new RulePanel(project, state);
+    connect(rules, &RulePanel::patternEdited, m_browser, &Browser::showPaths);
+    auto* tabs = named("sideTabs", new QTabWidget);
+    tabs->setDocumentMode(true);
+    QVBoxLayout* ruleColumn = column({new StackPanel(state), rules});
+    ruleColumn->insertSpacing(0, 8);
+    tabs->addTab(scrolling(ruleColumn), tr("Rules"));
+    tabs->addTab(new AssistantPanel(messenger, state, assistant, *m_browser), tr("Assistant"));
+    tabs->addTab(new PixelPanel(state), tr("Pixels"));
+    QWidget* side =
+        holder(column({tabs, named("toHealth", linkTo(Step::Health, tr("Next: check the data")))}));
+    side->setFixedWidth(sidePanelWidth);
+    QWidget* line = layoutLine(project, state, [tabs, rules] {
+        tabs->setCurrentIndex(0);
+        rules->offerGoals();
+    });
+    QVBoxLayout* content = column({line});
+    content->addLayout(row({m_browser, side}), 1);
+    setParts(welcomeView(project, storage), content);
+    connect(&state, &DataState::closed, this, [this] { setHasContent(false); });
+
+    // Once a project is scanned, a heap that is mostly unlabelled brings up the assistant.
+    const auto isNew = std::make_shared<bool>();
+    connect(&state, &DataState::opened, this, [this, isNew] {
+        *isNew = true;
+        setHasContent(true);
+    });
+    connect(&state, &DataState::statusChanged, this, [tabs, isNew, &project, &state] {
+        if (!state.isBusy() && std::exchange(*isNew, false)) {
+            const auto& items = state.dataset().items;
+            const bool isHeap = 2 * std::ranges::count_if(items, &Item::needsLabel) > items.size();
+            const bool wantsLabels = taskUiFor(project.settings().task).offersAssistant() &&
+                                     findTask(state.view().layout.task) != nullptr;
+            tabs->setCurrentIndex(isHeap && wantsLabels ? 1 : 0);
+        }
+    });
+}
+
+QString DataPage::chosenClass() const {
+    return m_browser->chosenClass();
+}
+
+} // namespace pupil::ui

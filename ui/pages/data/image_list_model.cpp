@@ -1,0 +1,97 @@
+#include "ui/pages/data/image_list_model.h"
+
+#include "ui/widgets/parts.h"
+
+namespace pupil::ui {
+
+void ImageListModel::show(const Content& content, bool isUpdate) {
+    m_isUpdate = isUpdate;
+    const int before = rowCount();
+    bool onlyGrows = isUpdate && content.rows.size() >= before;
+    for (int row = 0; onlyGrows && row < before; ++row) {
+        onlyGrows = content.dataset.items[content.rows[row]].id == item(row).id;
+    }
+    if (!onlyGrows) {
+        beginResetModel();
+        m_content = content;
+        endResetModel();
+        return;
+    }
+    m_content = content;
+    if (content.rows.size() > before) {
+        m_content.rows.resize(before);
+        beginInsertRows({}, before, static_cast<int>(content.rows.size()) - 1);
+        m_content.rows = content.rows;
+        endInsertRows();
+    }
+    announceChange();
+}
+
+void ImageListModel::setSuggestions(const Suggestions& suggestions) {
+    m_suggestions = suggestions;
+    announceChange();
+}
+
+void ImageListModel::announceChange() {
+    if (rowCount() > 0) {
+        Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+    }
+}
+
+QString ImageListModel::label(int row) const {
+    if (const Suggestion guess = suggestion(row); !guess.labels.isEmpty()) {
+        return fill("%1? %2%", guess.labels.join(", "), static_cast<int>(guess.confidence * 100));
+    }
+    if (item(row).labels.isEmpty()) {
+        return item(row).noneOfThem ? tr("none of the classes") : tr("no label");
+    }
+    return dataset().namesOf(item(row).labels).join(", ");
+}
+
+Suggestion ImageListModel::suggestion(int row) const {
+    return item(row).needsLabel() ? m_suggestions.value(item(row).id) : Suggestion();
+}
+
+int ImageListModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_content.rows.size());
+}
+
+int ImageListModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QVariant ImageListModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
+        return {};
+    }
+    const Item& shown = item(index.row());
+    const QString origin = shown.isLabelled() ? titleOf(originChoices, shown.origin) : QString();
+    QString use = shown.isUsed() ? titleOf(splitChoices, shown.split) : tr("left out");
+    if (!shown.isAtHand()) {
+        use = shown.excluded ? tr("excluded") : tr("missing");
+    }
+    if (role == Qt::ToolTipRole) {
+        QStringList lines{shown.name(),
+                          label(index.row()),
+                          origin,
+                          use,
+                          fill("%1 x %2", shown.size.width(), shown.size.height()),
+                          note(index.row())};
+        lines.removeAll(QString());
+        return plainToolTip(lines.join(u'\n'));
+    }
+    return QStringList{shown.name(), label(index.row()), origin, use}.value(index.column());
+}
+
+QVariant ImageListModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
+        return {};
+    }
+    return QStringList{tr("Path"), tr("Label"), tr("Labelled"), tr("Used for")}.value(section);
+}
+
+Qt::ItemFlags ImageListModel::flags(const QModelIndex& index) const {
+    return QAbstractTableModel::flags(index) | (index.isValid() ? Qt::ItemIsDragEnabled : Qt::NoItemFlags);
+}
+
+} // namespace pupil::ui

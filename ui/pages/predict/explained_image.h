@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/vision/explainer.h"
+#include "ui/canvas/image_view.h"
+
+namespace pupil::ui {
+
+/// An image on which a crop and covers can be dragged out, under a heat map.
+class ExplainedImage : public ImageView {
+    Q_OBJECT
+public:
+    enum class Tool { Cover, Crop, Move };
+
+    void setTool(Tool tool);
+    void setHeat(const QImage& heat, const QRectF& area, bool isOutlined); ///< A null image hides it.
+    void setCrop(const QRectF& crop);
+    [[nodiscard]] const QImage& heat() const { return m_heat; }
+    void clearChanges();
+    [[nodiscard]] const Question& changes() const { return m_changes; } ///< Its crop and its covers.
+
+Q_SIGNALS:
+    void changed();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+private:
+    [[nodiscard]] QTransform toWidget() const; ///< From shares of the image.
+
+    Tool m_tool = Tool::Move;
+    Question m_changes;
+    Question m_beforeDrag;
+    QPointF m_anchor;
+    QImage m_heat;
+    QRectF m_heatArea;
+    bool m_isOutlined = false;
+};
+
+} // namespace pupil::ui

@@ -1,0 +1,16 @@
+#include "ui/pages/predict/live_page.h"
+
+#include "ui/widgets/parts.h"
+
+namespace pupil::ui {
+
+LivePage::LivePage(LiveState& live, DataState& state, ModelState& model) {
+    auto* tabs = named("liveTabs", new QTabWidget);
+    tabs->setDocumentMode(true);
+    tabs->addTab(cameraView(live, state), tr("Camera or video"));
+    tabs->addTab(watchView(live, model), tr("Watch a folder"));
+    setParts(new QWidget, row({tabs}));
+    setHasContent(true);
+}
+
+} // namespace pupil::ui

@@ -1,0 +1,48 @@
+#include "ui/pages/predict/verdict.h"
+
+#include "ui/pages/predict/probability_bars.h"
+#include "ui/widgets/notice.h"
+#include "ui/widgets/parts.h"
+
+#include <QFileInfo>
+
+namespace pupil::ui {
+
+namespace {
+
+QString answerText(const Prediction& answer) {
+    const QString labels = answer.labels.isEmpty() ? tr("none of the classes") : answer.labels.join(", ");
+    return answer.isAlarm() ? fill(tr("%1 (alarm)"), labels) : labels;
+}
+
+} // namespace
+
+QStringList cellsOf(const Prediction& answer) {
+    return {QFileInfo(answer.path).fileName(), answerText(answer),
+            answer.unfamiliar ? tr("unfamiliar") : answer.confidenceText()};
+}
+
+QStringList cellsOf(const Unreadable& file) {
+    return {QFileInfo(file.path).fileName(), file.reason, {}};
+}
+
+Verdict::Verdict(const char* name)
+    : m_answer(named(name, heading({}, 1.8))), m_detail(hintLabel()),
+      m_unfamiliar(new Notice(Notice::Tone::Warning)), m_bars(new ProbabilityBars) {
+    m_detail->setObjectName(fill("%1Detail", name));
+    m_unfamiliar->setObjectName(fill("%1Warning", name));
+    setLayout(column({m_answer, m_detail, m_unfamiliar, m_bars}));
+    m_detail->hide();
+}
+
+void Verdict::setAnswer(const Prediction& answer, const QStringList& classes) {
+    m_answer->setText(answer.probabilities.isEmpty() && !answer.value ? QString() : answerText(answer));
+    m_detail->setText(fill(tr("The tile at %1, %2 decided."), answer.tile.x(), answer.tile.y()));
+    m_detail->setVisible(!answer.tile.isNull());
+    const QString unlike = tr("This is out of distribution: unlike the images that the model was made from. "
+                              "Do not trust the prediction, however confident.");
+    m_unfamiliar->say(((answer.unfamiliar ? unlike : QString()) + u'\n' + answer.note).trimmed());
+    m_bars->setProbabilities(classes, answer.probabilities);
+}
+
+} // namespace pupil::ui

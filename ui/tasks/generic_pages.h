@@ -1,0 +1,14 @@
+#pragma once
+
+// Evaluate and Predict for a model whose task has no pages of its own, and which is no Classifier.
+
+#include "ui/tasks/task_ui.h"
+
+namespace pupil::ui {
+
+/// Its Evaluation: on the validation part of its run's data, or on data that is dropped or chosen.
+[[nodiscard]] QWidget* genericEvaluatePage(Messenger& messenger, ModelState& model, ExportState& exports);
+/// The lines of its Summary, for files that are dropped or chosen.
+[[nodiscard]] QWidget* genericPredictPage(ModelState& model);
+
+} // namespace pupil::ui
