@@ -68,6 +68,7 @@ qt_add_resources(pupil_report templates BASE ../resources FILES ${templates})
 
 pupil_layer(vision TORCH PRIVATE opencv_dnn)
 pupil_layer(embeddings)
+pupil_layer(search TORCH)
 pupil_layer(selftest TORCH)
 pupil_layer(quality)
 pupil_layer(live)

@@ -29,6 +29,7 @@ Action exportLabelsCommand(CLI::App& app);
 Action inspectCommand(CLI::App& app);
 Action previewCommand(CLI::App& app);
 Action lrFindCommand(CLI::App& app);
+Action planCommand(CLI::App& app);
 Action trainCommand(CLI::App& app);
 Action sampleCommand(CLI::App& app);
 Action predictCommand(CLI::App& app);

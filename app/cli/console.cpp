@@ -48,6 +48,11 @@ void Console::show(const Progress& progress) {
 void Console::show(const Event& event) {
     if (const auto* notice = std::get_if<NoticeEvent>(&event)) {
         warn({notice->text});
+    } else if (const auto* trial = std::get_if<TrialEvent>(&event)) {
+        m_lastLine = m_job.seconds();
+        const QStringList cells = trialTableRow(*trial);
+        say(fill(tr("%1: loss %2 and %3 on %4 held-out training images; %5"), cells[0], cells[2],
+                 namedScoreText(trial->heldOut), cells[1], cells[4]));
     } else if (const auto* start = std::get_if<StartEvent>(&event)) {
         m_start = *start;
         say(start->epochs == 0 ? fill(tr("Training on %1: the head alone."), placeText(*start))

@@ -7,8 +7,9 @@
 
 namespace pupil::cli {
 
-Action withEmbeddings(CLI::App& app,
-                      const std::function<Summary(const Dataset&, const Features&, Job&)>& report) {
+Action withEmbeddings(
+    CLI::App& app,
+    const std::function<Summary(const Dataset&, const Features&, const EmbeddingConfig&, Job&)>& report) {
     const auto flags = addDataFlags(app);
     const auto config = std::make_shared<EmbeddingConfig>();
     addText(app, "--model", config->model, "The backbone that embeds the images");
@@ -19,7 +20,7 @@ Action withEmbeddings(CLI::App& app,
     return [flags, config, report](Console& console) {
         DataSource source = console.open(*flags);
         const Dataset& dataset = source.images();
-        return report(dataset, embed(dataset, *config, console.job()), console.job());
+        return report(dataset, embed(dataset, *config, console.job()), *config, console.job());
     };
 }
 
@@ -35,28 +36,29 @@ Action embedCommand(CLI::App& app) {
     const auto out = std::make_shared<QString>();
     addText(app, "--out", *out,
             "A CSV file for each image's path and embedding; without, only the cache is filled");
-    return withEmbeddings(
-        app, [out](const Dataset& dataset, const Features& features, Job& /*job*/) -> Summary {
-            QByteArray table;
-            int count = 0;
-            for (const Item& item : dataset.items) {
-                const int row = features.rowOf(item);
-                count += row >= 0 ? 1 : 0;
-                if (row >= 0 && !out->isEmpty()) {
-                    table += csvLine({item.name()}).trimmed();
-                    for (const float value : rowOf(features.vectors, row)) {
-                        table += ',' + QByteArray::number(value);
-                    }
-                    table += "\r\n";
-                }
-            }
-            if (!out->isEmpty()) {
-                writeFile(*out, table);
-            }
-            return {
-                .json = {{"pictures", count}, {"dimensions", features.vectors.cols}},
-                .lines = {fill(tr("Embedded %1 images in %2 dimensions."), count, features.vectors.cols)}};
-        });
+    return withEmbeddings(app,
+                          [out](const Dataset& dataset, const Features& features,
+                                const EmbeddingConfig& /*config*/, Job& /*job*/) -> Summary {
+                              QByteArray table;
+                              int count = 0;
+                              for (const Item& item : dataset.items) {
+                                  const int row = features.rowOf(item);
+                                  count += row >= 0 ? 1 : 0;
+                                  if (row >= 0 && !out->isEmpty()) {
+                                      table += csvLine({item.name()}).trimmed();
+                                      for (const float value : rowOf(features.vectors, row)) {
+                                          table += ',' + QByteArray::number(value);
+                                      }
+                                      table += "\r\n";
+                                  }
+                              }
+                              if (!out->isEmpty()) {
+                                  writeFile(*out, table);
+                              }
+                              return {.json = {{"pictures", count}, {"dimensions", features.vectors.cols}},
+                                      .lines = {fill(tr("Embedded %1 images in %2 dimensions."), count,
+                                                     features.vectors.cols)}};
+                          });
 }
 
 } // namespace pupil::cli

@@ -1,6 +1,7 @@
 #include "core/quality/health.h"
 
 #include "app/cli/embed.h"
+#include "core/search/label_scores.h"
 #include "core/vision/unreadable.h"
 
 namespace pupil::cli {
@@ -29,27 +30,33 @@ QJsonValue findingJson(Problem problem, const Finding& finding, const Dataset& d
 } // namespace
 
 Action healthCommand(CLI::App& app) {
-    return withEmbeddings(app, [](const Dataset& dataset, const Features& features, Job& job) -> Summary {
-        const Health health = checkHealth(dataset, features, neighboursIn(features, job), job);
-        Summary report;
-        for (const ProblemInfo& info : problemChoices) {
-            const QList<Finding> findings = health.findings.value(info.value);
-            QJsonArray entries;
-            report.lines << fill("%1: %2", tr(info.title), findings.size());
-            for (const Finding& finding : findings) {
-                entries << findingJson(info.value, finding, dataset);
-                report.lines << fill(
-                    "  %1\t%2",
-                    (info.value == Problem::Imbalance ? finding.labels : pathsOf(dataset, finding.ids))
-                        .join(u'\t'),
-                    finding.note);
+    return withEmbeddings(
+        app,
+        [](const Dataset& dataset, const Features& features, const EmbeddingConfig& config,
+           Job& job) -> Summary {
+            const LabelScores scores = isWorthSearching(dataset, config)
+                                           ? searchedLabelScores(dataset, config.device, job)
+                                           : LabelScores();
+            const Health health = checkHealth(dataset, features, neighboursIn(features, job), job, scores);
+            Summary report;
+            for (const ProblemInfo& info : problemChoices) {
+                const QList<Finding> findings = health.findings.value(info.value);
+                QJsonArray entries;
+                report.lines << fill("%1: %2", tr(info.title), findings.size());
+                for (const Finding& finding : findings) {
+                    entries << findingJson(info.value, finding, dataset);
+                    report.lines << fill(
+                        "  %1\t%2",
+                        (info.value == Problem::Imbalance ? finding.labels : pathsOf(dataset, finding.ids))
+                            .join(u'\t'),
+                        finding.note);
+                }
+                report.json[info.key] = entries;
             }
-            report.json[info.key] = entries;
-        }
-        report.json["unreadable"] = jsonOf(dataset.unreadable);
-        report.lines += linesOf(dataset.unreadable);
-        return report;
-    });
+            report.json["unreadable"] = jsonOf(dataset.unreadable);
+            report.lines += linesOf(dataset.unreadable);
+            return report;
+        });
 }
 
 } // namespace pupil::cli

@@ -43,11 +43,11 @@ Action previewCommand(CLI::App& app) {
         cv::Mat pixels;
         if (input.size) {
             const Pipeline pipeline({.size = *input.size,
-                                     .resize = input.resize,
+                                     .resize = input.resize.value_or(Resize::Squish),
                                      .height = input.height.value_or(0),
                                      .region = input.region,
                                      .exposure = alone.exposure},
-                                    settings.part<AugmentSettings>().augmentation);
+                                    settings.part<AugmentSettings>().orUsual());
             pixels = pipeline.render(pipeline.presize(flags->image), sampleRandom(flags->seed, 0, 0));
         } else {
             const Image image = decodeImage(flags->image, 0, alone.exposure);

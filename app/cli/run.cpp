@@ -38,6 +38,7 @@ constexpr auto commands = std::to_array<Command>({
     {"inspect", "List an image file's series, axes, channels and pixel size", inspectCommand},
     {"preview", "Save an image as training sees it", previewCommand},
     {"lr-find", "Try rising learning rates and suggest one", lrFindCommand, Workers::OwnWay},
+    {"plan", "Show what train would choose, and why", planCommand},
     {"train", "Train a model on images or on tabular data", trainCommand, Workers::OwnWay},
     {"predict", "Answer for images or rows with a trained model", predictCommand, Workers::ByRestarting},
     {"evaluate", "Measure a trained model on labelled images or rows", evaluateCommand,

@@ -47,6 +47,7 @@ Summary trainingSummary(const TrainingResult& result) {
     if (const Bottleneck bottleneck = bottleneckOf(result.profile); !bottleneck.key.isEmpty()) {
         report.lines << bottleneck.text;
     }
+    std::ranges::transform(result.choices, std::back_inserter(report.lines), lineOf);
     report.lines << textsOf(outcome.diagnoses)
                  << fill(tr("Trained in %1. %2 is %3"), durationText(outcome.seconds), outcome.modelText(),
                          result.modelPath);

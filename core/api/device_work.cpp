@@ -58,9 +58,11 @@ void fillCache(const QByteArray& details, Job& job) {
 QList<double> estimateHere(const DataPointer& data, const Settings& settings, Job& job) {
     QList<double> all;
     for (const auto& preset : presetChoices) {
-        const Settings own =
-            preset.value == settings.training.preset ? settings : withPreset(settings, preset.value);
-        const std::optional<double> seconds = own.definition().estimateSeconds(data, own, job);
+        const Settings own = preset.value == settings.training.preset && !settings.training.minutes
+                                 ? settings
+                                 : withPreset(settings, preset.value);
+        const std::optional<double> seconds =
+            own.definition().estimateSeconds(own.definition().draft(data, own, job), job);
         if (!seconds) {
             return {};
         }
@@ -72,9 +74,10 @@ QList<double> estimateHere(const DataPointer& data, const Settings& settings, Jo
 } // namespace
 
 QList<double> estimatePresets(const DataPointer& data, const Settings& settings, Job& job) {
-    // Only a backbone is timed on the device, so no child is started for another task.
-    const QString device =
-        visionTaskOf(settings) != nullptr ? deviceNamed(settings.machine.device, job).name : "cpu";
+    if (visionTaskOf(settings) == nullptr) {
+        return {}; // only a backbone is timed
+    }
+    const QString device = deviceNamed(settings.machine.device, job).name;
     if (device == "cpu") {
         return estimateHere(data, settings, job);
     }

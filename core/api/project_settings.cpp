@@ -5,6 +5,7 @@
 #include "core/task/image_task.h"
 #include "core/task/registry.h"
 #include "core/task/table_task.h"
+#include "core/vision/image_settings.h"
 
 namespace pupil {
 namespace {
@@ -42,7 +43,18 @@ TrainingInput inputFromTable(DataSource& source, const SettingsRequest& request)
 Settings projectSettings(Settings base, const QString& proposedTask, quint32 splitSeed,
                          const QJsonObject& saved) {
     base.training.seed = splitSeed;
-    return withJson(withTask(base, proposedTask), saved);
+    Settings settings = withJson(withTask(base, proposedTask), saved);
+    if (!saved.isEmpty() && !saved.contains("minutes")) {
+        // Settings from before there was a search have these two defaults written out.
+        settings.editPart<ImageSettings>([](ImageSettings& image) {
+            image.resize = image.resize == Resize::Squish ? std::nullopt : image.resize;
+        });
+        settings.editPart<AugmentSettings>([](AugmentSettings& part) {
+            part.augmentation =
+                part.augmentation == AugmentSettings().orUsual() ? std::nullopt : part.augmentation;
+        });
+    }
+    return settings;
 }
 
 bool followsProposal(const QJsonObject& saved) {

@@ -17,17 +17,16 @@ double sigmoid(double x) {
     return 1 / (1 + std::exp(-x));
 }
 
-/// Platt's scaling, by Newton's method: the slope and offset that take a class's scores to its log odds.
-cv::Vec2d lineFor(int label, const Examples& examples, const cv::Mat& scores) {
-    std::vector<std::pair<double, bool>> points;
+} // namespace
+
+Calibration::Line plattLine(std::span<const std::pair<double, bool>> points) {
     double positives = 0;
     double scale = 1e-9;
-    for (int i = 0; i < scores.rows; ++i) {
-        points.emplace_back(scores.at<float>(i, label), examples.labels[i].contains(label));
-        positives += points.back().second ? 1 : 0;
-        scale = std::max(scale, std::abs(points.back().first));
+    for (const auto& [score, yes] : points) {
+        positives += yes ? 1 : 0;
+        scale = std::max(scale, std::abs(score));
     }
-    const double negatives = scores.rows - positives;
+    const double negatives = static_cast<double>(points.size()) - positives;
     cv::Vec2d line(0, std::log((positives + 1) / (negatives + 1)));
     for (int round = 0; round < 25; ++round) {
         cv::Vec2d gradient;
@@ -44,10 +43,8 @@ cv::Vec2d lineFor(int label, const Examples& examples, const cv::Mat& scores) {
             break;
         }
     }
-    return {line[0] / scale, line[1]};
+    return {.slope = line[0] / scale, .offset = line[1]};
 }
-
-} // namespace
 
 void soften(std::span<const float> scores, double sharpness, std::span<float> probabilities) {
     const float top = std::ranges::max(scores);
@@ -62,8 +59,11 @@ void soften(std::span<const float> scores, double sharpness, std::span<float> pr
 Calibration::Calibration(const Examples& examples, const cv::Mat& heldOutScores) {
     if (examples.multiLabel) {
         for (int label = 0; label < heldOutScores.cols; ++label) {
-            const cv::Vec2d line = lineFor(label, examples, heldOutScores);
-            m_lines.push_back({.slope = line[0], .offset = line[1]});
+            std::vector<std::pair<double, bool>> points(heldOutScores.rows);
+            for (int i = 0; i < heldOutScores.rows; ++i) {
+                points[i] = {heldOutScores.at<float>(i, label), examples.labels[i].contains(label)};
+            }
+            m_lines.push_back(plattLine(points));
         }
         return;
     }

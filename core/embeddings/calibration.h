@@ -26,6 +26,9 @@ private:
     std::vector<Line> m_lines; ///< One per class, in multi-label data.
 };
 
+/// Platt's scaling, by Newton's method: what takes a score to the log odds of a yes.
+[[nodiscard]] Calibration::Line plattLine(std::span<const std::pair<double, bool>> points);
+
 /// Softmax of the scores times `sharpness`, into `probabilities`.
 void soften(std::span<const float> scores, double sharpness, std::span<float> probabilities);
 

@@ -13,6 +13,7 @@
 #include "core/imaging/sketch.h"
 #include "core/jobs/prefetcher.h"
 #include "core/vision/embedder.h"
+#include "core/vision/image_settings.h"
 
 #include <QJsonDocument>
 
@@ -72,6 +73,12 @@ Framing framingWith(Framing framing, const Exposure& exposure) {
     return framing;
 }
 
+Error changedSinceScan(const QString& file) {
+    return Error(tr("The file has changed since the folder was scanned."), tr("Scan the folder again."),
+                 Error::Kind::Changed)
+        .about(file);
+}
+
 struct Input {
     cv::Mat pixels; ///< Empty if the file has gone or changed since the scan.
     float sharpness = 0;
@@ -83,6 +90,7 @@ struct Sources {
     QList<ContentHash> hashes;
     QList<int> shorterSides;
     Framing framing;
+    Augmentation augmentation;
 };
 
 Input inputFor(const Sources& sources, int i) {
@@ -92,9 +100,9 @@ Input inputFor(const Sources& sources, int i) {
         if (hashOfImage(file) != sources.hashes[i]) {
             return {};
         }
-        const Pipeline pipeline(framing);
+        const Pipeline pipeline(framing, sources.augmentation);
         const Presized image = pipeline.presize(file);
-        const cv::Mat pixels = pipeline.render(image);
+        const cv::Mat pixels = pipeline.render(image, {sources.hashes[i]});
         // Enlarging would make every small image look blurred.
         return {.pixels = pixels,
                 .sharpness =
@@ -143,10 +151,14 @@ QString cacheNameOf(const EmbeddingConfig& config, const Exposure& exposure) {
     } else if (config.weights != noWeights) {
         weights = QString::number(hashOf(readFile(config.weights, std::numeric_limits<int>::max())), 16);
     }
-    return fill(
-        "%1-%2-%3-%4-%5", backboneNamed(config.model).key, weights, config.framing.size,
-        keyOf(resizeChoices, config.framing.resize),
-        QString::number(hashOf(QJsonDocument(toJson(framingWith(config.framing, exposure))).toJson()), 16));
+    QJsonObject input = toJson(framingWith(config.framing, exposure));
+    if (!config.ensemble.isEmpty() || config.augmentation != Augmentation()) {
+        input["ensemble"] = toJson(config.ensemble);
+        input["augment"] = toJson(config.augmentation);
+    }
+    return fill("%1-%2-%3-%4-%5", backboneNamed(config.model).key, weights, config.framing.size,
+                keyOf(resizeChoices, config.framing.resize),
+                QString::number(hashOf(QJsonDocument(input).toJson()), 16));
 }
 
 qsizetype countUncached(const Dataset& dataset, const EmbeddingConfig& config, Job& job) {
@@ -189,10 +201,12 @@ Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, 
     };
     offerPartial();
     const QString device = deviceForInference(config.device, job);
-    Sources sources{.framing = framingWith(config.framing, dataset.exposure)};
+    Sources sources{.framing = framingWith(config.framing, dataset.exposure),
+                    .augmentation = config.augmentation};
     const Embedder embedder(
         config.model, sources.framing,
-        {.training = {.weights = config.weights, .seed = config.seed}, .machine = {.device = device}}, job);
+        {.training = {.weights = config.weights, .seed = config.seed}, .machine = {.device = device}}, job,
+        config.ensemble);
     for (const Item* item : std::as_const(items)) {
         sources.files << dataset.fileOf(*item);
         sources.hashes << item->hash;
@@ -200,7 +214,7 @@ Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, 
     }
     instruct(job, Instruction::Embed, [&] {
         return pack(embedder.toBytes(), device, sources.files, sources.hashes, sources.shorterSides,
-                    toJson(sources.framing));
+                    toJson(sources.framing), toJson(sources.augmentation));
     });
     embedAll(sources, embedder, job, [&](const QList<FeatureCache::Entry>& entries) {
         cache.add(entries);
@@ -217,9 +231,28 @@ void helpToEmbed(const QByteArray& details, Job& job) {
     QString device;
     Sources sources;
     QJsonObject framing;
-    unpack(details, weights, device, sources.files, sources.hashes, sources.shorterSides, framing);
+    QJsonObject augmentation;
+    unpack(details, weights, device, sources.files, sources.hashes, sources.shorterSides, framing,
+           augmentation);
+    sources.augmentation = augmentationFromJson(augmentation);
     sources.framing = framingFromJson(framing);
     embedAll(sources, Embedder(weights, deviceOfWorker(device, placeOf(job).localRank)), job, {});
+}
+
+void requireFeatures(const Dataset& dataset, const Features& features, const Framing& framing) {
+    for (const Item& item : dataset.items) {
+        if (features.rowOf(item) < 0) {
+            std::ignore =
+                Pipeline(framing).presize(dataset.fileOf(item)); // has the better words if it is unreadable
+            throw changedSinceScan(dataset.fileOf(item));
+        }
+    }
+}
+
+void requireAsScanned(const QString& file, ContentHash hash) {
+    if (hashOfImage(file) != hash) {
+        throw changedSinceScan(file);
+    }
 }
 
 } // namespace pupil

@@ -11,7 +11,9 @@ struct EmbeddingConfig {
     QString weights = pretrainedWeights;
     Framing framing; ///< Its exposure is not used: that is the dataset's.
     QString device = "auto";
-    quint32 seed = 0; ///< Of a backbone with no weights.
+    quint32 seed = 0;          ///< Of a backbone with no weights.
+    Ensemble ensemble;         ///< Empty, or the one member whose taps take the place of the plain embedding.
+    Augmentation augmentation; ///< Each image is changed once, by a draw that its content decides.
 };
 
 /// Stands for all that decides an embedding: the backbone, the content of its weights, and the framing.
@@ -25,6 +27,10 @@ struct EmbeddingConfig {
 [[nodiscard]] Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job,
                              const Features& known = {},
                              const std::function<void(const Features&)>& partial = {});
+/// Throws an Error for an image that embed() has passed over.
+void requireFeatures(const Dataset& dataset, const Features& features, const Framing& framing);
+void requireAsScanned(const QString& file, ContentHash hash); ///< Throws an Error otherwise.
+
 void helpToEmbed(const QByteArray& details,
                  Job& job); ///< What the other workers of its process group do meanwhile.
 

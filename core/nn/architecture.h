@@ -4,6 +4,7 @@
 
 #include "core/base/choice.h"
 #include "core/hub/hub.h"
+#include "core/nn/ensemble.h"
 
 #include <array>
 #include <optional>
@@ -40,6 +41,7 @@ struct Backbone {
     const char* licence;       ///< Of those weights.
     qint64 parameters;         ///< Without a head.
     int trainingBytesPerPixel; ///< Roughly what the backward pass keeps, per pixel of a batch.
+    double cost;               ///< The time that it takes for an image, in passes of ResNet-18.
     BackboneLayers (*build)();
     Normalisation normalisation;
     bool isPlain = false; ///< It has no neck, and only the layers that are fused, which XLA can be given.
@@ -72,7 +74,8 @@ struct Architecture {
     Head head = Head::ConcatPool;
     int outputs = 2;
     Reading reading = Reading::Whole; ///< With any other, `head` is not used.
-    int passes = 1; ///< So many inputs in a row are of one image, and their features are joined.
+    int passes = 1;    ///< So many inputs in a row are of one image, and their features are joined.
+    Ensemble ensemble; ///< If it has members, they take the place of `backbone`, under a plain head.
 };
 
 /// How a model of ratings joins a user's factors with an item's.

@@ -18,6 +18,12 @@ LayerPointer headLayers(const Architecture& architecture, int64_t features) {
         head->add(linear(2 * features, architecture.outputs, true, outputSpread));
         return head;
     }
+    if (!architecture.ensemble.isEmpty()) {
+        const auto head = std::make_shared<Sequence>();
+        head->add(standardisation(features));
+        head->add(linear(features, architecture.outputs, true, outputSpread));
+        return head;
+    }
     if (architecture.head == Head::Plain) {
         return linear(features, architecture.outputs, true, outputSpread);
     }
@@ -78,6 +84,22 @@ BackboneLayers layersFor(const Backbone& backbone, Reading reading) {
     return layers;
 }
 
+/// The stages of all members in a row. They give the weights their names and groups, and do not run so.
+BackboneLayers layersFor(const std::vector<MemberNetwork>& members) {
+    BackboneLayers layers{.classifier = "head"};
+    for (qsizetype i = 0; const MemberNetwork& member : members) {
+        for (Stage stage : member.stages()) {
+            stage.name = prefixOfMember(i) + stage.name;
+            stage.name.resize(stage.name.find_last_not_of('.') + 1);
+            layers.stages.push_back(stage);
+        }
+        layers.features += member.member().width();
+        ++i;
+    }
+    layers.neck = {{"taps", std::make_shared<Sequence>(), layers.stages.back().group}};
+    return layers;
+}
+
 TensorMap stateOfStages(std::span<const Stage> stages) {
     TensorMap tensors;
     for (const Stage& stage : stages) {
@@ -90,7 +112,9 @@ TensorMap stateOfStages(std::span<const Stage> stages) {
 
 Network::Network(const Architecture& architecture)
     : m_backbone(backboneNamed(architecture.backbone)), m_reading(architecture.reading),
-      m_layers(layersFor(m_backbone, m_reading)), m_stages(m_layers.stages) {
+      m_passes(architecture.passes), m_members(architecture.ensemble.begin(), architecture.ensemble.end()),
+      m_layers(m_members.empty() ? layersFor(m_backbone, m_reading) : layersFor(m_members)),
+      m_stages(m_layers.stages) {
     const int group = m_stages.back().group + 1;
     const bool concatenates = m_layers.neck.empty() && architecture.head == Head::ConcatPool;
     if (m_layers.neck.empty()) {
@@ -126,6 +150,13 @@ at::Tensor Network::features(const at::Tensor& input, const Pass& pass) {
 }
 
 at::Tensor Network::map(const at::Tensor& input, const Pass& pass) {
+    if (!m_members.empty()) {
+        std::vector<at::Tensor> parts;
+        for (const MemberNetwork& member : m_members) {
+            parts.push_back(member.features(input, pass));
+        }
+        return at::cat(parts, 1);
+    }
     return m_xlaBackbone ? m_xlaBackbone->forward(input, pass)
                          : allBut(m_layers.neck.size() + 1, input.to(pass.type), pass);
 }
@@ -148,8 +179,37 @@ std::vector<FeatureMap> Network::featureMaps(const at::Tensor& input, const Pass
     return maps;
 }
 
+std::string Network::describe(Graph& graph, const std::string& input) const {
+    if (m_members.empty()) {
+        return Sequence::describe(graph, input);
+    }
+    std::vector<std::string> parts;
+    for (const MemberNetwork& member : m_members) {
+        parts.push_back(member.describe(graph, input));
+    }
+    std::string value =
+        parts.size() == 1 ? parts.front() : graph.add("Concat", parts, {{"axis", int64_t{1}}});
+    for (const Stage& stage : std::span(m_stages).subspan(m_layers.stages.size())) {
+        value = stage.layer->describe(graph, value);
+    }
+    return value;
+}
+
+at::Tensor Network::embeddingOf(const at::Tensor& features) const {
+    if (m_members.empty()) {
+        return features.dim() == 3 ? features.mean(1) : features;
+    }
+    return features.unflatten(1, {m_passes, -1}).narrow(2, 0, m_members.front().layers().features).flatten(1);
+}
+
+void Network::loadMember(size_t position, const TensorMap& tensors) {
+    const MemberNetwork& own = m_members.at(position);
+    copyWeights(own.layers().translate != nullptr ? own.layers().translate(tensors) : tensors,
+                stateOfStages(own.stages()), backboneNamed(own.member().backbone).title, isForeignExtra);
+}
+
 void Network::runBackboneOnXla() {
-    if (!m_backbone.isPlain) {
+    if (!m_backbone.isPlain || !m_members.empty()) {
         throw unfitForXla();
     }
     Graph graph;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/nn/architecture.h"
+#include "core/nn/member_network.h"
 #include "core/nn/weights.h"
 #include "core/nn/xla_layer.h"
 
@@ -19,12 +20,15 @@ public:
     explicit Network(const Architecture& architecture); ///< Call randomise() or loadAll() before use.
 
     [[nodiscard]] at::Tensor forward(const at::Tensor& input, const Pass& pass) override;
+    std::string describe(Graph& graph, const std::string& input) const override;
     /// What the head's own layers get: the pooled map, a transformer's class token, or patches.
     [[nodiscard]] at::Tensor features(const at::Tensor& input, const Pass& pass);
     [[nodiscard]] at::Tensor logitsOf(const at::Tensor& features) {
         return m_stages.back().layer->forward(features, {});
     }
-    /// The backbone's output, before it is pooled.
+    /// The part of those features that stands for an image when it is compared with others.
+    [[nodiscard]] at::Tensor embeddingOf(const at::Tensor& features) const;
+    /// The backbone's output, before it is pooled. An ensemble's members have pooled theirs.
     [[nodiscard]] at::Tensor map(const at::Tensor& input, const Pass& pass);
     /// In one pass, from the shallowest to that output: at strides of 4, 8, 16 and 32, or a transformer's
     /// patch tokens at four depths. A network that reads patches has only those that it reaches.
@@ -40,6 +44,8 @@ public:
     /// over any head that they have.
     void loadAll(const TensorMap& tensors) { copy(tensors, true); }
     void loadBackbone(const TensorMap& tensors) { copy(tensors, false); }
+    void loadMember(size_t position, const TensorMap& tensors); ///< As loadBackbone(), for an ensemble.
+    [[nodiscard]] const std::vector<MemberNetwork>& members() const { return m_members; }
     [[nodiscard]] TensorMap state() const; ///< Parameters and norm statistics themselves, not copies.
 
     /// A frozen backbone still trains its norm layers and biases, which must adapt to the new images.
@@ -52,6 +58,8 @@ private:
 
     const Backbone& m_backbone;
     Reading m_reading;
+    int m_passes;
+    std::vector<MemberNetwork> m_members;
     BackboneLayers m_layers;
     std::vector<Stage> m_stages; ///< The backbone's, its neck's and the head.
     std::shared_ptr<XlaLayer> m_xlaBackbone;

@@ -144,9 +144,10 @@ Neighbours neighboursIn(const Features& features, Job& job) {
     return nearestNeighbours(features.vectors, std::clamp(features.vectors.rows / 8, 2, 12), job);
 }
 
-Health checkHealth(const Dataset& dataset, const Features& features, const Neighbours& neighbours, Job& job) {
+Health checkHealth(const Dataset& dataset, const Features& features, const Neighbours& neighbours, Job& job,
+                   const LabelScores& scores) {
     Health health;
-    for (const WrongLabel& wrong : findWrongLabels(dataset, features, job)) {
+    for (const WrongLabel& wrong : findWrongLabels(dataset, features, job, scores)) {
         health.findings[Problem::WrongLabel].append({.ids = {wrong.id},
                                                      .note = "→ " + wrong.suggested.join(", "),
                                                      .labels = wrong.suggested,

@@ -27,7 +27,7 @@ struct Health {
 /// Without features it still finds what the scan can tell: copies, dark, tiny and missing images,
 /// imbalance.
 [[nodiscard]] Health checkHealth(const Dataset& dataset, const Features& features,
-                                 const Neighbours& neighbours, Job& job);
+                                 const Neighbours& neighbours, Job& job, const LabelScores& scores = {});
 
 /// The remedy for imbalance is a training setting, not an edit.
 [[nodiscard]] Edit remedyFor(Problem problem, const QList<Finding>& findings);

@@ -162,6 +162,18 @@ QList<WrongLabel> withOneLabel(const Dataset& dataset, const Examples& examples,
     return wrong;
 }
 
+cv::Mat scoresAmong(const LabelScores& known, const Dataset& dataset, const Examples& examples) {
+    cv::Mat1f scores(static_cast<int>(examples.items.size()), static_cast<int>(examples.classes.size()));
+    for (int label = 0; label < scores.cols; ++label) {
+        const auto column =
+            static_cast<int>(known.classes.indexOf(dataset.classes[examples.classes[label]].name));
+        for (int i = 0; i < scores.rows; ++i) {
+            scores(i, label) = known.scores.at<float>(known.rows[examples.items[i]->hash], column);
+        }
+    }
+    return scores;
+}
+
 /// Each class is a yes or no of its own, and is overruled only where the classifier is all but sure.
 QList<WrongLabel> withSeveralLabels(const Dataset& dataset, const Examples& examples, const cv::Mat& scores) {
     constexpr float sure = 0.95F;
@@ -194,17 +206,18 @@ QList<WrongLabel> withSeveralLabels(const Dataset& dataset, const Examples& exam
 
 } // namespace
 
-QList<WrongLabel> findWrongLabels(const Dataset& dataset, const Features& features, Job& job) {
+QList<WrongLabel> findWrongLabels(const Dataset& dataset, const Features& features, Job& job,
+                                  const LabelScores& known) {
     const Examples examples(dataset, features);
     if (dataset.annotationKind() != AnnotationKind::Classes || examples.classes.size() < 2 ||
         examples.classes.size() > classLimit) {
         return {};
     }
     job.report(tr("Checking labels"));
-    const Discriminant discriminant(examples, features, job);
-    QList<WrongLabel> wrong = dataset.multiLabel
-                                  ? withSeveralLabels(dataset, examples, discriminant.heldOutScores())
-                                  : withOneLabel(dataset, examples, discriminant.heldOutScores(), job);
+    const cv::Mat scores = known.covers(dataset) ? scoresAmong(known, dataset, examples)
+                                                 : Discriminant(examples, features, job).heldOutScores();
+    QList<WrongLabel> wrong = dataset.multiLabel ? withSeveralLabels(dataset, examples, scores)
+                                                 : withOneLabel(dataset, examples, scores, job);
     std::ranges::stable_sort(wrong, std::greater(), &WrongLabel::chance);
     return wrong;
 }

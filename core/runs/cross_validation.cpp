@@ -6,6 +6,7 @@
 #include "core/runs/train.h"
 #include "core/task/task_definition.h"
 
+#include <QFileInfo>
 #include <QTemporaryDir>
 
 namespace pupil {
@@ -47,10 +48,11 @@ CrossValidation crossValidate(const DataPointer& data, Settings settings, int fo
         if (job.isFinishingEarly()) {
             throw Cancelled(); // some of the folds, or a fold cut short, would give a figure that misleads
         }
-        // The later folds get what Pupil chose for the first, so that one description holds for all.
+        // The later folds get the first's settings. Each searches anew, as the first's search has seen their
+        // images.
         if (fold == 0) {
             settings = plan.settings;
-            result.plan = plan;
+            result.plan = plan.isOpen ? readPlan(QFileInfo(trained.modelPath).path(), job) : plan;
             result.baseline = task.baseline(plan);
         }
         result.groups << trained.evaluation.groups; // a fold holds out whole groups

@@ -1,6 +1,7 @@
 #include "core/runs/in_process.h"
 
 #include "core/runs/checkpoint.h"
+#include "core/runs/planning.h"
 #include "core/task/run_files.h"
 #include "core/task/task_definition.h"
 #include "core/task/trainer.h"
@@ -34,8 +35,9 @@ Plan planAfter(const Checkpoint& from, Plan plan) {
 /// One run, from its folder's checkpoint or else from its beginning, to its model.
 class Run : public Callback {
 public:
-    Run(const Plan& plan, RunFolder& folder, Job& job)
-        : m_plan(plan), m_folder(folder), m_job(job), m_from(checkpointIn(folder)),
+    /// It `began` at that time on the job's clock.
+    Run(const Plan& plan, RunFolder& folder, Job& job, Checkpoint from, double began)
+        : m_plan(plan), m_folder(folder), m_job(job), m_began(began), m_from(std::move(from)),
           m_trainer(plan.settings.definition().makeTrainer(
               planAfter(m_from, plan), job, [&folder](const Event& event) { folder.log(event); })),
           m_start{.device = plan.settings.machine.device,
@@ -55,18 +57,14 @@ public:
         folder.reserve(modelBytes);
     }
 
-    TrainingResult finish(RunRecord record) {
-        const double began = m_job.seconds();
-        forgetFallbacks();
-        const QList<Event> earlier = m_folder.rewind(m_from.logBytes);
+    TrainingResult finish(RunRecord record, const QList<Event>& earlier) {
         m_from.task.empty() ? begin() : goOn(earlier);
         const SplitCounts counts = m_plan.data->counts();
         const bool trains = !m_plan.recipe.phases.empty();
         const FitResult fitted =
             trains ? train()
                    : FitResult{.imagesPerSecond = (counts.count(Split::Train) + counts.count(Split::Valid)) /
-                                                  (m_job.seconds() - began)};
-
+                                                  (m_job.seconds() - m_began)};
         const QList<EpochEvent>& epochs = m_watch.epochs();
         const EpochEvent kept = m_plan.settings.training.keep == Keep::Best
                                     ? keptOf(epochs, !fitted.stoppedEarly)
@@ -218,6 +216,10 @@ private:
     FitResult train() {
         const double began = m_job.seconds();
         NanGuard guard;
+        Deadline deadline([this] {
+            return 60 * m_plan.settings.training.minutes.value_or(qInf()) -
+                   (m_from.seconds + m_job.seconds() - m_began);
+        });
         Checkpointer checkpointer(
             m_plan.settings.training.checkpointSeconds, [this] { return m_job.seconds(); },
             [this](const Position& position) { save(position); });
@@ -227,8 +229,8 @@ private:
         }
         FitResult fitted;
         try {
-            fitted = fit(*m_trainer, m_plan.recipe.phases, {&guard, this, &m_watch, &checkpointer}, m_job,
-                         m_from.position);
+            fitted = fit(*m_trainer, m_plan.recipe.phases, {&guard, this, &m_watch, &deadline, &checkpointer},
+                         m_job, m_from.position);
         } catch (const std::exception&) {
             rescue();
             throw;
@@ -238,12 +240,16 @@ private:
             m_folder.log(NoticeEvent{fill(tr("Early stopping: no epoch has been better than epoch %1."),
                                           bestOf(m_watch.epochs()).epoch)});
         }
+        if (fitted.stoppedEarly && deadline.hasPassed()) {
+            m_folder.log(NoticeEvent{tr("The time is up, so training has ended before its last epoch.")});
+        }
         return fitted;
     }
 
     const Plan& m_plan;
     RunFolder& m_folder;
     Job& m_job;
+    double m_began;
     Checkpoint m_from;
     std::unique_ptr<Trainer> m_trainer;
     StartEvent m_start;
@@ -267,7 +273,16 @@ TrainingResult trainInProcess(const Plan& plan, RunFolder& folder, RunRecord rec
         return error;
     };
     try {
-        return Run(plan, folder, job).finish(record);
+        const double began = job.seconds();
+        forgetFallbacks();
+        Checkpoint from = checkpointIn(folder);
+        const QList<Event> earlier = folder.rewind(std::max(from.logBytes, plan.logBytes));
+        Plan found = settled(plan, began, job, [&folder](const Event& event) { folder.log(event); });
+        if (plan.isOpen) {
+            found.logBytes = folder.logBytes();
+            folder.keep(run_files::plan, [&](const QString& /*path*/) { folder.writePlan(found); });
+        }
+        return Run(found, folder, job, std::move(from), began).finish(record, earlier);
     } catch (const Error& error) {
         throw recorded(error);
     } catch (const std::exception&) {
@@ -282,7 +297,7 @@ TrainingResult trainInProcess(const Plan& plan, RunFolder& folder, RunRecord rec
 }
 
 RateSearch findRateInProcess(const Plan& plan, const RateSweep& sweep, Job& job, const EventSink& sink) {
-    Plan search = plan;
+    Plan search = settled(plan, job.seconds(), job, [](const Event& /*event*/) {});
     search.recipe.earlySteps =
         plan.recipe.earlySteps > 0 ? sweep.steps : 0; // the rate peaks while the images are small
     const auto trainer = plan.settings.definition().makeTrainer(search, job, sink);

@@ -5,6 +5,7 @@
 #include "core/device/doctor.h"
 #include "core/device/machine.h"
 #include "core/distributed/launch.h"
+#include "core/distributed/sharing.h"
 #include "core/nn/architecture.h"
 #include "core/platform/system.h"
 #include "core/runs/catalogue.h"
@@ -37,6 +38,9 @@ void requireSomeForAll(const Plan& plan) {
 Plan decided(const DataPointer& data, const Settings& settings, Job& job) {
     const TaskDefinition& task = settings.definition();
     Plan plan = task.plan(data, settings, job);
+    if (plan.isOpen && plan.recipe.phases.empty()) {
+        return plan; // the search decides whether there are steps
+    }
     const Recipe& recipe = plan.recipe;
     const QString preset = titleOf(presetChoices, settings.training.preset);
     const QList<PlanChoice> own = plan.choices;
@@ -96,6 +100,19 @@ Plan makePlan(const DataPointer& data, const Settings& settings, Job& job) {
     std::ignore = threadsAlone(); // before any run changes LibTorch's own choice
     placed.machine.device = placementFor(placed, Precision::Fp32, job).device.name;
     return placePlan(decided(data, placed, job), settings.machine, job);
+}
+
+Plan settled(const Plan& plan, double began, Job& job, const EventSink& sink) {
+    if (!plan.isOpen) {
+        return plan;
+    }
+    Plan found = plan.settings.definition().search(plan, began, job, sink);
+    found.isOpen = false;
+    found.machineWarnings = plan.machineWarnings;
+    if (found.settings.machine.device == "cpu") {
+        fitInto(usableMemory() / 4 * 3 / placeOf(job).localSize, found);
+    }
+    return found;
 }
 
 Plan placePlan(Plan plan, const MachineSettings& machine, Job& job) {

@@ -8,6 +8,8 @@ namespace pupil {
 /// the data, the settings or the machine rule the run out.
 [[nodiscard]] Plan makePlan(const DataPointer& data, const Settings& settings, Job& job);
 
+/// The same plan, after the search that an open one awaits. See TaskDefinition::search().
+[[nodiscard]] Plan settled(const Plan& plan, double began, Job& job, const EventSink& sink);
 /// A stored plan for this machine and these settings of it. It changes nothing that the run does.
 [[nodiscard]] Plan placePlan(Plan plan, const MachineSettings& machine, Job& job);
 

@@ -20,6 +20,8 @@ void RunLog::add(const Event& event) {
         if (!steps.isEmpty() && steps.last().step == epoch->step) {
             trainingLosses.last() = epoch->trainLoss; // which weighs each batch by its size
         }
+    } else if (const auto* trial = std::get_if<TrialEvent>(&event)) {
+        trials << *trial;
     } else if (const auto* latest = std::get_if<Profile>(&event)) {
         profile = *latest;
     } else if (const auto* notice = std::get_if<NoticeEvent>(&event)) {

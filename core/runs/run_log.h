@@ -9,6 +9,7 @@ namespace pupil {
 class RunLog {
 public:
     StartEvent start{.stepsPerEpoch = 1};
+    QList<TrialEvent> trials;
     QList<StepEvent> steps;
     /// For each step, the mean loss of the latest epoch's worth of steps. At an epoch's end, that is the
     /// epoch's.

@@ -37,7 +37,9 @@ TrainingResult carryOut(const Plan& plan, std::unique_ptr<RunFolder> folder, Run
     folder.reset();
     try {
         const auto [outputs, dataWait, modelPath] = trainOutOfProcess(plan, path, job, sink);
-        TrainingResult result = resultOfFinished(readRun(QFileInfo(modelPath).path()), plan, job, outputs);
+        const QString finished = QFileInfo(modelPath).path();
+        TrainingResult result =
+            resultOfFinished(readRun(finished), plan.isOpen ? readPlan(finished, job) : plan, job, outputs);
         result.dataWait = dataWait;
         return result;
     } catch (const Error& error) {

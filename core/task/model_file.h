@@ -8,7 +8,7 @@
 
 namespace pupil {
 
-inline constexpr int modelFormatVersion = 7;
+inline constexpr int modelFormatVersion = 8;
 
 [[nodiscard]] QJsonObject metadataFor(const QString& task, QJsonObject description);
 

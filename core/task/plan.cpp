@@ -12,6 +12,10 @@ void Plan::decide(const QString& key, const QJsonValue& value, const QString& re
     }
 }
 
+QString lineOf(const PlanChoice& choice) {
+    return fill("%1 %2: %3", choice.setting, choice.value, choice.reason);
+}
+
 QJsonArray toJson(const QList<PlanChoice>& choices) {
     QJsonArray json;
     for (const auto& [key, value, reason] : choices) {
@@ -23,6 +27,8 @@ QJsonArray toJson(const QList<PlanChoice>& choices) {
 QJsonObject toJson(const Plan& plan) {
     return {{"recipe", toJson(plan.recipe)},
             {"details", plan.details},
+            {"open", plan.isOpen},
+            {"log_bytes", plan.logBytes},
             {"choices", toJson(plan.choices)},
             {"warnings", QJsonArray::fromStringList(plan.warnings)}};
 }
@@ -30,6 +36,8 @@ QJsonObject toJson(const Plan& plan) {
 Plan withJson(Plan plan, const QJsonObject& json) {
     plan.recipe = recipeFromJson(json["recipe"]);
     plan.details = json["details"].toObject();
+    plan.isOpen = json["open"].toBool();
+    plan.logBytes = json["log_bytes"].toInteger();
     plan.warnings = json["warnings"].toVariant().toStringList();
     for (const QJsonValue choice : json["choices"].toArray()) {
         plan.choices.append(

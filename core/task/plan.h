@@ -22,6 +22,10 @@ struct Plan {
     QJsonObject details; ///< What else the task has chosen or fitted.
     QList<PlanChoice> choices;
     QStringList warnings;
+    /// The task still has to search, which the run does first: there it has its device, its workers and its
+    /// log.
+    bool isOpen = false;
+    qint64 logBytes = 0; ///< The length of the run's log after that search.
 
     // These hold only for the present machine, and are not stored.
     QStringList machineWarnings;
@@ -31,6 +35,7 @@ struct Plan {
     void decide(const QString& key, const QJsonValue& value, const QString& reason);
 };
 
+[[nodiscard]] QString lineOf(const PlanChoice& choice); ///< For people.
 [[nodiscard]] QJsonArray toJson(const QList<PlanChoice>& choices);
 /// All that is stored but its data and its settings, which have files of their own.
 [[nodiscard]] QJsonObject toJson(const Plan& plan);

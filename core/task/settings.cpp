@@ -133,6 +133,7 @@ Settings withTask(Settings settings, const QString& task) {
 
 Settings withPreset(Settings settings, Preset preset) {
     settings.training.preset = preset;
+    settings.training.minutes.reset();
     settings.training.epochs.reset();
     for (const TaskDefinition* task : allTasks()) { // a project can go back to any
         task->leaveToPreset(settings);

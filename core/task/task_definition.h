@@ -95,14 +95,19 @@ public:
     [[nodiscard]] virtual Plan plan(const DataPointer& data, const Settings& settings, Job& job) const {
         return draft(data, settings, job);
     }
+    /// Settles an open plan by tests on the training data alone, and tells the sink of each. The run began at
+    /// `began` on the job's clock. If the job is finishing early, the best so far will do.
+    [[nodiscard]] virtual Plan search(const Plan& plan, double /*began*/, Job& /*job*/,
+                                      const EventSink& /*sink*/) const {
+        return plan;
+    }
     /// For a plan that may have been read from a run's folder, with readData(). The job outlives the trainer.
     [[nodiscard]] virtual std::unique_ptr<Trainer> makeTrainer(const Plan& plan, Job& job,
                                                                const EventSink& sink) const = 0;
     /// For the other workers of distributed training. By default it throws an Error.
     [[nodiscard]] virtual std::unique_ptr<Trainer> joinTrainer(const WorkerSetup& setup, Job& job) const;
-    /// How long a run would take on this machine, if it can tell.
-    [[nodiscard]] virtual std::optional<double>
-    estimateSeconds(const DataPointer& /*data*/, const Settings& /*settings*/, Job& /*job*/) const {
+    /// How long the run of a draft or a plan would take on this machine, if it can tell.
+    [[nodiscard]] virtual std::optional<double> estimateSeconds(const Plan& /*plan*/, Job& /*job*/) const {
         return {};
     }
     /// The score of the best constant answer over the data that is not for testing, if there is one.

@@ -43,6 +43,22 @@ private:
     std::function<void()> m_onBest;
 };
 
+/// Ends a run when its time is up.
+class Deadline : public Callback {
+public:
+    explicit Deadline(std::function<double()> secondsLeft) : m_secondsLeft(std::move(secondsLeft)) {}
+
+    Flow afterStep(const StepEvent& /*event*/) override {
+        m_hasPassed = m_secondsLeft() <= 0;
+        return m_hasPassed ? Flow::Stop : Flow::Continue;
+    }
+    [[nodiscard]] bool hasPassed() const { return m_hasPassed; }
+
+private:
+    std::function<double()> m_secondsLeft;
+    bool m_hasPassed = false;
+};
+
 /// Calls `save` every so many seconds. With none given: every minute and after epochs, as far as that takes
 /// less than a tenth of the time.
 class Checkpointer : public Callback {

@@ -20,6 +20,15 @@ QJsonObject fields(const StartEvent& event) {
             {"measure", QString(event.measure.key)}};
 }
 
+QJsonObject fields(const TrialEvent& event) {
+    return withMetrics({{"event", "trial"},
+                        {"title", event.title},
+                        {"count", event.heldOut.count},
+                        {"kept", event.isKept},
+                        {"seconds", event.seconds}},
+                       event.heldOut);
+}
+
 QJsonObject fields(const SampleEvent& event) {
     return {{"event", "samples"}, {"step", event.step}, {"jpeg", QString::fromLatin1(event.jpeg.toBase64())}};
 }
@@ -78,6 +87,12 @@ std::optional<Event> eventFromJson(const QJsonValue& json) {
                           .task = json["task"].toString(),
                           .measure = measureNamed(json["measure"].toString())};
     }
+    if (kind == "trial") {
+        return TrialEvent{.title = json["title"].toString(),
+                          .heldOut = metricsFromJson(json),
+                          .isKept = json["kept"].toBool(),
+                          .seconds = json["seconds"].toDouble()};
+    }
     if (kind == "samples") {
         return SampleEvent{.step = json["step"].toInteger(),
                            .jpeg = QByteArray::fromBase64(json["jpeg"].toString().toLatin1())};
@@ -112,6 +127,15 @@ std::optional<Event> eventFromJson(const QJsonValue& json) {
 QString placeText(const StartEvent& start) {
     return start.device + (start.precision == "fp32" ? QString() : fill(tr(" in %1"), start.precision)) +
            (start.workers > 1 ? fill(tr(" with %1 workers"), start.workers) : QString());
+}
+
+QStringList trialTableHeaders(Measure measure) {
+    return {tr("Tried"), tr("Images"), tr("Loss"), tr(measure.title), tr("Verdict")};
+}
+
+QStringList trialTableRow(const TrialEvent& trial) {
+    return {trial.title, toText(trial.heldOut.count), QString::number(trial.heldOut.loss, 'f', 3),
+            scoreText(trial.heldOut), trial.isKept ? tr("kept") : tr("dropped")};
 }
 
 QStringList epochTableHeaders(Measure measure) {

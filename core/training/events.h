@@ -19,6 +19,14 @@ struct NoticeEvent {
     QString text;
 };
 
+/// Something that the search for a recipe has tried, before the start.
+struct TrialEvent {
+    QString title;
+    Metrics heldOut; ///< Cross-validated on training data.
+    bool isKept = false;
+    double seconds = 0; ///< Since the search began.
+};
+
 struct StartEvent {
     QString device;
     int epochs = 0;
@@ -59,7 +67,7 @@ struct EpochEvent {
     std::optional<Metrics> tuning;
 };
 
-using Event = std::variant<NoticeEvent, StartEvent, StepEvent, EpochEvent, Profile, SampleEvent>;
+using Event = std::variant<NoticeEvent, StartEvent, StepEvent, EpochEvent, Profile, SampleEvent, TrialEvent>;
 using EventSink = std::function<void(const Event&)>;
 
 [[nodiscard]] QJsonObject toJson(const Event& event);
@@ -67,6 +75,8 @@ using EventSink = std::function<void(const Event&)>;
 
 // For people.
 [[nodiscard]] QString placeText(const StartEvent& start);
+[[nodiscard]] QStringList trialTableHeaders(Measure measure);
+[[nodiscard]] QStringList trialTableRow(const TrialEvent& trial);
 [[nodiscard]] QStringList epochTableHeaders(Measure measure);
 [[nodiscard]] QStringList epochTableRow(const EpochEvent& epoch, const StartEvent& start);
 

@@ -16,6 +16,8 @@ struct RateForm {
 
 QList<Setting> TrainingSettings::declare() {
     return {choiceSetting("preset", preset, tr("how much time to spend"), presetChoices),
+            setting("minutes", minutes, tr("The time to spend, in place of a preset"),
+                    {QT_TR_NOOP("number of minutes"), 0.1, 100'000}),
             setting("weights", weights, tr("pretrained, none, or a safetensors file")),
             setting("continues", continues, {}).with(Setting::Flag::None),
             // Norm layers need two samples to have a variance.

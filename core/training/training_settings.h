@@ -44,6 +44,7 @@ inline constexpr int cacheMegabyteLimit = 1 << 20;
 /// What every run has. The plan chooses what is left unset.
 struct TrainingSettings {
     Preset preset = Preset::Balanced;
+    std::optional<double> minutes;       ///< A budget of time, in place of the preset's.
     QString weights = pretrainedWeights; ///< Or noWeights, or the path of a safetensors file.
     bool continues = false;              ///< `weights` is a trained model, which goes on with its head.
     std::optional<int> batchSize;

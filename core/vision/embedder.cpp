@@ -5,8 +5,10 @@
 
 namespace pupil {
 
-Embedder::Embedder(const QString& backbone, const Framing& framing, const Settings& settings, Job& job)
+Embedder::Embedder(const QString& backbone, const Framing& framing, const Settings& settings, Job& job,
+                   const Ensemble& ensemble)
     : m_model(ImageModel::starting({.backbone = backbone,
+                                    .ensemble = ensemble,
                                     .head = Head::Plain,
                                     .classes = {"a", "b"},
                                     .framing = {.size = framing.size, .exposure = framing.exposure}},

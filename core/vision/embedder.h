@@ -17,12 +17,13 @@ class Inference;
 class Embedder {
 public:
     /// With the settings' weights and seed, on their device, which must be a usable one.
-    Embedder(const QString& backbone, const Framing& framing, const Settings& settings, Job& job);
+    Embedder(const QString& backbone, const Framing& framing, const Settings& settings, Job& job,
+             const Ensemble& ensemble = {});
     Embedder(const QByteArray& bytes, const QString& device);
     [[nodiscard]] QByteArray toBytes() const;
 
     [[nodiscard]] int batchSize() const;
-    /// One row of floats per image: the mean of the backbone's last feature map, from each pass.
+    /// One row of floats per image: the backbone's output or the ensemble's taps, from each pass.
     [[nodiscard]] cv::Mat embed(const std::vector<cv::Mat>& images) const;
 
 private:

@@ -6,6 +6,7 @@
 #include "core/jobs/prefetcher.h"
 #include "core/nn/patches.h"
 #include "core/task/matrices.h"
+#include "core/task/model_file.h"
 #include "core/vectors/matrix.h"
 #include "core/vision/vision_task.h"
 
@@ -20,6 +21,30 @@ at::Tensor heatOfMap(const at::Tensor& score, const at::Tensor& map) {
     // The cells share the rest of the score alike. A class that leans on its bias would otherwise have no
     // heat.
     return parts + (score.detach() - parts.sum()) / parts.numel();
+}
+
+/// Of an ensemble's file, the last member that has that backbone. Of any other, all.
+TensorMap backboneIn(const TensorFile& file, const QString& backbone) {
+    const Ensemble ensemble = file.metadata.contains("pupil_version")
+                                  ? ensembleFromJson(descriptionIn(file.metadata).json["ensemble"])
+                                  : Ensemble();
+    if (ensemble.isEmpty()) {
+        return file.tensors;
+    }
+    QStringList keys;
+    std::ranges::transform(ensemble, std::back_inserter(keys), &Member::backbone);
+    if (!keys.contains(backbone)) {
+        throw Error(fill(tr("This model has no %1."), backboneNamed(backbone).title),
+                    fill(tr("Choose one of its backbones: %1."), quotedList(keys)), Error::Kind::Mismatch);
+    }
+    const std::string prefix = prefixOfMember(keys.lastIndexOf(backbone));
+    TensorMap own;
+    for (const auto& [name, tensor] : file.tensors) {
+        if (name.starts_with(prefix)) {
+            own[name.substr(prefix.size())] = tensor;
+        }
+    }
+    return own;
 }
 
 /// Attention reads each patch with a weight of its own, so the gradient is not averaged over them.
@@ -38,6 +63,20 @@ std::unique_ptr<ImageModel> ImageModel::fromBytes(const QByteArray& bytes) {
 
 std::unique_ptr<ImageModel> ImageModel::starting(ModelCard card, const Settings& settings, Job& job) {
     const TrainingSettings& training = settings.training;
+    if (!card.ensemble.isEmpty() && training.weights == pretrainedWeights) {
+        card.normalisation = backboneNamed(card.backbone).normalisation;
+        auto model = std::make_unique<ImageModel>(std::move(card)); // its head starts at zero
+        for (size_t i = 0; const Member& member : model->card().ensemble) {
+            const QString file = fetchWeights(backboneNamed(member.backbone).weights, job);
+            try {
+                model->network().loadMember(i++, parseTensors(readTensorFile(file)).tensors);
+            } catch (const Error& error) {
+                throw error.about(file);
+            }
+        }
+        model->moveTo(settings.machine.device);
+        return model;
+    }
     const QString path = training.weights == pretrainedWeights
                              ? fetchWeights(backboneNamed(card.backbone).weights, job)
                              : training.weights;
@@ -49,8 +88,9 @@ std::unique_ptr<ImageModel> ImageModel::starting(ModelCard card, const Settings&
     if (!training.isFromScratch()) {
         try {
             const QByteArray bytes = readTensorFile(path);
-            training.continues ? model->takeOver(*fromBytes(bytes))
-                               : model->network().loadBackbone(parseTensors(bytes).tensors);
+            training.continues
+                ? model->takeOver(*fromBytes(bytes))
+                : model->network().loadBackbone(backboneIn(parseTensors(bytes), model->card().backbone));
         } catch (const Error& error) {
             throw error.about(path);
         }
@@ -160,8 +200,8 @@ Outputs Inference::outputs(const std::vector<cv::Mat>& views, int looks) {
     const int64_t classes = m_model.card().classes.size();
     const at::Tensor rows =
         through(views, [this](const at::Tensor& features) {
-            return at::cat(
-                {m_model.network().logitsOf(features), features.dim() == 3 ? features.mean(1) : features}, 1);
+            return at::cat({m_model.network().logitsOf(features), m_model.network().embeddingOf(features)},
+                           1);
         }).unflatten(0, {-1, looks});
     Outputs outputs{.logits = toMatrix(rows.slice(2, 0, classes).mean(1)),
                     .vectors = toMatrix(rows.select(1, 0).slice(1, classes))};
@@ -234,8 +274,34 @@ at::Tensor Inference::heatOfPatches(const at::Tensor& patches, int label) {
     return heat / heat.max().clamp_min(1e-12);
 }
 
+at::Tensor Inference::heatOfEnsemble(const cv::Mat& view, int label) {
+    const TensorMap state = m_model.network().state();
+    const auto byPass = [passes = m_model.card().framing.exposure.passes()](const at::Tensor& row) {
+        return row.view({passes, -1});
+    };
+    const at::Tensor all = state.at(ensemble_head::weights).detach();
+    const bool competes = m_model.card().givesOneClass(); // what all classes gain alike decides nothing
+    const at::Tensor weights =
+        byPass((competes ? all[label] - all.mean(0) : all[label]) * state.at(ensemble_head::scale));
+    const at::Tensor centre = byPass(state.at(ensemble_head::centre));
+    const at::Tensor input = m_model.input({view});
+    const std::array<int64_t, 2> cells{std::max(gridSide, view.rows / 16),
+                                       std::max(gridSide, view.cols / 16)};
+    at::Tensor heat = at::zeros(cells);
+    for (int64_t first = 0; const MemberNetwork& member : m_model.network().members()) {
+        const int64_t width = member.member().width();
+        heat += member.heatOf(input, weights.narrow(1, first, width), centre.narrow(1, first, width), cells,
+                              {.packed = &m_packed});
+        first += width;
+    }
+    return heat.relu() / heat.max().clamp_min(1e-12);
+}
+
 cv::Mat Inference::heatOf(const cv::Mat& view, int label) {
     keepBackwardOnThisThread();
+    if (!m_model.card().ensemble.isEmpty()) {
+        return toMatrix(heatOfEnsemble(view, label));
+    }
     at::Tensor map;
     {
         const at::NoGradGuard noGradients;

@@ -64,6 +64,7 @@ public:
     [[nodiscard]] double secondsWaited() const { return m_secondsWaited; } ///< For a set's images.
 
 private:
+    [[nodiscard]] at::Tensor heatOfEnsemble(const cv::Mat& view, int label);
     [[nodiscard]] at::Tensor heatOfPatches(const at::Tensor& patches, int label);
 
     ImageModel& m_model;

@@ -88,4 +88,22 @@ QJsonObject toJson(const Augmentation& augmentation) {
     return json;
 }
 
+Augmentation augmentationFromJson(const QJsonValue& json) {
+    Augmentation augmentation;
+    for (const AugmentationKnob& knob : augmentationKnobs) {
+        augmentation.*knob.strength = std::clamp(json[knob.key].toDouble(), 0.0, knob.maximum);
+    }
+    return augmentation;
+}
+
+QString augmentationText(const Augmentation& augmentation) {
+    QStringList parts;
+    for (const AugmentationKnob& knob : augmentationKnobs) {
+        if (const double strength = augmentation.*knob.strength; strength > 0) {
+            parts << fill("%1=%2", knob.key, strength);
+        }
+    }
+    return parts.isEmpty() ? "none" : parts.join(u',');
+}
+
 } // namespace pupil

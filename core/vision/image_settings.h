@@ -14,7 +14,7 @@ struct ImageSettings {
     QString model = automaticModel; ///< See backboneOf().
     std::optional<int> size;        ///< The input's width, and unless `height` says otherwise its height.
     std::optional<int> height;
-    Resize resize = Resize::Squish;
+    std::optional<Resize> resize;
     QRectF region;           ///< As in Framing.
     std::optional<int> tile; ///< As in Framing.
 
@@ -23,7 +23,12 @@ struct ImageSettings {
 };
 
 struct AugmentSettings {
-    Augmentation augmentation = augmentationPresets.front().value;
+    std::optional<Augmentation> augmentation;
+
+    /// Where no test can tell what suits the images.
+    [[nodiscard]] Augmentation orUsual() const {
+        return augmentation.value_or(augmentationPresets.front().value);
+    }
 
     [[nodiscard]] QList<Setting> declare();
     bool operator==(const AugmentSettings&) const = default;
@@ -32,5 +37,8 @@ struct AugmentSettings {
 /// The model that is named, or else the task's choice.
 [[nodiscard]] const Backbone& backboneOf(const Settings& settings);
 [[nodiscard]] QJsonObject toJson(const Augmentation& augmentation);
+[[nodiscard]] Augmentation
+augmentationFromJson(const QJsonValue& json); ///< Strengths are kept within their limits.
+[[nodiscard]] QString augmentationText(const Augmentation& augmentation); ///< As its flag takes it.
 
 } // namespace pupil

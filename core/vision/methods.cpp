@@ -44,6 +44,22 @@ QStringList framingSentences(const Framing& framing) {
     return sentences;
 }
 
+QString ensembleSentence(const Ensemble& ensemble) {
+    QStringList members;
+    for (const Member& member : ensemble) {
+        QStringList taps;
+        for (const Tap& tap : member.taps) {
+            taps << keyOf(tap);
+        }
+        const Backbone& backbone = backboneNamed(member.backbone);
+        members << fill(tr("%1 (%2; %3; views averaged: %4)"), backbone.title, backbone.weights.repository,
+                        taps.join(", "), member.views.size());
+    }
+    return fill(tr("The features came from these pretrained backbones, as their output and as the mean, the "
+                   "maximum or a 4 × 4 grid of their feature maps 1 to 4: %1."),
+                members.join(", "));
+}
+
 QString networkSentence(const Settings& settings, FileNames names) {
     const Backbone& backbone = backboneOf(settings);
     if (settings.training.isFromScratch()) {
@@ -58,7 +74,9 @@ QString networkSentence(const Settings& settings, FileNames names) {
 } // namespace
 
 QStringList VisionTask::methods(const Plan& plan, FileNames names) const {
-    return framingSentences(cardOf(plan).framing) << networkSentence(plan.settings, names);
+    const ModelCard card = cardOf(plan);
+    return framingSentences(card.framing) << (card.ensemble.isEmpty() ? networkSentence(plan.settings, names)
+                                                                      : ensembleSentence(card.ensemble));
 }
 
 } // namespace pupil

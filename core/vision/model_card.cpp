@@ -35,6 +35,15 @@ Provenance provenanceFromJson(const QJsonValue& json) {
             .paths = splitsFromJson(json["splits"])};
 }
 
+bool fitsEnsemble(const ModelCard& card) {
+    const auto fits = [&](const Member& member) {
+        return (card.framing.height == 0 || std::ranges::max(member.views) < view_bit::transposed) &&
+               std::min(card.framing.size, card.framing.rows()) >= backboneNamed(member.backbone).leastSize;
+    };
+    return card.head == Head::Plain && card.architecture().reading == Reading::Whole &&
+           std::ranges::all_of(card.ensemble, fits);
+}
+
 Familiarity familiarityFromJson(const QJsonValue& json) {
     const bool areImages = json["sample"].isString();
     Familiarity familiarity{
@@ -43,14 +52,6 @@ Familiarity familiarityFromJson(const QJsonValue& json) {
         .floor = json["floor"].toDouble()};
     familiarity.areImages = areImages && !familiarity.vectors().empty();
     return familiarity;
-}
-
-Augmentation augmentationFromJson(const QJsonValue& json) {
-    Augmentation augmentation;
-    for (const AugmentationKnob& knob : augmentationKnobs) {
-        augmentation.*knob.strength = std::clamp(json[knob.key].toDouble(), 0.0, knob.maximum);
-    }
-    return augmentation;
 }
 
 } // namespace
@@ -67,6 +68,14 @@ const VisionTask& ModelCard::definition() const {
     return own != nullptr ? *own : throw wrongModel(named, tasksOfType<VisionTask>().first()->title());
 }
 
+QString ModelCard::networkTitle() const {
+    return ensemble.isEmpty() ? QString(backboneNamed(backbone).title) : titleOf(ensemble);
+}
+
+double ModelCard::guessingLoss() const {
+    return scale ? 1 : std::log(threshold ? 2 : classes.size());
+}
+
 Measure ModelCard::measure() const {
     return definition().measureOf(*this);
 }
@@ -76,7 +85,8 @@ Architecture ModelCard::architecture() const {
             .head = head,
             .outputs = static_cast<int>(classes.size()),
             .reading = definition().readingOf(framing.tile > 0),
-            .passes = framing.exposure.passes()};
+            .passes = framing.exposure.passes(),
+            .ensemble = ensemble};
 }
 
 std::vector<float> ModelCard::tempered(std::span<const float> logits) const {
@@ -100,6 +110,7 @@ QJsonObject toMetadata(const ModelCard& card) {
                                           {"valid_share", rule.validShare},
                                           {"auto_groups", rule.autoGroups}}},
                      {"balanced", card.isBalanced},
+                     {"ensemble", toJson(card.ensemble)},
                      {"planned_threshold", card.plannedThreshold ? *card.plannedThreshold : QJsonValue()},
                      {"decision", toJson(card.policy, card.classes)},
                      {"mean", toJsonArray(card.normalisation.mean)},
@@ -171,6 +182,10 @@ ModelCard cardFromMetadata(const QJsonObject& metadata) {
                    .plannedThreshold = json["planned_threshold"].isDouble()
                                            ? std::optional(json["planned_threshold"].toDouble())
                                            : std::nullopt};
+    card.ensemble = ensembleFromJson(json["ensemble"]);
+    if (!card.ensemble.isEmpty() && !fitsEnsemble(card)) {
+        throw damagedDescription();
+    }
     task.readDetails(card, json);
     return card;
 }

@@ -33,6 +33,7 @@ struct Provenance {
 struct ModelCard {
     QString task = defaultTaskKey(); ///< The key of a VisionTask.
     QString backbone;
+    Ensemble ensemble; ///< If it has members, `backbone` is the first's.
     Head head = Head::ConcatPool;
     QStringList classes;
     /// Only a multi-label model has one. Its outputs are sigmoids, and a class counts from this probability
@@ -59,6 +60,8 @@ struct ModelCard {
     [[nodiscard]] bool givesOneClass() const { return !threshold && !scale; }
     [[nodiscard]] std::vector<float> tempered(std::span<const float> logits) const;
     [[nodiscard]] Architecture architecture() const;
+    [[nodiscard]] QString networkTitle() const;
+    [[nodiscard]] double guessingLoss() const; ///< As in StartEvent.
     bool operator==(const ModelCard&) const = default;
 };
 

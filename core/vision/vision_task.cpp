@@ -10,7 +10,7 @@ namespace pupil {
 namespace {
 
 /// The backbones shrink by 32, so small images gain from being doubled; more only costs time.
-int automaticSize(int side) {
+int doubledSize(int side) {
     return std::clamp(ceilDivide(2 * side, 32) * 32, 64, 224);
 }
 
@@ -19,19 +19,19 @@ QSize automaticSizeOf(const QRectF& region, QSize typical) {
     const QSize unit = isInPixels(region) ? QSize(1, 1) : typical;
     const QSizeF part(region.width() * unit.width(), region.height() * unit.height());
     const double stretch = std::sqrt(std::clamp(part.width() / part.height(), 1 / 16.0, 16.0));
-    const int side = automaticSize(qRound(std::sqrt(part.width() * part.height())));
+    const int side = doubledSize(qRound(std::sqrt(part.width() * part.height())));
     const auto length = [side](double factor) { return std::max(1, qRound(side * factor / 32)) * 32; };
     return std::max(stretch, 1 / stretch) > 1.2 ? QSize(length(stretch), length(1 / stretch))
                                                 : QSize(side, side);
 }
 
-QString reasonForSize(const Framing& framing, const DataFacts& facts) {
+QString reasonForSize(const Settings& settings, const Framing& framing, const DataFacts& facts) {
     if (framing.tile > 0) {
         return tr("A tile keeps its pixels, up to a side of 512.");
     }
-    return fill(
-        tr("The typical image has %1 × %2 pixels, and the part that is used is doubled, within 64 to 224."),
-        facts.typicalSize.width(), facts.typicalSize.height());
+    return fill(tr("The typical image has %1 × %2 pixels, and the part that is used is doubled, up to %3."),
+                facts.typicalSize.width(), facts.typicalSize.height(),
+                visionTaskOf(settings)->automaticSize(settings, largestSize));
 }
 
 /// Before any long work, and with the name of an image that does not fit.
@@ -54,6 +54,8 @@ void requireFramable(const Dataset& dataset, const Framing& framing) {
     }
 }
 
+} // namespace
+
 bool canFetch(const Backbone& backbone, Job& job) try {
     std::ignore = fetchWeights(backbone.weights, job);
     return true;
@@ -61,7 +63,9 @@ bool canFetch(const Backbone& backbone, Job& job) try {
     return false;
 }
 
-} // namespace
+int VisionTask::automaticSize(const Settings& /*settings*/, int side) const {
+    return doubledSize(side);
+}
 
 const VisionTask* visionTaskOf(const Settings& settings) {
     return dynamic_cast<const VisionTask*>(&settings.definition());
@@ -91,13 +95,15 @@ Architecture VisionTask::architecture(const Settings& settings, int outputs) con
 
 Framing VisionTask::framing(const Settings& settings, const DataFacts& facts, const Exposure& exposure) {
     const auto image = settings.part<ImageSettings>();
-    const int width =
-        image.size.value_or(image.tile ? std::min(*image.tile, 512) : automaticSize(facts.typicalSide()));
+    const VisionTask* task = visionTaskOf(settings);
+    const int own = task != nullptr ? task->automaticSize(settings, facts.typicalSide())
+                                    : doubledSize(facts.typicalSide());
+    const int width = image.size.value_or(image.tile ? std::min(*image.tile, 512) : own);
     const QSize size = image.region.isNull() || image.size || image.height || image.tile
                            ? QSize(width, image.height.value_or(width))
                            : automaticSizeOf(image.region, facts.typicalSize);
     return {.size = size.width(),
-            .resize = image.resize,
+            .resize = image.resize.value_or(Resize::Squish),
             .height = size.height() == size.width() ? 0 : size.height(),
             .region = image.region,
             .tile = image.tile.value_or(0),
@@ -134,10 +140,7 @@ Plan VisionTask::framed(const Dataset& dataset, const Settings& settings, const 
               .details = {{"head", keyOf(headChoices, architecture(settings, 1).head)},
                           {"exposure", toJson(dataset.exposure)}},
               .warnings = readiness.warnings};
-    // The program, and the weights with their gradients, their two moments and the best epoch's copy.
-    plan.recipe.fixedBytes = (qint64{687} << 20) + 20 * backbone.parameters;
-    plan.recipe.bytesPerSample =
-        qint64{backbone.trainingBytesPerPixel} * dataset.exposure.passes() * input.size * input.rows();
+    reserveMemory(plan.recipe, {{.backbone = backbone.key}}, {{.backbone = backbone.key}}, input);
     if (QString& weights = plan.settings.training.weights;
         weights != noWeights && weights != pretrainedWeights) {
         weights = QFileInfo(weights).absoluteFilePath();
@@ -147,7 +150,7 @@ Plan VisionTask::framed(const Dataset& dataset, const Settings& settings, const 
                     ? fill(tr("It is the backbone for the preset %1."),
                            titleOf(presetChoices, settings.training.preset))
                     : tr("It is the default with other weights than the pretrained ones, and on XLA."));
-    plan.decide("size", input.size, reasonForSize(input, facts));
+    plan.decide("size", input.size, reasonForSize(settings, input, facts));
     if (input.height > 0) {
         plan.decide("height", input.height, tr("The region is long, so the input keeps its shape."));
     } else {
@@ -158,7 +161,7 @@ Plan VisionTask::framed(const Dataset& dataset, const Settings& settings, const 
 
 Plan VisionTask::plan(const DataPointer& data, const Settings& settings, Job& job) const {
     const Plan wanted = draft(data, settings, job);
-    const Backbone& backbone = backboneOf(settings);
+    const Backbone& backbone = backboneOf(wanted.settings);
     const Architecture plain;
     const Backbone& usual = backboneNamed(plain.backbone);
     if (settings.part<ImageSettings>().model != automaticModel || &backbone == &usual ||
@@ -179,22 +182,44 @@ QList<Example> examplesFor(const Dataset& dataset, const ModelCard& card, std::o
     return card.definition().examples(dataset, card, split);
 }
 
+void reserveMemory(Recipe& recipe, const Ensemble& held, const Ensemble& trained, const Framing& framing) {
+    // The program, and the weights with their gradients, their two moments and the best epoch's copy.
+    recipe.fixedBytes = qint64{687} << 20;
+    recipe.bytesPerSample = 0;
+    for (const Member& member : held) {
+        recipe.fixedBytes += 20 * backboneNamed(member.backbone).parameters;
+    }
+    for (const Member& member : trained) {
+        recipe.bytesPerSample += qint64{backboneNamed(member.backbone).trainingBytesPerPixel} *
+                                 framing.exposure.passes() * framing.size * framing.rows();
+    }
+}
+
 ModelCard cardOf(const Plan& plan) {
     const Dataset& dataset = datasetOf(*plan.data);
+    const QJsonValue found = plan.details["framing"];
+    const QJsonValue tested = plan.details["augment"];
+    const Ensemble ensemble = ensembleFromJson(plan.details["ensemble"]);
     return {.task = plan.settings.task,
-            .backbone = backboneOf(plan.settings).key,
+            .backbone =
+                ensemble.isEmpty() ? QString(backboneOf(plan.settings).key) : ensemble.first().backbone,
+            .ensemble = ensemble,
             .head = valueOf(headChoices, plan.details["head"].toString(), tr("head")),
-            .framing = VisionTask::framing(plan.settings, {}, exposureFromJson(plan.details["exposure"])),
-            .augmentation = plan.settings.part<AugmentSettings>().augmentation,
+            .framing = found.isObject() ? framingFromJson(found)
+                                        : VisionTask::framing(plan.settings, factsOf(dataset),
+                                                              exposureFromJson(plan.details["exposure"])),
+            .augmentation = tested.isObject() ? augmentationFromJson(tested)
+                                              : plan.settings.part<AugmentSettings>().orUsual(),
             .labelRule = dataset.labelRule,
             .provenance = {.fingerprint = fingerprintOf(dataset), .splitRule = dataset.splitRule}};
 }
 
-std::optional<double> VisionTask::estimateSeconds(const DataPointer& data, const Settings& settings,
-                                                  Job& job) const {
+std::optional<double> VisionTask::estimateSeconds(const Plan& plan, Job& job) const {
+    const DataPointer& data = plan.data;
+    const Settings& settings = plan.settings;
     const Dataset& dataset = datasetOf(*data);
     const DataOutline seen = outline(*data, settings, job);
-    const Recipe steps = recipe(settings, seen.facts);
+    const Recipe& steps = plan.recipe;
     const Framing input = framing(settings, seen.facts, dataset.exposure);
     const qsizetype views = input.tile > 0 ? input.tilesIn(seen.facts.typicalSize).size() : 1;
     return secondsOf(steps, seen.counts, views * imagesToEmbed(dataset, seen.counts, settings, input, job),

@@ -20,6 +20,8 @@ public:
     // What settings come to.
     [[nodiscard]] Reading reading(const Settings& settings) const;
     [[nodiscard]] virtual const Backbone& automaticBackbone(const Settings& settings) const;
+    /// The width of the input, for images whose longer side is this.
+    [[nodiscard]] virtual int automaticSize(const Settings& settings, int side) const;
     [[nodiscard]] virtual Architecture architecture(const Settings& settings, int outputs) const;
     [[nodiscard]] static Framing framing(const Settings& settings, const DataFacts& facts,
                                          const Exposure& exposure = {});
@@ -32,8 +34,7 @@ public:
     /// The data is judged before anything is downloaded. An automatic model makes do with ResNet-18 if only
     /// its weights can be had, as may be so offline.
     [[nodiscard]] Plan plan(const DataPointer& data, const Settings& settings, Job& job) const override;
-    [[nodiscard]] std::optional<double> estimateSeconds(const DataPointer& data, const Settings& settings,
-                                                        Job& job) const override;
+    [[nodiscard]] std::optional<double> estimateSeconds(const Plan& plan, Job& job) const override;
     /// On the input and the network. Tasks add their own.
     [[nodiscard]] QStringList methods(const Plan& plan, FileNames names) const override;
     [[nodiscard]] std::unique_ptr<Predictor> openModel(const QByteArray& fileBytes,
@@ -87,7 +88,11 @@ protected:
 
 /// Null if the settings are for another kind of task.
 [[nodiscard]] const VisionTask* visionTaskOf(const Settings& settings);
-/// What a plan of a VisionTask says of its model, apart from the outputs.
+/// Notes in the recipe what memory those backbones take, of which some are trained.
+void reserveMemory(Recipe& recipe, const Ensemble& held, const Ensemble& trained, const Framing& framing);
+[[nodiscard]] bool canFetch(const Backbone& backbone, Job& job); ///< Its weights, which it then has.
+/// What a plan of a VisionTask says of its model, apart from the outputs. What a search has found is among
+/// its details, and overrules the settings.
 [[nodiscard]] ModelCard cardOf(const Plan& plan);
 
 } // namespace pupil

@@ -72,6 +72,7 @@ std::vector<Backbone> convNexts() {
              .licence = "Apache-2.0",
              .parameters = 27'820'128,
              .trainingBytesPerPixel = 2100,
+             .cost = 4.5,
              .build = [] { return convNext(96, {3, 3, 9, 3}); },
              .leastSize = 32,
              .rates = {{1e-5, 1e-3}}}};

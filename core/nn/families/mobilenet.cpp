@@ -1,4 +1,5 @@
-// MobileNetV3, of Howard and others (2019).
+// MobileNetV3, of Howard and others (2019), and EfficientNet, of Tan and Le (2019), which has the same
+// blocks.
 
 #include "core/nn/architecture.h"
 #include "core/nn/more_layers.h"
@@ -21,14 +22,35 @@ LayerPointer pointwise(int64_t in, int64_t out) {
     return generalConvolution({.in = in, .out = out, .spread = std::sqrt(2.0 / static_cast<double>(out))});
 }
 
+LayerPointer swish() {
+    return stateless(at::silu, [](Graph& graph, const std::string& input) {
+        return graph.add("Mul", {input, graph.add("Sigmoid", {input})});
+    });
+}
+
+LayerPointer sigmoidGate() {
+    // By way of tanh, so that no runtime takes its product with the map for a swish.
+    return stateless(at::sigmoid, [](Graph& graph, const std::string& input) {
+        const std::string half = graph.constant({1}, {0.5F});
+        const std::string bent = graph.add("Tanh", {graph.add("Mul", {input, half})});
+        return graph.add("Add", {graph.add("Mul", {bent, half}), half});
+    });
+}
+
+struct Activations {
+    LayerPointer (*main)();
+    LayerPointer (*squeezed)() = relu;
+    LayerPointer (*gate)() = hardSigmoid;
+};
+
 /// Weighs each channel by what the whole map holds.
 class Excitation : public Sequence {
 public:
-    Excitation(int64_t channels, int64_t squeezed) {
+    Excitation(int64_t channels, int64_t squeezed, const Activations& activations) {
         add(pointwise(channels, squeezed), "conv_reduce");
-        add(relu());
+        add(activations.squeezed());
         add(pointwise(squeezed, channels), "conv_expand");
-        add(hardSigmoid());
+        add(activations.gate());
     }
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
@@ -41,14 +63,14 @@ public:
 
 class InvertedResidual : public Sequence {
 public:
-    InvertedResidual(int64_t in, const Bottleneck& row, bool swishes)
+    InvertedResidual(int64_t in, const Bottleneck& row, const Activations& activations)
         : m_skips(in == row.out && row.stride == 1) {
         int norms = 0;
         const auto addUnit = [&](const LayerPointer& filter, const char* name, int64_t out) {
             add(filter, name);
             add(batchNorm(out), "bn" + std::to_string(++norms));
         };
-        const auto activate = [&] { add(swishes ? hardSwish() : relu()); };
+        const auto activate = [&] { add(activations.main()); };
         const bool expands = row.expanded > in;
         if (expands) {
             addUnit(convolution(in, row.expanded, 1), "conv_pw", row.expanded);
@@ -65,7 +87,7 @@ public:
                 "conv_dw", row.expanded);
         activate();
         if (row.squeezed > 0) {
-            add(std::make_shared<Excitation>(row.expanded, row.squeezed), "se");
+            add(std::make_shared<Excitation>(row.expanded, row.squeezed, activations), "se");
         }
         addUnit(convolution(row.expanded, row.out, 1), expands ? "conv_pwl" : "conv_pw", row.out);
     }
@@ -129,7 +151,8 @@ BackboneLayers mobileNetV3Large() {
     for (int i = 0; const std::vector<Bottleneck>& rows : table) {
         const auto blocks = std::make_shared<Sequence>();
         for (const Bottleneck& row : rows) {
-            blocks->add(std::make_shared<InvertedResidual>(std::exchange(width, row.out), row, i >= 3));
+            blocks->add(std::make_shared<InvertedResidual>(std::exchange(width, row.out), row,
+                                                           Activations{.main = i >= 3 ? hardSwish : relu}));
         }
         layers.stages.push_back({.name = "blocks." + std::to_string(i),
                                  .layer = blocks,
@@ -146,6 +169,50 @@ BackboneLayers mobileNetV3Large() {
     return layers;
 }
 
+BackboneLayers efficientNetB0() {
+    struct Row {
+        int64_t kernel;
+        int64_t stride;
+        int64_t out;
+        int blocks;
+        int mapStride; ///< Of the last stage at each.
+    };
+    constexpr auto table = std::to_array<Row>({{3, 1, 16, 1, 0},
+                                               {3, 2, 24, 2, 4},
+                                               {5, 2, 40, 2, 8},
+                                               {3, 2, 80, 3, 0},
+                                               {5, 1, 112, 3, 16},
+                                               {5, 2, 192, 4, 0},
+                                               {3, 1, 320, 1, 32}});
+    const auto widening = std::make_shared<Sequence>();
+    widening->add(convolution(320, 1280, 1), "conv_head");
+    widening->add(batchNorm(1280), "bn2");
+    widening->add(swish());
+    BackboneLayers layers{
+        .stages = {{"conv_stem", convolution(3, 32, 3, 2)}, {"bn1", batchNorm(32)}, {"act1", swish()}},
+        .neck = {{"", widening, 1}, {"pool", globalPool(false), 1}},
+        .features = 1280,
+        .pads = true,
+        .classifier = "classifier"};
+    int64_t width = 32;
+    for (int i = 0; const Row& row : table) {
+        const auto blocks = std::make_shared<Sequence>();
+        for (int j = 0; j < row.blocks; ++j) {
+            const Bottleneck shape{row.kernel, width * (i == 0 ? 1 : 6), row.out, width / 4,
+                                   j == 0 ? row.stride : 1};
+            blocks->add(std::make_shared<InvertedResidual>(std::exchange(width, row.out), shape,
+                                                           Activations{swish, swish, sigmoidGate}));
+        }
+        layers.stages.push_back({.name = "blocks." + std::to_string(i),
+                                 .layer = blocks,
+                                 .group = i / 4,
+                                 .stride = row.mapStride,
+                                 .channels = width});
+        ++i;
+    }
+    return layers;
+}
+
 } // namespace
 
 std::vector<Backbone> mobileNets() {
@@ -158,7 +225,20 @@ std::vector<Backbone> mobileNets() {
              .licence = "Apache-2.0",
              .parameters = 4'202'032,
              .trainingBytesPerPixel = 1000,
+             .cost = 0.45,
              .build = mobileNetV3Large,
+             .rates = {{1e-5, 1e-3}}},
+            {.key = "efficientnet-b0",
+             .title = "EfficientNet-B0",
+             .timmName = "efficientnet_b0",
+             .weights = {.repository = "timm/efficientnet_b0.ra_in1k",
+                         .revision = "1b5383e5f79cc0f7fc067e372f8f26a5fa73f26a",
+                         .sha256 = "d569899762ea9b1384ee07f4af64805cf8caa1c55f9253ebb1080dc40e87a2cd"},
+             .licence = "Apache-2.0",
+             .parameters = 4'007'548,
+             .trainingBytesPerPixel = 1900,
+             .cost = 0.85,
+             .build = efficientNetB0,
              .rates = {{1e-5, 1e-3}}}};
 }
 

@@ -84,6 +84,7 @@ std::vector<Backbone> resNets() {
              .licence = "Apache-2.0",
              .parameters = 11'176'512,
              .trainingBytesPerPixel = 450,
+             .cost = 1,
              .build = [] { return resNet(ResidualBlock::Basic, {2, 2, 2, 2}); },
              .isPlain = true},
             {.key = "resnet34",
@@ -95,6 +96,7 @@ std::vector<Backbone> resNets() {
              .licence = "Apache-2.0",
              .parameters = 21'284'672,
              .trainingBytesPerPixel = 650,
+             .cost = 1.8,
              .build = [] { return resNet(ResidualBlock::Basic, {3, 4, 6, 3}); },
              .isPlain = true},
             {.key = "resnet50",
@@ -106,6 +108,7 @@ std::vector<Backbone> resNets() {
              .licence = "Apache-2.0",
              .parameters = 23'508'032,
              .trainingBytesPerPixel = 1700,
+             .cost = 3.2,
              .build = [] { return resNet(ResidualBlock::Bottleneck, {3, 4, 6, 3}); },
              .isPlain = true}};
 }

@@ -249,6 +249,7 @@ std::vector<Backbone> transformers() {
          .licence = "Apache-2.0",
          .parameters = 21'665'664,
          .trainingBytesPerPixel = 1300,
+         .cost = 4.2,
          .build = [] { return transformer({.width = 384, .patch = 16, .grid = 14}); },
          .normalisation = halves,
          .patch = 16,
@@ -262,6 +263,7 @@ std::vector<Backbone> transformers() {
          .licence = "Apache-2.0",
          .parameters = 85'798'656,
          .trainingBytesPerPixel = 2500,
+         .cost = 15,
          .build = [] { return transformer({.width = 768, .patch = 16, .grid = 14, .epsilon = 1e-12}); },
          .normalisation = halves,
          .patch = 16,
@@ -275,6 +277,7 @@ std::vector<Backbone> transformers() {
          .licence = "Apache-2.0",
          .parameters = 22'056'192,
          .trainingBytesPerPixel = 1800,
+         .cost = 5.6,
          .build = [] { return transformer({.width = 384, .patch = 14, .grid = 37, .scalesLayers = true}); },
          .patch = 14,
          .rates = {{1e-6, 1e-4}}}};

@@ -65,6 +65,24 @@ void holdOutDefects(Dataset& dataset, int normal) {
     }
 }
 
+/// With only a few normal images, those that chance has held out go back, as long as others check the model.
+void spareFewNormalImages(Dataset& dataset, int normal) {
+    constexpr int few = 8;
+    const auto isChecked = [normal](const Item& item) {
+        return item.isUsed() && item.split == Split::Valid && item.labels.contains(normal);
+    };
+    const auto isByChance = [&](const Item& item) {
+        return isChecked(item) && item.placed == Item::Placed::Randomly;
+    };
+    if (dataset.count(Split::Train) < few &&
+        std::ranges::count_if(dataset.items, isChecked) > std::ranges::count_if(dataset.items, isByChance)) {
+        for (Item& item : dataset.items) {
+            item.split = isByChance(item) ? Split::Train : item.split;
+        }
+        dataset.recount();
+    }
+}
+
 } // namespace
 
 AnomalyData anomalyDataOf(const Dataset& dataset, const QString& wanted, Job& job) {
@@ -91,15 +109,16 @@ AnomalyData anomalyDataOf(const Dataset& dataset, const QString& wanted, Job& jo
     const auto label = static_cast<int>(own.classNames().indexOf(parts.normal));
     holdOutDefects(own, label);
     own.recount();
+    spareFewNormalImages(own, label);
     const int count = own.count(Split::Train);
-    if (count < 4 || own.count(Split::Valid) == 0) {
+    if (count < 3 || own.count(Split::Valid) == 0) {
         obstacle = Error(fill(tr("There are %1 normal images to learn from, and %2 images to check on."),
                               count, own.count(Split::Valid)),
-                         tr("It takes at least 4 and 1. Add images, in more than one group or clip."),
+                         tr("It takes at least 3 and 1. Add images, in more than one group or clip."),
                          Error::Kind::TooLittleData);
     } else if (count < 20) {
         parts.readiness.warnings << fill(
-            tr("From only %1 normal images, many other normal ones will be taken for anomalies. Add more."),
+            tr("From only %1 normal images, the limit between normal and anomalous is rough. Add more."),
             count);
     }
     return parts;

@@ -96,23 +96,55 @@ private:
     int64_t m_count = 0;
 };
 
+/// From the signs of normal images, a row for each.
+void setLimit(PatchBank& bank, const at::Tensor& signs) {
+    // A few images may be alike by chance, so their spread is joined with that of a few typical ones. Their
+    // mean patches vary too much for those to say anything.
+    constexpr double typicalSpread = 0.1;
+    constexpr double typicalCount = 3;
+    constexpr int64_t enough = 19; // for one in twenty to lie above the highest
+    const int64_t count = signs.size(0);
+    const at::Tensor squares = (signs - signs.mean(0)).square().sum(0);
+    const at::Tensor spread = ((squares + typicalCount * typicalSpread * typicalSpread) /
+                               (static_cast<double>(count) - 1 + typicalCount))
+                                  .sqrt();
+    spread[1] *= count < enough ? 4 : 1;
+    bank.centre.copy_(signs.mean(0));
+    bank.spread.copy_(spread);
+    const auto rank = std::min<int64_t>(count, std::lround(std::ceil(0.95 * static_cast<double>(count + 1))));
+    const at::Tensor scores = bank.scoresOf(signs.to(bank.centre.device())).cpu();
+    bank.limit.copy_(std::get<0>(scores.kthvalue(rank)).clamp_min(count < enough ? 2 : 1));
+}
+
 } // namespace
+
+int mostNormalImages(const Framing& framing) {
+    return framing.tile > 0 ? 10'000
+                            : std::clamp(200 * 448 * 448 / (framing.size * framing.rows()), 200, 10'000);
+}
 
 void learnNormalPatches(const Dataset& dataset, quint32 seed, ImageModel& model, Job& job) {
     constexpr int mostCandidates = 40'000;
+    constexpr int mostCalibrating = 400;
     const at::NoGradGuard noGradients;
     auto& bank = dynamic_cast<PatchBank&>(*model.network().stages().back().layer);
     const at::Generator random = at::detail::createCPUGenerator(seed);
-    const QList<Example> training =
-        sampleOf(examplesFor(dataset, model.card(), Split::Train), mostCandidates / 4, seed);
+    const QList<Example> training = sampleOf(examplesFor(dataset, model.card(), Split::Train),
+                                             mostNormalImages(model.card().framing), seed);
     const std::vector<int64_t> families = familiesOf(dataset, training);
     Inference inference(model);
 
     OwnedRows candidates;
     OwnedRows summaries;
+    std::vector<at::Tensor> kept; // the first images' patches, so that those need no second pass
+    qint64 room = qint64{320} << 20;
     forEachImage(training, model.card(), tr("Embedding normal images"), job,
                  [&](const Example& example, const Views& views) {
                      const at::Tensor patches = inference.through(views.images, std::identity()).cpu();
+                     room -= static_cast<qint64>(patches.nbytes());
+                     if (room >= 0 && std::ssize(kept) < mostCalibrating) {
+                         kept.push_back(patches.contiguous());
+                     }
                      candidates.addSome(patches.flatten(0, 1), mostCandidates / training.size(),
                                         families[example.item], random);
                      summaries.addSome(patches.mean(1),
@@ -124,25 +156,23 @@ void learnNormalPatches(const Dataset& dataset, quint32 seed, ImageModel& model,
     const Summaries means(summaries, job);
     // Each image is compared with the others' patches only, as a new one will be.
     std::vector<at::Tensor> signs;
-    forEachImage(training.mid(0, mostCalibrating), model.card(), tr("Setting the limit"), job,
-                 [&](const Example& example, const Views& views) {
-                     const PatchBank::Usable others{
-                         .entries = entryOwners != families[example.item],
-                         .summaries = means.copyInto(bank.summaries, families[example.item])};
-                     signs.push_back(inference
-                                         .through(views.images,
-                                                  [&](const at::Tensor& patches) {
-                                                      return bank.signsOf(patches, others);
-                                                  })
-                                         .amax(0));
+    const auto measure = [&](const Example& example, const at::Tensor& patches) {
+        const PatchBank::Usable others{.entries = entryOwners != families[example.item],
+                                       .summaries = means.copyInto(bank.summaries, families[example.item])};
+        return bank.signsOf(patches.to(bank.entries.device()), others);
+    };
+    for (const at::Tensor& patches : kept) {
+        job.report(tr("Setting the limit"), std::ssize(signs), std::ssize(kept));
+        signs.push_back(measure(training[std::ssize(signs)], patches).amax(0));
+    }
+    forEachImage(training.mid(0, mostCalibrating).mid(std::ssize(kept)), model.card(),
+                 tr("Setting the limit"), job, [&](const Example& example, const Views& views) {
+                     signs.push_back(
+                         inference.through(views.images, std::bind_front(measure, example)).amax(0));
                  });
     means.copyInto(bank.summaries);
     const at::Tensor usual = at::stack(signs);
-    bank.centre.copy_(usual.mean(0));
-    bank.spread.copy_(usual.std(0).clamp_min(0.01));
-    const auto rank = std::min<int64_t>(std::ssize(signs),
-                                        std::lround(std::ceil(0.95 * static_cast<double>(signs.size() + 1))));
-    bank.limit.copy_(std::get<0>(bank.scoresOf(usual).cpu().kthvalue(rank)).clamp_min(1));
+    setLimit(bank, usual.cpu());
 }
 
 Outputs validationOutputs(const Dataset& dataset, ImageModel& model, Job& job) {

@@ -7,7 +7,8 @@ namespace pupil {
 
 class ImageModel;
 
-inline constexpr int mostCalibrating = 400; ///< Training images that are seen again, to set the limit.
+/// So many give the bank all that it can hold, and more only take time.
+[[nodiscard]] int mostNormalImages(const Framing& framing);
 
 /// From the training images alone. About one in twenty other normal images will be above the limit.
 void learnNormalPatches(const Dataset& dataset, quint32 seed, ImageModel& model, Job& job);

@@ -10,6 +10,8 @@
 namespace pupil {
 namespace {
 
+constexpr int leastSideForPatches = 112;
+
 QStringList anomalyClasses() {
     return {"normal", "anomaly"};
 }
@@ -56,13 +58,56 @@ DataOutline AnomalyTask::outline(const TrainingData& data, const Settings& setti
 
 Plan AnomalyTask::draft(const DataPointer& data, const Settings& settings, Job& job) const {
     const auto [dataset, normal, readiness] = anomalyDataFor(datasetOf(*data), settings, job);
-    Plan result = framed(dataset, settings, readiness);
+    Plan small{.settings = settings};
+    if (backboneOf(settings).patch > 0 && settings.part<ImageSettings>().model == automaticModel &&
+        settings.training.preset != Preset::Best && factsOf(dataset).typicalSide() < leastSideForPatches) {
+        small.decide("model", Architecture().backbone,
+                     tr("The images are too small for a transformer's patches to tell much."));
+    }
+    Plan result = framed(dataset, small.settings, readiness);
+    result.choices = small.choices + result.choices;
     result.settings.setPart(AnomalySettings{.normal = normal});
     if (settings.part<AnomalySettings>().normal.isEmpty()) {
         result.choices.append(
             {.setting = "normal",
              .value = normal,
              .reason = tr("It has a name for normal images, or is the only class to learn from.")});
+    }
+    return result;
+}
+
+const Backbone& AnomalyTask::automaticBackbone(const Settings& settings) const {
+    // DINOv2's patches tell flaws best (Damm and others, 2024), but tiles of it would be very slow.
+    const bool isAffordable =
+        settings.training.preset == Preset::Balanced && !settings.part<ImageSettings>().tile;
+    return isAffordable && isFreeToChoose(settings) ? backboneNamed("dinov2-small")
+                                                    : VisionTask::automaticBackbone(settings);
+}
+
+int AnomalyTask::automaticSize(const Settings& settings, int side) const {
+    // Whole patches, and 32 along a side, so that a small flaw fills one.
+    const int patch = backboneOf(settings).patch;
+    return patch > 0 ? patch * std::clamp(ceilDivide(2 * side, patch), 8, 32)
+                     : VisionTask::automaticSize(settings, side);
+}
+
+Plan AnomalyTask::plan(const DataPointer& data, const Settings& settings, Job& job) const {
+    Plan result = VisionTask::plan(data, settings, job);
+    const auto given = settings.part<ImageSettings>();
+    const Framing usual = cardOf(result).framing;
+    if (!settings.training.minutes || given.size || given.tile || usual.height > 0) {
+        return result;
+    }
+    const double share = 0.85 * 60 * *settings.training.minutes / estimateSeconds(result, job).value_or(1);
+    constexpr int step = 28;
+    if (const int size =
+            std::max(2, static_cast<int>(usual.size * std::sqrt(std::min(share, 1.0))) / step) * step;
+        share < 1 && size < usual.size) {
+        result.settings = withJson(result.settings, {{"size", size}});
+        result.choices.removeIf([](const PlanChoice& choice) { return choice.setting == u"size"; });
+        result.choices.append({.setting = "size",
+                               .value = toText(size),
+                               .reason = fill(tr("There is no time for the usual %1 pixels."), usual.size)});
     }
     return result;
 }
@@ -75,10 +120,9 @@ std::unique_ptr<Trainer> AnomalyTask::makeTrainer(const Plan& plan, Job& job, co
 }
 
 qsizetype AnomalyTask::imagesToEmbed(const Dataset& /*dataset*/, const SplitCounts& counts,
-                                     const Settings& /*settings*/, const Framing& /*framing*/,
+                                     const Settings& /*settings*/, const Framing& framing,
                                      Job& /*job*/) const {
-    // Nothing is cached, and normal images are seen twice.
-    return counts.total() + std::min(counts.count(Split::Train), mostCalibrating);
+    return counts.count(Split::Valid) + std::min(counts.count(Split::Train), mostNormalImages(framing));
 }
 
 QStringList AnomalyTask::methods(const Plan& plan, FileNames names) const {

@@ -16,6 +16,10 @@ public:
     [[nodiscard]] DataOutline outline(const TrainingData& data, const Settings& settings,
                                       Job& job) const override;
     [[nodiscard]] Plan draft(const DataPointer& data, const Settings& settings, Job& job) const override;
+    /// With a budget of minutes, it takes as many pixels as there is time for.
+    [[nodiscard]] Plan plan(const DataPointer& data, const Settings& settings, Job& job) const override;
+    [[nodiscard]] const Backbone& automaticBackbone(const Settings& settings) const override;
+    [[nodiscard]] int automaticSize(const Settings& settings, int side) const override;
     [[nodiscard]] std::unique_ptr<Trainer> makeTrainer(const Plan& plan, Job& job,
                                                        const EventSink& sink) const override;
 

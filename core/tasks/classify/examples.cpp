@@ -43,4 +43,15 @@ RunExamples examplesOfRun(const Plan& plan, const Dataset& dataset) {
     return examples;
 }
 
+void countTuningImages(Plan& plan) {
+    const Dataset dataset = datasetOfRun(plan);
+    const qsizetype count =
+        std::ranges::count_if(dataset.items, [](const Item& item) { return item.tunes && item.isUsed(); });
+    if (fillsBatches(dataset.count(Split::Train) - count, plan.recipe, plan.settings.machine.workers)) {
+        plan.details["tuning_count"] = count;
+    } else {
+        plan.recipe.tuningShare = 0;
+    }
+}
+
 } // namespace pupil

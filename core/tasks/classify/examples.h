@@ -18,4 +18,7 @@ struct RunExamples {
 [[nodiscard]] Dataset datasetOfRun(const Plan& plan);
 [[nodiscard]] RunExamples examplesOfRun(const Plan& plan, const Dataset& dataset); ///< For that dataset.
 
+/// Notes in its details how many images the plan holds back. None are if the rest would not fill the batches.
+void countTuningImages(Plan& plan);
+
 } // namespace pupil

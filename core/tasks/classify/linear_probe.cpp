@@ -10,22 +10,6 @@
 namespace pupil {
 namespace {
 
-Error changedSinceScan(const QString& file) {
-    return Error(tr("The file has changed since the folder was scanned."), tr("Scan the folder again."),
-                 Error::Kind::Changed)
-        .about(file);
-}
-
-void requireFeatures(const Dataset& dataset, const Features& features, const Framing& framing) {
-    for (const Item& item : dataset.items) {
-        if (features.rowOf(item) < 0) {
-            std::ignore =
-                Pipeline(framing).presize(dataset.fileOf(item)); // has the better words if it is unreadable
-            throw changedSinceScan(dataset.fileOf(item));
-        }
-    }
-}
-
 /// The backbone's own output, which is what the head will get.
 Features unnormalised(Features features) {
     features.vectors = features.vectors.clone();
@@ -106,12 +90,6 @@ LinearProbe headFor(const Dataset& training, Features features, const ModelCard&
 }
 
 } // namespace
-
-void requireAsScanned(const QString& file, ContentHash hash) {
-    if (hashOfImage(file) != hash) {
-        throw changedSinceScan(file);
-    }
-}
 
 Dataset imagesOfRun(Dataset dataset) {
     dataset.items.removeIf([](const Item& item) { return !item.isUsed() || item.split == Split::Test; });

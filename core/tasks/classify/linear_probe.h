@@ -19,8 +19,6 @@ struct LinearProbe {
 [[nodiscard]] Dataset imagesOfRun(Dataset dataset);
 [[nodiscard]] EmbeddingConfig embeddingFor(const Settings& settings, const Framing& framing);
 
-void requireAsScanned(const QString& file, ContentHash hash); ///< Throws an Error otherwise.
-
 /// Only training images decide the head. Throws an Error for an image that is not as it was scanned.
 [[nodiscard]] LinearProbe fitLinearProbe(const Dataset& dataset, const Settings& settings,
                                          const ModelCard& card, Job& job);

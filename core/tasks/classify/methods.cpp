@@ -27,7 +27,7 @@ QStringList trainingSentences(const Plan& plan) {
     const Recipe& recipe = plan.recipe;
     const TrainingSettings& training = plan.settings.training;
     const auto own = plan.settings.part<ClassifySettings>();
-    const Augmentation augmentation = plan.settings.part<AugmentSettings>().augmentation;
+    const Augmentation augmentation = cardOf(plan).augmentation;
     QStringList rates;
     for (const Phase& phase : recipe.phases) {
         const RateRange& peak = phase.rates;
@@ -90,10 +90,31 @@ QStringList epochSentences(const Plan& plan) {
     return sentences;
 }
 
+QStringList searchSentences(const Plan& plan) {
+    QStringList sentences{
+        tr("The input, the backbones and the views were chosen on the training images alone, by "
+           "leave-one-group-out cross-validation; under k-fold cross-validation each fold chose anew, and "
+           "this describes the first."),
+        tr("A linear head was fitted to the fixed features by ridge regression, with the layers weighted by "
+           "marginal likelihood, and calibrated on its held-out scores.")};
+    if (plan.recipe.phases.empty()) {
+        return sentences;
+    }
+    sentences << fill(tr("A %1 was also fine-tuned on its own."),
+                      backboneNamed(plan.details["tuned"].toString()).title);
+    return sentences + trainingSentences(plan)
+           << fill(tr("Its last epoch's logits were blended with the linear head's, in a proportion chosen "
+                      "on %1 training images that it had not seen."),
+                   plan.details["tuning_count"].toInt());
+}
+
 } // namespace
 
 QStringList ClassifyTask::methods(const Plan& plan, FileNames names) const {
     QStringList sentences = VisionTask::methods(plan, names);
+    if (plan.details.contains("probe")) {
+        return sentences + searchSentences(plan);
+    }
     if (plan.recipe.fitsProbe) {
         sentences << probeSentence(plan);
     }

@@ -72,6 +72,20 @@ std::vector<Phase> phasesOf(const TrainingSettings& training, bool freezes, cons
 
 } // namespace
 
+bool mayTest(const Settings& settings) {
+    return settings.part<ClassifySettings>().search && settings.training.weights == pretrainedWeights &&
+           settings.machine.device.toLower() != u"xla" && !settings.part<ImageSettings>().tile;
+}
+
+bool searches(const Settings& settings) {
+    const TrainingSettings& training = settings.training;
+    const auto own = settings.part<ClassifySettings>();
+    const bool namesSteps = training.epochs || training.rate || training.pctStart || training.patience > 0 ||
+                            training.schedule != Schedule::FineTune;
+    return mayTest(settings) && !namesSteps &&
+           own == ClassifySettings{.balance = own.balance, .threshold = own.threshold};
+}
+
 Head headOf(const Settings& settings) {
     return settings.part<ClassifySettings>().head.value_or(startsFromProbe(settings) ? Head::Plain
                                                                                      : Head::ConcatPool);
@@ -92,6 +106,9 @@ Recipe ClassifyTask::recipe(const Settings& settings, const DataFacts& facts) co
                                   facts.trainingCount, settings.machine.workers);
     recipe.fitsProbe = startsFromProbe(settings);
     recipe.rate = training.rate.value_or(automaticRate(settings));
+    if (searches(settings)) {
+        return recipe; // the search adds any steps
+    }
     recipe.epochs = training.epochs.value_or(automaticEpochs(settings, recipe));
     if (fineTunes(training)) {
         recipe.frozenEpochs = own.freezeEpochs.value_or(recipe.fitsProbe || training.continues ? 0 : 1);

@@ -6,6 +6,11 @@
 
 namespace pupil {
 
+/// Whether tests on the training images may decide anything: that takes pretrained backbones and whole
+/// images.
+[[nodiscard]] bool mayTest(const Settings& settings);
+/// Whether they decide the network too. A setting that only steps of training heed asks for a classic run.
+[[nodiscard]] bool searches(const Settings& settings);
 [[nodiscard]] Head headOf(const Settings& settings);
 [[nodiscard]] int earlySizeFor(int size); ///< Of the inputs of Recipe::earlySteps.
 

@@ -3,7 +3,8 @@
 namespace pupil {
 
 QList<Setting> ClassifySettings::declare() {
-    return {choiceSetting("head", head, tr("a head that starts at random, in place of a linear probe"),
+    return {setting("search", search, tr("on|off: choose the recipe by tests on the training images")),
+            choiceSetting("head", head, tr("a head that starts at random, in place of a linear probe"),
                           headChoices),
             setting("freeze_epochs", freezeEpochs,
                     tr("Epochs in which fine-tune trains only the head and norm layers"),

@@ -6,6 +6,7 @@ namespace pupil {
 
 /// What image classification adds to ImageSettings and AugmentSettings.
 struct ClassifySettings {
+    bool search = true;       ///< See searches().
     std::optional<Head> head; ///< A head that is named starts at random; Pupil's own is a linear probe.
     std::optional<int> freezeEpochs; ///< For fine-tune.
     bool freeze = false;

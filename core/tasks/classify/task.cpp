@@ -1,9 +1,12 @@
 #include "core/tasks/classify/task.h"
 
 #include "core/task/data_source.h"
+#include "core/task/model_file.h"
 #include "core/tasks/classify/contrasts.h"
+#include "core/tasks/classify/ensemble_trainer.h"
 #include "core/tasks/classify/linear_probe.h"
 #include "core/tasks/classify/recipe.h"
+#include "core/tasks/classify/search.h"
 #include "core/tasks/classify/trainer.h"
 #include "core/vision/classifier.h"
 #include "core/vision/held_out.h"
@@ -41,18 +44,6 @@ QStringList followStartingModel(Dataset& dataset, const TrainingSettings& traini
     return warnings;
 }
 
-/// None are held back if the rest would not fill the batches.
-void countTuningImages(Plan& plan) {
-    const Dataset dataset = datasetOfRun(plan);
-    const qsizetype count =
-        std::ranges::count_if(dataset.items, [](const Item& item) { return item.tunes && item.isUsed(); });
-    if (fillsBatches(dataset.count(Split::Train) - count, plan.recipe, plan.settings.machine.workers)) {
-        plan.details["tuning_count"] = count;
-    } else {
-        plan.recipe.tuningShare = 0;
-    }
-}
-
 } // namespace
 
 ClassifyTask::ClassifyTask()
@@ -79,8 +70,8 @@ DataOutline ClassifyTask::outline(const TrainingData& data, const Settings& sett
 
 bool ClassifyTask::heeds(const QString& key, const Settings& settings) const {
     static const QStringList notForTiles =
-        stepSettings() +
-        QStringList{"augment", "head", "freeze_epochs", "freeze", "progressive", "label_smoothing", "mixup"};
+        stepSettings() + QStringList{"search",      "augment",         "head", "freeze_epochs", "freeze",
+                                     "progressive", "label_smoothing", "mixup"};
     return !notForTiles.contains(key) || reading(settings) == Reading::Whole;
 }
 
@@ -118,6 +109,8 @@ Settings ClassifyTask::continuing(const Settings& given, const QString& modelPat
         own.threshold = card.threshold.value_or(own.threshold);
         own.freeze = false;
     });
+    settings.editPart<AugmentSettings>(
+        [&](AugmentSettings& own) { own.augmentation = own.augmentation.value_or(card.augmentation); });
     TrainingSettings& training = settings.training;
     training.weights = modelPath;
     training.continues = true;
@@ -127,7 +120,7 @@ Settings ClassifyTask::continuing(const Settings& given, const QString& modelPat
 }
 
 bool ClassifyTask::runsOnXla(const Settings& settings) const {
-    return backboneOf(settings).isPlain && reading(settings) == Reading::Whole;
+    return !searches(settings) && backboneOf(settings).isPlain && reading(settings) == Reading::Whole;
 }
 
 const Backbone& ClassifyTask::automaticBackbone(const Settings& settings) const {
@@ -154,6 +147,23 @@ Plan ClassifyTask::draft(const DataPointer& data, const Settings& settings, Job&
     const QStringList warnings = followStartingModel(dataset, settings.training, job);
     Plan result = framed(dataset, settings, checkReadiness(dataset));
     result.warnings << warnings;
+    if (searches(settings)) {
+        // What the search finds goes into the details, so that the same settings search again.
+        result.settings = settings;
+        result.choices.clear();
+        result.isOpen = true;
+        return result;
+    }
+    result.isOpen =
+        mayTest(settings) && !result.recipe.phases.empty() && !settings.part<AugmentSettings>().augmentation;
+    if (settings.training.continues && QFileInfo::exists(settings.training.weights)) {
+        const Ensemble ensemble = ensembleFromJson(
+            descriptionIn(parseMetadata(readTensorFile(settings.training.weights))).json["ensemble"]);
+        result.details["ensemble"] = toJson(ensemble);
+        if (!ensemble.isEmpty()) {
+            reserveMemory(result.recipe, ensemble, ensemble, cardOf(result).framing);
+        }
+    }
     const bool beginsSmall = result.recipe.earlySteps > 0;
     result.decide("progressive", beginsSmall,
                   beginsSmall
@@ -166,16 +176,38 @@ Plan ClassifyTask::draft(const DataPointer& data, const Settings& settings, Job&
 }
 
 Plan ClassifyTask::plan(const DataPointer& data, const Settings& settings, Job& job) const {
-    Plan result = VisionTask::plan(data, settings, job);
+    Plan result = searches(settings) ? draft(data, settings, job) : VisionTask::plan(data, settings, job);
     result.details["exposure"] = toJson(exposureWithContrasts(result, job));
     return result;
 }
 
+Plan ClassifyTask::search(const Plan& plan, double began, Job& job, const EventSink& sink) const {
+    return searchedPlan(plan, began, job, sink);
+}
+
+std::optional<double> ClassifyTask::estimateSeconds(const Plan& plan, Job& job) const {
+    return searches(plan.settings) ? secondsOfSearchedRun(plan, job) : VisionTask::estimateSeconds(plan, job);
+}
+
+QString ClassifyTask::networkTitle(const Settings& settings) const {
+    const bool isOpen = searches(settings) && settings.part<ImageSettings>().model == automaticModel;
+    return isOpen ? tr("Search") : VisionTask::networkTitle(settings);
+}
+
 std::unique_ptr<Trainer> ClassifyTask::makeTrainer(const Plan& plan, Job& job, const EventSink& sink) const {
+    if (plan.details.contains("tuned")) {
+        return std::make_unique<BlendTrainer>(plan, datasetOfRun(plan), job, sink);
+    }
+    if (plan.details.contains("probe")) {
+        return std::make_unique<EnsembleTrainer>(plan, job, sink);
+    }
     return std::make_unique<ClassifyTrainer>(plan, datasetOfRun(plan), job, sink);
 }
 
 std::unique_ptr<Trainer> ClassifyTask::joinTrainer(const WorkerSetup& setup, Job& job) const {
+    if (setup.plan.details.contains("tuned")) {
+        return std::make_unique<BlendTrainer>(setup, job);
+    }
     return std::make_unique<ClassifyTrainer>(setup, job);
 }
 

@@ -28,6 +28,9 @@ public:
     [[nodiscard]] Recipe recipe(const Settings& settings, const DataFacts& facts) const override;
     [[nodiscard]] Plan draft(const DataPointer& data, const Settings& settings, Job& job) const override;
     [[nodiscard]] Plan plan(const DataPointer& data, const Settings& settings, Job& job) const override;
+    [[nodiscard]] Plan search(const Plan& plan, double began, Job& job, const EventSink& sink) const override;
+    [[nodiscard]] std::optional<double> estimateSeconds(const Plan& plan, Job& job) const override;
+    [[nodiscard]] QString networkTitle(const Settings& settings) const override;
     [[nodiscard]] std::unique_ptr<Trainer> makeTrainer(const Plan& plan, Job& job,
                                                        const EventSink& sink) const override;
     [[nodiscard]] std::unique_ptr<Trainer> joinTrainer(const WorkerSetup& setup, Job& job) const override;

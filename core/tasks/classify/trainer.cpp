@@ -110,11 +110,6 @@ std::optional<double> ClassifyTrainer::heldOutLoss(Job& job) {
         .loss;
 }
 
-double ClassifyTrainer::guessingLoss() const {
-    const ModelCard& card = m_model->card();
-    return card.scale ? 1 : std::log(card.threshold ? 2 : card.classes.size());
-}
-
 Outputs ClassifyTrainer::fitProbe(const Dataset& dataset, Job& job) {
     const LinearProbe probe = m_model->card().framing.tile > 0
                                   ? fitTileProbe(dataset, settings(), *m_model, job)

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] Measure measure() const override { return m_model->card().measure(); }
     [[nodiscard]] std::optional<Metrics> tuningMetrics() const override { return tuningMetricsOf(m_outputs); }
     [[nodiscard]] std::optional<double> heldOutLoss(Job& job) override;
-    [[nodiscard]] double guessingLoss() const override;
+    [[nodiscard]] double guessingLoss() const override { return m_model->card().guessingLoss(); }
     [[nodiscard]] double secondsWaited() override { return Trainer::secondsWaited() + m_waitedInValidation; }
 
     std::optional<EpochEvent> begin(Job& job) override;
@@ -31,15 +31,18 @@ public:
     [[nodiscard]] ImageModel& model() const { return *m_model; }
 
 protected:
+    ClassifyTrainer(const Plan& plan, Dataset dataset, const RunExamples& examples, Job& job,
+                    const EventSink& sink);
+
+    [[nodiscard]] const Outputs& outputs() const {
+        return m_outputs;
+    } ///< Of the validation and tuning images.
     StepResult learn(const StepSettings& next) override;
     Metrics check(Job& job) override;
     void setWeights(const TensorMap& tensors) override { m_model->network().loadAll(tensors); }
     void setFrozen(bool frozen) override { m_model->network().setFrozen(frozen); }
 
 private:
-    ClassifyTrainer(const Plan& plan, Dataset dataset, const RunExamples& examples, Job& job,
-                    const EventSink& sink);
-
     [[nodiscard]] Batch makeBatch(qint64 step);
     [[nodiscard]] Outputs fitProbe(const Dataset& dataset, Job& job); ///< It becomes the model's head.
     [[nodiscard]] std::optional<Metrics> tuningMetricsOf(const Outputs& outputs) const;

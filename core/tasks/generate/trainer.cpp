@@ -26,7 +26,9 @@ bool looksGrey(const cv::Mat& image) {
 
 Framing generatorFraming(const Settings& settings, const Exposure& exposure) {
     const auto own = settings.part<ImageSettings>();
-    return {.size = own.size.value_or(GeneratorCard().size), .resize = own.resize, .exposure = exposure};
+    return {.size = own.size.value_or(GeneratorCard().size),
+            .resize = own.resize.value_or(Resize::Squish),
+            .exposure = exposure};
 }
 
 std::shared_ptr<Dcgan> startingNetwork(const GeneratorCard& card, quint32 seed) {

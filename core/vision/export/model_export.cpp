@@ -74,6 +74,9 @@ void exportWeights(const Classifier& classifier, const QString& path) {
     const ModelCard& card = classifier.card();
     QJsonObject metadata = metadataOf(card);
     metadata["format"] = "pt";
+    if (!card.ensemble.isEmpty()) {
+        metadata["ensemble"] = compactText(toJson(card.ensemble));
+    }
     if (card.scale) {
         metadata["value_mean"] = QString::number(card.scale->centre, 'g', 17);
         metadata["value_deviation"] = QString::number(card.scale->deviation, 'g', 17);

@@ -55,6 +55,18 @@ QString regionNumbers(const QRectF& region) {
                 exactly(region.y()), exactly(region.width()), exactly(region.height()));
 }
 
+/// Null for a model of one backbone.
+QJsonValue membersOf(const ModelCard& card) {
+    QJsonArray members;
+    for (const Member& member : card.ensemble) {
+        const Backbone& backbone = backboneNamed(member.backbone);
+        members << fill(R"("%1", ["%2"], (%3, %4), %5)", backbone.timmName, member.mapNames().join(R"(", ")"),
+                        member.inputSide(card.framing.rows()), member.inputSide(card.framing.size),
+                        backbone.patch);
+    }
+    return members.isEmpty() ? QJsonValue() : members;
+}
+
 QJsonObject policyValues(const ModelCard& card) {
     QStringList marks(card.classes.size(), "0");
     for (const int label : card.policy.watched) {
@@ -125,6 +137,7 @@ QString pythonForWeights(const ModelCard& card, const QString& path) {
                          (concatenates ? "2 * model.num_features" : "model.get_classifier().in_features");
     values["mix"] = numbers.join(", ");
     values["mix_rows"] = mix.rows;
+    values["members"] = membersOf(card);
     return render("timm.py.inja", values);
 }
 
