@@ -55,7 +55,7 @@ Member memberFromJson(const QJsonValue& json) {
     Member member{.backbone = backboneNamed(json["model"].toString()).key,
                   .taps = {},
                   .views = {},
-                  .isCoarse = json["coarse"].toBool()};
+                  .stride = json["stride"].toInt()};
     const QList<Tap> known = everyTap();
     for (const QJsonValue key : json["taps"].toArray()) {
         const auto tap = std::ranges::find(known, key.toString(), [](const Tap& one) { return keyOf(one); });
@@ -66,7 +66,8 @@ Member memberFromJson(const QJsonValue& json) {
         const bool isNew = bits >= 0 && bits < 2 * view_bit::transposed && !member.views.contains(bits);
         member.views << (isNew ? bits : throw damagedEnsemble());
     }
-    if (member.views.isEmpty() || !member.taps.startsWith(Tap())) {
+    const bool onlyShrinks = member.stride == 0 || (member.stride >= 16 && member.stride <= largestSize);
+    if (!onlyShrinks || member.views.isEmpty() || !member.taps.startsWith(Tap())) {
         throw damagedEnsemble();
     }
     return member;
@@ -76,7 +77,7 @@ Member memberFromJson(const QJsonValue& json) {
 
 int Member::inputSide(int side) const {
     const int patch = backboneNamed(backbone).patch;
-    return isCoarse && patch > 0 ? std::max(1, (side + 8) / 16) * patch : side;
+    return stride > 0 && patch > 0 ? std::max(1, (side + stride / 2) / stride) * patch : side;
 }
 
 qint64 Member::widthOf(const Tap& tap) const {
@@ -149,7 +150,7 @@ QJsonArray toJson(const Ensemble& ensemble) {
         QJsonArray views;
         std::ranges::copy(member.views, std::back_inserter(views));
         json << QJsonObject{
-            {"model", member.backbone}, {"taps", taps}, {"views", views}, {"coarse", member.isCoarse}};
+            {"model", member.backbone}, {"taps", taps}, {"views", views}, {"stride", member.stride}};
     }
     return json;
 }

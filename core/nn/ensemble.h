@@ -32,7 +32,8 @@ struct Member {
     QString backbone;
     QList<Tap> taps{Tap()}; ///< Their features lie side by side. The first is always the output.
     QList<int> views{0};    ///< Its features are the mean over these.
-    bool isCoarse = false;  ///< A transformer's input is resized so that a patch stands for 16 pixels.
+    /// For a transformer: the input is shrunk so that a patch stands for so many of its pixels. 0 leaves it.
+    int stride = 0;
 
     [[nodiscard]] int inputSide(int side) const; ///< What the backbone gets of a side of the model's input.
     [[nodiscard]] qint64 widthOf(const Tap& tap) const;

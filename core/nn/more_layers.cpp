@@ -68,6 +68,14 @@ public:
           m_bias(register_parameter("bias", at::zeros({out}))) {}
 
     at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
+        if (input.is_cpu() && input.scalar_type() == at::kFloat && input.dim() == 3 &&
+            !at::GradMode::is_enabled()) {
+            // As a convolution it goes to oneDNN, whose products are the faster.
+            const at::Tensor column = input.reshape({1, -1, 1, input.size(2)}).permute({0, 3, 1, 2});
+            return at::conv2d(column, m_weight.unsqueeze(2).unsqueeze(3), m_bias)
+                .permute({0, 2, 3, 1})
+                .reshape({input.size(0), input.size(1), -1});
+        }
         return at::linear(input, castFor(input, m_weight), castFor(input, m_bias));
     }
     void initialise(const at::Generator& random) override { m_weight.normal_(0, 0.02, random); }

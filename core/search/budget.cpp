@@ -18,8 +18,13 @@ double workOf(const Ensemble& ensemble, const Framing& framing) {
 
 Budget::Budget(Settings settings, const QList<Example>& images, const Framing& framing, double began,
                Job& job)
-    : m_settings(std::move(settings)), m_images(images.size()), m_began(began), m_job(job) {
-    follow(framing);
+    : m_settings(std::move(settings)), m_began(began), m_job(job) {
+    constexpr std::array passesOfPreset{1.7, 5.7, 26.0};
+    constexpr qsizetype fewest = 200; // a smaller set can afford more for each image
+    const Preset preset = m_settings.training.preset;
+    m_total = passesOfPreset.at(std::to_underlying(preset)) *
+              workOf({{.backbone = Architecture().backbone}}, framing) *
+              static_cast<double>(std::max(images.size(), preset == Preset::Quick ? 0 : fewest));
     if (isTimed()) {
         const QList<Example> few = sampleOf(images, 6);
         const double before = job.seconds();
@@ -29,15 +34,6 @@ Budget::Budget(Settings settings, const QList<Example>& images, const Framing& f
         m_decodingSeconds =
             (job.seconds() - before) / static_cast<double>(few.size()) / QThread::idealThreadCount();
     }
-}
-
-void Budget::follow(const Framing& framing) {
-    constexpr std::array passesOfPreset{1.6, 6.7, 27.0};
-    constexpr qsizetype fewest = 200; // a smaller set can afford more for each image
-    const Preset preset = m_settings.training.preset;
-    m_total = passesOfPreset.at(std::to_underlying(preset)) *
-              workOf({{.backbone = Architecture().backbone}}, framing) *
-              static_cast<double>(preset == Preset::Quick ? m_images : std::max(m_images, fewest));
 }
 
 double Budget::left() const {

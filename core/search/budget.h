@@ -13,7 +13,7 @@ namespace pupil {
 /// counted in seconds, by this machine's speed and the job's clock.
 class Budget {
 public:
-    /// For all images of a run, of which a few are decoded to time that.
+    /// For all images of a run at their usual framing. A few may be decoded, to time that.
     Budget(Settings settings, const QList<Example>& images, const Framing& framing, double began, Job& job);
 
     [[nodiscard]] double costOf(const Ensemble& ensemble, const Framing& framing, qsizetype images) const;
@@ -22,16 +22,16 @@ public:
                                      qsizetype trained, qsizetype checked) const;
     [[nodiscard]] double left() const;
     [[nodiscard]] bool isTimed() const { return m_settings.training.minutes.has_value(); }
+    [[nodiscard]] bool isQuick() const { return !isTimed() && m_settings.training.preset == Preset::Quick; }
     [[nodiscard]] bool isGenerous() const { return isTimed() || m_settings.training.preset == Preset::Best; }
 
     // These do nothing to one of minutes.
     void spend(double cost) { m_spent += cost; }
     void grant(double cost) { m_spent -= cost; }
-    void follow(const Framing& framing); ///< More pixels get more.
 
 private:
     Settings m_settings;
-    qsizetype m_images;
+
     double m_began;
     Job& m_job;
     double m_total = 0;

@@ -14,6 +14,8 @@ namespace {
 /// Ends a pass that the search can do without.
 struct Halted {};
 
+constexpr const char* transformerToTry = "dinov2-small";
+
 struct SearchStep {
     int round;
     const char* backbone;
@@ -21,16 +23,16 @@ struct SearchStep {
 };
 
 // A model that the user names takes the place of every backbone here.
-constexpr auto searchSteps = std::to_array<SearchStep>({{0, "dinov2-small", 1},
-                                                        {0, "efficientnet-b0", 1},
+constexpr auto searchSteps = std::to_array<SearchStep>({{0, "efficientnet-b0", 1},
+                                                        {0, transformerToTry, 1},
                                                         {0, "mobilenetv3-large", 2},
                                                         {0, "mobilenetv3-large", 4},
                                                         {0, "resnet18", 1},
                                                         {1, "efficientnet-b0", 2},
-                                                        {1, "dinov2-small", 2},
+                                                        {1, transformerToTry, 2},
                                                         {1, "efficientnet-b0", 4},
                                                         {1, "resnet18", 4},
-                                                        {1, "dinov2-small", 4}});
+                                                        {1, transformerToTry, 4}});
 
 qsizetype largestSample(const Framing& framing) {
     return qRound(1200 / std::sqrt(framing.exposure.passes())); // each tap of each pass has a kernel
@@ -78,7 +80,10 @@ ProbeWeights EnsembleSearch::weights() const {
 
 bool EnsembleSearch::hasLittleToGain() const {
     const auto count = static_cast<double>(m_best.losses.numel());
-    const double enough = m_card.scale || m_budget.isGenerous() ? 0.001 : 0.01;
+    // A layout shows alike in the early layers of any backbone, so where that tells the labels, others add
+    // less.
+    const double usual = m_best.shareOf(isGridTap) > 0.5 ? 0.05 : 0.01;
+    const double enough = m_card.scale || m_budget.isGenerous() ? 0.001 : usual;
     return count >= 20 && m_best.error <= enough;
 }
 
@@ -158,8 +163,8 @@ void EnsembleSearch::begin() {
 std::optional<QString> EnsembleSearch::tryFraming(const Framing& framing, const QString& title,
                                                   double margin) try {
     const double cost = m_budget.costOf({m_scout}, framing, m_targets.examples().size());
-    const double ifTaken = m_budget.isTimed() ? m_budget.costOf({m_scout}, framing, m_total) : cost;
-    if (hasLittleToGain() || m_job.isFinishingEarly() || 3 * ifTaken > spare()) {
+    const double ifTaken = m_budget.costOf({m_scout}, framing, m_total);
+    if (hasLittleToGain() || m_job.isFinishingEarly() || (m_budget.isTimed() ? 3 : 1.2) * ifTaken > spare()) {
         return {};
     }
     const QScopedValueRollback optional(m_mayHalt, true);
@@ -175,7 +180,6 @@ std::optional<QString> EnsembleSearch::tryFraming(const Framing& framing, const 
     if (isBetter) {
         m_best = trial;
         m_card.framing = framing;
-        m_budget.follow(framing);
     }
     return figures;
 } catch (const Halted&) {
@@ -190,12 +194,13 @@ void EnsembleSearch::chooseResize() {
     QStringList reasons;
     const bool differ =
         4 * std::ranges::count_if(m_targets.examples(), isOfAnotherShape) > m_targets.examples().size();
-    // Cropping hides the edges, so it has more to prove.
+    // Cropping hides the edges, so it has more to prove, and is tried only with time to spare.
     for (const auto& [rule, title, margin] :
          {std::tuple(Resize::Pad, tr("Padding"), 1.5), std::tuple(Resize::Crop, tr("Cropping"), 2.5)}) {
         Framing other = m_card.framing;
         other.resize = rule;
-        if (const auto figures = differ ? tryFraming(other, title, margin) : std::nullopt) {
+        const bool isTried = differ && (rule == Resize::Pad || m_budget.isGenerous());
+        if (const auto figures = isTried ? tryFraming(other, title, margin) : std::nullopt) {
             reasons << *figures;
         }
     }
@@ -258,16 +263,34 @@ void EnsembleSearch::testAugmentation() try {
                     .reason = tr("There was no time to test which changes the labels survive.")});
 }
 
+Member EnsembleSearch::transformerWithin(double cost) const {
+    constexpr int coarsest = 28; // beyond half its size, a plain resize would skip pixels
+    const int longer = std::max(m_card.framing.size, m_card.framing.rows());
+    Member member{.backbone = transformerToTry, .stride = std::clamp(longer / 16, 16, coarsest)};
+    while (member.stride < coarsest && m_budget.costOf({member}, m_card.framing, m_total) > cost) {
+        ++member.stride;
+    }
+    return member;
+}
+
 void EnsembleSearch::tryMember(const QString& backbone, qsizetype views, double reserve) {
     const Ensemble present = m_best.ensemble();
     const auto same = std::ranges::find(present, backbone, &Member::backbone);
     const qsizetype had = same == present.end() ? 0 : same->views.size();
-    const Member member{.backbone = backbone,
-                        .views = viewsAllowedBy(m_card.augmentation, m_card.framing).mid(0, views),
-                        .isCoarse = backbone != m_scout.backbone && backboneNamed(backbone).patch > 0};
-    // A transformer is slow, and adds little where it is the layout that tells the labels.
-    const bool isUnpromising = member.isCoarse && m_best.shareOf(isGridTap) > 0.4 && !m_budget.isGenerous();
-    if (member.views.size() <= had || (had == 0 && views > 1) || isUnpromising) {
+    Member member = had > 0 ? *same : Member{.backbone = backbone};
+    member.views = viewsAllowedBy(m_card.augmentation, m_card.framing).mid(0, views);
+    if (had == 0 && backbone == QLatin1StringView(transformerToTry)) {
+        if (m_budget.isQuick()) {
+            return;
+        }
+        member = transformerWithin(spare() - reserve);
+    } else if (had == 0 && !m_hasTriedTransformer) {
+        // The transformer gains most on images unlike ImageNet's, so a lighter backbone must leave it room.
+        const double least = m_budget.costOf({transformerWithin(0)}, m_card.framing, m_total);
+        reserve += 1.5 * least <= spare() && !m_budget.isQuick() ? 1.5 * least : 0;
+    }
+    m_hasTriedTransformer = m_hasTriedTransformer || backbone == QLatin1StringView(transformerToTry);
+    if (member.views.size() <= had || (had == 0 && views > 1)) {
         return;
     }
     Member added = member;

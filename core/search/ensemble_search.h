@@ -19,8 +19,8 @@ public:
                    const Settings& settings, Budget& budget, Job& job, EventSink sink);
 
     void begin(); ///< With the quickest backbone, on a few hundred images.
-    void chooseFraming();
     void testAugmentation();
+    void chooseFraming();
     /// Adds backbones and views, on more images, while the budget allows. The first round has those that most
     /// often pay. Of the budget, `reserve` stays.
     void grow(int round, double reserve = 0);
@@ -49,6 +49,8 @@ private:
     std::optional<QString> tryFraming(const Framing& framing, const QString& title, double margin);
     void chooseResize();
     void chooseSize();
+    /// With as many patches as that pays for, or else the fewest that are of use.
+    [[nodiscard]] Member transformerWithin(double cost) const;
     void tryMember(const QString& backbone, qsizetype views, double reserve);
     void explainEnsemble();
     void decideBalance();
@@ -67,6 +69,7 @@ private:
     Trial m_best;
     Metrics m_scoutMetrics;
     QStringList m_unaffordable;
+    bool m_hasTriedTransformer = false;
     bool m_mayHalt = false;
     bool m_favoursRare = false;
     double m_began = m_job.seconds();

@@ -171,7 +171,8 @@ at::Tensor ImageModel::logits(const std::vector<cv::Mat>& images, const Pass& pa
 }
 
 int ImageModel::inferenceBatchSize() const {
-    constexpr int pixelsPerBatch = 16 * 224 * 224;
+    // An ensemble's light backbones wait on memory, unless their maps fit a processor's cache.
+    const int pixelsPerBatch = (m_card.ensemble.isEmpty() || m_deviceName != u"cpu" ? 16 : 4) * 224 * 224;
     const Framing& framing = m_card.framing;
     return std::clamp(pixelsPerBatch / (framing.size * framing.rows() * framing.exposure.passes()), 1, 64);
 }

@@ -30,11 +30,11 @@ Settings randomSettings(Random& random) {
         input.resize = oneOf(resizeChoices);
         input.region = {random.between(0, 0.2), 0.125, 0.75, random.between(0.7, 0.8)};
     });
-    AugmentSettings augment;
+    Augmentation strengths;
     for (const AugmentationKnob& knob : augmentationKnobs) {
-        augment.augmentation.*knob.strength = random.below(2) * random.between(0, knob.maximum);
+        strengths.*knob.strength = random.below(2) * random.between(0, knob.maximum);
     }
-    settings.setPart(augment);
+    settings.setPart(AugmentSettings{.augmentation = strengths});
     return settings;
 }
 

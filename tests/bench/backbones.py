@@ -23,6 +23,7 @@ def main() -> None:
             key, _, size = model.partition(":")
             with tempfile.TemporaryDirectory() as scratch:
                 command = [args.bin / "pupil-cli", "train", *shlex.split(data), "--json"]
+                command += ["--search", "off"]
                 command += ["--preset", "quick", "--model", key, *(["--size", size] * bool(size))]
                 # The first fills the cache, so other splits cost next to nothing.
                 runs = [

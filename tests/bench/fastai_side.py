@@ -1,6 +1,7 @@
-"""fastai's side of the benchmark: the recipe of its Pets tutorial, on timm's ResNet-18."""
+"""fastai's side of the benchmark: the recipe of its Pets tutorial, with its own ResNet-18 and weights."""
 
 import time
+from unittest import mock
 
 from fastai.vision import all as vision
 from job import Job, rate, run
@@ -21,12 +22,12 @@ def loaders(job: Job) -> vision.DataLoaders:
 
 
 def learner(job: Job, data: vision.DataLoaders) -> vision.Learner:
-    made = vision.vision_learner(
-        data,
-        "resnet18.a1_in1k",
-        metrics=vision.accuracy_multi if job.has_several_labels() else vision.accuracy,
-        pretrained_cfg_overlay={"state_dict": load_file(job.weights)},
-    )
+    metric = vision.accuracy_multi if job.has_several_labels() else vision.accuracy
+    # torchvision's own weights, from their copy on Hugging Face.
+    with mock.patch(
+        "torchvision.models._api.load_state_dict_from_url", return_value=load_file(job.weights)
+    ):
+        made = vision.vision_learner(data, vision.resnet18, metrics=metric)
     return made.remove_cb(vision.ProgressCallback)
 
 

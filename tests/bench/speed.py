@@ -38,7 +38,7 @@ class Bench:
         self.args = args
         self.data = [str(args.folder), *flags]
         self.scratch = scratch
-        self.weights = hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors")
+        self.weights = hf_hub_download("timm/resnet18.tv_in1k", "model.safetensors")
         self.figures: dict[str, list[float]] = defaultdict(list)
         self.best_workers: dict[str, int] = {}
         self.seed = 1
@@ -57,7 +57,7 @@ class Bench:
         common = ["--size", self.args.size, "--precision", self.args.precision, "--device", "cpu"]
         # As fastai does. The best epoch is chosen on the very images that it is then measured on.
         common += ["--keep", "last"]
-        common += ["--model", "resnet18"]
+        common += ["--model", "resnet18", "--search", "off"]
 
         return self.cli(
             "train", data, "--preset", preset, "--out", self.scratch / "run", *common, *flags

@@ -79,10 +79,9 @@ struct Bench {
         at::set_num_threads(1);
         const KeepPages pages;
         const ImageModel model({.backbone = backboneOf(config).key, .classes = dataset.classNames()});
-        ImageSet images(
-            examplesOf(dataset, dataset.classNames(), Split::Train),
-            Pipeline({.size = VisionTask::framing(config, {}).size}, AugmentSettings().augmentation),
-            qint64{config.machine.cacheMegabytes} << 20);
+        ImageSet images(examplesOf(dataset, dataset.classNames(), Split::Train),
+                        Pipeline({.size = VisionTask::framing(config, {}).size}, AugmentSettings().orUsual()),
+                        qint64{config.machine.cacheMegabytes} << 20);
         const int batches = plan().recipe.stepsPerEpoch;
         const auto rateOf = [&](int epoch) {
             return images.size() / secondsFor([&] {

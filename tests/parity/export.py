@@ -116,6 +116,7 @@ def check_architectures(check: Check) -> None:
         ("resnet34", "plain", "pad", several),
         ("resnet50", "concat", "pad", []),
         ("mobilenetv3-large", "concat", "squish", []),
+        ("efficientnet-b0", "plain", "pad", []),
         ("convnext-tiny", "concat", "crop", []),
         ("vit-small", "plain", "squish", several),
         ("dinov2-small", "concat", "pad", []),
@@ -135,7 +136,7 @@ def check_architectures(check: Check) -> None:
                 "Python lines, batch of 3", check.python(fixed["python"]), answers, 1
             )
             check.compare_lines("C++ lines, batch of 3", check.cpp(fixed["cpp"]), answers, 1)
-        if model not in ("resnet34", "resnet50"):
+        if model not in ("resnet34", "resnet50", "efficientnet-b0"):
             lines = check.export("safetensors", *scaled)["python"]
             check.compare_lines("timm lines", check.python(lines), answers, 1)
     print("resnet18, for a number")
@@ -204,6 +205,23 @@ def check_transparency(check: Check) -> None:
     check.compare_lines("Python lines", check.python(lines), check.predict(data), 1)
 
 
+def check_search(check: Check) -> None:
+    print("an ensemble with views and a fine-tuned member")
+    random = np.random.default_rng(0)
+    data = check.scratch / "blots"
+    for number in range(24):
+        (data / str(number % 2)).mkdir(parents=True, exist_ok=True)
+        pixels = random.integers(0, 100, (48, 48, 3))
+        pixels[8 : 14 + number // 2 + 5 * (number % 2), 6:30] += 140
+        Image.fromarray(pixels.astype(np.uint8)).save(data / str(number % 2) / f"{number}.png")
+    check.train(data, "--size", 48, "--augment", "top-down", "--auto-groups", "off")
+    check.compares_confidence = True
+    answers = check.predict(data)
+    check.compare_runtime(check.export("onnx"), answers)
+    lines = check.export("safetensors")["python"]
+    check.compare_lines("timm lines", check.python(lines), answers, 1)
+
+
 def check_photos(check: Check, folder: Path, flags: list[str]) -> None:
     for rule in RULES:
         print(rule)
@@ -237,6 +255,7 @@ def main() -> int:
             check_architectures(check)
             check_framings(check)
             check_transparency(check)
+            check_search(check)
     return 0 if check.passed else 1
 
 

@@ -87,6 +87,7 @@ def references() -> Iterator[Reference]:
     for name in ("resnet18", "resnet34", "resnet50"):
         yield of_timm(name, f"{name}.a1_in1k", (224, 225), zero_init_last=False)
     yield of_timm("mobilenetv3-large", "mobilenetv3_large_100.ra_in1k", (224, 225))
+    yield of_timm("efficientnet-b0", "efficientnet_b0.ra_in1k", (224, 225))
     yield of_timm("convnext-tiny", "convnext_tiny.fb_in22k_ft_in1k", (224, 225))
     # timm smooths the position embeddings when it resizes them, so only their own size is compared.
     yield of_timm("vit-small", "vit_small_patch16_224.augreg_in21k_ft_in1k", (224,))

@@ -104,7 +104,9 @@ void MainWindow::addStatusBar() {
     bar->watch(bench.data.scanner(), [&bench] { bench.data.scanner().finishEarly(); });
     bar->watch(bench.training.runner(), [&bench] { bench.training.stop(); });
     bar->watch(bench.live.player(), [&bench] { bench.live.player().finishEarly(); });
-    bar->watch(bench.assistant.embedder(), [&bench] { bench.assistant.stop(); });
+    for (JobRunner* runner : {&bench.assistant.embedder(), &bench.assistant.scorer()}) {
+        bar->watch(*runner, [&bench] { bench.assistant.stop(); });
+    }
     for (JobRunner* runner :
          {&bench.project.sampleDrawer(), &bench.exports.runner(), &bench.storage.downloader(),
           &bench.storage.cleaner(), &bench.devices.checker(), &bench.assistant.checker(),

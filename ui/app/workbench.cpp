@@ -4,8 +4,7 @@ namespace pupil::ui {
 namespace {
 
 /// Training gets the whole machine, and so does timing it.
-void giveWayToTraining(AssistantState& assistant, TrainingState& training) {
-    JobRunner* embedder = &assistant.embedder();
+void giveWayToTraining(JobRunner* embedder, TrainingState& training) {
     const QList<JobRunner*> rivals{&training.runner(), &training.estimator(), &training.timer()};
     for (const JobRunner* runner : rivals + QList{embedder}) {
         QObject::connect(runner, &JobRunner::stateChanged, &training, [embedder, rivals] {
@@ -49,13 +48,15 @@ Workbench::Workbench() {
                 data.recordRun(result);
             }
         });
+    QObject::connect(&training, &TrainingState::choicesKnown, &project, &ProjectState::setChoices);
     QObject::connect(&training.runner(), &JobRunner::stateChanged, &runs, &RunsState::refresh);
     QObject::connect(&training.runner(), &JobRunner::failed, &devices, [this] {
         if (!devices.checker().isRunning()) {
             devices.check(Checking::IfThereIsAChoice); // a device may have crashed
         }
     });
-    giveWayToTraining(assistant, training);
+    giveWayToTraining(&assistant.embedder(), training);
+    giveWayToTraining(&assistant.scorer(), training);
 }
 
 } // namespace pupil::ui

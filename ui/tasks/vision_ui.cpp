@@ -14,7 +14,7 @@ QString framingText(const Framing& framing) {
 } // namespace
 
 QString VisionUi::presetHelp(Preset /*preset*/, const Settings& /*settings*/) const {
-    return tr("Only Best differs: it takes a stronger model, unless you choose one.");
+    return tr("Quick takes a faster model than Best, unless you choose one.");
 }
 
 QString VisionUi::inputsText(const Settings& settings, const DataFacts& facts) const {
@@ -22,7 +22,7 @@ QString VisionUi::inputsText(const Settings& settings, const DataFacts& facts) c
 }
 
 QString VisionUi::describeCard(const ModelCard& card, const QString& purpose) {
-    return fill("%1, %2, %3.\n%4", backboneNamed(card.backbone).title, purpose, framingText(card.framing),
+    return fill("%1, %2, %3.\n%4", card.networkTitle(), purpose, framingText(card.framing),
                 policyText(card.policy, card.classes))
         .trimmed();
 }

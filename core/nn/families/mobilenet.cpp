@@ -225,7 +225,7 @@ std::vector<Backbone> mobileNets() {
              .licence = "Apache-2.0",
              .parameters = 4'202'032,
              .trainingBytesPerPixel = 1000,
-             .cost = 0.45,
+             .cost = 0.55,
              .build = mobileNetV3Large,
              .rates = {{1e-5, 1e-3}}},
             {.key = "efficientnet-b0",
@@ -237,7 +237,7 @@ std::vector<Backbone> mobileNets() {
              .licence = "Apache-2.0",
              .parameters = 4'007'548,
              .trainingBytesPerPixel = 1900,
-             .cost = 0.85,
+             .cost = 1.1,
              .build = efficientNetB0,
              .rates = {{1e-5, 1e-3}}}};
 }

@@ -13,6 +13,7 @@
 namespace pupil {
 namespace {
 
+constexpr double lightCost = 2; ///< Below it, a backbone is a small convolutional one.
 constexpr int fewestTuningEpochs = 3;
 constexpr int usualTuningEpochs = 10;
 
@@ -22,7 +23,7 @@ Plan withTestedAugmentation(Plan plan, Job& job, const EventSink& sink) {
     Settings settings = plan.settings;
     settings.training.minutes.reset();
     settings.editPart<ImageSettings>([&](ImageSettings& image) {
-        image.model = backboneOf(plan.settings).cost <= 1 ? image.model : QString(automaticModel);
+        image.model = backboneOf(plan.settings).cost < lightCost ? image.model : QString(automaticModel);
     });
     Budget budget(settings, all.training, all.card.framing, 0, job);
     EnsembleSearch search(dataset, all.training, 0, all.card, settings, budget, job, sink);
@@ -46,7 +47,7 @@ public:
     [[nodiscard]] bool isAskedFor() const {
         const bool augments =
             m_settings.part<AugmentSettings>().augmentation.value_or(Augmentation()) != Augmentation();
-        return augments && m_settings.training.preset != Preset::Quick;
+        return augments && !m_budget.isQuick();
     }
     [[nodiscard]] bool isWanted() const {
         const auto rest = static_cast<qsizetype>(static_cast<double>(m_all.training.size()) *
@@ -74,8 +75,8 @@ public:
         // whole.
         const bool areFamiliar = m_search.best().shareOf([](const Tap& tap) { return tap == Tap(); }) > 0.6;
         const double usual =
-            m_backbone.cost <= 1 ? 1e-3 : m_backbone.rates.value_or(std::pair(3e-4, 0.0)).first;
-        const double rate = areFamiliar && m_backbone.cost <= 1 ? usual / 10 : usual;
+            m_backbone.cost < lightCost ? 1e-3 : m_backbone.rates.value_or(std::pair(3e-4, 0.0)).first;
+        const double rate = areFamiliar && m_backbone.cost < lightCost ? usual / 10 : usual;
         plan.recipe = m_recipe;
         plan.recipe.epochs = epochs;
         plan.recipe.rate = {.low = rate, .high = std::max(3 * rate, 1e-3)};
@@ -133,15 +134,14 @@ Plan searchedPlan(const Plan& plan, double began, Job& job, const EventSink& sin
     search.begin();
 
     Plan found = plan;
-    const bool isQuick = plan.settings.training.preset == Preset::Quick && !budget.isTimed();
-    if (!isQuick) {
+    if (!budget.isQuick()) {
         const TileTrial tiles = tryTiles(plan, dataset, search, budget, job, sink);
         if (tiles.plan) {
             return *tiles.plan;
         }
+        search.testAugmentation(); // before the input can grow, and with it the cost
         search.chooseFraming();
         search.choices << tiles.choices;
-        search.testAugmentation();
     }
     search.grow(0);
     const FineTuning tuning(plan, all, search, budget);

@@ -77,6 +77,8 @@ private Q_SLOTS:
                                   << QStringList{"4: 96 16 24", "8: 192 8 12", "16: 384 4 6", "32: 768 2 3"};
         QTest::newRow("mobilenet") << "mobilenetv3-large"
                                    << QStringList{"4: 24 16 24", "8: 40 8 12", "16: 112 4 6", "32: 960 2 3"};
+        QTest::newRow("efficientnet")
+            << "efficientnet-b0" << QStringList{"4: 24 16 24", "8: 40 8 12", "16: 112 4 6", "32: 320 2 3"};
         QTest::newRow("vit") << "vit-small" << QStringList(4, "16: 384 4 6");
         QTest::newRow("dinov2") << "dinov2-small" << QStringList(4, "14: 384 5 7");
     }

@@ -139,7 +139,8 @@ private Q_SLOTS:
 
     void runsAreComparedRenamedAndDeleted() {
         Settings config = quickConfig();
-        config.editPart<AugmentSettings>([](AugmentSettings& part) { part.augmentation.hue = 5; });
+        config.editPart<AugmentSettings>(
+            [](AugmentSettings& part) { part.augmentation.emplace(part.orUsual()).hue = 5; });
         const QString path = runOf(train("second", m_colours.dataset(), config).modelPath);
         renameRun(path, " ../<b>x</b> ");
         const QList<RunInfo> runs = findRuns({m_first, path, path + "/."}, m_job);

@@ -68,8 +68,9 @@ private Q_SLOTS:
     void theSameSeedGivesTheSameModelWhateverTheLoaderThreads() {
         Settings config = quickConfig();
         config.editPart<AugmentSettings>([](AugmentSettings& part) {
-            part.augmentation.noise = 0.1;
-            part.augmentation.erasing = 0.5;
+            Augmentation& strengths = part.augmentation.emplace(part.orUsual());
+            strengths.noise = 0.1;
+            strengths.erasing = 0.5;
         });
         config.machine.loaderThreads = 1;
         const QByteArray first = modelFrom(config);

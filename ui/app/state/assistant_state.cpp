@@ -1,6 +1,7 @@
 #include "ui/app/state/assistant_state.h"
 
 #include "core/api/device_work.h"
+#include "core/search/label_scores.h"
 
 #include <QSettings>
 
@@ -16,7 +17,7 @@ constexpr const char* modelKey = "assistantModel";
 AssistantState::AssistantState(DataState& data) : m_data(data) {
     config.model = QSettings().value(modelKey, config.model).toString();
     connect(&data, &DataState::closed, this, &AssistantState::forget);
-    for (const JobRunner* runner : {&m_embedder, &m_suggester, &m_grouper, &m_checker}) {
+    for (const JobRunner* runner : {&m_embedder, &m_suggester, &m_grouper, &m_scorer, &m_checker}) {
         connect(runner, &JobRunner::failed, this, [this](const QString& message) {
             m_problem = message;
             stop();
@@ -48,6 +49,7 @@ void AssistantState::start() {
 void AssistantState::stop() {
     m_stopped = true;
     m_embedder.cancel();
+    m_scorer.cancel();
     Q_EMIT statusChanged();
 }
 
@@ -87,7 +89,7 @@ void AssistantState::regroup() {
 
 void AssistantState::forget() {
     m_hasNews = false;
-    for (JobRunner* runner : {&m_embedder, &m_suggester, &m_grouper, &m_checker}) {
+    for (JobRunner* runner : {&m_embedder, &m_suggester, &m_grouper, &m_scorer, &m_checker}) {
         runner->cancel();
     }
     m_features = {};
@@ -95,6 +97,7 @@ void AssistantState::forget() {
     m_suggestions = {};
     m_groups = {};
     m_health = {};
+    m_scores = {};
     m_problem.clear();
     m_stopped = !isAutomatic();
     Q_EMIT suggestionsChanged();
@@ -141,16 +144,33 @@ void AssistantState::refit() {
     Q_EMIT statusChanged();
 }
 
+void AssistantState::score() {
+    const Dataset& dataset = m_data.dataset();
+    if (m_healthWanters.isEmpty()) {
+        m_scorer.cancel(); // the cache keeps what it has seen
+    } else if (!m_stopped && m_unembedded == 0 && !m_scorer.isRunning() &&
+               isWorthSearching(dataset, config) && !m_scores.covers(dataset)) {
+        m_scorer.start([dataset](Job& job) { return searchedLabelScores(dataset, "cpu", job); },
+                       [this](const LabelScores& scores) {
+                           m_scores = scores;
+                           m_needsCheck = true;
+                           check();
+                       });
+    }
+}
+
 void AssistantState::check() {
+    score();
     if (m_healthWanters.isEmpty() || !std::exchange(m_needsCheck, false)) {
         return;
     }
     m_checker.start(
-        [this, dataset = m_data.dataset(), features = m_features, known = m_neighbours](BackgroundJob& job) {
+        [this, dataset = m_data.dataset(), features = m_features, scores = m_scores,
+         known = m_neighbours](BackgroundJob& job) {
             const auto neighbours =
                 known ? known : std::make_shared<const Neighbours>(neighboursIn(features, job));
             job.deliver([this, neighbours] { m_neighbours = neighbours; });
-            return checkHealth(dataset, features, *neighbours, job);
+            return checkHealth(dataset, features, *neighbours, job, scores);
         },
         [this](const Health& health) {
             m_health = health;

@@ -33,6 +33,7 @@ public:
     [[nodiscard]] const Health& health() const { return m_health; }
     [[nodiscard]] bool isHealthCurrent() const { return m_healthIsCurrent; } ///< With the latest edit.
     [[nodiscard]] JobRunner& embedder() { return m_embedder; }
+    [[nodiscard]] JobRunner& scorer() { return m_scorer; } ///< It takes a closer look at the labels.
     [[nodiscard]] JobRunner& checker() { return m_checker; }
 
 Q_SIGNALS:
@@ -47,6 +48,7 @@ private:
     void use(const Features& features);
     void refit();
     void check();
+    void score();
 
     DataState& m_data;
     Exposure m_exposure; ///< That the features were made with.
@@ -54,6 +56,7 @@ private:
     Suggestions m_suggestions;
     QList<Ids> m_groups;
     Health m_health;
+    LabelScores m_scores;
     std::shared_ptr<const Neighbours> m_neighbours; ///< In m_features, once they have been needed.
     QSet<const QObject*> m_healthWanters;
     QString m_problem;
@@ -65,6 +68,7 @@ private:
     JobRunner m_embedder{this};
     JobRunner m_suggester{this};
     JobRunner m_grouper{this};
+    JobRunner m_scorer{this};
     JobRunner m_checker{this};
 };
 

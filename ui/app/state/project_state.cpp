@@ -167,6 +167,7 @@ void ProjectState::trySample() {
 }
 
 void ProjectState::enter() {
+    m_choices.clear();
     m_continuer.cancel();
     m_settingsBeforeContinuing.reset();
     m_isOnSample =
@@ -227,6 +228,24 @@ void ProjectState::edit(const std::function<void(Settings&)>& change) {
     Settings settings = m_settings;
     change(settings);
     setSettings(settings);
+}
+
+void ProjectState::setChoices(const QList<PlanChoice>& choices) {
+    m_choices = choices;
+    Q_EMIT recipeChanged();
+}
+
+Settings ProjectState::plannedSettings() const try {
+    QJsonObject chosen;
+    for (const PlanChoice& choice : m_choices) {
+        if (QStringList{"resize", "augment"}.contains(choice.setting) &&
+            !m_settings.added.contains(choice.setting)) {
+            chosen[choice.setting] = choice.value;
+        }
+    }
+    return chosen.isEmpty() ? m_settings : withJson(m_settings, chosen);
+} catch (const Error&) {
+    return m_settings; // a plan's file may have been edited
 }
 
 void ProjectState::chooseTask(const QString& key) {

@@ -21,8 +21,9 @@ public:
 
     void setSettings(const Settings& settings);
     void edit(const std::function<void(Settings&)>& change);
-    void chooseTask(const QString& key);   ///< In place of the one that Pupil proposes.
-    void setSplitSeed(quint32 seed);       ///< The training seed stays as it is.
+    void setChoices(const QList<PlanChoice>& choices); ///< Of its latest run.
+    void chooseTask(const QString& key);               ///< In place of the one that Pupil proposes.
+    void setSplitSeed(quint32 seed);                   ///< The training seed stays as it is.
     void continueFrom(const RunInfo& run); ///< Takes on its settings and its model, until stopContinuing().
     void stopContinuing();
 
@@ -31,6 +32,10 @@ public:
     void copyCommand(); ///< The line of pupil-cli that trains with these settings, to the clipboard.
 
     [[nodiscard]] const Settings& settings() const { return m_settings; }
+    [[nodiscard]] const QList<PlanChoice>& choices() const { return m_choices; }
+    /// The settings, with the resize rule and the augmentation that the latest run chose where they are left
+    /// open.
+    [[nodiscard]] Settings plannedSettings() const;
     [[nodiscard]] const TaskDefinition& task() const { return m_settings.definition(); }
     [[nodiscard]] const QString& continuedName() const { return m_continuedName; }
 
@@ -74,6 +79,7 @@ private:
     DataState& m_data;
     TableState& m_table;
     Settings m_settings;
+    QList<PlanChoice> m_choices;
     DataOutline m_outline;
     std::optional<Settings> m_settingsBeforeContinuing;
     QString m_continuedName;

@@ -112,10 +112,12 @@ void TrainingState::enqueueRun() {
     const Recipe recipe = m_project.recipe();
     const QString network = m_project.task().networkTitle(settings);
     const auto newPath = [data, home = m_project.runsFolder()] { return newRunPath(data->source(), home); };
-    enqueue({.title = fill(tr("%1, %2, %3 epochs, rate %4"),
-                           network.isEmpty() ? QFileInfo(data->source()).fileName() : network,
-                           titleOf(presetChoices, settings.training.preset), recipe.totalEpochs(),
-                           rateText(recipe.rate)),
+    enqueue({.title = recipe.phases.empty()
+                          ? fill("%1, %2", network, titleOf(presetChoices, settings.training.preset))
+                          : fill(tr("%1, %2, %3 epochs, rate %4"),
+                                 network.isEmpty() ? QFileInfo(data->source()).fileName() : network,
+                                 titleOf(presetChoices, settings.training.preset), recipe.totalEpochs(),
+                                 rateText(recipe.rate)),
              .work =
                  [this, data, settings, newPath](Job& job, const EventSink& sink) {
                      const QString path = newPath();
@@ -276,7 +278,8 @@ void TrainingState::stop() {
 EventSink TrainingState::relay(BackgroundJob& job, void (TrainingState::*signal)(const Event&)) {
     return [this, &job, signal](const Event& event) {
         job.deliver([this, signal, event] {
-            m_hasStepped = m_hasStepped || std::holds_alternative<StepEvent>(event);
+            m_hasStepped = m_hasStepped || std::holds_alternative<StepEvent>(event) ||
+                           std::holds_alternative<TrialEvent>(event);
             m_events << event;
             if (isOwn()) {
                 (this->*signal)(event);

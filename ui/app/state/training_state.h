@@ -33,7 +33,7 @@ public:
 
     void findRate();
     void crossValidate(int folds);
-    /// Keeps what has been learnt; before the first step there is nothing to keep, and it cancels.
+    /// Keeps what has been learnt; before the first trial or step there is nothing to keep, and it cancels.
     void stop();
 
     [[nodiscard]] Activity activity() const {

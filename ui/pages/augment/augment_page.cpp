@@ -15,13 +15,15 @@ void addSlider(ConfigForm& form, const AugmentationKnob& knob) {
     auto* slider = named(knob.key, new QSlider(Qt::Horizontal));
     slider->setRange(0, qRound(knob.maximum * scale));
     slider->setAccessibleName(tr(knob.title));
+    const auto shownStrengths = [&project = form.project()] {
+        return project.plannedSettings().part<AugmentSettings>().orUsual();
+    };
     const ConfigForm::Access<double> strength{
-        [knob](const Settings& settings) {
-            return settings.part<AugmentSettings>().augmentation.*knob.strength;
-        },
-        [knob](Settings& settings, double value) {
-            settings.editPart<AugmentSettings>(
-                [&](AugmentSettings& part) { part.augmentation.*knob.strength = value; });
+        [=](const Settings& /*settings*/) { return shownStrengths().*knob.strength; },
+        [=](Settings& settings, double value) {
+            Augmentation changed = shownStrengths();
+            changed.*knob.strength = value;
+            settings.setPart(AugmentSettings{.augmentation = changed});
         }};
     form.bind(slider, strength, scale);
 
@@ -33,6 +35,31 @@ void addSlider(ConfigForm& form, const AugmentationKnob& knob) {
         value->setText(shown == 0 ? AugmentPage::tr("off") : fill(knob.inDegrees ? "%1°" : "%1%", shown));
     });
     addField(form.form(), tr(knob.title), holder(row({slider, value})), tr(knob.help));
+}
+
+template <class Value, size_t Count>
+QList<Choice<std::optional<Value>>> orAutomatic(const std::array<Choice<Value>, Count>& choices) {
+    QList<Choice<std::optional<Value>>> all{{.title = QT_TR_NOOP("Auto")}};
+    for (const Choice<Value>& choice : choices) {
+        all.append({.value = choice.value, .title = choice.title});
+    }
+    return all;
+}
+
+/// What the latest run's tests have found about the settings of these keys, if the first is left open.
+void addReasons(ConfigForm& form, const char* name, const QStringList& keys, const QString& untested = {}) {
+    QLabel* text = named(name, hintLabel());
+    form.form()->addRow(text);
+    form.follow([=, &form](const Settings& settings) {
+        QStringList reasons;
+        for (const PlanChoice& choice : form.project().choices()) {
+            reasons << QStringList(keys.contains(choice.setting) ? 1 : 0, choice.reason);
+        }
+        const bool isTested =
+            settings.training.weights == pretrainedWeights && toJson(settings).value("search").toBool();
+        text->setText(reasons.isEmpty() && isTested ? untested : reasons.join(u'\n'));
+        form.form()->setRowVisible(text, !settings.added.contains(keys.first()) && !text->text().isEmpty());
+    });
 }
 
 void addSmallEvidence(ConfigForm& form, DataState& state) {
@@ -78,11 +105,19 @@ AugmentPage::AugmentPage(ProjectState& project, DataState& state) {
             return VisionTask::framing(settings, facts).rows();
         });
     framing->addChoice({"resize", tr("Resize"), tr("How an image of another shape is made to fit.")},
-                       &ImageSettings::resize, resizeChoices);
+                       &ImageSettings::resize, orAutomatic(resizeChoices));
+    addReasons(*framing, "sizeReason", {"size"});
+    addReasons(*framing, "resizeReason", {"resize"});
     addSmallEvidence(*framing, state);
+    addReasons(*framing, "tileReason", {"tile"});
     auto* changes = new ConfigForm(project);
     changes->addChoice({"preset", tr("Preset"), tr("Augmentations that suit a kind of image.")},
-                       &AugmentSettings::augmentation, augmentationPresets);
+                       &AugmentSettings::augmentation, orAutomatic(augmentationPresets));
+    QStringList changeKeys{"augment"};
+    std::ranges::transform(augmentationKnobs, std::back_inserter(changeKeys), &AugmentationKnob::key);
+    addReasons(*changes, "augmentReasons", changeKeys,
+               tr("Training first tests which changes your labels survive, and keeps only those. Moving a "
+                  "slider overrules that."));
     for (const AugmentationKnob& knob : augmentationKnobs) {
         addSlider(*changes, knob);
     }

@@ -116,13 +116,12 @@ void PreviewGrid::renderIfStale() {
         return;
     }
     m_stale = false;
-    const Settings& settings = m_project.settings();
+    const Settings settings = m_project.plannedSettings();
     const Request request{
         .dataset = m_data.dataset(),
         .framing = VisionTask::framing(settings, m_project.outline().facts, m_data.dataset().exposure),
-        .augmentation = settings.heeds("augment")
-                            ? std::optional(settings.part<AugmentSettings>().augmentation)
-                            : std::nullopt,
+        .augmentation = settings.heeds("augment") ? std::optional(settings.part<AugmentSettings>().orUsual())
+                                                  : std::nullopt,
         .seed = settings.training.seed,
         .shuffles = m_shuffles};
     m_renderer.start([request](Job& job) { return ui::render(request, job); },

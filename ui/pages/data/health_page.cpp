@@ -50,6 +50,7 @@ HealthPage::HealthPage(ProjectState& project, DataState& state, AssistantState& 
     connect(&assistant, &AssistantState::healthChanged, this, &HealthPage::showHealth);
     connect(&assistant, &AssistantState::statusChanged, this, &HealthPage::showStatus);
     connect(&project, &ProjectState::settingsChanged, this, &HealthPage::showStatus);
+    connect(&assistant.scorer(), &JobRunner::stateChanged, this, &HealthPage::showStatus);
     connect(m_grid->selectionModel(), &QItemSelectionModel::selectionChanged, this, &HealthPage::showStatus);
     connect(m_kindTable->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this] {
         m_userChose = true;
@@ -134,6 +135,8 @@ void HealthPage::showStatus() {
     m_dismiss->setEnabled(canAct);
     if (!m_assistant.isHealthCurrent()) {
         m_scope->setText(tr("Checking…"));
+    } else if (problem() == Problem::WrongLabel && m_assistant.scorer().isRunning()) {
+        m_scope->setText(tr("This is a first look. Stronger models are now checking the labels…"));
     } else if (all == 0 && m_assistant.unembedded() > 0) {
         m_scope->setText(tr("Nothing was found so far, but not every image has been checked."));
     } else if (all == 0 || isBalanced) {

@@ -5,6 +5,7 @@
 #include "ui/widgets/parts.h"
 
 #include <QRadioButton>
+#include <QSlider>
 #include <QTimer>
 
 namespace pupil::ui {
@@ -22,6 +23,40 @@ QString estimateText(double seconds) {
     return fill(PresetPicker::tr("about %1"), durationText(upTo(600)));
 }
 
+void addTimeLimit(QVBoxLayout& layout, ProjectState& project) {
+    static constexpr std::array stops{0.5,  1.0,  2.0,  3.0,  5.0,   10.0,  15.0,
+                                      20.0, 30.0, 45.0, 60.0, 120.0, 240.0, 480.0};
+    auto* button = named("timed", new QRadioButton(PresetPicker::tr("Time limit")));
+    auto* slider = named("minutes", new QSlider(Qt::Horizontal));
+    slider->setRange(0, stops.size() - 1);
+    slider->setValue(4);
+    slider->setPageStep(1);
+    const QString help = PresetPicker::tr("Pupil does the best that it can in this time.");
+    explain(button, {}, help);
+    explain(slider, PresetPicker::tr("Time limit in minutes"), help);
+    QLabel* value = named("timeLimit", hintLabel());
+    value->setWordWrap(false);
+    value->setFixedWidth(value->fontMetrics().horizontalAdvance(PresetPicker::tr("8888 min")));
+    value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    layout.addLayout(row({button, slider, value}));
+
+    const auto choose = [&project, slider] {
+        project.edit([slider](Settings& settings) { settings.training.minutes = stops.at(slider->value()); });
+    };
+    QObject::connect(button, &QRadioButton::clicked, button, choose);
+    QObject::connect(slider, &QSlider::valueChanged, button, choose);
+    const auto follow = [=, &project] {
+        const std::optional<double>& limit = project.settings().training.minutes;
+        const double minutes = limit.value_or(stops.at(slider->value()));
+        const QSignalBlocker quiet(slider);
+        slider->setValue(static_cast<int>(std::ranges::lower_bound(stops, minutes) - stops.begin()));
+        value->setText(fill(PresetPicker::tr("%1 min"), QString::number(minutes)));
+        button->setChecked(limit.has_value());
+    };
+    QObject::connect(&project, &ProjectState::settingsChanged, button, follow);
+    follow();
+}
+
 } // namespace
 
 PresetPicker::PresetPicker(ProjectState& project, TrainingState& training)
@@ -35,7 +70,8 @@ PresetPicker::PresetPicker(ProjectState& project, TrainingState& training)
             project.setSettings(withPreset(project.settings(), value));
         });
         const auto follow = [&project, button, value = preset.value] {
-            button->setChecked(project.settings().training.preset == value);
+            button->setChecked(project.settings().training.preset == value &&
+                               !project.settings().training.minutes);
             const QString help = taskUiFor(project.settings().task).presetHelp(value, project.settings());
             button->setToolTip(plainToolTip(help));
             button->setAccessibleDescription(help);
@@ -47,6 +83,7 @@ PresetPicker::PresetPicker(ProjectState& project, TrainingState& training)
         m_times.last()->setWordWrap(false);
         layout->addLayout(row({button, nullptr, m_times.last()}));
     }
+    addTimeLimit(*layout, project);
     setLayout(layout);
 
     m_delay->setSingleShot(true);

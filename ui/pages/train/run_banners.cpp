@@ -128,7 +128,7 @@ QWidget* choiceList(TrainingState& training) {
     QObject::connect(&training, &TrainingState::choicesKnown, widget, [=](const QList<PlanChoice>& choices) {
         QStringList lines;
         for (const PlanChoice& choice : choices) {
-            lines << fill("%1 %2: %3", choice.setting, choice.value, choice.reason);
+            lines << lineOf(choice);
         }
         text->setText(lines.join("\n\n"));
         widget->setVisible(!choices.isEmpty());

@@ -24,6 +24,7 @@ private:
     void clear();
     void take(const NoticeEvent& /*event*/) {} // the page shows these
     void take(const Profile& /*profile*/) {}   // and another tab these
+    void take(const TrialEvent& /*trial*/) {}  // and a third these
     void take(const StartEvent& event);
     void take(const StepEvent& event);
     void take(const EpochEvent& event);

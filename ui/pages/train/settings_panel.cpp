@@ -82,7 +82,7 @@ void SettingsPanel::addModel(ConfigForm& form, TrainingState& training) {
         compare->setEnabled(!settings.training.continues);
         model->setEnabled(!settings.training.continues);
         settings.editPart<ImageSettings>([](ImageSettings& image) { image.model = automaticModel; });
-        model->setItemText(0, fill(tr("Auto (%1)"), backboneOf(settings).title));
+        model->setItemText(0, fill(tr("Auto (%1)"), settings.definition().networkTitle(settings)));
     });
 }
 

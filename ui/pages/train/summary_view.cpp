@@ -34,12 +34,15 @@ void SummaryView::refresh() {
     architecture.passes = dataset.exposure.passes();
     m_runner.start([architecture, framing = VisionTask::framing(settings, m_project.outline().facts)](
                        Job& /*job*/) { return summarise(architecture, framing.size, framing.height); },
-                   [this, architecture](const QList<StageSummary>& stages) {
+                   [this, architecture, isOpen = task->networkTitle(settings) != backboneOf(settings).title](
+                       const QList<StageSummary>& stages) {
                        qint64 total = 0;
                        for (const StageSummary& stage : stages) {
                            total += stage.parameters;
                        }
-                       m_total->setText(fill(tr("%1 with %2 outputs has %3 parameters."),
+                       m_total->setText(fill(isOpen ? tr("The search chooses the backbones. One of them, %1 "
+                                                         "with %2 outputs, has %3 parameters.")
+                                                    : tr("%1 with %2 outputs has %3 parameters."),
                                              backboneNamed(architecture.backbone).title, architecture.outputs,
                                              QLocale().toString(total)));
                        m_stages->setRows(stages.size(), [stages](int i) {

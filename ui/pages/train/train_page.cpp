@@ -6,6 +6,7 @@
 #include "ui/pages/train/rate_view.h"
 #include "ui/pages/train/run_banners.h"
 #include "ui/pages/train/run_view.h"
+#include "ui/pages/train/search_view.h"
 #include "ui/pages/train/settings_panel.h"
 #include "ui/pages/train/summary_view.h"
 #include "ui/tasks/registry.h"
@@ -16,6 +17,31 @@
 #include <QTabWidget>
 
 namespace pupil::ui {
+
+namespace {
+
+/// It shows once a run has tried something, and gives way when epochs begin.
+void addSearchTab(QTabWidget& tabs, TrainingState& training) {
+    const int index = tabs.addTab(searchView(training), TrainPage::tr("Search"));
+    const auto hide = [&tabs, index] {
+        tabs.setCurrentIndex(tabs.currentIndex() == index ? 0 : tabs.currentIndex());
+        showTab(tabs, index, false);
+    };
+    hide();
+    QObject::connect(&training, &TrainingState::cleared, &tabs, hide);
+    QObject::connect(&training, &TrainingState::trainingBegan, &tabs, hide);
+    QObject::connect(&training, &TrainingState::trainingEvent, &tabs, [&tabs, index](const Event& event) {
+        const auto* start = std::get_if<StartEvent>(&event);
+        if (std::holds_alternative<TrialEvent>(event) && !tabs.isTabVisible(index)) {
+            showTab(tabs, index, true);
+            tabs.setCurrentIndex(tabs.currentIndex() == 0 ? index : tabs.currentIndex());
+        } else if (start != nullptr && start->epochs > 0 && tabs.currentIndex() == index) {
+            tabs.setCurrentIndex(0);
+        }
+    });
+}
+
+} // namespace
 
 TrainPage::TrainPage(ProjectState& project, TrainingState& training, RunsState& runs, DeviceState& devices,
                      ExportState& exports)
@@ -39,6 +65,7 @@ TrainPage::TrainPage(ProjectState& project, TrainingState& training, RunsState& 
     tabs->addTab(new SummaryView(project), tr("Model summary"));
     tabs->addTab(profileView(training), tr("Profile"));
     tabs->addTab(foldsView(project, training, exports), tr("Cross-validation"));
+    addSearchTab(*tabs, training);
     connect(&project, &ProjectState::recipeChanged, tabs, [this, tabs, &project] {
         showTab(*tabs, 1, project.settings().heeds("lr"));
         showTab(*tabs, 2, visionTaskOf(project.settings()) != nullptr);

@@ -12,6 +12,10 @@ namespace pupil::ui {
 namespace {
 
 void addFineTuningSettings(ConfigForm& form) {
+    addSwitch(form,
+              {"search", tr("Recipe"),
+               tr("Tests on the training images choose the backbones, the input and the augmentation.")},
+              tr("Choose it from the data"));
     QWidget* frozenEpochs = form.addOptional(
         {"freezeEpochs", tr("Frozen epochs"),
          tr("Epochs at the start of fine-tuning in which only the head and norm layers learn.")},
@@ -95,6 +99,14 @@ QString ClassifyUi::presetHelp(Preset preset, const Settings& settings) const {
     if (visionTaskOf(settings)->reading(settings) != Reading::Whole) {
         return VisionUi::presetHelp(preset, settings);
     }
+    if (searches(withPreset(settings, preset))) {
+        const std::array helps{
+            tr("Two light backbones under a linear probe. Their features are cached, so after a change of "
+               "labels it takes seconds."),
+            tr("Tests the input and the augmentation, and adds stronger backbones where they help."),
+            tr("Goes on to more views of each image, and to fine-tuning.")};
+        return helps.at(std::to_underlying(preset));
+    }
     switch (preset) {
     case Preset::Quick:
         return tr("A linear probe: fits only the last layer, to the pretrained backbone's features of each "
@@ -112,6 +124,10 @@ QString ClassifyUi::usualScheduleTitle() const {
 }
 
 QString ClassifyUi::recipeText(const Settings& settings, const DataFacts& facts) const {
+    if (searches(settings)) {
+        return tr("Pupil chooses the recipe by tests on your training images. Set the epochs or a learning "
+                  "rate for a classic run.");
+    }
     const Recipe recipe = task().recipe(settings, facts);
     if (recipe.phases.empty()) {
         return fill(tr("Only a linear probe is fitted, %1."), inputsText(settings, facts));

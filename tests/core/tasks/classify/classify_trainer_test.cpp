@@ -113,7 +113,7 @@ private Q_SLOTS:
         for (int i = 0; i < examples.size(); ++i) {
             examples[i].labels = {i};
         }
-        const Pipeline pipeline({.size = 16}, AugmentSettings().augmentation);
+        const Pipeline pipeline({.size = 16}, AugmentSettings().orUsual());
         ImageSet cached(examples, pipeline, 1 << 20);
         ImageSet uncached(examples, pipeline, {});
         std::array<QList<QList<int>>, 2> epochs;

@@ -89,7 +89,8 @@ private Q_SLOTS:
     }
     void aPresetDecidesOnlyWhatIsUnset() {
         QFETCH(const QByteArray, settings);
-        const Settings config = withJson(Settings(), QJsonDocument::fromJson(settings).object());
+        const Settings config =
+            withJson(withJson(Settings(), {{"search", false}}), QJsonDocument::fromJson(settings).object());
         const Recipe recipe = ClassifyTask().recipe(config, {.trainingCount = 1200});
         const int earlySize = qRound(VisionTask::framing(config, {}).size * std::sqrt(recipe.earlyCost));
         QCOMPARE(recipe.totalEpochs(), recipe.frozenEpochs + recipe.epochs);
@@ -257,8 +258,10 @@ private Q_SLOTS:
     void anEstimateCountsEachImageAtItsSize() {
         const Throughput throughput{.training = 0.1, .inference = 0.01};
         const auto seconds = [&](Preset preset, int uncached) {
-            return secondsOf(ClassifyTask().recipe({.training = {.preset = preset}}, {.trainingCount = 1200}),
-                             {{1200, 300, 99}}, uncached, throughput);
+            return secondsOf(
+                ClassifyTask().recipe({.training = {.preset = preset}, .added = {{"search", false}}},
+                                      {.trainingCount = 1200}),
+                {{1200, 300, 99}}, uncached, throughput);
         };
         QCOMPARE(seconds(Preset::Quick, 0), 1);
         QCOMPARE(seconds(Preset::Quick, 1500), 1 + 15);
