@@ -49,6 +49,11 @@ void saveOtherJobs(test::WindowDriver& app, const QString& folder) {
         app.goTo(step);
         save(app, fill("%1/%2.png", folder, name), Qt::ColorScheme::Light);
     };
+    app.bench.project.setSettings({}); // the sample's own need no pretrained weights
+    train(app);
+    saveView(Step::Train, "train-search");
+    saveView(Step::Augment, "augment");
+
     const test::Folder files;
     const test::Folder deep;
     test::putDimAndBright(deep, 12);

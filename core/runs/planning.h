@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/task/plan.h"
+#include "core/training/events.h"
 
 namespace pupil {
 
