@@ -113,8 +113,7 @@ int main(int argc, char** argv) try {
     save(app, folder + "/welcome.png", Qt::ColorScheme::Light);
     trainSample(app);
     for (const auto& [page, name] :
-         {std::pair(Step::Data, "data"), std::pair(Step::Devices, "devices"),
-          std::pair(Step::Augment, "augment"), std::pair(Step::Train, "train"),
+         {std::pair(Step::Data, "data"), std::pair(Step::Devices, "devices"), std::pair(Step::Train, "train"),
           std::pair(Step::Evaluate, "evaluate"), std::pair(Step::Predict, "predict")}) {
         app.goTo(page);
         if (page == Step::Predict) {

@@ -151,6 +151,7 @@ Plan VisionTask::framed(const Dataset& dataset, const Settings& settings, const 
                            titleOf(presetChoices, settings.training.preset))
                     : tr("It is the default with other weights than the pretrained ones, and on XLA."));
     plan.decide("size", input.size, reasonForSize(settings, input, facts));
+    plan.settings.editPart<ImageSettings>([&](ImageSettings& image) { image.resize = input.resize; });
     if (input.height > 0) {
         plan.decide("height", input.height, tr("The region is long, so the input keeps its shape."));
     } else {

@@ -80,8 +80,8 @@ bool mayTest(const Settings& settings) {
 bool searches(const Settings& settings) {
     const TrainingSettings& training = settings.training;
     const auto own = settings.part<ClassifySettings>();
-    const bool namesSteps = training.epochs || training.rate || training.pctStart || training.patience > 0 ||
-                            training.schedule != Schedule::FineTune;
+    const bool namesSteps = training.epochs || training.batchSize || training.rate || training.pctStart ||
+                            training.patience > 0 || training.schedule != Schedule::FineTune;
     return mayTest(settings) && !namesSteps &&
            own == ClassifySettings{.balance = own.balance, .threshold = own.threshold};
 }

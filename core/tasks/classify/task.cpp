@@ -156,6 +156,9 @@ Plan ClassifyTask::draft(const DataPointer& data, const Settings& settings, Job&
     }
     result.isOpen =
         mayTest(settings) && !result.recipe.phases.empty() && !settings.part<AugmentSettings>().augmentation;
+    if (!result.isOpen) {
+        result.settings.setPart(AugmentSettings{.augmentation = settings.part<AugmentSettings>().orUsual()});
+    }
     if (settings.training.continues && QFileInfo::exists(settings.training.weights)) {
         const Ensemble ensemble = ensembleFromJson(
             descriptionIn(parseMetadata(readTensorFile(settings.training.weights))).json["ensemble"]);

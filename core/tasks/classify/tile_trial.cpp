@@ -79,10 +79,11 @@ TileTrial tryTiles(const Plan& plan, const Dataset& dataset, const EnsembleSearc
     card.backbone = backboneOf(tiled.settings).key;
     card.framing = cardOf(tiled).framing;
     const qsizetype tiles = card.framing.tilesIn(factsOf(dataset).typicalSize).size() * dataset.total();
+    constexpr double shareThatRuns = 0.65; // of the backbone
     if (job.isFinishingEarly() ||
         (budget.isTimed() &&
-         budget.costOf({{.backbone = card.backbone}}, card.framing, tiles) > 1.5 * budget.left())) {
-        return withoutTiles(tr("there is no time for them")); // the backbone's last third would not run
+         budget.costOf({{.backbone = card.backbone}}, card.framing, tiles) * shareThatRuns > budget.left())) {
+        return withoutTiles(tr("there is no time for them"));
     }
     if (!canFetch(backboneNamed(card.backbone), job)) {
         return withoutTiles(tr("their backbone cannot be downloaded"));

@@ -148,7 +148,7 @@ private Q_SLOTS:
         VERIFY_REFUSED(require(dataset, "fine"), Missing, "\"fine\"", "--normal");
         VERIFY_REFUSED(require(datasetOf(numbered("a/%1.png", 9) + numbered("b/%1.png", 9)), {}), Ambiguous,
                        "\"a\", \"b\"", "--normal");
-        VERIFY_REFUSED(require(datasetOf(numbered("good/%1.png", 3)), {}), TooLittleData, "4");
+        VERIFY_REFUSED(require(datasetOf(numbered("good/%1.png", 3)), {}), TooLittleData, "3");
     }
 };
 

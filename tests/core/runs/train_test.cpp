@@ -287,7 +287,7 @@ private Q_SLOTS:
                             "cos\nsystem\n(S'true'\ntR."),
                        Unsupported, "m.bin", "safetensors");
         VERIFY_REFUSED(open("PK\3\4 a pickled model"), Unsupported, "m.bin", "safetensors");
-        VERIFY_REFUSED(open(model.replace(R"("pupil_version":"7")", R"("pupil_version":"8")")), NewerFormat,
+        VERIFY_REFUSED(open(model.replace(R"("pupil_version":"8")", R"("pupil_version":"9")")), NewerFormat,
                        "m.bin");
         VERIFY_REFUSED(open(model.replace("pupil_version", "other_version")), Unsupported, "m.bin",
                        "model.safetensors");

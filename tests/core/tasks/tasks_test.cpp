@@ -143,7 +143,8 @@ private Q_SLOTS:
         QCOMPARE(modelFor({{"preset", "quick"}}), EmbeddingConfig().model);
         QCOMPARE(modelFor({}), "mobilenetv3-large");
         QCOMPARE(modelFor({{"head", keyOf(headChoices, Head::ConcatPool)}}), "resnet18");
-        QCOMPARE(modelFor({{"task", "anomaly"}}), "resnet18");
+        QCOMPARE(modelFor({{"task", "anomaly"}}), "dinov2-small");
+        QCOMPARE(modelFor({{"task", "anomaly"}, {"preset", "quick"}}), "resnet18");
         QCOMPARE(modelFor({{"device", "xla"}}), "resnet18");
         QCOMPARE(modelFor({{"preset", "best"}}), "dinov2-small");
         QCOMPARE(modelFor({{"preset", "best"}, {"device", "xla"}}), "resnet18");
