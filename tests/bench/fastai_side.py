@@ -1,4 +1,4 @@
-"""fastai's side of the benchmark: the recipe of its Pets tutorial, with its own ResNet-18 and weights."""
+"""fastai's side of the benchmark: the recipe of its Pets tutorial, with its own weights."""
 
 import time
 from unittest import mock

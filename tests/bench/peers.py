@@ -50,7 +50,7 @@ def autogluon(folder: Path, splits: list[Items]) -> dict[str, Any]:
     import pandas
     from autogluon.multimodal import MultiModalPredictor
 
-    def table(split: str) -> Any:
+    def table(split: str) -> pandas.DataFrame:
         paths, labels = part(splits[0], split)
         return pandas.DataFrame({"image": [str(folder / path) for path in paths], "label": labels})
 
