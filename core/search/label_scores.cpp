@@ -1,9 +1,7 @@
 #include "core/search/label_scores.h"
 
-#include "core/embeddings/calibration.h"
 #include "core/search/ensemble_search.h"
 #include "core/task/image_task.h"
-#include "core/vectors/matrix.h"
 #include "core/vision/vision_task.h"
 
 namespace pupil {
@@ -15,20 +13,6 @@ QStringList classesInUse(const Dataset& dataset) {
         names << QStringList(info.total() > 0 ? 1 : 0, info.name);
     }
     return names;
-}
-
-/// Wrong labels blur the scores of other images, and shield each other. An image's own score never sees its
-/// label.
-QList<Example> withPlainErrorsFixed(QList<Example> examples, const Outputs& heldOut) {
-    constexpr float plain = 0.7F;
-    std::vector<float> chances(heldOut.logits.cols);
-    for (Example& example : examples) {
-        if (const int row = heldOut.rows.value(example.hash, -1); row >= 0) {
-            soften(rowOf(heldOut.logits, row), 1, chances);
-            example.labels = std::ranges::max(chances) > plain ? QList{largestAt(chances)} : example.labels;
-        }
-    }
-    return examples;
 }
 
 } // namespace
@@ -57,13 +41,8 @@ LabelScores searchedLabelScores(const Dataset& dataset, const QString& device, J
     EnsembleSearch search(all, examples, 0, labels, settings, budget, job, {});
     search.begin();
     search.grow(0);
-    const TapSource source(all, device, job);
-    Outputs heldOut = fitEnsemble(source, search.card(), search.weights(), examples).heldOut;
-    if (!dataset.multiLabel) {
-        heldOut =
-            fitEnsemble(source, search.card(), search.weights(), withPlainErrorsFixed(examples, heldOut))
-                .heldOut;
-    }
+    const Outputs heldOut =
+        fitEnsemble(TapSource(all, device, job), search.card(), search.weights(), examples).heldOut;
     return {.classes = labels.classes, .scores = heldOut.logits, .rows = heldOut.rows};
 }
 

@@ -9,10 +9,10 @@ import argparse
 import json
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,6 @@ RESULTS = HERE / "peer_results.json"
 PACKAGES = {
     "fastai": ["fastai", "torch"],
     "dinov2": ["transformers", "scikit-learn", "torch"],
-    "autogluon": ["autogluon.multimodal", "torch"],
 }
 Result = dict[str, Any]
 
@@ -75,22 +74,19 @@ class Bench:
         scans = [self.scratch / f"{seed}.json" for seed in self.seeds]
         for seed, scan in zip(self.seeds, scans, strict=True):
             scan.write_text(json.dumps(self.cli("scan", seed, "scan")))
-        python = self.args.autogluon_python if name == "autogluon" else sys.executable
         if name == "fastai":
             weights = hf_hub_download("timm/resnet18.tv_in1k", "model.safetensors")
             flags = f"--size={self.data.size} --batch-size=64 --steps=0 --workers=0 --seed=1"
             files = [f"--folder={self.folder}", f"--scan={scans[0]}", f"--weights={weights}"]
-            side = [python, HERE / "fastai_side.py", "fine-tune", "--precision=fp32"]
+            side = [sys.executable, HERE / "fastai_side.py", "fine-tune", "--precision=fp32"]
             result = measure([*side, *flags.split(), *files])
             result["accuracies"] = [result["accuracy"]]
         else:
-            result = measure([python, HERE / "peers.py", name, self.folder, *scans])
-        asking = "import sys, importlib.metadata as m; print(*map(m.version, sys.argv[1:]))"
-        versions = subprocess.check_output([python, "-c", asking, *PACKAGES[name]], text=True)
+            result = measure([sys.executable, HERE / "dinov2_side.py", self.folder, *scans])
         return {
             "accuracies": [round(accuracy, 4) for accuracy in result["accuracies"]],
             "seconds": round(result["seconds"], 1),
-            "versions": dict(zip(PACKAGES[name], versions.split(), strict=True)),
+            "versions": {package: version(package) for package in PACKAGES[name]},
             "machine": machine(),
         }
 
@@ -112,7 +108,6 @@ def main() -> None:
     parser.add_argument("--presets", nargs="*", default=["balanced", "best"])
     parser.add_argument("--peers", nargs="+", choices=PACKAGES, default=[])
     parser.add_argument("--splits", type=int, default=3)
-    parser.add_argument("--autogluon-python", default=sys.executable, help="one that has it")
     args = parser.parse_args()
 
     known = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}

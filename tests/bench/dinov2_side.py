@@ -1,14 +1,18 @@
-"""What an expert would try besides fastai, each with its own defaults. Prints one line of JSON.
+"""Logistic regression on DINOv2-Small, with the defaults of transformers and scikit-learn.
 
-The arguments are the peer, the folder, and a file from `pupil-cli scan --json` for each split.
+The arguments are the folder, and a file from `pupil-cli scan --json` for each split.
 """
 
 import json
 import sys
-import tempfile
 import time
 from pathlib import Path
 from typing import Any
+
+import torch
+from PIL import Image
+from sklearn.linear_model import LogisticRegression
+from transformers import AutoImageProcessor, AutoModel
 
 Items = list[dict[str, Any]]
 
@@ -20,11 +24,6 @@ def part(items: Items, split: str) -> tuple[list[str], list[str]]:
 
 def dinov2_probe(folder: Path, splits: list[Items]) -> dict[str, Any]:
     """The features serve every split. The time is that of one."""
-    import torch
-    from PIL import Image
-    from sklearn.linear_model import LogisticRegression
-    from transformers import AutoImageProcessor, AutoModel
-
     processor = AutoImageProcessor.from_pretrained("facebook/dinov2-small")
     model = AutoModel.from_pretrained("facebook/dinov2-small")
     started = time.perf_counter()
@@ -45,23 +44,6 @@ def dinov2_probe(folder: Path, splits: list[Items]) -> dict[str, Any]:
     return {"accuracies": accuracies, "seconds": ends[0] - started}
 
 
-def autogluon(folder: Path, splits: list[Items]) -> dict[str, Any]:
-    """On the first split alone."""
-    import pandas
-    from autogluon.multimodal import MultiModalPredictor
-
-    def table(split: str) -> pandas.DataFrame:
-        paths, labels = part(splits[0], split)
-        return pandas.DataFrame({"image": [str(folder / path) for path in paths], "label": labels})
-
-    started = time.perf_counter()
-    with tempfile.TemporaryDirectory() as scratch:
-        predictor = MultiModalPredictor(label="label", presets="medium_quality", path=scratch)
-        accuracy = predictor.fit(table("train")).evaluate(table("valid"), ["accuracy"])["accuracy"]
-    return {"accuracies": [accuracy], "seconds": time.perf_counter() - started}
-
-
 if __name__ == "__main__":
-    peer = {"dinov2": dinov2_probe, "autogluon": autogluon}[sys.argv[1]]
-    scans = [json.loads(Path(path).read_text())["items"] for path in sys.argv[3:]]
-    print("\n" + json.dumps(peer(Path(sys.argv[2]).resolve(), scans)))
+    scans = [json.loads(Path(path).read_text())["items"] for path in sys.argv[2:]]
+    print(json.dumps(dinov2_probe(Path(sys.argv[1]), scans)))
