@@ -165,6 +165,7 @@ at::Tensor MemberNetwork::features(const at::Tensor& input, const Pass& pass) co
 
 std::string MemberNetwork::describeView(Graph& graph, const std::string& input) const {
     std::vector<std::string> maps;
+    maps.reserve(m_sections.size());
     for (const auto& section : m_sections) {
         maps.push_back(section->describe(graph, maps.empty() ? input : maps.back()));
     }

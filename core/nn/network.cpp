@@ -152,6 +152,7 @@ at::Tensor Network::features(const at::Tensor& input, const Pass& pass) {
 at::Tensor Network::map(const at::Tensor& input, const Pass& pass) {
     if (!m_members.empty()) {
         std::vector<at::Tensor> parts;
+        parts.reserve(m_members.size());
         for (const MemberNetwork& member : m_members) {
             parts.push_back(member.features(input, pass));
         }
@@ -184,6 +185,7 @@ std::string Network::describe(Graph& graph, const std::string& input) const {
         return Sequence::describe(graph, input);
     }
     std::vector<std::string> parts;
+    parts.reserve(m_members.size());
     for (const MemberNetwork& member : m_members) {
         parts.push_back(member.describe(graph, input));
     }

@@ -6,6 +6,8 @@
 
 #include <ATen/ATen.h>
 
+#include <map>
+
 namespace pupil {
 namespace {
 
@@ -56,7 +58,7 @@ HeldBack holdBackFamilies(const Targets& targets) {
 /// The two classes of which the change makes the one into the other more often than not, if there are such.
 QString commonestSwap(const Targets& tested, const ModelCard& card, const at::Tensor& before,
                       const at::Tensor& after) {
-    QMap<std::pair<int, int>, int> swaps;
+    std::map<std::pair<int, int>, int> swaps;
     QHash<int, int> right;
     for (int i = 0; card.givesOneClass() && i < tested.examples().size(); ++i) {
         if (const int label = tested.examples()[i].labels.first(); before[i].argmax().item<int>() == label) {
@@ -65,12 +67,12 @@ QString commonestSwap(const Targets& tested, const ModelCard& card, const at::Te
             swaps[{label, other}] += other != label ? 1 : 0;
         }
     }
-    const auto most = std::max_element(swaps.begin(), swaps.end());
-    if (most == swaps.end() || *most < 4 || 2 * *most <= right[most.key().first]) {
+    const auto most = std::ranges::max_element(swaps, {}, [](const auto& entry) { return entry.second; });
+    if (most == swaps.end() || most->second < 4 || 2 * most->second <= right[most->first.first]) {
         return {};
     }
-    return fill(tr("it turns \"%1\" into \"%2\""), card.classes[most.key().first],
-                card.classes[most.key().second]);
+    return fill(tr("it turns \"%1\" into \"%2\""), card.classes[most->first.first],
+                card.classes[most->first.second]);
 }
 
 void adoptStrengths(const Augmentation& strengths, Augmentation& all) {
@@ -121,9 +123,8 @@ Invariances testInvariances(const TapSource& source, const ModelCard& card, cons
         found.imagesSeen += parts.tested.size();
         const Gain gain(errors, tested.errors(logits));
         const bool harms = -gain.mean > std::max(1.5 * gain.error, 0.02 + 0.2 * error);
-        const QString figures =
-            fill(tr("a linear probe's %1 goes from %2 to %3"), measureName(card.measure()),
-                 scoreText(tested.metrics(plain)), scoreText(tested.metrics(logits)));
+        const QString figures = fill(tr("%1 with it, and %2 without"), namedScoreText(tested.metrics(logits)),
+                                     scoreText(tested.metrics(plain)));
         const QString swap = harms ? commonestSwap(tested, card, plain, logits) : QString();
         adoptStrengths(harms ? Augmentation() : change.strengths, found.augmentation);
         found.choices.append(

@@ -179,14 +179,16 @@ double secondsOfSearchedRun(const Plan& plan, Job& job) {
         return 60 * *minutes;
     }
     if (plan.isOpen) {
-        // It spends its budget at the most. Steps take about half of Best's, and no cache spares those.
+        // It spends its budget at the most. What else Balanced and Best will try is not known, nor whether it
+        // is cached.
         const QString named = plan.settings.part<ImageSettings>().model;
         const Member scout{.backbone = named == automaticModel ? quickestBackbone : backboneNamed(named).key};
         const double work =
             std::max(Budget(plan.settings, images, framing, 0, job).left(), count * workOf({scout}, framing));
-        const double steps = plan.settings.training.preset == Preset::Best ? 0.5 : 0;
+        const double cacheable =
+            plan.settings.training.preset == Preset::Quick ? work : count * workOf({scout}, framing);
         return solvingAndSaving +
-               perPass * work * (steps + (1 - steps) * source.uncachedShare(scout, framing, images));
+               perPass * (work - cacheable * (1 - source.uncachedShare(scout, framing, images)));
     }
     double work = 0;
     for (const Member& member : all.card.ensemble) {

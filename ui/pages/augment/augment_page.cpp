@@ -57,7 +57,7 @@ void addReasons(ConfigForm& form, const char* name, const QStringList& keys, con
         }
         const bool isTested =
             settings.training.weights == pretrainedWeights && toJson(settings).value("search").toBool();
-        text->setText(reasons.isEmpty() && isTested ? untested : reasons.join(u'\n'));
+        text->setText(reasons.isEmpty() && isTested ? untested : reasons.join("\n\n"));
         form.form()->setRowVisible(text, !settings.added.contains(keys.first()) && !text->text().isEmpty());
     });
 }
@@ -133,8 +133,9 @@ AugmentPage::AugmentPage(ProjectState& project, DataState& state) {
         const bool varies = settings.heeds("augment");
         varying->setVisible(varies);
         hint->setText(
-            varies ? tr("Training sees a new variation each time. Each should still be clearly of its class.")
-                   : tr("What the model should notice must still be visible in its input."));
+            varies
+                ? tr("Fine-tuning sees a new variation each time. Each should still be clearly of its class.")
+                : tr("What the model should notice must still be visible in its input."));
     });
 
     setParts(emptyPage(tr("No images to augment yet"),

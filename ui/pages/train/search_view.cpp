@@ -21,11 +21,16 @@ public:
         placeLegend(Qt::AlignBottom | Qt::AlignRight);
     }
 
+    bool showsShares = true;
+
 protected:
     void fitAxes() override {
         rescaleAxes();
         xAxis->setRange(0, 1.05 * std::max(1.0, xAxis->range().upper));
         yAxis->scaleRange(1.4);
+        if (showsShares) {
+            yAxis->setRangeUpper(std::min(yAxis->range().upper, 101.0));
+        }
     }
 };
 
@@ -81,6 +86,7 @@ QWidget* searchView(TrainingState& training) {
         if (trials->isEmpty()) {
             rows->setHeaders(trialTableHeaders(trial->heldOut.measure));
             plot->yAxis->setLabel(axisTitle(trial->heldOut.measure));
+            plot->showsShares = trial->heldOut.measure.isShare;
         }
         trials->append(*trial);
         rows->setRows(trials->size(), [all = *trials](int i) { return trialTableRow(all[i]); });
