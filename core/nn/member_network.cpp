@@ -72,27 +72,6 @@ private:
     at::Tensor m_scale;
 };
 
-/// Every view's layers add their weights again. Those of the first view serve them all.
-void shareConstants(Graph& graph, size_t first, size_t second) {
-    std::map<std::string, std::string> twins;
-    for (size_t i = second; i < graph.constants.size(); ++i) {
-        Graph::Constant& later = graph.constants[i];
-        const auto earlier = std::span(graph.constants).subspan(first, second - first);
-        const auto twin = std::ranges::find_if(earlier, [&](const Graph::Constant& one) {
-            return !later.values.empty() && one.shape == later.shape && one.values == later.values;
-        });
-        if (twin != earlier.end()) {
-            twins[later.name] = twin->name;
-            later.values = {}; // its place keeps later names distinct
-        }
-    }
-    for (Graph::Node& node : graph.nodes) {
-        for (std::string& input : node.inputs) {
-            input = twins.contains(input) ? twins[input] : input;
-        }
-    }
-}
-
 } // namespace
 
 MemberNetwork::MemberNetwork(Member member)
@@ -199,21 +178,23 @@ std::string MemberNetwork::describe(Graph& graph, const std::string& input) cons
     const int height = graph.height;
     const QScopedValueRollback ownWidth(graph.width, m_member.inputSide(width));
     const QScopedValueRollback ownHeight(graph.height, m_member.inputSide(height));
-    const size_t first = graph.constants.size();
-    std::string sum;
+    std::vector<std::string> views;
     for (const int bits : m_member.views) {
-        const size_t own = graph.constants.size();
-        std::string value = input;
+        std::string& value = views.emplace_back(input);
         if (bits != 0 || graph.width != width || graph.height != height) {
             value = resampledIn(graph, value, width, graph.width, (bits & view_bit::mirrored) != 0);
             value = resampledIn(graph, value, height, graph.height, (bits & view_bit::upsideDown) != 0);
             value = (bits & view_bit::transposed) != 0 ? resampledIn(graph, value, 0, 0, false) : value;
         }
-        value = describeView(graph, value);
-        shareConstants(graph, first, own);
-        sum = sum.empty() ? value : graph.add("Add", {sum, value});
     }
-    return graph.add("Div", {sum, graph.constant({1}, {static_cast<float>(m_member.views.size())})});
+    if (views.size() == 1) {
+        return describeView(graph, views.front());
+    }
+    // As one batch, so that the weights are in the graph once.
+    const std::string all = describeView(graph, graph.add("Concat", views, {{"axis", int64_t{0}}}));
+    const std::string byView =
+        graph.add("Reshape", {all, graph.wholes({std::ssize(views), -1, m_member.width()})});
+    return graph.add("ReduceMean", {byView}, {{"axes", Graph::Numbers{0}}, {"keepdims", int64_t{0}}});
 }
 
 at::Tensor MemberNetwork::heatOfOutput(const Maps& maps, const at::Tensor& weights,

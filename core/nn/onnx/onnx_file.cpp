@@ -44,9 +44,6 @@ void setValue(onnx::AttributeProto& attribute, const std::string& value) {
 
 void fillIn(onnx::GraphProto& proto, const Graph& graph, const char* outputName) {
     for (const Graph::Constant& constant : graph.constants) {
-        if (constant.values.empty() && constant.wholes.empty()) {
-            continue; // a twin has taken its place
-        }
         onnx::TensorProto& tensor = *proto.add_initializer();
         tensor.set_name(constant.name);
         tensor.mutable_dims()->Add(constant.shape.begin(), constant.shape.end());
