@@ -9,10 +9,10 @@ import argparse
 import json
 import os
 import statistics
+import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ RESULTS = HERE / "peer_results.json"
 PACKAGES = {
     "fastai": ["fastai", "torch"],
     "dinov2": ["transformers", "scikit-learn", "torch"],
+    "autogluon": ["autogluon.multimodal", "torch"],
 }
 Result = dict[str, Any]
 
@@ -74,19 +75,22 @@ class Bench:
         scans = [self.scratch / f"{seed}.json" for seed in self.seeds]
         for seed, scan in zip(self.seeds, scans, strict=True):
             scan.write_text(json.dumps(self.cli("scan", seed, "scan")))
+        python = os.environ["AUTOGLUON_PYTHON"] if name == "autogluon" else sys.executable
         if name == "fastai":
             weights = hf_hub_download("timm/resnet18.tv_in1k", "model.safetensors")
             flags = f"--size={self.data.size} --batch-size=64 --steps=0 --workers=0 --seed=1"
             files = [f"--folder={self.folder}", f"--scan={scans[0]}", f"--weights={weights}"]
-            side = [sys.executable, HERE / "fastai_side.py", "fine-tune", "--precision=fp32"]
+            side = [python, HERE / "fastai_side.py", "fine-tune", "--precision=fp32"]
             result = measure([*side, *flags.split(), *files])
             result["accuracies"] = [result["accuracy"]]
         else:
-            result = measure([sys.executable, HERE / "dinov2_side.py", self.folder, *scans])
+            result = measure([python, HERE / f"{name}_side.py", self.folder, *scans])
+        asking = "import sys, importlib.metadata as m; print(*map(m.version, sys.argv[1:]))"
+        versions = subprocess.check_output([python, "-c", asking, *PACKAGES[name]], text=True)
         return {
             "accuracies": [round(accuracy, 4) for accuracy in result["accuracies"]],
             "seconds": round(result["seconds"], 1),
-            "versions": {package: version(package) for package in PACKAGES[name]},
+            "versions": dict(zip(PACKAGES[name], versions.split(), strict=True)),
             "machine": machine(),
         }
 
