@@ -19,7 +19,9 @@ Summary listOf(const QList<RunInfo>& runs) {
         json["settings"] = run.settings;
         entries << json;
         lines << fill("%1\n  %2\n  %3", run.name, run.path,
-                      (QStringList{describe(run)} + warningsOf(run)).join("\n  "));
+                      (QStringList{describe(run), fill(tr("Fingerprint: %1"), run.record.fingerprint)} +
+                       warningsOf(run))
+                          .join("\n  "));
     }
     QJsonObject differences;
     for (const QStringList& row : compareSettings(runs, true)) {

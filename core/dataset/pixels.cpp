@@ -226,7 +226,7 @@ QStringList pixelWarnings(const Dataset& dataset) {
     const Exposure& exposure = dataset.exposure;
     QStringList warnings;
     if (const QString unused = unusedText(facts.widest, exposure); !unused.isEmpty()) {
-        warnings << unused + u' ' + tr("Pick channels on the Pixels tab, or with --channels.");
+        warnings << unused + u' ' + tr("Pick channels on the Pixels tab (--channels).");
     }
     if (!exposure.range) {
         return warnings;
@@ -242,7 +242,7 @@ QStringList pixelWarnings(const Dataset& dataset) {
     });
     if (!outside.isEmpty()) {
         warnings << fill(tr("Images that the intensity range %1 turns black or mostly white: %2, such as "
-                            "\"%3\". Widen it on the Pixels tab, or with --range."),
+                            "\"%3\". Widen it on the Pixels tab (--range)."),
                          rangesText(exposure), outside.size(), outside.first());
     }
     return warnings;
@@ -266,7 +266,7 @@ std::optional<Error> lackOfChannels(const Dataset& dataset) {
     return Error(
         fill(tr("Images that have no channel %1: %2, such as \"%3\"."), last + 1, lacking.size(),
              lacking.first()),
-        tr("Exclude these images, or pick the channels that all have, on the Pixels tab or with --channels."),
+        tr("Exclude these images, or pick the channels that all have, on the Pixels tab (--channels)."),
         Error::Kind::Missing);
 }
 

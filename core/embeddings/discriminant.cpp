@@ -13,11 +13,10 @@ struct Sums {
         : products(cv::Mat::zeros(width, width, CV_32F)), byClass(cv::Mat::zeros(classes + 1, width, CV_32F)),
           counts(classes + 1) {}
 
-    void add(const Sums& other, int sign) {
-        cv::scaleAdd(other.products, sign, products, products);
-        cv::scaleAdd(other.byClass, sign, byClass, byClass);
-        std::ranges::transform(counts, other.counts, counts.begin(),
-                               [sign](int a, int b) { return a + sign * b; });
+    void add(const Sums& other) {
+        products += other.products;
+        byClass += other.byClass;
+        std::ranges::transform(counts, other.counts, counts.begin(), std::plus());
     }
 
     cv::Mat products;
@@ -104,12 +103,41 @@ std::array<std::vector<int>, foldCount> foldsOf(const Examples& examples) {
     return folds;
 }
 
+/// The examples in folds, each with its sums.
+struct FoldedExamples {
+    FoldedExamples(const Examples& examples, const Features& features, Job& job)
+        : members(foldsOf(examples)) {
+        // Embeddings of like images differ only in their last digits, which sums taken from zero would lose.
+        cv::reduce(gather(features.vectors,
+                          std::span(examples.rows).first(std::min<size_t>(examples.rows.size(), 256))),
+                   origin, 0, cv::REDUCE_AVG);
+        for (const std::vector<int>& fold : members) {
+            sums.push_back(sumsOf(fold, examples, features, origin, job));
+        }
+    }
+
+    /// Of so many folds after this one, going round.
+    [[nodiscard]] Sums after(int fold, int count) const {
+        Sums total(sums[0].byClass.rows - 1, origin.cols);
+        for (int step = 1; step <= count; ++step) {
+            total.add(sums[(fold + step) % foldCount]);
+        }
+        return total;
+    }
+
+    std::array<std::vector<int>, foldCount> members;
+    std::vector<Sums> sums;
+    cv::Mat origin;
+};
+
 } // namespace
 
-Examples::Examples(const Dataset& dataset, const Features& features) : multiLabel(dataset.multiLabel) {
+Examples::Examples(const Dataset& dataset, const Features& features,
+                   const std::function<bool(const Item&)>& counts)
+    : multiLabel(dataset.multiLabel) {
     QList<int> positions(dataset.classes.size(), -1);
     for (const Item& item : dataset.items) {
-        if (const int row = item.isUsed() ? features.rowOf(item) : -1; row >= 0) {
+        if (const int row = counts(item) ? features.rowOf(item) : -1; row >= 0) {
             items << &item;
             rows.push_back(row);
             QList<int>& own = labels.emplace_back();
@@ -133,35 +161,41 @@ cv::Mat Discriminant::Fit::scores(const cv::Mat& vectors) const {
 }
 
 Discriminant::Discriminant(const Examples& examples, const Features& features, Job& job)
-    : m_heldOut(static_cast<int>(examples.items.size()), static_cast<int>(examples.classes.size()), CV_32F) {
-    // Embeddings of like images differ only in their last digits, which sums taken from zero would lose.
-    cv::Mat origin;
-    cv::reduce(
-        gather(features.vectors, std::span(examples.rows).first(std::min<size_t>(examples.rows.size(), 256))),
-        origin, 0, cv::REDUCE_AVG);
-
-    const auto folds = foldsOf(examples);
-    std::vector<Sums> parts;
-    Sums all(m_heldOut.cols, features.vectors.cols);
-    for (const std::vector<int>& fold : folds) {
-        all.add(parts.emplace_back(sumsOf(fold, examples, features, origin, job)), 1);
-    }
-    m_fit = fitTo(all, origin, examples.multiLabel);
+    : m_heldOut(static_cast<int>(examples.items.size()), static_cast<int>(examples.classes.size()), CV_32F),
+      m_isAlone(examples.items.size()) {
+    const FoldedExamples folds(examples, features, job);
+    m_fit = fitTo(folds.after(0, foldCount), folds.origin, examples.multiLabel);
     for (int fold = 0; fold < foldCount; ++fold) {
-        Sums rest(m_heldOut.cols, features.vectors.cols);
-        rest.add(all, 1);
-        rest.add(parts[fold], -1);
-        const Fit fit = fitTo(rest, origin, examples.multiLabel);
-        inChunks(folds.at(fold), examples, features, job,
+        const Sums rest = folds.after(fold, foldCount - 1);
+        const Fit fit = fitTo(rest, folds.origin, examples.multiLabel);
+        inChunks(folds.members.at(fold), examples, features, job,
                  [&](std::span<const int> some, const cv::Mat& vectors) {
                      const cv::Mat heldOut = fit.scores(vectors);
                      for (int i = 0; i < vectors.rows; ++i) {
-                         const bool alone = std::ranges::any_of(
+                         m_isAlone[some[i]] = std::ranges::any_of(
                              examples.labels[some[i]], [&](int label) { return rest.counts[label] == 0; });
-                         (alone ? scores(vectors.row(i)) : heldOut.row(i)).copyTo(m_heldOut.row(some[i]));
+                         (m_isAlone[some[i]] ? scores(vectors.row(i)) : heldOut.row(i))
+                             .copyTo(m_heldOut.row(some[i]));
                      }
                  });
     }
+}
+
+cv::Mat heldOutFromHalf(const Examples& examples, const Features& features, Job& job) {
+    const FoldedExamples folds(examples, features, job);
+    cv::Mat all(static_cast<int>(examples.items.size()), static_cast<int>(examples.classes.size()), CV_32F);
+    for (int fold = 0; fold < foldCount; ++fold) {
+        const Discriminant::Fit fit =
+            fitTo(folds.after(fold, foldCount / 2), folds.origin, examples.multiLabel);
+        inChunks(folds.members.at(fold), examples, features, job,
+                 [&](std::span<const int> some, const cv::Mat& vectors) {
+                     const cv::Mat scores = fit.scores(vectors);
+                     for (int i = 0; i < vectors.rows; ++i) {
+                         scores.row(i).copyTo(all.row(some[i]));
+                     }
+                 });
+    }
+    return all;
 }
 
 } // namespace pupil

@@ -9,7 +9,8 @@ namespace pupil {
 
 /// The used images that have features.
 struct Examples {
-    Examples(const Dataset& dataset, const Features& features);
+    Examples(const Dataset& dataset, const Features& features,
+             const std::function<bool(const Item&)>& counts = &Item::isUsed);
 
     QList<const Item*> items; ///< Into the dataset.
     QList<int> classes;       ///< Those that have an example, as positions in Dataset::classes.
@@ -26,6 +27,7 @@ public:
     /// For each example and class, a score from a fit that saw neither it nor its relatives. The only
     /// example of a class has to be scored by the fit that saw it.
     [[nodiscard]] const cv::Mat& heldOutScores() const { return m_heldOut; }
+    [[nodiscard]] bool isHeldOut(int example) const { return !m_isAlone[example]; }
     [[nodiscard]] cv::Mat scores(const cv::Mat& vectors) const { return m_fit.scores(vectors); }
 
     struct Fit {
@@ -38,6 +40,10 @@ public:
 private:
     Fit m_fit;
     cv::Mat m_heldOut;
+    std::vector<bool> m_isAlone;
 };
+
+/// As Discriminant::heldOutScores(), from fits to half as many examples.
+[[nodiscard]] cv::Mat heldOutFromHalf(const Examples& examples, const Features& features, Job& job);
 
 } // namespace pupil

@@ -36,22 +36,12 @@ auto withStored(const QString& path, const codec::Wish& wish, const auto& use) {
     }
 }
 
-/// EXIF orientations 5 to 8 are 1 to 4 after a transposition.
-Image upright(codec::Stored stored, const Exposure& exposure) {
-    stored.pixels = codec::develop(stored, exposure);
-    if (stored.depth.pages > 1) {
-        stored.fullSize = {stored.pixels.cols, stored.pixels.rows};
-    }
-    if (stored.orientation > 4) {
-        stored.pixels = byThrees(stored.pixels, [](const cv::Mat& three) { return cv::Mat(three.t()); });
-        stored.fullSize.transpose();
-        stored.orientation -= 4;
-    }
-    if (stored.orientation > 1) {
-        constexpr std::array flipCodes{1, -1, 0};
-        cv::flip(stored.pixels, stored.pixels, flipCodes.at(stored.orientation - 2));
-    }
-    return {.pixels = stored.pixels, .fullSize = stored.fullSize, .depth = stored.depth};
+Image upright(const codec::Stored& stored, const Exposure& exposure) {
+    const cv::Mat pixels = codec::develop(stored, exposure);
+    const QSize size = stored.depth.pages > 1 ? QSize(pixels.cols, pixels.rows) : stored.fullSize;
+    return {.pixels = codec::turnedUpright(pixels, stored.orientation),
+            .fullSize = stored.orientation > 4 ? size.transposed() : size,
+            .depth = stored.depth};
 }
 
 } // namespace

@@ -14,15 +14,6 @@
 namespace pupil::codec {
 namespace {
 
-/// As floats of its own.
-cv::Mat channelOf(const Stored& stored, int channel) {
-    if (channel >= stored.depth.channels) {
-        throw Error(fill(tr("The file has no channel %1: it has %2."), channel + 1, stored.depth.channels),
-                    tr("Use files with the same pages and channels, or pick others."), Error::Kind::Missing);
-    }
-    return stored.plane ? stored.plane(channel) : floatsOf(stored.pixels, channel);
-}
-
 /// NaN becomes black.
 cv::Mat exposed(cv::Mat plane, IntensityRange range) {
     const double gain = 255 / (range.high - range.low);
@@ -124,6 +115,27 @@ double peakOf(const cv::Mat& plane, float atLeast) {
 }
 
 } // namespace
+
+cv::Mat channelOf(const Stored& stored, int channel) {
+    if (channel >= stored.depth.channels) {
+        throw Error(fill(tr("The file has no channel %1: it has %2."), channel + 1, stored.depth.channels),
+                    tr("Use files with the same pages and channels, or pick others."), Error::Kind::Missing);
+    }
+    return stored.plane ? stored.plane(channel) : floatsOf(stored.pixels, channel);
+}
+
+/// EXIF orientations 5 to 8 are 1 to 4 after a transposition.
+cv::Mat turnedUpright(cv::Mat pixels, int orientation) {
+    if (orientation > 4) {
+        pixels = byThrees(pixels, [](const cv::Mat& three) { return cv::Mat(three.t()); });
+        orientation -= 4;
+    }
+    if (orientation > 1) {
+        constexpr std::array flipCodes{1, -1, 0};
+        cv::flip(pixels, pixels, flipCodes.at(orientation - 2));
+    }
+    return pixels;
+}
 
 cv::Mat develop(const Stored& stored, const Exposure& exposure) {
     cv::Mat pixels =

@@ -5,6 +5,8 @@
 
 namespace pupil::codec {
 
+[[nodiscard]] cv::Mat channelOf(const Stored& stored, int channel); ///< Its own values, as floats of its own.
+[[nodiscard]] cv::Mat turnedUpright(cv::Mat pixels, int orientation); ///< As in Stored.
 /// The exposure's planes, from 0 to 255: floats if the exposure has a range, and else bytes.
 [[nodiscard]] cv::Mat develop(const Stored& stored, const Exposure& exposure);
 

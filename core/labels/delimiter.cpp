@@ -65,10 +65,11 @@ bool joinsLabels(const QSet<QString>& cells, const QString& delimiter) {
             ? std::ranges::max(cells, {},
                                [&](const QString& cell) { return std::pair(cell.count(delimiter), cell); })
             : std::ranges::min(provenCompounds);
-    throw Error(
-        fill(tr("\"%1\" may be one label, or several joined by \"%2\"."), example, delimiter),
-        fill(tr("Choose what joins labels: --label-delimiter \"%1\" or --label-delimiter none."), delimiter),
-        Error::Kind::Ambiguous);
+    throw Error(fill(tr("\"%1\" may be one label, or several joined by \"%2\"."), example, delimiter),
+                fill(tr("Choose what joins labels: \"%1\" or nothing (--label-delimiter \"%1\" or "
+                        "--label-delimiter none)."),
+                     delimiter),
+                Error::Kind::Ambiguous);
 }
 
 } // namespace

@@ -18,6 +18,7 @@ struct Assessment {
     std::function<QString(const ClassEvaluation&)> countText;
     // What may have been chosen on these very answers, and must not gain from that.
     std::optional<double> plannedThreshold; ///< That the model was trained with, if it now has another.
+    bool hasMovedLimit = false;             ///< Between its two classes.
     bool isScaled = false;                  ///< By a temperature.
 
     [[nodiscard]] bool hasNumbers() const { return regression.total() > 0; }

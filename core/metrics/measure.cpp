@@ -2,6 +2,8 @@
 
 #include "core/metrics/assessment.h"
 
+#include <numeric>
+
 namespace pupil {
 namespace {
 
@@ -45,6 +47,41 @@ double fairF1(const ClassEvaluation& evaluation, double planned) {
         crossFitted += tallies.at(fold).at(best);
     }
     return crossFitted.f1();
+}
+
+/// The mean recall of two classes, where each fifth of the images is judged by the limit that suits the
+/// others best.
+double fairRecall(const ClassEvaluation& evaluation) {
+    constexpr int folds = 5;
+    const auto scoreOf = [&](int image) { return evaluation.logits(image)[1] - evaluation.logits(image)[0]; };
+    // What it adds to the mean recall if it lies under the limit, and not over it.
+    const auto worthOf = [&](int image) {
+        const int label = evaluation.actual(image).first();
+        return (label == 0 ? 0.5 : -0.5) / evaluation.count(label);
+    };
+    std::vector<int> rising(evaluation.total());
+    std::ranges::iota(rising, 0);
+    std::ranges::sort(rising, {}, scoreOf);
+    double recall = 0.5;
+    for (int fold = 0; fold < folds; ++fold) {
+        const auto isHeld = [&](int image) { return evaluation.group(image) % folds == fold; };
+        double sum = 0;
+        double best = 0;
+        double limit = -qInf();
+        auto others = rising | std::views::filter(std::not_fn(isHeld));
+        for (auto image = others.begin(); image != others.end();) {
+            const double score = scoreOf(*image);
+            sum += worthOf(*image);
+            if (++image != others.end() && sum > best) {
+                best = sum;
+                limit = (score + scoreOf(*image)) / 2;
+            }
+        }
+        for (const int image : rising) {
+            recall += isHeld(image) && scoreOf(image) < limit ? worthOf(image) : 0;
+        }
+    }
+    return recall;
 }
 
 QList<Measure>& knownMeasures() {
@@ -91,7 +128,9 @@ Metrics metricsOf(const Assessment& assessment) {
         metrics.accuracy = std::exchange(
             metrics.score, std::min(evaluation.overall().f1(), planned ? fairF1(evaluation, *planned) : 1));
     } else if (metrics.measure == measures::balancedAccuracy) {
-        metrics.accuracy = std::exchange(metrics.score, meanRecall(evaluation));
+        metrics.accuracy =
+            std::exchange(metrics.score, std::min(meanRecall(evaluation),
+                                                  assessment.hasMovedLimit ? fairRecall(evaluation) : 1));
     } else if (metrics.measure == measures::falseAlarmRate) {
         metrics.score = 1 - metrics.score;
     }

@@ -82,6 +82,11 @@ QString summaryOf(const Assessment& assessment, const Scores& scores, const QStr
     } else if (const auto area = evaluation.classCount() == 2 ? scores.classes[1].rocArea : std::nullopt) {
         sentences << fill(tr("The area under the ROC curve is %1."), QString::number(*area, 'f', 3));
     }
+    if (assessment.hasMovedLimit) {
+        sentences << (evaluation.count(1) > 0
+                          ? tr("The score allows for the limit being moved to suit these images.")
+                          : tr("The limit has been moved, so check it on other images."));
+    }
     return sentences.join(u' ');
 }
 

@@ -199,7 +199,7 @@ void requireSafeOutputs(const QStringList& outputs, OutputKind kind, const Overw
                 throw Error(
                     fill(tr("There is already a file of this name, and it is not %1 as Pupil wrote it."),
                          nounFor(kind)),
-                    tr("Choose another name, or replace it with --overwrite."), Error::Kind::WouldOverwrite)
+                    tr("Choose another name, or replace it (--overwrite)."), Error::Kind::WouldOverwrite)
                     .about(output);
             }
         }

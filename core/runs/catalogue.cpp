@@ -57,9 +57,8 @@ QString describe(const RunInfo& run) {
                      fill(tr("%1 has %2."), outcome->modelText(), namedScoreText(outcome->metrics))};
     }
     if (!record.fingerprint.isEmpty()) {
-        sentences << fill(tr("%1 %4 for training and %2 for validation, with the fingerprint %3."),
-                          record.images.count(Split::Train), record.images.count(Split::Valid),
-                          record.fingerprint, taskNamed(run.task).noun());
+        sentences << fill(tr("%1 %3 for training and %2 for validation."), record.images.count(Split::Train),
+                          record.images.count(Split::Valid), taskNamed(run.task).noun());
     }
     return sentences.join(u' ');
 }

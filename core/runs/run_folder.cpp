@@ -65,7 +65,7 @@ void RunFolder::begin(const Plan& plan, const RunRecord& record) {
     for (const QLatin1StringView file : run_files::all) {
         if (!isRun && QFile::exists(m_path + file)) {
             throw Error(tr("The run would replace this file, which is not from a run."),
-                        tr("Choose an empty or new folder, or replace the file with --overwrite."),
+                        tr("Choose an empty or new folder, or replace the file (--overwrite)."),
                         Error::Kind::WouldOverwrite)
                 .about(m_path + file);
         }

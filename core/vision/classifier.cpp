@@ -175,6 +175,18 @@ Classifier Classifier::adjusted(std::optional<double> temperature, std::optional
     return copy;
 }
 
+Classifier Classifier::withLimitShift(double shift) const {
+    if (!m_card.definition().soughtClass()) {
+        throw Error(tr("This model has no limit to move."), tr("Set a goal for misses instead."),
+                    Error::Kind::Unsupported);
+    }
+    requireWithin(tr("limit"), shift, -limitShiftLimit, limitShiftLimit);
+    Classifier copy = *this;
+    copy.m_card.limitShift = shift;
+    copy.m_card.policy = {.unsureBelow = m_card.policy.unsureBelow}; // a goal is another way to set the limit
+    return copy;
+}
+
 Classifier Classifier::withPolicy(const Policy& policy) const {
     if (policy.isSet() && !m_card.givesOneClass()) {
         throw Error(tr("Goals and \"unsure\" are for a model that gives each image one class."),
@@ -324,6 +336,11 @@ Graph Classifier::graph(const std::string& input) const {
         graph, graph.add("Div", {centred, perChannel(m_card.normalisation.deviation)}));
     if (m_card.framing.tile > 0) {
         logits = graph.add("ReduceMax", {logits}, {{"axes", Graph::Numbers{0}}});
+    }
+    if (m_card.limitShift != 0) {
+        std::vector<float> shifts(m_card.classes.size());
+        shifts.at(m_card.definition().soughtClass().value_or(0)) = static_cast<float>(m_card.limitShift);
+        logits = graph.add("Sub", {logits, graph.constant({1, m_card.classes.size()}, shifts)});
     }
     const auto number = [&](double value) { return graph.constant({1}, {static_cast<float>(value)}); };
     if (const auto& scale = m_card.scale) {

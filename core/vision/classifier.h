@@ -41,6 +41,7 @@ public:
     [[nodiscard]] Classifier adjusted(std::optional<double> temperature,
                                       std::optional<double> threshold) const;
 
+    [[nodiscard]] Classifier withLimitShift(double shift) const;     ///< Throws an Error likewise.
     [[nodiscard]] Classifier withPolicy(const Policy& policy) const; ///< Throws an Error likewise.
 
     /// The classes of those names, for Policy::watched, or with none the one that its task looks for. Throws

@@ -2,6 +2,7 @@
 
 #include "core/imaging/channels.h"
 #include "core/vectors/matrix.h"
+#include "core/vision/heat_map.h"
 #include "core/vision/vision_task.h"
 
 #include <opencv2/imgproc.hpp>
@@ -32,16 +33,10 @@ Image changed(const Image& image, const Question& question, const Normalisation&
     return {.pixels = pixels, .fullSize = {pixels.cols, pixels.rows}};
 }
 
-/// Dark and clear where there is no heat, so that the hot parts stand out on any image.
-cv::Mat coloured(const cv::Mat& heat) {
+cv::Mat smoothed(const cv::Mat& heat) {
     cv::Mat levels;
     cv::resize(heat, levels, {224, 224}, 0, 0, cv::INTER_CUBIC);
-    levels.convertTo(levels, CV_8U, 255);
-    cv::Mat colours;
-    cv::applyColorMap(levels, colours, cv::COLORMAP_INFERNO);
-    cv::cvtColor(colours, colours, cv::COLOR_BGR2RGBA);
-    cv::insertChannel(cv::Mat(levels * 0.15 + 105), colours, 3);
-    return colours;
+    return levels;
 }
 
 } // namespace
@@ -80,7 +75,7 @@ Reply Explainer::ask(const Question& question) const {
     return {.prediction = prediction,
             .vector = vector,
             .label = label,
-            .heat = coloured(m_classifier.heatOf(view, label)),
+            .heat = smoothed(m_classifier.heatOf(view, label)),
             .heatArea = area,
             .isPart = card.framing.needsAllPixels()};
 }
@@ -91,7 +86,7 @@ void Explainer::saveWithHeat(const Reply& reply, const QString& path) const {
     const cv::Matx23d placing(area.width() * size.width / reply.heat.cols, 0, area.left() * size.width, 0,
                               area.height() * size.height / reply.heat.rows, area.top() * size.height);
     cv::Mat heat;
-    cv::warpAffine(reply.heat, heat, placing, size);
+    cv::warpAffine(heatColours(reply.heat), heat, placing, size);
     cv::Mat opacity;
     cv::extractChannel(heat, opacity, 3);
     opacity.convertTo(opacity, CV_32F, 1.0 / 255);

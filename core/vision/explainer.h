@@ -21,7 +21,7 @@ struct Reply {
     Prediction prediction;
     cv::Mat vector;      ///< As in Outputs.
     int label = 0;       ///< Of the heat map.
-    cv::Mat heat;        ///< RGBA, to lay over the image.
+    cv::Mat heat;        ///< Levels from 0 to 1.
     QRectF heatArea;     ///< What the network saw: less than the crop, or with padding more.
     bool isPart = false; ///< That area is the model's region, or the tile that speaks most for the class.
 };

@@ -93,6 +93,9 @@ std::vector<float> ModelCard::tempered(std::span<const float> logits) const {
     std::vector<float> result(logits.size());
     std::ranges::transform(logits, result.begin(),
                            [this](float logit) { return static_cast<float>(logit / temperature); });
+    if (limitShift != 0) {
+        result.at(definition().soughtClass().value_or(0)) -= static_cast<float>(limitShift / temperature);
+    }
     return result;
 }
 
@@ -119,6 +122,7 @@ QJsonObject toMetadata(const ModelCard& card) {
                      {"label_rule", toJson(card.labelRule)},
 
                      {"temperature", card.temperature},
+                     {"limit_shift", card.limitShift},
                      {"augment", toJson(card.augmentation)},
                      {"familiar", QJsonObject{{"centres", QString::fromLatin1(familiar.centres.toBase64())},
                                               {"width", familiar.width},
@@ -161,27 +165,31 @@ ModelCard cardFromMetadata(const QJsonObject& metadata) {
 
     Framing framing = framingFromJson(json);
     framing.exposure.isLiteral = framing.exposure.isLiteral || description.version < 7;
-    ModelCard card{.task = task.key(),
-                   .backbone = json["model"].toString(),
-                   .head = valueOf(headChoices, json["head"].toString(), tr("head")),
-                   .classes = classes,
-                   .threshold = json["threshold"].isDouble() ? std::optional(json["threshold"].toDouble())
-                                                             : std::nullopt,
-                   .temperature = temperature,
-                   .framing = framing,
-                   .augmentation = augmentationFromJson(json["augment"]),
-                   .normalisation = normalisation,
-                   .labelRule = labelRuleFromJson(json["label_rule"]),
-                   .provenance = provenanceFromJson(json),
-                   .familiarity = familiarityFromJson(json["familiar"]),
-                   .scale = number.isObject() ? std::optional(Scale{number["mean"].toDouble(),
-                                                                    number["deviation"].toDouble()})
-                                              : std::nullopt,
-                   .policy = policyFromJson(json["decision"], classes),
-                   .isBalanced = json["balanced"].toBool(),
-                   .plannedThreshold = json["planned_threshold"].isDouble()
-                                           ? std::optional(json["planned_threshold"].toDouble())
-                                           : std::nullopt};
+    ModelCard card{
+        .task = task.key(),
+        .backbone = json["model"].toString(),
+        .head = valueOf(headChoices, json["head"].toString(), tr("head")),
+        .classes = classes,
+        .threshold =
+            json["threshold"].isDouble() ? std::optional(json["threshold"].toDouble()) : std::nullopt,
+        .temperature = temperature,
+        .limitShift = task.soughtClass()
+                          ? std::clamp(json["limit_shift"].toDouble(), -limitShiftLimit, limitShiftLimit)
+                          : 0,
+        .framing = framing,
+        .augmentation = augmentationFromJson(json["augment"]),
+        .normalisation = normalisation,
+        .labelRule = labelRuleFromJson(json["label_rule"]),
+        .provenance = provenanceFromJson(json),
+        .familiarity = familiarityFromJson(json["familiar"]),
+        .scale = number.isObject()
+                     ? std::optional(Scale{number["mean"].toDouble(), number["deviation"].toDouble()})
+                     : std::nullopt,
+        .policy = policyFromJson(json["decision"], classes),
+        .isBalanced = json["balanced"].toBool(),
+        .plannedThreshold = json["planned_threshold"].isDouble()
+                                ? std::optional(json["planned_threshold"].toDouble())
+                                : std::nullopt};
     card.ensemble = ensembleFromJson(json["ensemble"]);
     if (!card.ensemble.isEmpty() && !fitsEnsemble(card)) {
         throw damagedDescription();

@@ -17,6 +17,7 @@ namespace pupil {
 class VisionTask;
 
 inline constexpr double temperatureLimit = 1e6;
+inline constexpr double limitShiftLimit = 1e4;
 
 /// Which data a model was made from, in terms that tell nothing of any one image.
 struct Provenance {
@@ -40,6 +41,9 @@ struct ModelCard {
     /// up.
     std::optional<double> threshold;
     double temperature = 1; ///< Divides the logits.
+    /// How far the user has moved the limit of a model that looks for one class. It comes off that class's
+    /// logit, before the temperature.
+    double limitShift = 0;
     Framing framing;
     Augmentation augmentation; ///< Of training.
     Normalisation normalisation;

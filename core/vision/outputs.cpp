@@ -75,6 +75,7 @@ Assessment assess(const Outputs& outputs, const Dataset& dataset, const ModelCar
     // A threshold or a temperature is chosen on the validation images, or on another folder.
     if (only.value_or(Split::Valid) == Split::Valid) {
         assessment.plannedThreshold = card.plannedThreshold;
+        assessment.hasMovedLimit = card.limitShift != 0;
         assessment.isScaled = card.temperature != 1;
     }
     return assessment;

@@ -19,6 +19,8 @@ bool holds(const Pick& pick, const Review& review, int image) {
     const QList<int>& actual = review.evaluation().actual(image);
     const QList<int>& answer = review.evaluation().answer(image);
     switch (pick.kind) {
+    case Pick::Kind::Mistakes:
+        return actual != answer;
     case Pick::Kind::Cell:
         return actual.contains(pick.actual) && answer.contains(pick.predicted);
     case Pick::Kind::Class:
@@ -81,9 +83,9 @@ Review reviewOf(const Outputs& outputs, const Dataset& dataset, const ModelCard&
                   .card = card,
                   .groups = groupResults(dataset, assessment)};
     for (const int image : std::as_const(review.byLoss)) {
-        QString& answer = review.answers[review.item(image).id] = assessment.answerText(image);
-        if (!assessment.hasNumbers()) {
-            answer.prepend(evaluation.isRight(image) ? "✓ " : "✗ ");
+        review.answers[review.item(image).id] = assessment.answerText(image);
+        if (!assessment.hasNumbers() && !evaluation.isRight(image)) {
+            review.mistakes << review.item(image).id;
         }
     }
     return review;

@@ -20,6 +20,7 @@ struct Review {
     Scores scores;               ///< Of classes only.
     QList<int> byLoss;           ///< The evaluation's images.
     QHash<int, QString> answers; ///< In words, by id.
+    QSet<int> mistakes;          ///< Ids. A number is never one.
     ModelCard card;
     QList<GroupResult> groups;
     QStringList warnings; ///< On the images of a DataSource that do not count.
@@ -40,7 +41,7 @@ struct Review {
 
 /// Some of a review's images.
 struct Pick {
-    enum class Kind { All, Cell, Class, Chosen };
+    enum class Kind { All, Mistakes, Cell, Class, Chosen };
 
     Kind kind = Kind::All;
     int actual = 0;    ///< For a cell, and for a class, whose images are those that have it or are given it.
