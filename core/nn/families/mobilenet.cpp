@@ -29,10 +29,13 @@ LayerPointer swish() {
 }
 
 LayerPointer sigmoidGate() {
-    // By way of tanh, so that no runtime takes its product with the map for a swish.
+    // By way of tanh, so that no runtime takes its product with the map for a swish. OpenCV's
+    // tanh is NaN from 45 up.
     return stateless(at::sigmoid, [](Graph& graph, const std::string& input) {
         const std::string half = graph.constant({1}, {0.5F});
-        const std::string bent = graph.add("Tanh", {graph.add("Mul", {input, half})});
+        const std::string bounded = graph.add(
+            "Clip", {graph.add("Mul", {input, half}), graph.constant({}, {-20}), graph.constant({}, {20})});
+        const std::string bent = graph.add("Tanh", {bounded});
         return graph.add("Add", {graph.add("Mul", {bent, half}), half});
     });
 }
