@@ -43,6 +43,31 @@ void train(test::WindowDriver& app) {
     app.settle();
 }
 
+/// The README's picture: some real photos, half of them labelled.
+void saveLabelling(test::WindowDriver& app, const QString& path) {
+    const QDir pets(test::realData("pets/images"));
+    const QStringList breeds{"Bengal", "Egyptian_Mau", "basset_hound", "beagle", "samoyed"};
+    const test::Folder folder;
+    for (int i = 0; i < 150; ++i) {
+        const QString name = pets.entryList({breeds[i % 5] + "_*"}).at(i / 5);
+        folder.put(fill("Pets/%1.jpg", 1000 + 7 * i), readFile(pets.filePath(name), 1 << 24));
+    }
+    const EmbeddingConfig usual = std::exchange(app.bench.assistant.config, {});
+    app.bench.project.open(folder.filePath("Pets"));
+    app.settle();
+    for (int i = 0; i < 100; ++i) {
+        if (i % 9 < 6) {
+            app.bench.data.apply(edits::label({i}, breeds[i % 5]));
+        }
+    }
+    app.bench.assistant.start();
+    app.settle();
+    save(app, path, Qt::ColorScheme::Light);
+    app.bench.project.close();
+    app.settle();
+    app.bench.assistant.config = usual;
+}
+
 /// The views of the how-to pages that need other data than the sample.
 void saveOtherJobs(test::WindowDriver& app, const QString& folder) {
     const auto saveView = [&](Step step, const char* name) {
@@ -51,6 +76,8 @@ void saveOtherJobs(test::WindowDriver& app, const QString& folder) {
     };
     app.bench.project.setSettings({}); // the sample's own need no pretrained weights
     train(app);
+    saveView(Step::Train, "train-result");
+    app.showTab("Search");
     saveView(Step::Train, "train-search");
     saveView(Step::Augment, "augment");
 
@@ -80,6 +107,7 @@ void saveOtherJobs(test::WindowDriver& app, const QString& folder) {
     train(app);
     app.bench.model.predict(QStringList{plates.filePath("marked")});
     saveView(Step::Predict, "anomaly-predict");
+    saveView(Step::Evaluate, "anomaly-limit");
 
     app.bench.project.open(files.put("doses.csv", test::doseTable(200)));
     app.settle();
@@ -112,9 +140,9 @@ int main(int argc, char** argv) try {
     }
     save(app, folder + "/welcome.png", Qt::ColorScheme::Light);
     trainSample(app);
-    for (const auto& [page, name] :
-         {std::pair(Step::Data, "data"), std::pair(Step::Devices, "devices"), std::pair(Step::Train, "train"),
-          std::pair(Step::Evaluate, "evaluate"), std::pair(Step::Predict, "predict")}) {
+    for (const auto& [page, name] : {std::pair(Step::Data, "data"), std::pair(Step::Settings, "devices"),
+                                     std::pair(Step::Train, "train"), std::pair(Step::Evaluate, "evaluate"),
+                                     std::pair(Step::Predict, "predict")}) {
         app.goTo(page);
         if (page == Step::Predict) {
             app.settle();
@@ -130,6 +158,9 @@ int main(int argc, char** argv) try {
     app.finishTraining();
     save(app, folder + "/train-cross-validation.png", Qt::ColorScheme::Light);
     saveOtherJobs(app, folder);
+    if (!test::realData("pets/images").isEmpty()) {
+        saveLabelling(app, folder + "/labelling.png");
+    }
     return EXIT_SUCCESS;
 } catch (const std::exception& error) {
     qCritical("%s", error.what());

@@ -8,4 +8,7 @@ set_target_properties(pupil_ui PROPERTIES AUTOMOC ON)
 # Batches are linted, and generated code is not.
 set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/pupil_ui_autogen/mocs_compilation.cpp"
     PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-qt_add_resources(pupil_ui icons BASE ../resources FILES ../resources/pupil.svg)
+file(GLOB icons CONFIGURE_DEPENDS ../resources/icons/*.svg)
+qt_add_resources(pupil_ui icons BASE ../resources FILES ../resources/pupil.svg ${icons})
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS ../docs/*.md ../docs/*.png)
+qt_add_resources(pupil_ui manual PREFIX /manual BASE .. FILES ../README.md ../CHANGELOG.md ${manual})

@@ -3,9 +3,13 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/training.h"
 #include "ui/app/rail.h"
+#include "ui/pages/data/image_grid.h"
+#include "ui/widgets/fold_panel.h"
 
+#include <QDialog>
 #include <QTabWidget>
 #include <QToolButton>
+#include <QtTest/qtest_widgets.h>
 
 namespace pupil::test {
 namespace {
@@ -24,6 +28,29 @@ void trainOn(WindowDriver& app, const QString& path, const std::function<void()>
     app.settle();
 }
 
+/// The canvas, the export dialog, and then the panels that are folded away.
+void visitCloseUps(WindowDriver& app, const std::function<void(const QString&)>& visit) {
+    for (ui::ImageGrid* grid : {&app.find<ui::ImageGrid>("grid"), &app.find<ui::ImageGrid>("pickedGrid")}) {
+        if (grid->isVisible() && grid->model()->rowCount() > 0) {
+            grid->selectRow(0);
+            QTest::keyClick(grid, Qt::Key_Return);
+            visit("canvas");
+            app.click("closeCanvas");
+        }
+    }
+    if (app.find<QWidget>("export").isVisible()) {
+        app.click("export");
+        visit("export");
+        delete &app.find<QDialog>();
+    }
+    for (ui::FoldPanel* panel : app.window.findChildren<ui::FoldPanel*>()) {
+        if (panel->isVisible() && !panel->isOpen()) {
+            panel->setOpen(true);
+            visit("panel");
+        }
+    }
+}
+
 } // namespace
 
 void tour(WindowDriver& app, const std::function<void(const QString&)>& look) {
@@ -33,10 +60,11 @@ void tour(WindowDriver& app, const std::function<void(const QString&)>& look) {
         QTest::qWait(200); // plots redraw on a timer
         look(view);
     };
-    for (const int row : rail.shownRows()) {
-        rail.setCurrentRow(row);
-        const QString step = rail.item(row)->text();
+    for (const ui::Step page : QList(rail.pages())) {
+        rail.setCurrent(page);
+        const QString step = rail.titleOf(page);
         visit(step);
+        visitCloseUps(app, [&](const QString& view) { visit(step + u' ' + view); });
         for (QToolButton* fold : app.window.findChildren<QToolButton*>()) {
             if (fold->isVisible() && fold->arrowType() == Qt::RightArrow && fold->isCheckable()) {
                 fold->click();

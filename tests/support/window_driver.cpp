@@ -4,6 +4,7 @@
 #include "ui/app/theme.h"
 #include "ui/pages/data/image_grid.h"
 #include "ui/pages/label/class_list.h"
+#include "ui/widgets/fold_panel.h"
 
 #include <QAbstractButton>
 #include <QApplication>
@@ -23,7 +24,19 @@ void require(bool condition, const QString& complaint) {
     }
 }
 
+/// As a user does, to reach what is in a folded panel.
+void unfoldAround(const QWidget& widget) {
+    for (QWidget* outer = widget.parentWidget(); outer != nullptr; outer = outer->parentWidget()) {
+        if (const auto* panel = qobject_cast<ui::FoldPanel*>(outer);
+            panel != nullptr && panel->isVisible() && !panel->isOpen()) {
+            QTest::mouseClick(&panel->handle(), Qt::LeftButton);
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        }
+    }
+}
+
 QWidget* usable(QWidget& widget) {
+    unfoldAround(widget);
     require(widget.isVisible() && widget.isEnabled(), widget.objectName() + " is hidden or disabled");
     return &widget;
 }
@@ -100,8 +113,7 @@ void WindowDriver::drop(const QMimeData& data, const QString& className) {
 }
 
 QPoint WindowDriver::placeOf(const QString& className) const {
-    const auto& review = find<ui::ClassList>("reviewClassTable");
-    const auto& list = review.isVisible() ? review : find<ui::ClassList>("classTable");
+    const auto& list = find<ui::ClassList>("classTable");
     const QModelIndex index =
         list.model()->index(static_cast<int>(cells("classes", 0).indexOf(className)), 0);
     require(index.isValid(), "There is no class " + className);
@@ -184,7 +196,7 @@ QString WindowDriver::closeAnswering(const char* button) {
 void WindowDriver::goTo(ui::Step step) {
     window.activateWindow();
     require(QTest::qWaitForWindowActive(&window), "The window is not active");
-    QTest::keyClick(&window, find<ui::Rail>().keyOf(static_cast<int>(step)), Qt::ControlModifier);
+    QTest::keySequence(&window, find<ui::Rail>().keyOf(step));
 }
 
 void WindowDriver::openAndWait(const QString& folder) {
@@ -197,8 +209,11 @@ void WindowDriver::openAndWait(const QString& folder) {
 
 void WindowDriver::showTab(const QString& title) const {
     for (QTabWidget* tabs : window.findChildren<QTabWidget*>()) {
-        for (int i = 0; tabs->isVisible() && i < tabs->count(); ++i) {
-            if (tabs->tabText(i) == title && tabs->isTabVisible(i)) {
+        for (int i = 0; i < tabs->count(); ++i) {
+            if (tabs->tabText(i) == title) {
+                unfoldAround(*tabs);
+            }
+            if (tabs->isVisible() && tabs->tabText(i) == title && tabs->isTabVisible(i)) {
                 tabs->setCurrentIndex(i);
                 settle();
                 return;

@@ -26,7 +26,7 @@ public:
     [[nodiscard]] QString shownText(const QString& label) const; ///< Empty if the label is not in view.
     [[nodiscard]] QStringList cells(const QString& model, int column) const;
 
-    // These throw unless the control is in view and enabled.
+    // These throw unless the control is in view and enabled, once its panel is unfolded.
     void click(const QString& button) const;
     void type(const QString& field,
               const QString& text) const; ///< Replaces what is there, then presses Enter.

@@ -35,6 +35,17 @@ bool isPartOfAControl(const QWidget* widget) {
            isOneOf<QScrollBar>(widget);
 }
 
+QStringList shownTexts(const QWidget* widget) {
+    QStringList texts{ownText(widget), widget->toolTip()};
+    const auto* table = qobject_cast<const QTableView*>(widget);
+    for (int row = 0; table != nullptr && row < std::min(100, table->model()->rowCount()); ++row) {
+        for (int column = 0; column < table->model()->columnCount(); ++column) {
+            texts << table->model()->index(row, column).data().toString();
+        }
+    }
+    return texts;
+}
+
 /// What a person who listens, or reads another language, would miss in it.
 QStringList faultsOf(const QWidget* widget) {
     const bool isSetting =
@@ -57,6 +68,13 @@ QStringList faultsOf(const QWidget* widget) {
     const auto* tabs = qobject_cast<const QTabBar*>(widget);
     for (int i = 0; tabs != nullptr && i < tabs->count(); ++i) {
         texts << tabs->tabText(i);
+    }
+    static const QRegularExpression jargon(
+        R"( --[a-z]|\b[0-9a-f]{12,}\b|(?<![\w/."])[a-z]+_[a-z]+(?![\w/."]))");
+    for (const QString& text : shownTexts(widget)) {
+        if (text.contains(jargon)) {
+            faults << "shows a flag, a hash or a key: " + text;
+        }
     }
     static const QRegularExpression words(R"([a-z]{3}( |$))");
     for (const QString& text : texts) {

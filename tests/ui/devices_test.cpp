@@ -83,7 +83,7 @@ private Q_SLOTS:
         QDir(cacheFolder() + "/devices").removeRecursively();
         qputenv("PUPIL_CHECK_SECONDS", QTest::currentDataTag() == QByteArray("hangs") ? "20" : "");
         WindowDriver app;
-        app.goTo(Step::Devices);
+        app.goTo(Step::Settings);
         app.settle();
         QVERIFY(!app.bench.devices.list().last().isUsable());
         QVERIFY(!app.shownText("deviceChoice").contains("Plug-in") &&
@@ -105,7 +105,7 @@ private Q_SLOTS:
         useDouble("lacks");
         QDir(cacheFolder() + "/devices").removeRecursively();
         WindowDriver app;
-        app.goTo(Step::Devices);
+        app.goTo(Step::Settings);
         app.settle();
         QCOMPARE(app.cells("devices", 1).last(), "Usable");
         app.find<QTableView>("deviceTable")
@@ -258,7 +258,7 @@ private Q_SLOTS:
         qunsetenv(folderVariable);
 
         WindowDriver app;
-        app.goTo(Step::Devices);
+        app.goTo(Step::Settings);
         app.settle();
         QCOMPARE(app.cells("devices", 1).last(), "Usable, but has crashed before");
         Job job;
@@ -272,7 +272,7 @@ private Q_SLOTS:
         goOnWithTheCpu(app, 2);
 
         useDouble("wrong-fp16");
-        app.goTo(Step::Devices);
+        app.goTo(Step::Settings);
         app.click("checkAgain");
         app.settle();
         QCOMPARE(app.cells("devices", 1).last(), "Usable");

@@ -58,8 +58,9 @@ private Q_SLOTS:
         makeFolder(downloadsFolder());
         writeFile(downloadsFolder() + "/pets.part", QByteArray(2'500'000, 'x'));
         WindowDriver app;
-        app.goTo(Step::Storage);
+        app.goTo(Step::Settings);
         app.settle();
+        app.showTab("Storage");
         QCOMPARE(app.shownText("downloadsSize"), "2.5 MB");
         app.click("downloadsClear");
         app.settle();

@@ -1,4 +1,6 @@
 #include "core/base/csv.h"
+#include "core/imaging/viewing.h"
+#include "core/vision/export/model_export.h"
 #include "core/vision/image_settings.h"
 #include "tests/support/recordings.h"
 #include "tests/support/specimens.h"
@@ -64,6 +66,25 @@ private Q_SLOTS:
         VERIFY_CONTAINS(m_app.shownText("aboutStacks"), "3 slices, which are projected");
         QVERIFY(!m_app.find<QComboBox>("stackTimes").isVisible());
         QCOMPARE_LT(std::abs(greyInGrid(0) - 90), 10);
+        m_app.select({0});
+        m_app.press(Qt::Key_Return);
+        auto& canvas = m_app.find<ImageView>("canvas");
+        const auto valueAtTheMiddle = [&] {
+            m_app.settle();
+            QMouseEvent move(QEvent::MouseMove, canvas.rect().center(), QPointF(), Qt::NoButton, {}, {});
+            QApplication::sendEvent(&canvas, &move);
+            m_app.settle();
+            return m_app.shownText("pixelValues").section(u' ', -1).toInt();
+        };
+        QCOMPARE_LT(std::abs(valueAtTheMiddle() - 90), 10);
+        QTest::keyClick(&m_app.find<QSlider>("shownSlice"), Qt::Key_Right);
+        QCoreApplication::processEvents();
+        QCOMPARE_LT(std::abs(valueAtTheMiddle() - 50), 10);
+        m_app.find<QSlider>("whiteLevel").setValue(100); // a quarter
+        QCOMPARE(canvas.grab().toImage().pixelColor(canvas.rect().center()).red() / 64, 3);
+        m_app.click("autoContrast");
+        m_app.click("closeCanvas");
+
         m_app.choose("stackSlices", "An image for each slice");
         m_app.settle();
         QCOMPARE(m_app.bench.data.dataset().total(), 12);
@@ -111,6 +132,13 @@ private Q_SLOTS:
         m_app.type("redChannel", "2");
         m_app.settle();
         QCOMPARE_GT(greyInGrid(0), greyInGrid(2) + 100);
+
+        // The file's own values, whatever the range makes of them.
+        const QString file = m_deep.filePath("0/0.tif");
+        const Exposure exposure = m_app.bench.data.dataset().exposure;
+        QCOMPARE_LT(std::abs(cv::mean(ownValues(file, exposure).at(0))[0] - 9000), 2);
+        QCOMPARE_LT(std::abs(cv::mean(ownValues(file, withOneChannel(exposure, 0)).at(0))[0] - 300), 2);
+        QCOMPARE(withSteps(file + "#s2z3", 0, 4), file + "#s2z3t4");
     }
 
     void aRegionAndTilesShowTheDecidingTile() {
@@ -191,6 +219,36 @@ private Q_SLOTS:
         QVERIFY(!m_app.find<ExplainedImage>().heat().isNull());
     }
 
+    void theLimitIsDraggedAndKept() {
+        m_app.goTo(Step::Evaluate);
+        m_app.settle();
+        VERIFY_CONTAINS(m_app.shownText("accuracy"), "20 caught, 0 missed");
+        auto& plot = m_app.find<Plot>("alarmPlot");
+        plot.replot();
+        const auto dragTo = [&](int x) {
+            drag(plot, plot.axisRect()->center(), {x, 60});
+            m_app.settle();
+        };
+        dragTo(plot.axisRect()->left());
+        QCOMPARE(m_app.shownText("accuracy"), "20 caught, 0 missed, 4 false alarms");
+        dragTo(plot.axisRect()->right());
+        QCOMPARE(m_app.shownText("accuracy"), "0 caught, 20 missed, 0 false alarms");
+        m_app.click("showMissed");
+        QCOMPARE(m_app.cells("picked", 0).size(), 20);
+
+        m_app.click("keepLimit");
+        m_app.settle();
+        Job job;
+        const Classifier saved = Classifier::open(m_app.bench.model.path());
+        QCOMPARE(saved.predict({m_plates.filePath("marked")}, job).answers.first().labels,
+                 QStringList{"normal"});
+        QCOMPARE_LT(exportOnnx(saved, m_files.filePath("moved.onnx"), {}, job), 1e-3);
+        m_app.click("ownLimit");
+        m_app.click("keepLimit");
+        m_app.settle();
+        QCOMPARE(Classifier::open(m_app.bench.model.path()).card().limitShift, 0);
+    }
+
     void aWatchedFolderFillsATable() {
         const Folder inbox;
         m_app.goTo(Step::Live);
@@ -217,6 +275,11 @@ private Q_SLOTS:
         VERIFY_CONTAINS(m_app.shownText("frameTime"), "ms per frame");
         QCOMPARE(m_app.bench.data.dataset().classes.value(1).name, "green");
         QCOMPARE(m_app.bench.data.dataset().classes.value(1).total(), 3);
+
+        const int good = m_app.bench.data.dataset().classes.first().count(Split::Train);
+        m_app.click("correction");
+        m_app.settle();
+        QCOMPARE(m_app.bench.data.dataset().classes.first().count(Split::Train), good + 1);
     }
 };
 

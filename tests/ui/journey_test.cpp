@@ -66,10 +66,12 @@ private Q_SLOTS:
         auto& viewer = m_app.find<Viewer>();
         auto* view = viewer.findChild<ImageView*>();
         QTRY_COMPARE(view->imageSize(), QSize(300, 200));
-        QTest::keyClick(view, Qt::Key_1);
+        QTest::keyClick(view, Qt::Key_Asterisk);
         QCOMPARE(view->scale(), 1.0);
-        QTest::keyClick(&viewer, Qt::Key_Escape);
+        QTest::keyClick(view, Qt::Key_Escape);
+        QVERIFY(grid.isVisible());
 
+        m_app.showTab("Folders");
         QTest::keyClick(&m_app.find<FolderTree>(), Qt::Key_Down);
         QTest::mouseClick(m_app.window.windowHandle(), Qt::LeftButton, {}, m_app.placeOf("blue_jay"));
         m_app.settle();
@@ -80,6 +82,7 @@ private Q_SLOTS:
     }
 
     void labelByRule() {
+        m_app.showTab("Rules");
         m_app.choose("labelKind", "Regex on the path");
         m_app.type("labelPattern", "([a-z");
         QTRY_VERIFY(m_app.shownText("ruleProblem").contains("([a-z"));

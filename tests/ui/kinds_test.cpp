@@ -36,8 +36,8 @@ class KindsTest : public QObject {
     [[nodiscard]] QStringList steps() const {
         const auto& rail = m_app.find<Rail>();
         QStringList titles;
-        std::ranges::transform(rail.shownRows(), std::back_inserter(titles),
-                               [&](int row) { return rail.item(row)->text(); });
+        std::ranges::transform(rail.steps(), std::back_inserter(titles),
+                               [&](Step step) { return rail.titleOf(step); });
         return titles;
     }
 
@@ -65,8 +65,7 @@ private Q_SLOTS:
         const QString doses = m_files.put("doses.csv", doseTable(400));
         m_app.drop({doses});
         m_app.settle();
-        QCOMPARE(steps(),
-                 QStringList({"Data", "Train", "Evaluate", "Predict", "Runs", "Devices", "Storage"}));
+        QCOMPARE(steps(), QStringList({"Data", "Train", "Evaluate", "Predict"}));
         QCOMPARE(m_app.cells("columns", 1),
                  QStringList({"Number", "Category", "Number", "Number", "Category (target)"}));
         m_app.find<QTableView>("columnTable").selectRow(1);
@@ -153,13 +152,18 @@ private Q_SLOTS:
         m_app.goTo(Step::Data);
         m_app.openAndWait(m_greys.path());
         QVERIFY(!m_app.bench.table.isOpen() && !m_app.bench.model.current());
-        QCOMPARE(steps().size(), 10);
+        QCOMPARE(steps().size(), 5);
         m_app.find<QTabWidget>("sideTabs").setCurrentIndex(0);
         m_app.choose("goal", "Regression");
         m_app.choose("labelKind", "Regex on the name");
         m_app.type("labelPattern", R"(^(\d+))");
         m_app.settle();
         VERIFY_CONTAINS(m_app.shownText("splitOutcome"), "24 for training, 6 for validation");
+        QCOMPARE(m_app.cells("classes", 0), QStringList({"All images", "No label", "Excluded"}));
+        const auto bars = shown<Plot>("numberPlot").graph(0)->data();
+        QCOMPARE(std::transform_reduce(bars->begin(), bars->end(), 0.0, std::plus(),
+                                       [](const QCPGraphData& bar) { return bar.value; }),
+                 30);
         m_app.bench.project.setSettings(quickConfig());
         train();
         m_app.click("toEvaluate");
@@ -176,7 +180,7 @@ private Q_SLOTS:
         m_app.choose("labelKind", "No rule");
         m_app.choose("goal", "Image generation");
         m_app.settle();
-        QCOMPARE(steps(), QStringList({"Data", "Health", "Train", "Generate", "Runs", "Devices", "Storage"}));
+        QCOMPARE(steps(), QStringList({"Data", "Train", "Generate"}));
         m_app.goTo(Step::Train);
         m_app.type("epochs", "4");
         train();

@@ -8,6 +8,7 @@
 #include "ui/pages/data/image_grid.h"
 #include "ui/pages/label/class_list.h"
 #include "ui/pages/label/image_mime.h"
+#include "ui/widgets/colours.h"
 #include "ui/widgets/images.h"
 
 #include <QAbstractItemModelTester>
@@ -119,6 +120,7 @@ private Q_SLOTS:
         m_app->select({1});
         Q_EMIT m_app->find<QWidget>("grid").customContextMenuRequested({});
         m_app->trigger("imageMenu", {"Move to test"});
+        m_app->click("showFilters");
         m_app->choose("filterSplit", "Test");
         m_app->settle();
         QCOMPARE(m_app->cells("images", 0), QStringList{"8.png"});
@@ -237,6 +239,49 @@ private Q_SLOTS:
         QCOMPARE(m_app->cells("classes", 2), QStringList({"30", "0", "0", "15", "15"}));
     }
 
+    void classKeysLabelOnTheCanvas() {
+        createClasses();
+        show("No label");
+        m_app->select({0});
+        m_app->press(Qt::Key_Return);
+        QVERIFY(m_app->find<QWidget>("canvas").hasFocus() && !m_app->find<QWidget>("grid").isVisible());
+        for (const Qt::Key key : {Qt::Key_1, Qt::Key_2, Qt::Key_Delete, Qt::Key_Right, Qt::Key_1}) {
+            m_app->press(key);
+        }
+        QCOMPARE(describe(m_app->bench.data.dataset()).first(5),
+                 QStringList({"1.png:blue", "2.png:red", "3.png:!", "4.png:", "5.png:blue"}));
+        m_app->press(QKeySequence::Undo);
+        QCOMPARE(describe(m_app->bench.data.dataset())[4], "5.png:");
+        m_app->press(Qt::Key_Escape);
+        QVERIFY(m_app->find<QWidget>("grid").hasFocus());
+    }
+
+    void itLearnsFromFiveLabelsOfEachClassAndDisputesAWrongOne() {
+        createClasses();
+        clickAndWait("startAssistant");
+        m_app->select({0});
+        QTest::keyClicks(QApplication::focusWidget(), "121212121");
+        m_app->settle();
+        QCOMPARE(m_app->shownText("learntScore"), "");
+        VERIFY_CONTAINS(m_app->shownText("learntAdvice"), "1 more of \"red\"");
+
+        QTest::keyClicks(QApplication::focusWidget(), "21212121212");
+        m_app->settle();
+        QCOMPARE(m_app->cells("classes", ClassModel::AccuracyColumn).last(2), QStringList({"100%", "100%"}));
+        const auto& images = m_app->find<ImageListModel>("images");
+        QVERIFY(images.opinion(0).value_or(ImageListModel::Opinion()).agrees && !images.opinion(20));
+
+        m_app->press(Qt::Key_2); // a blue one
+        QCOMPARE(images.opinion(20).value_or(ImageListModel::Opinion()).answer, "blue");
+        QCOMPARE(m_app->cells("classes", ClassModel::AccuracyColumn).last(), "90%");
+        VERIFY_CONTAINS(m_app->shownText("learntAdvice"), "\"red\" needs");
+        auto& grid = m_app->find<ImageGrid>("grid");
+        grid.scrollTo(images.index(20, 0));
+        const QRect tile = grid.visualRect(images.index(20, 0));
+        QCOMPARE(grid.viewport()->grab().toImage().pixelColor(tile.right() - 6, tile.center().y()),
+                 colours::wrong);
+    }
+
     void theAssistantSaysWhyItCannotStartAndLabellingGoesOn() {
         m_app->bench.assistant.config.weights = m_outside.filePath("absent.safetensors");
         clickAndWait("startAssistant");
@@ -253,6 +298,7 @@ private Q_SLOTS:
         QVERIFY(QFile::copy(m_photos->filePath("1.png"), m_photos->filePath("copy.png")));
         m_app->press(Qt::Key_F5);
         clickAndWait("startAssistant");
+        m_app->click("showFilters");
         m_app->choose("filterProblem", "Duplicates");
         m_app->settle();
         QCOMPARE(m_app->cells("images", 0), QStringList({"1.png", "copy.png"}));

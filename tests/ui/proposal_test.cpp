@@ -31,7 +31,12 @@ private Q_SLOTS:
 
         m_app.choose("goal", "Image classification");
         m_app.settle();
-        VERIFY_CONTAINS(m_app.bench.project.obstacle(), "only one class");
+        VERIFY_CONTAINS(m_app.shownText("dataObstacle"), "only one class");
+        m_app.click("offeredGoal");
+        m_app.settle();
+        QVERIFY(m_app.bench.project.settings().task == u"anomaly" && m_app.bench.project.isReady());
+        m_app.choose("goal", "Image classification");
+        m_app.settle();
         m_app.bench.project.close();
         m_app.settle();
         m_app.openAndWait(folder.path());

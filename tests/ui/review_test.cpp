@@ -183,11 +183,11 @@ private Q_SLOTS:
         m_app.click("inspect");
         m_app.settle();
         auto& inspector = m_app.find<Inspector>();
-        QCOMPARE(inspector.findChild<QLabel*>("verdict")->text(), "<b>blue");
+        VERIFY_CONTAINS(m_app.shownText("inspectedAnswer"), "<b>blue");
         QVERIFY(!inspector.findChild<ExplainedImage*>()->heat().isNull());
         QCOMPARE(inspector.findChild<ImageListModel*>("nearest")->file(0).section(u'/', -3, -2),
                  "train/<b>blue");
-        delete &inspector;
+        m_app.click("closeCanvas");
     }
 
     void theCellsImagesAreRelabelledAndOneClickRetrains() {
@@ -239,9 +239,12 @@ private Q_SLOTS:
 
     void theDialogExportsAndShowsLinesForThatFile() {
         m_app.click("export");
-        m_app.type("exportBatch", "4");
+        m_app.find<QRadioButton>("forDevice").click();
+        m_app.find<QLineEdit>("exportName").setText("birds");
+        m_app.find<QSpinBox>("exportBatch").setValue(4);
         auto& dialog = m_app.find<ExportDialog>();
-        dialog.exportTo(m_out.filePath("birds.onnx"));
+        QVERIFY(!m_app.find<QWidget>("pythonLines").isVisible());
+        dialog.exportTo(m_out.filePath(dialog.fileName()));
         m_app.settle();
         VERIFY_CONTAINS(m_app.shownText("exportOutcome"), "differ from Pupil's by at most");
         VERIFY_CONTAINS(m_app.find<QPlainTextEdit>("pythonLines").toPlainText(),
@@ -273,7 +276,7 @@ private Q_SLOTS:
         selectRuns({0, 1});
         QCOMPARE(m_app.cells("runs", 2), QStringList(4, "Finished"));
         QCOMPARE(m_app.cells("runSettings", 0),
-                 QStringList({"continues", "epochs", "head", "lr", "weights"}));
+                 QStringList({"Trained on from a run", "Epochs", "Head", "Learning rate", "Weights"}));
         QCOMPARE(m_app.find<Plot>("runsAccuracyPlot").graph(0)->dataCount(), 1);
         QCOMPARE(m_app.find<Plot>("runsAccuracyPlot").graph(1)->dataCount(), 5);
     }

@@ -1,3 +1,4 @@
+#include "core/base/random.h"
 #include "core/project/location.h"
 #include "core/task/image_task.h"
 #include "core/vision/image_settings.h"
@@ -6,10 +7,12 @@
 #include "tests/support/suite.h"
 #include "tests/support/training.h"
 #include "tests/support/window_driver.h"
+#include "ui/app/rail.h"
 #include "ui/app/theme.h"
 #include "ui/canvas/image_view.h"
 #include "ui/pages/data/image_grid.h"
 #include "ui/pages/data/viewer.h"
+#include "ui/widgets/colours.h"
 #include "ui/widgets/plots/plot.h"
 
 #include <QtTest/qtest_widgets.h>
@@ -78,7 +81,7 @@ private Q_SLOTS:
         app.click("train");
         QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainSuccess").startsWith("Finished"), patience);
         QCOMPARE(app.cells("epochTable", 0), QStringList{"Linear probe"});
-        VERIFY_CONTAINS(app.find<QLabel>("planChoices").text(), "model resnet18: ");
+        VERIFY_CONTAINS(app.find<QLabel>("planChoices").text(), "Model: ResNet-18. ");
         QVERIFY(app.find<QWidget>("planChoiceFold").isVisible());
     }
 
@@ -104,7 +107,10 @@ private Q_SLOTS:
 
         app.click("train");
         QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainSuccess").startsWith("Finished"), patience);
-        QVERIFY(app.find<QWidget>("searchPlot").isVisible());
+        app.settle();
+        QCOMPARE(app.shownText("resultScore"), "100.0%");
+        QVERIFY(!app.find<QWidget>("lossPlot").isVisible());
+        app.showTab("Search");
         VERIFY_CONTAINS(app.cells("trials", 0).value(0), "MobileNetV3");
         app.goTo(Step::Augment);
         VERIFY_CONTAINS(app.shownText("augmentReasons"), "\"left\"");
@@ -218,13 +224,13 @@ private Q_SLOTS:
         QTest::keyClick(&grid, Qt::Key_Return);
         auto* view = app.find<Viewer>().findChild<ImageView*>();
         QTRY_COMPARE_WITH_TIMEOUT(view->imageSize(), QSize(9000, 9000), patience);
-        for (const Qt::Key zoom : {Qt::Key_0, Qt::Key_1, Qt::Key_Plus}) {
+        for (const Qt::Key zoom : {Qt::Key_Slash, Qt::Key_Asterisk, Qt::Key_Plus}) {
             QTest::keyClick(view, zoom);
             const QImage shown = view->grab().toImage();
             QCOMPARE(shown.pixelColor(shown.rect().center() - QPoint(30, 0)), QColor(0, 160, 0));
             QCOMPARE(shown.pixelColor(shown.rect().center() + QPoint(30, 0)), QColor(Qt::white));
         }
-        view->window()->close();
+        QTest::keyClick(view, Qt::Key_Escape);
 
         app.bench.project.setSettings(quickConfig());
         app.goTo(Step::Train);
@@ -253,6 +259,59 @@ private Q_SLOTS:
                 app.goTo(page);
                 QVERIFY(tabsTo([](const QWidget& widget) { return widget.property("primary").toBool(); }));
             }
+        }
+    }
+
+    void theImagesGetMostOfTheWindow() {
+        WindowDriver app;
+        app.openAndWait(m_colours.path());
+        QCOMPARE(app.find<Rail>().stateOf(Step::Data), "20 images, 2 classes");
+        const auto share = [&] {
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+            const QSize grid = app.find<QWidget>("grid").size();
+            return 1.0 * grid.width() * grid.height() / (app.window.width() * app.window.height());
+        };
+        QTRY_COMPARE_GT(share(), 0.55);
+        app.click("foldRail");
+        QTRY_COMPARE_GT(share(), 0.65);
+    }
+
+    void theManualIsBuiltInAndItsLinksLeadOn() {
+        WindowDriver app;
+        app.press(Qt::SHIFT | Qt::Key_F1);
+        auto& manual = app.find<QTextBrowser>("manual");
+        VERIFY_CONTAINS(manual.toPlainText(), "Ctrl+Enter");
+        Q_EMIT manual.anchorClicked(QUrl("measurements.md#large-projects"));
+        QCOMPARE(app.find<QListWidget>("manualPages").currentItem()->text(), "Measurements");
+        QCOMPARE_GT(manual.verticalScrollBar()->value(), manual.verticalScrollBar()->maximum() / 2);
+    }
+
+    void textHasEnoughContrastInBothThemes() {
+        const WindowDriver app;
+        for (const Qt::ColorScheme scheme : {Qt::ColorScheme::Dark, Qt::ColorScheme::Light}) {
+            chooseColourScheme(scheme);
+            const QPalette palette = QApplication::palette();
+            QList<QColor> grounds{palette.color(QPalette::Button)};
+            for (const QPalette::ColorRole role :
+                 {QPalette::Window, QPalette::Base, QPalette::AlternateBase}) {
+                grounds << palette.color(role)
+                        << blended(palette.color(role), palette.color(QPalette::Highlight), 0.18);
+            }
+            for (const QColor& ground : std::as_const(grounds)) {
+                for (const QPalette::ColorRole ink :
+                     {QPalette::Text, QPalette::PlaceholderText, QPalette::Link}) {
+                    QCOMPARE_GE(contrastOf(palette.color(ink), ground), 4.5);
+                }
+            }
+            QCOMPARE_GE(
+                contrastOf(palette.color(QPalette::HighlightedText), palette.color(QPalette::Highlight)),
+                4.5);
+        }
+        QCOMPARE_LT(std::abs(contrastOf(Qt::white, QColor(0x767676)) - 4.54), 0.01);
+        Random random{1};
+        for (int i = 0; i < 1000; ++i) {
+            const QColor ground(static_cast<QRgb>(random.below(1 << 24)));
+            QCOMPARE_GE(contrastOf(ground, inkOn(ground)), 4.5);
         }
     }
 

@@ -9,10 +9,13 @@
 #include "ui/app/quit_question.h"
 #include "ui/app/rail.h"
 #include "ui/app/status_bar.h"
+#include "ui/app/step_states.h"
 #include "ui/pages/augment/augment_page.h"
 #include "ui/pages/data/data_page.h"
 #include "ui/pages/data/health_page.h"
 #include "ui/pages/evaluate/evaluate_page.h"
+#include "ui/pages/help/help_page.h"
+#include "ui/pages/label/class_panel.h"
 #include "ui/pages/label/image_mime.h"
 #include "ui/pages/label/label_file_dialog.h"
 #include "ui/pages/predict/export_dialog.h"
@@ -36,6 +39,7 @@
 #include <QPointer>
 #include <QScopedValueRollback>
 #include <QScreen>
+#include <QTabWidget>
 
 namespace pupil::ui {
 
@@ -55,24 +59,31 @@ bool isRunToFollow(const QString& folder) {
 } // namespace
 
 MainWindow::MainWindow(Workbench& bench)
-    : m_bench(bench), m_rail(new Rail), m_pages(new QStackedWidget),
+    : m_bench(bench), m_classes(new ClassPanel(bench.project, bench.data, bench.assistant)),
+      m_rail(new Rail(m_classes)), m_pages(new QStackedWidget),
       m_messages(new MessageBar(bench.messenger, bench.project, bench.data)),
-      m_dataPage(new DataPage(bench.messenger, bench.project, bench.data, bench.assistant, bench.storage)) {
+      m_dataPage(new DataPage(bench.messenger, bench.project, bench.data, bench.assistant, bench.storage,
+                              m_classes->list())),
+      m_trainPage(new TrainPage(bench.project, bench.data, bench.training, bench.runs, bench.devices,
+                                bench.exports, bench.review)),
+      m_helpPage(new HelpPage) {
     guardSavesIn(
         *this, [this] { return openFiles(); }, std::bind_front(&Messenger::refuse, &bench.messenger));
     auto* runs = new RunsPage(bench.runs, bench.project, bench.training, bench.devices, bench.exports);
     connect(runs, &RunsPage::modelWanted, &bench.model, &ModelState::open);
+    auto* settings = new QTabWidget;
+    settings->setDocumentMode(true);
+    settings->addTab(new DevicesPage(bench.messenger, bench.devices, bench.training), tr("Devices"));
+    settings->addTab(new StoragePage(bench.storage, bench.training, bench.assistant), tr("Storage"));
+
     // One for each Step.
     for (QWidget* page : std::initializer_list<QWidget*>{
              m_dataPage, new HealthPage(bench.project, bench.data, bench.assistant),
-             new AugmentPage(bench.project, bench.data),
-             new TrainPage(bench.project, bench.training, bench.runs, bench.devices, bench.exports),
-             new EvaluatePage(bench.data, bench.model, bench.review, bench.exports, bench.training),
-             new PredictPage(bench.data, bench.model, bench.review, bench.exports),
-             new LivePage(bench.live, bench.data, bench.model), runs,
-             new DevicesPage(bench.messenger, bench.devices, bench.training),
-             new StoragePage(bench.storage, bench.training, bench.assistant)}) {
-        m_rail->addItem(QString());
+             new AugmentPage(bench.project, bench.data), m_trainPage,
+             new EvaluatePage(bench.data, bench.model, bench.review, bench.exports, bench.training,
+                              m_classes->list()),
+             new PredictPage(bench.data, bench.model, bench.review, bench.exports, bench.training),
+             new LivePage(bench.live, bench.data, bench.model, bench.training), runs, settings, m_helpPage}) {
         adopt(page);
     }
 
@@ -83,16 +94,26 @@ MainWindow::MainWindow(Workbench& bench)
     body->setSpacing(0);
     setCentralWidget(holder(body));
     addStatusBar();
-    showStep(Step::Data);
     followTask();
+    showStepStates(*m_rail, bench);
     connect(&bench.project, &ProjectState::recipeChanged, this, &MainWindow::followTask);
     fillMenus(*this, bench, *m_rail);
     setAcceptDrops(true);
     resize(QSize(1340, 780).boundedTo(screen()->availableSize() - QSize(16, 48)));
 
-    connect(m_rail, &Rail::currentRowChanged, this, &MainWindow::followStep);
+    connect(m_rail, &Rail::currentChanged, this, &MainWindow::followStep);
     connect(&bench.model, &ModelState::modelChanged, this, &MainWindow::followStep);
-    connect(m_rail, &Rail::currentRowChanged, m_messages, &MessageBar::clear);
+    connect(m_rail, &Rail::currentChanged, m_messages, &MessageBar::clear);
+    connect(m_rail, &Rail::currentChanged, this, [this] {
+        if (step() >= Step::Evaluate && step() <= Step::Live) {
+            m_bench.makeFirstModel();
+        }
+    });
+    connect(&m_classes->list(), &ClassList::clicked, this, [this] {
+        if (step() != Step::Evaluate || m_bench.model.classifier() == nullptr) {
+            showStep(Step::Data);
+        }
+    });
     connect(&bench.messenger, &Messenger::stepWanted, this, &MainWindow::showStep);
     connect(&bench.project, &ProjectState::projectChanged, this, &MainWindow::followProject);
 }
@@ -148,11 +169,7 @@ void MainWindow::followProject() {
 }
 
 void MainWindow::followTask() {
-    const TaskUi& task = taskUiFor(m_bench.project.settings().task);
-    for (int i = 0; i < m_rail->count(); ++i) {
-        m_rail->setRowHidden(i, !task.hasStep(static_cast<Step>(i)));
-        m_rail->item(i)->setText(task.stepTitle(static_cast<Step>(i)));
-    }
+    m_rail->setTask(taskUiFor(m_bench.project.settings().task));
     followStep();
 }
 
@@ -186,18 +203,26 @@ void MainWindow::followStep() {
             page = m_genericPages[shown];
         }
     }
-    m_pages->setCurrentWidget(page != nullptr ? page : m_pages->widget(m_rail->currentRow()));
+    m_pages->setCurrentWidget(page != nullptr ? page : m_pages->widget(std::to_underlying(step())));
 }
 
 Step MainWindow::step() const {
-    return static_cast<Step>(m_rail->currentRow());
+    return m_rail->current();
 }
 
 void MainWindow::showStep(Step wanted) {
     m_messages->clear();
-    const QList<int> rows = m_rail->shownRows();
-    const auto next = std::ranges::lower_bound(rows, static_cast<int>(wanted));
-    m_rail->setCurrentRow(next != rows.end() ? *next : rows.last());
+    m_rail->setCurrent(wanted);
+}
+
+void MainWindow::train() {
+    showStep(Step::Train);
+    m_trainPage->train();
+}
+
+void MainWindow::showManual(const QString& page) {
+    showStep(Step::Help);
+    m_helpPage->open(page);
 }
 
 void MainWindow::openPaths(const QStringList& paths) {

@@ -11,7 +11,10 @@ class QStackedWidget;
 
 namespace pupil::ui {
 
+class ClassPanel;
 class DataPage;
+class HelpPage;
+class TrainPage;
 class MessageBar;
 class Rail;
 class TaskUi;
@@ -24,6 +27,8 @@ public:
     /// As when they are dropped: a project or a model opens, a folder opens or is added, a table is taken as
     /// the page suggests, and images are added to the data or, away from its pages, go to the model.
     void openPaths(const QStringList& paths);
+    void train();                         ///< As the button on the Train page does.
+    void showManual(const QString& page); ///< As in "tutorial.md".
     void paste();
     void importLabels(const QStringList& paths);
 
@@ -49,10 +54,13 @@ private:
     [[nodiscard]] QStringList openFiles() const;
 
     Workbench& m_bench;
+    ClassPanel* m_classes;
     Rail* m_rail;
     QStackedWidget* m_pages;
     MessageBar* m_messages;
     DataPage* m_dataPage;
+    TrainPage* m_trainPage;
+    HelpPage* m_helpPage;
     std::map<std::pair<QString, Step>, QWidget*> m_ownPages; ///< By the task's key.
     std::map<Step, QWidget*> m_genericPages;
     bool m_hasSavedQueue = false; ///< The user has agreed to quit, and that was all that was left to do.

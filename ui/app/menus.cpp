@@ -112,22 +112,32 @@ void addImageActions(QMenu* file, MainWindow& window, DataState& state, ExportSt
     QObject::connect(&state, &DataState::closed, group, [group] { group->setEnabled(false); });
 }
 
-void addModelActions(QMenu* file, MainWindow& window, Messenger& messenger, ModelState& model) {
-    addAsking(file, tr("Open a &model…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, askForModel,
+void addModelMenu(MainWindow& window, Workbench& bench) {
+    Messenger& messenger = bench.messenger;
+    ModelState& model = bench.model;
+    QMenu* menu = window.menuBar()->addMenu(tr("&Model"));
+    menu->addAction(tr("&Train"), &window, &MainWindow::train)
+        ->setShortcuts({Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter});
+    addAsking(menu, tr("&Follow a run…"), {}, folderQuestion(tr("Choose the folder of a run")),
+              std::bind_front(&TrainingState::follow, &bench.training));
+    menu->addSeparator();
+    addAsking(menu, tr("Open a &model…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, askForModel,
               std::bind_front(&ModelState::openToPredict, &model));
-    QAction* save = addAsking(file, tr("&Save model as…"), QKeySequence::Save, askWhereToSaveModel,
+    QAction* save = addAsking(menu, tr("&Save model as…"), QKeySequence::Save, askWhereToSaveModel,
                               [&messenger, &model](const QString& path) {
                                   model.saveAs(path);
                                   messenger.goTo(Step::Predict);
                               });
     QAction* exporting =
-        file->addAction(tr("E&xport the model…"), Qt::CTRL | Qt::Key_E, &window,
-                        [&window, &model] { (new ExportDialog(*model.classifier(), &window))->open(); });
+        menu->addAction(tr("E&xport the model…"), Qt::CTRL | Qt::Key_E, &window, [&window, &bench] {
+            (new ExportDialog(*bench.model.classifier(), QDir(bench.data.folder()).dirName(), &window))
+                ->open();
+        });
     const auto followModel = [save, exporting, &model] {
         save->setEnabled(model.current() != nullptr);
         exporting->setEnabled(model.classifier() != nullptr);
     };
-    QObject::connect(&model, &ModelState::modelChanged, file, followModel);
+    QObject::connect(&model, &ModelState::modelChanged, menu, followModel);
     followModel();
 }
 
@@ -137,9 +147,6 @@ void addFileMenu(MainWindow& window, Workbench& bench) {
     file->addSeparator();
     addImageActions(file, window, bench.data, bench.exports);
     file->addSeparator();
-    addAsking(file, tr("&Follow a run…"), {}, folderQuestion(tr("Choose the folder of a run")),
-              std::bind_front(&TrainingState::follow, &bench.training));
-    addModelActions(file, window, bench.messenger, bench.model);
     QAction* names = named("namesInReports", file->addAction(tr("Put file &names in reports")));
     names->setCheckable(true);
     QObject::connect(names, &QAction::toggled, &window, [&bench](bool on) {
@@ -170,12 +177,13 @@ void addEditMenu(MainWindow& window, DataState& state) {
 
 void addViewMenu(MainWindow& window, ProjectState& project, Rail& rail) {
     QMenu* view = window.menuBar()->addMenu(tr("&View"));
-    for (int i = 0; i < rail.count(); ++i) {
-        QAction* action = view->addAction({}, &rail, [&rail, i] { rail.setCurrentRow(i); });
-        const auto follow = [action, &rail, i] {
-            action->setText(rail.item(i)->text());
-            action->setVisible(!rail.isRowHidden(i));
-            action->setShortcut(Qt::CTRL | rail.keyOf(i));
+    for (const Step step : {Step::Data, Step::Augment, Step::Train, Step::Evaluate, Step::Predict,
+                            Step::Health, Step::Runs, Step::Live, Step::Settings}) {
+        QAction* action = view->addAction({}, &rail, [&rail, step] { rail.setCurrent(step); });
+        const auto follow = [action, &rail, step] {
+            action->setText(rail.titleOf(step));
+            action->setVisible(rail.pages().contains(step));
+            action->setShortcut(rail.keyOf(step));
         };
         QObject::connect(&project, &ProjectState::recipeChanged, action,
                          follow); // after the rail has followed
@@ -200,7 +208,12 @@ void fillMenus(MainWindow& window, Workbench& bench, Rail& rail) {
     addFileMenu(window, bench);
     addEditMenu(window, bench.data);
     addViewMenu(window, bench.project, rail);
-    window.menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Pupil"), &window, [&window] {
+    addModelMenu(window, bench);
+    QMenu* help = window.menuBar()->addMenu(tr("&Help"));
+    help->addAction(tr("&Manual"), rail.keyOf(Step::Help), &rail, [&rail] { rail.setCurrent(Step::Help); });
+    named("showKeys", help->addAction(tr("&Keys"), Qt::SHIFT | Qt::Key_F1, &window,
+                                      [&window] { window.showManual("reference/keys.md"); }));
+    help->addAction(tr("&About Pupil"), &window, [&window] {
         QMessageBox::about(
             &window, tr("About Pupil"),
             fill(tr("Pupil %1 trains models on images and tabular data.\n\nIt is free software under the "

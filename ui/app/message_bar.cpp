@@ -1,5 +1,6 @@
 #include "ui/app/message_bar.h"
 
+#include "ui/tasks/registry.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/plots/save_button.h"
@@ -12,7 +13,8 @@ namespace pupil::ui {
 MessageBar::MessageBar(Messenger& messenger, ProjectState& project, DataState& state)
     : m_problem(named("windowProblem", new Notice(Notice::Tone::Problem))),
       m_outcome(named("windowOutcome", new Notice(Notice::Tone::Success))),
-      m_question(named("folderQuestion", new Notice(Notice::Tone::Warning))) {
+      m_question(named("folderQuestion", new Notice(Notice::Tone::Warning))),
+      m_offer(named("offeredStep", new QPushButton)) {
     auto* add = named("addFolder", new QPushButton(tr("Copy into this project")));
     auto* open = named("openFolder", new QPushButton(tr("Open on its own")));
     auto* close = new QToolButton;
@@ -21,7 +23,7 @@ MessageBar::MessageBar(Messenger& messenger, ProjectState& project, DataState& s
     m_close = close;
     m_answers = holder(row({add, open}));
     auto* interval = named("projectNotice", new Notice(Notice::Tone::Warning));
-    QHBoxLayout* line = row({m_answers, close});
+    QHBoxLayout* line = row({m_answers, m_offer, close});
     line->insertLayout(0, column({m_problem, m_outcome, m_question}), 1);
     QVBoxLayout* layout = column({interval});
     layout->addLayout(line);
@@ -44,6 +46,12 @@ MessageBar::MessageBar(Messenger& messenger, ProjectState& project, DataState& s
             clear();
         }
     });
+    connect(&messenger, &Messenger::stepOffered, this, [this, &project](Step step) {
+        m_offered = step;
+        m_offer->setText(fill(tr("Go to %1"), taskUiFor(project.settings().task).stepTitle(step)));
+        m_offer->show();
+    });
+    connect(m_offer, &QPushButton::clicked, this, [this, &messenger] { messenger.goTo(m_offered); });
     connect(close, &QToolButton::clicked, this, &MessageBar::clear);
     connect(open, &QPushButton::clicked, this, [this, &project] { project.open(m_folder); });
     connect(add, &QPushButton::clicked, this, [this, &state] {
@@ -62,7 +70,7 @@ void MessageBar::askAbout(const QString& folder) {
 
 void MessageBar::clear() {
     for (QWidget* part :
-         std::initializer_list<QWidget*>{m_problem, m_outcome, m_question, m_answers, m_close}) {
+         std::initializer_list<QWidget*>{m_problem, m_outcome, m_question, m_answers, m_offer, m_close}) {
         part->hide();
     }
 }

@@ -2,6 +2,7 @@
 
 #include "ui/app/state/project_state.h"
 
+#include <QPushButton>
 #include <QWidget>
 
 namespace pupil::ui {
@@ -21,6 +22,8 @@ private:
     Notice* m_outcome;
     Notice* m_question;
     QWidget* m_answers;
+    QPushButton* m_offer;
+    Step m_offered = Step::Data;
     QWidget* m_close;
     QString m_folder;
 };

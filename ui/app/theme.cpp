@@ -1,5 +1,6 @@
 #include "ui/app/theme.h"
 
+#include "ui/widgets/colours.h"
 #include "ui/widgets/parts.h"
 
 #include <QApplication>
@@ -26,9 +27,10 @@ QPalette paletteFor(bool dark) {
     set({QPalette::AlternateBase}, pick(0xe7eaef, 0x1d2025));
     set({QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText},
         pick(0x1d2330, 0xe6e8ec));
-    set({QPalette::PlaceholderText}, pick(0x5c6675, 0x9ba3b0));
+    set({QPalette::PlaceholderText}, pick(0x4d5766, 0xa9b1bd));
     set({QPalette::Mid}, pick(0xcdd2da, 0x474d57));
-    set({QPalette::Highlight, QPalette::Accent, QPalette::Link}, pick(0x1f66d0, 0x2f74db));
+    set({QPalette::Highlight, QPalette::Accent}, pick(0x1f66d0, 0x2a6dd4));
+    set({QPalette::Link, QPalette::LinkVisited}, pick(0x1656b4, 0x86b7ff));
     set({QPalette::HighlightedText}, Qt::white);
     for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
         palette.setColor(QPalette::Disabled, role, pick(0x8a919c, 0x7d8490));
@@ -71,7 +73,16 @@ public:
         if (element == PE_FrameTabBarBase || element == PE_FrameStatusBarItem) {
             return;
         }
-        if (element != PE_PanelButtonCommand) {
+        if (element == PE_Frame) { // of lists and tables
+            painter->save();
+            painter->setPen(faded(option->palette.color(QPalette::Mid), 0.6));
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+            painter->restore();
+            return;
+        }
+        const bool isFlatButton = element == PE_PanelButtonCommand ||
+                                  (element == PE_PanelButtonTool && !option->state.testFlag(State_AutoRaise));
+        if (!isFlatButton) {
             QProxyStyle::drawPrimitive(element, option, painter, widget);
             if (element == PE_IndicatorCheckBox || element == PE_IndicatorRadioButton) {
                 outlineIndicator(element == PE_IndicatorRadioButton, *option, *painter);
@@ -80,6 +91,9 @@ public:
         }
         const bool primary = isPrimary(option, widget);
         QColor fill = option->palette.color(primary ? QPalette::Highlight : QPalette::Button);
+        if (option->state.testFlag(State_On)) {
+            fill = blended(fill, option->palette.color(QPalette::Highlight), 0.2);
+        }
         if (option->state.testFlag(State_Enabled) &&
             option->state.testAnyFlags(State_Sunken | State_MouseOver)) {
             fill = fill.darker(option->state.testFlag(State_Sunken) ? 118 : 107);

@@ -1,5 +1,7 @@
 #include "ui/app/workbench.h"
 
+#include "ui/tasks/registry.h"
+
 namespace pupil::ui {
 namespace {
 
@@ -19,8 +21,10 @@ void giveWayToTraining(JobRunner* embedder, TrainingState& training) {
 } // namespace
 
 Workbench::Workbench() {
-    QObject::connect(&project, &ProjectState::settingsChanged, &assistant,
-                     [this] { assistant.config.device = project.settings().machine.device; });
+    QObject::connect(&project, &ProjectState::settingsChanged, &assistant, [this] {
+        assistant.config.device = project.settings().machine.device;
+        assistant.setLearns(taskUiFor(project.settings().task).offersAssistant());
+    });
     QObject::connect(&project, &ProjectState::switching, &assistant, [this] {
         if (project.isOnSample()) {
             assistant.stop(); // it would need the network
@@ -57,6 +61,27 @@ Workbench::Workbench() {
     });
     giveWayToTraining(&assistant.embedder(), training);
     giveWayToTraining(&assistant.scorer(), training);
+}
+
+void Workbench::makeFirstModel() {
+    const bool hasModel =
+        model.current() || model.opener().isRunning() || training.hasBegun() || !runs.runs().isEmpty();
+    if (hasModel || !assistant.learning().hasBegun() || assistant.unembedded() > 0 || !project.isReady() ||
+        training.runner().isRunning()) {
+        return;
+    }
+    // These have the assistant's embeddings, which are cached.
+    const Settings& own = project.settings();
+    const EmbeddingConfig& embedding = assistant.config;
+    training.trainWith(
+        withJson({.task = own.task, .training = {.seed = own.training.seed}, .machine = own.machine},
+                 {{"preset", "quick"},
+                  {"search", false},
+                  {"model", embedding.model},
+                  {"weights", embedding.weights},
+                  {"size", embedding.framing.size}}));
+    messenger.say(
+        tr("Pupil makes a first model of what it has learnt from your labels. Train makes a better one."));
 }
 
 } // namespace pupil::ui

@@ -14,6 +14,9 @@ namespace pupil::ui {
 struct Workbench {
     Workbench();
 
+    /// Where there is no model yet, makes one of the probe that has been learning from the labels.
+    void makeFirstModel();
+
     Messenger messenger;
     DataState data{messenger};
     TableState table{messenger};

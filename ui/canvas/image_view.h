@@ -1,24 +1,34 @@
 #pragma once
 
-#include "core/imaging/exposure.h"
+#include "core/imaging/decode.h"
 #include "core/jobs/job_runner.h"
 
-#include <QImage>
 #include <QWidget>
-
-#include <optional>
 
 namespace pupil::ui {
 
-/// One image at full resolution. The wheel, + and - zoom; 0 fits; 1 shows actual pixels; dragging pans.
+/// One image at full resolution. The wheel, + and - zoom, / fits, * shows actual pixels, and dragging pans.
+/// It leaves digits and letters to the classes.
 class ImageView : public QWidget {
     Q_OBJECT
 public:
     ImageView();
-    /// In the background. An empty path clears the view.
-    void load(const QString& path, const Exposure& exposure);
-    [[nodiscard]] QSize imageSize() const { return m_levels.value(0).size(); }
+
+    void load(const QString& path,
+              const Exposure& exposure); ///< In the background. An empty path clears the view.
+    void reload(const QString& path,
+                const Exposure& exposure); ///< Another plane of the same, so the view stays where it is.
+    void setContrast(
+        IntensityRange contrast); ///< The shares of the usual range that are shown as black and white.
+    void fit();
+    void showActualPixels();
+
+    [[nodiscard]] QSize imageSize() const;
     [[nodiscard]] double scale() const;
+    [[nodiscard]] IntensityRange fullContrast() const; ///< From this image's darkest to its brightest.
+
+Q_SIGNALS:
+    void pointedAt(const QString& pixel); ///< Its place and its values, or nothing.
 
 protected:
     [[nodiscard]] QRectF imageArea() const; ///< In the widget.
@@ -28,18 +38,33 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
 
 private:
+    struct Pyramid {
+        /// RGB in 8 or 16 bits. Each is half the one before, so that a frame never shrinks by more than two.
+        std::vector<cv::Mat> levels;
+        QSize fullSize;
+        bool isAsStored = true; ///< The first has the file's own values.
+    };
+
     [[nodiscard]] double fittingScale() const;
     void zoom(double factor, QPointF anchor = {});
     void pan(QPointF offset);
+    void readPixel();
 
-    QList<QImage> m_levels; ///< Each half the one before, so that a frame never shrinks by more than two.
+    QString m_path;
+    Exposure m_exposure;
+    Pyramid m_image;
+    std::vector<cv::Mat> m_values; ///< The file's own, once the pointer has asked for them.
+    bool m_hasAskedForValues = false;
+    IntensityRange m_contrast;
     QString m_message;
     std::optional<double> m_scale; ///< Unset while the image is fitted.
     QPointF m_offset;              ///< Of the image's centre from the widget's.
-    QPointF m_lastMouse;
-    JobRunner m_loader;
+    QPointF m_lastMouse{-1, -1};
+    JobRunner m_loader{this};
+    JobRunner m_valueReader{this};
 };
 
 } // namespace pupil::ui

@@ -100,8 +100,9 @@ public:
         m_tabs->setDocumentMode(true);
         m_score->setAccessibleName(tr("Score"));
         QWidget* footer = holder(row({m_report, nullptr, linkTo(Step::Predict, tr("Next: predict"))}));
-        setParts(new QWidget,
-                 row({m_tabs, sidePanel(column({m_score, m_text, m_warnings, m_problem}), footer)}));
+        setParts(
+            new QWidget,
+            row({m_tabs, sidePanel(tr("Score"), column({m_score, m_text, m_warnings, m_problem}), footer)}));
         setHasContent(true);
 
         askingButton(m_report, askWhereToSaveReport, [this, &exports](const QString& path) {

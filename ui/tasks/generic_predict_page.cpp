@@ -23,7 +23,7 @@ public:
             return model.current() ? taskUiFor(*model.current()).describe(*model.current()) : QString();
         });
         setParts(new QWidget, row({holder(column({m_problem, m_warnings, m_lines})),
-                                   sidePanel(column(), holder(column({panel, choose})))}));
+                                   sidePanel(tr("Model"), column(), holder(column({panel, choose})))}));
         setHasContent(true);
 
         connect(choose, &QPushButton::clicked, this,

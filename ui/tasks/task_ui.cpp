@@ -16,8 +16,8 @@ bool TaskUi::hasStep(Step step) const {
 }
 
 QString TaskUi::stepTitle(Step step) const {
-    const std::array titles{tr("Data"),    tr("Health"), tr("Augment"), tr("Train"),   tr("Evaluate"),
-                            tr("Predict"), tr("Live"),   tr("Runs"),    tr("Devices"), tr("Storage")};
+    const std::array titles{tr("Data"),    tr("Health"), tr("Augment"), tr("Train"),    tr("Evaluate"),
+                            tr("Predict"), tr("Live"),   tr("Runs"),    tr("Settings"), tr("Help")};
     return titles.at(std::to_underlying(step));
 }
 
@@ -61,7 +61,7 @@ TaskUi::RunCaptions TaskUi::runCaptions(Measure measure) const {
 }
 
 QString TaskUi::modelName(const QJsonObject& runSettings) const {
-    return runSettings["model"].toString(m_key);
+    return capitalised(settingText(runSettings["model"].toString(task().title())));
 }
 
 QString TaskUi::describe(const Predictor& /*model*/) const {

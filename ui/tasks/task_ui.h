@@ -38,6 +38,8 @@ public:
     struct Goal {
         QString title;
         std::optional<bool> isNumeric; ///< Whether its labels are numbers. Unset, the rules stay as they are.
+        /// Whether to offer it for images on which the present task cannot train.
+        bool (*suits)(const Dataset&) = nullptr;
     };
 
     /// Where a row goes among the Train page's settings. All but the first are folded away.

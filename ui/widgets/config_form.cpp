@@ -12,7 +12,7 @@ class AutoSpinBox : public QSpinBox {
 public:
     void setAutomatic(int value) {
         m_automatic = value;
-        setSpecialValueText(fill(ConfigForm::tr("Auto (%1)"), value));
+        setSpecialValueText(value == 0 ? ConfigForm::tr("Auto") : fill(ConfigForm::tr("Auto (%1)"), value));
     }
     void stepBy(int steps) override { setValue((value() == minimum() ? m_automatic : value()) + steps); }
 

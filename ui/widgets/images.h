@@ -2,6 +2,7 @@
 
 #include "core/imaging/decode.h"
 
+#include <QIcon>
 #include <QImage>
 #include <QPainter>
 #include <QWidget>
@@ -44,5 +45,16 @@ protected:
 private:
     QImage m_image;
 };
+
+/// Draws one of resources/icons in a colour.
+inline void drawIcon(QPainter& painter, const QRect& area, const QString& name, const QColor& colour) {
+    QPixmap icon =
+        QIcon(":/icons/" + name + ".svg").pixmap(area.size(), painter.device()->devicePixelRatio());
+    QPainter tint(&icon);
+    tint.setCompositionMode(QPainter::CompositionMode_SourceIn);
+    tint.fillRect(icon.rect(), colour);
+    tint.end();
+    painter.drawPixmap(area, icon);
+}
 
 } // namespace pupil::ui

@@ -1,6 +1,7 @@
 #include "ui/widgets/notice.h"
 
 #include "ui/widgets/colours.h"
+#include "ui/widgets/parts.h"
 
 #include <QPainter>
 
@@ -16,7 +17,7 @@ Notice::Notice(Tone tone) : m_tone(tone) {
 }
 
 void Notice::say(const QString& text) {
-    setText(text);
+    setText(withoutFlags(text));
     setVisible(!text.isEmpty());
 }
 

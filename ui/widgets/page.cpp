@@ -7,8 +7,8 @@ namespace pupil::ui {
 void Page::setParts(QWidget* empty, QLayout* content) {
     addWidget(empty);
     addWidget(holder(content));
-    content->setSpacing(pageMargin);
-    setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin / 2);
+    content->setSpacing(8);
+    setContentsMargins(pageMargin, 12, 12, 4);
 }
 
 QPushButton* Page::linkTo(Step page, const QString& text) {

@@ -1,10 +1,12 @@
 #include "ui/widgets/parts.h"
 
 #include "core/base/text.h"
+#include "ui/widgets/fold_panel.h"
 
 #include <QDialog>
 #include <QFormLayout>
 #include <QIcon>
+#include <QRegularExpression>
 #include <QScrollArea>
 #include <QTabWidget>
 #include <QToolButton>
@@ -59,6 +61,15 @@ QString plainToolTip(const QString& text) {
     return "<qt>" + text.toHtmlEscaped().replace(u'\n', "<br>") + "</qt>";
 }
 
+QString withoutFlags(QString message) {
+    static const QRegularExpression flags(R"( \(--[a-z][^()]*\)(?=[.,]( |\n|$)| [a-z]))");
+    return message.remove(flags);
+}
+
+QString capitalised(QString text) {
+    return text.replace(0, 1, text.left(1).toUpper());
+}
+
 QString menuText(const QString& text) {
     return text.simplified().replace(u'&', "&&");
 }
@@ -102,18 +113,6 @@ void setUpDialog(QDialog& dialog, const QString& title, QLayout* content) {
     dialog.setLayout(content);
 }
 
-QWidget* stepButtons(Qt::Key previous, Qt::Key next, const std::function<void(int)>& step) {
-    const auto stepper = [&](const QString& text, Qt::Key key, int by) {
-        auto* button = new QPushButton(text);
-        button->setShortcut(key);
-        button->setAutoDefault(false);
-        button->setFocusPolicy(Qt::TabFocus);
-        QObject::connect(button, &QPushButton::clicked, button, [step, by] { step(by); });
-        return button;
-    };
-    return holder(row({stepper(tr("Previous"), previous, -1), stepper(tr("Next"), next, 1)}));
-}
-
 void explain(QWidget* control, const QString& name, const QString& help) {
     control->setAccessibleName(name);
     control->setAccessibleDescription(help);
@@ -141,10 +140,8 @@ QWidget* scrolling(QBoxLayout* content) {
     return scroller;
 }
 
-QWidget* sidePanel(QBoxLayout* content, QWidget* footer) {
-    QWidget* panel = holder(column({scrolling(content), footer}));
-    panel->setFixedWidth(sidePanelWidth);
-    return panel;
+QWidget* sidePanel(const QString& title, QBoxLayout* content, QWidget* footer) {
+    return new FoldPanel(title, holder(column({scrolling(content), footer})));
 }
 
 QWidget* folded(const QString& title, QWidget* content) {
@@ -178,8 +175,15 @@ QWidget* emptyPage(const QString& title, const QString& text, std::initializer_l
     content->addLayout(actions);
     content->addStretch(1);
     QWidget* middle = holder(content);
-    middle->setFixedWidth(560);
-    return holder(row({nullptr, middle, nullptr}));
+    middle->setMaximumWidth(560);
+    QHBoxLayout* centred = row({nullptr, middle, nullptr});
+    centred->setStretch(1, 100);
+    return holder(centred);
+}
+
+QPushButton* actionButton(QPushButton* button, const std::function<void()>& act) {
+    QObject::connect(button, &QPushButton::clicked, button, act);
+    return button;
 }
 
 } // namespace pupil::ui

@@ -13,7 +13,7 @@ class QTabWidget;
 namespace pupil::ui {
 
 inline constexpr int pageMargin = 16;
-inline constexpr int sidePanelWidth = 330;
+inline constexpr int sidePanelWidth = 310;
 inline constexpr const char* primaryProperty = "primary";
 
 /// Labels show their text as it is: a class or a file may be named like markup.
@@ -21,9 +21,14 @@ inline constexpr const char* primaryProperty = "primary";
 [[nodiscard]] QLabel* hintLabel(const QString& text = {});
 [[nodiscard]] QLabel* heading(const QString& text = {}, double scale = 1.1);
 [[nodiscard]] QString plainToolTip(const QString& text);
+/// The core's messages give the command line's flags in brackets.
+[[nodiscard]] QString withoutFlags(QString message);
+[[nodiscard]] QString capitalised(QString text);
 [[nodiscard]] QString menuText(const QString& text); ///< With no mnemonic and no shortcut column.
 
 [[nodiscard]] QPushButton* primaryButton(const QString& text); ///< A page's one obvious next step.
+
+QPushButton* actionButton(QPushButton* button, const std::function<void()>& act); ///< A click calls `act`.
 
 /// QTabWidget::setTabVisible() forgets a pending layout when it is told what is already so, which leaves a
 /// gap.
@@ -43,8 +48,6 @@ Widget* named(const char* name, Widget* widget) {
 [[nodiscard]] QWidget* holder(QLayout* layout);
 /// Gives a dialog its title and its content, and has it delete itself when closed.
 void setUpDialog(QDialog& dialog, const QString& title, QLayout* content);
-/// "Previous" and "Next", which call `step` with -1 and 1.
-[[nodiscard]] QWidget* stepButtons(Qt::Key previous, Qt::Key next, const std::function<void(int)>& step);
 /// Gives a control its name for screen readers, and its one-sentence explanation. One that shows its own
 /// text needs no name.
 void explain(QWidget* control, const QString& name, const QString& help);
@@ -53,8 +56,8 @@ void explain(QWidget* control, const QString& name, const QString& help);
 void addField(QFormLayout* form, const QString& label, QWidget* field, const QString& help);
 
 [[nodiscard]] QWidget* scrolling(QBoxLayout* content); ///< If the window is too low for it.
-/// A fixed-width column that scrolls if the window is low, above a footer that does not.
-[[nodiscard]] QWidget* sidePanel(QBoxLayout* content, QWidget* footer);
+/// A column that can be folded away. It scrolls if the window is low, above a footer that does not.
+[[nodiscard]] QWidget* sidePanel(const QString& title, QBoxLayout* content, QWidget* footer);
 [[nodiscard]] QWidget* folded(const QString& title, QWidget* content); ///< Hidden until its title is pressed.
 /// For a page with nothing to show yet: what it is for and what to do next.
 [[nodiscard]] QWidget* emptyPage(const QString& title, const QString& text,

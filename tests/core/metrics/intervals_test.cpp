@@ -110,6 +110,32 @@ private Q_SLOTS:
         QCOMPARE(scoresOf(assessment, m_job).interval.baseline, 0.5);
     }
 
+    void aLimitThatIsDraggedToSuitNoiseGainsNothing() {
+        constexpr int sets = 300;
+        Random random{1};
+        double plain = 0;
+        double reported = 0;
+        for (int set = 0; set < sets; ++set) {
+            std::vector<float> scores(20);
+            std::ranges::generate(scores, [&] { return static_cast<float>(random.below(1'000'000)) / 1e5F; });
+            const auto assessedAt = [&](float limit) {
+                Assessment assessment{.evaluation = ClassEvaluation({"normal", "anomaly"}),
+                                      .measure = measures::balancedAccuracy};
+                for (int i = 0; const float score : scores) {
+                    assessment.evaluation.add({i++ % 2}, std::array{0.0F, score - limit});
+                }
+                return assessment;
+            };
+            Assessment best = assessedAt(std::ranges::max(
+                scores, {}, [&](float limit) { return metricsOf(assessedAt(limit)).score; }));
+            plain += metricsOf(best).score / sets;
+            best.hasMovedLimit = true;
+            reported += metricsOf(best).score / sets;
+        }
+        QCOMPARE_GT(plain, 0.6);
+        QCOMPARE_LT(std::abs(reported - 0.5), 0.03);
+    }
+
     void aThresholdThatIsChosenOnTheAnswersGainsLittleFromTheirNoise() {
         constexpr int trials = 300;
         Random random{3};

@@ -1,3 +1,4 @@
+#include "core/quality/learning.h"
 #include "core/quality/query.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
@@ -25,6 +26,43 @@ class SuggestionsTest : public QObject {
     Job m_job;
 
 private Q_SLOTS:
+    void theProbesOwnScoreIsNearItsScoreOnNewImages() {
+        for (const double spread : {1.0, 2.5, 4.0, 1000.0}) { // the last is noise
+            const Dataset dataset = heap(2400, 4, 400);
+            const Features features = byKind(dataset, 4, spread);
+            double right = 0;
+            for (const Suggestions suggestions = suggest(dataset, features, m_job);
+                 const auto& [id, suggestion] : suggestions.asKeyValueRange()) {
+                right += suggestion.labels.first() == toText(id % 4) ? 1.0 / 2000 : 0;
+            }
+            QCOMPARE_LT(std::abs(learn(dataset, features, m_job).accuracy() - right), 0.06);
+        }
+    }
+
+    void theOutlookFollowsTheLearningCurve() {
+        const auto outlookWith = [this](int kinds, int labelled, double spread) {
+            const Dataset dataset = heap(labelled, kinds, labelled);
+            return learn(dataset, byKind(dataset, kinds, spread), m_job).outlook;
+        };
+        QCOMPARE(outlookWith(40, 400, 1.8), Learning::Outlook::Rising);
+        QCOMPARE(outlookWith(2, 4000, 4), Learning::Outlook::Level);
+        QCOMPARE(outlookWith(4, 100, 0.3), Learning::Outlook::Done);
+        QCOMPARE(outlookWith(2, 10, 0.3), Learning::Outlook::Unknown);
+    }
+
+    void relativesGuessesAndTestImagesAreNotJudged() {
+        Dataset dataset = heap(60, 3, 60);
+        for (Item& item : dataset.items) {
+            item.cluster = item.id % 3 == 2 ? 0 : -1; // all of a class is one clip
+        }
+        dataset.items[0].origin = Origin::Suggestion;
+        dataset.items[1].split = Split::Test;
+        const Learning learning = learn(dataset, byKind(dataset, 3, 0.3), m_job);
+        QCOMPARE(learning.agreed.size() + learning.disputed.size(), 38);
+        QVERIFY(!learning.classes["2"].accuracy());
+        QCOMPARE(learning.neediestClass(), "2");
+    }
+
     void oneLabelPerClassIsEnoughButNotForCertainty() {
         const Dataset dataset = heap(200, 4, 4);
         const Suggestions suggestions = suggest(dataset, byKind(dataset, 4, 0.5), m_job);

@@ -17,7 +17,8 @@ constexpr const char* modelKey = "assistantModel";
 AssistantState::AssistantState(DataState& data) : m_data(data) {
     config.model = QSettings().value(modelKey, config.model).toString();
     connect(&data, &DataState::closed, this, &AssistantState::forget);
-    for (const JobRunner* runner : {&m_embedder, &m_suggester, &m_grouper, &m_scorer, &m_checker}) {
+    for (const JobRunner* runner :
+         {&m_embedder, &m_suggester, &m_learner, &m_grouper, &m_scorer, &m_checker}) {
         connect(runner, &JobRunner::failed, this, [this](const QString& message) {
             m_problem = message;
             stop();
@@ -89,7 +90,7 @@ void AssistantState::regroup() {
 
 void AssistantState::forget() {
     m_hasNews = false;
-    for (JobRunner* runner : {&m_embedder, &m_suggester, &m_grouper, &m_scorer, &m_checker}) {
+    for (JobRunner* runner : {&m_embedder, &m_suggester, &m_learner, &m_grouper, &m_scorer, &m_checker}) {
         runner->cancel();
     }
     m_features = {};
@@ -100,6 +101,7 @@ void AssistantState::forget() {
     m_scores = {};
     m_problem.clear();
     m_stopped = !isAutomatic();
+    setLearning({});
     Q_EMIT suggestionsChanged();
     Q_EMIT groupsChanged();
     Q_EMIT healthChanged();
@@ -132,16 +134,48 @@ void AssistantState::refit() {
     m_unembedded = std::ranges::count_if(m_data.dataset().items, [this](const Item& item) {
         return item.isAtHand() && m_features.rowOf(item) < 0;
     });
+    m_learner.cancel();
     m_suggester.start([dataset = m_data.dataset(),
                        features = m_features](Job& job) { return suggest(dataset, features, job); },
                       [this](const Suggestions& suggestions) {
                           m_suggestions = suggestions;
+                          learn();
                           Q_EMIT suggestionsChanged();
                       });
     m_needsCheck = true;
     m_checker.cancel();
     check();
     Q_EMIT statusChanged();
+}
+
+void AssistantState::setLearns(bool learns) {
+    if (std::exchange(m_learns, learns) != learns) {
+        learn();
+    }
+}
+
+void AssistantState::learn() {
+    if (!m_learns || m_features.rows.isEmpty()) {
+        m_learner.cancel();
+        setLearning({});
+        return;
+    }
+    m_learner.start(
+        [this, dataset = m_data.dataset(), features = m_features](BackgroundJob& job) {
+            return pupil::learn(dataset, features, job, [&](const Learning& early) {
+                job.deliver([this, soFar = early]() mutable {
+                    soFar.outlook = m_learning.outlook; // so that the advice does not flicker
+                    soFar.accuracyFromHalf = m_learning.accuracyFromHalf;
+                    setLearning(soFar);
+                });
+            });
+        },
+        [this](const Learning& learning) { setLearning(learning); });
+}
+
+void AssistantState::setLearning(const Learning& learning) {
+    m_learning = learning;
+    Q_EMIT learningChanged();
 }
 
 void AssistantState::score() {

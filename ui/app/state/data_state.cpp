@@ -179,18 +179,33 @@ void DataState::addNext() {
     }
     const Addition addition = m_additions.takeFirst();
     m_adding = true;
-    m_scanner.start([addition, known = m_view.data.scan,
-                     view = m_rules.exposure.stack](Job& job) { return takeIn(addition, known, view, job); },
-                    [this, name = addition.className](const Intake& intake) {
-                        load([intake, name](Project& project,
-                                            Job& job) { project.add(intake.scan, intake.images, name, job); },
-                             [this, intake](const QString& failure) {
-                                 const QString outcome = failure.isEmpty() ? intake.summary() : failure;
-                                 failure.isEmpty() && intake.unreadable.isEmpty()
-                                     ? m_messenger.say(outcome)
-                                     : m_messenger.refuse(outcome);
-                             });
-                    });
+    m_scanner.start(
+        [addition, known = m_view.data.scan, view = m_rules.exposure.stack](Job& job) {
+            return takeIn(addition, known, view, job);
+        },
+        [this, name = addition.className, isLesson = addition.isLesson](const Intake& intake) {
+            load(
+                [intake, name, isLesson](Project& project, Job& job) {
+                    // Images that the project has already stay in their split, or validation would lose its
+                    // hard ones.
+                    const auto toTraining =
+                        [&intake, known = project.data().scan.images.size()](const Dataset& enlarged) {
+                            Ids ids;
+                            for (const Item& item : enlarged.items) {
+                                ids << Ids(item.id >= known && intake.images.contains(item.hash) ? 1 : 0,
+                                           item.id);
+                            }
+                            return edits::moveTo(ids, Split::Train);
+                        };
+                    project.add(intake.scan, intake.images, name, job,
+                                isLesson ? std::function(toTraining) : nullptr);
+                },
+                [this, intake](const QString& failure) {
+                    const QString outcome = failure.isEmpty() ? intake.summary() : failure;
+                    failure.isEmpty() && intake.unreadable.isEmpty() ? m_messenger.say(outcome)
+                                                                     : m_messenger.refuse(outcome);
+                });
+        });
 }
 
 void DataState::setRules(const DatasetRules& rules) {

@@ -38,6 +38,7 @@ public:
         QStringList paths;
         QImage image; ///< Pasted, in place of paths.
         QString className;
+        bool isLesson = false;             ///< It corrects the model, so new images go to training.
         std::shared_ptr<const void> owner; ///< Of the files, if they last only as long as it does.
     };
 
@@ -71,6 +72,7 @@ public:
     [[nodiscard]] bool isAdding() const {
         return !m_additions.isEmpty() || (m_adding && m_scanner.isRunning());
     }
+    [[nodiscard]] bool hasScanFailed() const { return !m_scanProblem.isEmpty(); }
     [[nodiscard]] bool isSaving() const { return !m_queue.isIdle(); }
     [[nodiscard]] QString obstacle() const; ///< Why the data cannot be trained on, once it is scanned.
     [[nodiscard]] QStringList warnings() const;

@@ -60,7 +60,7 @@ void ExportState::exportFolders(const QString& folder) {
 }
 
 void ExportState::exportAnswers(const QString& path) {
-    if (canExport(m_model.classifier() != nullptr && !m_model.predictedPaths().isEmpty())) {
+    if (canExport(m_model.classifier() != nullptr && !m_model.predictions().answers.isEmpty())) {
         write(path, tr("Rows written to %1: %2."),
               [answers = m_model.predictions(), card = m_model.classifier()->card(), path](Job& job) {
                   return exportPredictions(answers, card, path, job);
@@ -69,7 +69,7 @@ void ExportState::exportAnswers(const QString& path) {
 }
 
 void ExportState::sortAnswers(const QString& folder) {
-    if (canExport(m_model.classifier() != nullptr && !m_model.predictedPaths().isEmpty())) {
+    if (canExport(m_model.classifier() != nullptr && !m_model.predictions().answers.isEmpty())) {
         write(folder, tr("Images copied to %1: %2."),
               [answers = m_model.predictions(), card = m_model.classifier()->card(),
                sources = m_model.predictedPaths(),

@@ -70,7 +70,7 @@ void ModelKeeper::keepIfUnsaved(const TrainingResult& result, const QString& pro
     }
     if (result.saveError && project != m_path) {
         m_messenger.refuse(result.saveError->message() + u' ' +
-                           fill(tr("Open \"%1\" again before you quit, and use File > Save model as."),
+                           fill(tr("Open \"%1\" again before you quit, and use Model > Save model as."),
                                 QFileInfo(project).fileName()));
     }
 }

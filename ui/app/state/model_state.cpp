@@ -30,13 +30,21 @@ void ModelState::show(const std::optional<Entry>& entry) {
     const Classifier* next = entry ? dynamic_cast<const Classifier*>(entry->model.get()) : nullptr;
     const bool answersAlike = next != nullptr && classifier() != nullptr &&
                               next->hasWeightsOf(*classifier()) && next->card() == classifier()->card();
+    const bool keepsImages = next != nullptr && classifier() != nullptr;
     m_model = entry;
     if (!answersAlike) {
         m_predictor.cancel();
         m_evaluator.cancel();
-        m_predicted.clear();
+        for (const Prediction& answer : std::as_const(m_predictions.answers)) {
+            m_earlier[answer.path] = answer.labels;
+        }
         m_predictions = {};
-
+        if (!keepsImages) {
+            m_predicted.clear();
+            m_earlier.clear();
+        } else if (!m_predicted.isEmpty()) {
+            predict(m_predicted);
+        }
         Q_EMIT predictionsChanged();
     }
     Q_EMIT modelChanged();
@@ -75,6 +83,10 @@ void ModelState::adjust(std::optional<double> temperature, std::optional<double>
 
 void ModelState::setPolicy(const Policy& policy) {
     change([&](const Classifier& model) { return model.withPolicy(policy); });
+}
+
+void ModelState::setLimitShift(double shift) {
+    change([&](const Classifier& model) { return model.withLimitShift(shift); });
 }
 
 void ModelState::change(const std::function<Classifier(const Classifier&)>& how) {
@@ -129,7 +141,9 @@ void ModelState::predict(const QStringList& paths, const std::function<void()>& 
             return classifier.predict(paths, job, looks);
         },
         [this, paths](const Predictions& predictions) {
-            m_predicted = paths;
+            if (std::exchange(m_predicted, paths) != paths) {
+                m_earlier.clear();
+            }
             m_predictions = predictions;
             Q_EMIT predictionsChanged();
         });

@@ -30,6 +30,7 @@ public:
     void adjust(std::optional<double> temperature, std::optional<double> threshold); ///< In its file too.
 
     void setPolicy(const Policy& policy); ///< Likewise.
+    void setLimitShift(double shift);     ///< Likewise.
     void predict(const QStringList& paths);
     void predict(const QImage& pasted);
     void setLooks(Looks looks); ///< Predicts again.
@@ -53,6 +54,8 @@ public:
     [[nodiscard]] bool isUnsaved() const { return m_model && m_model->path.isEmpty(); }
     [[nodiscard]] Looks looks() const { return m_looks; }
     [[nodiscard]] const Predictions& predictions() const { return m_predictions; }
+    /// By path, the answers of the model before this one, if that was asked about the same images.
+    [[nodiscard]] const QHash<QString, QStringList>& earlierAnswers() const { return m_earlier; }
     [[nodiscard]] const QStringList& predictedPaths() const { return m_predicted; } ///< As they were given.
     [[nodiscard]] const std::optional<Entry>& entry() const { return m_model; }
     [[nodiscard]] JobRunner& opener() { return m_opener; }
@@ -79,6 +82,7 @@ private:
     Looks m_looks = Looks::One;
     QStringList m_predicted;
     Predictions m_predictions;
+    QHash<QString, QStringList> m_earlier;
     QTemporaryDir m_pasted;
     int m_pasteCount = 0;
     JobRunner m_opener{this};

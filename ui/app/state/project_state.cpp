@@ -124,8 +124,9 @@ DataPointer ProjectState::trainingData() const {
 bool ProjectState::canLeave() {
     const bool isHeld = m_isRecording && hasData();
     if (isHeld) {
-        m_messenger.refuse(
-            tr("A clip is being recorded for this project. End the clip on the Live page first."));
+        m_messenger.refuseAndOffer(
+            tr("A clip is being recorded for this project. End the clip on the Live page first."),
+            Step::Live);
     }
     return !isHeld;
 }

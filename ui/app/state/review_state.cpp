@@ -4,6 +4,7 @@
 #include "core/task/snapshot.h"
 #include "core/vision/held_out.h"
 #include "core/vision/image_set.h"
+#include "core/vision/vision_task.h"
 
 namespace pupil::ui {
 namespace {
@@ -15,6 +16,16 @@ qsizetype countUninferred(const Outputs& outputs, const Dataset& dataset, const 
     return std::ranges::count_if(examplesFor(dataset, card, split), [&](const Example& example) {
         return !outputs.rows.contains(example.hash);
     });
+}
+
+/// The validation images, unless only the test images have what the model looks for.
+Split splitWorthShowing(const Dataset& dataset, const ModelCard& card) {
+    const std::optional<int> sought = card.definition().soughtClass();
+    const auto hasSought = [&](Split split) {
+        return sought &&
+               std::ranges::contains(examplesFor(dataset, card, split), QList{*sought}, &Example::labels);
+    };
+    return hasSought(Split::Test) && !hasSought(Split::Valid) ? Split::Test : Split::Valid;
 }
 
 QStringList folderWarnings(const Dataset& dataset, const ModelCard& card) {
@@ -48,7 +59,10 @@ struct ReviewState::Count {
 
 ReviewState::ReviewState(DataState& data, ModelState& model) : m_data(data), m_model(model) {
     connect(&model, &ModelState::modelChanged, this, &ReviewState::followModel);
-    connect(&data, &DataState::opened, this, [this] { choose(Split::Valid); });
+    connect(&data, &DataState::opened, this, [this] {
+        choose(Split::Valid);
+        m_isSplitChosen = false;
+    });
     connect(&data, &DataState::datasetChanged, this, &ReviewState::refresh);
     for (const JobRunner* runner : {&m_inference, &m_counter}) {
         connect(runner, &JobRunner::stateChanged, this, &ReviewState::statusChanged);
@@ -62,6 +76,7 @@ ReviewState::ReviewState(DataState& data, ModelState& model) : m_data(data), m_m
 void ReviewState::followModel() {
     const Classifier* classifier = m_model.classifier();
     m_threshold.reset();
+    m_limitShift.reset();
     if (classifier != nullptr && m_inferredBy && classifier->hasWeightsOf(*m_inferredBy)) {
         refresh();
         return;
@@ -76,6 +91,7 @@ void ReviewState::followModel() {
 
 void ReviewState::choose(Split split) {
     m_split = split;
+    m_isSplitChosen = true;
     m_folder.clear();
     begin();
 }
@@ -97,8 +113,17 @@ void ReviewState::begin() {
     refresh();
 }
 
-void ReviewState::setShown(bool shown) {
-    m_shown = shown;
+void ReviewState::setShown(const QObject* view, bool shown) {
+    m_views.remove(view);
+    if (shown) {
+        m_views << view;
+    }
+    m_shown = !m_views.isEmpty();
+    refresh();
+}
+
+void ReviewState::setLimitShift(double shift) {
+    m_limitShift = shift;
     refresh();
 }
 
@@ -110,6 +135,11 @@ void ReviewState::setThreshold(double threshold) {
 std::optional<double> ReviewState::threshold() const {
     const Classifier* classifier = m_model.classifier();
     return m_threshold || classifier == nullptr ? m_threshold : classifier->card().threshold;
+}
+
+double ReviewState::limitShift() const {
+    return m_limitShift.value_or(m_model.classifier() != nullptr ? m_model.classifier()->card().limitShift
+                                                                 : 0);
 }
 
 void ReviewState::setPick(const Pick& pick) {
@@ -132,6 +162,7 @@ void ReviewState::refresh() {
         return;
     }
     ModelCard card = m_model.classifier()->card();
+    card.limitShift = limitShift();
     if (m_threshold) {
         card.chooseThreshold(*m_threshold);
     }
@@ -155,11 +186,14 @@ void ReviewState::refresh() {
     }
     m_counter.start(
         [card, project = m_data.dataset(), other = m_folder.isEmpty() ? std::nullopt : m_other,
-         split = m_split, outputs = m_outputs, fingerprint = m_model.fingerprint(),
-         shown = m_shown](Job& job) {
+         split = m_split, isSplitChosen = m_isSplitChosen, outputs = m_outputs,
+         fingerprint = m_model.fingerprint(), shown = m_shown](Job& job) {
             Count count{.dataset = other.value_or(project),
                         .split = other ? std::nullopt : std::optional(split)};
             const Overlap overlap = restoreSplits(count.dataset, card, job);
+            if (!other && !isSplitChosen) {
+                count.split = splitWorthShowing(count.dataset, card);
+            }
             Dataset own = other ? project : count.dataset;
             const bool isOwnProject = other ? restoreSplits(own, card, job).isOwnData : overlap.isOwnData;
             count.dataset.exposure = card.framing.exposure; // the images are shown as the model sees them
@@ -187,6 +221,7 @@ void ReviewState::refresh() {
 
 void ReviewState::show(const Count& count) {
     m_training = count.training;
+    m_split = count.split.value_or(m_split);
     if (m_shown && !count.lacksOutputs) {
         m_review = count.review;
         m_warnings = count.warnings;

@@ -19,10 +19,12 @@ public:
 
     ReviewState(DataState& data, ModelState& model);
 
-    void choose(Split split);            ///< Of the open project.
-    void choose(const QString& folder);  ///< All of another.
-    void setShown(bool shown);           ///< The model sees no image for a review that is not.
+    void choose(Split split);           ///< Of the open project.
+    void choose(const QString& folder); ///< All of another.
+    void setShown(const QObject* view,
+                  bool shown);           ///< The model sees no image for a review that no view shows.
     void setThreshold(double threshold); ///< To try out; the model keeps its own.
+    void setLimitShift(double shift);    ///< Likewise.
     void setPick(const Pick& pick);
     void inferTraining();
     void takeOutputs(const Outputs& outputs); ///< What its run already knows of a new model.
@@ -31,6 +33,7 @@ public:
     [[nodiscard]] Split split() const { return m_split; }
     [[nodiscard]] const QString& folder() const { return m_folder; } ///< Empty for the open project.
     [[nodiscard]] std::optional<double> threshold() const;           ///< None with one label per image.
+    [[nodiscard]] double limitShift() const;
     [[nodiscard]] const Pick& pick() const { return m_pick; }
     [[nodiscard]] const Outputs& outputs() const { return m_outputs; }
     [[nodiscard]] const Training& training() const { return m_training; }
@@ -61,7 +64,10 @@ private:
     QString m_folder;
     std::optional<Dataset> m_other; ///< That folder, once it is scanned.
     std::optional<double> m_threshold;
+    std::optional<double> m_limitShift;
+    QSet<const QObject*> m_views;
     bool m_shown = false;
+    bool m_isSplitChosen = false; ///< By the user.
     bool m_wantsTraining = false;
     bool m_infersTraining = false;
     std::optional<Review> m_review;

@@ -103,13 +103,17 @@ void TrainingState::replay(const QList<Event>& events) {
 }
 
 void TrainingState::train() {
-    m_project.settle([this] { enqueueRun(); });
+    m_project.settle([this] { enqueueRun(m_project.settings()); });
 }
 
-void TrainingState::enqueueRun() {
-    const Settings& settings = m_project.settings();
+void TrainingState::trainWith(const Settings& settings) {
+    m_hasBegun = true;
+    m_project.settle([this, settings] { enqueueRun(settings); });
+}
+
+void TrainingState::enqueueRun(const Settings& settings) {
     const DataPointer data = m_project.trainingData();
-    const Recipe recipe = m_project.recipe();
+    const Recipe recipe = m_project.task().recipe(settings, m_project.outline().facts);
     const QString network = m_project.task().networkTitle(settings);
     const auto newPath = [data, home = m_project.runsFolder()] { return newRunPath(data->source(), home); };
     enqueue({.title = recipe.phases.empty()

@@ -20,7 +20,8 @@ public:
     void recall(const RunInfo& run); ///< Signals a finished run's events, unless another has begun.
 
     // These wait in the queue if something is under way. The last two go to the Train step.
-    void train(); ///< On the open project, with its settings.
+    void train();                             ///< On the open project, with its settings.
+    void trainWith(const Settings& settings); ///< Which the project does not keep.
     void resume(const RunInfo& run, const QJsonObject& changes = {});
     void follow(const QString& runPath);
     [[nodiscard]] QStringList queuedTitles() const;
@@ -79,7 +80,7 @@ private:
 
     void switchProject();
     void renameProject();
-    void enqueueRun();
+    void enqueueRun(const Settings& settings);
     void enqueue(Order order);
     void startNext(bool hasWaited);
     void begin(const Order& order);

@@ -143,7 +143,8 @@ AugmentPage::AugmentPage(ProjectState& project, DataState& state) {
                           "matter. Open a folder first, and preview them here."),
                        {linkTo(Step::Data, tr("Go to Data"))}),
              row({holder(column({holder(stretching(0, row({hint, shuffle}))), preview})),
-                  sidePanel(controls, named("toTrain", linkTo(Step::Train, tr("Next: train"))))}));
+                  sidePanel(tr("Preprocessing and augmentation"), controls,
+                            named("toTrain", linkTo(Step::Train, tr("Next: train"))))}));
     connect(&state, &DataState::datasetChanged, this,
             [this, &state] { setHasContent(!state.dataset().items.isEmpty()); });
 }

@@ -165,7 +165,9 @@ void PreviewGrid::paintEvent(QPaintEvent* /*event*/) {
         for (int column = 0; column < m_rows.at(row).images.size(); ++column) {
             drawFitted(painter, tile(row, column), m_rows.at(row).images[column]);
         }
-        write(tile(row, 0).bottomLeft(), m_rows.at(row).label, QPalette::Text);
+        painter.setPen(palette().color(QPalette::Text));
+        painter.drawText(QRect(tile(row, 0).bottomLeft(), QSize(width(), line)),
+                         Qt::AlignVCenter | Qt::TextSingleLine, m_rows.at(row).label);
     }
 }
 

@@ -34,12 +34,12 @@ QHash<int, QString> notesOn(const Health& health) {
 
 } // namespace
 
-Browser::Browser(DataState& state, AssistantState& assistant)
+Browser::Browser(DataState& state, AssistantState& assistant, ClassList& classes)
     : m_state(state), m_assistant(assistant), m_images(named("images", new ImageListModel(this))),
       m_unreadable(named("unreadable", new TextTableModel({tr("File"), tr("Why it is left out")}, this))),
-      m_classes(named("classTable", new ClassList(m_state))), m_folders(new FolderTree),
-      m_filters(new FilterBar), m_onlyTitle(named("onlyTitle", plainLabel())),
-      m_grid(named("grid", new ImageGrid(*m_images))), m_tabs(named("dataTabs", new QTabWidget)) {
+      m_classes(&classes), m_folders(new FolderTree), m_filters(new FilterBar),
+      m_onlyTitle(named("onlyTitle", plainLabel())), m_grid(named("grid", new ImageGrid(*m_images))),
+      m_tabs(named("dataTabs", new QTabWidget)) {
     new ImageActions(*m_grid, m_state);
     auto* unreadable = new Table(m_unreadable, tr("Unreadable files"), 0);
     unreadable->horizontalHeader()->setStretchLastSection(true);
@@ -47,12 +47,8 @@ Browser::Browser(DataState& state, AssistantState& assistant)
     m_tabs->addTab(makeGridTab(), {});
     m_tabs->addTab(makePathTable(), tr("Paths"));
     m_tabs->addTab(unreadable, {});
-    addWidget(makeSide());
-    addWidget(holder(column({m_filters, m_tabs})));
-    setChildrenCollapsible(false);
-    setHandleWidth(12);
-    setStretchFactor(1, 1);
-    setSizes({250, 600});
+    m_tabs->setCornerWidget(makeTools());
+    setLayout(column({m_tabs}));
 
     connect(&m_state, &DataState::opened, this, [this] {
         m_grid->thumbnails().clear();
@@ -71,6 +67,8 @@ Browser::Browser(DataState& state, AssistantState& assistant)
             runQuery();
         }
     });
+    connect(&m_assistant, &AssistantState::learningChanged, this,
+            [this] { m_images->setLearning(m_assistant.learning()); });
     connect(&m_assistant, &AssistantState::healthChanged, this, [this] {
         if (m_filters->query().needsHealth()) {
             runQuery();
@@ -102,7 +100,7 @@ void Browser::showOnly(const std::optional<Ids>& ids, const QString& title, Quer
     m_shown.reset();
     m_onlyTitle->setText(title);
     m_tabs->setCurrentIndex(GridTab);
-    m_grid->setFocus();
+    m_gallery->closeCanvas();
     runQuery();
 }
 
@@ -110,21 +108,26 @@ QString Browser::chosenClass() const {
     return m_classes->chosenClass();
 }
 
-QWidget* Browser::makeSide() {
-    auto* newClass = named("newClass", new QLineEdit);
-    newClass->setPlaceholderText(tr("New class: type its name"));
-    explain(newClass, tr("Name of a new class"),
-            tr("Press Enter to make the class, then drag images onto it."));
-    connect(newClass, &QLineEdit::returnPressed, this, [this, newClass] {
-        m_state.apply(edits::createClass(newClass->text()));
-        newClass->clear();
-    });
-    auto* side = new QSplitter(Qt::Vertical);
-    side->addWidget(holder(column({m_classes, newClass})));
-    side->addWidget(m_folders);
-    side->setHandleWidth(12);
-    side->setSizes({520, 130});
-    return side;
+QWidget* Browser::makeTools() {
+    auto* toggle = named("showFilters", new QToolButton);
+    toggle->setText(tr("Filter and sort"));
+    toggle->setCheckable(true);
+    connect(toggle, &QToolButton::toggled, m_filters, &FilterBar::setExpanded);
+    m_filters->setExpanded(false);
+    QHBoxLayout* tools = row({m_filters->nameField(), toggle});
+    QWidget* widget = holder(tools);
+    tools->setContentsMargins(0, 0, 0, 4);
+    return widget;
+}
+
+void Browser::showNarrowing(const Query& query) {
+    const bool isEmpty = m_images->rowCount() == 0 && !m_state.dataset().items.isEmpty();
+    if (!query.only) {
+        m_onlyTitle->setText(
+            isEmpty ? tr("There are no such images.")
+                    : fill(tr("In the folder \"%1\""), query.folder.chopped(query.folder.isEmpty() ? 0 : 1)));
+    }
+    m_onlyBar->setVisible(query.only || isEmpty || !query.folder.isEmpty());
 }
 
 QWidget* Browser::makeGridTab() {
@@ -150,9 +153,15 @@ QWidget* Browser::makeGridTab() {
     auto* showAll = named("showAll", new QToolButton);
     showAll->setText(tr("Show all"));
     connect(showAll, &QToolButton::clicked, this, [this] { showOnly({}, {}, Query::Scope::All); });
-    m_onlyBar = holder(row({m_onlyTitle, showAll}));
-    return holder(
-        column({m_onlyBar, m_grid, holder(stretching(0, row({hint, new QLabel(tr("Zoom")), zoom})))}));
+    m_onlyBar = holder(stretching(0, row({m_onlyTitle, showAll})));
+    m_onlyBar->hide();
+    m_gallery = new Gallery(
+        *m_grid, holder(column(
+                     {m_onlyBar, m_grid, holder(stretching(0, row({hint, new QLabel(tr("Zoom")), zoom})))})));
+    showHint();
+    QVBoxLayout* tab = column({m_filters, m_gallery});
+    tab->setSpacing(0);
+    return holder(tab);
 }
 
 QWidget* Browser::makePathTable() {
@@ -162,7 +171,10 @@ QWidget* Browser::makePathTable() {
         table->horizontalHeader()->setSectionResizeMode(i, QHeaderView::Interactive);
         table->setColumnWidth(i++, width);
     }
-    Viewer::openFrom(table, *m_images);
+    connect(table, &Table::activated, this, [this](const QModelIndex& index) {
+        m_tabs->setCurrentIndex(GridTab);
+        m_gallery->openCanvas(index.row());
+    });
     return table;
 }
 
@@ -170,9 +182,10 @@ void Browser::refresh() {
     const Dataset& dataset = m_state.dataset();
     m_folders->show(dataset);
     m_unreadable->setRows(dataset.unreadable.size(), [files = dataset.unreadable](int i) {
-        return QStringList{files[i].path, files[i].reason};
+        return QStringList{files[i].path, withoutFlags(files[i].reason)};
     });
     m_tabs->setTabText(UnreadableTab, fill(tr("Unreadable (%1)"), dataset.unreadable.size()));
+    showTab(*m_tabs, UnreadableTab, !dataset.unreadable.isEmpty());
     runQuery();
 }
 
@@ -195,7 +208,7 @@ void Browser::runQuery() {
         },
         [this, query](const ImageListModel::Content& content) {
             m_images->show(content, std::exchange(m_shown, query) == query);
-            m_onlyBar->setVisible(query.only.has_value());
+            showNarrowing(query);
             m_tabs->setTabText(GridTab, fill(tr("Images (%1)"), m_images->rowCount()));
         });
 }

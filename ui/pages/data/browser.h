@@ -3,8 +3,7 @@
 #include "core/quality/query.h"
 #include "ui/app/state/assistant_state.h"
 #include "ui/pages/data/image_list_model.h"
-
-#include <QSplitter>
+#include "ui/pages/data/viewer.h"
 
 class QLabel;
 class QTabWidget;
@@ -17,23 +16,26 @@ class FolderTree;
 class ImageGrid;
 class TextTableModel;
 
-/// The classes and the folder tree, beside the images and paths that they filter and the files left out.
-class Browser : public QSplitter {
+/// The images of the chosen class and folder, as a grid, on the canvas or as paths, and the files left out.
+class Browser : public QWidget {
     Q_OBJECT
 public:
-    Browser(DataState& state, AssistantState& assistant);
+    Browser(DataState& state, AssistantState& assistant, ClassList& classes);
 
     void showPaths();
     void showSuggestions();
     /// These images in this order, until the user asks for all again.
     void showOnly(const std::optional<Ids>& ids, const QString& title, Query::Scope scope);
     [[nodiscard]] ImageGrid& grid() const { return *m_grid; }
-    [[nodiscard]] QString chosenClass() const; ///< Empty unless one class is shown.
+    [[nodiscard]] FolderTree* folders() const { return m_folders; } ///< For a layout to take.
+    [[nodiscard]] QString chosenClass() const;                      ///< Empty unless one class is shown.
 
 private:
-    QWidget* makeSide();
+    QWidget* makeTools();
     QWidget* makeGridTab();
     QWidget* makePathTable();
+
+    void showNarrowing(const Query& query);
     void refresh();
     void runQuery();
 
@@ -47,6 +49,7 @@ private:
     QLabel* m_onlyTitle;
     QWidget* m_onlyBar = nullptr;
     ImageGrid* m_grid;
+    Gallery* m_gallery = nullptr;
     QTabWidget* m_tabs;
     std::optional<Ids> m_only;
     std::optional<Query> m_shown;

@@ -1,13 +1,16 @@
 #include "ui/pages/data/data_page.h"
 
+#include "core/dataset/stacks.h"
 #include "core/task/registry.h"
 #include "ui/pages/data/browser.h"
+#include "ui/pages/data/folder_tree.h"
 #include "ui/pages/data/pixel_panel.h"
 #include "ui/pages/data/rule_panel.h"
 #include "ui/pages/data/stack_panel.h"
 #include "ui/pages/data/welcome.h"
 #include "ui/pages/label/assistant_panel.h"
 #include "ui/tasks/registry.h"
+#include "ui/widgets/fold_panel.h"
 #include "ui/widgets/parts.h"
 
 #include <QTabWidget>
@@ -18,7 +21,7 @@ namespace {
 
 /// What Pupil takes the data for.
 QWidget* layoutLine(ProjectState& project, DataState& state, const std::function<void()>& change) {
-    QLabel* label = named("layoutLine", plainLabel());
+    QLabel* label = named("layoutLine", heading({}, 1));
     label->setWordWrap(true);
     auto* button = named("changeTask", new QPushButton(tr("Change the task")));
     explain(button, {}, tr("Pupil proposes a task from the folder's layout. You can choose another."));
@@ -39,8 +42,8 @@ QWidget* layoutLine(ProjectState& project, DataState& state, const std::function
 } // namespace
 
 DataPage::DataPage(Messenger& messenger, ProjectState& project, DataState& state, AssistantState& assistant,
-                   StorageState& storage)
-    : m_browser(new Browser(state, assistant)) {
+                   StorageState& storage, ClassList& classes)
+    : m_browser(new Browser(state, assistant, classes)) {
     auto* rules = new RulePanel(project, state);
     connect(rules, &RulePanel::patternEdited, m_browser, &Browser::showPaths);
     auto* tabs = named("sideTabs", new QTabWidget);
@@ -50,31 +53,40 @@ DataPage::DataPage(Messenger& messenger, ProjectState& project, DataState& state
     tabs->addTab(scrolling(ruleColumn), tr("Rules"));
     tabs->addTab(new AssistantPanel(messenger, state, assistant, *m_browser), tr("Assistant"));
     tabs->addTab(new PixelPanel(state), tr("Pixels"));
-    QWidget* side =
-        holder(column({tabs, named("toHealth", linkTo(Step::Health, tr("Next: check the data")))}));
-    side->setFixedWidth(sidePanelWidth);
-    QWidget* line = layoutLine(project, state, [tabs, rules] {
+    tabs->addTab(m_browser->folders(), tr("Folders"));
+    auto* side = named("dataPanel", new FoldPanel({}, tabs));
+    QWidget* line = layoutLine(project, state, [side, tabs, rules] {
+        side->setOpen(true);
         tabs->setCurrentIndex(0);
         rules->offerGoals();
     });
-    QVBoxLayout* content = column({line});
-    content->addLayout(row({m_browser, side}), 1);
+    QVBoxLayout* content = column({holder(
+        stretching(0, row({line, named("toHealth", linkTo(Step::Health, tr("Next: check the data")))})))});
+    QHBoxLayout* body = row({m_browser, side});
+    body->setSpacing(4);
+    content->addLayout(body, 1);
     setParts(welcomeView(project, storage), content);
     connect(&state, &DataState::closed, this, [this] { setHasContent(false); });
 
-    // Once a project is scanned, a heap that is mostly unlabelled brings up the assistant.
+    // Once a project is scanned, the panel opens only if there is something to do in it. A heap that is
+    // mostly unlabelled brings up the assistant.
     const auto isNew = std::make_shared<bool>();
     connect(&state, &DataState::opened, this, [this, isNew] {
         *isNew = true;
         setHasContent(true);
     });
-    connect(&state, &DataState::statusChanged, this, [tabs, isNew, &project, &state] {
+    connect(&state, &DataState::statusChanged, this, [side, tabs, isNew, &project, &state] {
+        const qsizetype warnings = state.warnings().size() + (state.obstacle().isEmpty() ? 0 : 1);
+        side->handle().setText(warnings > 0 ? fill(tr("Rules and assistant. Warnings: %1"), warnings)
+                                            : tr("Rules, assistant, pixels and folders"));
         if (!state.isBusy() && std::exchange(*isNew, false)) {
             const auto& items = state.dataset().items;
             const bool isHeap = 2 * std::ranges::count_if(items, &Item::needsLabel) > items.size();
             const bool wantsLabels = taskUiFor(project.settings().task).offersAssistant() &&
                                      findTask(state.view().layout.task) != nullptr;
             tabs->setCurrentIndex(isHeap && wantsLabels ? 1 : 0);
+            side->setOpen(warnings > 0 || (isHeap && wantsLabels) ||
+                          longestAxesIn(state.view().data.scan) != StackFacts());
         }
     });
 }

@@ -6,6 +6,7 @@ namespace pupil::ui {
 
 class AssistantState;
 class Browser;
+class ClassList;
 class DataState;
 class ProjectState;
 class StorageState;
@@ -15,7 +16,7 @@ class DataPage : public Page {
     Q_OBJECT
 public:
     DataPage(Messenger& messenger, ProjectState& project, DataState& state, AssistantState& assistant,
-             StorageState& storage);
+             StorageState& storage, ClassList& classes);
     [[nodiscard]] QString chosenClass() const; ///< Empty unless one class is shown.
 
 private:

@@ -48,13 +48,9 @@ FilterBar::FilterBar()
     m_text->setPlaceholderText(tr("Find a name"));
     explain(m_text, tr("Filter by name"), tr("Shows only the images whose path holds this text."));
     m_text->setClearButtonEnabled(true);
-    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    QHBoxLayout* layout = row({m_text, m_split, m_origin, m_problem, m_order});
-    for (int i = 0; const int share : {10, 8, 9, 11, 10}) {
-        layout->setStretch(i++, share);
-    }
-    layout->setSpacing(4);
-    setLayout(layout);
+    m_text->setFixedWidth(170);
+    setLayout(row({m_split, m_origin, m_problem, m_order}));
+    layout()->setContentsMargins(0, 6, 0, 6);
     connect(m_text, &QLineEdit::textEdited, this, &FilterBar::changed);
     for (const QComboBox* box : {m_split, m_origin, m_problem, m_order}) {
         connect(box, &QComboBox::activated, this, &FilterBar::changed);
@@ -73,6 +69,16 @@ Query FilterBar::query() const {
         query.problems = index == 1 ? ~0 : bitOf(problemChoices.at(index - 2).value);
     }
     return query;
+}
+
+void FilterBar::setExpanded(bool isExpanded) {
+    setHidden(!isExpanded);
+    if (!isExpanded) {
+        for (QComboBox* box : {m_split, m_origin, m_problem}) {
+            box->setCurrentIndex(0);
+        }
+        Q_EMIT changed();
+    }
 }
 
 void FilterBar::reset(Query::Order order) {

@@ -2,6 +2,7 @@
 
 #include "core/quality/query.h"
 
+#include <QLineEdit>
 #include <QWidget>
 
 class QComboBox;
@@ -14,6 +15,10 @@ class FilterBar : public QWidget {
 public:
     FilterBar();
     [[nodiscard]] Query query() const; ///< With its own fields filled in.
+    [[nodiscard]] QWidget* nameField() const {
+        return m_text;
+    } ///< It is not among the others, so a layout must take it.
+    void setExpanded(bool isExpanded); ///< Folded away, it narrows nothing.
     void reset(Query::Order order = Query::Order::Natural);
 
 Q_SIGNALS:

@@ -2,7 +2,9 @@
 
 #include "core/quality/query.h"
 #include "ui/pages/data/image_grid.h"
+#include "ui/pages/data/viewer.h"
 #include "ui/pages/label/image_actions.h"
+#include "ui/widgets/fold_panel.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text_table.h"
@@ -30,18 +32,18 @@ HealthPage::HealthPage(ProjectState& project, DataState& state, AssistantState& 
       m_embed(new QPushButton(tr("Compute embeddings"))), m_remedy(named("remedy", new QPushButton)),
       m_dismiss(named("dismiss", new QPushButton(tr("Leave as is")))) {
     new ImageActions(*m_grid, m_data);
-    m_grid->setTileSide(140);
+    m_grid->setTileSide(150);
     m_grid->setDragEnabled(false);
     m_dismiss->setToolTip(tr("Takes them off this list and changes nothing else."));
-    QWidget* side = holder(column(
-        {m_kindTable, m_status, m_embed, named("toAugment", linkTo(Step::Augment, tr("Next: augment")))}));
-    side->setFixedWidth(sidePanelWidth);
+    auto* side = new FoldPanel(
+        tr("Checks"), holder(column({m_kindTable, m_status, m_embed,
+                                     named("toAugment", linkTo(Step::Augment, tr("Next: augment")))})));
     QBoxLayout* footer = stretching(0, row({m_scope, m_dismiss, m_remedy}));
     setParts(
         emptyPage(tr("Nothing to check yet"),
                   tr("Open a folder of images. Label errors, duplicates and outliers will be listed here."),
                   {linkTo(Step::Data, tr("Go to Data"))}),
-        row({holder(column({m_title, m_help, m_grid, holder(footer)})), side}));
+        row({holder(column({m_title, m_help, new Gallery(*m_grid, m_grid), holder(footer)})), side}));
 
     connect(&m_data, &DataState::opened, this, [this] {
         m_userChose = false;

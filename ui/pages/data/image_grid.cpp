@@ -1,7 +1,6 @@
 #include "ui/pages/data/image_grid.h"
 
 #include "ui/pages/data/tile_delegate.h"
-#include "ui/pages/data/viewer.h"
 #include "ui/pages/label/image_mime.h"
 #include "ui/widgets/images.h"
 
@@ -26,7 +25,7 @@ ImageGrid::ImageGrid(ImageListModel& images) : m_images(images) {
     setDragDropMode(DragOnly);
     setItemDelegate(new TileDelegate(*this));
     setModel(&images);
-    Viewer::openFrom(this, images);
+
     connect(&images, &ImageListModel::modelAboutToBeReset, this, [this] {
         m_place = {.selectedIds = selectedIds(),
                    .firstSelectedRow = selectedRows().value(0, -1),
@@ -43,7 +42,7 @@ void ImageGrid::setTileSide(int side) {
     const int tile = room / std::max(1, room / (side + 2 * TileDelegate::padding));
     if (tile != gridSize().width()) {
         m_thumbnails.withdrawRequests();
-        setGridSize({tile, tile + 2 * fontMetrics().height() + 2});
+        setGridSize({tile, tile + fontMetrics().height() + 1});
     }
 }
 

@@ -11,7 +11,7 @@ class ImageGrid : public QListView {
     Q_OBJECT
 public:
     static constexpr int smallestTile = 64;
-    static constexpr int usualTile = 112;
+    static constexpr int usualTile = 128;
     static constexpr int largestTile = 320;
 
     explicit ImageGrid(ImageListModel& images);

@@ -6,6 +6,9 @@ namespace pupil::ui {
 
 void ImageListModel::show(const Content& content, bool isUpdate) {
     m_isUpdate = isUpdate;
+    m_hasSeveralSplits = std::ranges::adjacent_find(content.rows, std::not_equal_to(), [&](int row) {
+                             return content.dataset.items[row].split;
+                         }) != content.rows.end();
     const int before = rowCount();
     bool onlyGrows = isUpdate && content.rows.size() >= before;
     for (int row = 0; onlyGrows && row < before; ++row) {
@@ -30,6 +33,32 @@ void ImageListModel::show(const Content& content, bool isUpdate) {
 void ImageListModel::setSuggestions(const Suggestions& suggestions) {
     m_suggestions = suggestions;
     announceChange();
+}
+
+void ImageListModel::setLearning(const Learning& learning) {
+    m_learning = learning;
+    announceChange();
+}
+
+QString ImageListModel::note(int row) const {
+    return (dataset().isNumeric && !m_content.answers.isEmpty() ? m_content.answers : m_content.notes)
+        .value(item(row).id);
+}
+
+std::optional<ImageListModel::Opinion> ImageListModel::opinion(int row) const {
+    const int id = item(row).id;
+    if (dataset().isNumeric || !item(row).isUsed()) {
+        return {};
+    }
+    if (m_content.answers.contains(id)) {
+        return Opinion{.agrees = !m_content.mistakes.contains(id), .answer = m_content.answers[id]};
+    }
+    if (const auto own = m_learning.disputed.find(id); own != m_learning.disputed.end()) {
+        // The label may have been corrected since.
+        return Opinion{.agrees = *own == dataset().namesOf(item(row).labels),
+                       .answer = own->isEmpty() ? tr("none of the classes") : own->join(", ")};
+    }
+    return m_learning.agreed.contains(id) ? std::optional(Opinion{.agrees = true}) : std::nullopt;
 }
 
 void ImageListModel::announceChange() {
@@ -61,7 +90,8 @@ int ImageListModel::columnCount(const QModelIndex& parent) const {
 }
 
 QVariant ImageListModel::data(const QModelIndex& index, int role) const {
-    if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
+    if (!index.isValid() ||
+        (role != Qt::DisplayRole && role != Qt::ToolTipRole && role != Qt::AccessibleDescriptionRole)) {
         return {};
     }
     const Item& shown = item(index.row());
@@ -70,15 +100,19 @@ QVariant ImageListModel::data(const QModelIndex& index, int role) const {
     if (!shown.isAtHand()) {
         use = shown.excluded ? tr("excluded") : tr("missing");
     }
-    if (role == Qt::ToolTipRole) {
+    if (role != Qt::DisplayRole) {
         QStringList lines{shown.name(),
                           label(index.row()),
                           origin,
                           use,
                           fill("%1 x %2", shown.size.width(), shown.size.height()),
                           note(index.row())};
+        if (const auto own = opinion(index.row())) {
+            lines << (own->agrees ? tr("The model agrees.")
+                                  : fill(tr("The model takes it for %1."), own->answer));
+        }
         lines.removeAll(QString());
-        return plainToolTip(lines.join(u'\n'));
+        return role == Qt::ToolTipRole ? plainToolTip(lines.join(u'\n')) : lines.join(u'\n');
     }
     return QStringList{shown.name(), label(index.row()), origin, use}.value(index.column());
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/quality/learning.h"
 #include "core/quality/suggestions.h"
 
 #include <QAbstractTableModel>
@@ -14,8 +15,16 @@ public:
 
     struct Content {
         Dataset dataset;
-        QList<int> rows;           ///< Positions in its items.
-        QHash<int, QString> notes; ///< By id; shown in place of the file's name.
+        QList<int> rows; ///< Positions in its items.
+                         // By id.
+        QHash<int, QString> notes;
+        QHash<int, QString> answers; ///< A model's.
+        QSet<int> mistakes;
+    };
+    /// What a model makes of a labelled image.
+    struct Opinion {
+        bool agrees = false;
+        QString answer;
     };
 
     using QAbstractTableModel::QAbstractTableModel;
@@ -23,13 +32,16 @@ public:
     /// in which a view should keep its place.
     void show(const Content& content, bool isUpdate);
     void setSuggestions(const Suggestions& suggestions);
+    void setLearning(const Learning& learning);
 
     [[nodiscard]] bool isUpdate() const { return m_isUpdate; }
     [[nodiscard]] const Dataset& dataset() const { return m_content.dataset; }
     [[nodiscard]] const Item& item(int row) const { return dataset().items[m_content.rows[row]]; }
     [[nodiscard]] QString file(int row) const { return dataset().fileOf(item(row)); }
     [[nodiscard]] QString label(int row) const;
-    [[nodiscard]] QString note(int row) const { return m_content.notes.value(item(row).id); }
+    [[nodiscard]] QString note(int row) const;
+    [[nodiscard]] std::optional<Opinion> opinion(int row) const;
+    [[nodiscard]] bool hasSeveralSplits() const { return m_hasSeveralSplits; }
     [[nodiscard]] Suggestion suggestion(int row) const; ///< With no labels if there is none.
 
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
@@ -43,7 +55,9 @@ private:
 
     Content m_content;
     Suggestions m_suggestions;
+    Learning m_learning;
     bool m_isUpdate = false;
+    bool m_hasSeveralSplits = false;
 };
 
 } // namespace pupil::ui

@@ -3,6 +3,7 @@
 #include "core/task/image_task.h"
 #include "core/task/registry.h"
 #include "ui/pages/data/folder_switches.h"
+#include "ui/pages/data/obstacle_view.h"
 #include "ui/tasks/registry.h"
 #include "ui/widgets/config_form.h"
 #include "ui/widgets/notice.h"
@@ -35,7 +36,7 @@ RulePanel::RulePanel(ProjectState& project, DataState& state)
       m_autoGroups(named("autoGroups", new QCheckBox(tr("Keep related images together")))),
       m_groupPattern(named("groupPattern", new QLineEdit)), m_seed(named("splitSeed", new QSpinBox)),
       m_splitOutcome(named("splitOutcome", hintLabel())),
-      m_obstacle(named("dataObstacle", new Notice(Notice::Tone::Problem))),
+      m_obstacle(holder(column({obstacleView("dataObstacle", project, state)}))),
       m_warnings(named("dataWarnings", new Notice(Notice::Tone::Warning))) {
     for (const auto& choice : labelKindChoices) {
         m_kind->addItem(pupil::tr(choice.title));
@@ -75,7 +76,7 @@ RulePanel::RulePanel(ProjectState& project, DataState& state)
     layout->addSpacing(10);
     layout->addLayout(column({heading(tr("Training and validation")), holder(splitForm), m_splitOutcome}));
     m_rules = holder(layout);
-    setLayout(column({makeGoalForm(), m_rules, m_obstacle, m_warnings}));
+    setLayout(column({makeGoalForm(), m_obstacle, m_rules, m_warnings}));
 
     connect(m_goal, &QComboBox::activated, this, &RulePanel::editGoal);
     connect(&project, &ProjectState::settingsChanged, this, &RulePanel::showRules);
@@ -119,10 +120,7 @@ void RulePanel::offerGoals() {
 
 void RulePanel::editGoal() {
     const auto& [key, goal] = m_goals.at(m_goal->currentIndex());
-    if (goal.isNumeric) {
-        setRule(&DatasetRules::isNumeric, *goal.isNumeric);
-    }
-    m_project.chooseTask(key);
+    chooseGoal(taskUiFor(key), goal, m_project, m_state);
     showRules();
 }
 
@@ -204,7 +202,7 @@ void RulePanel::showOutcome() {
                                  roles.count(Split::Test), m_state.view().outline.grouping)
                                 .trimmed());
     m_ruleProblem->say(m_state.ruleProblem());
-    m_obstacle->say(m_state.ruleProblem().isEmpty() ? m_state.obstacle() : QString());
+    m_obstacle->setVisible(m_state.ruleProblem().isEmpty() && !m_state.obstacle().isEmpty());
     m_warnings->say(m_state.warnings().join("\n\n"));
 }
 

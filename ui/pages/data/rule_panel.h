@@ -55,7 +55,7 @@ private:
     QLineEdit* m_groupPattern;
     QSpinBox* m_seed;
     QLabel* m_splitOutcome;
-    Notice* m_obstacle;
+    QWidget* m_obstacle;
     Notice* m_warnings;
 };
 

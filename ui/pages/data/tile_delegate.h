@@ -6,11 +6,11 @@ namespace pupil::ui {
 
 class ImageGrid;
 
-/// Draws a thumbnail with its label, where that came from, and its split.
+/// Draws a thumbnail with its label, and what a model makes of it.
 class TileDelegate : public QStyledItemDelegate {
     Q_OBJECT
 public:
-    static constexpr int padding = 6;
+    static constexpr int padding = 5;
 
     explicit TileDelegate(ImageGrid& grid);
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
@@ -18,8 +18,6 @@ public:
                const QModelIndex& index) const override;
 
 private:
-    void paintCaption(QPainter& painter, const QStyleOptionViewItem& option, int row, QRect line) const;
-
     ImageGrid& m_grid;
 };
 

@@ -35,7 +35,7 @@ void ConfusionMatrix::setEvaluation(const ClassEvaluation& evaluation) {
     m_evaluation = evaluation;
     m_nameWidth = titleBand; // upright names need a line's height
     for (const QString& name : evaluation.classes()) {
-        m_nameWidth = std::max(m_nameWidth, std::min(fontMetrics().horizontalAdvance(name) + 2, 110));
+        m_nameWidth = std::max(m_nameWidth, std::min(fontMetrics().horizontalAdvance(name) + 2, 200));
     }
     setShowsAll(m_showsAll);
 }
@@ -181,8 +181,11 @@ void ConfusionMatrix::paintCells(QPainter& painter, const Layout& layout, const 
             const QRect cell = layout.cell(actual, predicted).adjusted(0, 0, -line, -line);
             const double strength =
                 0.2 + 0.8 * std::sqrt(static_cast<double>(count) / m_evaluation.count(actual));
-            painter.fillRect(cell, faded(actual == predicted ? colours::blue : colours::vermilion, strength));
-            painter.setPen(strength > 0.7 ? QColor(Qt::white) : palette().color(QPalette::Text));
+            const QColor ground =
+                blended(palette().color(QPalette::Window),
+                        actual == predicted ? colours::green : colours::vermilion, strength);
+            painter.fillRect(cell, ground);
+            painter.setPen(inkOn(ground));
             if (layout.side >= 10 && painter.fontMetrics().horizontalAdvance(toText(count)) <= layout.side) {
                 painter.drawText(cell, Qt::AlignCenter | Qt::TextDontClip, toText(count));
             }

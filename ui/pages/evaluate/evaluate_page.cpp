@@ -5,6 +5,7 @@
 #include "ui/app/state/export_state.h"
 #include "ui/app/state/review_state.h"
 #include "ui/app/state/training_state.h"
+#include "ui/pages/evaluate/inspector.h"
 #include "ui/pages/evaluate/picked_images.h"
 #include "ui/pages/evaluate/result_tabs.h"
 #include "ui/widgets/file_dialogs.h"
@@ -29,20 +30,23 @@ enum ResultTab {
     MapTab,
     RegressionTab,
     PolicyTab,
-    GroupsTab
+    GroupsTab,
+    AlarmsTab
 };
+constexpr std::array firstTabs{AlarmsTab, RegressionTab, MatrixTab, ClassesTab};
 
 } // namespace
 
 EvaluatePage::EvaluatePage(DataState& state, ModelState& model, ReviewState& review, ExportState& exports,
-                           TrainingState& training)
+                           TrainingState& training, ClassList& classes)
     : m_data(state), m_model(model), m_review(review), m_exports(exports),
-      m_source(named("reviewSource", new QComboBox)), m_accuracy(named("accuracy", heading({}, 2.2))),
+      m_source(named("reviewSource", new QComboBox)), m_accuracy(named("accuracy", heading({}, 2))),
       m_detail(named("standing", hintLabel())),
       m_warnings(named("reviewWarnings", new Notice(Notice::Tone::Warning))),
       m_problem(named("reviewProblem", new Notice(Notice::Tone::Problem))),
       m_tabs(named("reviewTabs", new QTabWidget)), m_waiting(named("reviewStatus", hintLabel())),
-      m_results(new QStackedWidget), m_report(named("report", new QPushButton(tr("Report…")))),
+      m_toValidation(new QPushButton(tr("Show the validation images"))), m_results(new QStackedWidget),
+      m_report(named("report", new QPushButton(tr("Report…")))),
       m_retrain(named("retrain", new QPushButton(tr("Train again")))) {
     explain(m_source, tr("Images to evaluate on"),
             tr("Only images that the model did not learn from show how it will do on new ones."));
@@ -66,34 +70,38 @@ EvaluatePage::EvaluatePage(DataState& state, ModelState& model, ReviewState& rev
     addTab(regressionTab(review), tr("Predictions"), tr("Predicted against true values"));
     addTab(decisionTab(review, model), tr("Decision"), tr("The decision threshold for a miss rate"));
     addTab(groupsTab(review), tr("Groups"), tr("Results for each group of the split"));
-    m_results->addWidget(m_waiting);
+    addTab(alarmTab(review, model), tr("Alarms"),
+           tr("The scores of normal and defective images, and the limit"));
+    m_results->addWidget(
+        holder(column({nullptr, m_waiting, holder(row({nullptr, m_toValidation, nullptr})), nullptr})));
     m_results->addWidget(m_tabs);
 
-    QVBoxLayout* side =
-        column({holder(row({m_accuracy, nullptr, m_source})), m_detail, m_warnings, m_problem});
-    auto* images = new PickedImages(state, model, review);
-    side->addWidget(images, 1);
-    side->addLayout(
-        row({m_report, nullptr, m_retrain, named("toPredict", linkTo(Step::Predict, tr("Next: predict")))}));
+    auto* images = new PickedImages(state, model, review, classes);
     auto* halves = new QSplitter;
     halves->setChildrenCollapsible(false);
     halves->setHandleWidth(pageMargin);
     halves->addWidget(m_results);
-    halves->addWidget(holder(side));
-    halves->setSizes({5200, 4800});
+    halves->addWidget(images);
+    halves->setSizes({5000, 5000});
+    QWidget* header = holder(stretching(0, row({m_accuracy, m_source})));
+    QWidget* footer = holder(
+        row({m_report, nullptr, m_retrain, named("toPredict", linkTo(Step::Predict, tr("Next: predict")))}));
     setParts(emptyPage(tr("No results yet"),
                        tr("Train a model. How well it does, and what it gets wrong, will appear here."),
                        {linkTo(Step::Train, tr("Go to Train"))}),
-             row({halves}));
+             stretching(4, column({header, m_detail, m_warnings, m_problem, halves, footer})));
 
-    connect(&m_model, &ModelState::modelChanged, this,
-            [this] { setHasContent(m_model.classifier() != nullptr); });
+    connect(&m_model, &ModelState::modelChanged, this, [this] {
+        m_isInspecting = false;
+        setHasContent(m_model.classifier() != nullptr);
+    });
     connect(&m_model, &ModelState::fileFailed, m_problem, &Notice::say);
     connect(&m_review, &ReviewState::changed, this, &EvaluatePage::showReview);
     connect(&m_review, &ReviewState::statusChanged, this, &EvaluatePage::showStatus);
     connect(&m_data, &DataState::statusChanged, this, &EvaluatePage::showStatus);
     connect(m_source, &QComboBox::activated, this, &EvaluatePage::chooseSource);
-    connect(images, &PickedImages::failed, m_problem, &Notice::say);
+    connect(images, &PickedImages::inspectWanted, this, [this, images] { inspect(images->grid()); });
+    connect(m_toValidation, &QPushButton::clicked, this, [this] { m_review.choose(Split::Valid); });
     connect(m_retrain, &QPushButton::clicked, this, [this, &training] {
         training.train();
         Q_EMIT pageWanted(Step::Train);
@@ -111,11 +119,11 @@ void EvaluatePage::exportReport(const QString& path) {
 }
 
 void EvaluatePage::showEvent(QShowEvent* /*event*/) {
-    m_review.setShown(true);
+    m_review.setShown(this, true);
 }
 
 void EvaluatePage::hideEvent(QHideEvent* /*event*/) {
-    m_review.setShown(false);
+    m_review.setShown(this, false);
 }
 
 void EvaluatePage::chooseSource(int row) {
@@ -131,6 +139,40 @@ void EvaluatePage::chooseSource(int row) {
     showReview();
 }
 
+void EvaluatePage::inspect(ImageGrid& grid) {
+    if (m_results->count() == 2) {
+        auto* view = new ExplanationView(m_data, m_model, m_review);
+        auto* inspector = new Inspector(view, grid);
+        m_results->addWidget(inspector);
+        connect(view, &ExplanationView::failed, m_problem, &Notice::say);
+        connect(inspector, &Inspector::closeWanted, this, [this, &grid] {
+            m_isInspecting = false;
+            showReview();
+            grid.setFocus();
+        });
+    }
+    m_isInspecting = true;
+    showReview();
+    m_results->currentWidget()->setFocus();
+}
+
+void EvaluatePage::showTabsFor(const Review& review) {
+    const bool hasNumbers = review.assessment.hasNumbers();
+    const bool hasAlarms = review.card.definition().soughtClass().has_value();
+    const bool hasMatrix = !hasNumbers && !hasAlarms && !review.evaluation().isMultiLabel();
+    showTab(*m_tabs, AlarmsTab, hasAlarms);
+    showTab(*m_tabs, RegressionTab, hasNumbers);
+    showTab(*m_tabs, PolicyTab, review.card.givesOneClass());
+    showTab(*m_tabs, GroupsTab, !review.groups.isEmpty());
+    for (int tab = MatrixTab; tab < MapTab; ++tab) {
+        showTab(*m_tabs, tab, tab > MistakesTab ? !hasNumbers : hasMatrix);
+    }
+    const int first = *std::ranges::find_if(firstTabs, [this](int tab) { return m_tabs->isTabVisible(tab); });
+    if (std::exchange(m_firstTab, first) != first) {
+        m_tabs->setCurrentIndex(first);
+    }
+}
+
 void EvaluatePage::showReview() {
     const Review* review = m_review.review();
     const auto other = static_cast<int>(sources.size());
@@ -140,25 +182,16 @@ void EvaluatePage::showReview() {
             : other);
     m_source->setItemText(other, m_review.folder().isEmpty() ? tr("Another folder…")
                                                              : QDir(m_review.folder()).dirName() + u'…');
-    m_accuracy->setText(review != nullptr ? headlineOf(review->assessment) : "–");
+    m_accuracy->setText(review != nullptr ? headlineOf(*review) : "–");
     m_detail->setText(review != nullptr
                           ? summaryOf(review->assessment, review->scores, review->card.definition().noun())
                           : QString());
     m_warnings->say(m_review.warnings().join(u'\n'));
     if (review != nullptr) {
-        const bool hasNumbers = review->assessment.hasNumbers();
-        const bool wereNumbers = m_tabs->isTabVisible(RegressionTab) && !m_tabs->isTabVisible(ClassesTab);
-        showTab(*m_tabs, RegressionTab, hasNumbers);
-        showTab(*m_tabs, PolicyTab, review->card.givesOneClass());
-        showTab(*m_tabs, GroupsTab, !review->groups.isEmpty());
-        for (int tab = MatrixTab; tab < MapTab; ++tab) {
-            showTab(*m_tabs, tab, !hasNumbers && (tab > MistakesTab || !review->evaluation().isMultiLabel()));
-        }
-        if (hasNumbers != wereNumbers) {
-            m_tabs->setCurrentIndex(hasNumbers ? RegressionTab : ClassesTab);
-        }
+        showTabsFor(*review);
     }
-    m_results->setCurrentIndex(review != nullptr ? 1 : 0);
+    m_isInspecting = m_isInspecting && review != nullptr;
+    m_results->setCurrentIndex(m_isInspecting ? 2 : int{review != nullptr});
     m_report->setEnabled(review != nullptr);
     showStatus();
 }
@@ -166,6 +199,8 @@ void EvaluatePage::showReview() {
 void EvaluatePage::showStatus() {
     m_problem->say(m_review.problem());
     m_retrain->setEnabled(m_data.isReady());
+    m_toValidation->setVisible(!m_review.isBusy() && !m_data.folder().isEmpty() &&
+                               (m_review.split() != Split::Valid || !m_review.folder().isEmpty()));
     if (m_review.isBusy()) {
         m_waiting->setText(tr("Running inference on the images…"));
     } else if (m_review.folder().isEmpty() && m_data.folder().isEmpty()) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/pages/data/image_grid.h"
+#include "ui/pages/label/class_list.h"
 #include "ui/widgets/page.h"
 
 class QComboBox;
@@ -20,7 +22,7 @@ class EvaluatePage : public Page {
     Q_OBJECT
 public:
     EvaluatePage(DataState& state, ModelState& model, ReviewState& review, ExportState& exports,
-                 TrainingState& training);
+                 TrainingState& training, ClassList& classes);
 
     void exportReport(const QString& path); ///< Of the review that is shown.
 
@@ -30,6 +32,8 @@ protected:
 
 private:
     void chooseSource(int row);
+    void inspect(ImageGrid& grid);
+    void showTabsFor(const Review& review);
     void showReview();
     void showStatus();
 
@@ -44,9 +48,12 @@ private:
     Notice* m_problem;
     QTabWidget* m_tabs;
     QLabel* m_waiting;
+    QPushButton* m_toValidation;
     QStackedWidget* m_results;
     QPushButton* m_report;
     QPushButton* m_retrain;
+    bool m_isInspecting = false;
+    int m_firstTab = 0; ///< For the kind of model that was shown last.
 };
 
 } // namespace pupil::ui

@@ -1,40 +1,45 @@
 #include "ui/pages/evaluate/inspector.h"
 
-#include "ui/pages/data/image_grid.h"
-#include "ui/pages/predict/explanation_view.h"
+#include "ui/pages/data/viewer.h"
+#include "ui/pages/predict/explained_image.h"
 #include "ui/pages/predict/verdict.h"
 #include "ui/widgets/parts.h"
 
-#include <QScreen>
-
 namespace pupil::ui {
 
-Inspector::Inspector(ExplanationView* view, ImageGrid& grid, QWidget* parent) : QDialog(parent) {
+Inspector::Inspector(ExplanationView* view, ImageGrid& grid)
+    : m_view(view), m_grid(grid), m_about(named("inspected", hintLabel())) {
+    const auto leave = [this] { Q_EMIT closeWanted(); };
     view->setShowsHeat(true);
-    auto* verdict = new Verdict;
-    connect(view, &ExplanationView::answered, verdict, &Verdict::setAnswer);
-    QLabel* about = named("inspected", hintLabel());
-    QWidget* steps = stepButtons(Qt::Key_PageUp, Qt::Key_PageDown,
-                                 [&grid](int step) { grid.selectRow(grid.currentIndex().row() + step); });
-    setUpDialog(*this, tr("A closer look"), row({view, sidePanel(column({about, verdict}), steps)}));
-    layout()->setSpacing(pageMargin);
-    for (QPushButton* button : findChildren<QPushButton*>()) {
-        button->setAutoDefault(false);
-    }
-    resize(screen()->availableSize() * 0.85);
+    QLabel* answer = named("inspectedAnswer", heading({}, 1));
+    answer->setWordWrap(true);
+    connect(view, &ExplanationView::answered, answer, [answer](const Prediction& prediction) {
+        answer->setText(cellsOf(prediction).sliced(1).join(u' '));
+    });
+    QVBoxLayout* words = column({answer, m_about});
+    words->setSpacing(0);
+    setLayout(stretching(
+        1,
+        column({holder(stretching(0, row({holder(words), stepButtons(grid, tr("Charts"), leave)}))), view})));
+    setFocusProxy(&view->canvas());
+    shareKeys(view->canvas(), grid, leave);
+    connect(grid.selectionModel(), &QItemSelectionModel::currentChanged, this, &Inspector::follow);
+    connect(&grid.images(), &ImageListModel::dataChanged, this, &Inspector::follow);
+}
 
-    const auto follow = [this, &grid, view, about] {
-        if (const int row = grid.currentIndex().row(); row >= 0) {
-            const ImageListModel& images = grid.images();
-            about->setText(fill(tr("%1\nLabelled as %2"), images.item(row).name(), images.label(row)));
-            if (std::exchange(m_file, images.file(row)) != images.file(row)) {
-                view->load(m_file);
-            }
-        }
-    };
-    connect(grid.selectionModel(), &QItemSelectionModel::currentChanged, this, follow);
-    connect(&grid.images(), &ImageListModel::dataChanged, this, follow);
+void Inspector::showEvent(QShowEvent* /*event*/) {
+    m_file.clear(); // the model may be another by now
     follow();
+}
+
+void Inspector::follow() {
+    if (const int at = m_grid.currentIndex().row(); at >= 0 && isVisible()) {
+        const ImageListModel& images = m_grid.images();
+        m_about->setText(fill(tr("Labelled as %1"), images.label(at)));
+        if (std::exchange(m_file, images.file(at)) != images.file(at)) {
+            m_view->load(m_file);
+        }
+    }
 }
 
 } // namespace pupil::ui

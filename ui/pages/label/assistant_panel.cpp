@@ -2,6 +2,9 @@
 
 #include "ui/pages/data/browser.h"
 #include "ui/pages/data/image_grid.h"
+#include "ui/pages/data/thumbnails.h"
+#include "ui/widgets/colours.h"
+#include "ui/widgets/images.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text_table.h"
@@ -9,9 +12,44 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
+#include <QHeaderView>
 #include <QSlider>
+#include <QStyledItemDelegate>
 
 namespace pupil::ui {
+
+namespace {
+
+constexpr int imagesOfAGroup = 5;
+
+/// Draws a group's most typical images.
+class GroupDelegate : public QStyledItemDelegate {
+public:
+    GroupDelegate(const QList<QStringList>& files, const DataState& state, Table& table)
+        : QStyledItemDelegate(&table), m_files(files), m_state(state) {
+        connect(&m_thumbnails, &Thumbnails::arrived, table.viewport(), qOverload<>(&QWidget::update));
+        connect(&state, &DataState::opened, &m_thumbnails, &Thumbnails::clear);
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        const int side = std::min(option.rect.height() - 6, (option.rect.width() - 4) / imagesOfAGroup - 2);
+        QRect square(option.rect.left() + 4, option.rect.center().y() - side / 2, side, side);
+        painter->fillRect(option.rect, faded(option.palette.color(QPalette::Highlight),
+                                             option.state.testFlag(QStyle::State_HasFocus) ? 0.25 : 0));
+        for (const QString& file : m_files.value(index.row())) {
+            drawFitted(*painter, square, m_thumbnails.get(file, 2 * side, m_state.dataset().exposure));
+            square.translate(side + 2, 0);
+        }
+    }
+
+private:
+    const QList<QStringList>& m_files;
+    const DataState& m_state;
+    mutable Thumbnails m_thumbnails;
+};
+
+} // namespace
 
 AssistantPanel::AssistantPanel(Messenger& messenger, DataState& state, AssistantState& assistant,
                                Browser& browser)
@@ -29,6 +67,8 @@ AssistantPanel::AssistantPanel(Messenger& messenger, DataState& state, Assistant
       m_groups(named("groups", new TextTableModel({tr("Images that look alike"), tr("To label")}, this))),
       m_groupTable(named("groupTable", new Table(m_groups, tr("Clusters of images that look alike")))) {
     m_groupTable->setSelectionMode(Table::NoSelection);
+    m_groupTable->verticalHeader()->setDefaultSectionSize(56);
+    m_groupTable->setItemDelegateForColumn(0, new GroupDelegate(m_groupFiles, state, *m_groupTable));
     explain(m_threshold, tr("Confidence"),
             tr("Suggestions that are at least this confident can be accepted together."));
     m_threshold->setRange(50, 99);
@@ -60,7 +100,7 @@ AssistantPanel::AssistantPanel(Messenger& messenger, DataState& state, Assistant
     addField(form, tr("Backbone"), model,
              tr("The pretrained network that makes the embeddings. A larger one, such as DINOv2, is slower "
                 "and suggests better."));
-    layout->addLayout(column({m_status, holder(form), automatic}));
+    layout->addWidget(folded(tr("Embeddings"), holder(column({m_status, holder(form), automatic}))));
     layout->setContentsMargins(0, 8, 0, 0);
     setLayout(layout);
 
@@ -138,14 +178,15 @@ void AssistantPanel::showSuggestions() {
         m_outlook->setText(tr("The assistant suggests classes, and not numbers. It can still find and "
                               "cluster images that look alike."));
     } else if (std::ranges::any_of(m_data.dataset().items, &Item::needsLabel)) {
-        m_outlook->setText(
-            tr("Label an image or two of each class, and the assistant suggests labels for the rest."));
+        m_outlook->setText(tr("Name your classes on the left, and label an image or two of each. The "
+                              "assistant then suggests labels for the rest."));
     } else {
         m_outlook->setText(tr("No image needs a label. The Health page looks for label errors."));
     }
     m_acceptAll->setText(fill(tr("Accept the %1 with confidence from %2%"), confident, m_threshold->value()));
     m_acceptAll->setEnabled(confident > 0);
-    m_threshold->setEnabled(all > 0);
+    m_acceptAll->setVisible(all > 0);
+    m_threshold->setVisible(all > 0);
     m_review->setEnabled(all > 0);
 }
 
@@ -158,12 +199,16 @@ void AssistantPanel::showGroups() {
     }
     QList<QStringList> rows;
     m_listedGroups.clear();
+    m_groupFiles.clear();
     for (int group = 0; group < m_assistant.groups().size(); ++group) {
-        if (const auto left = std::ranges::count_if(m_assistant.groups()[group],
-                                                    [&](int id) { return waiting.contains(id); });
-            left > 0) {
+        Ids left = m_assistant.groups()[group];
+        left.removeIf([&](int id) { return !waiting.contains(id); });
+        if (!left.isEmpty()) {
             m_listedGroups << group;
-            rows << QStringList{fill(tr("Cluster %1"), group + 1), toText(left)};
+            std::ranges::transform(
+                left.mid(0, imagesOfAGroup), std::back_inserter(m_groupFiles.emplace_back()),
+                [this](int id) { return m_data.dataset().fileOf(*m_data.dataset().find(id)); });
+            rows << QStringList{fill(tr("Cluster %1"), group + 1), toText(left.size())};
         }
     }
     m_groups->setRows(rows.size(), [rows](int i) { return rows[i]; });

@@ -46,7 +46,8 @@ private:
     QPushButton* m_regroup;
     TextTableModel* m_groups;
     Table* m_groupTable;
-    QList<int> m_listedGroups; ///< Those with an image left to label.
+    QList<int> m_listedGroups;       ///< Those with an image left to label.
+    QList<QStringList> m_groupFiles; ///< Of the first of those images.
     JobRunner m_finder{this};
 };
 

@@ -1,11 +1,13 @@
 #include "ui/pages/label/class_list.h"
 
+#include "ui/pages/label/class_delegate.h"
 #include "ui/pages/label/image_mime.h"
 #include "ui/widgets/colours.h"
 #include "ui/widgets/parts.h"
 
 #include <QColorDialog>
 #include <QDropEvent>
+#include <QHeaderView>
 #include <QInputDialog>
 #include <QMenu>
 #include <QPainter>
@@ -13,11 +15,20 @@
 
 namespace pupil::ui {
 
-ClassList::ClassList(DataState& state, ClassModel* classes)
-    : Table(classes, tr("Classes")), m_state(state), m_classes(*named("classes", classes)) {
+ClassList::ClassList(DataState& state, AssistantState& assistant, ClassModel* classes)
+    : Table(classes, tr("Classes")), m_state(state), m_assistant(assistant),
+      m_classes(*named("classes", classes)) {
     classes->setParent(this);
     setAcceptDrops(true);
-    setIconSize({10, 10});
+    setItemDelegate(new ClassDelegate(this));
+    horizontalHeader()->hide();
+    for (int column = ClassModel::KeyColumn; column < classes->columnCount(); ++column) {
+        hideColumn(column);
+    } // the delegate draws them
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 10);
+    setVerticalScrollMode(ScrollPerPixel);
+    setFrameShape(NoFrame);
+    viewport()->setBackgroundRole(QPalette::AlternateBase);
     setEditTriggers(DoubleClicked | EditKeyPressed);
     setAutoScrollMargin(24);
     connect(selectionModel(), &QItemSelectionModel::currentRowChanged, this,
@@ -26,6 +37,7 @@ ClassList::ClassList(DataState& state, ClassModel* classes)
             [this](const QString& from, const QString& to) { m_state.apply(edits::renameClass(from, to)); });
     connect(&state, &DataState::opened, this, [this] { selectRow(ClassModel::AllRow); });
     connect(&state, &DataState::datasetChanged, this, &ClassList::refresh);
+    connect(&assistant, &AssistantState::learningChanged, this, &ClassList::refresh);
 }
 
 Query::Scope ClassList::scope() const {
@@ -36,11 +48,23 @@ Query::Scope ClassList::scope() const {
 
 void ClassList::refresh() {
     const int scrolled = verticalScrollBar()->value();
-    m_classes.show(m_state.dataset());
+    m_classes.show(m_state.dataset(), m_assistant.learning());
+    fitRows();
     if (!currentIndex().isValid()) {
         selectRow(m_chosenClass.isEmpty() ? m_chosenRow : std::max(0, m_classes.rowOf(m_chosenClass)));
         verticalScrollBar()->setValue(scrolled);
     }
+}
+
+void ClassList::fitRows() {
+    for (int row = ClassModel::FirstClassRow; row < std::min(m_classes.rowCount(), classLimit); ++row) {
+        setRowHeight(row, ClassDelegate::heightFor(m_classes.index(row, 0), font(), viewport()->width()));
+    }
+}
+
+void ClassList::resizeEvent(QResizeEvent* event) {
+    Table::resizeEvent(event);
+    fitRows();
 }
 
 void ClassList::choose(int row) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/app/state/assistant_state.h"
 #include "ui/app/state/data_state.h"
 #include "ui/pages/label/class_model.h"
 #include "ui/widgets/text_table.h"
@@ -10,7 +11,7 @@ namespace pupil::ui {
 class ClassList : public Table {
     Q_OBJECT
 public:
-    explicit ClassList(DataState& state, ClassModel* classes = new ClassModel);
+    ClassList(DataState& state, AssistantState& assistant, ClassModel* classes = new ClassModel);
 
     [[nodiscard]] Query::Scope scope() const;
     [[nodiscard]] const QString& chosenClass() const {
@@ -26,16 +27,19 @@ protected:
     void dragLeaveEvent(QDragLeaveEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
     void refresh();
+    void fitRows();
     void choose(int row);
     void aimAt(int row);
     void askForColour(const ClassInfo& info);
     void askForKey(const ClassInfo& info);
 
     DataState& m_state;
+    AssistantState& m_assistant;
     ClassModel& m_classes;
     int m_chosenRow = 0;
     QString m_chosenClass;

@@ -3,34 +3,40 @@
 #include "ui/widgets/colours.h"
 #include "ui/widgets/parts.h"
 
+#include <QtMath>
+
 namespace pupil::ui {
 
 namespace {
 
 QStringList classListHeaders() {
-    return {tr("Class"), tr("Key"), tr("Count")};
+    return {tr("Class"), tr("Key"), tr("Count"), tr("Accuracy")};
 }
 
 } // namespace
 
 ClassModel::ClassModel() : TextTableModel(classListHeaders()) {
-    show({});
+    show({}, {});
 }
 
-void ClassModel::show(const Dataset& dataset) {
-    if (!std::ranges::equal(m_classes, dataset.classes, {}, &ClassInfo::name, &ClassInfo::name)) {
+void ClassModel::show(const Dataset& dataset, const Learning& learning) {
+    const QList<ClassInfo> listed = dataset.isNumeric ? QList<ClassInfo>() : dataset.classes;
+    if (!std::ranges::equal(m_classes, listed, {}, &ClassInfo::name, &ClassInfo::name)) {
         setHeaders(classListHeaders()); // resets it, since its rows now mean other classes
     }
-    m_classes = dataset.classes;
+    m_classes = listed;
     const auto excluded = std::ranges::count_if(dataset.items, &Item::excluded);
     const QList<QStringList> scopes{
         {tr("All images"), {}, toText(dataset.items.size() - excluded)},
         {tr("No label"), {}, toText(std::ranges::count_if(dataset.items, &Item::needsLabel))},
         {tr("Excluded"), {}, toText(excluded)}};
-    setRows(FirstClassRow + m_classes.size(), [scopes, classes = m_classes](int row) {
-        const ClassInfo info = classes.value(row - FirstClassRow);
-        return scopes.value(row, {info.name, info.style.key, toText(info.total())});
-    });
+    setRows(FirstClassRow + m_classes.size(),
+            [scopes, classes = m_classes, learnt = learning.classes](int row) {
+                const ClassInfo info = classes.value(row - FirstClassRow);
+                const std::optional<double> accuracy = learnt.value(info.name).accuracy();
+                return scopes.value(row, {info.name, info.style.key, toText(info.total()),
+                                          accuracy ? fill("%1%", qFloor(100 * *accuracy)) : QString()});
+            });
 }
 
 int ClassModel::rowOf(const QString& name) const {
@@ -50,10 +56,13 @@ QVariant ClassModel::data(const QModelIndex& index, int role) const {
         return TextTableModel::data(index, Qt::DisplayRole);
     case Qt::DecorationRole:
         return isClass && index.column() == NameColumn ? colourOf(info) : QVariant();
-    case Qt::TextAlignmentRole:
-        return QVariant::fromValue(
-            Qt::AlignVCenter |
-            std::array{Qt::AlignLeft, Qt::AlignHCenter, Qt::AlignRight}.at(index.column()));
+    case Qt::AccessibleTextRole: {
+        QStringList cells;
+        for (int column = 0; column < columnCount(); ++column) {
+            cells << index.siblingAtColumn(column).data().toString();
+        }
+        return cells.join(u' ');
+    }
     case Qt::ToolTipRole:
         return isClass ? plainToolTip(fill(tr("%1\n%2 for training, %3 for validation, %4 for test"),
                                            info.name, info.count(Split::Train), info.count(Split::Valid),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/quality/learning.h"
 #include "core/quality/query.h"
 #include "ui/widgets/text_table.h"
 
@@ -9,11 +10,11 @@ namespace pupil::ui {
 class ClassModel : public TextTableModel {
     Q_OBJECT
 public:
-    enum Column { NameColumn, KeyColumn, CountColumn };
+    enum Column { NameColumn, KeyColumn, CountColumn, AccuracyColumn };
     enum Row { AllRow, UnlabelledRow, ExcludedRow, FirstClassRow };
 
     ClassModel();
-    void show(const Dataset& dataset);
+    void show(const Dataset& dataset, const Learning& learning); ///< Numbers are no classes.
 
     /// Nameless if there is none.
     [[nodiscard]] ClassInfo classAt(int row) const { return m_classes.value(row - FirstClassRow); }

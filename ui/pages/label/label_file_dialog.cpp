@@ -117,7 +117,7 @@ void LabelFileDialog::showFile(const LabelFile& file) {
     if (m_column->count() == 2) {
         m_column->addItems(file.columns);
     }
-    m_summary->setText((QStringList{file.reading} + file.remarks).join(u' '));
+    m_summary->setText(withoutFlags((QStringList{file.reading} + file.remarks).join(u' ')));
     m_problem->say(file.doubt ? file.doubt->reason() : QString());
     m_import->setEnabled(!file.entries.isEmpty() && !m_state.scanner().isRunning());
     Ids ids = file.entries.keys();

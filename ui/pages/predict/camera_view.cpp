@@ -10,7 +10,7 @@ namespace {
 
 class CameraView : public QWidget {
 public:
-    CameraView(LiveState& live, DataState& state);
+    CameraView(LiveState& live, DataState& state, Correction* correction);
 
 private:
     [[nodiscard]] QWidget* makeSettings();
@@ -20,6 +20,7 @@ private:
     void toggleRecording();
 
     LiveState& m_live;
+    Correction* m_correction;
     QStackedWidget* m_stage = new QStackedWidget;
     ImageBox* m_image = named("liveFrame", new ImageBox);
     QLineEdit* m_source = named("liveSource", new QLineEdit("0"));
@@ -33,15 +34,18 @@ private:
     Notice* m_problem = named("liveProblem", new Notice(Notice::Tone::Problem));
 };
 
-CameraView::CameraView(LiveState& live, DataState& state) : m_live(live) {
+CameraView::CameraView(LiveState& live, DataState& state, Correction* correction)
+    : m_live(live), m_correction(correction) {
     m_image->setAccessibleName(pupil::tr("The latest frame"));
     m_stage->addWidget(emptyPage(pupil::tr("Nothing is playing"),
                                  pupil::tr("Start a camera or a video file, to record labelled images or to "
                                            "see the model's prediction for each frame."),
-                                 {}));
+                                 {actionButton(new QPushButton(pupil::tr("Start")), [this] { play(); })}));
     m_stage->addWidget(m_image);
     QBoxLayout* main = stretching(1, column({m_problem, m_stage}));
-    setLayout(row({holder(main), sidePanel(column({makeSettings(), m_verdict, m_time}), m_play)}));
+    setLayout(
+        row({holder(main), sidePanel(pupil::tr("Answer and source"),
+                                     column({m_verdict, m_correction, m_time, makeSettings()}), m_play)}));
     layout()->setContentsMargins(0, 8, 0, 0);
 
     connect(m_play, &QPushButton::clicked, this,
@@ -117,6 +121,7 @@ void CameraView::showShot(const LiveState::Shot& shot) {
     m_image->setImage(image);
     m_stage->setCurrentIndex(1);
     m_verdict->setAnswer(shot.verdict ? shot.verdict->prediction : Prediction(), shot.classes);
+    m_correction->setImage({.image = shot.image}, shot.verdict ? shot.verdict->prediction : Prediction());
     m_time->setText(shot.verdict ? fill(pupil::tr("%1 ms per frame"), shot.verdict->milliseconds)
                                  : pupil::tr("Train or open a model to see its predictions here."));
     if (m_live.isRecording()) {
@@ -136,8 +141,8 @@ void CameraView::showState() {
 
 } // namespace
 
-QWidget* cameraView(LiveState& live, DataState& state) {
-    return new CameraView(live, state);
+QWidget* cameraView(LiveState& live, DataState& state, Correction* correction) {
+    return new CameraView(live, state, correction);
 }
 
 } // namespace pupil::ui

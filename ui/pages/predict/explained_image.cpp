@@ -13,9 +13,16 @@ void ExplainedImage::setTool(Tool tool) {
     setCursor(tool == Tool::Move ? Qt::OpenHandCursor : Qt::CrossCursor);
 }
 
-void ExplainedImage::setHeat(const QImage& heat, const QRectF& area, bool isOutlined) {
-    m_heat = heat;
+void ExplainedImage::setHeat(const cv::Mat& levels, const QRectF& area, bool isPart) {
+    m_heat = levels.empty() ? QImage() : heatImage(levels);
+    m_outlines = levels.empty() ? QList<QList<QPointF>>() : heatOutlines(levels);
     m_heatArea = area;
+    m_isPart = isPart;
+    update();
+}
+
+void ExplainedImage::setHeatLook(double opacity, bool isOutlined) {
+    m_opacity = opacity;
     m_isOutlined = isOutlined;
     update();
 }
@@ -53,8 +60,21 @@ void ExplainedImage::paintEvent(QPaintEvent* event) {
     outside.addRect(m_changes.crop);
     painter.fillPath(outside, QColor(0, 0, 0, 190));
     painter.setClipRect(m_changes.crop);
+    painter.setOpacity(m_opacity);
     painter.drawImage(m_heatArea, m_heat);
-    if (m_isOutlined) {
+    painter.setOpacity(1);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QTransform fromHeat = QTransform::fromTranslate(m_heatArea.left(), m_heatArea.top())
+                                    .scale(m_heatArea.width(), m_heatArea.height());
+    for (QPen pen :
+         {QPen(QColor(0, 0, 0, 150), 3), QPen(Qt::white, 1.5)}) { // one of them shows on any ground
+        pen.setCosmetic(true);
+        painter.setPen(pen);
+        for (const QList<QPointF>& line : m_isOutlined ? m_outlines : QList<QList<QPointF>>()) {
+            painter.drawPolygon(fromHeat.map(QPolygonF(line)));
+        }
+    }
+    if (m_isPart) {
         painter.resetTransform();
         painter.setPen(QPen(colours::orange, 2));
         painter.drawRect(toWidget().mapRect(m_heatArea));
@@ -68,7 +88,7 @@ void ExplainedImage::mousePressEvent(QMouseEvent* event) {
 }
 
 void ExplainedImage::mouseMoveEvent(QMouseEvent* event) {
-    if (m_tool == Tool::Move) {
+    if (m_tool == Tool::Move || event->buttons() == Qt::NoButton) {
         ImageView::mouseMoveEvent(event);
         return;
     }
@@ -80,6 +100,11 @@ void ExplainedImage::mouseMoveEvent(QMouseEvent* event) {
         update();
         Q_EMIT changed();
     }
+}
+
+QImage heatImage(const cv::Mat& levels) {
+    const cv::Mat colours = heatColours(levels, 1);
+    return QImage(colours.data, colours.cols, colours.rows, QImage::Format_RGBA8888).copy();
 }
 
 } // namespace pupil::ui

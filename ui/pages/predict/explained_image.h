@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/vision/explainer.h"
+#include "core/vision/heat_map.h"
 #include "ui/canvas/image_view.h"
 
 namespace pupil::ui {
@@ -12,7 +13,9 @@ public:
     enum class Tool { Cover, Crop, Move };
 
     void setTool(Tool tool);
-    void setHeat(const QImage& heat, const QRectF& area, bool isOutlined); ///< A null image hides it.
+    /// Levels from 0 to 1; none hide it. `isPart` frames the area.
+    void setHeat(const cv::Mat& levels, const QRectF& area, bool isPart);
+    void setHeatLook(double opacity, bool isOutlined);
     void setCrop(const QRectF& crop);
     [[nodiscard]] const QImage& heat() const { return m_heat; }
     void clearChanges();
@@ -34,8 +37,13 @@ private:
     Question m_beforeDrag;
     QPointF m_anchor;
     QImage m_heat;
+    QList<QList<QPointF>> m_outlines;
     QRectF m_heatArea;
-    bool m_isOutlined = false;
+    double m_opacity = usualHeatOpacity;
+    bool m_isOutlined = true;
+    bool m_isPart = false;
 };
+
+[[nodiscard]] QImage heatImage(const cv::Mat& levels); ///< At full opacity.
 
 } // namespace pupil::ui

@@ -1,5 +1,6 @@
 #include "ui/pages/predict/explanation_view.h"
 
+#include "ui/canvas/canvas_bar.h"
 #include "ui/pages/predict/explained_image.h"
 #include "ui/pages/predict/nearest_strip.h"
 #include "ui/tasks/registry.h"
@@ -7,9 +8,38 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QPainter>
 #include <QRadioButton>
+#include <QSlider>
+
+#include <numeric>
 
 namespace pupil::ui {
+
+namespace {
+
+class HeatLegend : public QWidget {
+public:
+    HeatLegend() {
+        setFixedSize(fontMetrics().horizontalAdvance(pupil::tr("weak") + pupil::tr("strong")) + 60,
+                     fontMetrics().height());
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.setPen(palette().color(QPalette::PlaceholderText));
+        painter.drawText(rect(), Qt::AlignLeft, pupil::tr("weak"));
+        painter.drawText(rect(), Qt::AlignRight, pupil::tr("strong"));
+        const QRect bar(fontMetrics().horizontalAdvance(pupil::tr("weak")) + 4, 3, 52, height() - 6);
+        cv::Mat_<float> levels(1, bar.width());
+        std::iota(levels.begin(), levels.end(), 0.0F);
+        painter.fillRect(bar, Qt::gray);
+        painter.drawImage(bar, heatImage(levels / bar.width()));
+    }
+};
+
+} // namespace
 
 ExplanationView::ExplanationView(DataState& state, ModelState& model, ReviewState& review)
     : m_model(model), m_image(new ExplainedImage),
@@ -20,8 +50,9 @@ ExplanationView::ExplanationView(DataState& state, ModelState& model, ReviewStat
     explain(m_heatClass, tr("Class of the heat map"),
             tr("The heat map lights up what speaks for this class."));
     m_heatClass->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    setLayout(stretching(1, column({makeTools(), m_image,
-                                    holder(stretching(1, row({m_showsHeat, m_heatClass}))), m_nearest})));
+    setLayout(
+        stretching(1, column({makeTools(), m_image, canvasBar(*m_image), makeHeatControls(), m_nearest})));
+    layout()->setSpacing(6);
 
     connect(m_image, &ExplainedImage::changed, this, &ExplanationView::ask);
     connect(m_reset, &QPushButton::clicked, m_image, &ExplainedImage::clearChanges);
@@ -56,9 +87,29 @@ QWidget* ExplanationView::makeTools() {
             ExplainedImage::Tool::Crop);
     addTool("moveTool", tr("Move"), tr("Drag to move the image. The wheel zooms."),
             ExplainedImage::Tool::Move);
-    layout->addStretch();
     layout->addWidget(m_reset);
+    layout->addWidget(m_heatClass, 100);
+    layout->addStretch(1);
     return holder(layout);
+}
+
+QWidget* ExplanationView::makeHeatControls() {
+    auto* opacity = named("heatOpacity", new QSlider(Qt::Horizontal));
+    opacity->setRange(0, 100);
+    opacity->setValue(qRound(100 * usualHeatOpacity));
+    opacity->setMinimumWidth(40);
+    explain(opacity, tr("Opacity"), tr("How much the heat map covers the image."));
+    auto* outline = named("heatOutline", new QCheckBox(tr("Outline")));
+    outline->setChecked(true);
+    explain(outline, {}, tr("Draws a line around the parts with at least half of the full heat."));
+    const auto apply = [=, this] { m_image->setHeatLook(opacity->value() / 100.0, outline->isChecked()); };
+    connect(opacity, &QSlider::valueChanged, this, apply);
+    connect(outline, &QCheckBox::toggled, this, apply);
+    QWidget* look =
+        holder(row({named("heatLegend", new HeatLegend), new QLabel(tr("Opacity")), opacity, outline}));
+    look->setEnabled(false);
+    connect(m_showsHeat, &QCheckBox::toggled, look, &QWidget::setEnabled);
+    return holder(stretching(1, row({m_showsHeat, look})));
 }
 
 TaskUi::HeatMaps ExplanationView::heatMaps() const {
@@ -116,11 +167,7 @@ void ExplanationView::ask() {
 }
 
 void ExplanationView::showHeat() {
-    const cv::Mat& heat = m_reply.heat;
-    const bool shown = m_showsHeat->isChecked() && !heat.empty();
-    m_image->setHeat(shown ? QImage(heat.data, heat.cols, heat.rows, QImage::Format_RGBA8888).copy()
-                           : QImage(),
-                     m_reply.heatArea, m_reply.isPart);
+    m_image->setHeat(m_showsHeat->isChecked() ? m_reply.heat : cv::Mat(), m_reply.heatArea, m_reply.isPart);
 }
 
 } // namespace pupil::ui

@@ -23,6 +23,7 @@ public:
     ExplanationView(DataState& state, ModelState& model, ReviewState& review);
     void load(const QString& path); ///< An empty path clears it.
     void setShowsHeat(bool showsHeat);
+    [[nodiscard]] ExplainedImage& canvas() const { return *m_image; }
 
 Q_SIGNALS:
     void answered(const pupil::Prediction& prediction, const QStringList& classes);
@@ -30,6 +31,7 @@ Q_SIGNALS:
 
 private:
     [[nodiscard]] QWidget* makeTools();
+    [[nodiscard]] QWidget* makeHeatControls();
     void ask();
     void showHeat();
     [[nodiscard]] TaskUi::HeatMaps heatMaps() const;

@@ -1,41 +1,98 @@
 #include "ui/pages/predict/export_dialog.h"
 
+#include "core/base/file_names.h"
 #include "core/output/overwrite.h"
 #include "core/vision/export/model_export.h"
 #include "core/vision/export/snippets.h"
 #include "ui/widgets/file_dialogs.h"
-#include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 
 #include <QClipboard>
-#include <QComboBox>
-#include <QDir>
 #include <QFontDatabase>
-#include <QFormLayout>
 #include <QGuiApplication>
-#include <QPlainTextEdit>
 #include <QProgressBar>
-#include <QSpinBox>
-#include <QTabWidget>
+#include <QRadioButton>
 
 namespace pupil::ui {
 
-ExportDialog::ExportDialog(Classifier classifier, QWidget* parent)
-    : QDialog(parent), m_classifier(std::move(classifier)), m_kind(named("exportKind", new QComboBox)),
+ExportDialog::ExportDialog(Classifier classifier, const QString& name, QWidget* parent)
+    : QDialog(parent), m_classifier(std::move(classifier)), m_targets(new QButtonGroup(this)),
+      m_name(named("exportName", new QLineEdit(name == u"." ? QString() : name))),
       m_batch(named("exportBatch", new QSpinBox)), m_languages(new QTabWidget),
       m_python(named("pythonLines", new QPlainTextEdit)), m_cpp(named("cppLines", new QPlainTextEdit)),
       m_outcome(named("exportOutcome", new Notice(Notice::Tone::Success))),
       m_problem(named("exportProblem", new Notice(Notice::Tone::Problem))) {
-    m_kind->addItems(
-        {tr("ONNX, for ONNX Runtime, OpenCV and others"), tr("safetensors, for PyTorch with timm")});
-    m_kind->setEnabled(m_classifier.card().architecture().reading == Reading::Whole);
-    m_batch->setRange(0, m_classifier.card().framing.tile > 0 ? 0 : fixedBatchLimit);
-    m_batch->setSpecialValueText(tr("Any number"));
+    m_name->setPlaceholderText(tr("model"));
+    m_batch->setRange(1, fixedBatchLimit);
     auto* form = new QFormLayout;
-    addField(form, tr("Format"), m_kind,
-             tr("ONNX holds the whole computation; safetensors only the weights."));
-    addField(form, tr("Batch size"), m_batch,
-             tr("How many images it takes at a time. Some devices need a fixed number."));
+    addField(form, tr("Name"), m_name, tr("What the model is called. Its file gets this name."));
+    addField(form, tr("Batch size"), m_batch, tr("How many images it takes at a time."));
+    m_question =
+        holder(column({heading(tr("Where will the model run?"), 1.3), makeTargets(), holder(form), nullptr}));
+    m_code = makeCode();
+
+    auto* progress = new QProgressBar;
+    progress->setRange(0, 0);
+    progress->setAccessibleName(tr("Progress"));
+    progress->hide();
+    QPushButton* close = actionButton(new QPushButton(tr("Close")), [this] { reject(); });
+    QPushButton* start = named("startExport", primaryButton(tr("Export…")));
+    start->setDefault(true);
+    setUpDialog(
+        *this, tr("Export the model"),
+        column({m_question, m_outcome, m_problem, m_code, holder(row({nullptr, progress, close, start}))}));
+    resize(720, 470);
+
+    const auto changed = [this, form] {
+        m_outcome->say({});
+        form->setRowVisible(m_batch, target() == Device);
+    };
+    connect(m_targets, &QButtonGroup::idToggled, this, changed);
+    askingButton(
+        start,
+        [this](QWidget* /*parent*/) {
+            return askWhereToSave(windowTitle(), fileName(), "*." + QFileInfo(fileName()).suffix(), this);
+        },
+        [this](const QString& path) { exportTo(path); });
+    connect(&m_writer, &JobRunner::failed, m_problem, &Notice::say);
+    connect(&m_writer, &JobRunner::stateChanged, this, [=, this] {
+        progress->setVisible(m_writer.isRunning());
+        m_question->setEnabled(!m_writer.isRunning());
+        start->setEnabled(!m_writer.isRunning());
+        close->setText(m_writer.isRunning() ? tr("Cancel") : tr("Close"));
+    });
+    changed();
+}
+
+QWidget* ExportDialog::makeTargets() {
+    const ModelCard& card = m_classifier.card();
+    QVBoxLayout* layout = column();
+    layout->setSpacing(2);
+    const auto add = [&](Target id, const char* name, const QString& title, const QString& help,
+                         bool isPossible) {
+        auto* button = named(name, new QRadioButton(title));
+        explain(button, {}, help);
+        button->setEnabled(isPossible);
+        button->setChecked(id == Program);
+        m_targets->addButton(button, id);
+        QLabel* words = hintLabel(isPossible ? help : tr("Not for this kind of model."));
+        words->setContentsMargins(22, 0, 0, 10);
+        layout->addWidget(button);
+        layout->addWidget(words);
+    };
+    add(Program, "forProgram", tr("In a program of your own"),
+        tr("An ONNX file, with Python and C++ that run it."), true);
+    add(Device, "forDevice", tr("On a phone, a smart camera or another small device"),
+        tr("An ONNX file that takes a fixed number of images, as their tools need."), card.framing.tile == 0);
+    add(Pupil, "forPupil", tr("In Pupil, on another computer"),
+        tr("One file to drop on its window. It names none of your images."), true);
+    add(PyTorch, "forPyTorch", tr("In PyTorch, to go on training"),
+        tr("The weights as safetensors, with Python that loads them into timm."),
+        card.architecture().reading == Reading::Whole);
+    return holder(layout);
+}
+
+QWidget* ExportDialog::makeCode() {
     m_languages->setDocumentMode(true);
     for (const auto& [lines, language] : {std::pair(m_python, "Python"), std::pair(m_cpp, "C++")}) {
         lines->setReadOnly(true);
@@ -44,79 +101,52 @@ ExportDialog::ExportDialog(Classifier classifier, QWidget* parent)
         lines->setAccessibleName(language);
         m_languages->addTab(lines, language);
     }
-    auto* copy = new QPushButton(tr("Copy the code"));
-    auto* progress = new QProgressBar;
-    progress->setRange(0, 0);
-    progress->setAccessibleName(tr("Progress"));
-    progress->hide();
-    auto* close = new QPushButton(tr("Close"));
-    QPushButton* start = named("startExport", primaryButton(tr("Export…")));
-    start->setDefault(true);
-    setUpDialog(
-        *this, tr("Export the model"),
-        column({holder(form),
-                hintLabel(tr("This code runs inference on the images that are named on its command line.")),
-                m_languages, m_outcome, m_problem, holder(row({copy, nullptr, progress, close, start}))}));
-    resize(880, 620);
-
-    const auto changed = [this] {
-        m_outcome->say({});
-        showLines(QDir::home().filePath(suggestion()));
-    };
-    connect(m_kind, &QComboBox::currentIndexChanged, this, changed);
-    connect(m_batch, &QSpinBox::valueChanged, this, changed);
-    connect(copy, &QPushButton::clicked, this, [this] {
+    QPushButton* copy = actionButton(new QPushButton(tr("Copy the code")), [this] {
         QGuiApplication::clipboard()->setText(
             (m_languages->currentIndex() == 0 ? m_python : m_cpp)->toPlainText());
     });
-    connect(close, &QPushButton::clicked, this, &QDialog::reject);
-    connect(start, &QPushButton::clicked, this, [this] {
-        if (const QString path =
-                askWhereToSave(windowTitle(), suggestion(), "*." + QFileInfo(suggestion()).suffix(), this);
-            !path.isEmpty()) {
-            exportTo(path);
-        }
+    QPushButton* back = actionButton(new QPushButton(tr("For somewhere else")), [this] {
+        m_code->hide();
+        m_outcome->say({});
+        m_question->show();
     });
-    connect(&m_writer, &JobRunner::failed, m_problem, &Notice::say);
-    connect(&m_writer, &JobRunner::stateChanged, this, [=, this] {
-        progress->setVisible(m_writer.isRunning());
-        form->parentWidget()->setEnabled(!m_writer.isRunning());
-        start->setEnabled(!m_writer.isRunning());
-        close->setText(m_writer.isRunning() ? tr("Cancel") : tr("Close"));
-    });
-    changed();
-}
-
-bool ExportDialog::isOnnx() const {
-    return m_kind->currentIndex() == 0;
+    QWidget* code = holder(
+        column({hintLabel(tr("This code runs the model on the images that are named on its command line.")),
+                m_languages, holder(row({copy, back, nullptr}))}));
+    code->hide();
+    return code;
 }
 
 std::optional<int> ExportDialog::batchSize() const {
-    return m_batch->value() > 0 ? std::optional(m_batch->value()) : std::nullopt;
+    return target() == Device ? std::optional(m_batch->value()) : std::nullopt;
 }
 
-QString ExportDialog::suggestion() const {
-    return isOnnx() ? "model.onnx" : "weights.safetensors";
+QString ExportDialog::fileName() const {
+    const QString name = m_name->text().trimmed();
+    const std::array endings{".onnx", ".onnx", ".safetensors", " weights.safetensors"};
+    return portableName((name.isEmpty() ? m_name->placeholderText() : name) + endings.at(target()));
 }
 
 void ExportDialog::showLines(const QString& path) {
     const ModelCard& card = m_classifier.card();
-    m_batch->setEnabled(isOnnx());
-    showTab(*m_languages, 1, isOnnx());
-    m_python->setPlainText(isOnnx() ? pythonForOnnx(card, path, batchSize()) : pythonForWeights(card, path));
+    showTab(*m_languages, 1, target() != PyTorch);
+    m_python->setPlainText(target() != PyTorch ? pythonForOnnx(card, path, batchSize())
+                                               : pythonForWeights(card, path));
     m_cpp->setPlainText(cppForOnnx(card, path, batchSize()));
+    m_question->hide();
+    m_code->show();
 }
 
 void ExportDialog::exportTo(const QString& path) {
     m_outcome->say({});
     m_problem->say({});
     m_writer.start(
-        [classifier = m_classifier, path, onnx = isOnnx(), batch = batchSize(),
+        [classifier = m_classifier, path, wanted = target(), batch = batchSize(),
          inputs = filesInUse(this)](Job& job) {
             requireUnprotected({path}, inputs, job);
             const QString written = fill(tr("Written to %1."), QDir::toNativeSeparators(path));
-            if (!onnx) {
-                exportWeights(classifier, path);
+            if (wanted == Pupil || wanted == PyTorch) {
+                wanted == Pupil ? classifier.save(path) : exportWeights(classifier, path);
                 return written;
             }
             return fill(tr("%1 In OpenCV its probabilities differ from Pupil's by at most %2."), written,
@@ -124,7 +154,9 @@ void ExportDialog::exportTo(const QString& path) {
         },
         [this, path](const QString& outcome) {
             m_outcome->say(outcome);
-            showLines(path);
+            if (target() != Pupil) {
+                showLines(path);
+            }
         });
 }
 

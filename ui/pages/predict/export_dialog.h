@@ -2,34 +2,42 @@
 
 #include "core/jobs/job_runner.h"
 #include "core/vision/classifier.h"
+#include "ui/widgets/notice.h"
 
+#include <QButtonGroup>
 #include <QDialog>
-
-class QComboBox;
-class QPlainTextEdit;
-class QSpinBox;
-class QTabWidget;
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QSpinBox>
+#include <QTabWidget>
 
 namespace pupil::ui {
 
-class Notice;
-
-/// Exports a model, and shows how to use the file. It deletes itself when closed, which cancels an export.
+/// Asks where a model will run, exports it for that, and then shows how to use the file. It deletes itself
+/// when closed, which cancels an export.
 class ExportDialog : public QDialog {
     Q_OBJECT
 public:
-    ExportDialog(Classifier classifier, QWidget* parent);
+    ExportDialog(Classifier classifier, const QString& name, QWidget* parent);
+
     void exportTo(const QString& path);
+    [[nodiscard]] QString fileName() const; ///< That it suggests.
 
 private:
-    [[nodiscard]] bool isOnnx() const;
+    enum Target { Program, Device, Pupil, PyTorch };
+
+    [[nodiscard]] QWidget* makeTargets();
+    [[nodiscard]] QWidget* makeCode();
+    [[nodiscard]] Target target() const { return static_cast<Target>(m_targets->checkedId()); }
     [[nodiscard]] std::optional<int> batchSize() const;
-    [[nodiscard]] QString suggestion() const;
     void showLines(const QString& path);
 
     Classifier m_classifier;
-    QComboBox* m_kind;
+    QButtonGroup* m_targets;
+    QLineEdit* m_name;
     QSpinBox* m_batch;
+    QWidget* m_question = nullptr;
+    QWidget* m_code = nullptr;
     QTabWidget* m_languages;
     QPlainTextEdit* m_python;
     QPlainTextEdit* m_cpp;

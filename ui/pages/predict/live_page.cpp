@@ -4,11 +4,11 @@
 
 namespace pupil::ui {
 
-LivePage::LivePage(LiveState& live, DataState& state, ModelState& model) {
+LivePage::LivePage(LiveState& live, DataState& state, ModelState& model, TrainingState& training) {
     auto* tabs = named("liveTabs", new QTabWidget);
     tabs->setDocumentMode(true);
-    tabs->addTab(cameraView(live, state), tr("Camera or video"));
-    tabs->addTab(watchView(live, model), tr("Watch a folder"));
+    tabs->addTab(cameraView(live, state, new Correction(state, model, training)), tr("Camera or video"));
+    tabs->addTab(watchView(live, model, linkTo(Step::Train, tr("Go to Train"))), tr("Watch a folder"));
     setParts(new QWidget, row({tabs}));
     setHasContent(true);
 }

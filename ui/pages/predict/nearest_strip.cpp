@@ -12,10 +12,10 @@ NearestStrip::NearestStrip(DataState& state, ReviewState& review)
       m_grid(named("nearestGrid", new ImageGrid(*m_images))),
       m_find(named("findNearest", new QPushButton(tr("Find them")))) {
     new ImageActions(*m_grid, state);
-    m_grid->setTileSide(88);
-    m_grid->setFixedHeight(116 + 2 * fontMetrics().height());
+    m_grid->setTileSide(92);
+    m_grid->setFixedHeight(122 + fontMetrics().height());
     m_find->setToolTip(tr("Computes the model's embeddings of the training images, once."));
-    setLayout(column({holder(row({heading(tr("Nearest training images"), 1), m_find, nullptr})), m_grid}));
+    setLayout(column({folded(tr("Nearest training images"), holder(column({m_find, m_grid})))}));
     connect(m_find, &QPushButton::clicked, &m_state, &ReviewState::inferTraining);
     connect(&m_state, &ReviewState::changed, this, &NearestStrip::refresh);
     connect(&m_state, &ReviewState::statusChanged, this,

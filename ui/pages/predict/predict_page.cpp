@@ -1,6 +1,8 @@
 #include "ui/pages/predict/predict_page.h"
 
 #include "ui/app/state/export_state.h"
+#include "ui/pages/predict/answer_list.h"
+#include "ui/pages/predict/correction.h"
 #include "ui/pages/predict/explanation_view.h"
 #include "ui/pages/predict/export_dialog.h"
 #include "ui/pages/predict/verdict.h"
@@ -12,25 +14,28 @@
 #include "ui/widgets/text_table.h"
 
 #include <QCheckBox>
+#include <QDir>
 
 namespace pupil::ui {
-PredictPage::PredictPage(DataState& state, ModelState& model, ReviewState& review, ExportState& exports)
+PredictPage::PredictPage(DataState& state, ModelState& model, ReviewState& review, ExportState& exports,
+                         TrainingState& training)
     : m_model(model), m_stage(new QStackedWidget), m_view(new ExplanationView(state, model, review)),
-      m_answers(
-          named("answers", new TextTableModel({tr("Image"), tr("Prediction"), tr("Confidence")}, this))),
-      m_table(new Table(m_answers, tr("Predictions"), 2)), m_verdict(new Verdict),
+      m_verdict(new Verdict),
 
       m_problem(named("predictProblem", new Notice(Notice::Tone::Problem))) {
+    auto* answers = new AnswerList(model);
+    auto* correction = new Correction(state, model, training);
     m_list = holder(column(
-        {m_table,
+        {answers,
          holder(row({askingButton(new QPushButton(tr("Save as CSV…")), askWhereToSavePredictions,
                                   [&exports](const QString& path) { exports.exportAnswers(path); }),
                      askingButton(new QPushButton(tr("Sort a copy…")), askForFolderToCopyTo,
                                   [&exports](const QString& folder) { exports.sortAnswers(folder); })}))}));
-    m_list->setFixedWidth(sidePanelWidth);
+    m_list->setFixedWidth(240);
     m_stage->addWidget(
         emptyPage(tr("Drop or paste an image here"),
-                  tr("Or several, or a whole folder. The model gives its prediction for each."), {}));
+                  tr("Or several, or a whole folder. The model gives its prediction for each."),
+                  {actionButton(new QPushButton(tr("Choose images…")), [this] { chooseImages(); })}));
     m_stage->addWidget(holder(row({m_list, m_view})));
     auto* openProblem = named("openProblem", new Notice(Notice::Tone::Problem));
     QVBoxLayout* empty = column({openProblem});
@@ -41,7 +46,9 @@ PredictPage::PredictPage(DataState& state, ModelState& model, ReviewState& revie
                                              [&model](const QString& path) { model.openToPredict(path); })}),
                      1);
     QBoxLayout* main = stretching(1, column({m_problem, m_stage}));
-    setParts(holder(empty), row({holder(main), sidePanel(column({m_verdict}), makeFooter())}));
+    setParts(holder(empty),
+             row({holder(main),
+                  sidePanel(tr("Answer and model"), column({m_verdict, correction}), makeFooter(state))}));
 
     connect(&model, &ModelState::modelChanged, this, &PredictPage::showModel);
     connect(m_view, &ExplanationView::failed, m_problem, &Notice::say);
@@ -51,11 +58,21 @@ PredictPage::PredictPage(DataState& state, ModelState& model, ReviewState& revie
     connect(&model, &ModelState::fileFailed, openProblem, &Notice::say);
     connect(&model, &ModelState::fileFailed, m_problem, &Notice::say);
     connect(&model.predictor(), &JobRunner::failed, m_problem, &Notice::say);
-    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-            [this](const QModelIndex& index) { showAnswer(index.row()); });
+    connect(answers, &AnswerList::chosen, this, [this, correction](const Prediction& answer) {
+        m_verdict->setAnswer(answer, m_model.classes());
+        correction->setImage({.paths = {answer.path}}, answer);
+        m_view->load(answer.path);
+    });
 }
 
-QWidget* PredictPage::makeFooter() {
+void PredictPage::chooseImages() {
+    if (const QStringList paths = QFileDialog::getOpenFileNames(this, tr("Choose images"));
+        !paths.isEmpty()) {
+        m_model.predict(paths);
+    }
+}
+
+QWidget* PredictPage::makeFooter(const DataState& state) {
     auto* augment = named("tta", new QCheckBox(tr("Test-time augmentation")));
     augment->setToolTip(plainToolTip(
         tr("Averages over augmented views: five times as slow, and often a little more accurate.")));
@@ -70,18 +87,12 @@ QWidget* PredictPage::makeFooter() {
     });
 
     auto* exporting = named("export", new QPushButton(tr("Export…")));
-    connect(exporting, &QPushButton::clicked, this, [this] {
+    connect(exporting, &QPushButton::clicked, this, [this, &state] {
         if (const Classifier* classifier = m_model.classifier()) {
-            (new ExportDialog(*classifier, window()))->open();
+            (new ExportDialog(*classifier, QDir(state.folder()).dirName(), window()))->open();
         }
     });
-    QPushButton* choose = primaryButton(tr("Choose images…"));
-    connect(choose, &QPushButton::clicked, this, [this] {
-        if (const QStringList paths = QFileDialog::getOpenFileNames(this, tr("Choose images"));
-            !paths.isEmpty()) {
-            m_model.predict(paths);
-        }
-    });
+    QPushButton* choose = actionButton(primaryButton(tr("Choose images…")), [this] { chooseImages(); });
     const auto describe = [this] {
         const Classifier* classifier = m_model.classifier();
         return classifier != nullptr ? taskUiFor(*classifier).describe(*classifier) : QString();
@@ -96,24 +107,13 @@ void PredictPage::showModel() {
 
 void PredictPage::showPredictions() {
     const Predictions& predictions = m_model.predictions();
-    m_answers->setRows(0, {});
-    m_answers->setRows(predictions.answers.size() + predictions.unreadable.size(), [predictions](int i) {
-        const qsizetype count = predictions.answers.size();
-        return i < count ? cellsOf(predictions.answers[i]) : cellsOf(predictions.unreadable[i - count]);
-    });
     m_problem->say(predictions.unreadable.isEmpty()
                        ? QString()
                        : fill(tr("Files that could not be read: %1. They are at the end of the list."),
                               predictions.unreadable.size()));
     m_stage->setCurrentIndex(predictions.answers.isEmpty() ? 0 : 1);
-    m_list->setVisible(m_answers->rowCount() > 1);
-    m_table->selectRow(0);
-}
-
-void PredictPage::showAnswer(int row) {
-    const Prediction answer = m_model.predictions().answers.value(row);
-    m_verdict->setAnswer(answer, m_model.classes());
-    m_view->load(answer.path);
+    m_list->setVisible(predictions.answers.size() + predictions.unreadable.size() > 1 ||
+                       !m_model.earlierAnswers().isEmpty());
 }
 
 } // namespace pupil::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/app/state/training_state.h"
 #include "ui/widgets/page.h"
 
 class QLabel;
@@ -20,19 +21,19 @@ class Verdict;
 class PredictPage : public Page {
     Q_OBJECT
 public:
-    PredictPage(DataState& state, ModelState& model, ReviewState& review, ExportState& exports);
+    PredictPage(DataState& state, ModelState& model, ReviewState& review, ExportState& exports,
+                TrainingState& training);
 
 private:
-    [[nodiscard]] QWidget* makeFooter();
+    [[nodiscard]] QWidget* makeFooter(const DataState& state);
+    void chooseImages();
     void showModel();
     void showPredictions();
-    void showAnswer(int row);
 
     ModelState& m_model;
     QStackedWidget* m_stage;
     ExplanationView* m_view;
-    TextTableModel* m_answers;
-    Table* m_table;
+
     QWidget* m_list = nullptr;
     Verdict* m_verdict;
 

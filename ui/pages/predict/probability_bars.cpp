@@ -16,7 +16,7 @@ void ProbabilityBars::setProbabilities(const QStringList& classes, const QList<d
         m_top.emplace_back(probabilities[i], classes[i]);
     }
     std::ranges::sort(m_top, std::greater());
-    m_top = m_top.mid(0, 5);
+    m_top = m_top.mid(0, 4);
     QStringList spoken;
     for (const auto& [probability, name] : std::as_const(m_top)) {
         spoken << name + u' ' + percentText(probability);
@@ -33,7 +33,7 @@ void ProbabilityBars::paintEvent(QPaintEvent* /*event*/) {
     for (const auto& [probability, name] : std::as_const(m_top)) {
         painter.setPen(palette().color(QPalette::WindowText));
         painter.drawText(line, Qt::TextSingleLine,
-                         fontMetrics().elidedText(name, Qt::ElideMiddle, width() - 70));
+                         fontMetrics().elidedText(name, Qt::ElideMiddle, width() - 56));
         painter.drawText(line, Qt::AlignRight, percentText(probability));
         painter.setPen(Qt::NoPen);
         painter.setBrush(palette().mid());

@@ -12,6 +12,8 @@ namespace pupil::ui {
 class Notice;
 class ProbabilityBars;
 
+[[nodiscard]] QString answerText(const Prediction& answer);
+
 // Rows of a list of predictions: the file's name, the prediction and its confidence.
 [[nodiscard]] QStringList cellsOf(const Prediction& answer);
 [[nodiscard]] QStringList cellsOf(const Unreadable& file);

@@ -24,7 +24,7 @@ QWidget* pathField(QLineEdit* field, const std::function<QString()>& ask) {
 
 } // namespace
 
-QWidget* watchView(LiveState& live, ModelState& model) {
+QWidget* watchView(LiveState& live, ModelState& model, QPushButton* toTrain) {
     auto* folder = named("watchedFolder", new QLineEdit);
     auto* table = named("verdictTable", new QLineEdit);
     explain(folder, tr("Folder to watch"), tr("Where your camera or microscope saves its images."));
@@ -48,8 +48,9 @@ QWidget* watchView(LiveState& live, ModelState& model) {
     auto* problem = named("watchProblem", new Notice(Notice::Tone::Problem));
     auto* answers =
         named("watched", new TextTableModel({tr("Image"), tr("Prediction"), tr("Confidence"), tr("Time")}));
-    QWidget* view = holder(row({holder(column({problem, new Table(answers, tr("Latest predictions"), 2)})),
-                                sidePanel(column({settings, status}), start)}));
+    QWidget* view =
+        holder(row({holder(column({problem, new Table(answers, tr("Latest predictions"), 2)})),
+                    sidePanel(tr("Folder and file"), column({settings, status, toTrain}), start)}));
     view->layout()->setContentsMargins(0, 8, 0, 0);
     answers->setParent(view);
 
@@ -59,6 +60,7 @@ QWidget* watchView(LiveState& live, ModelState& model) {
         start->setText(watcher.isRunning() ? tr("Stop") : tr("Start watching"));
         start->setEnabled(watcher.isRunning() ||
                           (hasModel && !folder->text().isEmpty() && !table->text().isEmpty()));
+        toTrain->setVisible(!hasModel && !watcher.isRunning());
         settings->setEnabled(!watcher.isRunning());
         status->setText(hasModel || watcher.isRunning() ? QString() : tr("Train or open a model first."));
     };

@@ -18,7 +18,7 @@ void addDeviceSetting(ConfigForm& form, DeviceState& state) {
         box->addItem(fill(tr("Auto (%1)"), chooseDevice("auto", devices).title), "auto");
         for (const Device& device : devices) {
             const QString reason =
-                device.checks.isEmpty() ? device.reason : tr("It failed its check: see Devices.");
+                device.checks.isEmpty() ? device.reason : tr("It failed its check: see Settings.");
             box->addItem(device.isUsable() ? device.title : fill("%1: %2", device.title, reason),
                          device.name);
             qobject_cast<QStandardItemModel*>(box->model())

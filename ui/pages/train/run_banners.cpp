@@ -1,5 +1,6 @@
 #include "ui/pages/train/run_banners.h"
 
+#include "ui/pages/train/setting_rows.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text_table.h"
@@ -128,7 +129,10 @@ QWidget* choiceList(TrainingState& training) {
     QObject::connect(&training, &TrainingState::choicesKnown, widget, [=](const QList<PlanChoice>& choices) {
         QStringList lines;
         for (const PlanChoice& choice : choices) {
-            lines << lineOf(choice);
+            // A search's choice of backbones and layers is a list of keys, which its reason puts into words.
+            const bool isTold = choice.setting == u"pooling" || choice.value.contains(u'+');
+            lines << fill("%1: %2%3", settingTitle(choice.setting),
+                          isTold ? QString() : settingText(choice.value) + ". ", withoutFlags(choice.reason));
         }
         text->setText(lines.join("\n\n"));
         widget->setVisible(!choices.isEmpty());

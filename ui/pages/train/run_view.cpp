@@ -54,13 +54,7 @@ RunView::RunView(ProjectState& project, TrainingState& training)
                      figure(m_throughput, m_paceCaption), figure(m_timeLeft, hintLabel(tr("Time left")))})),
          table});
     layout->insertLayout(1, plots, 1);
-    QLabel* invitation = hintLabel(
-        tr("Press Train. The settings already suit most data, and the charts fill as the model learns."));
-    layout->insertWidget(0, invitation);
     layout->insertWidget(0, m_diagnosis);
-    connect(&training, &TrainingState::cleared, invitation, &QWidget::show);
-    connect(&training, &TrainingState::trainingBegan, invitation, &QWidget::hide);
-    connect(&training, &TrainingState::trainingEvent, invitation, &QWidget::hide);
     layout->setContentsMargins(0, 8, 0, 0);
     setLayout(layout);
 

@@ -2,6 +2,7 @@
 
 #include "core/report/report.h"
 #include "core/runs/run_log.h"
+#include "ui/pages/train/setting_rows.h"
 #include "ui/tasks/registry.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/notice.h"
@@ -9,14 +10,39 @@
 #include "ui/widgets/plots/plot.h"
 #include "ui/widgets/text_table.h"
 
+#include <QFileInfo>
+
 namespace pupil::ui {
 namespace {
 
-QStringList cellsOf(const RunInfo& run) {
+/// The data that runs have learnt from, numbered in the order in which it first occurs.
+QHash<QString, QString> dataVersions(const QList<RunInfo>& newestFirst) {
+    QHash<QString, QString> versions;
+    for (const RunInfo& run : newestFirst | std::views::reverse) {
+        if (!run.record.fingerprint.isEmpty()) {
+            versions[run.record.fingerprint] =
+                versions.value(run.record.fingerprint, fill(tr("Version %1"), versions.size() + 1));
+        }
+    }
+    return versions;
+}
+
+QList<QStringList> inWords(QList<QStringList> settings, const QHash<QString, QString>& versions) {
+    for (QStringList& cells : settings) {
+        for (QString& cell : cells | std::views::drop(1)) {
+            cell = versions.value(
+                cell, settingText(cells.first() == u"weights" ? QFileInfo(cell).fileName() : cell));
+        }
+        cells.first() = settingTitle(cells.first());
+    }
+    return settings;
+}
+
+QStringList cellsOf(const RunInfo& run, const QString& dataVersion) {
     QStringList cells{run.name, run.record.began.toLocalTime().toString("yyyy-MM-dd HH:mm"),
                       titleOf(runStateChoices, run.state),
                       taskUiFor(run.task).modelName(run.settings) + ", " + run.settings["preset"].toString(),
-                      run.record.fingerprint.left(6)};
+                      dataVersion};
     if (const auto& outcome = run.record.outcome) {
         const Metrics& metrics = outcome->metrics;
         cells << (metrics.measure == measures::accuracy ? scoreText(metrics) : namedScoreText(metrics))
@@ -49,7 +75,7 @@ RunsPage::RunsPage(RunsState& runs, ProjectState& project, TrainingState& traini
              m_loss, m_accuracy, holder(column({m_settingsTitle, m_settingsTable}))}) {
         details->addWidget(part, 1);
     }
-    QVBoxLayout* layout = column({makeButtons(exports), m_warnings});
+    QVBoxLayout* layout = column({m_story, makeButtons(exports), m_warnings});
     layout->insertWidget(0, m_table, 2);
     layout->addLayout(details, 3);
     setParts(
@@ -65,7 +91,7 @@ RunsPage::RunsPage(RunsState& runs, ProjectState& project, TrainingState& traini
 
 QWidget* RunsPage::makeButtons(ExportState& exports) {
     QHBoxLayout* layout = row();
-    layout->addWidget(m_story, 1);
+    layout->addStretch(1);
     using Runs = QList<RunInfo>;
     const auto add = [&](const char* name, QPushButton* button, bool (*suits)(const Runs&),
                          const std::function<void(const Runs&)>& act) {
@@ -147,7 +173,9 @@ void RunsPage::showRuns() {
     const QList<RunInfo>& runs = m_state.runs();
     const bool sameRows = std::ranges::equal(m_shown, runs, {}, &RunInfo::path, &RunInfo::path);
     m_shown = runs;
-    m_runs->setRows(runs.size(), [runs](int row) { return cellsOf(runs[row]); });
+    m_runs->setRows(runs.size(), [runs, versions = dataVersions(runs)](int row) {
+        return cellsOf(runs[row], versions[runs[row].record.fingerprint]);
+    });
     setHasContent(!runs.isEmpty());
     if (!sameRows) {
         QItemSelection selection;
@@ -173,7 +201,7 @@ void RunsPage::showChosen() {
     const bool single = runs.size() == 1;
     m_story->setText(single ? describe(runs.first()) : QString());
     m_warnings->say(single ? warningsOf(runs.first()).join(u'\n') : QString());
-    const QList<QStringList> settings = compareSettings(runs, !single);
+    const QList<QStringList> settings = inWords(compareSettings(runs, !single), dataVersions(m_shown));
     QStringList headers{tr("Setting")};
     std::ranges::transform(runs, std::back_inserter(headers), &RunInfo::name);
     m_settingsTitle->setText(single ? tr("Settings (Ctrl+click another run to compare)")

@@ -39,9 +39,9 @@ void showReasons(QFormLayout& form, const QList<PlanChoice>& choices) {
         form.removeRow(0);
     }
     for (const PlanChoice& choice : choices) {
-        QLabel* title = hintLabel(capitalised(QString(choice.setting).replace(u'_', u' ')));
+        QLabel* title = hintLabel(settingTitle(choice.setting));
         title->setWordWrap(false);
-        form.addRow(title, named("choiceReason", plainLabel(choice.reason)));
+        form.addRow(title, named("choiceReason", plainLabel(withoutFlags(choice.reason))));
     }
 }
 

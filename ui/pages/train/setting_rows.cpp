@@ -1,5 +1,6 @@
 #include "ui/pages/train/setting_rows.h"
 
+#include "core/nn/architecture.h"
 #include "ui/widgets/notice.h"
 
 #include <QCheckBox>
@@ -47,8 +48,39 @@ void addTextSetting(ConfigForm& form, const ConfigForm::Caption& caption, const 
 
 } // namespace
 
-QString capitalised(QString text) {
-    return text.replace(0, 1, text.left(1).toUpper());
+QString settingTitle(const QString& key) {
+    const QHash<QString, QString> titles{{"augment", tr("Augmentation")},
+                                         {"cache_mb", tr("Image cache")},
+                                         {"continues", tr("Trained on from a run")},
+                                         {"filter", tr("Model")},
+                                         {"freeze", tr("Frozen backbone")},
+                                         {"freeze_epochs", tr("Frozen epochs")},
+                                         {"lr", tr("Learning rate")},
+                                         {"minutes", tr("Time limit")},
+                                         {"mixup", tr("MixUp")},
+                                         {"normal", tr("Normal class")},
+                                         {"patience", tr("Early stopping")},
+                                         {"pct_start", tr("Warm-up")},
+                                         {"pooling", tr("Layers")},
+                                         {"progressive", tr("Small at first")},
+                                         {"separate", tr("Own process")},
+                                         {"size", tr("Input width")},
+                                         {"height", tr("Input height")},
+                                         {"tuning_pct", tr("Share held back")}};
+    QStringList parts = key.split(u'.');
+    parts.first() = titles.value(parts.first(), capitalised(parts.first()));
+    return parts.join(": ").replace(u'_', u' ');
+}
+
+QString settingText(const QString& value) {
+    if (const auto found = std::ranges::find(backbones(), value,
+                                             [](const Backbone& backbone) { return QString(backbone.key); });
+        found != backbones().end()) {
+        return found->title;
+    }
+    const QHash<QString, QString> words{
+        {"true", tr("Yes")}, {"false", tr("No")}, {"auto", tr("Auto")}, {"none", tr("None")}};
+    return words.value(value, value);
 }
 
 void addSwitch(ConfigForm& form, const ConfigForm::Caption& caption, const QString& text) {
@@ -71,7 +103,7 @@ void addSwitch(ConfigForm& form, const ConfigForm::Caption& caption, const QStri
 void addPlainSetting(ConfigForm& form, const SettingInfo& info) {
     using enum SettingInfo::Flag;
     const QByteArray name = info.key.toUtf8();
-    const QString title = capitalised(QString(info.key).replace(u'_', u' '));
+    const QString title = settingTitle(info.key);
     if (info.flag == OnOff || info.flag == Switch) {
         addSwitch(form, {name.constData(), {}, info.help}, title);
     } else if (info.flag != None) {

@@ -12,7 +12,9 @@ inline constexpr std::array automaticSwitchChoices{
     Choice<std::optional<bool>>{.value = false, .title = QT_TR_NOOP("Off")},
 };
 
-[[nodiscard]] QString capitalised(QString text);
+// For people: a setting's key, and its value as a run's files have it.
+[[nodiscard]] QString settingTitle(const QString& key);
+[[nodiscard]] QString settingText(const QString& value);
 
 /// A check box for the setting whose key is the caption's name.
 void addSwitch(ConfigForm& form, const ConfigForm::Caption& caption, const QString& text);

@@ -1,9 +1,12 @@
 #include "ui/pages/train/train_page.h"
 
+#include "core/task/registry.h"
 #include "core/vision/vision_task.h"
+#include "ui/pages/data/obstacle_view.h"
 #include "ui/pages/train/folds_view.h"
 #include "ui/pages/train/profile_view.h"
 #include "ui/pages/train/rate_view.h"
+#include "ui/pages/train/result_view.h"
 #include "ui/pages/train/run_banners.h"
 #include "ui/pages/train/run_view.h"
 #include "ui/pages/train/search_view.h"
@@ -20,7 +23,7 @@ namespace pupil::ui {
 
 namespace {
 
-/// It shows once a run has tried something, and gives way when epochs begin.
+/// It shows once a run has tried something, and gives way when the search is over.
 void addSearchTab(QTabWidget& tabs, TrainingState& training) {
     const int index = tabs.addTab(searchView(training), TrainPage::tr("Search"));
     const auto hide = [&tabs, index] {
@@ -31,11 +34,10 @@ void addSearchTab(QTabWidget& tabs, TrainingState& training) {
     QObject::connect(&training, &TrainingState::cleared, &tabs, hide);
     QObject::connect(&training, &TrainingState::trainingBegan, &tabs, hide);
     QObject::connect(&training, &TrainingState::trainingEvent, &tabs, [&tabs, index](const Event& event) {
-        const auto* start = std::get_if<StartEvent>(&event);
         if (std::holds_alternative<TrialEvent>(event) && !tabs.isTabVisible(index)) {
             showTab(tabs, index, true);
             tabs.setCurrentIndex(tabs.currentIndex() == 0 ? index : tabs.currentIndex());
-        } else if (start != nullptr && start->epochs > 0 && tabs.currentIndex() == index) {
+        } else if (std::holds_alternative<StartEvent>(event) && tabs.currentIndex() == index) {
             tabs.setCurrentIndex(0);
         }
     });
@@ -43,10 +45,10 @@ void addSearchTab(QTabWidget& tabs, TrainingState& training) {
 
 } // namespace
 
-TrainPage::TrainPage(ProjectState& project, TrainingState& training, RunsState& runs, DeviceState& devices,
-                     ExportState& exports)
+TrainPage::TrainPage(ProjectState& project, DataState& state, TrainingState& training, RunsState& runs,
+                     DeviceState& devices, ExportState& exports, ReviewState& review)
     : m_project(project), m_training(training), m_settings(new SettingsPanel(project, training, devices)),
-      m_obstacle(named("trainObstacle", new Notice(Notice::Tone::Problem))),
+
       m_warnings(named("trainWarnings", new Notice(Notice::Tone::Warning))),
       m_failure(named("trainFailure", new Notice(Notice::Tone::Problem))),
       m_success(named("trainSuccess", new Notice(Notice::Tone::Success))),
@@ -60,7 +62,7 @@ TrainPage::TrainPage(ProjectState& project, TrainingState& training, RunsState& 
 
     auto* tabs = named("trainTabs", new QTabWidget);
     tabs->setDocumentMode(true);
-    tabs->addTab(new RunView(project, training), tr("Training"));
+    tabs->addTab(makeRunTab(*tabs, review), tr("Training"));
     tabs->addTab(new RateView(project, training), tr("Learning rate"));
     tabs->addTab(new SummaryView(project), tr("Model summary"));
     tabs->addTab(profileView(training), tr("Profile"));
@@ -72,6 +74,9 @@ TrainPage::TrainPage(ProjectState& project, TrainingState& training, RunsState& 
         showTab(*tabs, 4, project.task().info().crossValidates);
         refresh();
     });
+    QWidget* obstacle = obstacleView(
+        "trainObstacle", project, state,
+        actionButton(new QPushButton(tr("Go to Data")), [this] { Q_EMIT pageWanted(Step::Data); }));
     QVBoxLayout* main =
         column({otherProjectBanner(training), interruptedBanner(runs, training), continuingBanner(project),
                 m_failure, failedBanner(runs, training), m_success, m_notices});
@@ -80,7 +85,8 @@ TrainPage::TrainPage(ProjectState& project, TrainingState& training, RunsState& 
                        tr("Open a folder of images or a table first. Then come back here and press Train."),
                        {linkTo(Step::Data, tr("Go to Data"))}),
              row({holder(main),
-                  sidePanel(column({m_settings, choiceList(training), m_obstacle, m_warnings}),
+                  sidePanel(tr("Training settings"),
+                            column({obstacle, m_settings, choiceList(training), m_warnings}),
                             holder(column({queueList(training), holder(row({m_findRate, m_enqueue, m_copy})),
                                            holder(row({m_train, m_pause, m_stop, m_next}))})))}));
 
@@ -133,13 +139,61 @@ TrainPage::TrainPage(ProjectState& project, TrainingState& training, RunsState& 
     refresh();
 }
 
+QWidget* TrainPage::makeRunTab(QTabWidget& tabs, ReviewState& review) {
+    enum View { Invitation, Waiting, Charts, Result };
+    auto* stack = new QStackedWidget;
+    auto* result = new ResultView(m_training, review);
+    QPushButton* start = actionButton(new QPushButton(tr("Train now")), [this] { train(); });
+    connect(&m_project, &ProjectState::readinessChanged, start,
+            [this, start] { start->setEnabled(m_project.isReady()); });
+    stack->addWidget(emptyPage(
+        tr("Ready when you are"),
+        tr("The settings already suit most data. Press Train, or Ctrl+Enter on any page."), {start}));
+    stack->addWidget(emptyPage(tr("Training…"),
+                               tr("The result will appear here. You can go on labelling meanwhile."), {}));
+    stack->addWidget(new RunView(m_project, m_training));
+    stack->addWidget(result);
+    const auto show = [stack, &tabs](View view) {
+        stack->setCurrentIndex(view);
+        tabs.setTabText(0, view == Result ? tr("Result") : tr("Training"));
+    };
+    const auto end = [stack, show] { show(stack->currentIndex() == Charts ? Charts : Result); };
+    connect(&m_training, &TrainingState::cleared, stack, [show] { show(Invitation); });
+    connect(&m_training, &TrainingState::trainingBegan, stack, [show] { show(Waiting); });
+    connect(&m_training, &TrainingState::trainingEvent, stack, [show](const Event& event) {
+        if (const auto* begun = std::get_if<StartEvent>(&event)) {
+            const bool hasImagesToShow =
+                findTask(begun->task) != nullptr && visionTaskOf({.task = begun->task}) != nullptr;
+            show(begun->epochs == 0 && hasImagesToShow ? Waiting : Charts);
+        }
+    });
+    connect(&m_training, &TrainingState::trained, stack, end);
+    connect(&m_training, &TrainingState::recalled, stack, end);
+    connect(
+        &m_training.runner(), &JobRunner::stateChanged, stack,
+        [this, stack, show] {
+            if (!m_training.runner().isRunning() && stack->currentIndex() == Waiting) {
+                show(Invitation);
+            } // it has failed, or was cancelled
+        },
+        Qt::QueuedConnection);
+    connect(result, &ResultView::closerLookWanted, this, [this] { Q_EMIT pageWanted(Step::Evaluate); });
+    return stack;
+}
+
+void TrainPage::train() {
+    if (m_project.isReady() && m_settings->hasValidInput()) {
+        m_training.train();
+    }
+}
+
 void TrainPage::connectButtons() {
 
     connect(m_train, &QPushButton::clicked, &m_training, &TrainingState::train);
     connect(m_enqueue, &QPushButton::clicked, &m_training, &TrainingState::train);
     connect(m_copy, &QPushButton::clicked, &m_project, &ProjectState::copyCommand);
     explain(m_enqueue, {}, tr("Trains with the present settings once this run has ended."));
-    explain(m_copy, {}, tr("Copies the pupil-cli line that trains on this data with these settings."));
+    explain(m_copy, {}, tr("Copies the command that trains on this data with these settings."));
     connect(m_findRate, &QPushButton::clicked, &m_training, &TrainingState::findRate);
     connect(m_pause, &QPushButton::clicked, this,
             [&runner = m_training.runner()] { runner.setPaused(!runner.isPaused()); });
@@ -161,7 +215,7 @@ void TrainPage::showOutcome(const TrainingResult& result) {
              task.stepTitle(task.hasStep(Step::Evaluate) ? Step::Evaluate : Step::Predict).toLower()));
     if (result.saveError) {
         m_failure->say(result.saveError->message() + u' ' +
-                       tr("The model is still open: use File > Save model as."));
+                       tr("The model is still open: use Model > Save model as."));
     }
     QApplication::alert(window());
 }
@@ -172,7 +226,7 @@ void TrainPage::refresh() {
     const bool isSound = m_project.isReady() && m_settings->hasValidInput();
     const bool finished = !m_success->text().isEmpty() && !running;
     setHasContent(m_project.hasData() || m_training.hasBegun());
-    m_obstacle->say(m_project.obstacle());
+
     QStringList warnings = m_project.warnings();
     QStringList notices = m_runWarnings;
     notices.removeIf([&](const QString& notice) { return warnings.contains(notice); });

@@ -2,9 +2,12 @@
 
 #include "ui/app/state/device_state.h"
 #include "ui/app/state/export_state.h"
+#include "ui/app/state/review_state.h"
 #include "ui/app/state/runs_state.h"
 #include "ui/app/state/training_state.h"
 #include "ui/widgets/page.h"
+
+#include <QTabWidget>
 
 namespace pupil::ui {
 
@@ -15,10 +18,13 @@ class SettingsPanel;
 class TrainPage : public Page {
     Q_OBJECT
 public:
-    TrainPage(ProjectState& project, TrainingState& training, RunsState& runs, DeviceState& devices,
-              ExportState& exports);
+    TrainPage(ProjectState& project, DataState& state, TrainingState& training, RunsState& runs,
+              DeviceState& devices, ExportState& exports, ReviewState& review);
+
+    void train(); ///< Or queues a run, unless something stands in the way.
 
 private:
+    [[nodiscard]] QWidget* makeRunTab(QTabWidget& tabs, ReviewState& review);
     void connectButtons();
     void showOutcome(const TrainingResult& result);
     void refresh();
@@ -26,7 +32,7 @@ private:
     ProjectState& m_project;
     TrainingState& m_training;
     SettingsPanel* m_settings;
-    Notice* m_obstacle;
+
     Notice* m_warnings;
     Notice* m_failure;
     Notice* m_success;

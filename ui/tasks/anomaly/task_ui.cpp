@@ -14,7 +14,11 @@ QString AnomalyUi::stepTitle(Step step) const {
 }
 
 QList<TaskUi::Goal> AnomalyUi::goals() const {
-    return {{.title = tr("Anomaly detection"), .isNumeric = false}};
+    return {{.title = tr("Anomaly detection"), .isNumeric = false, .suits = [](const Dataset& dataset) {
+                 return std::ranges::count_if(dataset.classes, [](const ClassInfo& info) {
+                            return info.count(Split::Train) > 0;
+                        }) == 1;
+             }}};
 }
 
 void AnomalyUi::addDataSettings(ConfigForm& form, DataState& data) const {

@@ -74,8 +74,15 @@ void addStrength(ConfigForm& form, const ConfigForm::Caption& caption, double Cl
 ClassifyUi::ClassifyUi() : VisionUi(ClassifyTask::id) {}
 
 QList<TaskUi::Goal> ClassifyUi::goals() const {
-    return {{.title = tr("Image classification"), .isNumeric = false},
-            {.title = tr("Regression"), .isNumeric = true}};
+    return {{.title = tr("Image classification"),
+             .isNumeric = false,
+             .suits =
+                 [](const Dataset& dataset) {
+                     return dataset.classes.size() > 1 && dataset.classes.size() <= classLimit;
+                 }},
+            {.title = tr("Regression"), .isNumeric = true, .suits = [](const Dataset& dataset) {
+                 return dataset.classes.size() > classLimit;
+             }}};
 }
 
 void ClassifyUi::addSettings(ConfigForm& form, Section section) const {

@@ -57,7 +57,8 @@ GeneratePage::GeneratePage(Messenger& messenger, ModelState& model, ExportState&
     });
     setParts(new QWidget,
              row({holder(column({holder(header), m_grid, m_strip})),
-                  sidePanel(column({heading(tr("In between")), m_ends, m_step, m_slider, saveSteps}),
+                  sidePanel(tr("In between"),
+                            column({heading(tr("In between")), m_ends, m_step, m_slider, saveSteps}),
                             holder(column({about, saveAll})))}));
     setHasContent(true);
 

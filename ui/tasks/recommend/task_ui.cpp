@@ -37,7 +37,7 @@ void RecommendUi::addSettings(ConfigForm& form, Section section) const {
 }
 
 QString RecommendUi::modelName(const QJsonObject& runSettings) const {
-    return runSettings["filter"].toString();
+    return capitalised(runSettings["filter"].toString());
 }
 
 QString RecommendUi::describe(const Predictor& model) const {

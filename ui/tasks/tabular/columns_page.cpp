@@ -70,7 +70,8 @@ ColumnsPage::ColumnsPage(const TabularUi& ui, ProjectState& project, TableState&
     }
     main->addWidget(wideTable(m_rows, tr("Rows")), 2);
     setParts(new QWidget,
-             row({holder(main), sidePanel(column({heading(tr("What to learn")), holder(m_form), m_outcome,
+             row({holder(main), sidePanel(tr("What to learn"),
+                                          column({heading(tr("What to learn")), holder(m_form), m_outcome,
                                                   m_obstacle, m_warnings}),
                                           named("toTrain", linkTo(Step::Train, tr("Next: train"))))}));
     setHasContent(true);

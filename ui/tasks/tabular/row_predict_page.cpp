@@ -5,6 +5,7 @@
 #include "ui/app/state/table_state.h"
 #include "ui/tasks/tabular/row_editor.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/fold_panel.h"
 #include "ui/widgets/model_panel.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
@@ -21,9 +22,16 @@ RowPredictPage::RowPredictPage(const TabularUi& ui, TableState& table, ModelStat
       m_problem(named("rowPredictProblem", new Notice(Notice::Tone::Problem))),
       m_warnings(new Notice(Notice::Tone::Warning)), m_editor(new RowEditor(ui, model)) {
     Table* view = wideTable(m_answers, tr("Answers"));
+    const auto choosing = [this, &table](QPushButton* button) {
+        return askingButton(
+            button,
+            [&table](QWidget* parent) { return askForTableFile(tr("Choose a table"), table.path(), parent); },
+            [this](const QString& path) { predict(path); });
+    };
     m_stage->addWidget(emptyPage(
         tr("Drop a table here"),
-        tr("It needs the columns that the model learnt from, in any order. Each row gets an answer."), {}));
+        tr("It needs the columns that the model learnt from, in any order. Each row gets an answer."),
+        {choosing(new QPushButton(tr("Choose a table…")))}));
     QPushButton* saving = askingButton(new QPushButton(tr("Save as CSV…")), askWhereToSavePredictions,
                                        [this, &exports](const QString& path) { save(path, exports); });
     m_stage->addWidget(holder(column({m_warnings, view, holder(row({nullptr, saving}))})));
@@ -31,16 +39,13 @@ RowPredictPage::RowPredictPage(const TabularUi& ui, TableState& table, ModelStat
     m_tabs->setTabBarAutoHide(true);
     ui.addPredictTabs(*m_tabs, model);
     m_tabs->addTab(m_stage, tr("Answers for a table"));
-    QPushButton* choosing = askingButton(
-        primaryButton(tr("Choose a table…")),
-        [&table](QWidget* parent) { return askForTableFile(tr("Choose a table"), table.path(), parent); },
-        [this](const QString& path) { predict(path); });
     const auto describe = [&ui, &model] {
         return ui.modelIn(model) ? ui.describe(*model.current()) : QString();
     };
-    QWidget* side = holder(column({m_editor, modelPanel(model, describe), choosing}));
-    side->setFixedWidth(sidePanelWidth);
-    qobject_cast<QBoxLayout*>(side->layout())->setStretch(0, 1);
+    auto* side =
+        new FoldPanel(tr("One row, and the model"),
+                      holder(stretching(0, column({m_editor, modelPanel(model, describe),
+                                                   choosing(primaryButton(tr("Choose a table…")))}))));
     setParts(new QWidget, row({holder(column({m_problem, m_tabs})), side}));
     setHasContent(true);
 

@@ -5,6 +5,7 @@
 #include "ui/pages/evaluate/confusion_matrix.h"
 #include "ui/tasks/tabular/row_editor.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/fold_panel.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/plots/answer_plot.h"
@@ -64,9 +65,9 @@ RowReviewPage::RowReviewPage(const TabularUi& ui, TableState& table, ModelState&
     main->addWidget(m_tabs, 5);
     main->addWidget(m_rowsTitle);
     main->addWidget(m_rowTable, 3);
-    QWidget* side =
-        holder(column({m_editor, named("toRowPredict", linkTo(Step::Predict, tr("Next: predict")))}));
-    side->setFixedWidth(sidePanelWidth);
+    auto* side = new FoldPanel(
+        tr("One row"),
+        holder(column({m_editor, named("toRowPredict", linkTo(Step::Predict, tr("Next: predict")))})));
     setParts(new QWidget, row({holder(main), side}));
     setHasContent(true);
 

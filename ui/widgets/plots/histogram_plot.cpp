@@ -5,12 +5,9 @@
 namespace pupil::ui {
 
 HistogramPlot::HistogramPlot()
-    : Plot(tr("Pixel value"), tr("Pixels")), m_bars(addLine(tr("Pixels"), colours::blue)),
+    : Plot(tr("Pixel value"), tr("Pixels")), m_bars(addBars(tr("Pixels"), colours::blue)),
       m_band(new QCPItemRect(this)) {
     setCursor(Qt::SplitHCursor);
-    m_bars->setLineStyle(QCPGraph::lsStepLeft);
-    m_bars->setPen(QPen(colours::blue, 1));
-    m_bars->setBrush(faded(colours::blue, 0.5));
     m_band->setPen(QPen(colours::orange, 2));
     m_band->setBrush(faded(colours::orange, 0.12));
     for (QCPItemPosition* corner : {m_band->topLeft, m_band->bottomRight}) {

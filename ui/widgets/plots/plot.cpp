@@ -92,6 +92,26 @@ QCPGraph* Plot::addLine(const QString& name, const QColor& colour, bool withMark
     return line;
 }
 
+QCPGraph* Plot::addBars(const QString& name, const QColor& colour) {
+    QCPGraph* bars = addLine(name, colour);
+    bars->setLineStyle(QCPGraph::lsStepLeft);
+    bars->setPen(QPen(colour, 1));
+    bars->setBrush(faded(colour, 0.5));
+    return bars;
+}
+
+void Bins::show(QCPGraph& bars, const QList<double>& values) const {
+    QList<double> edges;
+    QList<double> counts(m_count + 2); // none before the first bin, and none after the last
+    for (int edge = -1; edge <= m_count; ++edge) {
+        edges << m_low + edge * m_step;
+    }
+    for (const double value : values) {
+        ++counts[1 + static_cast<int>(std::clamp((value - m_low) / m_step, 0.0, m_count - 1.0))];
+    }
+    bars.setData(edges, counts, true);
+}
+
 void Plot::clearPoints() {
     for (int i = 0; i < graphCount(); ++i) {
         graph(i)->data()->clear();

@@ -16,7 +16,8 @@ public:
     Plot(const QString& xTitle, const QString& yTitle);
 
     QCPGraph* addLine(const QString& name, const QColor& colour, bool withMarkers = false);
-    void setChart(const Chart& chart); ///< In place of all lines.
+    QCPGraph* addBars(const QString& name, const QColor& colour); ///< For Bins to fill.
+    void setChart(const Chart& chart);                            ///< In place of all lines.
     void placeLegend(Qt::Alignment corner);
     void clearPoints();
     void redrawSoon();
@@ -29,6 +30,23 @@ protected:
 private:
     void applyPalette();
     QTimer m_timer;
+};
+
+/// Equal steps that cover a range, for a histogram.
+class Bins {
+public:
+    Bins(double low, double high, int count)
+        : m_low(low), m_step(high > low ? (high - low) / count : 1), m_count(count) {}
+
+    void show(QCPGraph& bars, const QList<double>& values) const;
+    [[nodiscard]] QCPRange range() const {
+        return {m_low - m_step, m_low + (m_count + 1) * m_step};
+    } ///< With a margin.
+
+private:
+    double m_low;
+    double m_step;
+    int m_count;
 };
 
 } // namespace pupil::ui
