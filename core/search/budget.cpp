@@ -19,7 +19,7 @@ double workOf(const Ensemble& ensemble, const Framing& framing) {
 Budget::Budget(Settings settings, const QList<Example>& images, const Framing& framing, double began,
                Job& job)
     : m_settings(std::move(settings)), m_began(began), m_job(job) {
-    constexpr std::array passesOfPreset{1.7, 5.7, 26.0};
+    constexpr std::array passesOfPreset{1.7, 5.7, 20.0};
     constexpr qsizetype fewest = 200; // a smaller set can afford more for each image
     const Preset preset = m_settings.training.preset;
     m_total = passesOfPreset.at(std::to_underlying(preset)) *

@@ -9,7 +9,7 @@ namespace pupil {
 
 // How a map of levels from 0 to 1 is laid over an image.
 
-inline constexpr double usualHeatOpacity = 0.7;
+inline constexpr double usualHeatOpacity = 0.6;
 inline constexpr double outlinedHeat = 0.5;
 
 /// RGBA: clear where there is no heat, and from red to yellow where there is, so that it never darkens the

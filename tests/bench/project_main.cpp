@@ -129,6 +129,16 @@ void timeEdits(WindowDriver& app) {
                 waitUntil([&] { return !app.bench.assistant.suggestions().contains(id); });
             },
             5);
+        app.settle();
+        report(
+            qPrintable(fill("The probe's opinion after a label, %1% labelled", percent)),
+            [&] {
+                const int id = cleared.takeLast();
+                const Learning& learning = app.bench.assistant.learning();
+                data.apply(edits::label({id}, "kind1"));
+                waitUntil([&] { return learning.agreed.contains(id) || learning.disputed.contains(id); });
+            },
+            5);
     }
     data.apply(edits::returnToRule(all));
     app.settle();

@@ -169,7 +169,7 @@ private Q_SLOTS:
         levels({20, 40, 30, 10}) = 1;
         const cv::Mat colours = heatColours(levels);
         QCOMPARE(colours.at<cv::Vec4b>(0, 0)[3], 0);
-        QCOMPARE_GT(colours.at<cv::Vec4b>(45, 30)[3], 150);
+        QCOMPARE_GT(colours.at<cv::Vec4b>(45, 30)[3], 128);
         QCOMPARE(heatOutlines(levels).size(), 1);
         QCOMPARE(QPolygonF(heatOutlines(levels).first()).boundingRect(), QRectF(0.205, 0.405, 0.29, 0.09));
     }

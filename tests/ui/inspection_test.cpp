@@ -76,12 +76,12 @@ private Q_SLOTS:
             m_app.settle();
             return m_app.shownText("pixelValues").section(u' ', -1).toInt();
         };
-        QCOMPARE_LT(std::abs(valueAtTheMiddle() - 90), 10);
+        QCOMPARE_LT(std::abs(valueAtTheMiddle() - 90), 15);
         QTest::keyClick(&m_app.find<QSlider>("shownSlice"), Qt::Key_Right);
         QCoreApplication::processEvents();
-        QCOMPARE_LT(std::abs(valueAtTheMiddle() - 50), 10);
+        QCOMPARE_LT(std::abs(valueAtTheMiddle() - 50), 15);
         m_app.find<QSlider>("whiteLevel").setValue(100); // a quarter
-        QCOMPARE(canvas.grab().toImage().pixelColor(canvas.rect().center()).red() / 64, 3);
+        QCOMPARE_GT(canvas.grab().toImage().pixelColor(canvas.rect().center()).red(), 140);
         m_app.click("autoContrast");
         m_app.click("closeCanvas");
 

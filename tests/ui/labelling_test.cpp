@@ -202,7 +202,7 @@ private Q_SLOTS:
         m_app->click("train");
         QTRY_VERIFY_WITH_TIMEOUT(m_app->bench.model.classifier() != nullptr, patience);
         m_app->goTo(Step::Evaluate);
-        m_app->find<QTabWidget>("reviewTabs").setCurrentIndex(2);
+
         QTRY_COMPARE_WITH_TIMEOUT(m_app->cells("tallies", 0).mid(0, 3), QStringList({"blue", "cold", "red"}),
                                   patience);
     }

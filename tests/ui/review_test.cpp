@@ -47,7 +47,7 @@ class ReviewTest : public QObject {
     }
 
     void showTab(int tab) {
-        m_app.find<QTabWidget>("reviewTabs").setCurrentIndex(tab);
+        m_app.find<QTabWidget>("reviewTabs").setCurrentIndex(1 + tab); // after that of the alarms
         m_app.settle();
     }
 

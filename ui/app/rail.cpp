@@ -5,8 +5,6 @@
 #include "ui/widgets/images.h"
 #include "ui/widgets/parts.h"
 
-#include <QStyleOption>
-
 namespace pupil::ui {
 namespace {
 
@@ -48,8 +46,11 @@ protected:
         const QPen outline =
             m_icon.isEmpty() && !isSolid ? QPen(palette().color(QPalette::Mid)) : QPen(Qt::NoPen);
         const double wash = isChecked() ? 0.18 : 0.08;
-        painter.setPen(hasFocus() ? QPen(palette().color(QPalette::Link), 2) : outline);
-        painter.setBrush(isChecked() || underMouse() ? QBrush(faded(accent, isSolid ? 1 : wash)) : QBrush());
+        painter.setPen(hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)
+                           ? QPen(palette().color(QPalette::Link), 2)
+                           : outline);
+        const QBrush resting = m_icon.isEmpty() ? palette().window() : QBrush();
+        painter.setBrush(isChecked() || underMouse() ? QBrush(faded(accent, isSolid ? 1 : wash)) : resting);
         const double radius = m_icon.isEmpty() ? height() / 2.0 - 1 : 7;
         painter.drawRoundedRect(QRectF(rect()).adjusted(1, 1, -1, -1), radius, radius);
         painter.setPen(ink);
@@ -170,6 +171,10 @@ void Rail::setCurrent(Step step) {
     }
     if (std::exchange(m_current, next) != next) {
         Q_EMIT currentChanged();
+    }
+    // The page that has gone hands the focus to the first step, which would then look like the current one.
+    if (std::ranges::any_of(m_buttons | std::views::values, &QWidget::hasFocus)) {
+        m_buttons.at(next)->setFocus();
     }
 }
 

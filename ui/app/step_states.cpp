@@ -42,7 +42,7 @@ QString augmentState(const ProjectState& project) {
                    : tr("Automatic");
     }
     const auto* preset = std::ranges::find(augmentationPresets, *chosen, &Choice<Augmentation>::value);
-    return preset != augmentationPresets.end() ? tr(preset->title) : tr("Your own");
+    return preset != augmentationPresets.end() ? tr(preset->title).section(" (", 0, 0) : tr("Your own");
 }
 
 /// Of the run whose model is in use.

@@ -63,7 +63,21 @@ void outlineIndicator(bool isRound, const QStyleOption& option, QPainter& painte
     painter.restore();
 }
 
-/// Fusion with more room, flat buttons, tabs and headers, and an accent on each page's main button.
+void drawFrame(bool isField, const QStyleOption& option, QPainter& painter) {
+    const QColor quiet = faded(option.palette.color(QPalette::Mid), isField ? 1 : 0.6);
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(isField && option.state.testFlag(QStyle::State_HasFocus)
+                       ? option.palette.color(QPalette::Link)
+                       : quiet);
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), isField ? 3 : 0,
+                            isField ? 3 : 0);
+    painter.restore();
+}
+
+/// Fusion with more room, flat buttons, tabs, headers and scroll bars, and an accent on each page's main
+/// button.
 class Style : public QProxyStyle {
 public:
     Style() : QProxyStyle("fusion") {}
@@ -73,11 +87,8 @@ public:
         if (element == PE_FrameTabBarBase || element == PE_FrameStatusBarItem) {
             return;
         }
-        if (element == PE_Frame) { // of lists and tables
-            painter->save();
-            painter->setPen(faded(option->palette.color(QPalette::Mid), 0.6));
-            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
-            painter->restore();
+        if (element == PE_Frame || element == PE_FrameLineEdit) {
+            drawFrame(element == PE_FrameLineEdit, *option, *painter);
             return;
         }
         const bool isFlatButton = element == PE_PanelButtonCommand ||
@@ -127,6 +138,23 @@ public:
             painter->fillRect(area, option->palette.alternateBase());
         } else if (element != CE_Splitter) {
             QProxyStyle::drawControl(element, option, painter, widget);
+        }
+    }
+
+    void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
+                            const QWidget* widget) const override {
+        const auto* bar = qstyleoption_cast<const QStyleOptionSlider*>(option);
+        if (control != CC_ScrollBar || bar == nullptr) {
+            QProxyStyle::drawComplexControl(control, option, painter, widget);
+        } else if (bar->maximum > bar->minimum) {
+            painter->save();
+            painter->setRenderHint(QPainter::Antialiasing);
+            painter->setPen(Qt::NoPen);
+            painter->setBrush(faded(option->palette.color(QPalette::PlaceholderText),
+                                    option->state.testAnyFlags(State_MouseOver | State_Sunken) ? 0.8 : 0.45));
+            painter->drawRoundedRect(
+                subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(3, 3, -3, -3), 4, 4);
+            painter->restore();
         }
     }
 

@@ -47,13 +47,15 @@ QList<Choice<std::optional<Value>>> orAutomatic(const std::array<Choice<Value>, 
 }
 
 /// What the latest run's tests have found about the settings of these keys, if the first is left open.
-void addReasons(ConfigForm& form, const char* name, const QStringList& keys, const QString& untested = {}) {
+void addReasons(ConfigForm& form, const char* name, const QStringList& keys, const QString& untested = {},
+                const std::function<bool(const PlanChoice&)>& isWanted = {}) {
     QLabel* text = named(name, hintLabel());
     form.form()->addRow(text);
     form.follow([=, &form](const Settings& settings) {
         QStringList reasons;
         for (const PlanChoice& choice : form.project().choices()) {
-            reasons << QStringList(keys.contains(choice.setting) ? 1 : 0, choice.reason);
+            reasons << QStringList(keys.contains(choice.setting) && (!isWanted || isWanted(choice)) ? 1 : 0,
+                                   withoutFlags(choice.reason));
         }
         const bool isTested =
             settings.training.weights == pretrainedWeights && toJson(settings).value("search").toBool();
@@ -115,12 +117,15 @@ AugmentPage::AugmentPage(ProjectState& project, DataState& state) {
                        &AugmentSettings::augmentation, orAutomatic(augmentationPresets));
     QStringList changeKeys{"augment"};
     std::ranges::transform(augmentationKnobs, std::back_inserter(changeKeys), &AugmentationKnob::key);
+    const auto isKept = [](const PlanChoice& choice) { return choice.value.toDouble() > 0; };
     addReasons(*changes, "augmentReasons", changeKeys,
                tr("Training first tests which changes your labels survive, and keeps only those. Moving a "
-                  "slider overrules that."));
+                  "slider overrules that."),
+               std::not_fn(isKept));
     for (const AugmentationKnob& knob : augmentationKnobs) {
         addSlider(*changes, knob);
     }
+    addReasons(*changes, "keptReasons", changeKeys, {}, isKept);
     QWidget* varying = holder(column({heading(tr("Data augmentation")), changes}));
     QVBoxLayout* controls = column({heading(tr("Preprocessing")), framing, varying});
     controls->insertSpacing(2, 10);

@@ -18,6 +18,7 @@ public:
         addBars(pupil::tr("Normal"), colours::blue);
         addBars(pupil::tr("Defective"), colours::vermilion);
         m_limit->setPen(QPen(colours::orange, 3));
+        legend->setFillOrder(QCPLegend::foColumnsFirst);
         setCursor(Qt::SplitHCursor);
         const auto drag = [this, moveLimit](const QMouseEvent* event) {
             if (event->buttons().testFlag(Qt::LeftButton)) {
@@ -51,6 +52,12 @@ public:
         m_limit->point1->setCoords(limit, 0);
         m_limit->point2->setCoords(limit, 1);
         replot(rpQueuedReplot);
+    }
+
+protected:
+    void fitAxes() override {
+        Plot::fitAxes();
+        yAxis->setRangeUpper(1.15 * yAxis->range().upper); // room for the legend
     }
 
 private:

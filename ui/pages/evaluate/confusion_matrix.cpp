@@ -181,9 +181,8 @@ void ConfusionMatrix::paintCells(QPainter& painter, const Layout& layout, const 
             const QRect cell = layout.cell(actual, predicted).adjusted(0, 0, -line, -line);
             const double strength =
                 0.2 + 0.8 * std::sqrt(static_cast<double>(count) / m_evaluation.count(actual));
-            const QColor ground =
-                blended(palette().color(QPalette::Window),
-                        actual == predicted ? colours::green : colours::vermilion, strength);
+            const QColor ground = blended(palette().color(QPalette::Window),
+                                          actual == predicted ? colours::blue : colours::vermilion, strength);
             painter.fillRect(cell, ground);
             painter.setPen(inkOn(ground));
             if (layout.side >= 10 && painter.fontMetrics().horizontalAdvance(toText(count)) <= layout.side) {

@@ -22,6 +22,7 @@ namespace {
 
 constexpr std::array sources{Split::Valid, Split::Test, Split::Train}; // then another folder
 enum ResultTab {
+    AlarmsTab,
     MatrixTab,
     MistakesTab,
     ClassesTab,
@@ -30,8 +31,7 @@ enum ResultTab {
     MapTab,
     RegressionTab,
     PolicyTab,
-    GroupsTab,
-    AlarmsTab
+    GroupsTab
 };
 constexpr std::array firstTabs{AlarmsTab, RegressionTab, MatrixTab, ClassesTab};
 
@@ -60,6 +60,8 @@ EvaluatePage::EvaluatePage(DataState& state, ModelState& model, ReviewState& rev
     const auto addTab = [this](QWidget* tab, const QString& title, const QString& help) {
         m_tabs->setTabToolTip(m_tabs->addTab(tab, title), help);
     };
+    addTab(alarmTab(review, model), tr("Alarms"),
+           tr("The scores of normal and defective images, and the limit"));
     addTab(matrixTab(review), tr("Matrix"), tr("The confusion matrix"));
     addTab(mistakesTab(review), tr("Confused"), tr("The most confused pairs of classes"));
     addTab(classesTab(review, model), tr("Classes"), tr("Precision, recall and F1 of each class"));
@@ -70,8 +72,7 @@ EvaluatePage::EvaluatePage(DataState& state, ModelState& model, ReviewState& rev
     addTab(regressionTab(review), tr("Predictions"), tr("Predicted against true values"));
     addTab(decisionTab(review, model), tr("Decision"), tr("The decision threshold for a miss rate"));
     addTab(groupsTab(review), tr("Groups"), tr("Results for each group of the split"));
-    addTab(alarmTab(review, model), tr("Alarms"),
-           tr("The scores of normal and defective images, and the limit"));
+
     m_results->addWidget(
         holder(column({nullptr, m_waiting, holder(row({nullptr, m_toValidation, nullptr})), nullptr})));
     m_results->addWidget(m_tabs);
@@ -183,9 +184,7 @@ void EvaluatePage::showReview() {
     m_source->setItemText(other, m_review.folder().isEmpty() ? tr("Another folder…")
                                                              : QDir(m_review.folder()).dirName() + u'…');
     m_accuracy->setText(review != nullptr ? headlineOf(*review) : "–");
-    m_detail->setText(review != nullptr
-                          ? summaryOf(review->assessment, review->scores, review->card.definition().noun())
-                          : QString());
+    m_detail->setText(review != nullptr ? summaryOf(*review) : QString());
     m_warnings->say(m_review.warnings().join(u'\n'));
     if (review != nullptr) {
         showTabsFor(*review);

@@ -53,7 +53,7 @@ private:
     QPushButton* m_report;
     QPushButton* m_retrain;
     bool m_isInspecting = false;
-    int m_firstTab = 0; ///< For the kind of model that was shown last.
+    int m_firstTab = -1; ///< For the kind of model that was shown last.
 };
 
 } // namespace pupil::ui

@@ -100,4 +100,10 @@ QString headlineOf(const Review& review) {
                                       tally.found, tally.missed, tally.falseAlarms);
 }
 
+QString summaryOf(const Review& review) {
+    const QString score = headlineOf(review.assessment);
+    return (score == headlineOf(review) ? QString() : score + ". ") +
+           summaryOf(review.assessment, review.scores, review.card.definition().noun());
+}
+
 } // namespace pupil::ui

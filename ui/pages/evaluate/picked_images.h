@@ -51,5 +51,6 @@ private:
 [[nodiscard]] ImageListModel::Content contentOf(const Review& review, const Pick& pick);
 /// The score, or where the model looks for defects, how many it catches.
 [[nodiscard]] QString headlineOf(const Review& review);
+[[nodiscard]] QString summaryOf(const Review& review); ///< What goes under that.
 
 } // namespace pupil::ui

@@ -49,6 +49,7 @@ void ClassDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                           const QModelIndex& index) const {
     const ClassRow row(index, option.fontMetrics, option.rect.width());
     const int line = option.fontMetrics.height();
+    painter->fillRect(option.rect, option.palette.alternateBase()); // over the view's own mark of a selection
     painter->save();
     painter->setRenderHint(QPainter::Antialiasing);
     painter->translate(option.rect.topLeft());

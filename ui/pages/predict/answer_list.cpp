@@ -33,8 +33,9 @@ public:
         const bool hasChanged = !cell(EarlierColumn).isEmpty();
         painter->save();
         painter->setClipRect(option.rect);
-        painter->fillRect(option.rect, faded(option.palette.color(QPalette::Highlight),
-                                             option.state.testFlag(QStyle::State_Selected) ? 0.18 : 0));
+        painter->fillRect(option.rect, blended(option.palette.color(QPalette::Base),
+                                               option.palette.color(QPalette::Highlight),
+                                               option.state.testFlag(QStyle::State_Selected) ? 0.18 : 0));
         painter->fillRect(option.rect.left(), square.top(), 4, square.height(),
                           faded(colours::orange, hasChanged ? 1 : 0));
         if (index.row() < m_answers.size() && m_model.classifier() != nullptr) {

@@ -1,6 +1,5 @@
 #include "ui/pages/train/result_view.h"
 
-#include "core/vision/vision_task.h"
 #include "ui/pages/evaluate/picked_images.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
@@ -53,10 +52,7 @@ void ResultView::refresh() {
     m_score->setText(headlineOf(*review));
     const QString scope = review->split ? fill(tr("On the %1 images:"), titleOf(splitChoices, *review->split))
                                         : fill(tr("On \"%1\":"), QDir(review->dataset.root).dirName());
-    m_detail->setText(
-        (QStringList{scope, summaryOf(review->assessment, review->scores, review->card.definition().noun())} +
-         m_review.warnings())
-            .join(u' '));
+    m_detail->setText((QStringList{scope, summaryOf(*review)} + m_review.warnings()).join(u' '));
     const bool hasMistakes = !review->mistakes.isEmpty();
     const QString otherwise = review->assessment.hasNumbers() ? tr("The largest errors come first")
                                                               : tr("No mistakes. It is least sure of these");
