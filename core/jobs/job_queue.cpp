@@ -17,7 +17,7 @@ std::shared_ptr<Job> JobQueue::enqueue(std::function<Completion(Job&)> work,
                 job->yield();
                 return work(*job);
             },
-            failed);
+            [failed](const Error& error) { failed(error.message()); });
         QMetaObject::invokeMethod(
             this,
             [this, completion] {

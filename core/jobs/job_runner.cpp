@@ -3,13 +3,13 @@
 namespace pupil {
 
 Completion completionOf(const std::function<Completion()>& work,
-                        const std::function<void(const QString&)>& failed) {
+                        const std::function<void(const Error&)>& failed) {
     try {
         return work();
     } catch (const Cancelled&) {
         return [] {};
     } catch (const std::exception&) {
-        return [failed, message = currentError().message()] { failed(message); };
+        return [failed, error = currentError()] { failed(error); };
     }
 }
 
@@ -68,8 +68,9 @@ void JobRunner::launch(Launchable work) {
     m_current = std::make_shared<BackgroundJob>(this);
     const auto thread = m_threads.emplace(m_threads.end());
     *thread = std::jthread([this, thread, job = m_current, work = std::move(work)] {
-        const Completion completion = completionOf(
-            [&] { return work(*job); }, [this](const QString& message) { Q_EMIT failed(message); });
+        const Completion completion =
+            completionOf([&] { return work(*job); },
+                         [this](const Error& error) { Q_EMIT failed(error.message(), error.kind()); });
         QMetaObject::invokeMethod(
             this,
             [this, thread, job, completion] {

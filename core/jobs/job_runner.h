@@ -22,9 +22,9 @@ template <class Work, class Done>
 }
 
 /// Runs `work`, and returns its completion: one that does nothing if it was cancelled, and after an error one
-/// that calls `failed` with the message.
+/// that calls `failed` with it.
 [[nodiscard]] Completion completionOf(const std::function<Completion()>& work,
-                                      const std::function<void(const QString&)>& failed);
+                                      const std::function<void(const Error&)>& failed);
 
 /// A job that runs on a thread of its own, and can hand partial results to its runner's thread.
 class BackgroundJob : public Job {
@@ -68,7 +68,7 @@ public:
 
 Q_SIGNALS:
     void stateChanged();
-    void failed(const QString& message);
+    void failed(const QString& message, pupil::Error::Kind kind);
 
 private:
     using Launchable = std::function<Completion(BackgroundJob&)>;

@@ -1,11 +1,12 @@
 """What Pupil makes of deep pixels, tiny marks, grouped data, a goal for misses, and anomalies.
 
-The first three parts draw their own images. The last two need a folder with a subfolder of
-photos for each class.
+`decision` and `anomaly` need a folder with a subfolder of photos for each class, and `defects` one
+in MVTec AD's layout. The other parts draw their own images.
 """
 
 import argparse
 import csv
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable
@@ -164,9 +165,51 @@ def anomaly(bench: Bench) -> None:
     print("mean", *(f"{figure:.3f}" for figure in np.mean(rows, 0)), sep=", ")
 
 
+def inspect(bench: Bench, title: str, known: Path, judged: Path, *flags: str) -> None:
+    run = bench.train(known, "--task", "anomaly", *flags)
+    metrics = bench.cli("evaluate", run["model"], judged, "--only", "test")["metrics"]
+    print(
+        f"{title}: AUROC {metrics['roc_auc']:.3f}, {metrics['caught']} caught, "
+        f"{metrics['missed']} missed, {metrics['false_alarms']} false alarms, "
+        f"trained in {run['wall_seconds']:.0f} s",
+        flush=True,
+    )
+
+
+def defects(bench: Bench) -> None:
+    parts = bench.args.photos
+    inspect(bench, "default", parts, parts)
+    inspect(bench, "best", parts, parts, "--preset", "best")
+    good = sorted((parts / "train/good").iterdir())
+    for draw in range(3):
+        for i in bench.random.choice(len(good), 4, replace=False):
+            shutil.copy(good[i], bench.path(f"few{draw}/good/{good[i].name}"))
+        inspect(bench, "four images", bench.scratch / f"few{draw}", parts)
+
+
+def texture(bench: Bench) -> None:
+    """Cloth under uneven light, with a stain or a pulled thread."""
+    y, x = np.mgrid[:224, :224]
+    for number, folder in enumerate(["train/good"] * 20 + ["test/good", "test/flawed"] * 20):
+        across, down = (
+            np.sin((axis + 2 * bench.blotches(224, 6)) * 0.7 + bench.random.uniform(0, 7))
+            for axis in (x, y)
+        )
+        cloth = 120 + 35 * across * down + 10 * bench.blotches(224, 3)
+        left, top = bench.random.integers(20, 190, 2)
+        if folder == "test/flawed" and number % 4 == 1:
+            cloth -= 40 * np.exp(-((x - left) ** 2 + (y - top) ** 2) / 100)
+        elif folder == "test/flawed":
+            cloth[top : top + 2, left - 15 : left + 15] += 40
+        cloth += bench.random.normal(0, 6, cloth.shape)
+        file = bench.path(f"cloth/{folder}/{number}.png")
+        cv2.imwrite(str(file), cloth.clip(0, 255).astype(np.uint8))
+    inspect(bench, "cloth", bench.scratch / "cloth", bench.scratch / "cloth")
+
+
 def main() -> int:
     parts: dict[str, Callable[[Bench], None]] = {
-        part.__name__: part for part in (pixels, tiles, groups, decision, anomaly)
+        part.__name__: part for part in (pixels, tiles, groups, decision, anomaly, defects, texture)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bin", type=Path, required=True)
@@ -177,7 +220,7 @@ def main() -> int:
     parser.add_argument("--miss-at-most", type=float, default=0.05, help="for decision")
     parser.add_argument("--size", type=int, default=128, help="for anomaly")
     args = parser.parse_args()
-    if args.part in ("decision", "anomaly") and not args.photos:
+    if args.part in ("decision", "anomaly", "defects") and not args.photos:
         parser.error(f"{args.part} needs a folder of photos")
     with tempfile.TemporaryDirectory() as scratch:
         parts[args.part](Bench(args, Path(scratch)))

@@ -188,6 +188,8 @@ private Q_SLOTS:
         app.type("rate", "1e30");
         app.click("train");
         QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainFailure").contains("NaN"), patience);
+        QTRY_VERIFY(app.find<QPushButton>("trainRemedy").isVisible());
+        VERIFY_CONTAINS(app.find<QPushButton>("trainRemedy").text(), "learning rate");
         QVERIFY(app.find<QPushButton>("train").isEnabled());
         app.type("epochs", "");
         QVERIFY(!app.bench.project.settings().training.epochs);

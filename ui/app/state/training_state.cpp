@@ -45,9 +45,9 @@ TrainingState::TrainingState(Messenger& messenger, ProjectState& project)
     connect(&m_runner, &JobRunner::stateChanged, &m_estimator, &JobRunner::cancel);
     connect(&m_runner, &JobRunner::stateChanged, &m_timer, &JobRunner::cancel);
     connect(&m_runner, &JobRunner::stateChanged, this, [this] { startNext(true); }, Qt::QueuedConnection);
-    connect(&m_runner, &JobRunner::failed, this, [this](const QString& message) {
+    connect(&m_runner, &JobRunner::failed, this, [this](const QString& message, Error::Kind kind) {
         isOwn()
-            ? Q_EMIT failed(message)
+            ? Q_EMIT failed(message, kind)
             : m_messenger.refuse(fill(tr("Training for \"%1\" has failed. %2"), m_order.owner(), message));
     });
 }

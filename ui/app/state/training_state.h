@@ -63,7 +63,7 @@ Q_SIGNALS:
     void searchBegan();
     void searchEvent(const pupil::Event& event);
     void rateFound(const pupil::RateSearch& search);
-    void failed(const QString& message);
+    void failed(const QString& message, pupil::Error::Kind kind);
 
     void trainedElsewhere(const pupil::TrainingResult& result, const QString& project);
 

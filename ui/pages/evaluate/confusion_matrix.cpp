@@ -35,7 +35,7 @@ void ConfusionMatrix::setEvaluation(const ClassEvaluation& evaluation) {
     m_evaluation = evaluation;
     m_nameWidth = titleBand; // upright names need a line's height
     for (const QString& name : evaluation.classes()) {
-        m_nameWidth = std::max(m_nameWidth, std::min(fontMetrics().horizontalAdvance(name) + 2, 200));
+        m_nameWidth = std::max(m_nameWidth, std::min(fontMetrics().horizontalAdvance(name) + 2, 360));
     }
     setShowsAll(m_showsAll);
 }

@@ -48,9 +48,9 @@ void addSearchTab(QTabWidget& tabs, TrainingState& training) {
 TrainPage::TrainPage(ProjectState& project, DataState& state, TrainingState& training, RunsState& runs,
                      DeviceState& devices, ExportState& exports, ReviewState& review)
     : m_project(project), m_training(training), m_settings(new SettingsPanel(project, training, devices)),
-
       m_warnings(named("trainWarnings", new Notice(Notice::Tone::Warning))),
       m_failure(named("trainFailure", new Notice(Notice::Tone::Problem))),
+      m_remedy(named("trainRemedy", new QPushButton)),
       m_success(named("trainSuccess", new Notice(Notice::Tone::Success))),
       m_notices(named("runNotices", new Notice(Notice::Tone::Warning))),
       m_findRate(named("findRate", new QPushButton(tr("Find the learning rate")))),
@@ -79,7 +79,8 @@ TrainPage::TrainPage(ProjectState& project, DataState& state, TrainingState& tra
         actionButton(new QPushButton(tr("Go to Data")), [this] { Q_EMIT pageWanted(Step::Data); }));
     QVBoxLayout* main =
         column({otherProjectBanner(training), interruptedBanner(runs, training), continuingBanner(project),
-                m_failure, failedBanner(runs, training), m_success, m_notices});
+                m_failure, m_remedy, failedBanner(runs, training), m_success, m_notices});
+    main->setAlignment(m_remedy, Qt::AlignLeft);
     main->addWidget(tabs, 1);
     setParts(emptyPage(tr("Nothing to train on yet"),
                        tr("Open a folder of images or a table first. Then come back here and press Train."),
@@ -118,7 +119,7 @@ TrainPage::TrainPage(ProjectState& project, DataState& state, TrainingState& tra
         refresh();
     });
     connect(&training, &TrainingState::trained, this, &TrainPage::showOutcome);
-    connect(&training, &TrainingState::failed, m_failure, &Notice::say);
+    connect(&training, &TrainingState::failed, this, &TrainPage::showFailure);
     connect(&training.runner(), &JobRunner::stateChanged, this, &TrainPage::refresh);
     connect(&project, &ProjectState::readinessChanged, this, &TrainPage::refresh);
     connect(&training, &TrainingState::cleared, this, [this] {
@@ -173,8 +174,8 @@ QWidget* TrainPage::makeRunTab(QTabWidget& tabs, ReviewState& review) {
         &m_training.runner(), &JobRunner::stateChanged, stack,
         [this, stack, show] {
             if (!m_training.runner().isRunning() && stack->currentIndex() == Waiting) {
-                show(Invitation);
-            } // it has failed, or was cancelled
+                show(Invitation); // it has failed, or was cancelled
+            }
         },
         Qt::QueuedConnection);
     connect(result, &ResultView::closerLookWanted, this, [this] { Q_EMIT pageWanted(Step::Evaluate); });
@@ -188,7 +189,6 @@ void TrainPage::train() {
 }
 
 void TrainPage::connectButtons() {
-
     connect(m_train, &QPushButton::clicked, &m_training, &TrainingState::train);
     connect(m_enqueue, &QPushButton::clicked, &m_training, &TrainingState::train);
     connect(m_copy, &QPushButton::clicked, &m_project, &ProjectState::copyCommand);
@@ -198,6 +198,27 @@ void TrainPage::connectButtons() {
     connect(m_pause, &QPushButton::clicked, this,
             [&runner = m_training.runner()] { runner.setPaused(!runner.isPaused()); });
     connect(m_stop, &QPushButton::clicked, &m_training, &TrainingState::stop);
+}
+
+void TrainPage::showFailure(const QString& message, Error::Kind kind) {
+    const auto offer = [this](const QString& text, const std::function<void()>& action) {
+        m_remedy->setText(text);
+        disconnect(m_remedy, &QPushButton::clicked, this, nullptr);
+        connect(m_remedy, &QPushButton::clicked, this, action);
+    };
+    using enum Error::Kind;
+    if (kind == Diverged) {
+        offer(tr("Find a better learning rate"), [this] { m_training.findRate(); });
+    } else if (kind == Disk || kind == Device) {
+        offer(kind == Disk ? tr("Free some space") : tr("Check the devices"),
+              [this] { Q_EMIT pageWanted(Step::Settings); });
+    } else if (kind == Missing || kind == Damaged || kind == TooLittleData || kind == Changed) {
+        offer(tr("Look at the data"), [this] { Q_EMIT pageWanted(Step::Data); });
+    } else {
+        offer(tr("Try again"), [this] { train(); });
+    }
+    m_failure->say(message);
+    refresh();
 }
 
 void TrainPage::showOutcome(const TrainingResult& result) {
@@ -214,6 +235,7 @@ void TrainPage::showOutcome(const TrainingResult& result) {
         fill(tr("Next: %1"),
              task.stepTitle(task.hasStep(Step::Evaluate) ? Step::Evaluate : Step::Predict).toLower()));
     if (result.saveError) {
+        m_remedy->setText({});
         m_failure->say(result.saveError->message() + u' ' +
                        tr("The model is still open: use Model > Save model as."));
     }
@@ -237,6 +259,7 @@ void TrainPage::refresh() {
 
     m_warnings->say(warnings.join("\n\n"));
 
+    m_remedy->setVisible(!running && !m_failure->text().isEmpty() && !m_remedy->text().isEmpty());
     m_findRate->setEnabled(isSound && !running);
     m_findRate->setVisible(!running && m_project.settings().heeds("lr"));
     m_copy->setEnabled(isSound);

@@ -26,6 +26,7 @@ public:
 private:
     [[nodiscard]] QWidget* makeRunTab(QTabWidget& tabs, ReviewState& review);
     void connectButtons();
+    void showFailure(const QString& message, Error::Kind kind);
     void showOutcome(const TrainingResult& result);
     void refresh();
 
@@ -35,6 +36,7 @@ private:
 
     Notice* m_warnings;
     Notice* m_failure;
+    QPushButton* m_remedy;
     Notice* m_success;
     Notice* m_notices;
     QPushButton* m_findRate;
