@@ -18,7 +18,7 @@ set(CTEST_CUSTOM_POST_TEST [[\"${CMAKE_COMMAND}\" -E cat \"${skip_log}\"]])")
 
 # ctest knows each suite by its file's name.
 function(pupil_suites program)
-    set_target_properties(${program} PROPERTIES AUTOMOC ON)
+    pupil_automoc(${program})
     foreach(file IN LISTS ARGN)
         cmake_path(GET file STEM suite)
         add_test(NAME ${suite} COMMAND ${program} ${suite})

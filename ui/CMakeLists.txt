@@ -4,7 +4,7 @@ pupil_header_set(window HEADERS <QtWidgets> <future> <ranges> <opencv2/core.hpp>
 pupil_sources(sources .)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h) # for moc
 pupil_library(ui HEADER_SET window SOURCES ${sources} ${headers} PUBLIC pupil_api Qt6::Widgets PRIVATE qcustomplot)
-set_target_properties(pupil_ui PROPERTIES AUTOMOC ON)
+pupil_automoc(pupil_ui)
 # Batches are linted, and generated code is not.
 set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/pupil_ui_autogen/mocs_compilation.cpp"
     PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

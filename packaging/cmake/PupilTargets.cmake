@@ -85,3 +85,8 @@ function(pupil_program name)
     target_compile_options(${name} PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
     target_precompile_headers(${name} REUSE_FROM pupil_${arg_HEADER_SET}_headers)
 endfunction()
+
+# moc writes the same code without the libraries' headers, and reading them takes it minutes.
+function(pupil_automoc target)
+    set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOMOC_INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}")
+endfunction()

@@ -185,7 +185,12 @@ private Q_SLOTS:
         QCOMPARE(run({"explain", m_model, file, "--out", m_out.filePath("heat.png")}).json["label"],
                  "anomaly");
         const cv::Mat heat = decodeImage(m_out.filePath("heat.png")).pixels;
-        QCOMPARE_GT(cv::mean(heat({66, 16, 16, 16}))[0], cv::mean(heat({10, 66, 16, 16}))[0] + 60);
+        const auto redness = [&](cv::Point corner) {
+            const cv::Scalar colour = cv::mean(heat({corner, cv::Size(16, 16)}));
+            return colour[0] - colour[2];
+        };
+        QCOMPARE_GT(redness({66, 16}), 60);
+        QCOMPARE_LT(redness({10, 66}), 5);
     }
 
     void aDecisionIsSavedAndFollowed() {

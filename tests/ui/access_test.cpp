@@ -59,8 +59,9 @@ QStringList faultsOf(const QWidget* widget) {
     if (isSetting && (widget->toolTip() + widget->parentWidget()->toolTip()).isEmpty()) {
         faults << "has no explanation";
     }
+    const bool namesAClass = widget->objectName() == u"correction";
     QStringList texts{isSetting ? widget->toolTip() : QString(),
-                      isOneOf<QLabel>(widget) ? QString() : ownText(widget)};
+                      isOneOf<QLabel>(widget) || namesAClass ? QString() : ownText(widget)};
     if (const auto* label = qobject_cast<const QLabel*>(widget);
         label != nullptr && label->text().count(u' ') > 2) {
         texts << label->text(); // shorter ones may be the user's names, or figures

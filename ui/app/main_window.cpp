@@ -86,6 +86,7 @@ MainWindow::MainWindow(Workbench& bench)
              new LivePage(bench.live, bench.data, bench.model, bench.training), runs, settings, m_helpPage}) {
         adopt(page);
     }
+    relayChartMessages(*m_classes, bench.messenger);
 
     QVBoxLayout* content = column({m_messages});
     content->setSpacing(0);

@@ -79,9 +79,9 @@ void Correction::askForClass() {
     dialog->setComboBoxEditable(true);
     connect(dialog, &QInputDialog::textValueSelected, this, [this, image = m_image](const QString& name) {
         if (!name.trimmed().isEmpty()) {
-            m_image = image;
+            m_image = image; // a video has gone on meanwhile
             add(name.trimmed());
-        } // a video has gone on meanwhile
+        }
     });
     dialog->open();
 }

@@ -210,8 +210,7 @@ void TrainPage::showFailure(const QString& message, Error::Kind kind) {
     if (kind == Diverged) {
         offer(tr("Find a better learning rate"), [this] { m_training.findRate(); });
     } else if (kind == Disk || kind == Device) {
-        offer(kind == Disk ? tr("Free some space") : tr("Check the devices"),
-              [this] { Q_EMIT pageWanted(Step::Settings); });
+        offer(tr("See the devices and the storage"), [this] { Q_EMIT pageWanted(Step::Settings); });
     } else if (kind == Missing || kind == Damaged || kind == TooLittleData || kind == Changed) {
         offer(tr("Look at the data"), [this] { Q_EMIT pageWanted(Step::Data); });
     } else {
