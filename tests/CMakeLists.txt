@@ -16,14 +16,14 @@ set(skip_log "${PROJECT_BINARY_DIR}/skipped.txt")
 file(WRITE "${PROJECT_BINARY_DIR}/CTestCustom.cmake" "file(WRITE [[${skip_log}]] \"\")
 set(CTEST_CUSTOM_POST_TEST [[\"${CMAKE_COMMAND}\" -E cat \"${skip_log}\"]])")
 
-# ctest knows each suite by its file's name.
+# ctest knows each suite by its file's name. Suites share the cores, so no thread spins while it waits.
 function(pupil_suites program)
     pupil_automoc(${program})
     foreach(file IN LISTS ARGN)
         cmake_path(GET file STEM suite)
         add_test(NAME ${suite} COMMAND ${program} ${suite})
         set_tests_properties(${suite} PROPERTIES TIMEOUT 1200 SKIP_RETURN_CODE 77
-            ENVIRONMENT "QTEST_FUNCTION_TIMEOUT=900000;PUPIL_SKIP_LOG=${skip_log}")
+            ENVIRONMENT "KMP_BLOCKTIME=0;QTEST_FUNCTION_TIMEOUT=900000;PUPIL_SKIP_LOG=${skip_log}")
         if(suite MATCHES "^(workers|search|devices|resume|train|evidence|kill|window|cli)_test$")
             set_tests_properties(${suite} PROPERTIES COST 100) # The longest go first.
         endif()

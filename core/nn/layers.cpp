@@ -33,7 +33,8 @@ public:
     }
     void initialise(const at::Generator& random) override {
         const int64_t fanOut = m_weight.numel() / m_weight.size(1);
-        m_weight.normal_(0, std::sqrt(2.0 / static_cast<double>(fanOut)), random);
+        // In the order of memory, which LibTorch fills many times faster.
+        m_weight.permute({0, 2, 3, 1}).normal_(0, std::sqrt(2.0 / static_cast<double>(fanOut)), random);
     }
     std::string describe(Graph& graph, const std::string& input) const override {
         return graph.add("Conv", {input, constantIn(graph, m_weight)}, window(m_weight.size(2), m_stride));

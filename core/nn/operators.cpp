@@ -116,6 +116,21 @@ struct Winograd : torch::autograd::Function<Winograd> {
     }
 };
 
+/// On small maps oneDNN spends its time reordering the filter and its gradient, which a product reads and
+/// writes in place.
+bool suitsProduct(const at::Tensor& input, const at::Tensor& weight, int64_t stride) {
+    constexpr int64_t fewPixels = 128;
+    return suitsKernels(input) && at::GradMode::is_enabled() && weight.requires_grad() &&
+           weight.size(2) == 3 && mapsOf(input).rows() <= fewPixels * stride * stride;
+}
+
+at::Tensor byProduct(const at::Tensor& input, const at::Tensor& weight, int64_t stride) {
+    const at::Tensor windows =
+        at::constant_pad_nd(input, {1, 1, 1, 1}).unfold(2, 3, stride).unfold(3, 3, stride);
+    return at::linear(windows.permute({0, 2, 3, 4, 5, 1}).flatten(3), weight.permute({0, 2, 3, 1}).flatten(1))
+        .permute({0, 3, 1, 2});
+}
+
 // Batch norm.
 
 /// A norm as value * scale + shift.
@@ -230,8 +245,11 @@ const at::Tensor& prepacked(const at::Tensor& weight, PackedWeights& packed) {
 } // namespace
 
 at::Tensor convolve(const at::Tensor& input, const at::Tensor& weight, int64_t stride, const Pass& pass) {
-    return suitsWinograd(input, weight, stride, pass)
-               ? Winograd::apply(channelsLast(input), weight)
+    if (suitsWinograd(input, weight, stride, pass)) {
+        return Winograd::apply(channelsLast(input), weight);
+    }
+    return suitsProduct(input, weight, stride)
+               ? byProduct(input, weight, stride)
                : at::conv2d(input, weight.to(input.scalar_type()), {}, stride, weight.size(2) / 2);
 }
 

@@ -12,6 +12,7 @@
 #include <xxhash.h>
 
 #include <array>
+#include <span>
 
 namespace pupil {
 namespace {
@@ -79,6 +80,29 @@ QByteArrayView bytesOf(const at::Tensor& plain) {
     return {static_cast<const char*>(plain.data_ptr()), static_cast<qsizetype>(plain.nbytes())};
 }
 
+/// LibTorch's own copy of a channels-last filter makes a call for every three numbers, which would take most
+/// of a checkpoint's time.
+at::Tensor inRowOrder(const at::Tensor& given) {
+    const at::Tensor tensor = given.detach().cpu();
+    if (tensor.is_contiguous() || tensor.scalar_type() != at::kFloat ||
+        !tensor.is_contiguous(at::MemoryFormat::ChannelsLast)) {
+        return tensor.contiguous();
+    }
+    at::Tensor plain = at::empty(tensor.sizes());
+    const std::span from(tensor.const_data_ptr<float>(), tensor.numel());
+    const int64_t channels = tensor.size(1);
+    const int64_t filter = tensor.numel() / tensor.size(0);
+    auto next = std::span(plain.mutable_data_ptr<float>(), plain.numel()).begin();
+    for (int64_t first = 0; first < std::ssize(from); first += filter) {
+        for (int64_t channel = 0; channel < channels; ++channel) {
+            for (int64_t place = channel; place < filter; place += channels) {
+                *next++ = from[first + place];
+            }
+        }
+    }
+    return plain;
+}
+
 /// Of Pupil's description, and of each tensor's name and numbers in the order of the names.
 QString checksumOf(const TensorFile& file) {
     XXH64_hash_t sum = 0;
@@ -89,7 +113,7 @@ QString checksumOf(const TensorFile& file) {
             .toJson(QJsonDocument::Compact));
     for (const auto& [name, tensor] : file.tensors) {
         add(name);
-        add(bytesOf(tensor.detach().cpu().contiguous()));
+        add(bytesOf(inRowOrder(tensor)));
     }
     return QString::number(sum, 16);
 }
@@ -118,7 +142,7 @@ void serialise(const TensorFile& file, const std::function<void(QByteArrayView)>
     qToLittleEndian<qint64>(text.size(), length.data());
     write(length + text);
     for (const auto& [name, tensor] : file.tensors) {
-        write(bytesOf(tensor.detach().cpu().contiguous()));
+        write(bytesOf(inRowOrder(tensor)));
     }
 }
 

@@ -56,7 +56,7 @@ QString trainState(Workbench& bench) {
         return bench.training.runner().isPaused() ? tr("Paused") : tr("Under way…");
     }
     if (const auto outcome = outcomeInUse(bench)) {
-        return fill(tr("Trained in %1"), durationText(outcome->seconds));
+        return fill(tr("Trained in %1"), durationText(std::max(1.0, outcome->seconds)));
     }
     if (!bench.project.hasData()) {
         return {};

@@ -57,8 +57,8 @@ void ImageView::reload(const QString& path, const Exposure& exposure) {
             const Image image = decodeImage(path, 0, exposure);
             cv::Mat pixels = compositeOf(image.pixels);
             if (pixels.depth() != CV_8U) {
-                pixels.convertTo(pixels, CV_16U, 257);
-            } // so that more contrast shows more detail
+                pixels.convertTo(pixels, CV_16U, 257); // so that more contrast shows more detail
+            }
             Pyramid pyramid{.levels = {pixels},
                             .fullSize = image.fullSize,
                             .isAsStored =

@@ -75,6 +75,20 @@ private Q_SLOTS:
         }
     }
 
+    void soAreThoseOfSmallMaps() {
+        Random random{2};
+        for (int round = 0; round < 12; ++round) {
+            const at::Tensor input =
+                drawn({1 + random.below(5), 32, 1 + random.below(4), 1 + random.below(5)});
+            const at::Tensor weight =
+                drawn({64, 32, 3, 3}).detach().contiguous(at::MemoryFormat::ChannelsLast);
+            QCOMPARE_LT(errorAgainstDoubles(
+                            [round](const Tensors& t) { return convolve(t[0], t[1], 1 + round % 2, {}); },
+                            {input, weight.requires_grad_()}),
+                        2e-5);
+        }
+    }
+
     void normAndItsGradientsAreLibTorchs_data() {
         QTest::addColumn<bool>("training");
         QTest::addColumn<QString>("ending");

@@ -93,10 +93,13 @@ QList<Finding> HealthPage::chosenFindings() const {
 
 void HealthPage::showHealth() {
     const auto& findings = m_assistant.health().findings;
-    m_kinds->setRows(std::ssize(problemChoices), [findings](int i) {
+    m_kinds->setRows(std::ssize(problemChoices), [findings, isPartial = m_assistant.unembedded() > 0](int i) {
         const ProblemInfo& info = problemChoices.at(i);
-        return QStringList{pupil::tr(info.title),
-                           findings.contains(info.value) ? toText(findings[info.value].size()) : "0"};
+        const qsizetype count = findings.value(info.value).size();
+        const bool isOpen =
+            count == 0 && isPartial &&
+            QList{Problem::WrongLabel, Problem::Outlier, Problem::Blurry}.contains(info.value);
+        return QStringList{pupil::tr(info.title), isOpen ? tr("not yet") : toText(count)};
     });
     if (!m_userChose && m_images->rowCount() == 0) {
         const auto* first = std::ranges::find_if(

@@ -54,8 +54,8 @@ QWidget* stepButtons(ImageGrid& grid, const QString& closeText, const std::funct
     QWidget* buttons = holder(row({stepper(tr("Previous"), -1), stepper(tr("Next"), 1),
                                    actionButton(named("closeCanvas", new QPushButton(closeText)), close)}));
     for (QPushButton* button : buttons->findChildren<QPushButton*>()) {
-        button->setFocusPolicy(Qt::TabFocus);
-    } // the keys stay with the canvas
+        button->setFocusPolicy(Qt::TabFocus); // the keys stay with the canvas
+    }
     return buttons;
 }
 

@@ -19,6 +19,9 @@ public:
         addBars(pupil::tr("Defective"), colours::vermilion);
         m_limit->setPen(QPen(colours::orange, 3));
         legend->setFillOrder(QCPLegend::foColumnsFirst);
+        const auto counts = QSharedPointer<QCPAxisTickerFixed>::create();
+        counts->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
+        yAxis->setTicker(counts);
         setCursor(Qt::SplitHCursor);
         const auto drag = [this, moveLimit](const QMouseEvent* event) {
             if (event->buttons().testFlag(Qt::LeftButton)) {

@@ -23,8 +23,8 @@ ClassList::ClassList(DataState& state, AssistantState& assistant, ClassModel* cl
     setItemDelegate(new ClassDelegate(this));
     horizontalHeader()->hide();
     for (int column = ClassModel::KeyColumn; column < classes->columnCount(); ++column) {
-        hideColumn(column);
-    } // the delegate draws them
+        hideColumn(column); // the delegate draws them
+    }
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 10);
     setVerticalScrollMode(ScrollPerPixel);
     setFrameShape(NoFrame);
