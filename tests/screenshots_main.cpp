@@ -80,6 +80,10 @@ void saveOtherJobs(test::WindowDriver& app, const QString& folder) {
     app.showTab("Search");
     saveView(Step::Train, "train-search");
     saveView(Step::Augment, "augment");
+    app.goTo(Step::Predict);
+    app.settle();
+    app.click("showHeat");
+    save(app, folder + "/predict.png", Qt::ColorScheme::Dark);
 
     const test::Folder files;
     const test::Folder deep;
@@ -140,16 +144,11 @@ int main(int argc, char** argv) try {
     }
     save(app, folder + "/welcome.png", Qt::ColorScheme::Light);
     trainSample(app);
-    for (const auto& [page, name] : {std::pair(Step::Data, "data"), std::pair(Step::Settings, "devices"),
-                                     std::pair(Step::Train, "train"), std::pair(Step::Evaluate, "evaluate"),
-                                     std::pair(Step::Predict, "predict")}) {
+    for (const auto& [page, name] :
+         {std::pair(Step::Data, "data"), std::pair(Step::Settings, "devices"),
+          std::pair(Step::Train, "train"), std::pair(Step::Evaluate, "evaluate")}) {
         app.goTo(page);
-        if (page == Step::Predict) {
-            app.settle();
-            app.click("showHeat");
-        }
-        save(app, fill("%1/%2.png", folder, name),
-             page == Step::Predict ? Qt::ColorScheme::Dark : Qt::ColorScheme::Light);
+        save(app, fill("%1/%2.png", folder, name), Qt::ColorScheme::Light);
     }
     app.goTo(Step::Train);
     app.showTab("Cross-validation");

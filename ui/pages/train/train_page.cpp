@@ -145,11 +145,18 @@ QWidget* TrainPage::makeRunTab(QTabWidget& tabs, ReviewState& review) {
     auto* stack = new QStackedWidget;
     auto* result = new ResultView(m_training, review);
     QPushButton* start = actionButton(new QPushButton(tr("Train now")), [this] { train(); });
-    connect(&m_project, &ProjectState::readinessChanged, start,
-            [this, start] { start->setEnabled(m_project.isReady()); });
-    stack->addWidget(emptyPage(
+    auto* invitation = new QStackedWidget;
+    invitation->addWidget(emptyPage(tr("Not ready yet"),
+                                    tr("The note above the settings says what is missing."),
+                                    {linkTo(Step::Data, tr("Go to Data"))}));
+    invitation->addWidget(emptyPage(
         tr("Ready when you are"),
         tr("The settings already suit most data. Press Train, or Ctrl+Enter on any page."), {start}));
+    connect(&m_project, &ProjectState::readinessChanged, invitation, [this, invitation, start] {
+        start->setEnabled(m_project.isReady());
+        invitation->setCurrentIndex(m_project.obstacle().isEmpty() ? 1 : 0);
+    });
+    stack->addWidget(invitation);
     stack->addWidget(emptyPage(tr("Training…"),
                                tr("The result will appear here. You can go on labelling meanwhile."), {}));
     stack->addWidget(new RunView(m_project, m_training));
