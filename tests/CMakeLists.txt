@@ -24,7 +24,7 @@ function(pupil_suites program)
         add_test(NAME ${suite} COMMAND ${program} ${suite})
         set_tests_properties(${suite} PROPERTIES TIMEOUT 1200 SKIP_RETURN_CODE 77
             ENVIRONMENT "KMP_BLOCKTIME=0;QTEST_FUNCTION_TIMEOUT=900000;PUPIL_SKIP_LOG=${skip_log}")
-        if(suite MATCHES "^(workers|search|devices|resume|train|evidence|kill|window|cli)_test$")
+        if(suite MATCHES "^(workers|search|devices|resume|train|evidence|kill|window|first_jobs|switching|cli)_test$")
             set_tests_properties(${suite} PROPERTIES COST 100) # The longest go first.
         endif()
     endforeach()

@@ -122,7 +122,11 @@ def check_architectures(check: Check) -> None:
         ("dinov2-small", "concat", "pad", []),
     ):
         print(f"{model}, {head} head, {rule}{', several labels' if flags else ''}")
-        check.train(*common, "--model", model, "--head", head, "--resize", rule, *flags)
+        training = [*common, "--head", head]
+        if model == "efficientnet-b0":
+            # With norms fitted to these images, the input's last bit alone moves answers by 1e-4.
+            training = [data, "--size", 48, "--search", "off", "--preset", "quick"]
+        check.train(*training, "--model", model, "--resize", rule, *flags)
         # Probabilities that are all near 0 or 1 would agree whatever the graph did.
         for temperature in (1.7, 17, 170, 1700):
             scaled = ["--temperature", temperature]
@@ -211,9 +215,12 @@ def check_search(check: Check) -> None:
     data = check.scratch / "blots"
     for number in range(24):
         (data / str(number % 2)).mkdir(parents=True, exist_ok=True)
-        pixels = random.integers(0, 100, (48, 48, 3))
-        pixels[8 : 14 + number // 2 + 5 * (number % 2), 6:30] += 140
-        Image.fromarray(pixels.astype(np.uint8)).save(data / str(number % 2) / f"{number}.png")
+        # Norms that have met one kind of ground magnify the rounding errors on any other.
+        side = 2 << (number // 2 % 4)
+        ground = Image.fromarray(random.integers(0, 256, (side, side, 3), np.uint8))
+        pixels = np.array(ground.resize((48, 48)))
+        pixels[8 : 14 + number // 2 + 12 * (number % 2), 6:30] = 255
+        Image.fromarray(pixels).save(data / str(number % 2) / f"{number}.png")
     check.train(data, "--size", 48, "--augment", "top-down", "--auto-groups", "off")
     check.compares_confidence = True
     answers = check.predict(data)

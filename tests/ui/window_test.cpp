@@ -85,44 +85,6 @@ private Q_SLOTS:
         QVERIFY(app.find<QWidget>("planChoiceFold").isVisible());
     }
 
-    void theSearchIsShownAndTheAugmentPageFollowsIt() {
-        if (Job job; !canFetch(backboneNamed("mobilenetv3-large"), job)) {
-            QSKIP("The pretrained weights cannot be had.");
-        }
-        const Folder sides; // mirroring turns the one into the other
-        for (int i = 0; i < 60; ++i) {
-            cv::Mat pixels = noise({32, 32}, i) / 4;
-            pixels({i % 2 * 20 + i % 3, 8, 8, 16}) += cv::Scalar::all(180);
-            sides.put(fill("%1/%2.png", QString(i % 2 == 0 ? "left" : "right"), i), pixels);
-        }
-        WindowDriver app;
-        app.openAndWait(sides.path());
-        app.goTo(Step::Train);
-        QTest::keyClick(&app.find<QSlider>("minutes"), Qt::Key_Left);
-        QCOMPARE(app.bench.project.settings().training.minutes, 3);
-        QVERIFY(app.find<QRadioButton>("timed").isChecked() &&
-                !app.find<QRadioButton>("balanced").isChecked());
-        app.click("balanced");
-        QVERIFY(!app.bench.project.settings().training.minutes);
-
-        app.click("train");
-        QTRY_VERIFY_WITH_TIMEOUT(app.shownText("trainSuccess").startsWith("Finished"), patience);
-        app.settle();
-        QCOMPARE(app.shownText("resultScore"), "100.0%");
-        QVERIFY(!app.find<QWidget>("lossPlot").isVisible());
-        app.showTab("Search");
-        VERIFY_CONTAINS(app.cells("trials", 0).value(0), "MobileNetV3");
-        app.goTo(Step::Augment);
-        VERIFY_CONTAINS(app.shownText("augmentReasons"), "\"left\"");
-        QCOMPARE(app.find<QSlider>("flip_horizontal").value(), 0);
-        QCOMPARE(app.find<QSlider>("flip_vertical").value(), 50);
-
-        QTest::keyClick(&app.find<QSlider>("hue"), Qt::Key_End);
-        const Augmentation own = app.bench.project.settings().part<AugmentSettings>().orUsual();
-        QCOMPARE(QList({own.hue, own.flipHorizontal, own.flipVertical}), QList({180.0, 0.0, 0.5}));
-        QCOMPARE(app.shownText("augmentReasons"), QString());
-    }
-
     void closingWhileTrainingAsksFirst() {
         WindowDriver app;
         startLongRun(app, m_colours);

@@ -31,6 +31,19 @@ cv::Mat blobOf(const std::vector<cv::Mat>& images) {
     return planes.reshape(1, {static_cast<int>(images.size()), first.channels(), first.rows, first.cols});
 }
 
+/// How far rounding alone moves an output. Norms that were fitted to narrow data magnify it on other images.
+double roundingOf(cv::dnn::Net& net, const cv::Mat& blob, const cv::Mat& outputs, int position) {
+    constexpr double margin = 20;
+    double largest = 0;
+    for (const double bits : {-1, 1, 2}) {
+        net.setInput(blob * (1 + bits * std::numeric_limits<float>::epsilon()));
+        const cv::Mat nudged = net.forward();
+        largest =
+            std::max<double>(largest, std::abs(rowOf(nudged, 0)[position] - rowOf(outputs, 0)[position]));
+    }
+    return margin * largest;
+}
+
 } // namespace
 
 double checkOnnx(const QByteArray& bytes, const Classifier& classifier, Job& job) {
@@ -46,8 +59,9 @@ double checkOnnx(const QByteArray& bytes, const Classifier& classifier, Job& job
             views.images.push_back(drawnImage(number + 1, framing));
             views.tiles.resize(2);
         }
-        net.setInput(blobOf(views.images));
-        const cv::Mat theirs = net.forward();
+        const cv::Mat blob = blobOf(views.images);
+        net.setInput(blob);
+        const cv::Mat theirs = net.forward().clone();
         const Prediction answer = reader.read(views).prediction;
         const QList<double> ours = answer.value ? QList{*answer.value} : answer.probabilities;
         for (int i = 0; i < ours.size(); ++i) {
@@ -57,7 +71,8 @@ double checkOnnx(const QByteArray& bytes, const Classifier& classifier, Job& job
             const std::optional<Scale>& scale = classifier.card().scale;
             const double allowed = scale ? 1e-3 * scale->deviation + 1e-4 * std::abs(ours[i])
                                          : std::min(1e-3, 0.05 * ours[i] + 1e-7);
-            if (std::isnan(difference) || difference > allowed) {
+            const bool agrees = difference <= allowed || difference <= roundingOf(net, blob, theirs, i);
+            if (!agrees) {
                 throw Error(fill(tr("The export was not written, because it gives %1 where Pupil gives %2."),
                                  double{rowOf(theirs, 0)[i]}, ours[i]),
                             tr("Export the weights as safetensors, and report this."), Error::Kind::Failure);

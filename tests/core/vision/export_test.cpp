@@ -78,6 +78,20 @@ private Q_SLOTS:
                                  std::ignore = onnxBytes(model().graph(onnxInput), {.outputs = 5}, {}));
     }
 
+    void aModelThatMagnifiesRoundingPassesTheCheck() {
+        const Settings settings = quickConfig(
+            {{"model", "efficientnet-b0"}, {"head", "plain"}, {"size", 48}, {"epochs", 3}, {"seed", 5}});
+        const Classifier narrow =
+            Classifier::open(trainModel(imageData(m_dataset), settings, m_out.filePath("narrow"), m_job,
+                                        [](const Event& /*event*/) {})
+                                 .modelPath);
+        for (const double temperature : {1.0, 10.0}) {
+            const Classifier scaled = narrow.adjusted(temperature, {});
+            const QByteArray bytes = onnxBytes(scaled.graph(onnxInput), {.outputs = 4}, {});
+            QVERIFY_THROWS_NO_EXCEPTION(std::ignore = checkOnnx(bytes, scaled, m_job));
+        }
+    }
+
     void exportsAreToldApartAndNameNoFile() {
         const QString weights = m_out.filePath("w.safetensors");
         const QString onnx = m_out.filePath("any.onnx");

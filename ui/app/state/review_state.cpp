@@ -55,6 +55,14 @@ struct ReviewState::Count {
     std::optional<Review> review;
     QString problem;
     QStringList warnings;
+
+    void judge(const Outputs& outputs, const ModelCard& card, Job& job) {
+        try {
+            review = reviewOf(outputs, dataset, card, split, job);
+        } catch (const Error& error) {
+            problem = error.reason();
+        }
+    }
 };
 
 ReviewState::ReviewState(DataState& data, ModelState& model) : m_data(data), m_model(model) {
@@ -186,10 +194,9 @@ void ReviewState::refresh() {
     }
     m_counter.start(
         [card, project = m_data.dataset(), other = m_folder.isEmpty() ? std::nullopt : m_other,
-         split = m_split, isSplitChosen = m_isSplitChosen, outputs = m_outputs,
-         fingerprint = m_model.fingerprint(), shown = m_shown](Job& job) {
-            Count count{.dataset = other.value_or(project),
-                        .split = other ? std::nullopt : std::optional(split)};
+         split = m_folder.isEmpty() ? std::optional(m_split) : std::nullopt, isSplitChosen = m_isSplitChosen,
+         outputs = m_outputs, fingerprint = m_model.fingerprint(), shown = m_shown](Job& job) {
+            Count count{.dataset = other.value_or(project), .split = split};
             const Overlap overlap = restoreSplits(count.dataset, card, job);
             if (!other && !isSplitChosen) {
                 count.split = splitWorthShowing(count.dataset, card);
@@ -206,11 +213,7 @@ void ReviewState::refresh() {
             if (!shown || count.lacksOutputs || count.dataset.root.isEmpty()) {
                 return count;
             }
-            try {
-                count.review = reviewOf(outputs, count.dataset, card, count.split, job);
-            } catch (const Error& error) {
-                count.problem = error.reason();
-            }
+            count.judge(outputs, card, job);
             count.warnings = other ? folderWarnings(count.dataset, card)
                                    : changeWarnings(count.dataset, isOwnProject, fingerprint);
             count.warnings << overlapWarnings(count.dataset, overlap);

@@ -33,7 +33,9 @@ protected:
         painter.drawText(rect(), Qt::AlignRight, pupil::tr("strong"));
         const QRect bar(fontMetrics().horizontalAdvance(pupil::tr("weak")) + 4, 3, 52, height() - 6);
         cv::Mat_<float> levels(1, bar.width());
-        std::iota(levels.begin(), levels.end(), 0.0F);
+        for (int x = 0; x < levels.cols; ++x) {
+            levels(x) = static_cast<float>(x);
+        }
         painter.fillRect(bar, Qt::gray);
         painter.drawImage(bar, heatImage(levels / bar.width()));
     }
