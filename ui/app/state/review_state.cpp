@@ -192,10 +192,11 @@ void ReviewState::refresh() {
         }
         return;
     }
+    const std::optional<Split> split = m_folder.isEmpty() ? std::optional(m_split) : std::nullopt;
     m_counter.start(
-        [card, project = m_data.dataset(), other = m_folder.isEmpty() ? std::nullopt : m_other,
-         split = m_folder.isEmpty() ? std::optional(m_split) : std::nullopt, isSplitChosen = m_isSplitChosen,
-         outputs = m_outputs, fingerprint = m_model.fingerprint(), shown = m_shown](Job& job) {
+        [card, project = m_data.dataset(), other = m_folder.isEmpty() ? std::nullopt : m_other, split,
+         isSplitChosen = m_isSplitChosen, outputs = m_outputs, fingerprint = m_model.fingerprint(),
+         shown = m_shown](Job& job) {
             Count count{.dataset = other.value_or(project), .split = split};
             const Overlap overlap = restoreSplits(count.dataset, card, job);
             if (!other && !isSplitChosen) {
