@@ -167,7 +167,7 @@ def anomaly(bench: Bench) -> None:
 
 def inspect(bench: Bench, title: str, known: Path, judged: Path, *flags: str) -> None:
     run = bench.train(known, "--task", "anomaly", *flags)
-    metrics = bench.cli("evaluate", run["model"], judged, "--only", "test")["metrics"]
+    metrics = bench.cli("evaluate", run["model"], judged / "test")["metrics"]
     print(
         f"{title}: AUROC {metrics['roc_auc']:.3f}, {metrics['caught']} caught, "
         f"{metrics['missed']} missed, {metrics['false_alarms']} false alarms, "

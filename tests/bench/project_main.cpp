@@ -159,10 +159,11 @@ void use(const QString& folder) {
         app.settle();
     });
     timeEdits(app);
-    report("Health check, with the search for duplicates", [&] {
+    report("Health check's first look, with the search for duplicates", [&] {
         app.goTo(ui::Step::Health);
-        app.settle();
+        waitUntil([&] { return app.bench.assistant.isHealthCurrent(); });
     });
+    app.bench.assistant.scorer().cancel();
     app.goTo(ui::Step::Data);
     // Enough pages to fill the thumbnails' memory several times over.
     for (int page = 0; page < 500; ++page) {

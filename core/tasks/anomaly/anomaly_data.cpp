@@ -111,11 +111,14 @@ AnomalyData anomalyDataOf(const Dataset& dataset, const QString& wanted, Job& jo
     own.recount();
     spareFewNormalImages(own, label);
     const int count = own.count(Split::Train);
-    if (count < 3 || own.count(Split::Valid) == 0) {
-        obstacle = Error(fill(tr("There are %1 normal images to learn from, and %2 images to check on."),
-                              count, own.count(Split::Valid)),
-                         tr("It takes at least 3 and 1. Add images, in more than one group or clip."),
-                         Error::Kind::TooLittleData);
+    // Four images may be two pairs of look-alikes.
+    const int fewest = own.classes[label].count(Split::Valid) >= 2 ? 2 : 3;
+    if (count < fewest || own.count(Split::Valid) == 0) {
+        obstacle =
+            Error(fill(tr("There are %1 normal images to learn from, and %2 images to check on."), count,
+                       own.count(Split::Valid)),
+                  tr("It takes at least 3 and 1, or 2 and 2. Add images, in more than one group or clip."),
+                  Error::Kind::TooLittleData);
     } else if (count < 20) {
         parts.readiness.warnings << fill(
             tr("From only %1 normal images, the limit between normal and anomalous is rough. Add more."),

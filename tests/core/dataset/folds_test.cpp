@@ -150,6 +150,16 @@ private Q_SLOTS:
                        "\"a\", \"b\"", "--normal");
         VERIFY_REFUSED(require(datasetOf(numbered("good/%1.png", 3)), {}), TooLittleData, "3");
     }
+
+    void twoPairsOfLookAlikesAreEnoughForAnomalies() {
+        Scan scan = scanOf(numbered("good/%1.png", 4));
+        for (int i = 0; i < 4; ++i) {
+            scan.images[i].copyGroup = scan.images[i / 2 * 2].hash;
+        }
+        const AnomalyData parts = anomalyDataOf(makeDataset(scan, {}, m_job), {}, m_job);
+        QCOMPARE(parts.dataset.counts, (std::array{2, 2, 0}));
+        QVERIFY(!parts.readiness.obstacle);
+    }
 };
 
 PUPIL_SUITE(FoldsTest);
