@@ -130,6 +130,9 @@ void timeEdits(WindowDriver& app) {
             },
             5);
         app.settle();
+        if (app.bench.assistant.learning().agreed.isEmpty()) {
+            continue; // too few labels for a probe
+        }
         report(
             qPrintable(fill("The probe's opinion after a label, %1% labelled", percent)),
             [&] {
