@@ -97,6 +97,7 @@ StepTimer::StepTimer(const Backbone& backbone, const MachineSettings& machine, J
 StepTimer::~StepTimer() = default;
 
 double StepTimer::trainingSeconds(int batchSize, int size) {
+    const at::AutoGradMode gradients(true);
     const StepSettings settings{.rates = std::vector<double>(m_parts->stepper.groupCount(), 1e-6)};
     const std::vector<cv::Mat> batch = noiseBatch(batchSize, size);
     return secondsFor(m_parts->job, [&] {

@@ -274,6 +274,17 @@ private Q_SLOTS:
         VERIFY_COMMAND_REFUSED(run(QStringList{"plan", "--minutes", "0"} + flags), Invalid, "minutes");
     }
 
+    void aBudgetOfMinutesTimesTheStepsOnANewMachine() {
+        QFile::remove(cacheFolder() + "/pace.ini");
+        const Outcome planned = run({"plan", m_grain.path(), "--minutes", "60", "--model",
+                                     "mobilenetv3-large", "--size", "32", "--auto-groups", "off"});
+        int epochs = 0;
+        for (const QJsonValue choice : planned.json["choices"].toArray()) {
+            epochs += choice["setting"] == "epochs" ? choice["value"].toString().toInt() : 0;
+        }
+        QCOMPARE_GE(epochs, 3);
+    }
+
     void flippedLabelsAreFoundByTheSearchedFeatures() {
         Dataset dataset = datasetIn(m_arrows);
         Ids flipped;
