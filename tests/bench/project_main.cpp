@@ -166,7 +166,6 @@ void use(const QString& folder) {
         app.goTo(ui::Step::Health);
         waitUntil([&] { return app.bench.assistant.isHealthCurrent(); });
     });
-    app.bench.assistant.scorer().cancel();
     app.goTo(ui::Step::Data);
     // Enough pages to fill the thumbnails' memory several times over.
     for (int page = 0; page < 500; ++page) {

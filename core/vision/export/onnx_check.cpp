@@ -31,17 +31,19 @@ cv::Mat blobOf(const std::vector<cv::Mat>& images) {
     return planes.reshape(1, {static_cast<int>(images.size()), first.channels(), first.rows, first.cols});
 }
 
-/// How far rounding alone moves an output. Norms that were fitted to narrow data magnify it on other images.
-double roundingOf(cv::dnn::Net& net, const cv::Mat& blob, const cv::Mat& outputs, int position) {
+/// How far rounding alone moves each output. Norms that were fitted to narrow data magnify it on other
+/// images.
+std::vector<double> roundingOf(cv::dnn::Net& net, const cv::Mat& blob, const cv::Mat& outputs) {
     constexpr double margin = 20;
-    double largest = 0;
+    std::vector<double> largest(outputs.total());
     for (const double bits : {-1, 1, 2}) {
         net.setInput(blob * (1 + bits * std::numeric_limits<float>::epsilon()));
         const cv::Mat nudged = net.forward();
-        largest =
-            std::max<double>(largest, std::abs(rowOf(nudged, 0)[position] - rowOf(outputs, 0)[position]));
+        for (size_t i = 0; i < largest.size(); ++i) {
+            largest[i] = std::max(largest[i], margin * std::abs(rowOf(nudged, 0)[i] - rowOf(outputs, 0)[i]));
+        }
     }
-    return margin * largest;
+    return largest;
 }
 
 } // namespace
@@ -64,6 +66,7 @@ double checkOnnx(const QByteArray& bytes, const Classifier& classifier, Job& job
         const cv::Mat theirs = net.forward().clone();
         const Prediction answer = reader.read(views).prediction;
         const QList<double> ours = answer.value ? QList{*answer.value} : answer.probabilities;
+        std::vector<double> rounding; // it takes three passes, and is seldom needed
         for (int i = 0; i < ours.size(); ++i) {
             const double difference = std::abs(rowOf(theirs, 0)[i] - ours[i]);
             largest = std::max(largest, difference);
@@ -71,8 +74,13 @@ double checkOnnx(const QByteArray& bytes, const Classifier& classifier, Job& job
             const std::optional<Scale>& scale = classifier.card().scale;
             const double allowed = scale ? 1e-3 * scale->deviation + 1e-4 * std::abs(ours[i])
                                          : std::min(1e-3, 0.05 * ours[i] + 1e-7);
-            const bool agrees = difference <= allowed || difference <= roundingOf(net, blob, theirs, i);
-            if (!agrees) {
+            if (difference <= allowed) {
+                continue;
+            }
+            if (rounding.empty()) {
+                rounding = roundingOf(net, blob, theirs);
+            }
+            if (std::isnan(difference) || difference > rounding[i]) {
                 throw Error(fill(tr("The export was not written, because it gives %1 where Pupil gives %2."),
                                  double{rowOf(theirs, 0)[i]}, ours[i]),
                             tr("Export the weights as safetensors, and report this."), Error::Kind::Failure);
