@@ -18,6 +18,7 @@ dependencies:
   - libonnx=1.22.0
   - mpich=5.0.2
   - xxhash=0.8.3
+  - yaml-cpp=0.8.0
   - cli11=2.7.2
   - inja=3.5.0
   - nlohmann_json=3.12.0 # which inja takes its data in

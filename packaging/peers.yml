@@ -17,5 +17,6 @@ dependencies:
   - tifffile=2026.9.20
   - imagecodecs=2025.11.11
   - pydicom=3.0.2
+  - pycocotools=2.0.11
   - psutil
   - ipython

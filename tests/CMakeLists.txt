@@ -120,6 +120,7 @@ if(PUPIL_BUILD_WINDOW)
     if(UNIX AND NOT PUPIL_SANITIZE)
         pupil_program(pupil-bench-project HEADER_SET window SOURCES bench/project_main.cpp
             LINK pupil_window_driver)
+        pupil_program(pupil-bench-boxes HEADER_SET driver SOURCES bench/boxes_main.cpp LINK pupil_window_driver)
         pupil_program(pupil-bench-grid HEADER_SET window SOURCES bench/grid_main.cpp LINK pupil_window_driver)
     endif()
 endif()

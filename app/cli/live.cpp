@@ -26,12 +26,12 @@ std::shared_ptr<VideoFlags> addVideoFlags(CLI::App& app, const std::string& seco
     return flags;
 }
 
-Classifier openWithoutAugmentation(const ModelFlags& model, Job& job) {
+std::unique_ptr<Predictor> openWithoutAugmentation(const ModelFlags& model, Job& job) {
     if (model.answers.augments) {
         throw Error(tr("This command does no test-time augmentation."), tr("Leave out --tta."),
                     Error::Kind::Unsupported);
     }
-    return model.openClassifier(job);
+    return model.open(job);
 }
 
 } // namespace
@@ -73,8 +73,7 @@ Action liveCommand(CLI::App& app) {
     const auto video =
         addVideoFlags(app, "How long to go on; by default until the video or the program ends");
     return [model, video](Console& console) {
-        const Classifier classifier = openWithoutAugmentation(*model, console.job());
-        const FrameJudge judge(classifier);
+        const FrameJudge judge(*openWithoutAugmentation(*model, console.job()));
         Video frames(video->source);
         const bool keepsAnswers =
             !frames.isCamera() || video->seconds; // an endless list would fill the memory
@@ -85,7 +84,7 @@ Action liveCommand(CLI::App& app) {
              frame = frames.next()) {
             FrameVerdict verdict = judge.judge(*frame);
             verdict.prediction.path = toText(frame->number);
-            Summary one = summaryOf(verdict.prediction, classifier.card().classes);
+            Summary one = summaryOf(verdict.prediction, judge.classes());
             console.say(fill(tr("%1\t%2 ms"), one.lines.first(), verdict.milliseconds));
             one.json.remove("path");
             one.json["frame"] = frame->number;
@@ -114,13 +113,12 @@ Action watchCommand(CLI::App& app) {
     app.add_option("--seconds", flags->seconds, "How long to watch; by default until the program is ended")
         ->check(CLI::PositiveNumber);
     return [model, flags](Console& console) {
-        const Classifier classifier = openWithoutAugmentation(*model, console.job());
-        FolderWatch watch(classifier, flags->folder, flags->table);
+        FolderWatch watch(*openWithoutAugmentation(*model, console.job()), flags->folder, flags->table);
         console.say(fill(tr("Watching %1"), flags->folder));
         qint64 rows = 0;
         const auto tell = [&](const FolderWatch::Row& row) {
             const auto* answer = std::get_if<Prediction>(&row);
-            console.say((answer != nullptr ? summaryOf(*answer, classifier.card().classes).lines
+            console.say((answer != nullptr ? summaryOf(*answer, watch.classes()).lines
                                            : linesOf({std::get<Unreadable>(row)}))
                             .first());
             ++rows;

@@ -24,6 +24,9 @@ std::shared_ptr<ModelFlags> addModelFlags(CLI::App& app, ModelUse use) {
                    "Divide the logits by this, in place of the model's own");
     app.add_option("--threshold", flags->answers.threshold,
                    "The probability from which a multi-label model says yes");
+    app.add_option("--min-score", flags->answers.minScore,
+                   "The score from which an object counts, in place of a detector's own threshold")
+        ->check(CLI::Range(0.0, 1.0));
     if (use == ModelUse::File) {
         flags->device = "cpu";
     } else {

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/data_flags.h"
 #include "app/cli/model_flags.h"
+#include "core/task/task_definition.h"
 
 namespace pupil::cli {
 
@@ -10,11 +11,19 @@ Action predictCommand(CLI::App& app) {
     addTexts(app, "PATH", request->paths, "Images or folders of them, or tables")
         ->required()
         ->check(CLI::ExistingPath);
-    addText(app, "--csv", request->csv, "Also write the answers to a table");
+    addText(app, "--csv", request->csv, "Also write the answers to a table; of a detector, a row for each object");
+    addText(app, "--coco", request->coco, "Also write the objects as COCO JSON");
+    addText(app, "--counts", request->counts, "Also write each image's numbers of objects to a table");
+    addText(app, "--annotated", request->annotated, "Also save the images with their boxes, in this new folder");
     addText(app, "--folders", request->folders, "Also copy the images into a folder for each answer");
     addNotationFlags(app, request->notation);
     return [model, request](Console& console) {
-        return model->open(console.job())->predict(*request, console.job());
+        const std::unique_ptr<Predictor> predictor = model->open(console.job());
+        if (request->isForObjects() && !predictor->task().info().learnsFrom.contains(AnnotationKind::Boxes)) {
+            throw Error(tr("--coco, --counts and --annotated are for models that find objects."),
+                        tr("Leave them out."), Error::Kind::Unsupported);
+        }
+        return predictor->predict(*request, console.job());
     };
 }
 

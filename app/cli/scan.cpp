@@ -3,6 +3,7 @@
 #include "app/cli/command.h"
 #include "app/cli/data_flags.h"
 #include "app/cli/setting_flags.h"
+#include "core/annotations/boxes.h"
 #include "core/dataset/layouts/layout.h"
 #include "core/dataset/pixels.h"
 #include "core/dataset/relations.h"
@@ -17,6 +18,15 @@
 namespace pupil::cli {
 namespace {
 
+QJsonArray objectsJson(const Dataset& dataset, const Item& item) {
+    QJsonArray objects;
+    for (const Box& box : item.boxes) {
+        objects << QJsonObject{
+            {"class", dataset.classes[box.label].name}, {"box", toJson(box.area)}, {"crowd", box.isCrowd}};
+    }
+    return objects;
+}
+
 QJsonObject datasetJson(const Dataset& dataset) {
     QVariantMap counts; // a QJsonObject moves its later keys at each insertion
     for (const ClassInfo& info : dataset.classes) {
@@ -26,11 +36,15 @@ QJsonObject datasetJson(const Dataset& dataset) {
     QJsonArray missing;
     for (const Item& item : dataset.items) {
         if (item.isLabelled() && !item.excluded) {
-            (item.missing ? missing : items) << QJsonObject{{"path", item.name()},
+            QJsonObject json{{"path", item.name()},
                                                             {"labels", arrayOf(dataset.namesOf(item.labels))},
                                                             {"split", keyOf(splitChoices, item.split)},
                                                             {"origin", keyOf(originChoices, item.origin)},
                                                             {"group", orNull(item.group)}};
+            if (dataset.hasBoxes) {
+                json["objects"] = objectsJson(dataset, item);
+            }
+            (item.missing ? missing : items) << json;
         }
     }
     return {{"classes", QJsonObject::fromVariantMap(counts)},

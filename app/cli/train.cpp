@@ -28,6 +28,7 @@ Summary trainingSummary(const TrainingResult& result) {
     }
     append(report, {.json = {{"task", result.settings.task},
                              {"model", result.modelPath},
+                             {"measured_on", keyOf(splitChoices, Split::Valid)},
                              {"seconds", outcome.seconds},
                              {"images_per_second", outcome.imagesPerSecond},
                              {"device", machine.device},

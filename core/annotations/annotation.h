@@ -3,6 +3,7 @@
 
 #include <QList>
 #include <QRectF>
+#include <QString>
 
 #include <variant>
 
@@ -14,7 +15,18 @@ using ClassLabels = QList<int>;
 struct Box {
     int label = 0;
     QRectF area;
+    /// It holds many objects that have no boxes of their own, so nothing in it is right or wrong.
+    bool isCrowd = false;
+    double score = 1; ///< How sure a model is of it.
     bool operator==(const Box&) const = default;
+};
+
+/// A box apart from any list of classes.
+struct NamedBox {
+    QString name;
+    QRectF area;
+    bool isCrowd = false;
+    bool operator==(const NamedBox&) const = default;
 };
 
 struct Mask {

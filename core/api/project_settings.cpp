@@ -19,12 +19,14 @@ TrainingInput inputFromImages(DataSource& source, const SettingsRequest& request
     }
     // The proposal needs the scan, and a model that is trained on has a say in that.
     const DataPointer data = given.definition().load(source, given);
-    const Layout layout = layoutOf(source.images());
-    const Settings settings = settingsFor(source, request, proposedTask(source.images(), layout).key());
-    if (settings.task == layout.task) {
+    const bool hadBoxes = source.images().hasBoxes;
+    const Settings settings =
+        settingsFor(source, request, proposedTask(source.images(), layoutOf(source.images())).key());
+    const bool wantsBoxes = settings.definition().info().learnsFrom.contains(AnnotationKind::Boxes);
+    if (const Layout layout = layoutOf(source.imagesWithBoxes(wantsBoxes)); settings.task == layout.task) {
         source.say(layout.line());
     }
-    return {.data = settings == given ? data : settings.definition().load(source, settings),
+    return {.data = settings == given && hadBoxes == wantsBoxes ? data : settings.definition().load(source, settings),
             .settings = settings};
 }
 

@@ -2,6 +2,7 @@
 
 // What has been decided about a folder's images, over and above its rules.
 
+#include "core/annotations/annotation.h"
 #include "core/dataset/label_rule.h"
 #include "core/dataset/split.h"
 
@@ -32,6 +33,15 @@ inline constexpr std::array presenceChoices{
     Choice{Presence::Withdrawn, "withdrawn", ""},
 };
 
+/// An image's boxes. With none, it has been looked at and has no objects.
+struct Objects {
+    Origin origin = Origin::Rule; ///< No rule gives boxes, so this one stands for "not annotated yet".
+    QList<NamedBox> boxes;
+
+    [[nodiscard]] bool areKnown() const { return origin != Origin::Rule; }
+    bool operator==(const Objects&) const = default;
+};
+
 struct Decision {
     Origin origin = Origin::Rule; ///< With any other, `labels` stand in place of the rule's.
     QStringList labels;
@@ -40,6 +50,7 @@ struct Decision {
     Presence presence = Presence::Included;
     int dismissed = 0; ///< One bit for each kind of health finding that the user has waved away.
     QString group;     ///< Such as its patient, from a label file.
+    Objects objects;
     bool operator==(const Decision&) const = default;
 };
 
@@ -75,6 +86,8 @@ struct FoundLabels {
     QHash<int, Decision> entries; ///< By image id.
     bool replacesRule = false;    ///< The rule's classes are mere folder names, which the files do not know.
     QStringList warnings;
+    bool isForDetection = false; ///< The entries have boxes, and no other file gives whole images a class.
+    QStringList boxWarnings;
     bool operator==(const FoundLabels&) const = default;
 };
 

@@ -20,6 +20,9 @@ const Item* Dataset::find(int id) const {
 }
 
 std::optional<Annotation> Dataset::annotationOf(const Item& item) const {
+    if (hasBoxes) {
+        return item.isLabelled() ? std::optional<Annotation>(item.boxes) : std::nullopt;
+    }
     if (isNumeric) {
         return item.number;
     }

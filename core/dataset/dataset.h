@@ -20,6 +20,7 @@ struct Item {
     ContentHash copyGroup = 0;
     QByteArray sketch;
     ClassLabels labels;
+    QList<Box> boxes;               ///< In a dataset that has boxes. Then `labels` are their classes.
     std::optional<double> number;   ///< If it has one label, and that is a number: see readNumbers().
     bool isNumberAmbiguous = false; ///< Its comma may be a decimal mark or a thousands mark.
     bool noneOfThem = false;
@@ -77,6 +78,7 @@ struct Dataset : SplitCounts {
     SplitRule splitRule;
     bool multiLabel = false;  ///< An image may have several classes, or none.
     bool isNumeric = false;   ///< For regression on Item::number. The classes are the labels as written.
+    bool hasBoxes = false;    ///< Its objects are annotated, and not whole images.
     QList<Item> items;        ///< In the order of their ids.
     QList<ClassInfo> classes; ///< In natural order.
     QList<Unreadable> unreadable;
@@ -92,6 +94,9 @@ struct Dataset : SplitCounts {
     Exposure exposure;       ///< With the proposed range, if none was chosen.
 
     [[nodiscard]] AnnotationKind annotationKind() const {
+        if (hasBoxes) {
+            return AnnotationKind::Boxes;
+        }
         return isNumeric ? AnnotationKind::Number : AnnotationKind::Classes;
     }
     /// Of the dataset's kind. None if the item has no label of that kind.
@@ -120,6 +125,8 @@ struct DatasetRules {
     bool setsMasksAside = true;
     bool usesLabelFiles = true;  ///< Those that lie in the folder.
     bool mergesSpellings = true; ///< Cat and cat are one class, and so are 1 and 1.0.
+    /// Unset: if there are any, and whole images have no classes. True takes boxes around outlines too.
+    std::optional<bool> usesBoxes;
     QStringList modelClasses;    ///< Of a model that the data is for, whose spelling holds. Not saved.
 
     bool operator==(const DatasetRules&) const = default;

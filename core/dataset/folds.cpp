@@ -20,10 +20,8 @@ QList<Bundle> bundlesOf(const Dataset& dataset) {
             Bundle& bundle =
                 bySet[item.cluster < 0 ? i : *firstOfCluster.tryInsert(item.cluster, i).iterator];
             bundle.items << i;
-            const Annotation annotation = dataset.annotationOf(item).value_or(ClassLabels());
-            const auto* labels = std::get_if<ClassLabels>(&annotation);
-            const bool hasClasses = labels != nullptr && !labels->isEmpty();
-            for (const int label : hasClasses ? *labels : QList{static_cast<int>(dataset.classes.size())}) {
+            const bool hasClasses = !dataset.isNumeric && !item.labels.isEmpty();
+            for (const int label : hasClasses ? item.labels : QList{static_cast<int>(dataset.classes.size())}) {
                 ++bundle.classes[label];
             }
         }

@@ -1,12 +1,12 @@
 #include "core/dataset/labelling.h"
 
+#include "core/annotations/boxes.h"
 #include "core/base/palette.h"
 #include "core/jobs/parallel.h"
 
 #include <algorithm>
 
 namespace pupil {
-namespace {
 
 /// Images with the same labels share one set, so most of the work is done once per set.
 class LabelSets {
@@ -74,6 +74,18 @@ private:
     QHash<QString, int> m_numbers;
     QList<Set> m_sets;
 };
+
+namespace {
+
+/// With no word from the user: boxes count unless something gives whole images their classes.
+bool looksAnnotatedWithBoxes(const DatasetRules& rules, const Curation& curation, const Proposal& proposal) {
+    const auto isLabelled = [](const Decision& decision) { return !decision.labels.isEmpty(); };
+    if (rules.labels || rules.isNumeric || std::ranges::any_of(curation.decisions, isLabelled)) {
+        return false;
+    }
+    return (curation.found.isForDetection && proposal.labels.kind == LabelRule::Kind::None) ||
+           std::ranges::any_of(curation.decisions, &Objects::areKnown, &Decision::objects);
+}
 
 void giveLabels(Dataset& dataset, const LabelSets& sets, const QList<int>& numbers) {
     for (qsizetype i = 0; i < numbers.size(); ++i) {
@@ -147,6 +159,7 @@ Decision filledIn(Decision own, const Decision& other) {
         own.labels = other.labels;
         own.noneOfThem = other.noneOfThem;
     }
+    own.objects = own.objects.areKnown() ? own.objects : other.objects;
     own.split = own.split ? own.split : other.split;
     own.group = own.group.isEmpty() ? other.group : own.group;
     return own;
@@ -179,6 +192,48 @@ QHash<QString, QString> ItemLabeller::spellingsOf(const QHash<QString, int>& cou
     const auto names = QSet(counts.keyBegin(), counts.keyEnd()) + QSet(preferred.begin(), preferred.end());
     return commonSpellings(m_alike.get(names, [&] { return alikeAmong(names); }), counts, preferred,
                            {apart.begin(), apart.end()});
+}
+
+void ItemLabeller::takeClasses(Dataset& dataset, LabelSets& sets, const DatasetRules& rules,
+                               const ClassBook& book) {
+    if (rules.mergesSpellings) {
+        dataset.spellings = spellingsOf(sets.counts(), rules, book);
+    }
+    const QSet<QString> names = sets.rename(dataset.spellings, book);
+    const QStringList& classes = m_order.get(names, [&] {
+        QStringList sorted = names.values();
+        std::ranges::sort(sorted, naturalLess);
+        return sorted;
+    });
+    sets.number(classes);
+    dataset.classes = styledClasses(classes, book);
+}
+
+void ItemLabeller::giveBoxes(Dataset& dataset, const DatasetRules& rules, const Curation& curation) {
+    dataset.multiLabel = dataset.isNumeric = false;
+    dataset.labelRule = {.kind = LabelRule::Kind::None};
+    dataset.labelWarnings = curation.found.boxWarnings;
+    LabelSets sets;
+    for (Item& item : dataset.items) {
+        const Objects own = curation.decisions.value(item.id).objects;
+        const Objects objects = own.areKnown() ? own : curation.found.entries.value(item.id).objects;
+        item.origin = objects.origin;
+        item.capture = {};
+        for (const NamedBox& box : objects.boxes) {
+            const int set = sets.setFor(QChar(own.areKnown() ? u'1' : u'0') + box.name, own.areKnown(),
+                                        [&] { return QStringList{box.name}; });
+            item.boxes.append({.label = set, .area = box.area, .isCrowd = box.isCrowd});
+        }
+    }
+    takeClasses(dataset, sets, rules, curation.classes);
+    for (Item& item : dataset.items) {
+        for (Box& box : item.boxes) {
+            box.label = sets.labelsOf(box.label).value(0, -1);
+        }
+        item.boxes.removeIf([](const Box& box) { return box.label < 0; }); // their class was deleted
+        item.labels = labelsOf(item.boxes);
+        item.noneOfThem = item.origin != Origin::Rule && item.boxes.isEmpty();
+    }
 }
 
 void ItemLabeller::label(Dataset& dataset, const Scan& scan, const DatasetRules& rules,
@@ -217,18 +272,13 @@ void ItemLabeller::label(Dataset& dataset, const Scan& scan, const DatasetRules&
                                    decided, [&] { return decision.labels; });
         }
     }
-    if (rules.mergesSpellings) {
-        dataset.spellings = spellingsOf(sets.counts(), rules, curation.classes);
+    dataset.hasBoxes = rules.usesBoxes ? *rules.usesBoxes : looksAnnotatedWithBoxes(rules, curation, dataset.proposal);
+    if (dataset.hasBoxes) {
+        giveBoxes(dataset, rules, curation);
+    } else {
+        takeClasses(dataset, sets, rules, curation.classes);
+        giveLabels(dataset, sets, numbers);
     }
-    const QSet<QString> names = sets.rename(dataset.spellings, curation.classes);
-    const QStringList& classes = m_order.get(names, [&] {
-        QStringList sorted = names.values();
-        std::ranges::sort(sorted, naturalLess);
-        return sorted;
-    });
-    sets.number(classes);
-    dataset.classes = styledClasses(classes, curation.classes);
-    giveLabels(dataset, sets, numbers);
     dataset.items.removeIf([](const Item& item) { return item.missing && !item.isLabelled(); });
 }
 

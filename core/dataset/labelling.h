@@ -6,12 +6,14 @@
 
 namespace pupil {
 
+class LabelSets;
+
 inline constexpr QLatin1StringView classKeys("1234567890abcdefghijklmnopqrstuvwxyz");
 
 /// The classes with the styles that the book has. The others get the first free key and the rarest colour.
 [[nodiscard]] QList<ClassInfo> styledClasses(const QStringList& names, const ClassBook& book);
 
-/// Takes from `other` the labels, the split and the group that `own` leaves open.
+/// Takes from `other` the labels, the boxes, the split and the group that `own` leaves open.
 [[nodiscard]] Decision filledIn(Decision own, const Decision& other);
 
 /// Fills a dataset's items and classes from its rule, the folder's label files and the user's decisions. It
@@ -29,6 +31,9 @@ private:
     };
     [[nodiscard]] static std::vector<PathReading> readPaths(const Dataset& dataset, const Scan& scan,
                                                             Job& job);
+    /// Gives the items their boxes, and the dataset the classes of those.
+    void giveBoxes(Dataset& dataset, const DatasetRules& rules, const Curation& curation);
+    void takeClasses(Dataset& dataset, LabelSets& sets, const DatasetRules& rules, const ClassBook& book);
     [[nodiscard]] QHash<QString, QString> spellingsOf(const QHash<QString, int>& counts,
                                                       const DatasetRules& rules, const ClassBook& book);
 

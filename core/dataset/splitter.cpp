@@ -14,7 +14,7 @@ using Placed = Item::Placed;
 
 /// The classes that the split keeps in proportion. Numbers count as one.
 std::span<const int> strataOf(const Dataset& dataset, const Item& item) {
-    return dataset.annotationKind() == AnnotationKind::Classes ? item.labels : std::span<const int>();
+    return dataset.isNumeric ? std::span<const int>() : item.labels;
 }
 
 /// Some of a dataset's images, in the order of the seed.

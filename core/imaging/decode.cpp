@@ -89,6 +89,10 @@ Image surveyImage(const QString& path, int shortSide, const StackView& stack) {
                       });
 }
 
+int orientationOfFile(const QString& path) {
+    return withStored(path, {.shortSide = 1}, [](const codec::Stored& stored) { return stored.orientation; });
+}
+
 Image exposedImage(const cv::Mat& pixels, const Exposure& exposure) {
     setUpOpenCv();
     return upright({.pixels = pixels, .fullSize = {pixels.cols, pixels.rows}}, exposure);

@@ -41,6 +41,9 @@ struct Image {
 /// The same in bytes, with its depth's spans. A deep image is shown from its own darkest to its brightest.
 [[nodiscard]] Image surveyImage(const QString& path, int shortSide, const StackView& stack = {});
 
+/// As in EXIF, from 1 for an image that is stored upright to 8.
+[[nodiscard]] int orientationOfFile(const QString& path);
+
 /// What decodeImage() would make of a file with these 8-bit RGB pixels.
 [[nodiscard]] Image exposedImage(const cv::Mat& pixels, const Exposure& exposure);
 

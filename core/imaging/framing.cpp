@@ -4,10 +4,10 @@ namespace pupil {
 namespace {
 
 /// Where the tiles begin along one side.
-QList<int> tileStarts(int length, int tile) {
-    const int step = tile - tile / 16;
+QList<int> tileStarts(int length, int tile, int overlap) {
+    const int step = tile - std::clamp(overlap, tile / 16, tile / 2);
     const int gaps = (length - tile + step - 1) / step;
-    QList<int> starts{0};
+    QList<int> starts{std::min(0, (length - tile) / 2)};
     for (qint64 i = 1; i <= gaps; ++i) {
         starts << static_cast<int>(i * (length - tile) / gaps);
     }
@@ -18,12 +18,12 @@ QList<int> tileStarts(int length, int tile) {
 
 QList<QRect> Framing::tilesIn(QSize image) const {
     const QRect part = regionIn(region, image);
-    const QSize each = QSize(tile, tileHeight()).boundedTo(part.size());
-    const QList<int> lefts = tileStarts(part.width(), each.width());
-    const QList<int> tops = tileStarts(part.height(), each.height());
-    if (lefts.size() * tops.size() > tileLimit) {
+    const QSize each = overlap > 0 ? QSize(tile, tileHeight()) : QSize(tile, tileHeight()).boundedTo(part.size());
+    const QList<int> lefts = tileStarts(part.width(), each.width(), overlap);
+    const QList<int> tops = tileStarts(part.height(), each.height(), overlap);
+    if (const int limit = overlap > 0 ? objectTileLimit : tileLimit; lefts.size() * tops.size() > limit) {
         throw Error(fill(tr("The image would make %1 tiles, over the limit of %2."),
-                         lefts.size() * tops.size(), tileLimit),
+                         lefts.size() * tops.size(), limit),
                     tr("Train with larger tiles or a smaller region."), Error::Kind::OverLimit);
     }
     QList<QRect> tiles;

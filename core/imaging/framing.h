@@ -20,6 +20,7 @@ inline constexpr std::array resizeChoices{
 inline constexpr int smallestTile = 32;
 inline constexpr int largestTile = 8192;
 inline constexpr int tileLimit = 1024; ///< Of one image.
+inline constexpr int objectTileLimit = 65'536; ///< Likewise, where they go through a model one by one.
 
 /// How any image becomes the network's input.
 struct Framing {
@@ -31,13 +32,16 @@ struct Framing {
     QRectF region;
     int tile = 0; ///< The width, in the image's pixels, of the tiles that the region is cut into, if any.
     Exposure exposure;
+    /// For models that find objects: the least that tiles share, in the image's pixels. Such tiles keep their
+    /// size, and reach beyond a small image.
+    int overlap = 0;
 
     [[nodiscard]] int rows() const { return height > 0 ? height : size; }
     [[nodiscard]] double aspect() const { return static_cast<double>(size) / rows(); }
     [[nodiscard]] int tileHeight() const { return std::max(1, tile * rows() / size); }
     [[nodiscard]] bool needsAllPixels() const { return tile > 0 || !region.isNull(); }
     /// They cover the region, row by row, and overlap by at least a sixteenth, so that small things lie whole
-    /// in one. Throws an Error if there are more than tileLimit.
+    /// in one. Throws an Error if there are too many.
     [[nodiscard]] QList<QRect> tilesIn(QSize image) const;
     bool operator==(const Framing&) const = default;
 };

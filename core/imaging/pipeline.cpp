@@ -139,6 +139,13 @@ Presized Pipeline::presize(const Image& image) const {
 Presized Pipeline::presize(const Image& image, const QRect& part) const {
     const cv::Vec2d sides = presizedSides();
     const cv::Vec2d shown = shownPart(m_framing, part);
+    if (const QRect inside = part & QRect({}, image.fullSize); inside != part) {
+        const cv::Mat own = image.cut(inside);
+        cv::Mat padded = cv::Mat::zeros(part.height(), part.width(), own.type());
+        own.copyTo(padded({inside.x() - part.x(), inside.y() - part.y(), own.cols, own.rows}));
+        return {.pixels = presize({.pixels = padded, .fullSize = part.size()}, QRect({}, part.size())).pixels,
+                .part = part};
+    }
     const auto length = [&](int axis) {
         return cvRound(std::min(sides[axis] / shown[axis], 32000.0)); // OpenCV's limit
     };

@@ -30,6 +30,7 @@ public:
     // Of the region.
     [[nodiscard]] Presized presize(const QString& path) const;
     [[nodiscard]] Presized presize(const Image& image) const;
+    /// Black where the part reaches beyond the image.
     [[nodiscard]] Presized presize(const Image& image, const QRect& part) const;
     /// The network's input, which depends only on the arguments.
     [[nodiscard]] Rendering apply(const Presized& image, Random random = {}) const;

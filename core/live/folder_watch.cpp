@@ -2,7 +2,6 @@
 
 #include "core/base/files.h"
 #include "core/imaging/format.h"
-#include "core/vision/predictions.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -32,12 +31,12 @@ bool mayBeUnfilled(const QByteArray& bytes) {
 
 } // namespace
 
-FolderWatch::FolderWatch(const Classifier& classifier, const QString& folder, const QString& csvPath)
-    : m_card(classifier.card()), m_reader(classifier), m_folder(watchable(folder)),
-      m_log(csvPath, predictionHeaders(m_card) + QStringList{"time", "file_stamp"}) {}
+FolderWatch::FolderWatch(const Predictor& model, const QString& folder, const QString& csvPath)
+    : m_reader(model.imageReader()), m_folder(watchable(folder)),
+      m_log(csvPath, m_reader->headers() + QStringList{"time", "file_stamp"}) {}
 
 std::optional<FolderWatch::Row> FolderWatch::rowFor(const QString& file, Sighting& sighting, double now) {
-    Views views;
+    std::function<Prediction()> read;
     try {
         if (const QByteArray bytes = readFile(file, imageByteLimit);
             !sighting.isOld && mayBeUnfilled(bytes)) {
@@ -48,12 +47,12 @@ std::optional<FolderWatch::Row> FolderWatch::rowFor(const QString& file, Sightin
                 return {};
             }
         }
-        views = viewsOf(file, m_card, Looks::One);
+        read = m_reader->take(file);
     } catch (const Error& error) {
         return now - sighting.since < patienceSeconds ? std::optional<Row>()
                                                       : Unreadable{.path = file, .reason = error.reason()};
     }
-    Prediction answer = m_reader.read(views).prediction;
+    Prediction answer = read();
     answer.path = file;
     return answer;
 }
@@ -78,7 +77,7 @@ void FolderWatch::judge(const QString& file, double now, const Listener& listene
         m_waiting.remove(file);
         const QStringList more{QDateTime::currentDateTime().toString(Qt::ISODateWithMs), stamp};
         m_log.add(file, stamp,
-                  std::visit([&](const auto& kind) { return predictionLine(kind, m_card, more); }, *row));
+                  std::visit([&](const auto& kind) { return m_reader->lineOf(kind, more); }, *row));
         save(now);
         listener(*row);
     }

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/live/verdict_log.h"
-#include "core/vision/classifier.h"
+#include "core/task/image_reader.h"
+#include "core/task/predictor.h"
 
 namespace pupil {
 
@@ -17,7 +18,9 @@ public:
     using Listener = std::function<void(const Row&)>;
 
     /// Throws an Error if the CSV file is there with other columns, or another watch has it.
-    FolderWatch(const Classifier& classifier, const QString& folder, const QString& csvPath);
+    FolderWatch(const Predictor& model, const QString& folder, const QString& csvPath);
+    [[nodiscard]] Exposure exposure() const { return m_reader->exposure(); }
+    [[nodiscard]] QStringList classes() const { return m_reader->classes(); }
 
     /// Looks through the folder once. `now` is in seconds, on any steady clock. While the folder or the CSV
     /// file is out of reach, the job's stage says why.
@@ -39,8 +42,7 @@ private:
     [[nodiscard]] std::optional<Row> rowFor(const QString& file, Sighting& sighting, double now);
     void save(double now);
 
-    ModelCard m_card;
-    Classifier::Reader m_reader;
+    std::unique_ptr<ImageReader> m_reader;
     QString m_folder;
     VerdictLog m_log;
     Sighting m_foreignSave; ///< Of the CSV file, by another program.

@@ -7,9 +7,7 @@ namespace pupil {
 FrameVerdict FrameJudge::judge(const Frame& frame) const {
     QElapsedTimer timer;
     timer.start();
-    const Prediction prediction =
-        m_reader.read(viewsOf(exposedImage(frame.pixels, m_card.framing.exposure), m_card, Looks::One))
-            .prediction;
+    const Prediction prediction = m_reader->read(frame.pixels);
     return {.prediction = prediction, .milliseconds = static_cast<double>(timer.nsecsElapsed()) * 1e-6};
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/live/video.h"
-#include "core/vision/classifier.h"
+#include "core/task/image_reader.h"
+#include "core/task/predictor.h"
 
 namespace pupil {
 
@@ -13,12 +14,12 @@ struct FrameVerdict {
 /// Treats a frame as a prediction would treat a PNG of it. Use it on one thread.
 class FrameJudge {
 public:
-    explicit FrameJudge(const Classifier& classifier) : m_card(classifier.card()), m_reader(classifier) {}
+    explicit FrameJudge(const Predictor& model) : m_reader(model.imageReader()) {}
     [[nodiscard]] FrameVerdict judge(const Frame& frame) const;
+    [[nodiscard]] QStringList classes() const { return m_reader->classes(); }
 
 private:
-    ModelCard m_card;
-    Classifier::Reader m_reader;
+    std::unique_ptr<ImageReader> m_reader;
 };
 
 } // namespace pupil

@@ -25,6 +25,16 @@ Edit forEach(const QString& title, const Ids& ids, const Change& change) {
             }};
 }
 
+/// Where there are boxes, the images get `objects` and keep their labels.
+Edit forEachOfEitherKind(const QString& title, const Ids& ids, const Objects& objects, const Change& change) {
+    const Edit ofLabels = forEach(title, ids, change);
+    const Edit ofBoxes =
+        forEach(title, ids, [objects](Decision& decision, const Item& /*item*/) { decision.objects = objects; });
+    return {.title = ofLabels.title, .change = [=](Curation& curation, const Dataset& dataset) {
+                (dataset.hasBoxes ? ofBoxes : ofLabels).change(curation, dataset);
+            }};
+}
+
 void setLabels(Decision& decision, Origin origin, QStringList labels, bool noneOfThem = false) {
     labels.removeAll(QString());
     labels.removeDuplicates();
@@ -67,6 +77,12 @@ void replaceClass(Curation& curation, const QString& from, const QString& to) {
             labels[labels.indexOf(from)] = to;
             setLabels(decision, decision.origin, labels);
         }
+        if (std::ranges::contains(std::as_const(decision.objects.boxes), from, &NamedBox::name)) {
+            for (NamedBox& box : decision.objects.boxes) {
+                box.name = box.name == from ? to : box.name;
+            }
+            decision.objects.boxes.removeIf([](const NamedBox& box) { return box.name.isEmpty(); });
+        }
     }
     auto& aliases = curation.classes.aliases;
     aliases[from] = aliases.value(from, from);
@@ -104,6 +120,10 @@ Edit label(const Ids& ids, const QString& name) {
     return {.title = fill(ids.size() == 1 ? tr("label %1 image \"%2\"") : tr("label %1 images \"%2\""),
                           ids.size(), name),
             .change = [=](Curation& curation, const Dataset& dataset) {
+                if (dataset.hasBoxes) {
+                    throw Error(tr("Here the objects have classes, and not whole images."),
+                                tr("Open an image and draw its boxes, or change the task."), Error::Kind::Mismatch);
+                }
                 const QStringList added{className(name, dataset)};
                 keep(curation, dataset, added.first());
                 changeEach(curation, dataset, ids, [&](Decision& decision, const Item& item) {
@@ -141,18 +161,18 @@ Edit acceptSuggestions(const QHash<int, QStringList>& labels) {
 }
 
 Edit clearLabels(const Ids& ids) {
-    return forEach(tr("remove the labels of %1"), ids,
+    return forEachOfEitherKind(tr("remove the labels of %1"), ids, {},
                    [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Hand, {}); });
 }
 
 Edit markNoneOfThem(const Ids& ids) {
-    return forEach(tr("mark %1 as none of the classes"), ids, [](Decision& decision, const Item& /*item*/) {
+    return forEachOfEitherKind(tr("mark %1 as none of the classes"), ids, {.origin = Origin::Hand}, [](Decision& decision, const Item& /*item*/) {
         setLabels(decision, Origin::Hand, {}, true);
     });
 }
 
 Edit returnToRule(const Ids& ids) {
-    return forEach(tr("label %1 by the rule"), ids,
+    return forEachOfEitherKind(tr("label %1 by the rule"), ids, {},
                    [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Rule, {}); });
 }
 
@@ -170,6 +190,21 @@ Edit importLabels(const LabelFile& file) {
     return {.title = rows.title, .change = [rows, file](Curation& curation, const Dataset& dataset) {
                 rows.change(curation, dataset);
                 dropForeignRuleClasses(curation, wholeFilesOf(dataset), file);
+            }};
+}
+
+Edit setBoxes(int id, const Objects& objects, const QString& title) {
+    return {.title = title, .change = [=](Curation& curation, const Dataset& dataset) {
+                Objects tidy = objects;
+                QHash<QString, QString> names;
+                for (NamedBox& box : tidy.boxes) {
+                    if (!names.contains(box.name)) {
+                        keep(curation, dataset, names[box.name] = className(box.name, dataset));
+                    }
+                    box.name = names[box.name];
+                }
+                changeEach(curation, dataset, {id},
+                           [&](Decision& decision, const Item& /*item*/) { decision.objects = tidy; });
             }};
 }
 

@@ -17,7 +17,7 @@ struct Edit {
 
 namespace edits {
 
-/// In multi-label data the class joins the images' others. Excluded images are included again.
+/// Refused where there are boxes. In multi-label data the class joins the images' others. Excluded images are included again.
 [[nodiscard]] Edit label(const Ids& ids, const QString& name);
 /// In multi-label data, takes the class away if all of the images have it. Otherwise as label().
 [[nodiscard]] Edit toggleLabel(const Ids& ids, const QString& name);
@@ -27,6 +27,9 @@ namespace edits {
 [[nodiscard]] Edit returnToRule(const Ids& ids);
 /// Labels set by hand stay.
 [[nodiscard]] Edit importLabels(const LabelFile& file);
+
+/// In place of the image's others. With none it has no objects. A new name makes a new class.
+[[nodiscard]] Edit setBoxes(int id, const Objects& objects, const QString& title);
 
 [[nodiscard]] Edit exclude(const Ids& ids);
 [[nodiscard]] Edit include(const Ids& ids);

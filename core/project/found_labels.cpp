@@ -2,6 +2,7 @@
 
 #include "core/dataset/dataset_builder.h"
 #include "core/dataset/spellings.h"
+#include "core/labels/boxes/box_search.h"
 
 #include <QDir>
 
@@ -16,14 +17,13 @@ bool sharesClasses(const LabelFile& file, const QStringList& classes) {
                                [&](const QString& name) { return keys.contains(spellingKey(name)); });
 }
 
-FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, DatasetBuilder& builder,
-                       Job& job) {
+namespace {
+
+FoundLabels findClasses(const ProjectData& data, const QStringList& candidates, const Dataset& dataset,
+                        Job& job) {
     if (std::ranges::none_of(candidates, mayBeLabelFile)) {
         return data.curation.found;
     }
-    const Dataset dataset =
-        builder.build(data.scan, {.autoGroups = false, .setsMasksAside = data.rules.setsMasksAside}, job,
-                      {.proposal = data.curation.proposal});
     const LabelFile file = findLabelFiles(candidates, dataset, {.multiLabel = data.rules.multiLabel}, job);
     if (file.files.isEmpty()) {
         return data.curation.found;
@@ -67,6 +67,44 @@ FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, D
                              .noneOfThem = entry.noneOfThem,
                              .split = entry.split,
                              .group = entry.group};
+    }
+    return found;
+}
+
+/// An image whose file has gone keeps its boxes, as it does its labels.
+void addBoxes(FoundLabels& found, const FoundBoxes& boxes, const ProjectData& data) {
+    const auto isLabelled = [](const Decision& entry) { return !entry.labels.isEmpty(); };
+    const bool hasOtherLabels =
+        std::ranges::any_of(found.entries, isLabelled) &&
+        std::ranges::none_of(found.files, [&](const QString& file) { return boxes.files.contains(file); });
+    found.isForDetection = !boxes.areOutlines && !hasOtherLabels;
+    found.boxWarnings = boxes.warnings;
+    for (int id = 0; id < data.scan.images.size(); ++id) {
+        Decision entry = found.entries.value(id);
+        entry.objects = (data.scan.images[id].missing ? data.curation.found.entries : boxes.entries).value(id).objects;
+        entry.split = entry.split ? entry.split : boxes.entries.value(id).split;
+        if (entry != found.entries.value(id)) {
+            found.entries[id] = entry;
+        }
+    }
+}
+
+} // namespace
+
+FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, DatasetBuilder& builder,
+                       Job& job) {
+    const AnnotationFormats formats = data.scan.annotations.value_or(AnnotationFormats());
+    const bool hasBoxFiles = !formats.shapes.format.isEmpty();
+    const bool wantsBoxesOfMasks = data.rules.usesBoxes == true && formats.masks != MaskKind::None;
+    if (!hasBoxFiles && !wantsBoxesOfMasks && std::ranges::none_of(candidates, mayBeLabelFile)) {
+        return data.curation.found;
+    }
+    const Dataset dataset =
+        builder.build(data.scan, {.autoGroups = false, .setsMasksAside = data.rules.setsMasksAside}, job,
+                      {.proposal = data.curation.proposal});
+    FoundLabels found = findClasses(data, candidates, dataset, job);
+    if (data.scan.complete && (hasBoxFiles || wantsBoxesOfMasks)) {
+        addBoxes(found, hasBoxFiles ? findBoxes(candidates, dataset, job) : boxesOfMasks(data.scan, job), data);
     }
     return found;
 }

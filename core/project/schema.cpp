@@ -1,5 +1,6 @@
 #include "core/project/schema.h"
 
+#include "core/annotations/boxes.h"
 #include "core/dataset/copies.h"
 #include "core/imaging/sketch.h"
 #include "core/project/literal_pixels.h"
@@ -77,11 +78,26 @@ Split splitIn(const QVariant& cell) {
     return valueOf(splitChoices, cell.toString(), setting);
 }
 
+Objects objectsIn(const QVariant& cell) {
+    if (cell.isNull()) {
+        return {};
+    }
+    const QJsonObject json = jsonIn(cell).object();
+    return {.origin = valueOf(originChoices, json["origin"].toString(), "origin"),
+            .boxes = namedBoxesFromJson(json["boxes"])};
+}
+
+QVariant objectsCell(const Objects& objects) {
+    return objects.areKnown() ? jsonText(QJsonObject{{"origin", keyOf(originChoices, objects.origin)},
+                                                     {"boxes", toJson(objects.boxes)}})
+                              : QVariant();
+}
+
 QHash<int, Decision> readDecisions(const Database& database, const char* table) {
     QHash<int, Decision> decisions;
     database.forEachRow(
-        fill("SELECT picture, origin, labels, none_of_them, split, presence, dismissed, %1 FROM %2",
-             formatIn(database) < 3 ? "NULL" : "group_name", table),
+        fill("SELECT picture, origin, labels, none_of_them, split, presence, dismissed, %1, %2 FROM %3",
+             formatIn(database) < 3 ? "NULL" : "group_name", formatIn(database) < 5 ? "NULL" : "objects", table),
         [&](const QSqlQuery& row) {
             decisions[row.value(0).toInt()] = {
                 .origin = valueOf(originChoices, row.value(1).toString(), "origin"),
@@ -90,7 +106,8 @@ QHash<int, Decision> readDecisions(const Database& database, const char* table) 
                 .split = row.isNull(4) ? std::nullopt : std::optional(splitIn(row.value(4))),
                 .presence = valueOf(presenceChoices, row.value(5).toString(), "presence"),
                 .dismissed = row.value(6).toInt(),
-                .group = row.value(7).toString()};
+                .group = row.value(7).toString(),
+.objects = objectsIn(row.value(8))};
         });
     return decisions;
 }
@@ -166,9 +183,9 @@ void writeCuration(const Database& database, const Curation& before, const Curat
         database.run(insert, {id, keyOf(originChoices, decision.origin),
                               jsonText(QJsonArray::fromStringList(decision.labels)), decision.noneOfThem,
                               decision.split ? keyOf(splitChoices, *decision.split) : QVariant(),
-                              keyOf(presenceChoices, decision.presence), decision.dismissed, decision.group});
+                              keyOf(presenceChoices, decision.presence), decision.dismissed, decision.group, objectsCell(decision.objects)});
     };
-    constexpr const char* values = "?, ?, ?, ?, ?, ?, ?, ?";
+    constexpr const char* values = "?, ?, ?, ?, ?, ?, ?, ?, ?";
     writeChanges(database, {"decisions", "picture", values}, before.decisions, after.decisions, putDecision);
     writeChanges(database, {"found", "picture", values}, before.found.entries, after.found.entries,
                  putDecision);
@@ -189,7 +206,7 @@ void writeCuration(const Database& database, const Curation& before, const Curat
 void createDecisionTable(const Database& database, const char* name) {
     database.run(
         fill("CREATE TABLE %1 (picture INTEGER PRIMARY KEY, origin TEXT, labels TEXT, none_of_them INTEGER, "
-             "split TEXT, presence TEXT, dismissed INTEGER, group_name TEXT)",
+             "split TEXT, presence TEXT, dismissed INTEGER, group_name TEXT, objects TEXT)",
              name));
 }
 
@@ -197,14 +214,19 @@ void upgradeTables(const Database& database) {
     if (formatIn(database) < 3) {
         database.run("ALTER TABLE decisions ADD COLUMN group_name TEXT");
     }
-    database.run("ALTER TABLE pictures ADD COLUMN is_mask INTEGER");
-    createDecisionTable(database, "found");
-    database.run("PRAGMA user_version = 4");
+    if (formatIn(database) < 4) {
+        database.run("ALTER TABLE pictures ADD COLUMN is_mask INTEGER");
+        createDecisionTable(database, "found");
+    } else {
+        database.run("ALTER TABLE found ADD COLUMN objects TEXT");
+    }
+    database.run("ALTER TABLE decisions ADD COLUMN objects TEXT");
+    database.run("PRAGMA user_version = 5");
 }
 
 } // namespace
 
-/// A run's time and accuracy stay null, as its folder has them. The columns are part of format 4.
+/// A run's time and accuracy stay null, as its folder has them. The columns are part of the format.
 void createTables(const Database& database) {
     for (const char* table : {
              "settings (name TEXT PRIMARY KEY, value TEXT)",
@@ -236,6 +258,10 @@ ProjectData readTables(const Database& database, const QDir& home) {
     if (formatIn(database) < 4) {
         upgradePixels(data);
     }
+    const auto isLabelled = [](const Decision& entry) { return !entry.labels.isEmpty(); };
+    if (formatIn(database) < 5 && std::ranges::any_of(data.curation.found.entries, isLabelled)) {
+        data.rules.usesBoxes = false; // a table of boxes was a label file to these
+    }
     database.forEachRow("SELECT model FROM runs ORDER BY id", [&](const QSqlQuery& row) {
         data.runs << QDir::cleanPath(home.filePath(row.value(0).toString()));
     });
@@ -245,7 +271,7 @@ ProjectData readTables(const Database& database, const QDir& home) {
 void writeTables(const Database& database, const QDir& home, const ProjectData& before,
                  const ProjectData& after) {
     const bool isOld = formatIn(database) < 4;
-    if (isOld) {
+    if (formatIn(database) < 5) {
         upgradeTables(database);
     }
     for (const auto settings = settingsOf(after, home);

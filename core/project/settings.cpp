@@ -5,7 +5,7 @@
 namespace pupil {
 namespace {
 
-/// A project of format 3 or before has none of the last three switches, and keeps its labels with them off.
+/// A project of format 3 or before has no switches for masks, label files and spellings, and keeps its labels with them off.
 DatasetRules rulesFrom(const QJsonObject& json) {
     return {.labels =
                 json["labels"].isObject() ? std::optional(labelRuleFromJson(json["labels"])) : std::nullopt,
@@ -20,7 +20,8 @@ DatasetRules rulesFrom(const QJsonObject& json) {
             .autoGroups = json["auto_groups"].toBool(true),
             .setsMasksAside = json["masks_aside"].toBool(),
             .usesLabelFiles = json["label_files"].toBool(),
-            .mergesSpellings = json["merge_spellings"].toBool()};
+            .mergesSpellings = json["merge_spellings"].toBool(),
+.usesBoxes = json["boxes"].isBool() ? std::optional(json["boxes"].toBool()) : std::nullopt};
 }
 
 /// The images have moved with the project, unless more of a sample is found where they were.
@@ -80,13 +81,15 @@ ProjectSettings settingsOf(const ProjectData& data, const QDir& home) {
           {"masks_aside", rules.setsMasksAside},
           {"label_files", rules.usesLabelFiles},
           {"merge_spellings", rules.mergesSpellings},
+          {"boxes", rules.usesBoxes ? *rules.usesBoxes : QJsonValue()},
           {"multi_label", rules.multiLabel},
           {"numeric", rules.isNumeric},
           {"pixels", toJson(rules.exposure)}}},
         {"proposal", proposal ? proposalJson(*proposal) : QJsonObject()},
         {"found",
          {{"files", QJsonArray::fromStringList(data.curation.found.files)},
-          {"replaces_rule", data.curation.found.replacesRule}}},
+          {"replaces_rule", data.curation.found.replacesRule},
+{"for_detection", data.curation.found.isForDetection}}},
         {"training", data.settings},
     };
 }
@@ -105,6 +108,7 @@ void takeSettings(const ProjectSettings& settings, const QDir& home, ProjectData
     const QJsonObject found = settings["found"];
     data.curation.found.files = found["files"].toVariant().toStringList();
     data.curation.found.replacesRule = found["replaces_rule"].toBool();
+    data.curation.found.isForDetection = found["for_detection"].toBool();
     data.settings = settings["training"];
 }
 

@@ -5,7 +5,7 @@
 
 namespace pupil {
 
-inline constexpr int projectFormatVersion = 4;
+inline constexpr int projectFormatVersion = 5;
 
 /// A project's SQLite file.
 class Store {

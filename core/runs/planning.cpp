@@ -25,8 +25,12 @@ Placement placementFor(const Settings& settings, Precision precision, Job& job) 
     return placement;
 }
 
+int samplesOf(const Plan& plan) {
+    return plan.recipe.samples > 0 ? plan.recipe.samples : plan.data->counts().count(Split::Train);
+}
+
 void requireSomeForAll(const Plan& plan) {
-    const int smallest = plan.data->counts().count(Split::Train) / plan.recipe.stepsPerEpoch;
+    const int smallest = samplesOf(plan) / plan.recipe.stepsPerEpoch;
     if (const int workers = plan.settings.machine.workers;
         workers > 1 && !plan.recipe.phases.empty() && smallest < 2 * workers) {
         throw Error(fill(tr("A batch of %1 %2 cannot be shared by %3 workers, who need two each."), smallest,
@@ -169,7 +173,7 @@ Plan readPlan(const QString& runPath, Job& job) {
     try {
         const Plan plan = withJson(Plan{.data = data, .settings = settings}, readJson(path, 1 << 24));
         requireWithin(tr("number of steps per epoch"), plan.recipe.stepsPerEpoch, 1,
-                      std::max(1, data->counts().count(Split::Train) / 2));
+                      std::max(1, samplesOf(plan) / 2));
         return plan;
     } catch (const Error& error) {
         throw Error(error.cause(),

@@ -23,6 +23,7 @@ DatasetRules DataOptions::over(DatasetRules rules) const {
     rules.usesLabelFiles =
         usesLabelFiles.value_or(rules.usesLabelFiles && (labelFiles.isEmpty() || isProjectFile(path)));
     rules.mergesSpellings = mergesSpellings.value_or(rules.mergesSpellings);
+    rules.usesBoxes = usesBoxes ? usesBoxes : rules.usesBoxes;
     rules.splitByFolders = splitByFolders ? splitByFolders : rules.splitByFolders;
     rules.validShare = validShare.value_or(rules.validShare);
     rules.seed = splitSeed.value_or(seed.value_or(rules.seed));
@@ -159,6 +160,14 @@ const Dataset& DataSource::images(const std::function<void()>& afterScan) {
     return opened.dataset();
 }
 
+const Dataset& DataSource::imagesWithBoxes(bool usesBoxes) {
+    if (images().hasBoxes != usesBoxes) {
+        m_options.usesBoxes = usesBoxes;
+        m_isScanned = false;
+    }
+    return images();
+}
+
 const Dataset& DataSource::imagesFor(const ModelRules& model) {
     if (m_options.stack.over(model.stack) != model.stack) {
         throw Error(tr("A model reads the series, slices and times that it has learnt from."),
@@ -169,9 +178,11 @@ const Dataset& DataSource::imagesFor(const ModelRules& model) {
                   (m_project->data().rules.isNumeric || !model.isNumeric);
     m_options.stack = {.series = model.stack.series, .z = model.stack.z, .t = model.stack.t};
     m_options.isNumeric = m_options.isNumeric || model.isNumeric;
-    images();
+    imagesWithBoxes(model.usesBoxes);
     if (m_project->file().isEmpty() && model.forFolder) {
-        m_project->setRules(model.forFolder(m_project->data(), m_job), m_job);
+        DatasetRules rules = model.forFolder(m_project->data(), m_job);
+        rules.usesBoxes = model.usesBoxes;
+        m_project->setRules(rules, m_job);
     }
     return m_project->dataset();
 }

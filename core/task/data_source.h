@@ -34,6 +34,7 @@ struct DataOptions {
     std::optional<bool> setsMasksAside;
     std::optional<bool> usesLabelFiles;
     std::optional<bool> mergesSpellings;
+    std::optional<bool> usesBoxes;
     QStringList labelFiles;
     LabelFileOptions labelOptions; ///< Its delimiter and its multi-label switch go for a rule too.
     TableChoices table;
@@ -44,6 +45,7 @@ struct DataOptions {
 /// How a trained model wants images read and labelled.
 struct ModelRules {
     bool isNumeric = false;
+    bool usesBoxes = false;
     StackView stack;
     std::function<DatasetRules(const ProjectData&, Job&)> forFolder; ///< A project keeps its own.
 };
@@ -79,6 +81,8 @@ public:
     [[nodiscard]] Project& project(); ///< Opened the first time.
     /// Scans, the first time, and applies the options. `afterScan` is called before a label file is read.
     const Dataset& images(const std::function<void()>& afterScan = {});
+    /// The same with their boxes, or with the labels of whole images.
+    const Dataset& imagesWithBoxes(bool usesBoxes);
     /// The same. Throws an Error if the options ask for other series, slices or times than the model's.
     const Dataset& imagesFor(const ModelRules& model);
     [[nodiscard]] const LabelFile& labelFile() const { return m_labelFile; } ///< What images() has read.

@@ -76,9 +76,7 @@ DataFacts factsOf(const Dataset& dataset) {
     const auto longerSide = [](QSize size) { return std::max(size.width(), size.height()); };
     const auto median = sizes.begin() + std::ssize(sizes) / 2;
     std::ranges::nth_element(sizes, median, {}, longerSide);
-    return {.trainingCount = dataset.count(Split::Train),
-
-            .typicalSize = *median};
+    return {.trainingCount = dataset.count(Split::Train), .typicalSize = *median};
 }
 
 QLatin1StringView ImageTask::snapshotFile() const {
@@ -112,6 +110,16 @@ DataOutline ImageTask::outline(const TrainingData& data, const Settings& /*setti
                   tr("Choose another task."), Error::Kind::Mismatch);
     }
     return seen;
+}
+
+Framing inputFor(const Settings& settings, const DataFacts& facts, const Exposure& exposure) {
+    const auto* task = dynamic_cast<const ImageTask*>(&settings.definition());
+    return task != nullptr ? task->inputFor(settings, facts, exposure) : Framing{.exposure = exposure};
+}
+
+Augmentation usualAugmentationFor(const Settings& settings) {
+    const auto* task = dynamic_cast<const ImageTask*>(&settings.definition());
+    return task != nullptr ? task->usualAugmentation() : Augmentation();
 }
 
 const ImageTask& proposedTask(const Dataset& dataset, const Layout& layout) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/dataset/layouts/layout.h"
+#include "core/imaging/augmentation.h"
 #include "core/task/task_definition.h"
 
 namespace pupil {
@@ -20,6 +21,14 @@ public:
         return layout.task == key();
     }
 
+    /// How an image becomes its input, for the preview. By default as Framing's own defaults have it.
+    [[nodiscard]] virtual Framing inputFor(const Settings& /*settings*/, const DataFacts& /*facts*/,
+                                           const Exposure& exposure) const {
+        return {.exposure = exposure};
+    }
+    /// Where neither the user nor a test has chosen.
+    [[nodiscard]] virtual Augmentation usualAugmentation() const { return augmentationPresets.front().value; }
+
     [[nodiscard]] QString noun() const final { return tr("images"); }
     [[nodiscard]] QLatin1StringView snapshotFile() const final;
     [[nodiscard]] DataPointer readData(const QString& runPath, Job& job) const final;
@@ -29,6 +38,10 @@ public:
     [[nodiscard]] DataOutline outline(const TrainingData& data, const Settings& settings,
                                       Job& job) const override;
 };
+
+/// Of the settings' task, or the defaults for one that reads no images.
+[[nodiscard]] Framing inputFor(const Settings& settings, const DataFacts& facts, const Exposure& exposure = {});
+[[nodiscard]] Augmentation usualAugmentationFor(const Settings& settings);
 
 /// The latest registered that recognises the dataset, or else the default, which says why it cannot train.
 [[nodiscard]] const ImageTask& proposedTask(const Dataset& dataset, const Layout& layout);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/annotations/annotation.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/metrics/policy.h"
@@ -21,16 +22,20 @@ struct Prediction {
     QRect tile;   ///< The one that decided, in the image's pixels, if the model reads tiles.
     QString note; ///< On what the model did not see of the file.
 
+    /// From a model that finds them, the surest first. Then `labels` has their counts in words.
+    std::optional<QList<Box>> objects;
+    QSize size; ///< Of the image that they lie in.
+
     [[nodiscard]] int best() const {
         if (ruling) {
             return ruling->label;
         }
-        return value ? 0 : answerOf(probabilities, {}).first();
+        return value || objects ? 0 : answerOf(probabilities, {}).first();
     }
     [[nodiscard]] bool isUnsure() const { return ruling && ruling->unsure; }
     [[nodiscard]] bool isAlarm() const { return ruling && ruling->alarm; }
     [[nodiscard]] QString confidenceText() const {
-        return value ? QString() : percentText(probabilities[best()]);
+        return value || objects ? QString() : percentText(probabilities[best()]);
     }
 };
 

@@ -1,6 +1,7 @@
 #include "core/task/predictor.h"
 
 #include "core/nn/safetensors.h"
+#include "core/task/image_reader.h"
 #include "core/task/model_file.h"
 #include "core/task/registry.h"
 
@@ -15,6 +16,9 @@ Error inability(const Predictor& model, const QString& what) {
 } // namespace
 
 void Predictor::adjust(const AnswerOptions& options) {
+    if (options.minScore) {
+        throw inability(*this, tr("A model for %1 finds no objects, so it takes no --min-score."));
+    }
     if (options != AnswerOptions()) {
         throw Error(tr("--temperature, --threshold and --tta are for models that label images."),
                     tr("Leave them out."), Error::Kind::Unsupported);
@@ -36,6 +40,10 @@ Summary Predictor::predict(const PredictRequest& /*request*/, Job& /*job*/) cons
 
 Summary Predictor::exportTo(const ExportRequest& /*request*/, Job& /*job*/) const {
     throw inability(*this, tr("A model for %1 cannot be exported."));
+}
+
+std::unique_ptr<ImageReader> Predictor::imageReader() const {
+    throw inability(*this, tr("A model for %1 does not read images."));
 }
 
 std::unique_ptr<Predictor> modelFrom(const QByteArray& fileBytes, const QString& device) {

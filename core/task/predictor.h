@@ -7,6 +7,7 @@
 namespace pupil {
 
 class DataSource;
+class ImageReader;
 class TaskDefinition;
 
 /// What changes a model's answers without changing its weights.
@@ -14,6 +15,7 @@ struct AnswerOptions {
     std::optional<double> temperature;
     std::optional<double> threshold;
     bool augments = false; ///< Test-time augmentation.
+    std::optional<double> minScore; ///< Of the objects that count.
     bool operator==(const AnswerOptions&) const = default;
 };
 
@@ -22,6 +24,11 @@ struct PredictRequest {
     QString csv;     ///< A file for the answers, if one is wanted.
     QString folders; ///< A folder for copies that are sorted by their answers, likewise.
     Notation notation;
+    QString coco;      ///< A file for the objects, likewise.
+    QString counts;    ///< A table of their numbers in each image, likewise.
+    QString annotated; ///< A folder for copies with the objects drawn on them, likewise.
+
+    [[nodiscard]] bool isForObjects() const { return !coco.isEmpty() || !counts.isEmpty() || !annotated.isEmpty(); }
 };
 
 struct ExportRequest {
@@ -51,6 +58,7 @@ public:
     /// Its JSON has "predictions".
     [[nodiscard]] virtual Summary predict(const PredictRequest& request, Job& job) const;
     [[nodiscard]] virtual Summary exportTo(const ExportRequest& request, Job& job) const;
+    [[nodiscard]] virtual std::unique_ptr<ImageReader> imageReader() const; ///< It may outlive the model.
 
 protected:
     Predictor() = default;

@@ -1,5 +1,6 @@
 #include "core/task/scoring.h"
 
+#include "core/annotations/boxes.h"
 #include "core/base/json_lists.h"
 #include "core/imaging/framing.h"
 
@@ -140,6 +141,26 @@ Evaluation::Item withAnswer(Evaluation::Item item, const Assessment& assessment,
     return item;
 }
 
+Summary objectSummary(const Prediction& answer, const QList<Box>& boxes, const QStringList& classes) {
+    QJsonArray objects;
+    for (const Box& box : boxes) {
+        objects << QJsonObject{{"class", classes[box.label]}, {"score", box.score}, {"box", toJson(box.area)}};
+    }
+    QVariantMap counts;
+    for (qsizetype label = 0; const int count : countsOf(boxes, classes.size())) {
+        counts[classes[label++]] = count;
+    }
+    QJsonObject json{{"path", answer.path},
+                     {"width", answer.size.width()},
+                     {"height", answer.size.height()},
+                     {"objects", objects},
+                     {"counts", QJsonObject::fromVariantMap(counts)}};
+    if (!answer.note.isEmpty()) {
+        json["note"] = answer.note;
+    }
+    return {.json = json, .lines = {answer.path + u'\t' + answer.labels.join(", ")}};
+}
+
 } // namespace
 
 Evaluation evaluationOf(const Assessment& assessment, const QString& noun, const ItemDescriber& describe,
@@ -218,6 +239,9 @@ void addDecision(Evaluation& evaluation, const Policy& policy, const ClassEvalua
 }
 
 Summary summaryOf(const Prediction& answer, const QStringList& classes) {
+    if (answer.objects) {
+        return objectSummary(answer, *answer.objects, classes);
+    }
     QJsonObject probabilities;
     for (qsizetype i = 0; !answer.value && i < classes.size(); ++i) {
         probabilities[classes[i]] = answer.probabilities[i];

@@ -1,5 +1,6 @@
 #include "core/task/snapshot.h"
 
+#include "core/annotations/boxes.h"
 #include "core/base/file_names.h"
 #include "core/base/files.h"
 #include "core/base/json_lists.h"
@@ -30,6 +31,10 @@ QByteArray sketchFromJson(const QJsonValue& json) {
     return sketch.size() == sketchBytes ? sketch : QByteArray();
 }
 
+Error damagedSnapshot() {
+    return {tr("The list of the run's images is damaged."), tr("Train a new run."), Error::Kind::Damaged};
+}
+
 Item itemFromJson(const QJsonValue& row, qsizetype classCount) {
     Item item{.path = row[0].toString(),
               .part = row[11].toString(),
@@ -43,23 +48,40 @@ Item itemFromJson(const QJsonValue& row, qsizetype classCount) {
     item.sketch = sketchFromJson(row[10]);
     for (const auto& label : row[7].toArray()) {
         if (item.labels.emplace_back(label.toInt(-1)) < 0 || item.labels.last() >= classCount) {
-            throw Error(tr("The list of the run's images is damaged."), tr("Train a new run."),
-                        Error::Kind::Damaged);
+            throw damagedSnapshot();
+        }
+    }
+    for (const QJsonValue box : row[12].toArray()) {
+        item.boxes.append({.label = box[4].toInt(-1), .area = areaFromJson(box), .isCrowd = box[5].toBool()});
+        if (!item.labels.contains(item.boxes.last().label) || item.boxes.last().area.isEmpty()) {
+            throw damagedSnapshot();
         }
     }
     item.noneOfThem = item.labels.isEmpty();
     return item;
 }
 
+QJsonArray boxesJson(const Item& item) {
+    QJsonArray rows;
+    for (const Box& box : item.boxes) {
+        rows.append(toJson(box.area) << box.label << box.isCrowd);
+    }
+    return rows;
+}
+
 } // namespace
 
 QString fingerprintOf(const Dataset& dataset) {
+    const QStringList classes = dataset.classNames();
     QStringList lines;
     for (const Item& item : dataset.items) {
         if (item.isUsed()) {
             lines << (QStringList{hex(item.hash), keyOf(splitChoices, item.split)} +
                       dataset.namesOf(item.labels))
                          .join(QChar::Null);
+            if (dataset.hasBoxes) {
+                lines.last() += QJsonDocument(toJson(withNames(item.boxes, classes))).toJson(QJsonDocument::Compact);
+            }
         }
     }
     for (const Item& item : dataset.inherited) {
@@ -76,7 +98,7 @@ QByteArray snapshotOf(const Dataset& dataset, const QString& runPath) {
             rows.append(QJsonArray{item.path, item.size.width(), item.size.height(), hex(item.hash),
                                    hex(item.copyGroup), keyOf(originChoices, item.origin),
                                    keyOf(splitChoices, item.split), toJsonArray(item.labels), item.group,
-                                   item.cluster, sketchText(item), item.part});
+                                   item.cluster, sketchText(item), item.part, boxesJson(item)});
         }
     }
     QJsonArray inherited;
@@ -90,6 +112,7 @@ QByteArray snapshotOf(const Dataset& dataset, const QString& runPath) {
                 {"label_rule", toJson(dataset.labelRule)},
                 {"multi_label", dataset.multiLabel},
                 {"numeric", dataset.isNumeric},
+                {"boxes", dataset.hasBoxes},
                 {"pixels", toJson(dataset.exposure)},
                 {"split", QJsonObject{{"by_folders", dataset.splitRule.byFolders},
                                       {"seed", qint64{dataset.splitRule.seed}},
@@ -109,6 +132,7 @@ Dataset readSnapshot(const QString& runPath) try {
     dataset.labelRule = labelRuleFromJson(json["label_rule"]);
     dataset.multiLabel = json["multi_label"].toBool();
     dataset.isNumeric = json["numeric"].toBool();
+    dataset.hasBoxes = json["boxes"].toBool();
     dataset.exposure = exposureFromJson(json["pixels"]);
     dataset.exposure.isLiteral = json["pixels"]["literal"].toBool(true); // runs of model format 6 do not say
     dataset.splitRule = {.byFolders = json["split"]["by_folders"].toBool(),
@@ -127,7 +151,7 @@ Dataset readSnapshot(const QString& runPath) try {
     for (int id = 0; const QJsonValue row : json["pictures"].toArray()) {
         Item& item = dataset.items.emplace_back(itemFromJson(row, dataset.classes.size()));
         item.id = id++;
-        item.noneOfThem = item.noneOfThem && dataset.multiLabel;
+        item.noneOfThem = item.noneOfThem && (dataset.multiLabel || dataset.hasBoxes);
     }
     dataset.recount();
     readNumbers(dataset);

@@ -14,10 +14,30 @@ class Predictor;
 class Trainer;
 struct WorkerSetup;
 
+/// Of the training images' boxes. An object's size is the side of the square of its area.
+struct ObjectFacts {
+    struct Sizes {
+        double small = 32; ///< That a tenth are below, or the median of the smallest class if that is less.
+        double typical = 32;
+        double large = 32;  ///< The longer side that only a fiftieth exceed.
+        double spread = 0; ///< Among images, of the logarithm of their typical object's size.
+        bool operator==(const Sizes&) const = default;
+    };
+    Sizes pixels;
+    Sizes shares{.small = 0.1, .typical = 0.1, .large = 0.1}; ///< Of their image's longer side.
+    int classes = 0;
+    double meanPixels = 224 * 224; ///< Of an image.
+    bool isOneShape = true; ///< Nearly all images have about the typical one's proportions.
+    bool isOneSize = true;  ///< And its size.
+    bool isGrey = false;
+    bool operator==(const ObjectFacts&) const = default;
+};
+
 /// What a recipe needs to know of the data.
 struct DataFacts {
     int trainingCount = 0;
     QSize typicalSize{224, 224}; ///< Of the image whose longer side is the median.
+    ObjectFacts objects;
 
     [[nodiscard]] int typicalSide() const { return std::max(typicalSize.width(), typicalSize.height()); }
     bool operator==(const DataFacts&) const = default;

@@ -3,6 +3,7 @@
 #include "core/task/registry.h"
 #include "core/tasks/anomaly/task.h"
 #include "core/tasks/classify/task.h"
+#include "core/tasks/detect/task.h"
 #include "core/tasks/generate/task.h"
 #include "core/tasks/recommend/task.h"
 #include "core/tasks/tabular/task.h"
@@ -12,6 +13,7 @@ namespace pupil {
 void registerBuiltInTasks() {
     registerTask(std::make_unique<ClassifyTask>());
     registerTask(std::make_unique<AnomalyTask>());
+    registerTask(std::make_unique<DetectTask>());
     registerTask(std::make_unique<GenerateTask>());
     registerTask(std::make_unique<TabularTask>());
     registerTask(std::make_unique<RecommendTask>());

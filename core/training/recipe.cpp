@@ -53,12 +53,13 @@ QJsonObject toJson(const Recipe& recipe) {
             {"lr", rateText(recipe.rate)},      {"phases", phases},
             {"linear_probe", recipe.fitsProbe}, {"early_steps", recipe.earlySteps},
             {"early_cost", recipe.earlyCost},   {"tuning_share", recipe.tuningShare},
-            {"fixed_bytes", recipe.fixedBytes}, {"bytes_per_sample", recipe.bytesPerSample}};
+            {"samples", recipe.samples}, {"fixed_bytes", recipe.fixedBytes}, {"bytes_per_sample", recipe.bytesPerSample}};
 }
 
 Recipe recipeFromJson(const QJsonValue& json) {
     Recipe recipe{.batchSize = json["batch_size"].toInt(),
                   .stepsPerEpoch = json["steps_per_epoch"].toInt(),
+                  .samples = json["samples"].toInt(),
                   .epochs = json["epochs"].toInt(),
                   .frozenEpochs = json["frozen_epochs"].toInt(),
                   .rate = parseRate(json["lr"].toString()),

@@ -8,6 +8,7 @@ namespace pupil {
 struct Recipe {
     int batchSize = 2;
     int stepsPerEpoch = 1;
+    int samples = 0; ///< Of an epoch, if those are not the training items, one each.
     int epochs = 0;
     int frozenEpochs = 0; ///< Before those.
     RateRange rate;

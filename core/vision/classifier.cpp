@@ -3,10 +3,10 @@
 #include "core/base/files.h"
 #include "core/distributed/packing.h"
 #include "core/imaging/channels.h"
-#include "core/imaging/stack_part.h"
 #include "core/runs/run_index.h"
 #include "core/runs/run_record.h"
 #include "core/task/data_source.h"
+#include "core/task/image_reader.h"
 #include "core/task/scoring.h"
 #include "core/vectors/matrix.h"
 #include "core/vision/export/model_export.h"
@@ -22,37 +22,6 @@
 
 namespace pupil {
 namespace {
-
-QStringList imagesAt(const QStringList& paths, QList<Unreadable>& unreadable, Job& job) {
-    QStringList files;
-    for (const QString& path : paths) {
-        if (!QFileInfo(path).isDir()) {
-            files << path;
-            continue;
-        }
-        const QDir folder(path);
-        const Listing listing = listFiles(path, job);
-        for (const QString& file : listing.files) {
-            if (looksLikeImage(folder.filePath(file))) {
-                files << folder.filePath(file);
-            }
-        }
-        for (const Unreadable& entry : listing.unreadable) {
-            unreadable.append({.path = folder.filePath(entry.path), .reason = entry.reason});
-        }
-    }
-    return files;
-}
-
-Error whyNothing(const QStringList& paths, const QList<Unreadable>& unreadable, Error::Kind kind) {
-    if (unreadable.isEmpty()) {
-        return Error(tr("There are no images here."), tr("Choose images, or a folder of them."),
-                     Error::Kind::Missing)
-            .about(paths.value(0));
-    }
-    return Error(tr("No image could be read."), unreadable.first().reason, kind)
-        .about(unreadable.first().path);
-}
 
 Prediction conclude(const Outputs& outputs, int row, const ModelCard& card, const cv::Mat& familiar) {
     Prediction answer;
@@ -147,6 +116,7 @@ void Classifier::save(const QString& path) const {
 }
 
 void Classifier::adjust(const AnswerOptions& options) {
+    Predictor::adjust({.minScore = options.minScore});
     *this = adjusted(options.temperature, options.threshold);
     m_looks = options.augments ? Looks::Augmented : Looks::One;
 }
@@ -266,11 +236,7 @@ Summary Classifier::exportTo(const ExportRequest& request, Job& job) const {
 Predictions Classifier::predict(const QStringList& paths, Job& job, Looks looks) const {
     Predictions result;
     const cv::Mat familiar = m_card.familiarity.vectors();
-    QStringList images;
-    for (const QString& file : imagesAt(paths, result.unreadable, job)) {
-        job.yield();
-        images << imagesIn(file, m_card.framing.exposure.stack);
-    }
+    const QStringList images = imagesAt(paths, m_card.framing.exposure.stack, result.unreadable, job);
     Error::Kind kind = Error::Kind::Missing; // of the first that is unreadable
     inferFiles(images, *m_model, looks, job, tr("Predicting"),
                {.batch =
@@ -287,7 +253,7 @@ Predictions Classifier::predict(const QStringList& paths, Job& job, Looks looks)
                         result.unreadable.append({.path = error.file(), .reason = error.reason()});
                     }});
     if (result.answers.isEmpty()) {
-        throw whyNothing(paths, result.unreadable, kind);
+        throw whyNoAnswers(paths, result.unreadable, kind);
     }
     return result;
 }

@@ -60,6 +60,8 @@ public:
         QList<QRect> tiles; ///< As in Outputs.
     };
     /// Answers for one image after another, on one thread, and is quicker from the second on.
+    [[nodiscard]] std::unique_ptr<ImageReader> imageReader() const override;
+
     class Reader {
     public:
         explicit Reader(const Classifier& classifier);

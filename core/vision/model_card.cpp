@@ -24,17 +24,6 @@ QHash<QString, Split> splitsFromJson(const QJsonValue& json) {
     return splits;
 }
 
-Provenance provenanceFromJson(const QJsonValue& json) {
-    const QJsonValue data = json["data"];
-    return {.fingerprint = data["fingerprint"].toString(),
-            .splitRule = {.validShare =
-                              std::clamp(data["valid_share"].toDouble(SplitRule().validShare), 0.0, 1.0),
-                          .seed = static_cast<quint32>(data["seed"].toInteger()),
-                          .groupPattern = json["group_regex"].toString(),
-                          .autoGroups = data["auto_groups"].toBool(true)},
-            .paths = splitsFromJson(json["splits"])};
-}
-
 bool fitsEnsemble(const ModelCard& card) {
     const auto fits = [&](const Member& member) {
         return (card.framing.height == 0 || std::ranges::max(member.views) < view_bit::transposed) &&
@@ -55,6 +44,26 @@ Familiarity familiarityFromJson(const QJsonValue& json) {
 }
 
 } // namespace
+
+Provenance provenanceFromJson(const QJsonValue& json) {
+    const QJsonValue data = json["data"];
+    return {.fingerprint = data["fingerprint"].toString(),
+            .splitRule = {.validShare =
+                              std::clamp(data["valid_share"].toDouble(SplitRule().validShare), 0.0, 1.0),
+                          .seed = static_cast<quint32>(data["seed"].toInteger()),
+                          .groupPattern = json["group_regex"].toString(),
+                          .autoGroups = data["auto_groups"].toBool(true)},
+            .paths = splitsFromJson(json["splits"])};
+}
+
+QJsonObject toJson(const Provenance& provenance) {
+    const SplitRule& rule = provenance.splitRule;
+    return {{"group_regex", rule.groupPattern},
+            {"data", QJsonObject{{"fingerprint", provenance.fingerprint},
+                                 {"seed", qint64{rule.seed}},
+                                 {"valid_share", rule.validShare},
+                                 {"auto_groups", rule.autoGroups}}}};
+}
 
 void ModelCard::chooseThreshold(double chosen) {
     plannedThreshold = plannedThreshold ? plannedThreshold : threshold;
@@ -100,18 +109,11 @@ std::vector<float> ModelCard::tempered(std::span<const float> logits) const {
 }
 
 QJsonObject toMetadata(const ModelCard& card) {
-    const SplitRule& rule = card.provenance.splitRule;
     const Familiarity familiar =
         card.familiarity.areImages ? familiarityOf(card.familiarity.vectors()) : card.familiarity;
     QJsonObject json{{"model", card.backbone},
                      {"head", keyOf(headChoices, card.head)},
                      {"classes", QJsonArray::fromStringList(card.classes)},
-
-                     {"group_regex", rule.groupPattern},
-                     {"data", QJsonObject{{"fingerprint", card.provenance.fingerprint},
-                                          {"seed", qint64{rule.seed}},
-                                          {"valid_share", rule.validShare},
-                                          {"auto_groups", rule.autoGroups}}},
                      {"balanced", card.isBalanced},
                      {"ensemble", toJson(card.ensemble)},
                      {"planned_threshold", card.plannedThreshold ? *card.plannedThreshold : QJsonValue()},
@@ -130,7 +132,7 @@ QJsonObject toMetadata(const ModelCard& card) {
                      {"number", card.scale ? QJsonObject{{"mean", card.scale->centre},
                                                          {"deviation", card.scale->deviation}}
                                            : QJsonValue()}};
-    for (const QJsonObject& part : {toJson(card.framing), card.details}) {
+    for (const QJsonObject& part : {toJson(card.provenance), toJson(card.framing), card.details}) {
         for (const QString& key : part.keys()) {
             json[key] = part[key];
         }

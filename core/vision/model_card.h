@@ -30,6 +30,10 @@ struct Provenance {
     bool operator==(const Provenance&) const = default;
 };
 
+// As fields of a model's description.
+[[nodiscard]] QJsonObject toJson(const Provenance& provenance);
+[[nodiscard]] Provenance provenanceFromJson(const QJsonValue& json);
+
 /// All that a model file says besides its weights.
 struct ModelCard {
     QString task = defaultTaskKey(); ///< The key of a VisionTask.

@@ -87,7 +87,7 @@ void placeAsInRun(Item& item, const Item& image) {
 }
 
 /// Returns how many of the images' contents the dataset has.
-qsizetype markLearnt(Dataset& dataset, const QList<Item>& images, const ModelCard& card, Job& job) {
+qsizetype markLearnt(Dataset& dataset, const QList<Item>& images, const Provenance& provenance, bool validatesOnRelatives, Job& job) {
     QHash<ContentHash, const Item*> known;
     QSet<int> trainedClusters;
     for (const Item& image : images) {
@@ -99,7 +99,7 @@ qsizetype markLearnt(Dataset& dataset, const QList<Item>& images, const ModelCar
     QList<Item> strangers = dataset.items;
     strangers.removeIf([&](const Item& item) { return !item.isUsed() || known.contains(fileHashOf(item)); });
     const QSet<ContentHash> copies =
-        card.provenance.splitRule.autoGroups ? copiesOfTraining(strangers, images, job) : QSet<ContentHash>();
+        provenance.splitRule.autoGroups ? copiesOfTraining(strangers, images, job) : QSet<ContentHash>();
     QSet<int> learntClusters;
     QSet<ContentHash> found;
     for (Item& item : dataset.items) {
@@ -114,7 +114,6 @@ qsizetype markLearnt(Dataset& dataset, const QList<Item>& images, const ModelCar
         learntClusters << (item.isLearnt ? item.cluster : -1);
     }
     learntClusters.remove(-1);
-    const bool validatesOnRelatives = card.definition().validatesOnRelatives();
     for (Item& item : dataset.items) {
         const Item* image = known.value(fileHashOf(item));
         const bool wasChecked = validatesOnRelatives && image != nullptr && image->split == Split::Valid;
@@ -138,7 +137,7 @@ Overlap restoreSplits(Dataset& dataset, const ModelCard& card, Job& job) {
     }
     const VisionTask& task = card.definition();
     Dataset restored = task.labelled(dataset, card);
-    const qsizetype found = markLearnt(restored, *images, card, job);
+    const qsizetype found = markLearnt(restored, *images, card.provenance, task.validatesOnRelatives(), job);
     QSet<ContentHash> own;
     for (const Item& image : *images) {
         if (!image.path.isEmpty()) { // as an inherited one's is
@@ -161,13 +160,23 @@ Overlap restoreSplits(Dataset& dataset, const ModelCard& card, Job& job) {
     return {.isKnown = true, .isOwnData = isOwnData};
 }
 
+Overlap restoreSplits(Dataset& dataset, const Provenance& provenance, Job& job) {
+    const std::optional<QList<Item>> images = imagesBehind(provenance, dataset, job);
+    if (!images) {
+        return {};
+    }
+    const qsizetype found = markLearnt(dataset, *images, provenance, false, job);
+    dataset.recount();
+    return {.isKnown = true, .isOwnData = found > 0 && 2 * found >= images->size()};
+}
+
 QStringList inherit(Dataset& dataset, const ModelCard& earlier, Job& job) {
     const std::optional<QList<Item>> images = imagesBehind(earlier.provenance, dataset, job);
     if (!images) {
         return QStringList(earlier.provenance.paths.isEmpty() ? 1 : 0, unknownTrainingText());
     }
     Dataset marked = dataset;
-    markLearnt(marked, *images, earlier, job);
+    markLearnt(marked, *images, earlier.provenance, earlier.definition().validatesOnRelatives(), job);
     int moved = 0;
     QSet<ContentHash> present;
     for (qsizetype i = 0; Item& item : dataset.items) {

@@ -14,6 +14,8 @@ struct Overlap {
 /// Gives the model's own images the split that they had in its run. Those that it has learnt from, their
 /// copies and their relatives get Item::isLearnt and the training split.
 Overlap restoreSplits(Dataset& dataset, const ModelCard& card, Job& job);
+/// The same for a model that takes any dataset's labels as they are.
+Overlap restoreSplits(Dataset& dataset, const Provenance& provenance, Job& job);
 
 /// For a run that starts from a trained model: keeps in training what that has learnt from, holds out others
 /// in their place, and notes the rest in Dataset::inherited. Returns what to warn of.

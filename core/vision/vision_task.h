@@ -26,6 +26,10 @@ public:
     [[nodiscard]] static Framing framing(const Settings& settings, const DataFacts& facts,
                                          const Exposure& exposure = {});
 
+    [[nodiscard]] Framing inputFor(const Settings& settings, const DataFacts& facts,
+                                   const Exposure& exposure) const final {
+        return framing(settings, facts, exposure);
+    }
     [[nodiscard]] QString networkTitle(const Settings& settings) const override;
     /// By default a head is fitted to fixed features, with no step of training.
     [[nodiscard]] Recipe recipe(const Settings& /*settings*/, const DataFacts& /*facts*/) const override {

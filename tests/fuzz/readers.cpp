@@ -1,6 +1,9 @@
 #include "tests/fuzz/readers.h"
 
+#include "core/annotations/box_writers.h"
 #include "core/base/files.h"
+#include "core/labels/boxes/box_search.h"
+#include "core/tasks/detect/card.h"
 #include "core/imaging/decode.h"
 #include "core/labels/label_file.h"
 #include "core/nn/safetensors.h"
@@ -103,6 +106,47 @@ FuzzedReader labelReader() {
         }};
 }
 
+FuzzedReader boxReader() {
+    const BoxedImage image{.name = "cat_1.jpg", .size = {64, 48}, .boxes = {{.area = {1, 2, 30, 20}}, {.label = 1, .area = {9, 9, 5, 5}, .isCrowd = true}}};
+    const QStringList classes{"cat", "dog"};
+    Dataset dataset = datasetOf(paths);
+    for (Item& item : dataset.items) {
+        item.size = image.size;
+    }
+    return {.examples = {vocText(image, classes), yoloText(image), cocoText({image}, classes, BoxScores::Omitted),
+                         yoloDescriptionText({.names = {{0, "cat"}}, .splits = {{"val", {"valid"}}}}),
+                         R"({"shapes":[{"label":"a","shape_type":"circle","points":[[9,9],[5,5]]}],"imageWidth":32,"imageHeight":24})",
+                         R"(<a><image name="4.jpg"><polygon label="a" points="1,2;30,4;5,20"/></image></a>)",
+                         "file,class,xmin,ymin,xmax,ymax\ncat_1.jpg,cat,1,2,30,20\n4.jpg,,,,,\n"},
+            .read = [folder = std::make_shared<Folder>(), dataset](const QByteArray& bytes) mutable {
+                dataset.root = folder->path();
+                const QStringList files{"cat_1.xml", "cat_1.json", "cat_1.txt", "data.yaml", "boxes.csv"};
+                for (const QString& name : files) {
+                    QFile file(folder->filePath(name)); // put() would wait for the disk
+                    require(file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size());
+                }
+                for (const char* format : {"pascal-voc", "cvat", "labelme", "coco", "yolo", "box-table"}) {
+                    Job job;
+                    dataset.annotations.shapes.format = format;
+                    for (const Decision& entry : findBoxes(files, dataset, job).entries) {
+                        require(std::ranges::all_of(entry.objects.boxes, [](const NamedBox& box) {
+                            return !box.name.isEmpty() && QRectF(-1e-6, -1e-6, 64.01, 48.01).contains(box.area);
+                        }));
+                    }
+                }
+            }};
+}
+
+FuzzedReader detectorReader() {
+    DetectorCard card{.backbone = "resnet18", .classes = {"cat"}, .framing = {.size = 64, .resize = Resize::Pad, .tile = 96, .overlap = 20}};
+    card.sameScale = card.framing;
+    return {.examples = {QJsonDocument(toJson(card)).toJson(QJsonDocument::Compact)}, .read = [](const QByteArray& bytes) {
+                const DetectorCard own = detectorCardFrom(QJsonDocument::fromJson(bytes).object());
+                require(own.framing.tile == 0 || !own.framing.tilesIn({640, 480}).isEmpty());
+                require(detectorCardFrom(toJson(own)).classes == own.classes);
+            }};
+}
+
 /// The input's lines are a kind, a regex, a delimiter, a group regex and a further path.
 FuzzedReader ruleReader() {
     return {.examples = {"c\n^(.+)_\\d+\\.\\w+$\n+\n_(\\d)\na/b_5.jpg",
@@ -171,6 +215,8 @@ const QMap<QString, FuzzedReader (*)()>& fuzzedReaders() {
         {"image-model", imageModelReader},
         {"table-model", [] { return rowModelReader(doseTable(40), {.target = "verdict"}); }},
         {"ratings-model", [] { return rowModelReader(tasteTable(), {.task = "ratings"}); }},
+        {"boxes", boxReader},
+        {"detector", detectorReader},
         {"instruments", instrumentReader},
         {"labels", labelReader},
         {"rules", ruleReader},

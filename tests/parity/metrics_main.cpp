@@ -1,7 +1,9 @@
-// For metrics.py: pupil-metrics reads cases of labels and logits as JSON, and writes Pupil's figures for
-// each.
+// For metrics.py and detection.py: pupil-metrics reads cases of labels and logits, or of boxes, as JSON, and
+// writes Pupil's figures for each.
 
+#include "core/annotations/boxes.h"
 #include "core/base/json_lists.h"
+#include "core/metrics/detection.h"
 #include "core/metrics/ranking.h"
 #include "core/metrics/scores.h"
 
@@ -30,6 +32,25 @@ QJsonArray listOf(const QList<QPointF>& points) {
 QJsonArray figuresOf(const ClassScores& scores) {
     return {scores.precision, scores.recall, scores.f1, orNull(scores.rocArea),
             orNull(scores.averagePrecision)};
+}
+
+/// Each box is its area, its class, whether it is a crowd, and its score.
+QList<Box> boxesIn(const QJsonValue& rows) {
+    QList<Box> boxes;
+    for (const QJsonValue row : rows.toArray()) {
+        boxes.append({.label = row[4].toInt(), .area = areaFromJson(row), .isCrowd = row[5].toBool(), .score = row[6].toDouble()});
+    }
+    return boxes;
+}
+
+QJsonObject answerOnBoxes(const QJsonValue& given) {
+    QList<BoxComparison> images;
+    for (const QJsonValue image : given["images"].toArray()) {
+        images.append({.truth = boxesIn(image["truth"]), .found = boxesIn(image["found"])});
+    }
+    Job job;
+    const AveragePrecision precision(images, given["classes"].toInt(), job);
+    return {{"ap50", precision.at50()}, {"ap", precision.overSteps()}};
 }
 
 QJsonObject answer(const QJsonValue& given) {
@@ -81,7 +102,7 @@ int main() {
     }
     QJsonArray answers;
     for (const QJsonValue given : QJsonDocument::fromJson(input.readAll()).array()) {
-        answers << answer(given);
+        answers << (given["images"].isArray() ? answerOnBoxes(given) : answer(given));
     }
     std::cout << QJsonDocument(answers).toJson(QJsonDocument::Compact).toStdString();
     return answers.isEmpty() ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -1,6 +1,6 @@
 #include "tests/support/tour.h"
 
-#include "tests/support/fixtures.h"
+#include "tests/support/objects.h"
 #include "tests/support/training.h"
 #include "ui/app/rail.h"
 #include "ui/pages/data/image_grid.h"
@@ -104,6 +104,10 @@ void tourEveryKind(WindowDriver& app, const std::function<void(const QString&)>&
         }
         tourAs(task);
     }
+    const Folder objects;
+    putObjects(objects, 10, 10);
+    trainOn(app, objects.path(), [&] { app.bench.project.setSettings(quickConfig({{"task", "detect"}, {"size", 64}})); });
+    tourAs("detect");
     trainOn(app, files.put("doses.csv", doseTable(200)),
             [&] { app.bench.table.edit([](TableChoices& choices) { choices.target = "price"; }); });
     tourAs("table");

@@ -178,7 +178,7 @@ QWidget* MainWindow::ownPage(const TaskUi& task, Step shown) {
     const auto [place, isNew] = m_ownPages.try_emplace({task.key(), shown});
     if (isNew) {
         place->second = task.makePage(
-            shown, {m_bench.messenger, m_bench.project, m_bench.table, m_bench.model, m_bench.exports});
+            shown, {m_bench.messenger, m_bench.project, m_bench.data, m_bench.table, m_bench.model, m_bench.exports});
         if (place->second != nullptr) {
             adopt(place->second);
         }

@@ -224,7 +224,7 @@ void ImageView::mousePressEvent(QMouseEvent* event) {
 
 void ImageView::mouseMoveEvent(QMouseEvent* event) {
     const QPointF from = std::exchange(m_lastMouse, event->position());
-    if (event->buttons() != Qt::NoButton) {
+    if (event->buttons().testAnyFlags(m_panningButtons)) {
         pan(m_offset + event->position() - from);
     }
     readPixel();

@@ -24,6 +24,7 @@ public:
     void showActualPixels();
 
     [[nodiscard]] QSize imageSize() const;
+    [[nodiscard]] QSize fullSize() const { return m_image.fullSize; } ///< In the file. Empty until it is loaded.
     [[nodiscard]] double scale() const;
     [[nodiscard]] IntensityRange fullContrast() const; ///< From this image's darkest to its brightest.
 
@@ -32,6 +33,8 @@ Q_SIGNALS:
 
 protected:
     [[nodiscard]] QRectF imageArea() const; ///< In the widget.
+    /// The buttons that pan, where the left one has other work.
+    void setPanningButtons(Qt::MouseButtons buttons) { m_panningButtons = buttons; }
 
     void paintEvent(QPaintEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
@@ -63,6 +66,7 @@ private:
     std::optional<double> m_scale; ///< Unset while the image is fitted.
     QPointF m_offset;              ///< Of the image's centre from the widget's.
     QPointF m_lastMouse{-1, -1};
+    Qt::MouseButtons m_panningButtons = Qt::AllButtons;
     JobRunner m_loader{this};
     JobRunner m_valueReader{this};
 };

@@ -52,31 +52,6 @@ QWidget* sectionView(const Evaluation::Section& section) {
     return holder(layout);
 }
 
-void addTabsOf(const Evaluation& evaluation, QTabWidget& tabs) {
-    const auto addTable = [&](const char* name, const QString& title, const QStringList& headers,
-                              const auto& values, auto cellsOf) {
-        QList<QStringList> rows;
-        std::ranges::transform(values, std::back_inserter(rows), cellsOf);
-        if (!rows.isEmpty()) {
-            tabs.addTab(tableOfRows(name, title, headers, rows), title);
-        }
-    };
-    addTable("worstItems", tr("Worst first"), {tr("Name"), tr("Truth"), tr("Answer"), tr("Loss")},
-             evaluation.worstFirst, [](const Evaluation::Item& item) {
-                 return QStringList{item.name, item.truth, item.answer, toText(item.loss)};
-             });
-    addTable("evaluationMetrics", tr("Metrics"), {tr("Metric"), tr("Value")}, evaluation.metrics,
-             [](const Evaluation::Metric& metric) {
-                 return QStringList{tr(metric.measure.title),
-                                    scoreText({.score = metric.value, .measure = metric.measure})};
-             });
-    addTable("evaluationGroups", tr("Groups"), groupTableHeaders(tr("Group"), evaluation.headline.measure),
-             evaluation.groups, groupTableRow);
-    for (const Evaluation::Section& section : evaluation.sections) {
-        tabs.addTab(sectionView(section), menuText(section.title));
-    }
-}
-
 /// `path` is empty for the data of the model's own run.
 Evaluation evaluationOn(const QString& path, const ModelState::Entry& entry, Job& job) {
     job.report(tr("Evaluating"));
@@ -179,6 +154,31 @@ private:
 };
 
 } // namespace
+
+void addTabsOf(const Evaluation& evaluation, QTabWidget& tabs) {
+    const auto addTable = [&](const char* name, const QString& title, const QStringList& headers,
+                              const auto& values, auto cellsOf) {
+        QList<QStringList> rows;
+        std::ranges::transform(values, std::back_inserter(rows), cellsOf);
+        if (!rows.isEmpty()) {
+            tabs.addTab(tableOfRows(name, title, headers, rows), title);
+        }
+    };
+    addTable("worstItems", tr("Worst first"), {tr("Name"), tr("Truth"), tr("Answer"), tr("Loss")},
+             evaluation.worstFirst, [](const Evaluation::Item& item) {
+                 return QStringList{item.name, item.truth, item.answer, toText(item.loss)};
+             });
+    addTable("evaluationMetrics", tr("Metrics"), {tr("Metric"), tr("Value")}, evaluation.metrics,
+             [](const Evaluation::Metric& metric) {
+                 return QStringList{tr(metric.measure.title),
+                                    scoreText({.score = metric.value, .measure = metric.measure})};
+             });
+    addTable("evaluationGroups", tr("Groups"), groupTableHeaders(tr("Group"), evaluation.headline.measure),
+             evaluation.groups, groupTableRow);
+    for (const Evaluation::Section& section : evaluation.sections) {
+        tabs.addTab(sectionView(section), menuText(section.title));
+    }
+}
 
 QWidget* genericEvaluatePage(Messenger& messenger, ModelState& model, ExportState& exports) {
     return new GenericEvaluatePage(messenger, model, exports);

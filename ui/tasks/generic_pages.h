@@ -4,7 +4,15 @@
 
 #include "ui/tasks/task_ui.h"
 
+class QTabWidget;
+
+namespace pupil {
+struct Evaluation;
+}
+
 namespace pupil::ui {
+
+void addTabsOf(const Evaluation& evaluation, QTabWidget& tabs); ///< One for each of its tables and sections.
 
 /// Its Evaluation: on the validation part of its run's data, or on data that is dropped or chosen.
 [[nodiscard]] QWidget* genericEvaluatePage(Messenger& messenger, ModelState& model, ExportState& exports);

@@ -5,6 +5,7 @@
 #include "core/tasks/built_in.h"
 #include "ui/tasks/anomaly/task_ui.h"
 #include "ui/tasks/classify/task_ui.h"
+#include "ui/tasks/detect/task_ui.h"
 #include "ui/tasks/generate/task_ui.h"
 #include "ui/tasks/recommend/task_ui.h"
 #include "ui/tasks/tabular/task_ui.h"
@@ -31,6 +32,7 @@ void registerBuiltInTaskUis() {
     registerBuiltInTasks();
     registerTaskUi(std::make_unique<ClassifyUi>());
     registerTaskUi(std::make_unique<AnomalyUi>());
+    registerTaskUi(std::make_unique<DetectUi>());
     registerTaskUi(std::make_unique<TabularUi>());
     registerTaskUi(std::make_unique<RecommendUi>());
     registerTaskUi(std::make_unique<GenerateUi>());

@@ -10,6 +10,7 @@ namespace pupil::ui {
 class ConfigForm;
 class DataState;
 class ExportState;
+class ImageGrid;
 class ModelState;
 class ProjectState;
 class TableState;
@@ -18,6 +19,7 @@ class TableState;
 struct PageStates {
     Messenger& messenger;
     ProjectState& project;
+    DataState& data;
     TableState& table;
     ModelState& model;
     ExportState& exports;
@@ -78,6 +80,11 @@ public:
     }
 
     // The shared Data page.
+    /// What the grid's current image opens in, to be annotated. With null, it opens in the shared viewer.
+    [[nodiscard]] virtual QWidget* makeCanvas(ImageGrid& /*grid*/, ProjectState& /*project*/, DataState& /*data*/,
+                                              const std::function<void()>& /*close*/) const {
+        return nullptr;
+    }
     [[nodiscard]] virtual QList<Goal> goals() const;               ///< By default one, with the task's title.
     [[nodiscard]] virtual bool showsRules() const { return true; } ///< For labels and the split.
     /// Whether the labelling assistant comes up for images that are mostly unlabelled.

@@ -28,20 +28,6 @@ QString tensorFilter() {
     return tr("Models and weights (*.safetensors)");
 }
 
-/// The dialog's own question stands for --overwrite. What nothing may replace is refused all the same.
-QString askWhereToWrite(const QString& title, const QString& suggestion, const QString& filter,
-                        QWidget* parent) {
-    const QString path = askWhereToSave(title, suggestion, filter, parent);
-    try {
-        Job job;
-        requireUnprotected(path.isEmpty() ? QStringList() : QStringList{path}, filesInUse(parent), job);
-        return path;
-    } catch (const Error& error) {
-        guardOf(parent).refuse(error.message());
-        return {};
-    }
-}
-
 } // namespace
 
 void guardSavesIn(QWidget& window, std::function<QStringList()> files, TextUse refuse) {
@@ -105,6 +91,20 @@ QString askWhereToSave(const QString& title, const QString& suggestion, const QS
             fill(tr("%1 already exists. Do you want to replace it?"), QFileInfo(path).fileName()),
             QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
     return isAgreed ? path : QString();
+}
+
+/// The dialog's own question stands for --overwrite. What nothing may replace is refused all the same.
+QString askWhereToWrite(const QString& title, const QString& suggestion, const QString& filter,
+                        QWidget* parent) {
+    const QString path = askWhereToSave(title, suggestion, filter, parent);
+    try {
+        Job job;
+        requireUnprotected(path.isEmpty() ? QStringList() : QStringList{path}, filesInUse(parent), job);
+        return path;
+    } catch (const Error& error) {
+        guardOf(parent).refuse(error.message());
+        return {};
+    }
 }
 
 QString askWhereToSaveModel(QWidget* parent) {

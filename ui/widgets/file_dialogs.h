@@ -31,6 +31,8 @@ QPushButton* askingButton(QPushButton* button, const PathQuestion& ask, const Te
                                      QWidget* parent, QFileDialog::Options options = {});
 
 // These also do if the file is one that nothing may replace, and tell the user so.
+[[nodiscard]] QString askWhereToWrite(const QString& title, const QString& suggestion, const QString& filter,
+ QWidget* parent);
 [[nodiscard]] QString askWhereToSaveModel(QWidget* parent);
 [[nodiscard]] QString askWhereToSaveLabels(QWidget* parent);
 [[nodiscard]] QString askWhereToSavePredictions(QWidget* parent);

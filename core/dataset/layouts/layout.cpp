@@ -21,6 +21,28 @@ qsizetype classesInUse(const Dataset& dataset) {
     return std::ranges::count_if(dataset.classes, [](const ClassInfo& info) { return info.total() > 0; });
 }
 
+std::optional<Layout> asBoxes(const Dataset& dataset) {
+    if (!dataset.hasBoxes) {
+        return {};
+    }
+    qsizetype boxes = 0;
+    bool areFromFiles = false;
+    for (const Item& item : dataset.items) {
+        boxes += item.isUsed() ? item.boxes.size() : 0;
+        areFromFiles = areFromFiles || item.origin == Origin::LabelFile;
+    }
+    const Shapes& shapes = dataset.annotations.shapes;
+    const bool hasFormat = areFromFiles && !shapes.format.isEmpty();
+    const QString content =
+        dataset.total() == 0
+            ? fill(tr("%1 with no boxes yet"), imagesText(imagesAtHand(dataset)))
+            : fill(tr("%1 with %2"), imagesText(dataset.total()), counted(boxes, tr("box"), tr("boxes")));
+    return Layout{.name = hasFormat ? shapes.format : "project",
+                  .content = hasFormat ? fill(tr("%1 in %2 files"), content, shapes.title) : content,
+                  .task = "detect",
+                  .taskTitle = tr("object detection")};
+}
+
 std::optional<Layout> asAnomalyDetection(const Dataset& dataset) {
     const QString normal = dataset.isNumeric ? QString() : normalClassIn(dataset, {});
     qsizetype defects = 0;
@@ -133,7 +155,7 @@ std::optional<Layout> asClasses(const Dataset& dataset) {
 }
 
 using Recogniser = std::optional<Layout> (*)(const Dataset& dataset);
-constexpr auto recognisers = std::to_array<Recogniser>({asAnomalyDetection, asShapes, asMasks, asClasses});
+constexpr auto recognisers = std::to_array<Recogniser>({asBoxes, asAnomalyDetection, asShapes, asMasks, asClasses});
 
 } // namespace
 

@@ -29,7 +29,7 @@ ShapeCount countCvat(const QByteArray& bytes) {
 
 ShapeCount countYolo(const QByteArray& bytes) {
     static const QRegularExpression line(
-        R"(^\x{feff}?\d+(?:[ \t]+-?[01](?:\.[\de+-]+)?){4}((?:[ \t]+[\d.e+-]+){2,}+)?[ \t\d.]*\r?$)",
+        R"(^\x{feff}?[ \t]*\d+(?:\.0)?(?:[ \t,;]+-?(?:[01](?:[.,][\de+-]+)?|\d\.\d+e-\d+)){4}((?:[ \t]+[\d.e+-]+){2,}+)?[ \t\d.]*\r?$)",
         QRegularExpression::MultilineOption);
     ShapeCount count;
     for (const QRegularExpressionMatch& match : line.globalMatch(QString::fromUtf8(bytes))) {
@@ -41,7 +41,7 @@ ShapeCount countYolo(const QByteArray& bytes) {
 ShapeCount countLabelMe(const QByteArray& bytes) {
     ShapeCount count;
     for (const QJsonValue shape : QJsonDocument::fromJson(bytes)["shapes"].toArray()) {
-        ++(shape["shape_type"] == "rectangle" ? count.boxes : count.outlines);
+        ++(QStringList{"rectangle", "point"}.contains(shape["shape_type"].toString()) ? count.boxes : count.outlines);
     }
     return count;
 }
@@ -58,9 +58,11 @@ ShapeCount countCoco(const QByteArray& bytes) {
 }
 
 ShapeCount countCsv(const QByteArray& bytes) {
-    static const QRegularExpression corner(R"(\b(x_?min|bbox|x1\W+y1)\b)",
+    static const QRegularExpression corner(R"(\b(x[ _-]?min|bbox(_x)?|x_?1\W+y_?1|(x|left)\W+(y|top)\W+w(idth)?\W+h(eight)?)\b)",
                                            QRegularExpression::CaseInsensitiveOption);
-    return {.boxes = QString::fromUtf8(bytes.left(2000)).section(u'\n', 0, 0).contains(corner) ? 1 : 0};
+    constexpr int titleLines = 5;
+    const QString head = QString::fromUtf8(bytes.left(2000)).remove(QChar::Null);
+    return {.boxes = head.section(u'\n', 0, titleLines).contains(corner) ? 1 : 0};
 }
 
 struct ShapeFormat {
@@ -97,32 +99,40 @@ ShapeCount countIn(const QString& path, const ShapeFormat& format) {
 } // namespace
 
 Shapes findShapes(const Scan& scan, Job& job) {
-    QSet<QStringView> stems;
+    QSet<QString> stems;
     for (const ScannedImage& image : scan.images) {
         if (!image.isMask && !scan.otherFiles.isEmpty()) {
-            stems << stemIn(image.path);
+            stems << stemIn(image.path).toString().toLower();
         }
     }
     for (const ShapeFormat& format : shapeFormats) {
         QStringList files = scan.otherFiles;
         files.removeIf([&](const QString& path) {
             return !path.endsWith(format.extension, Qt::CaseInsensitive) ||
-                   (format.isPerImage && !stems.contains(stemIn(path)));
+                   (format.isPerImage && !stems.contains(stemIn(path).toString().toLower()));
         });
         ShapeCount all;
         qsizetype annotated = 0;
-        const bool areEnough = !format.isPerImage || 10 * files.size() >= stems.size();
-        for (qsizetype i = 0; areEnough && i < files.size(); i += files.size() / 12 + 1) {
+        // Where most images have no object, a few files may show none.
+        constexpr qsizetype few = 12;
+        constexpr qsizetype most = 600;
+        const qsizetype step = files.size() / few + 1;
+        for (qsizetype seen = 0; seen < std::min(few * step, most) && (seen < few || annotated == 0); ++seen) {
+            const qsizetype i = seen % few * step + seen / few;
+            if (i >= files.size()) {
+                continue;
+            }
             job.yield();
             const ShapeCount own = countIn(scan.root + u'/' + files[i], format);
             all = {.boxes = all.boxes + own.boxes, .outlines = all.outlines + own.outlines};
             annotated += own.boxes + own.outlines > 0 ? 1 : 0;
         }
         if (annotated > 0) {
+            const bool areFew = format.isPerImage && 10 * files.size() < stems.size();
             return {.format = format.key,
                     .title = format.title,
                     .areOutlines = all.outlines > all.boxes,
-                    .markTheSubject = 2 * (all.boxes + all.outlines) < 3 * annotated};
+                    .markTheSubject = areFew || 2 * (all.boxes + all.outlines) < 3 * annotated};
         }
     }
     return {};

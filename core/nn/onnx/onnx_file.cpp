@@ -11,12 +11,12 @@ constexpr int irVersion = 7;
 constexpr int operatorSet = 13;
 
 void declare(onnx::ValueInfoProto& value, const char* name, std::optional<int> batchSize,
-             const Graph::Numbers& shape) {
+             const Graph::Numbers& shape, const char* rowName = "batch") {
     value.set_name(name);
     auto& type = *value.mutable_type()->mutable_tensor_type();
     type.set_elem_type(onnx::TensorProto::FLOAT);
     auto& batch = *type.mutable_shape()->add_dim();
-    batchSize ? batch.set_dim_value(*batchSize) : batch.set_dim_param("batch");
+    batchSize ? batch.set_dim_value(*batchSize) : batch.set_dim_param(rowName);
     for (const int64_t side : shape) {
         type.mutable_shape()->add_dim()->set_dim_value(side);
     }
@@ -83,10 +83,13 @@ QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes, const QJsonOb
         property.set_value(entry->toString().toStdString());
     }
     onnx::GraphProto& proto = *model.mutable_graph();
-    proto.set_name("classifier");
+    proto.set_name("model");
     declare(*proto.add_input(), onnxInput, shapes.batchSize, {shapes.planes, graph.height, graph.width});
-    declare(*proto.add_output(), shapes.outputName, shapes.poolsBatch ? 1 : shapes.batchSize,
-            {shapes.outputs});
+    if (shapes.rowName != nullptr) {
+        declare(*proto.add_output(), shapes.outputName, {}, {shapes.outputs}, shapes.rowName);
+    } else {
+        declare(*proto.add_output(), shapes.outputName, shapes.poolsBatch ? 1 : shapes.batchSize, {shapes.outputs});
+    }
     fillIn(proto, graph, shapes.outputName);
     onnx::checker::check_model(model, /*full_check=*/true);
     return QByteArray::fromStdString(model.SerializeAsString());

@@ -16,6 +16,7 @@ struct OnnxShapes {
     int planes = 3;
     int outputs = 0;
     const char* outputName = "probabilities";
+    const char* rowName = nullptr; ///< What the output has a row for, if that is not each image.
 };
 
 /// The graph's last node gives the output. Throws if ONNX's checker, with shape inference, finds a fault.

@@ -47,6 +47,13 @@ void ExportState::writeReport(const QString& path, const std::function<void(Job&
     });
 }
 
+void ExportState::exportBoxes(BoxFormat format, const QString& path) {
+    enqueue([format, path, dataset = m_data.dataset()](Job& job) {
+        const Summary written = pupil::exportBoxes(dataset, format, path, job);
+        return (written.lines + written.warnings).join(u'\n');
+    });
+}
+
 void ExportState::exportLabelFile(const QString& path) {
     write(path, tr("Rows written to %1: %2."), [dataset = m_data.dataset(), path](Job& job) {
         return pupil::exportLabelFile(dataset, path, job);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/summary.h"
+#include "core/labels/boxes/box_export.h"
 #include "ui/app/state/data_state.h"
 #include "ui/app/state/model_state.h"
 
@@ -21,6 +22,7 @@ public:
 
     void exportLabelFile(const QString& path);
     void exportFolders(const QString& folder);
+    void exportBoxes(BoxFormat format, const QString& path);
     void exportAnswers(const QString& path); ///< A Classifier's latest.
     void sortAnswers(const QString& folder); ///< Likewise.
 

@@ -1,6 +1,7 @@
 #include "ui/app/state/live_state.h"
 
 #include "core/live/recording.h"
+#include "ui/tasks/registry.h"
 #include "ui/widgets/images.h"
 
 #include <QRandomGenerator>
@@ -54,7 +55,7 @@ private:
         if (!m_state.m_isShowing.exchange(true)) {
             const Shot shot{.image = toImage(frame.pixels),
                             .verdict = m_judge ? std::optional(m_judge->judge(frame)) : std::nullopt,
-                            .classes = m_model ? m_model->card().classes : QStringList(),
+                            .classes = m_judge ? m_judge->classes() : QStringList(),
                             .recorded = m_recording ? m_recording->count() : 0};
             m_job.deliver([&state = m_state, shot] {
                 state.m_isShowing = false;
@@ -75,7 +76,7 @@ private:
     LiveState& m_state;
     BackgroundJob& m_job;
     Video m_video;
-    std::shared_ptr<const Classifier> m_model;
+    PredictorPointer m_model;
     std::unique_ptr<FrameJudge> m_judge;
     QString m_className;
     std::shared_ptr<Recording> m_recording;
@@ -84,13 +85,18 @@ private:
 LiveState::LiveState(DataState& data, ModelState& model) : m_data(data), m_model(model) {
     connect(&model, &ModelState::modelChanged, this, [this] {
         const std::scoped_lock lock(m_mutex);
-        m_wishes.model = std::dynamic_pointer_cast<const Classifier>(m_model.current());
+        m_wishes.model = reader();
     });
     connect(&m_player, &JobRunner::stateChanged, this, [this] {
         if (!m_player.isRunning()) {
             stopRecording();
         }
     });
+}
+
+PredictorPointer LiveState::reader() const {
+    const PredictorPointer model = m_model.current();
+    return model && taskUiFor(*model).hasStep(Step::Live) ? model : nullptr;
 }
 
 LiveState::Wishes LiveState::wishes() const {
@@ -123,12 +129,15 @@ bool LiveState::isRecording() const {
 }
 
 void LiveState::watch(const QString& folder, const QString& table) {
-    if (const Classifier* classifier = m_model.classifier()) {
+    if (const PredictorPointer model = reader()) {
         m_watcher.start(
-            [this, model = *classifier, folder, table](BackgroundJob& job) {
+            [this, model, folder, table](BackgroundJob& job) {
                 job.report(tr("Watching a folder"));
-                FolderWatch(model, folder, table).run(job, [&](const FolderWatch::Row& row) {
-                    job.deliver([this, row] { Q_EMIT rowAppended(row); });
+                FolderWatch folderWatch(*model, folder, table);
+                folderWatch.run(job, [&](const FolderWatch::Row& row) {
+                    job.deliver([this, row, classes = folderWatch.classes(), exposure = folderWatch.exposure()] {
+                        Q_EMIT rowAppended(row, classes, exposure);
+                    });
                 });
                 return true;
             },

@@ -28,18 +28,19 @@ public:
     [[nodiscard]] bool isRecording() const;
     void watch(const QString& folder, const QString& table); ///< With the model as it is now.
 
+    [[nodiscard]] PredictorPointer reader() const; ///< The model in use, if it reads images.
     [[nodiscard]] JobRunner& player() { return m_player; }
     [[nodiscard]] JobRunner& watcher() { return m_watcher; }
 
 Q_SIGNALS:
     void shot(const pupil::ui::LiveState::Shot& shot);
     void recordingChanged();
-    void rowAppended(const pupil::FolderWatch::Row& row);
+    void rowAppended(const pupil::FolderWatch::Row& row, const QStringList& classes, const pupil::Exposure& exposure);
 
 private:
     /// What the player's thread reads for each frame.
     struct Wishes {
-        std::shared_ptr<const Classifier> model;
+        PredictorPointer model;
         QString className;
         double perSecond = 0;
     };

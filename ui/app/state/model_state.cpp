@@ -26,13 +26,14 @@ void ModelState::use(const std::optional<Entry>& entry) {
     show(entry);
 }
 
-void ModelState::show(const std::optional<Entry>& entry) {
+void ModelState::show(const std::optional<Entry>& entry, bool isSameNetwork) {
     const Classifier* next = entry ? dynamic_cast<const Classifier*>(entry->model.get()) : nullptr;
     const bool answersAlike = next != nullptr && classifier() != nullptr &&
                               next->hasWeightsOf(*classifier()) && next->card() == classifier()->card();
     const bool keepsImages = next != nullptr && classifier() != nullptr;
     m_model = entry;
-    if (!answersAlike) {
+    // Other models' pages apply a threshold themselves.
+    if (!answersAlike && (next != nullptr || !isSameNetwork)) {
         m_predictor.cancel();
         m_evaluator.cancel();
         for (const Prediction& answer : std::as_const(m_predictions.answers)) {
@@ -91,9 +92,14 @@ void ModelState::setLimitShift(double shift) {
 
 void ModelState::change(const std::function<Classifier(const Classifier&)>& how) {
     if (std::optional<Entry> entry = m_saving ? m_saving : m_model; entry && classifier() != nullptr) {
-        entry->model =
-            std::make_shared<const Classifier>(how(dynamic_cast<const Classifier&>(*entry->model)));
-        entry->path.isEmpty() ? show(entry) : save(*entry);
+        replace(std::make_shared<const Classifier>(how(dynamic_cast<const Classifier&>(*entry->model))));
+    }
+}
+
+void ModelState::replace(const PredictorPointer& model) {
+    if (std::optional<Entry> entry = m_saving ? m_saving : m_model) {
+        entry->model = model;
+        entry->path.isEmpty() ? show(entry, true) : save(*entry);
     }
 }
 
@@ -107,7 +113,7 @@ void ModelState::save(const Entry& entry) {
         },
         [this, serial = m_serial](const Entry& saved) {
             if (serial == m_serial) {
-                show(saved);
+                show(saved, true);
             }
         });
 }

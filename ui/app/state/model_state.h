@@ -26,6 +26,8 @@ public:
     void open(const QString& path);
     void openToPredict(const QString& path); ///< And goes to that step.
     void saveAs(const QString& path);        ///< Saves are done in turn, even once another model is in use.
+    /// With one that has its weights and another threshold, in its file too. Work on it goes on.
+    void replace(const PredictorPointer& model);
     // These are for a Classifier, and do nothing to any other model.
     void adjust(std::optional<double> temperature, std::optional<double> threshold); ///< In its file too.
 
@@ -69,7 +71,7 @@ Q_SIGNALS:
     void predictionsChanged();
     void fileFailed(const QString& message); ///< In opening, or in saving the model in use.
 private:
-    void show(const std::optional<Entry>& entry);
+    void show(const std::optional<Entry>& entry, bool isSameNetwork = false);
     void change(const std::function<Classifier(const Classifier&)>& how);
     void save(const Entry& entry);
     void predict(const QStringList& paths, const std::function<void()>& prepare);

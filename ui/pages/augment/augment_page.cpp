@@ -1,6 +1,7 @@
 #include "ui/pages/augment/augment_page.h"
 
-#include "core/vision/vision_task.h"
+#include "core/task/image_task.h"
+#include "core/vision/image_settings.h"
 #include "ui/pages/augment/preview_grid.h"
 #include "ui/pages/augment/region_dialog.h"
 #include "ui/widgets/config_form.h"
@@ -16,7 +17,8 @@ void addSlider(ConfigForm& form, const AugmentationKnob& knob) {
     slider->setRange(0, qRound(knob.maximum * scale));
     slider->setAccessibleName(tr(knob.title));
     const auto shownStrengths = [&project = form.project()] {
-        return project.plannedSettings().part<AugmentSettings>().orUsual();
+        const Settings planned = project.plannedSettings();
+        return planned.part<AugmentSettings>().augmentation.value_or(usualAugmentationFor(planned));
     };
     const ConfigForm::Access<double> strength{
         [=](const Settings& /*settings*/) { return shownStrengths().*knob.strength; },
@@ -83,7 +85,7 @@ void addSmallEvidence(ConfigForm& form, DataState& state) {
     }
     QComboBox* tile = form.addChoice({"tile", tr("Tiles"),
                                       tr("For small things in large images: each is cut into tiles at full "
-                                         "detail, and the most telling tile decides.")},
+                                         "detail, and their answers are joined.")},
                                      &ImageSettings::tile, sides);
     for (int i = 1; i < sides.size(); ++i) {
         tile->setItemText(i, fill(tile->itemText(i), sides[i].value.value_or(0)));
@@ -98,13 +100,13 @@ AugmentPage::AugmentPage(ProjectState& project, DataState& state) {
                           tr("Of what the model sees, in pixels; larger is slower and keeps more detail.")},
                          &ImageSettings::size, {smallestSize, largestSize},
                          [](const Settings& settings, const DataFacts& facts) {
-                             return VisionTask::framing(settings, facts).size;
+                             return inputFor(settings, facts).size;
                          });
     framing->addOptional(
         {"height", tr("Height"), tr("By default the same as the width, or what suits a long region.")},
         &ImageSettings::height, {smallestSize, largestSize},
         [](const Settings& settings, const DataFacts& facts) {
-            return VisionTask::framing(settings, facts).rows();
+            return inputFor(settings, facts).rows();
         });
     framing->addChoice({"resize", tr("Resize"), tr("How an image of another shape is made to fit.")},
                        &ImageSettings::resize, orAutomatic(resizeChoices));

@@ -2,7 +2,10 @@
 
 #include "core/imaging/pipeline.h"
 #include "core/imaging/shrink.h"
-#include "core/vision/vision_task.h"
+#include "core/task/image_task.h"
+#include "core/vision/image_settings.h"
+#include "core/vision/seen_boxes.h"
+#include "ui/canvas/box_painter.h"
 #include "ui/widgets/colours.h"
 #include "ui/widgets/images.h"
 
@@ -54,6 +57,29 @@ QList<QImage> partsOf(const Image& image, const Framing& framing, Random random)
     return images;
 }
 
+/// The same window throughout, with its boxes where each change has put them.
+QList<QImage> withBoxes(const Image& image, const Item& item, const Request& request, int index) {
+    const Framing& framing = request.framing;
+    QRect part({}, image.fullSize);
+    for (const QRect& tile : framing.tile > 0 ? framing.tilesIn(image.fullSize) : QList<QRect>()) {
+        part = item.boxes.isEmpty() || QRectF(tile).contains(item.boxes.first().area.center()) ? tile : part;
+    }
+    const auto drawnOn = [&](QImage shown, const QList<Box>& boxes, QSize size) {
+        QPainter painter(&shown);
+        drawBoxes(painter, shownBoxes(boxes, request.dataset.classes), size, shown.rect());
+        painter.end();
+        return shown;
+    };
+    QList<QImage> images{drawnOn(partsOf(image, framing, {}).first(), item.boxes, image.fullSize)};
+    for (int epoch = -1; epoch < epochCount; ++epoch) {
+        const Pipeline pipeline(framing, epoch < 0 ? Augmentation() : request.augmentation.value_or(Augmentation()));
+        const auto [pixels, transform] = pipeline.apply(pipeline.presize(image, part), sampleRandom(request.seed, epoch, index));
+        const QSize input(pixels.cols, pixels.rows);
+        images << drawnOn(toImage(pixels), boxesSeen(item.boxes, part, transform, input), input);
+    }
+    return images;
+}
+
 QStringList columnTitles(const Request& request) {
     if (request.augmentation) {
         return {tr("Original"), tr("Unchanged input"), fill(tr("Epoch %1"), 1), fill(tr("Epoch %1"), 2),
@@ -76,6 +102,10 @@ QList<PreviewGrid::Row> render(const Request& request, Job& job) {
         const Framing& framing = request.framing;
         const Image whole = decodeImage(
             file, framing.needsAllPixels() ? 0 : std::max(originalSide, 3 * framing.size), framing.exposure);
+        if (request.dataset.hasBoxes) {
+            rows.append({.label = items[index].name(), .images = withBoxes(whole, items[index], request, index)});
+            continue;
+        }
         PreviewGrid::Row row{.label = request.dataset.namesOf(items[index].labels).join(", "),
                              .images = partsOf(whole, framing, {request.shuffles})};
         const Presized image = augmenting.presize(file);
@@ -119,8 +149,8 @@ void PreviewGrid::renderIfStale() {
     const Settings settings = m_project.plannedSettings();
     const Request request{
         .dataset = m_data.dataset(),
-        .framing = VisionTask::framing(settings, m_project.outline().facts, m_data.dataset().exposure),
-        .augmentation = settings.heeds("augment") ? std::optional(settings.part<AugmentSettings>().orUsual())
+        .framing = inputFor(settings, m_project.outline().facts, m_data.dataset().exposure),
+        .augmentation = settings.heeds("augment") ? std::optional(settings.part<AugmentSettings>().augmentation.value_or(usualAugmentationFor(settings)))
                                                   : std::nullopt,
         .seed = settings.training.seed,
         .shuffles = m_shuffles};

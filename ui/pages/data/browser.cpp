@@ -7,6 +7,7 @@
 #include "ui/pages/data/viewer.h"
 #include "ui/pages/label/class_list.h"
 #include "ui/pages/label/image_actions.h"
+#include "ui/tasks/registry.h"
 #include "ui/widgets/parts.h"
 
 #include <QHeaderView>
@@ -34,7 +35,7 @@ QHash<int, QString> notesOn(const Health& health) {
 
 } // namespace
 
-Browser::Browser(DataState& state, AssistantState& assistant, ClassList& classes)
+Browser::Browser(ProjectState& project, DataState& state, AssistantState& assistant, ClassList& classes)
     : m_state(state), m_assistant(assistant), m_images(named("images", new ImageListModel(this))),
       m_unreadable(named("unreadable", new TextTableModel({tr("File"), tr("Why it is left out")}, this))),
       m_classes(&classes), m_folders(new FolderTree), m_filters(new FilterBar),
@@ -50,6 +51,13 @@ Browser::Browser(DataState& state, AssistantState& assistant, ClassList& classes
     m_tabs->setCornerWidget(makeTools());
     setLayout(column({m_tabs}));
 
+    m_gallery->setCanvasSource([this, &project, canvases = QHash<QString, QWidget*>()]() mutable {
+        const QString key = project.settings().task;
+        if (!canvases.contains(key)) {
+            canvases[key] = taskUiFor(key).makeCanvas(*m_grid, project, m_state, [this] { m_gallery->closeCanvas(); });
+        }
+        return canvases[key];
+    });
     connect(&m_state, &DataState::opened, this, [this] {
         m_grid->thumbnails().clear();
         m_images->show({}, false);
@@ -84,6 +92,17 @@ Browser::Browser(DataState& state, AssistantState& assistant, ClassList& classes
 
 void Browser::showPaths() {
     m_tabs->setCurrentIndex(PathTab);
+}
+
+void Browser::openNextToAnnotate() {
+    int row = 0;
+    while (row < m_images->rowCount() && !m_images->item(row).needsLabel()) {
+        ++row;
+    }
+    m_tabs->setCurrentIndex(GridTab);
+    if (m_images->rowCount() > 0) {
+        m_gallery->openCanvas(row % m_images->rowCount());
+    }
 }
 
 void Browser::showSuggestions() {
@@ -144,11 +163,16 @@ QWidget* Browser::makeGridTab() {
     QLabel* hint = named("selectionHint", hintLabel());
     const auto showHint = [this, hint] {
         const qsizetype count = m_grid->selectedRows().size();
+        if (m_state.dataset().hasBoxes) {
+            hint->setText(tr("Double-click an image to draw or correct its boxes."));
+            return;
+        }
         hint->setText(count == 0 ? tr("Select images to label them. Double-click to enlarge.")
                                  : fill(tr("%1 selected. Drag onto a class, or press its key."), count));
     };
     connect(m_grid->selectionModel(), &QItemSelectionModel::selectionChanged, hint, showHint);
     connect(m_images, &ImageListModel::modelReset, hint, showHint);
+    connect(&m_state, &DataState::datasetChanged, hint, showHint);
 
     auto* showAll = named("showAll", new QToolButton);
     showAll->setText(tr("Show all"));

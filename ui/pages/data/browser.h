@@ -2,6 +2,7 @@
 
 #include "core/quality/query.h"
 #include "ui/app/state/assistant_state.h"
+#include "ui/app/state/project_state.h"
 #include "ui/pages/data/image_list_model.h"
 #include "ui/pages/data/viewer.h"
 
@@ -20,8 +21,9 @@ class TextTableModel;
 class Browser : public QWidget {
     Q_OBJECT
 public:
-    Browser(DataState& state, AssistantState& assistant, ClassList& classes);
+    Browser(ProjectState& project, DataState& state, AssistantState& assistant, ClassList& classes);
 
+    void openNextToAnnotate(); ///< The first image that is not yet, or else the first.
     void showPaths();
     void showSuggestions();
     /// These images in this order, until the user asks for all again.

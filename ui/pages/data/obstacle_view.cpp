@@ -63,7 +63,13 @@ QWidget* obstacleView(const char* name, ProjectState& project, DataState& state,
 void chooseGoal(const TaskUi& task, const TaskUi::Goal& goal, ProjectState& project, DataState& state) {
     DatasetRules rules = state.rules();
     rules.isNumeric = goal.isNumeric.value_or(rules.isNumeric);
+    const bool wantsBoxes = task.task().info().learnsFrom.contains(AnnotationKind::Boxes);
+    const bool isChange = wantsBoxes != state.dataset().hasBoxes;
+    rules.usesBoxes = isChange || rules.usesBoxes ? std::optional(wantsBoxes) : std::nullopt;
     state.setRules(rules);
+    if (isChange && wantsBoxes && state.dataset().annotations.masks != MaskKind::None) {
+        state.rescan(); // masks are read only when their boxes are wanted
+    }
     project.chooseTask(task.key());
 }
 

@@ -1,3 +1,4 @@
+#include "ui/canvas/box_painter.h"
 #include "ui/pages/data/tile_delegate.h"
 
 #include "ui/pages/data/image_grid.h"
@@ -84,7 +85,7 @@ void drawLabel(QPainter& painter, Tags& tags, const ImageListModel& images, int 
                    std::bind_front(drawDot, std::ref(painter),
                                    suggested != classes.end() ? colourOf(*suggested) : colours::slate,
                                    false));
-    } else if (item.isLabelled() && (item.labels.isEmpty() || images.dataset().isNumeric)) {
+    } else if (item.isLabelled() && (item.labels.isEmpty() || images.dataset().isNumeric || images.dataset().hasBoxes)) {
         tags.stack(images.label(row), colours::slate);
     } else if (item.isLabelled()) {
         tags.stack(images.label(row), colours::slate,
@@ -130,6 +131,12 @@ void TileDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     const QRect square(option.rect.left() + padding, option.rect.top() + padding, side, side);
     painter->fillRect(square, option.palette.window());
     drawFitted(*painter, square, m_grid.thumbnail(row, qCeil(side * m_grid.devicePixelRatio())));
+    if (const Item& item = images.item(row); !item.boxes.isEmpty()) {
+        QRectF shown({}, QSizeF(item.size).scaled(square.size(), Qt::KeepAspectRatio));
+        shown.moveCenter(QRectF(square).center());
+        constexpr qsizetype mostBoxes = 500;
+        drawBoxes(*painter, shownBoxes(item.boxes.mid(0, mostBoxes), images.dataset().classes), item.size, shown);
+    }
 
     const std::optional<ImageListModel::Opinion> opinion = images.opinion(row);
     if (opinion) {

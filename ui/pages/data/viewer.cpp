@@ -164,13 +164,18 @@ Gallery::Gallery(ImageGrid& grid, QWidget* gridPage) : m_grid(grid) {
 }
 
 void Gallery::openCanvas(int row) {
-    if (count() == 1) {
-        auto* viewer = new Viewer(m_grid);
-        connect(viewer, &Viewer::closeWanted, this, &Gallery::closeCanvas);
-        addWidget(viewer);
+    QWidget* canvas = m_canvasSource();
+    if (canvas == nullptr && m_viewer == nullptr) {
+        m_viewer = new Viewer(m_grid);
+        connect(m_viewer, &Viewer::closeWanted, this, &Gallery::closeCanvas);
     }
+    canvas = canvas != nullptr ? canvas : m_viewer;
+    if (indexOf(canvas) < 0) {
+        addWidget(canvas);
+    }
+    setCurrentIndex(0); // a canvas takes up its image when it is shown
     m_grid.selectRow(row);
-    setCurrentIndex(1);
+    setCurrentWidget(canvas);
     currentWidget()->setFocus();
 }
 

@@ -46,11 +46,15 @@ class Gallery : public QStackedWidget {
 public:
     Gallery(ImageGrid& grid, QWidget* gridPage); ///< The page has the grid in it.
 
+    /// Asked whenever an image is opened. If it gives a canvas, that is shown in place of the Viewer.
+    void setCanvasSource(std::function<QWidget*()> source) { m_canvasSource = std::move(source); }
     void openCanvas(int row);
     void closeCanvas();
 
 private:
     ImageGrid& m_grid;
+    Viewer* m_viewer = nullptr;
+    std::function<QWidget*()> m_canvasSource = [] { return nullptr; };
 };
 
 /// Gives the keys that are pressed on a canvas to a grid: those of the classes and of its actions, and the

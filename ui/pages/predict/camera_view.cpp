@@ -1,3 +1,4 @@
+#include "ui/canvas/box_painter.h"
 #include "ui/pages/predict/live_page.h"
 #include "ui/pages/predict/verdict.h"
 #include "ui/widgets/colours.h"
@@ -117,6 +118,10 @@ void CameraView::showShot(const LiveState::Shot& shot) {
         QPainter painter(&image);
         painter.setPen(QPen(colours::orange, 1 + image.width() / 300.0));
         painter.drawRect(shot.verdict->prediction.tile);
+    }
+    if (shot.verdict && shot.verdict->prediction.objects) {
+        QPainter painter(&image);
+        drawBoxes(painter, shownBoxes(shot.verdict->prediction, shot.classes), image.size(), image.rect());
     }
     m_image->setImage(image);
     m_stage->setCurrentIndex(1);

@@ -33,7 +33,7 @@ Verdict::Verdict(const char* name)
 }
 
 void Verdict::setAnswer(const Prediction& answer, const QStringList& classes) {
-    m_answer->setText(answer.probabilities.isEmpty() && !answer.value ? QString() : answerText(answer));
+    m_answer->setText(answer.probabilities.isEmpty() && !answer.value && !answer.objects ? QString() : answerText(answer));
     // A long name has no spaces to wrap at, so it gets smaller letters.
     QFont large = m_answer->font();
     const double fitting =
@@ -45,7 +45,7 @@ void Verdict::setAnswer(const Prediction& answer, const QStringList& classes) {
     const QString unlike = tr("This is out of distribution: unlike the images that the model was made from. "
                               "Do not trust the prediction, however confident.");
     m_unfamiliar->say(((answer.unfamiliar ? unlike : QString()) + u'\n' + answer.note).trimmed());
-    m_bars->setProbabilities(classes, answer.probabilities);
+    m_bars->setProbabilities(answer.objects ? QStringList() : classes, answer.probabilities);
 }
 
 } // namespace pupil::ui

@@ -1,3 +1,4 @@
+#include "ui/canvas/box_view.h"
 #include "ui/pages/predict/live_page.h"
 #include "ui/pages/predict/verdict.h"
 #include "ui/widgets/file_dialogs.h"
@@ -48,15 +49,17 @@ QWidget* watchView(LiveState& live, ModelState& model, QPushButton* toTrain) {
     auto* problem = named("watchProblem", new Notice(Notice::Tone::Problem));
     auto* answers =
         named("watched", new TextTableModel({tr("Image"), tr("Prediction"), tr("Confidence"), tr("Time")}));
+    auto* latestImage = named("watchedImage", new BoxView);
+    latestImage->hide();
     QWidget* view =
-        holder(row({holder(column({problem, new Table(answers, tr("Latest predictions"), 2)})),
+        holder(row({holder(column({problem, latestImage, new Table(answers, tr("Latest predictions"), 2)})),
                     sidePanel(tr("Folder and file"), column({settings, status, toTrain}), start)}));
     view->layout()->setContentsMargins(0, 8, 0, 0);
     answers->setParent(view);
 
     JobRunner& watcher = live.watcher();
-    const auto refresh = [=, &model, &watcher] {
-        const bool hasModel = model.classifier() != nullptr;
+    const auto refresh = [=, &live, &watcher] {
+        const bool hasModel = live.reader() != nullptr;
         start->setText(watcher.isRunning() ? tr("Stop") : tr("Start watching"));
         start->setEnabled(watcher.isRunning() ||
                           (hasModel && !folder->text().isEmpty() && !table->text().isEmpty()));
@@ -74,7 +77,12 @@ QWidget* watchView(LiveState& live, ModelState& model, QPushButton* toTrain) {
         watcher.isRunning() ? watcher.cancel() : live.watch(folder->text(), table->text());
     });
     QObject::connect(&live, &LiveState::rowAppended, view,
-                     [answers, latest = QList<QStringList>()](const FolderWatch::Row& row) mutable {
+                     [answers, latestImage, latest = QList<QStringList>()](const FolderWatch::Row& row, const QStringList& classes, const Exposure& exposure) mutable {
+                         if (const auto* answer = std::get_if<Prediction>(&row)) {
+                             latestImage->setVisible(answer->objects.has_value());
+                             latestImage->load(answer->objects ? answer->path : QString(), exposure);
+                             latestImage->setBoxes(shownBoxes(*answer, classes));
+                         }
                          latest = QList<QStringList>{watchedCells(row)} + latest.mid(0, 499);
                          answers->setRows(latest.size(), [latest](int i) { return latest[i]; });
                      });

@@ -82,7 +82,8 @@ void SettingsPanel::addModel(ConfigForm& form, TrainingState& training) {
         compare->setEnabled(!settings.training.continues);
         model->setEnabled(!settings.training.continues);
         settings.editPart<ImageSettings>([](ImageSettings& image) { image.model = automaticModel; });
-        model->setItemText(0, fill(tr("Auto (%1)"), settings.definition().networkTitle(settings)));
+        const QString usual = settings.definition().networkTitle(settings);
+        model->setItemText(0, usual.isEmpty() ? tr("Auto") : fill(tr("Auto (%1)"), usual));
     });
 }
 

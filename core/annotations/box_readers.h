@@ -1,0 +1,38 @@
+// The files in which other tools keep boxes. An outline is read as the box around it. Each reader throws an
+// Error for a file of its format that is damaged, and gives nothing for one of another.
+#pragma once
+
+#include "core/annotations/annotation.h"
+
+#include <QMap>
+#include <QStringList>
+
+namespace pupil {
+
+/// What a file says of one image.
+struct BoxRecord {
+    QString image; ///< As the file names it, if it does.
+    QSizeF size;   ///< That the boxes are measured in, if it says.
+    QList<NamedBox> boxes;
+    QString split;       ///< In the file's own words, if it says.
+    int otherShapes = 0; ///< Such as lines, which stand for no object.
+};
+
+/// The side of the box that a point stands for, in pixels.
+inline constexpr double pointSide = 24;
+
+[[nodiscard]] QList<BoxRecord> readVoc(const QByteArray& bytes);
+[[nodiscard]] QList<BoxRecord> readCvat(const QByteArray& bytes);
+[[nodiscard]] QList<BoxRecord> readLabelMe(const QByteArray& bytes);
+[[nodiscard]] QList<BoxRecord> readCoco(const QByteArray& bytes);
+/// In shares of the image's sides. A class that has no name is called by its number.
+[[nodiscard]] BoxRecord readYolo(const QString& text, const QMap<int, QString>& names);
+
+/// A YOLO dataset's data.yaml.
+struct YoloDescription {
+    QMap<int, QString> names;
+    QMap<QString, QStringList> splits; ///< The folders or lists of images, by "train", "val" and "test".
+};
+[[nodiscard]] YoloDescription readYoloDescription(const QString& text);
+
+} // namespace pupil

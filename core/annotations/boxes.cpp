@@ -1,0 +1,140 @@
+#include "core/annotations/boxes.h"
+
+#include <QStringList>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pupil {
+
+double sideOf(const QRectF& box) {
+    return std::sqrt(areaOf(box));
+}
+
+double sharedArea(const QRectF& a, const QRectF& b) {
+    return std::max(0.0, std::min(a.right(), b.right()) - std::max(a.left(), b.left())) *
+           std::max(0.0, std::min(a.bottom(), b.bottom()) - std::max(a.top(), b.top()));
+}
+
+double iouOf(const QRectF& a, const QRectF& b) {
+    const double shared = sharedArea(a, b);
+    return shared > 0 ? shared / (areaOf(a) + areaOf(b) - shared) : 0;
+}
+
+BoxIndex::BoxIndex(const QList<Box>& boxes) : m_boxes(boxes) {
+    double covered = 0;
+    for (const Box& box : boxes) {
+        m_extent |= box.area;
+        covered += areaOf(box.area);
+    }
+    // About a box to a cell, and no cell much smaller than a box.
+    const double room = covered > 0 ? std::min(1.0, areaOf(m_extent) / covered) : 0;
+    m_cells = std::max(1, static_cast<int>(std::sqrt(room * static_cast<double>(boxes.size()))));
+    m_members.resize(static_cast<size_t>(m_cells) * m_cells);
+    for (int i = 0; i < boxes.size(); ++i) {
+        const QRect cells = cellsOf(boxes[i].area);
+        for (int y = cells.top(); y <= cells.bottom(); ++y) {
+            for (int x = cells.left(); x <= cells.right(); ++x) {
+                m_members[y * m_cells + x].push_back(i);
+            }
+        }
+    }
+}
+
+QRect BoxIndex::cellsOf(const QRectF& area) const {
+    const auto cell = [this](double offset, double length) {
+        return length > 0 ? static_cast<int>(std::clamp(offset / length * m_cells, 0.0, m_cells - 1.0)) : 0;
+    };
+    const auto cellAt = [&](QPointF point) {
+        return QPoint(cell(point.x() - m_extent.left(), m_extent.width()),
+                      cell(point.y() - m_extent.top(), m_extent.height()));
+    };
+    return {cellAt(area.topLeft()), cellAt(area.bottomRight())};
+}
+
+std::vector<int> BoxIndex::touching(const QRectF& area) const {
+    std::vector<int> found;
+    const QRect cells = cellsOf(area);
+    for (int y = cells.top(); y <= cells.bottom(); ++y) {
+        for (int x = cells.left(); x <= cells.right(); ++x) {
+            std::ranges::copy_if(m_members[y * m_cells + x], std::back_inserter(found),
+                                 [&](int i) { return sharedArea(m_boxes[i].area, area) > 0; });
+        }
+    }
+    std::ranges::sort(found);
+    found.erase(std::ranges::unique(found).begin(), found.end());
+    return found;
+}
+
+QList<Box> withoutRepeats(QList<Box> boxes, double iou) {
+    std::ranges::stable_sort(boxes, std::greater(), &Box::score);
+    const BoxIndex index(boxes);
+    std::vector<bool> isRepeat(boxes.size());
+    QList<Box> kept;
+    for (int i = 0; i < boxes.size(); ++i) {
+        if (isRepeat[i]) {
+            continue;
+        }
+        const Box& box = kept.emplace_back(boxes.at(i));
+        for (const int other : index.touching(box.area)) {
+            if (boxes.at(other).label == box.label && iouOf(boxes.at(other).area, box.area) > iou) {
+                isRepeat[other] = true;
+            }
+        }
+    }
+    return kept;
+}
+
+QList<Box> scoringAtLeast(QList<Box> boxes, double score) {
+    boxes.removeIf([score](const Box& box) { return box.score < score; });
+    return boxes;
+}
+
+QList<int> countsOf(const QList<Box>& boxes, qsizetype classCount) {
+    QList<int> counts(classCount);
+    for (const Box& box : boxes) {
+        counts[box.label] += box.isCrowd ? 0 : 1;
+    }
+    return counts;
+}
+
+ClassLabels labelsOf(const QList<Box>& boxes) {
+    ClassLabels labels;
+    std::ranges::transform(boxes, std::back_inserter(labels), &Box::label);
+    std::ranges::sort(labels);
+    return {labels.begin(), std::ranges::unique(labels).begin()};
+}
+
+QList<NamedBox> withNames(const QList<Box>& boxes, const QStringList& classes) {
+    QList<NamedBox> named;
+    for (const Box& box : boxes) {
+        named.append({.name = classes[box.label], .area = box.area, .isCrowd = box.isCrowd});
+    }
+    return named;
+}
+
+QJsonArray toJson(const QRectF& area) {
+    return {area.x(), area.y(), area.width(), area.height()};
+}
+
+QRectF areaFromJson(const QJsonValue& json) {
+    return {json[0].toDouble(), json[1].toDouble(), json[2].toDouble(), json[3].toDouble()};
+}
+
+QJsonArray toJson(const QList<NamedBox>& boxes) {
+    QJsonArray rows;
+    for (const NamedBox& box : boxes) {
+        rows.append(toJson(box.area) << box.name << box.isCrowd);
+    }
+    return rows;
+}
+
+QList<NamedBox> namedBoxesFromJson(const QJsonValue& json) {
+    QList<NamedBox> boxes;
+    for (const QJsonValue row : json.toArray()) {
+        boxes.append({.name = row[4].toString(), .area = areaFromJson(row), .isCrowd = row[5].toBool()});
+    }
+    return boxes;
+}
+
+} // namespace pupil

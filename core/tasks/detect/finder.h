@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/device/page_pool.h"
+#include "core/imaging/pipeline.h"
+#include "core/metrics/detection.h"
+#include "core/task/prediction.h"
+#include "core/tasks/detect/network.h"
+
+namespace pupil {
+
+/// The boxes in one window's decoded() outputs, in the pixels of its image. A tile leaves those near an inner
+/// edge to its neighbour, which sees them whole.
+[[nodiscard]] QList<Box> boxesFoundIn(const at::Tensor& decoded, const QRect& part, QSize image,
+                                      const Framing& framing);
+
+/// For want of other images. A model is surer of those that it has learnt from than it will be of new ones.
+[[nodiscard]] inline double thresholdFromLearnt(const QList<BoxComparison>& learnt) {
+    return 0.75 * breakEvenOf(learnt);
+}
+
+/// Runs a network whose weights do not change, on one thread at a time.
+class Finder {
+public:
+    explicit Finder(std::shared_ptr<DetectionNetwork> network) : m_network(std::move(network)) {}
+
+    [[nodiscard]] Image decode(const QString& file) const; ///< Any thread may call this.
+    /// With all boxes that score leastScore or more, and no labels.
+    [[nodiscard]] Prediction find(const Image& image, Job& job);
+    [[nodiscard]] at::Tensor decodedOf(const cv::Mat& input);
+
+private:
+    [[nodiscard]] QList<Box> boxesIn(const Image& image, const Framing& framing, Job& job);
+
+    std::shared_ptr<DetectionNetwork> m_network;
+    KeepPages m_pages;
+    PackedWeights m_packed;
+};
+
+} // namespace pupil

@@ -1,0 +1,66 @@
+#include "tests/support/objects.h"
+
+#include "core/annotations/box_writers.h"
+#include "core/base/random.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace pupil::test {
+
+DrawnObjects drawObjects(QSize size, int seed, int side) {
+    Random random{static_cast<std::uint64_t>(seed)};
+    DrawnObjects drawn;
+    cv::resize(noise({size.width() / side + 2, size.height() / side + 2}, seed) / 4 + cv::Scalar::all(90), drawn.pixels,
+               {size.width(), size.height()});
+    const int cell = side * 16 / 9;
+    for (int top = 0; top + cell <= size.height(); top += cell) {
+        for (int left = 0; left + cell <= size.width(); left += cell) {
+            const int radius = qRound(side * random.between(0.42, 0.58));
+            const cv::Rect area(left + 1 + random.below(cell - 2 * radius - 2), top + 1 + random.below(cell - 2 * radius - 2),
+                                2 * radius + 1, 2 * radius + 1);
+            const int kind = random.below(3);
+            if (kind == 0) {
+                cv::circle(drawn.pixels, area.tl() + cv::Point(radius, radius), radius, {230, 40, 40}, cv::FILLED);
+            } else if (kind == 1) {
+                drawn.pixels(area) = cv::Scalar(30, 60, 230);
+            }
+            if (kind < 2) {
+                drawn.boxes.append({.name = kind == 0 ? "disc" : "square", .area = QRect(area.x, area.y, area.width, area.height)});
+            }
+        }
+    }
+    return drawn;
+}
+
+void putObjects(const Folder& folder, int count, int annotated, QSize size, int side) {
+    folder.put("classes.txt", QByteArray("disc\nsquare\n"));
+    for (int i = 0; i < count; ++i) {
+        const DrawnObjects drawn = drawObjects(size, i + 1, side);
+        folder.put(fill("images/%1.png", i), drawn.pixels);
+        BoxedImage image{.size = size};
+        for (const NamedBox& box : drawn.boxes) {
+            image.boxes.append({.label = box.name == u"disc" ? 0 : 1, .area = box.area});
+        }
+        if (i < annotated) {
+            folder.put(fill("labels/%1.txt", i), yoloText(image));
+        }
+    }
+}
+
+QString boxesText(const Dataset& dataset, const QString& path) {
+    const auto item = std::ranges::find(dataset.items, path, &Item::path);
+    if (item == dataset.items.end() || !item->isLabelled()) {
+        return item == dataset.items.end() ? "no such image" : "?";
+    }
+    QStringList parts;
+    for (const Box& box : item->boxes) {
+        QStringList numbers;
+        for (const double number : {box.area.x(), box.area.y(), box.area.width(), box.area.height()}) {
+            numbers << QString::number(qRound(10 * number) / 10.0);
+        }
+        parts << dataset.classes[box.label].name + u' ' + numbers.join(u',') + (box.isCrowd ? "!" : "");
+    }
+    return parts.isEmpty() ? "none" : parts.join("; ");
+}
+
+} // namespace pupil::test

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tests/support/fixtures.h"
+
+namespace pupil::test {
+
+struct DrawnObjects {
+    cv::Mat pixels;
+    QList<NamedBox> boxes;
+};
+
+/// Red discs and blue squares of about `side` pixels, which do not touch, on a mottled ground.
+[[nodiscard]] DrawnObjects drawObjects(QSize size, int seed, int side = 18);
+/// As images/N.png, with YOLO files in labels/ for the first `annotated`.
+void putObjects(const Folder& folder, int count, int annotated, QSize size = {96, 64}, int side = 18);
+
+/// As "name left,top,width,height", to a tenth of a pixel, with "!" after a crowd; or "none", or "?" if the image
+/// is not annotated.
+[[nodiscard]] QString boxesText(const Dataset& dataset, const QString& path);
+
+} // namespace pupil::test

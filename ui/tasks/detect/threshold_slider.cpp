@@ -1,0 +1,45 @@
+#include "ui/tasks/detect/threshold_slider.h"
+
+#include "core/tasks/detect/detector.h"
+#include "ui/widgets/parts.h"
+
+namespace pupil::ui {
+
+ThresholdSlider::ThresholdSlider(const char* name, ModelState& model)
+    : m_slider(named(name, new QSlider(Qt::Horizontal))) {
+    QLabel* title = heading({}, 1);
+    m_slider->setRange(1, 99);
+    explain(m_slider, tr("Threshold"),
+            tr("The score from which an object counts. Lower finds more, and more that are false. It is saved in "
+               "the model."));
+    setLayout(column({title, m_slider}));
+    layout()->setSpacing(2);
+    connect(m_slider, &QSlider::valueChanged, this, [this, title] {
+        title->setText(fill(tr("Threshold: %1"), QString::number(threshold(), 'f', 2)));
+        Q_EMIT moved();
+    });
+    m_resting.setSingleShot(true);
+    m_resting.setInterval(400);
+    connect(m_slider, &QSlider::actionTriggered, &m_resting, qOverload<>(&QTimer::start));
+    connect(&m_resting, &QTimer::timeout, this, [this, &model] {
+        if (m_slider->isSliderDown()) {
+            m_resting.start();
+        } else if (const auto* detector = model.as<Detector>()) {
+            model.replace(std::make_shared<const Detector>(detector->withThreshold(threshold())));
+        }
+    });
+    const auto follow = [this, &model, shown = std::make_shared<std::optional<Detector>>()] {
+        const auto* detector = model.as<Detector>();
+        if (detector == nullptr || !*shown || !detector->hasWeightsOf(**shown)) {
+            m_resting.stop(); // that move was meant for another model
+        }
+        *shown = detector != nullptr ? std::optional(*detector) : std::nullopt;
+        if (detector != nullptr && !m_resting.isActive()) {
+            m_slider->setValue(qRound(100 * detector->card().threshold));
+        }
+    };
+    connect(&model, &ModelState::modelChanged, this, follow);
+    follow();
+}
+
+} // namespace pupil::ui
