@@ -1,7 +1,7 @@
 // pupil-screenshots FOLDER saves the manual's images. With --all it saves every view in both themes
 // instead.
 #include "core/base/files.h"
-#include "tests/support/fixtures.h"
+#include "tests/support/objects.h"
 #include "tests/support/specimens.h"
 #include "tests/support/suite.h"
 #include "tests/support/tour.h"
@@ -112,6 +112,22 @@ void saveOtherJobs(test::WindowDriver& app, const QString& folder) {
     app.bench.model.predict(QStringList{plates.filePath("marked")});
     saveView(Step::Predict, "anomaly-predict");
     saveView(Step::Evaluate, "anomaly-limit");
+
+    const test::Folder objects;
+    test::putObjects(objects, 30, 29, {480, 352}, 36);
+    app.bench.project.open(objects.path());
+    app.goTo(Step::Data);
+    app.settle();
+    app.click("drawBoxes");
+    if (!QTest::qWaitFor([&] { return app.find<QWidget>("acceptBoxes").isVisible(); }, test::patience)) {
+        throw std::runtime_error("No boxes were proposed");
+    }
+    saveView(Step::Data, "detect-draw");
+    app.click("closeCanvas");
+    app.bench.project.setSettings(
+        withJson(app.bench.project.settings(), {{"preset", "quick"}, {"epochs", 4}}));
+    train(app);
+    saveView(Step::Evaluate, "detect-evaluate");
 
     app.bench.project.open(files.put("doses.csv", test::doseTable(200)));
     app.settle();

@@ -67,8 +67,9 @@ void addLabelFlags(CLI::App& app, DataOptions& flags) {
                    "on|off: use the label files that lie in DATA (on)");
     app.add_option("--masks-aside", flags.setsMasksAside,
                    "on|off: masks and other companions are not images to learn from (on)");
-    app.add_option("--boxes", flags.usesBoxes,
-                   "on|off: use the objects' boxes, or boxes around their outlines, and not labels of whole images");
+    app.add_option(
+        "--boxes", flags.usesBoxes,
+        "on|off: use the objects' boxes, or boxes around their outlines, and not labels of whole images");
     app.add_option("--merge-spellings", flags.mergesSpellings,
                    "on|off: Cat and cat, or 1 and 1.0, are one class (on)");
     app.add_flag("--label-number", flags.isNumeric,

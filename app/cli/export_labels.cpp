@@ -20,7 +20,8 @@ Action exportLabelsCommand(CLI::App& app) {
     addText(*outputs, "--folders", flags->folders,
             "Copy the images into one folder per class, in this new folder");
     addText(*outputs, "--coco", flags->coco, "Write the boxes to this file, as COCO JSON");
-    addText(*outputs, "--yolo", flags->yolo, "Write the boxes and copy the images to this new folder, for YOLO");
+    addText(*outputs, "--yolo", flags->yolo,
+            "Write the boxes and copy the images to this new folder, for YOLO");
     addText(*outputs, "--voc", flags->voc, "The same as Pascal VOC");
 
     return [dataFlags, flags](Console& console) -> Summary {
@@ -36,9 +37,9 @@ Action exportLabelsCommand(CLI::App& app) {
             report.lines << fill(tr("Rows written: %1. Images copied: %2."), rows, copies);
         }
         report.warnings = wantsBoxes ? dataset.labelWarnings : QStringList();
-        for (const auto& [format, path] : {std::pair(BoxFormat::Coco, flags->coco),
-                                           std::pair(BoxFormat::Yolo, flags->yolo),
-                                           std::pair(BoxFormat::Voc, flags->voc)}) {
+        for (const auto& [format, path] :
+             {std::pair(BoxFormat::Coco, flags->coco), std::pair(BoxFormat::Yolo, flags->yolo),
+              std::pair(BoxFormat::Voc, flags->voc)}) {
             if (!path.isEmpty()) {
                 append(report, exportBoxes(dataset, format, path, console.job()));
             }

@@ -11,10 +11,12 @@ Action predictCommand(CLI::App& app) {
     addTexts(app, "PATH", request->paths, "Images or folders of them, or tables")
         ->required()
         ->check(CLI::ExistingPath);
-    addText(app, "--csv", request->csv, "Also write the answers to a table; of a detector, a row for each object");
+    addText(app, "--csv", request->csv,
+            "Also write the answers to a table; of a detector, a row for each object");
     addText(app, "--coco", request->coco, "Also write the objects as COCO JSON");
     addText(app, "--counts", request->counts, "Also write each image's numbers of objects to a table");
-    addText(app, "--annotated", request->annotated, "Also save the images with their boxes, in this new folder");
+    addText(app, "--annotated", request->annotated,
+            "Also save the images with their boxes, in this new folder");
     addText(app, "--folders", request->folders, "Also copy the images into a folder for each answer");
     addNotationFlags(app, request->notation);
     return [model, request](Console& console) {

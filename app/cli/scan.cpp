@@ -37,10 +37,10 @@ QJsonObject datasetJson(const Dataset& dataset) {
     for (const Item& item : dataset.items) {
         if (item.isLabelled() && !item.excluded) {
             QJsonObject json{{"path", item.name()},
-                                                            {"labels", arrayOf(dataset.namesOf(item.labels))},
-                                                            {"split", keyOf(splitChoices, item.split)},
-                                                            {"origin", keyOf(originChoices, item.origin)},
-                                                            {"group", orNull(item.group)}};
+                             {"labels", arrayOf(dataset.namesOf(item.labels))},
+                             {"split", keyOf(splitChoices, item.split)},
+                             {"origin", keyOf(originChoices, item.origin)},
+                             {"group", orNull(item.group)}};
             if (dataset.hasBoxes) {
                 json["objects"] = objectsJson(dataset, item);
             }

@@ -81,7 +81,8 @@ QString textOf(const QJsonValue& json) {
 
 QList<QPointF> cornersOf(const QJsonValue& annotation) {
     const QJsonArray box = annotation["bbox"].toArray();
-    QStringList numbers = box.size() >= 4 ? QStringList() : annotation["segmentation"][0].toVariant().toStringList();
+    QStringList numbers =
+        box.size() >= 4 ? QStringList() : annotation["segmentation"][0].toVariant().toStringList();
     for (qsizetype i = 0; box.size() >= 4 && i < 4; ++i) {
         numbers << textOf(box[i]);
     }
@@ -97,6 +98,12 @@ QString textOf(const YAML::Node& node) {
 }
 
 } // namespace
+
+bool arePredictions(QByteArrayView bytes) {
+    constexpr qsizetype header = 100;
+    return bytes.left(header).contains(R"("path","class","score",)") ||
+           bytes.endsWith(R"("Pupil predictions"}})");
+}
 
 QList<BoxRecord> readVoc(const QByteArray& bytes) {
     QXmlStreamReader xml(bytes);
@@ -131,7 +138,8 @@ QList<BoxRecord> readCvat(const QByteArray& bytes) {
         }
         const auto text = [own = xml.attributes()](const char* name) { return own.value(name).toString(); };
         if (xml.name() == u"image") {
-            records.append({.image = text("name"), .size = {text("width").toDouble(), text("height").toDouble()}});
+            records.append(
+                {.image = text("name"), .size = {text("width").toDouble(), text("height").toDouble()}});
         } else if (!records.isEmpty() && (xml.name() == u"box" || xml.name() == u"polygon")) {
             const QStringList numbers = xml.name() == u"box"
                                             ? QStringList{text("xtl"), text("ytl"), text("xbr"), text("ybr")}
@@ -158,13 +166,15 @@ QList<BoxRecord> readLabelMe(const QByteArray& bytes) {
         }
         const QString kind = shape["shape_type"].toString("polygon");
         const QString name = textOf(shape["label"]);
-        if (points.isEmpty() || kind.startsWith(u"line") || name == u"__ignore__" || name == u"_background_") {
+        if (points.isEmpty() || kind.startsWith(u"line") || name == u"__ignore__" ||
+            name == u"_background_") {
             ++record.otherShapes;
             continue;
         }
-        const double across = kind == u"circle" ? 2 * QLineF(points.first(), points.last()).length() : pointSide;
-        const QRectF area =
-            kind == u"circle" || kind == u"point" ? around(points.first(), {across, across}) : boundsOf(points);
+        const double across =
+            kind == u"circle" ? 2 * QLineF(points.first(), points.last()).length() : pointSide;
+        const QRectF area = kind == u"circle" || kind == u"point" ? around(points.first(), {across, across})
+                                                                  : boundsOf(points);
         const QString group = kind == u"polygon" ? textOf(shape["group_id"]) : QString();
         const qsizetype next = record.boxes.size();
         if (const qsizetype own = group.isEmpty() ? next : *groups.tryInsert({name, group}, next).iterator;
@@ -181,7 +191,8 @@ QList<BoxRecord> readCoco(const QByteArray& bytes) {
     const QJsonObject json = objectIn(bytes);
     const QJsonArray annotations = json["annotations"].toArray();
     // Captions and keypoints come in files of their own, about the same images.
-    if (!json["annotations"].isArray() || (!annotations.isEmpty() && annotations[0]["category_id"].isUndefined())) {
+    if (!json["annotations"].isArray() ||
+        (!annotations.isEmpty() && annotations[0]["category_id"].isUndefined())) {
         return {};
     }
     QHash<QString, QString> names;
@@ -213,7 +224,8 @@ QList<BoxRecord> readCoco(const QByteArray& bytes) {
 
 BoxRecord readYolo(const QString& text, const QMap<int, QString>& names) {
     BoxRecord record{.size = {1, 1}};
-    for (int number = 0; QString line : QString(text).replace("\r\n", "\n").replace(u'\r', u'\n').split(u'\n')) {
+    for (int number = 0;
+         QString line : QString(text).replace("\r\n", "\n").replace(u'\r', u'\n').split(u'\n')) {
         ++number;
         line = line.replace(u';', u' ').replace(", ", " ").simplified();
         if (line.isEmpty() || line.startsWith(u'#')) {
@@ -232,9 +244,9 @@ BoxRecord readYolo(const QString& text, const QMap<int, QString>& names) {
         bool isNumber = false;
         const double label = cells.first().toDouble(&isNumber);
         const int index = isNumber && label >= 0 && label < 1e6 ? static_cast<int>(label) : -1;
-        record.boxes.append({.name = index < 0 ? cells.first() : names.value(index, toText(index)),
-                             .area = isOutline ? boundsOf(points)
-                                               : around(points[0], {points[1].x(), points[1].y()})});
+        record.boxes.append(
+            {.name = index < 0 ? cells.first() : names.value(index, toText(index)),
+             .area = isOutline ? boundsOf(points) : around(points[0], {points[1].x(), points[1].y()})});
     }
     return record;
 }

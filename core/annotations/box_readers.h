@@ -21,6 +21,10 @@ struct BoxRecord {
 /// The side of the box that a point stands for, in pixels.
 inline constexpr double pointSide = 24;
 
+/// Whether it is a table or a COCO file of a detector's answers, as Pupil writes them. Those must never pass
+/// for the truth.
+[[nodiscard]] bool arePredictions(QByteArrayView bytes);
+
 [[nodiscard]] QList<BoxRecord> readVoc(const QByteArray& bytes);
 [[nodiscard]] QList<BoxRecord> readCvat(const QByteArray& bytes);
 [[nodiscard]] QList<BoxRecord> readLabelMe(const QByteArray& bytes);

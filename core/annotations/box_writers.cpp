@@ -84,8 +84,10 @@ QByteArray cocoText(const QList<BoxedImage>& images, const QStringList& classes,
     QJsonArray files;
     QJsonArray annotations;
     for (const auto& [name, size, boxes] : images) {
-        QJsonObject file{
-            {"id", files.size() + 1}, {"file_name", name}, {"width", size.width()}, {"height", size.height()}};
+        QJsonObject file{{"id", files.size() + 1},
+                         {"file_name", name},
+                         {"width", size.width()},
+                         {"height", size.height()}};
         if (!splits.isEmpty()) {
             file["split"] = splits[files.size()];
         }
@@ -101,11 +103,12 @@ QByteArray cocoText(const QList<BoxedImage>& images, const QStringList& classes,
         }
     }
     // The keys are written in order, so the file ends with what tells it from other tools'.
-    return QJsonDocument({{"annotations", annotations},
-                          {"categories", categories},
-                          {"images", files},
-                          {"info", QJsonObject{{"description", scores == BoxScores::Written ? "Pupil predictions"
-                                                                                            : "Pupil labels"}}}})
+    return QJsonDocument(
+               {{"annotations", annotations},
+                {"categories", categories},
+                {"images", files},
+                {"info", QJsonObject{{"description",
+                                      scores == BoxScores::Written ? "Pupil predictions" : "Pupil labels"}}}})
         .toJson(QJsonDocument::Compact);
 }
 

@@ -16,7 +16,7 @@ enum class BoxScores { Omitted, Written };
 [[nodiscard]] QByteArray yoloText(const BoxedImage& image); ///< The format has no crowds.
 [[nodiscard]] QByteArray yoloDescriptionText(const YoloDescription& description);
 /// Images and classes count from 1. `splits` is empty, or has the key of each image's.
-[[nodiscard]] QByteArray cocoText(const QList<BoxedImage>& images, const QStringList& classes, BoxScores scores,
-                                  const QStringList& splits = {});
+[[nodiscard]] QByteArray cocoText(const QList<BoxedImage>& images, const QStringList& classes,
+                                  BoxScores scores, const QStringList& splits = {});
 
 } // namespace pupil

@@ -21,22 +21,26 @@ double iouOf(const QRectF& a, const QRectF& b) {
     return shared > 0 ? shared / (areaOf(a) + areaOf(b) - shared) : 0;
 }
 
-BoxIndex::BoxIndex(const QList<Box>& boxes) : m_boxes(boxes) {
+BoxIndex::BoxIndex(const QList<Box>& boxes, Filed filed) : m_boxes(boxes) {
     double covered = 0;
     for (const Box& box : boxes) {
         m_extent |= box.area;
         covered += areaOf(box.area);
     }
-    // About a box to a cell, and no cell much smaller than a box.
-    const double room = covered > 0 ? std::min(1.0, areaOf(m_extent) / covered) : 0;
+    // No more cells than boxes, and a few for each box.
+    const double room = covered > 0 ? std::min(1.0, 4 * areaOf(m_extent) / covered) : 0;
     m_cells = std::max(1, static_cast<int>(std::sqrt(room * static_cast<double>(boxes.size()))));
     m_members.resize(static_cast<size_t>(m_cells) * m_cells);
-    for (int i = 0; i < boxes.size(); ++i) {
-        const QRect cells = cellsOf(boxes[i].area);
-        for (int y = cells.top(); y <= cells.bottom(); ++y) {
-            for (int x = cells.left(); x <= cells.right(); ++x) {
-                m_members[y * m_cells + x].push_back(i);
-            }
+    for (int i = 0; filed == Filed::All && i < boxes.size(); ++i) {
+        file(i);
+    }
+}
+
+void BoxIndex::file(int position) {
+    const QRect cells = cellsOf(m_boxes.at(position).area);
+    for (int y = cells.top(); y <= cells.bottom(); ++y) {
+        for (int x = cells.left(); x <= cells.right(); ++x) {
+            m_members[y * m_cells + x].push_back(position);
         }
     }
 }
@@ -66,20 +70,30 @@ std::vector<int> BoxIndex::touching(const QRectF& area) const {
     return found;
 }
 
+bool BoxIndex::hasRepeatOf(const Box& box, double iou) const {
+    // What shares more than half of a box has its centre.
+    const QRect cells = cellsOf(iou >= 0.5 ? QRectF(box.area.center(), QSizeF(0, 0)) : box.area);
+    const auto isRepeat = [&](int i) {
+        return m_boxes[i].label == box.label && iouOf(m_boxes[i].area, box.area) > iou;
+    };
+    for (int y = cells.top(); y <= cells.bottom(); ++y) {
+        for (int x = cells.left(); x <= cells.right(); ++x) {
+            if (std::ranges::any_of(m_members[y * m_cells + x], isRepeat)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 QList<Box> withoutRepeats(QList<Box> boxes, double iou) {
     std::ranges::stable_sort(boxes, std::greater(), &Box::score);
-    const BoxIndex index(boxes);
-    std::vector<bool> isRepeat(boxes.size());
+    BoxIndex index(boxes, BoxIndex::Filed::NoneYet);
     QList<Box> kept;
     for (int i = 0; i < boxes.size(); ++i) {
-        if (isRepeat[i]) {
-            continue;
-        }
-        const Box& box = kept.emplace_back(boxes.at(i));
-        for (const int other : index.touching(box.area)) {
-            if (boxes.at(other).label == box.label && iouOf(boxes.at(other).area, box.area) > iou) {
-                isRepeat[other] = true;
-            }
+        if (!index.hasRepeatOf(boxes.at(i), iou)) {
+            index.file(i);
+            kept << boxes.at(i);
         }
     }
     return kept;

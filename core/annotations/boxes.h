@@ -18,9 +18,14 @@ namespace pupil {
 /// Files boxes by where they lie, so that finding the neighbours of each takes no pass over all.
 class BoxIndex {
 public:
-    explicit BoxIndex(const QList<Box>& boxes);
+    enum class Filed { All, NoneYet };
+
+    explicit BoxIndex(const QList<Box>& boxes, Filed filed = Filed::All);
+    void file(int position);
     /// The positions of those that overlap the area, rising.
     [[nodiscard]] std::vector<int> touching(const QRectF& area) const;
+    /// Whether one of the box's class overlaps it by more than that.
+    [[nodiscard]] bool hasRepeatOf(const Box& box, double iou) const;
 
 private:
     [[nodiscard]] QRect cellsOf(const QRectF& area) const;

@@ -26,7 +26,9 @@ TrainingInput inputFromImages(DataSource& source, const SettingsRequest& request
     if (const Layout layout = layoutOf(source.imagesWithBoxes(wantsBoxes)); settings.task == layout.task) {
         source.say(layout.line());
     }
-    return {.data = settings == given && hadBoxes == wantsBoxes ? data : settings.definition().load(source, settings),
+    return {.data = settings == given && hadBoxes == wantsBoxes
+                        ? data
+                        : settings.definition().load(source, settings),
             .settings = settings};
 }
 

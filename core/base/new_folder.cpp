@@ -23,7 +23,8 @@ void fillNewFolder(const QString& target, const QStringList& sources, const std:
     }
     makeFolder(target);
     auto cleanUp = qScopeGuard([&] {
-        for (const QFileInfo& entry : folder.entryInfoList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot)) {
+        for (const QFileInfo& entry :
+             folder.entryInfoList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot)) {
             entry.isDir() ? QDir(entry.filePath()).removeRecursively() : QFile::remove(entry.filePath());
         }
     });

@@ -12,23 +12,24 @@ void copySorted(const QList<SortedFile>& files, const QStringList& folderNames, 
                 const QStringList& sources, const std::function<void(qsizetype done)>& progress) {
     const QDir folder(target);
     fillNewFolder(target, sources, [&] {
-    qint64 bytes = 0;
-    for (const SortedFile& sorted : files) {
-        progress(0);
-        bytes += QFileInfo(sorted.file).size();
-    }
-    requireFreeSpace(target, bytes);
+        qint64 bytes = 0;
+        for (const SortedFile& sorted : files) {
+            progress(0);
+            bytes += QFileInfo(sorted.file).size();
+        }
+        requireFreeSpace(target, bytes);
 
-    UniqueNames names;
-    QStringList subfolders;
-    for (const QString& name : folderNames) {
-        subfolders << names.claim(portableName(name), false);
-    }
-    for (qsizetype done = 0; const SortedFile& sorted : files) {
-        progress(done++);
-        copyFile(sorted.file, folder.filePath(names.claim(subfolders[sorted.folder] + u'/' +
-                                                          portableName(QFileInfo(sorted.file).fileName()))));
-    }
+        UniqueNames names;
+        QStringList subfolders;
+        for (const QString& name : folderNames) {
+            subfolders << names.claim(portableName(name), false);
+        }
+        for (qsizetype done = 0; const SortedFile& sorted : files) {
+            progress(done++);
+            copyFile(sorted.file,
+                     folder.filePath(names.claim(subfolders[sorted.folder] + u'/' +
+                                                 portableName(QFileInfo(sorted.file).fileName()))));
+        }
     });
 }
 

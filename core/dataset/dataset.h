@@ -127,7 +127,7 @@ struct DatasetRules {
     bool mergesSpellings = true; ///< Cat and cat are one class, and so are 1 and 1.0.
     /// Unset: if there are any, and whole images have no classes. True takes boxes around outlines too.
     std::optional<bool> usesBoxes;
-    QStringList modelClasses;    ///< Of a model that the data is for, whose spelling holds. Not saved.
+    QStringList modelClasses; ///< Of a model that the data is for, whose spelling holds. Not saved.
 
     bool operator==(const DatasetRules&) const = default;
 };

@@ -21,7 +21,8 @@ QList<Bundle> bundlesOf(const Dataset& dataset) {
                 bySet[item.cluster < 0 ? i : *firstOfCluster.tryInsert(item.cluster, i).iterator];
             bundle.items << i;
             const bool hasClasses = !dataset.isNumeric && !item.labels.isEmpty();
-            for (const int label : hasClasses ? item.labels : QList{static_cast<int>(dataset.classes.size())}) {
+            for (const int label :
+                 hasClasses ? item.labels : QList{static_cast<int>(dataset.classes.size())}) {
                 ++bundle.classes[label];
             }
         }

@@ -272,7 +272,8 @@ void ItemLabeller::label(Dataset& dataset, const Scan& scan, const DatasetRules&
                                    decided, [&] { return decision.labels; });
         }
     }
-    dataset.hasBoxes = rules.usesBoxes ? *rules.usesBoxes : looksAnnotatedWithBoxes(rules, curation, dataset.proposal);
+    dataset.hasBoxes =
+        rules.usesBoxes ? *rules.usesBoxes : looksAnnotatedWithBoxes(rules, curation, dataset.proposal);
     if (dataset.hasBoxes) {
         giveBoxes(dataset, rules, curation);
     } else {

@@ -64,15 +64,17 @@ std::optional<Error> obstacleToBoxes(const Dataset& dataset) {
         });
     };
     if (imagesWithObjects(Split::Train) == 0) {
-        return Error(dataset.total() == 0 ? (dataset.labelWarnings + QStringList{tr("No image has boxes.")}).join(u' ')
-                                          : tr("No training image has an object."),
-                     tr("Draw boxes on some images, or put their Pascal VOC, YOLO, COCO, LabelMe or CSV files into "
-                        "the folder."),
-                     Error::Kind::Missing);
+        return Error(
+            dataset.total() == 0 ? (dataset.labelWarnings + QStringList{tr("No image has boxes.")}).join(u' ')
+                                 : tr("No training image has an object."),
+            tr("Draw boxes on some images, or put their Pascal VOC, YOLO, COCO, LabelMe or CSV files into "
+               "the folder."),
+            Error::Kind::Missing);
     }
     if (dataset.classes.size() > classLimit) {
-        return Error(fill(tr("There are %1 classes, over the limit of %2."), dataset.classes.size(), classLimit),
-                     tr("Check that the boxes name their classes, and are not numbered."), Error::Kind::OverLimit);
+        return Error(
+            fill(tr("There are %1 classes, over the limit of %2."), dataset.classes.size(), classLimit),
+            tr("Check that the boxes name their classes, and are not numbered."), Error::Kind::OverLimit);
     }
     return imagesWithObjects(Split::Valid) == 0 ? std::optional(nothingToValidateOn(dataset)) : std::nullopt;
 }
@@ -86,14 +88,16 @@ std::optional<Error> obstacleOf(const Dataset& dataset) {
     }
     if (const Layout layout = dataset.annotations.exist() ? layoutOf(dataset) : Layout(); layout.places) {
         const bool canFindThem = layout.places == AnnotationKind::Boxes || layout.task == u"instances";
-        return Error(fill(layout.places == AnnotationKind::Boxes
-                              ? tr("These are %1. That is data for %2.")
-                              : tr("These are %1. That is data for %2, which Pupil cannot train."),
-                          layout.content, layout.taskTitle),
-                     (canFindThem ? tr("To find and count the objects, choose object detection (--task detect).") + u' '
-                                  : QString()) +
-                         tr("To classify the whole images, label them by a rule, from a label file or by hand."),
-                     Error::Kind::Unsupported);
+        return Error(
+            fill(layout.places == AnnotationKind::Boxes
+                     ? tr("These are %1. That is data for %2.")
+                     : tr("These are %1. That is data for %2, which Pupil cannot train."),
+                 layout.content, layout.taskTitle),
+            (canFindThem
+                 ? tr("To find and count the objects, choose object detection (--task detect).") + u' '
+                 : QString()) +
+                tr("To classify the whole images, label them by a rule, from a label file or by hand."),
+            Error::Kind::Unsupported);
     }
     if (dataset.total() == 0) {
         return Error(tr("The labelling rule gives no image a label."),
@@ -132,16 +136,19 @@ QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
         }
     };
     warn(classesWhere(dataset, [](bool train, bool /*valid*/) { return !train; }),
-         dataset.hasBoxes ? tr("Found only among the validation or test images, so the model will miss them: %1. "
-                               "Check the spelling of the name, or add training images.") :
-         tr("Found only among the validation or test images, so left out: %1. Check the spelling and letter "
-            "case of the name, or add training images."));
+         dataset.hasBoxes
+             ? tr("Found only among the validation or test images, so the model will miss them: %1. "
+                  "Check the spelling of the name, or add training images.")
+             : tr("Found only among the validation or test images, so left out: %1. Check the spelling and "
+                  "letter "
+                  "case of the name, or add training images."));
     warn(classesWhere(dataset, [](bool train, bool valid) { return train && !valid; }),
          tr("Trained but not validated, for lack of a validation image: %1. Add more images."));
     if (const QStringList paths = dataset.unlabelled(); !paths.isEmpty() && dataset.total() > 0) {
-        warnings << fill(dataset.hasBoxes ? tr("Images left out because they are not annotated yet: %1, such as \"%2\".")
-                                          : tr("Images left out because they have no label: %1, such as \"%2\"."), paths.size(),
-                         paths.first());
+        warnings << fill(dataset.hasBoxes
+                             ? tr("Images left out because they are not annotated yet: %1, such as \"%2\".")
+                             : tr("Images left out because they have no label: %1, such as \"%2\"."),
+                         paths.size(), paths.first());
     }
     const auto isLost = [](const Item& item) { return item.missing && !item.excluded; };
     if (const QStringList paths = dataset.pathsWhere(isLost); !paths.isEmpty()) {
@@ -179,8 +186,7 @@ QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
 } // namespace
 
 Readiness checkReadiness(const Dataset& dataset) {
-    return {.obstacle = obstacleOf(dataset),
-            .warnings = warningsOf(dataset, !dataset.isNumeric)};
+    return {.obstacle = obstacleOf(dataset), .warnings = warningsOf(dataset, !dataset.isNumeric)};
 }
 
 Readiness checkImages(const Dataset& dataset) {

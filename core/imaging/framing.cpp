@@ -18,7 +18,8 @@ QList<int> tileStarts(int length, int tile, int overlap) {
 
 QList<QRect> Framing::tilesIn(QSize image) const {
     const QRect part = regionIn(region, image);
-    const QSize each = overlap > 0 ? QSize(tile, tileHeight()) : QSize(tile, tileHeight()).boundedTo(part.size());
+    const QSize each =
+        overlap > 0 ? QSize(tile, tileHeight()) : QSize(tile, tileHeight()).boundedTo(part.size());
     const QList<int> lefts = tileStarts(part.width(), each.width(), overlap);
     const QList<int> tops = tileStarts(part.height(), each.height(), overlap);
     if (const int limit = overlap > 0 ? objectTileLimit : tileLimit; lefts.size() * tops.size() > limit) {

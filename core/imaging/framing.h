@@ -19,7 +19,7 @@ inline constexpr std::array resizeChoices{
 
 inline constexpr int smallestTile = 32;
 inline constexpr int largestTile = 8192;
-inline constexpr int tileLimit = 1024; ///< Of one image.
+inline constexpr int tileLimit = 1024;         ///< Of one image.
 inline constexpr int objectTileLimit = 65'536; ///< Likewise, where they go through a model one by one.
 
 /// How any image becomes the network's input.

@@ -19,9 +19,38 @@ QStringList labelCells(const Dataset& dataset, const Item& item) {
     return cells;
 }
 
+/// A row for each box, and an empty one for an image with no objects.
+int exportBoxTable(const Dataset& dataset, const QString& path, Job& job) {
+    QByteArray bytes = spreadsheetMark + csvLine({"path", "class", "xmin", "ymin", "xmax", "ymax", "iscrowd",
+                                                  "split", "origin"});
+    int rows = 0;
+    for (const Item& item : dataset.items) {
+        job.yield();
+        QList<QStringList> middles(item.isUsed() && item.boxes.isEmpty() ? 1 : 0, QStringList(6));
+        for (const Box& box : item.isUsed() ? item.boxes : QList<Box>()) {
+            QStringList& cells = middles.emplace_back(1, dataset.classes[box.label].name);
+            for (const double place :
+                 {box.area.left(), box.area.top(), box.area.right(), box.area.bottom()}) {
+                cells << QString::number(place, 'g', 10);
+            }
+            cells << (box.isCrowd ? "1" : "0");
+        }
+        for (const QStringList& cells : std::as_const(middles)) {
+            bytes += csvLine(QStringList{item.name()} + cells +
+                             QStringList{keyOf(splitChoices, item.split), keyOf(originChoices, item.origin)});
+            ++rows;
+        }
+    }
+    writeFile(path, bytes);
+    return rows;
+}
+
 } // namespace
 
 int exportLabelFile(const Dataset& dataset, const QString& path, Job& job) {
+    if (dataset.hasBoxes) {
+        return exportBoxTable(dataset, path, job);
+    }
     QByteArray bytes =
         spreadsheetMark +
         csvLine(QStringList{"path"} + (dataset.multiLabel ? dataset.classNames() : QStringList{"label"}) +

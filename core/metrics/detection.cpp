@@ -16,7 +16,8 @@ constexpr int noMatch = -1;
 constexpr int inCrowd = -2;
 
 double meanOfAll(const std::vector<double>& values) {
-    return values.empty() ? 0 : std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+    return values.empty() ? 0
+                          : std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
 
 /// For each found box, the true ones of its class that it overlaps by half or more.
@@ -29,8 +30,8 @@ Overlaps overlapsIn(const BoxComparison& image) {
         all.emplace_back();
         for (const int i : index.touching(found.area)) {
             const Box& truth = image.truth[i];
-            const double overlap =
-                truth.isCrowd ? sharedArea(truth.area, found.area) / areaOf(found.area) : iouOf(truth.area, found.area);
+            const double overlap = truth.isCrowd ? sharedArea(truth.area, found.area) / areaOf(found.area)
+                                                 : iouOf(truth.area, found.area);
             if (truth.label == found.label && overlap >= 0.5) {
                 all.back().emplace_back(i, overlap);
             }
@@ -69,7 +70,9 @@ AveragePrecision::AveragePrecision(const QList<BoxComparison>& images, qsizetype
     for (int alone = -1; const BoxComparison& image : images) {
         job.yield();
         const int cluster =
-            *clusters.tryInsert(image.cluster >= 0 ? image.cluster : alone--, static_cast<int>(clusters.size())).iterator;
+            *clusters
+                 .tryInsert(image.cluster >= 0 ? image.cluster : alone--, static_cast<int>(clusters.size()))
+                 .iterator;
         for (const Box& box : image.truth) {
             if (!box.isCrowd) {
                 m_classes[box.label].truths.push_back(cluster);
@@ -78,7 +81,8 @@ AveragePrecision::AveragePrecision(const QList<BoxComparison>& images, qsizetype
         const Overlaps overlaps = overlapsIn(image);
         std::vector<Answer> answers(image.found.size(), {.cluster = cluster});
         for (int step = 0; step < steps; ++step) {
-            const std::vector<int> matches = matchesOf(image, overlaps, 0.5 + step * ((0.95 - 0.5) / (steps - 1)));
+            const std::vector<int> matches =
+                matchesOf(image, overlaps, 0.5 + step * ((0.95 - 0.5) / (steps - 1)));
             for (size_t i = 0; i < matches.size(); ++i) {
                 answers[i].hits |= static_cast<int>(matches[i] >= 0) << step;
                 answers[i].ignored |= static_cast<int>(matches[i] == inCrowd) << step;
@@ -125,7 +129,8 @@ std::vector<double> AveragePrecision::precisions(int label, int step, const std:
 }
 
 std::optional<double> AveragePrecision::at50(int label) const {
-    return m_classes[label].truths.empty() ? std::nullopt : std::optional(meanOfAll(precisions(label, 0, m_once)));
+    return m_classes[label].truths.empty() ? std::nullopt
+                                           : std::optional(meanOfAll(precisions(label, 0, m_once)));
 }
 
 std::optional<double> AveragePrecision::overSteps(int label) const {
@@ -185,7 +190,8 @@ std::pair<double, double> AveragePrecision::intervalAt50(Job& job) const {
         scores.push_back(meanAt50(weights));
     }
     const double mean = meanOfAll(scores);
-    std::ranges::transform(scores, scores.begin(), [mean](double own) { return (own - mean) * (own - mean); });
+    std::ranges::transform(scores, scores.begin(),
+                           [mean](double own) { return (own - mean) * (own - mean); });
     // Near Student's t, with the spread that resampling a few clusters understates.
     const double reach = (1.96 + 2.4 / (clusters - 1) + 8 / std::pow(clusters - 1, 3)) *
                          std::sqrt(meanOfAll(scores) * clusters / (clusters - 1));
@@ -234,20 +240,30 @@ QList<ObjectOutcome> outcomesOf(const BoxComparison& image, double threshold) {
 }
 
 double breakEvenOf(const QList<BoxComparison>& images) {
-    std::vector<double> scores;
-    size_t objects = 0;
+    std::vector<std::pair<double, double>> answers; // the score of each, and its weight
+    double lacking = 0;
     for (const BoxComparison& image : images) {
+        // Images weigh about alike, or one crowded one would decide for all.
+        const auto objects =
+            static_cast<double>(image.truth.size() - std::ranges::count_if(image.truth, &Box::isCrowd));
+        const double weight = 1 / (objects + 5);
+        lacking += objects * weight;
         for (const ObjectOutcome& outcome : outcomesOf(image, 0)) {
-            objects += outcome.truth >= 0 ? 1 : 0;
             if (outcome.found >= 0) {
-                scores.push_back(image.found[outcome.found].score);
+                answers.emplace_back(image.found[outcome.found].score, weight);
             }
         }
     }
-    std::ranges::sort(scores, std::greater());
-    scores.insert(scores.begin(), 1);
-    scores.resize(objects + 2);
-    return (scores[objects] + scores[objects + 1]) / 2;
+    std::ranges::sort(answers, std::greater());
+    double lowest = 1;
+    for (const auto& [score, weight] : answers) {
+        if (lacking < weight / 2) {
+            return (lowest + score) / 2;
+        }
+        lacking -= weight;
+        lowest = score;
+    }
+    return lowest / 2;
 }
 
 } // namespace pupil

@@ -27,9 +27,9 @@ std::vector<at::Tensor> Trunk::maps(const at::Tensor& input, const Pass& pass) {
     for (const auto& section : m_sections) {
         value = section->forward(value, pass);
         const int64_t patch = m_backbone.patch;
-        all.push_back(patch > 0
-                          ? value.slice(1, 1).transpose(1, 2).unflatten(2, {(input.size(2) + patch - 1) / patch, -1})
-                          : value);
+        all.push_back(patch > 0 ? value.slice(1, 1).transpose(1, 2).unflatten(
+                                      2, {(input.size(2) + patch - 1) / patch, -1})
+                                : value);
     }
     return all;
 }
@@ -43,7 +43,8 @@ std::vector<std::string> Trunk::describeMaps(Graph& graph, const std::string& in
         if (const int64_t patch = m_backbone.patch; patch > 0) {
             const int64_t rows = (graph.height + patch - 1) / patch;
             const int64_t columns = (graph.width + patch - 1) / patch;
-            map = graph.add("Slice", {map, graph.wholes({1}), graph.wholes({1 + rows * columns}), graph.wholes({1})});
+            map = graph.add("Slice",
+                            {map, graph.wholes({1}), graph.wholes({1 + rows * columns}), graph.wholes({1})});
             map = graph.add("Transpose", {map}, {{"perm", Graph::Numbers{0, 2, 1}}});
             map = graph.add("Reshape", {map, graph.wholes({0, 0, rows, columns})});
         }
@@ -60,8 +61,8 @@ TensorMap Trunk::state() const {
 }
 
 void Trunk::load(const TensorMap& tensors) {
-    copyWeights(m_layers.translate != nullptr ? m_layers.translate(tensors) : tensors, state(), m_backbone.title,
-                [](const std::string& /*name*/) { return true; });
+    copyWeights(m_layers.translate != nullptr ? m_layers.translate(tensors) : tensors, state(),
+                m_backbone.title, [](const std::string& /*name*/) { return true; });
 }
 
 std::vector<std::vector<at::Tensor>> Trunk::parameterGroups() const {

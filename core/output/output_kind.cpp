@@ -72,8 +72,8 @@ bool isTableOf(QFile& file, OutputKind kind) {
     return isTableOf(file,
                      mark + R"re((?:"path","(?:label|value)","confidence","unfamiliar","problem")re"
                             R"re(|(?:CELL,)+"prediction","confidence","unknown")re"
-R"re(|"path","class","score","left","top","width","height","problem")re"
-R"re(|"path","objects","problem"(?:,(?="n\()CELL)++))re"
+                            R"re(|"path","class","score","left","top","width","height","problem")re"
+                            R"re(|"path","objects","problem"(?:,(?="n\()CELL)++))re"
                             R"re((?:,(?="p\()CELL)*+(?:,"alarm")?(?:,"tile")?)re",
                      "CELL(?:,CELL)++");
 }
@@ -135,7 +135,8 @@ bool isOutput(const QString& path, OutputKind kind) {
     case OutputKind::Predictions:
     case OutputKind::Labels:
         return isTableOf(file, kind) ||
-               tailOf(file, 64).endsWith(fill(R"("info":{"description":"Pupil %1"}})", keyOf(outputKindChoices, kind)).toLatin1());
+               tailOf(file, 64).endsWith(
+                   fill(R"("info":{"description":"Pupil %1"}})", keyOf(outputKindChoices, kind)).toLatin1());
     case OutputKind::Embeddings:
         return isTableOf(file, kind);
     case OutputKind::Report:

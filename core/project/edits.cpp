@@ -28,8 +28,8 @@ Edit forEach(const QString& title, const Ids& ids, const Change& change) {
 /// Where there are boxes, the images get `objects` and keep their labels.
 Edit forEachOfEitherKind(const QString& title, const Ids& ids, const Objects& objects, const Change& change) {
     const Edit ofLabels = forEach(title, ids, change);
-    const Edit ofBoxes =
-        forEach(title, ids, [objects](Decision& decision, const Item& /*item*/) { decision.objects = objects; });
+    const Edit ofBoxes = forEach(
+        title, ids, [objects](Decision& decision, const Item& /*item*/) { decision.objects = objects; });
     return {.title = ofLabels.title, .change = [=](Curation& curation, const Dataset& dataset) {
                 (dataset.hasBoxes ? ofBoxes : ofLabels).change(curation, dataset);
             }};
@@ -122,7 +122,8 @@ Edit label(const Ids& ids, const QString& name) {
             .change = [=](Curation& curation, const Dataset& dataset) {
                 if (dataset.hasBoxes) {
                     throw Error(tr("Here the objects have classes, and not whole images."),
-                                tr("Open an image and draw its boxes, or change the task."), Error::Kind::Mismatch);
+                                tr("Open an image and draw its boxes, or change the task."),
+                                Error::Kind::Mismatch);
                 }
                 const QStringList added{className(name, dataset)};
                 keep(curation, dataset, added.first());
@@ -161,19 +162,21 @@ Edit acceptSuggestions(const QHash<int, QStringList>& labels) {
 }
 
 Edit clearLabels(const Ids& ids) {
-    return forEachOfEitherKind(tr("remove the labels of %1"), ids, {},
-                   [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Hand, {}); });
+    return forEachOfEitherKind(
+        tr("remove the labels of %1"), ids, {},
+        [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Hand, {}); });
 }
 
 Edit markNoneOfThem(const Ids& ids) {
-    return forEachOfEitherKind(tr("mark %1 as none of the classes"), ids, {.origin = Origin::Hand}, [](Decision& decision, const Item& /*item*/) {
-        setLabels(decision, Origin::Hand, {}, true);
-    });
+    return forEachOfEitherKind(
+        tr("mark %1 as none of the classes"), ids, {.origin = Origin::Hand},
+        [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Hand, {}, true); });
 }
 
 Edit returnToRule(const Ids& ids) {
-    return forEachOfEitherKind(tr("label %1 by the rule"), ids, {},
-                   [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Rule, {}); });
+    return forEachOfEitherKind(
+        tr("label %1 by the rule"), ids, {},
+        [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Rule, {}); });
 }
 
 Edit importLabels(const LabelFile& file) {

@@ -17,7 +17,8 @@ struct Edit {
 
 namespace edits {
 
-/// Refused where there are boxes. In multi-label data the class joins the images' others. Excluded images are included again.
+/// Refused where there are boxes. In multi-label data the class joins the images' others. Excluded images are
+/// included again.
 [[nodiscard]] Edit label(const Ids& ids, const QString& name);
 /// In multi-label data, takes the class away if all of the images have it. Otherwise as label().
 [[nodiscard]] Edit toggleLabel(const Ids& ids, const QString& name);

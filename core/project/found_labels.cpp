@@ -81,7 +81,8 @@ void addBoxes(FoundLabels& found, const FoundBoxes& boxes, const ProjectData& da
     found.boxWarnings = boxes.warnings;
     for (int id = 0; id < data.scan.images.size(); ++id) {
         Decision entry = found.entries.value(id);
-        entry.objects = (data.scan.images[id].missing ? data.curation.found.entries : boxes.entries).value(id).objects;
+        entry.objects =
+            (data.scan.images[id].missing ? data.curation.found.entries : boxes.entries).value(id).objects;
         entry.split = entry.split ? entry.split : boxes.entries.value(id).split;
         if (entry != found.entries.value(id)) {
             found.entries[id] = entry;
@@ -91,8 +92,9 @@ void addBoxes(FoundLabels& found, const FoundBoxes& boxes, const ProjectData& da
 
 } // namespace
 
-FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, DatasetBuilder& builder,
-                       Job& job) {
+FoundLabels findLabels(const ProjectData& data, const Scan& scan, DatasetBuilder& builder, Job& job) {
+    const QStringList& candidates = scan.otherFiles;
+    const FoundLabels& before = data.curation.found;
     const AnnotationFormats formats = data.scan.annotations.value_or(AnnotationFormats());
     const bool hasBoxFiles = !formats.shapes.format.isEmpty();
     const bool wantsBoxesOfMasks = data.rules.usesBoxes == true && formats.masks != MaskKind::None;
@@ -103,8 +105,14 @@ FoundLabels findLabels(const ProjectData& data, const QStringList& candidates, D
         builder.build(data.scan, {.autoGroups = false, .setsMasksAside = data.rules.setsMasksAside}, job,
                       {.proposal = data.curation.proposal});
     FoundLabels found = findClasses(data, candidates, dataset, job);
-    if (data.scan.complete && (hasBoxFiles || wantsBoxesOfMasks)) {
-        addBoxes(found, hasBoxFiles ? findBoxes(candidates, dataset, job) : boxesOfMasks(data.scan, job), data);
+    // A scan that was cut short has not seen every annotation file.
+    const bool hadBoxes = std::ranges::any_of(before.entries, &Objects::areKnown, &Decision::objects);
+    if ((scan.complete || !hadBoxes) && (hasBoxFiles || wantsBoxesOfMasks)) {
+        addBoxes(found, hasBoxFiles ? findBoxes(candidates, dataset, job) : boxesOfMasks(data.scan, job),
+                 data);
+    } else if (hadBoxes) {
+        addBoxes(found, {.entries = before.entries, .warnings = before.boxWarnings}, data);
+        found.isForDetection = before.isForDetection;
     }
     return found;
 }

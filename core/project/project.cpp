@@ -123,8 +123,7 @@ void Project::adopt(const Scan& scan, Job& job) {
     if (next.curation.proposal && !unchanged) {
         takeInNewSplits(*next.curation.proposal, m_data.scan, merged, next.rules.setsMasksAside);
     }
-    if (const FoundLabels found = findLabels(next, scan.otherFiles, *m_builder, job);
-        found != next.curation.found) {
+    if (const FoundLabels found = findLabels(next, scan, *m_builder, job); found != next.curation.found) {
         next.curation = unchanged && m_data.scan.complete ? settled().curation : next.curation;
         next.curation.found = found;
     }

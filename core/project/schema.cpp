@@ -97,7 +97,8 @@ QHash<int, Decision> readDecisions(const Database& database, const char* table) 
     QHash<int, Decision> decisions;
     database.forEachRow(
         fill("SELECT picture, origin, labels, none_of_them, split, presence, dismissed, %1, %2 FROM %3",
-             formatIn(database) < 3 ? "NULL" : "group_name", formatIn(database) < 5 ? "NULL" : "objects", table),
+             formatIn(database) < 3 ? "NULL" : "group_name", formatIn(database) < 5 ? "NULL" : "objects",
+             table),
         [&](const QSqlQuery& row) {
             decisions[row.value(0).toInt()] = {
                 .origin = valueOf(originChoices, row.value(1).toString(), "origin"),
@@ -107,7 +108,7 @@ QHash<int, Decision> readDecisions(const Database& database, const char* table) 
                 .presence = valueOf(presenceChoices, row.value(5).toString(), "presence"),
                 .dismissed = row.value(6).toInt(),
                 .group = row.value(7).toString(),
-.objects = objectsIn(row.value(8))};
+                .objects = objectsIn(row.value(8))};
         });
     return decisions;
 }
@@ -183,7 +184,8 @@ void writeCuration(const Database& database, const Curation& before, const Curat
         database.run(insert, {id, keyOf(originChoices, decision.origin),
                               jsonText(QJsonArray::fromStringList(decision.labels)), decision.noneOfThem,
                               decision.split ? keyOf(splitChoices, *decision.split) : QVariant(),
-                              keyOf(presenceChoices, decision.presence), decision.dismissed, decision.group, objectsCell(decision.objects)});
+                              keyOf(presenceChoices, decision.presence), decision.dismissed, decision.group,
+                              objectsCell(decision.objects)});
     };
     constexpr const char* values = "?, ?, ?, ?, ?, ?, ?, ?, ?";
     writeChanges(database, {"decisions", "picture", values}, before.decisions, after.decisions, putDecision);

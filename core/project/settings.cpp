@@ -5,7 +5,8 @@
 namespace pupil {
 namespace {
 
-/// A project of format 3 or before has no switches for masks, label files and spellings, and keeps its labels with them off.
+/// A project of format 3 or before has no switches for masks, label files and spellings, and keeps its labels
+/// with them off.
 DatasetRules rulesFrom(const QJsonObject& json) {
     return {.labels =
                 json["labels"].isObject() ? std::optional(labelRuleFromJson(json["labels"])) : std::nullopt,
@@ -21,7 +22,7 @@ DatasetRules rulesFrom(const QJsonObject& json) {
             .setsMasksAside = json["masks_aside"].toBool(),
             .usesLabelFiles = json["label_files"].toBool(),
             .mergesSpellings = json["merge_spellings"].toBool(),
-.usesBoxes = json["boxes"].isBool() ? std::optional(json["boxes"].toBool()) : std::nullopt};
+            .usesBoxes = json["boxes"].isBool() ? std::optional(json["boxes"].toBool()) : std::nullopt};
 }
 
 /// The images have moved with the project, unless more of a sample is found where they were.
@@ -89,7 +90,7 @@ ProjectSettings settingsOf(const ProjectData& data, const QDir& home) {
         {"found",
          {{"files", QJsonArray::fromStringList(data.curation.found.files)},
           {"replaces_rule", data.curation.found.replacesRule},
-{"for_detection", data.curation.found.isForDetection}}},
+          {"for_detection", data.curation.found.isForDetection}}},
         {"training", data.settings},
     };
 }

@@ -6,7 +6,8 @@
 
 namespace pupil {
 
-QStringList imagesAt(const QStringList& paths, const StackView& view, QList<Unreadable>& unreadable, Job& job) {
+QStringList imagesAt(const QStringList& paths, const StackView& view, QList<Unreadable>& unreadable,
+                     Job& job) {
     QStringList files;
     for (const QString& path : paths) {
         if (!QFileInfo(path).isDir()) {

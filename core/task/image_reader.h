@@ -28,9 +28,10 @@ public:
 };
 
 /// The images at some paths, which may be folders, with each part of a stack that the view makes.
-[[nodiscard]] QStringList imagesAt(const QStringList& paths, const StackView& view, QList<Unreadable>& unreadable,
-                                   Job& job);
+[[nodiscard]] QStringList imagesAt(const QStringList& paths, const StackView& view,
+                                   QList<Unreadable>& unreadable, Job& job);
 /// For paths that gave no answer. `kind` is of the first that is unreadable.
-[[nodiscard]] Error whyNoAnswers(const QStringList& paths, const QList<Unreadable>& unreadable, Error::Kind kind);
+[[nodiscard]] Error whyNoAnswers(const QStringList& paths, const QList<Unreadable>& unreadable,
+                                 Error::Kind kind);
 
 } // namespace pupil

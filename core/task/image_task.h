@@ -40,7 +40,8 @@ public:
 };
 
 /// Of the settings' task, or the defaults for one that reads no images.
-[[nodiscard]] Framing inputFor(const Settings& settings, const DataFacts& facts, const Exposure& exposure = {});
+[[nodiscard]] Framing inputFor(const Settings& settings, const DataFacts& facts,
+                               const Exposure& exposure = {});
 [[nodiscard]] Augmentation usualAugmentationFor(const Settings& settings);
 
 /// The latest registered that recognises the dataset, or else the default, which says why it cannot train.

@@ -14,7 +14,7 @@ class TaskDefinition;
 struct AnswerOptions {
     std::optional<double> temperature;
     std::optional<double> threshold;
-    bool augments = false; ///< Test-time augmentation.
+    bool augments = false;          ///< Test-time augmentation.
     std::optional<double> minScore; ///< Of the objects that count.
     bool operator==(const AnswerOptions&) const = default;
 };
@@ -28,7 +28,9 @@ struct PredictRequest {
     QString counts;    ///< A table of their numbers in each image, likewise.
     QString annotated; ///< A folder for copies with the objects drawn on them, likewise.
 
-    [[nodiscard]] bool isForObjects() const { return !coco.isEmpty() || !counts.isEmpty() || !annotated.isEmpty(); }
+    [[nodiscard]] bool isForObjects() const {
+        return !coco.isEmpty() || !counts.isEmpty() || !annotated.isEmpty();
+    }
 };
 
 struct ExportRequest {

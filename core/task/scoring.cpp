@@ -144,7 +144,8 @@ Evaluation::Item withAnswer(Evaluation::Item item, const Assessment& assessment,
 Summary objectSummary(const Prediction& answer, const QList<Box>& boxes, const QStringList& classes) {
     QJsonArray objects;
     for (const Box& box : boxes) {
-        objects << QJsonObject{{"class", classes[box.label]}, {"score", box.score}, {"box", toJson(box.area)}};
+        objects << QJsonObject{
+            {"class", classes[box.label]}, {"score", box.score}, {"box", toJson(box.area)}};
     }
     QVariantMap counts;
     for (qsizetype label = 0; const int count : countsOf(boxes, classes.size())) {

@@ -80,7 +80,8 @@ QString fingerprintOf(const Dataset& dataset) {
                       dataset.namesOf(item.labels))
                          .join(QChar::Null);
             if (dataset.hasBoxes) {
-                lines.last() += QJsonDocument(toJson(withNames(item.boxes, classes))).toJson(QJsonDocument::Compact);
+                lines.last() +=
+                    QJsonDocument(toJson(withNames(item.boxes, classes))).toJson(QJsonDocument::Compact);
             }
         }
     }

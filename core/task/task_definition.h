@@ -19,7 +19,7 @@ struct ObjectFacts {
     struct Sizes {
         double small = 32; ///< That a tenth are below, or the median of the smallest class if that is less.
         double typical = 32;
-        double large = 32;  ///< The longer side that only a fiftieth exceed.
+        double large = 32; ///< The longer side that only a fiftieth exceed.
         double spread = 0; ///< Among images, of the logarithm of their typical object's size.
         bool operator==(const Sizes&) const = default;
     };
@@ -27,8 +27,8 @@ struct ObjectFacts {
     Sizes shares{.small = 0.1, .typical = 0.1, .large = 0.1}; ///< Of their image's longer side.
     int classes = 0;
     double meanPixels = 224 * 224; ///< Of an image.
-    bool isOneShape = true; ///< Nearly all images have about the typical one's proportions.
-    bool isOneSize = true;  ///< And its size.
+    bool isOneShape = true;        ///< Nearly all images have about the typical one's proportions.
+    bool isOneSize = true;         ///< And its size.
     bool isGrey = false;
     bool operator==(const ObjectFacts&) const = default;
 };

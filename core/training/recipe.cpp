@@ -48,12 +48,19 @@ QJsonObject toJson(const Recipe& recipe) {
                               {"lr", rateText(phase.rates)},
                               {"curve", curveToJson(phase.curve)}};
     }
-    return {{"batch_size", recipe.batchSize},   {"steps_per_epoch", recipe.stepsPerEpoch},
-            {"epochs", recipe.epochs},          {"frozen_epochs", recipe.frozenEpochs},
-            {"lr", rateText(recipe.rate)},      {"phases", phases},
-            {"linear_probe", recipe.fitsProbe}, {"early_steps", recipe.earlySteps},
-            {"early_cost", recipe.earlyCost},   {"tuning_share", recipe.tuningShare},
-            {"samples", recipe.samples}, {"fixed_bytes", recipe.fixedBytes}, {"bytes_per_sample", recipe.bytesPerSample}};
+    return {{"batch_size", recipe.batchSize},
+            {"steps_per_epoch", recipe.stepsPerEpoch},
+            {"epochs", recipe.epochs},
+            {"frozen_epochs", recipe.frozenEpochs},
+            {"lr", rateText(recipe.rate)},
+            {"phases", phases},
+            {"linear_probe", recipe.fitsProbe},
+            {"early_steps", recipe.earlySteps},
+            {"early_cost", recipe.earlyCost},
+            {"tuning_share", recipe.tuningShare},
+            {"samples", recipe.samples},
+            {"fixed_bytes", recipe.fixedBytes},
+            {"bytes_per_sample", recipe.bytesPerSample}};
 }
 
 Recipe recipeFromJson(const QJsonValue& json) {

@@ -6,7 +6,8 @@ namespace {
 
 class ClassifierReader : public ImageReader {
 public:
-    explicit ClassifierReader(const Classifier& classifier) : m_card(classifier.card()), m_reader(classifier) {}
+    explicit ClassifierReader(const Classifier& classifier)
+        : m_card(classifier.card()), m_reader(classifier) {}
 
     [[nodiscard]] QStringList classes() const override { return m_card.classes; }
     [[nodiscard]] Exposure exposure() const override { return m_card.framing.exposure; }
@@ -14,7 +15,8 @@ public:
         return [this, views = viewsOf(file, m_card, Looks::One)] { return m_reader.read(views).prediction; };
     }
     [[nodiscard]] Prediction read(const cv::Mat& pixels) const override {
-        return m_reader.read(viewsOf(exposedImage(pixels, m_card.framing.exposure), m_card, Looks::One)).prediction;
+        return m_reader.read(viewsOf(exposedImage(pixels, m_card.framing.exposure), m_card, Looks::One))
+            .prediction;
     }
 
     [[nodiscard]] QStringList headers() const override { return predictionHeaders(m_card); }

@@ -87,7 +87,8 @@ void placeAsInRun(Item& item, const Item& image) {
 }
 
 /// Returns how many of the images' contents the dataset has.
-qsizetype markLearnt(Dataset& dataset, const QList<Item>& images, const Provenance& provenance, bool validatesOnRelatives, Job& job) {
+qsizetype markLearnt(Dataset& dataset, const QList<Item>& images, const Provenance& provenance,
+                     bool validatesOnRelatives, Job& job) {
     QHash<ContentHash, const Item*> known;
     QSet<int> trainedClusters;
     for (const Item& image : images) {

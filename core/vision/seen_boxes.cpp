@@ -14,8 +14,8 @@ QRectF landingOf(const QRectF& box, const Transform& transform) {
     QPointF high = -low;
     for (int i = 0; i < points; ++i) {
         const double angle = 2 * std::numbers::pi * i / points;
-        const QPointF point =
-            transform.map(box.center() + QPointF(box.width() * std::cos(angle), box.height() * std::sin(angle)) / 2);
+        const QPointF point = transform.map(
+            box.center() + QPointF(box.width() * std::cos(angle), box.height() * std::sin(angle)) / 2);
         low = {std::min(low.x(), point.x()), std::min(low.y(), point.y())};
         high = {std::max(high.x(), point.x()), std::max(high.y(), point.y())};
     }
@@ -32,7 +32,8 @@ QList<Box> boxesSeen(const QList<Box>& boxes, const QRect& part, const Transform
         if (!shown.isEmpty()) {
             seen.append({.label = box.label,
                          .area = shown,
-                         .isCrowd = box.isCrowd || areaOf(shown) < leastShown * areaOf(landingOf(box.area, transform))});
+                         .isCrowd = box.isCrowd ||
+                                    areaOf(shown) < leastShown * areaOf(landingOf(box.area, transform))});
         }
     }
     return seen;

@@ -15,18 +15,21 @@ using namespace pupil::test;
 
 namespace {
 
-#define VERIFY_SUCCEEDED(outcome) QVERIFY2((outcome).status == 0, qPrintable((outcome).output + (outcome).errors))
+#define VERIFY_SUCCEEDED(outcome)                                                                            \
+    QVERIFY2((outcome).status == 0, qPrintable((outcome).output + (outcome).errors))
 
 /// The hits, as a share of the true or the found objects, whichever are more.
 double agreementOf(const QJsonValue& prediction, const QList<NamedBox>& truth, double scale = 1) {
     BoxComparison image;
     for (const NamedBox& box : truth) {
-        image.truth.append({.label = box.name == u"disc" ? 0 : 1, .area = {box.area.topLeft() * scale, box.area.size() * scale}});
+        image.truth.append({.label = box.name == u"disc" ? 0 : 1,
+                            .area = {box.area.topLeft() * scale, box.area.size() * scale}});
     }
     for (const QJsonValue object : prediction["objects"].toArray()) {
         image.found.append({.label = object["class"] == "disc" ? 0 : 1, .area = areaFromJson(object["box"])});
     }
-    return static_cast<double>(std::ranges::count(outcomesOf(image, 0), ObjectOutcome::Kind::Hit, &ObjectOutcome::kind)) /
+    return static_cast<double>(
+               std::ranges::count(outcomesOf(image, 0), ObjectOutcome::Kind::Hit, &ObjectOutcome::kind)) /
            static_cast<double>(std::max(image.truth.size(), image.found.size()));
 }
 
@@ -60,7 +63,8 @@ private Q_SLOTS:
     void itFindsAndCountsWhatWasDrawn() {
         QCOMPARE(m_trained["task"].toString() + m_trained["measured_on"].toString(), "detectvalid");
         const QJsonValue metrics = m_trained["metrics"];
-        QVERIFY2(metrics["ap50"].toDouble() > 0.95 && metrics["ap"].toDouble() > 0.5 && metrics["count_mae"].toDouble(9) < 0.5,
+        QVERIFY2(metrics["ap50"].toDouble() > 0.95 && metrics["ap"].toDouble() > 0.5 &&
+                     metrics["count_mae"].toDouble(9) < 0.5,
                  QJsonDocument(metrics.toObject()).toJson());
         const DrawnObjects fresh = drawObjects({96, 64}, 102);
         const QJsonValue answer = predictionFor(m_model, fresh.pixels);
@@ -80,8 +84,9 @@ private Q_SLOTS:
     void aHeadLearnsOnTilesOfFrozenMaps() {
         const Folder large;
         putObjects(large, 8, 8, {256, 192});
-        const Outcome trained = runInProcess({"train", large.path(), "--out", m_out.filePath("tiles"), "--weights", m_model,
-                                              "--preset", "quick", "--tile", "96", "--epochs", "8"});
+        const Outcome trained =
+            runInProcess({"train", large.path(), "--out", m_out.filePath("tiles"), "--weights", m_model,
+                          "--preset", "quick", "--tile", "96", "--epochs", "8"});
         VERIFY_SUCCEEDED(trained);
         QVERIFY2(trained.json["metrics"]["ap50"].toDouble() > 0.95, qPrintable(trained.output));
         const DrawnObjects small = drawObjects({64, 64}, 102);
@@ -89,12 +94,15 @@ private Q_SLOTS:
     }
 
     void evaluationLeavesOutWhatWasLearnt() {
-        const Outcome again = runInProcess({"evaluate", m_model, m_data.path(), "--report", m_out.filePath("report.html")});
+        const Outcome again =
+            runInProcess({"evaluate", m_model, m_data.path(), "--report", m_out.filePath("report.html")});
         VERIFY_SUCCEEDED(again);
         QCOMPARE(again.json["headline"]["count"].toInt(), m_trained["headline"]["count"].toInt());
         QVERIFY(again.json["headline"]["count"].toInt() < 15);
-        QVERIFY(std::abs(again.json["metrics"]["ap"].toDouble() - m_trained["metrics"]["ap"].toDouble()) < 1e-4);
-        VERIFY_CONTAINS(QString::fromUtf8(readFile(m_out.filePath("report.html"), 1 << 24)), "Precision-recall");
+        QVERIFY(std::abs(again.json["metrics"]["ap"].toDouble() - m_trained["metrics"]["ap"].toDouble()) <
+                1e-4);
+        VERIFY_CONTAINS(QString::fromUtf8(readFile(m_out.filePath("report.html"), 1 << 24)),
+                        "Precision-recall");
 
         const Folder other;
         for (int i = 0; i < 6; ++i) {
@@ -112,10 +120,19 @@ private Q_SLOTS:
         const DrawnObjects drawn = drawObjects({96, 64}, 102);
         asked.put("in/=a.png", drawn.pixels);
         asked.put("broken.png", encode(drawn.pixels, ".png").first(100));
-        const QStringList command{"predict", m_model, asked.path(), "--csv", m_out.filePath("objects.csv"),
-                                  "--counts", m_out.filePath("counts.csv"), "--coco", m_out.filePath("objects.json")};
+        const QStringList command{"predict",
+                                  m_model,
+                                  asked.path(),
+                                  "--csv",
+                                  m_out.filePath("objects.csv"),
+                                  "--counts",
+                                  m_out.filePath("counts.csv"),
+                                  "--coco",
+                                  m_out.filePath("objects.json")};
         VERIFY_SUCCEEDED(runInProcess(command + QStringList{"--min-score", "1"}));
-        const auto rowsOf = [&](const char* name) { return parseCsv(readTableText(m_out.filePath(name)), ','); };
+        const auto rowsOf = [&](const char* name) {
+            return parseCsv(readTableText(m_out.filePath(name)), ',');
+        };
         QCOMPARE(rowsOf("objects.csv").size(), 2); // the header, and the broken file
         VERIFY_SUCCEEDED(runInProcess(command + QStringList{"--annotated", m_out.filePath("drawn")}));
         QCOMPARE(rowsOf("objects.csv").size(), 2 + drawn.boxes.size());
@@ -125,11 +142,18 @@ private Q_SLOTS:
         QCOMPARE(coco["annotations"].toArray().size(), drawn.boxes.size());
         QVERIFY(meanDifference(decodeImage(m_out.filePath("drawn/in/=a.png")).pixels, drawn.pixels) > 1);
 
-        VERIFY_COMMAND_REFUSED(runInProcess({"predict", m_model, asked.path(), "--annotated", asked.filePath("new")}),
-                               WouldOverwrite, "new");
-        VERIFY_COMMAND_REFUSED(runInProcess({"predict", m_model, asked.path(), "--coco", m_out.put("mine.json", QByteArray("{}"))}),
+        copyFile(m_out.filePath("objects.json"), asked.filePath("objects.json"));
+        copyFile(m_out.filePath("objects.csv"), asked.filePath("objects.csv"));
+        QVERIFY(runInProcess({"scan", asked.path(), "--boxes", "on"}).json["classes"].toObject().isEmpty());
+
+        VERIFY_COMMAND_REFUSED(
+            runInProcess({"predict", m_model, asked.path(), "--annotated", asked.filePath("new")}),
+            WouldOverwrite, "new");
+        VERIFY_COMMAND_REFUSED(runInProcess({"predict", m_model, asked.path(), "--coco",
+                                             m_out.put("mine.json", QByteArray("{}"))}),
                                WouldOverwrite, "mine.json");
-        VERIFY_SUCCEEDED(runInProcess({"watch", m_model, asked.filePath("in"), "--csv", m_out.filePath("watch.csv"), "--seconds", "2"}));
+        VERIFY_SUCCEEDED(runInProcess({"watch", m_model, asked.filePath("in"), "--csv",
+                                       m_out.filePath("watch.csv"), "--seconds", "2"}));
         QCOMPARE(rowsOf("watch.csv")[1].cells.first(5), rowsOf("counts.csv")[1].cells);
     }
 
@@ -146,7 +170,8 @@ private Q_SLOTS:
         QVERIFY(!QFile::exists(m_out.filePath("killed/model.safetensors")));
         const Outcome resumed = run({"train", "--resume", m_out.filePath("killed")});
         VERIFY_SUCCEEDED(resumed);
-        QCOMPARE(readFile(resumed.json["model"].toString(), 1 << 28), readFile(whole.json["model"].toString(), 1 << 28));
+        QCOMPARE(readFile(resumed.json["model"].toString(), 1 << 28),
+                 readFile(whole.json["model"].toString(), 1 << 28));
     }
 
     void workersDevicesFoldsAndTheRateFinderWork() {
@@ -155,23 +180,28 @@ private Q_SLOTS:
         QVERIFY2(shared.json["metrics"]["ap50"].toDouble() > 0.7, qPrintable(shared.output));
         const QStringList usual{m_data.path(), "--weights", m_model, "--size", "96", "--height", "64"};
         useDouble("");
-        const Outcome elsewhere = run(QStringList{"train"} + usual + QStringList{"--epochs", "1", "--device", "plugin", "--out", m_out.filePath("double")});
+        const Outcome elsewhere =
+            run(QStringList{"train"} + usual +
+                QStringList{"--epochs", "1", "--device", "plugin", "--out", m_out.filePath("double")});
         VERIFY_SUCCEEDED(elsewhere);
         QCOMPARE(elsewhere.json["device"].toString(), "plugin");
-        const Outcome folds = runInProcess(QStringList{"cross-validate"} + usual +
-                                           QStringList{"--preset", "quick", "--epochs", "2", "--folds", "2", "--device", "cpu"});
+        const Outcome folds = runInProcess(
+            QStringList{"cross-validate"} + usual +
+            QStringList{"--preset", "quick", "--epochs", "2", "--folds", "2", "--device", "cpu"});
         VERIFY_SUCCEEDED(folds);
         VERIFY_CONTAINS(folds.output, "ap50");
         VERIFY_SUCCEEDED(runInProcess(QStringList{"lr-find"} + usual + QStringList{"--device", "cpu"}));
     }
 
     void otherTasksSayWhatTheDataIsFor() {
-        VERIFY_COMMAND_REFUSED(runInProcess({"train", m_data.path(), "--task", "images", "--out", m_out.filePath("no")}),
-                               Unsupported, "--task detect");
+        VERIFY_COMMAND_REFUSED(
+            runInProcess({"train", m_data.path(), "--task", "images", "--out", m_out.filePath("no")}),
+            Unsupported, "--task detect");
         const Folder classes;
         classes.putRedAndBlue(4);
-        VERIFY_COMMAND_REFUSED(runInProcess({"train", classes.path(), "--task", "detect", "--out", m_out.filePath("no")}),
-                               Missing, "No image has boxes");
+        VERIFY_COMMAND_REFUSED(
+            runInProcess({"train", classes.path(), "--task", "detect", "--out", m_out.filePath("no")}),
+            Missing, "No image has boxes");
     }
 };
 

@@ -42,9 +42,11 @@ QJsonObject timeProposals(const QString& folder) {
         BoxComparison image{.truth = item.boxes};
         if (item.split == Split::Valid) {
             for (const NamedBox& box : proposer.propose(all.fileOf(item), job)) {
-                image.found.append({.label = static_cast<int>(all.classNames().indexOf(box.name)), .area = box.area});
+                image.found.append(
+                    {.label = static_cast<int>(all.classNames().indexOf(box.name)), .area = box.area});
             }
-            hits += static_cast<double>(std::ranges::count(outcomesOf(image, 0), ObjectOutcome::Kind::Hit, &ObjectOutcome::kind));
+            hits += static_cast<double>(
+                std::ranges::count(outcomesOf(image, 0), ObjectOutcome::Kind::Hit, &ObjectOutcome::kind));
             proposed += static_cast<double>(image.found.size());
             objects += static_cast<double>(image.truth.size());
         }
@@ -62,7 +64,8 @@ QJsonObject timeEditor() {
     app.openAndWait(folder.path());
     app.click("drawBoxes");
     auto& editor = app.find<ui::BoxEditor>();
-    if (!QTest::qWaitFor([&] { return !editor.isLocked() && !editor.fullSize().isEmpty(); }, test::patience)) {
+    if (!QTest::qWaitFor([&] { return !editor.isLocked() && !editor.fullSize().isEmpty(); },
+                         test::patience)) {
         throw std::runtime_error("The image did not open");
     }
     const QPoint from = editor.inWidget(editor.boxes().first().area.center()).toPoint();
@@ -71,9 +74,9 @@ QJsonObject timeEditor() {
     std::vector<double> frames;
     for (int i = 0; i < 200; ++i) {
         frames.push_back(1000 * secondsFor([&] {
-            QTest::mouseMove(&editor, from + QPoint(10 + i, i));
-            editor.repaint();
-        }));
+                             QTest::mouseMove(&editor, from + QPoint(10 + i, i));
+                             editor.repaint();
+                         }));
     }
     std::ranges::sort(frames);
     return {{"editor_boxes", editor.boxes().size()},

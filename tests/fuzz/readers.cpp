@@ -2,14 +2,14 @@
 
 #include "core/annotations/box_writers.h"
 #include "core/base/files.h"
-#include "core/labels/boxes/box_search.h"
-#include "core/tasks/detect/card.h"
 #include "core/imaging/decode.h"
+#include "core/labels/boxes/box_search.h"
 #include "core/labels/label_file.h"
 #include "core/nn/safetensors.h"
 #include "core/runs/train.h"
 #include "core/task/model_file.h"
 #include "core/task/table_task.h"
+#include "core/tasks/detect/card.h"
 #include "core/tasks/tabular/predictor.h"
 #include "core/vision/model_card.h"
 #include "tests/support/instrument_files.h"
@@ -107,40 +107,48 @@ FuzzedReader labelReader() {
 }
 
 FuzzedReader boxReader() {
-    const BoxedImage image{.name = "cat_1.jpg", .size = {64, 48}, .boxes = {{.area = {1, 2, 30, 20}}, {.label = 1, .area = {9, 9, 5, 5}, .isCrowd = true}}};
+    const BoxedImage image{
+        .name = "cat_1.jpg",
+        .size = {64, 48},
+        .boxes = {{.area = {1, 2, 30, 20}}, {.label = 1, .area = {9, 9, 5, 5}, .isCrowd = true}}};
     const QStringList classes{"cat", "dog"};
     Dataset dataset = datasetOf(paths);
     for (Item& item : dataset.items) {
         item.size = image.size;
     }
-    return {.examples = {vocText(image, classes), yoloText(image), cocoText({image}, classes, BoxScores::Omitted),
-                         yoloDescriptionText({.names = {{0, "cat"}}, .splits = {{"val", {"valid"}}}}),
-                         R"({"shapes":[{"label":"a","shape_type":"circle","points":[[9,9],[5,5]]}],"imageWidth":32,"imageHeight":24})",
-                         R"(<a><image name="4.jpg"><polygon label="a" points="1,2;30,4;5,20"/></image></a>)",
-                         "file,class,xmin,ymin,xmax,ymax\ncat_1.jpg,cat,1,2,30,20\n4.jpg,,,,,\n"},
-            .read = [folder = std::make_shared<Folder>(), dataset](const QByteArray& bytes) mutable {
-                dataset.root = folder->path();
-                const QStringList files{"cat_1.xml", "cat_1.json", "cat_1.txt", "data.yaml", "boxes.csv"};
-                for (const QString& name : files) {
-                    QFile file(folder->filePath(name)); // put() would wait for the disk
-                    require(file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size());
+    return {
+        .examples =
+            {vocText(image, classes), yoloText(image), cocoText({image}, classes, BoxScores::Omitted),
+             yoloDescriptionText({.names = {{0, "cat"}}, .splits = {{"val", {"valid"}}}}),
+             R"({"shapes":[{"label":"a","shape_type":"circle","points":[[9,9],[5,5]]}],"imageWidth":32,"imageHeight":24})",
+             R"(<a><image name="4.jpg"><polygon label="a" points="1,2;30,4;5,20"/></image></a>)",
+             "file,class,xmin,ymin,xmax,ymax\ncat_1.jpg,cat,1,2,30,20\n4.jpg,,,,,\n"},
+        .read = [folder = std::make_shared<Folder>(), dataset](const QByteArray& bytes) mutable {
+            dataset.root = folder->path();
+            const QStringList files{"cat_1.xml", "cat_1.json", "cat_1.txt", "data.yaml", "boxes.csv"};
+            for (const QString& name : files) {
+                QFile file(folder->filePath(name)); // put() would wait for the disk
+                require(file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size());
+            }
+            for (const char* format : {"pascal-voc", "cvat", "labelme", "coco", "yolo", "box-table"}) {
+                Job job;
+                dataset.annotations.shapes.format = format;
+                for (const Decision& entry : findBoxes(files, dataset, job).entries) {
+                    require(std::ranges::all_of(entry.objects.boxes, [](const NamedBox& box) {
+                        return !box.name.isEmpty() && QRectF(-1e-6, -1e-6, 64.01, 48.01).contains(box.area);
+                    }));
                 }
-                for (const char* format : {"pascal-voc", "cvat", "labelme", "coco", "yolo", "box-table"}) {
-                    Job job;
-                    dataset.annotations.shapes.format = format;
-                    for (const Decision& entry : findBoxes(files, dataset, job).entries) {
-                        require(std::ranges::all_of(entry.objects.boxes, [](const NamedBox& box) {
-                            return !box.name.isEmpty() && QRectF(-1e-6, -1e-6, 64.01, 48.01).contains(box.area);
-                        }));
-                    }
-                }
-            }};
+            }
+        }};
 }
 
 FuzzedReader detectorReader() {
-    DetectorCard card{.backbone = "resnet18", .classes = {"cat"}, .framing = {.size = 64, .resize = Resize::Pad, .tile = 96, .overlap = 20}};
+    DetectorCard card{.backbone = "resnet18",
+                      .classes = {"cat"},
+                      .framing = {.size = 64, .resize = Resize::Pad, .tile = 96, .overlap = 20}};
     card.sameScale = card.framing;
-    return {.examples = {QJsonDocument(toJson(card)).toJson(QJsonDocument::Compact)}, .read = [](const QByteArray& bytes) {
+    return {.examples = {QJsonDocument(toJson(card)).toJson(QJsonDocument::Compact)},
+            .read = [](const QByteArray& bytes) {
                 const DetectorCard own = detectorCardFrom(QJsonDocument::fromJson(bytes).object());
                 require(own.framing.tile == 0 || !own.framing.tilesIn({640, 480}).isEmpty());
                 require(detectorCardFrom(toJson(own)).classes == own.classes);

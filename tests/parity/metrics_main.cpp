@@ -38,7 +38,10 @@ QJsonArray figuresOf(const ClassScores& scores) {
 QList<Box> boxesIn(const QJsonValue& rows) {
     QList<Box> boxes;
     for (const QJsonValue row : rows.toArray()) {
-        boxes.append({.label = row[4].toInt(), .area = areaFromJson(row), .isCrowd = row[5].toBool(), .score = row[6].toDouble()});
+        boxes.append({.label = row[4].toInt(),
+                      .area = areaFromJson(row),
+                      .isCrowd = row[5].toBool(),
+                      .score = row[6].toDouble()});
     }
     return boxes;
 }

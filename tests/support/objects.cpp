@@ -10,22 +10,25 @@ namespace pupil::test {
 DrawnObjects drawObjects(QSize size, int seed, int side) {
     Random random{static_cast<std::uint64_t>(seed)};
     DrawnObjects drawn;
-    cv::resize(noise({size.width() / side + 2, size.height() / side + 2}, seed) / 4 + cv::Scalar::all(90), drawn.pixels,
-               {size.width(), size.height()});
+    cv::resize(noise({size.width() / side + 2, size.height() / side + 2}, seed) / 4 + cv::Scalar::all(90),
+               drawn.pixels, {size.width(), size.height()});
     const int cell = side * 16 / 9;
     for (int top = 0; top + cell <= size.height(); top += cell) {
         for (int left = 0; left + cell <= size.width(); left += cell) {
             const int radius = qRound(side * random.between(0.42, 0.58));
-            const cv::Rect area(left + 1 + random.below(cell - 2 * radius - 2), top + 1 + random.below(cell - 2 * radius - 2),
-                                2 * radius + 1, 2 * radius + 1);
+            const cv::Rect area(left + 1 + random.below(cell - 2 * radius - 2),
+                                top + 1 + random.below(cell - 2 * radius - 2), 2 * radius + 1,
+                                2 * radius + 1);
             const int kind = random.below(3);
             if (kind == 0) {
-                cv::circle(drawn.pixels, area.tl() + cv::Point(radius, radius), radius, {230, 40, 40}, cv::FILLED);
+                cv::circle(drawn.pixels, area.tl() + cv::Point(radius, radius), radius, {230, 40, 40},
+                           cv::FILLED);
             } else if (kind == 1) {
                 drawn.pixels(area) = cv::Scalar(30, 60, 230);
             }
             if (kind < 2) {
-                drawn.boxes.append({.name = kind == 0 ? "disc" : "square", .area = QRect(area.x, area.y, area.width, area.height)});
+                drawn.boxes.append({.name = kind == 0 ? "disc" : "square",
+                                    .area = QRect(area.x, area.y, area.width, area.height)});
             }
         }
     }

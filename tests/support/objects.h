@@ -14,8 +14,8 @@ struct DrawnObjects {
 /// As images/N.png, with YOLO files in labels/ for the first `annotated`.
 void putObjects(const Folder& folder, int count, int annotated, QSize size = {96, 64}, int side = 18);
 
-/// As "name left,top,width,height", to a tenth of a pixel, with "!" after a crowd; or "none", or "?" if the image
-/// is not annotated.
+/// As "name left,top,width,height", to a tenth of a pixel, with "!" after a crowd; or "none", or "?" if the
+/// image is not annotated.
 [[nodiscard]] QString boxesText(const Dataset& dataset, const QString& path);
 
 } // namespace pupil::test

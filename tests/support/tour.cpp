@@ -106,7 +106,8 @@ void tourEveryKind(WindowDriver& app, const std::function<void(const QString&)>&
     }
     const Folder objects;
     putObjects(objects, 10, 10);
-    trainOn(app, objects.path(), [&] { app.bench.project.setSettings(quickConfig({{"task", "detect"}, {"size", 64}})); });
+    trainOn(app, objects.path(),
+            [&] { app.bench.project.setSettings(quickConfig({{"task", "detect"}, {"size", 64}})); });
     tourAs("detect");
     trainOn(app, files.put("doses.csv", doseTable(200)),
             [&] { app.bench.table.edit([](TableChoices& choices) { choices.target = "price"; }); });

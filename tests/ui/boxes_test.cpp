@@ -23,7 +23,8 @@ class BoxesTest : public QObject {
     void awaitEditor() const {
         m_app.settle();
         QTest::qWait(50);
-        QVERIFY(QTest::qWaitFor([&] { return !editor().isLocked() && !editor().fullSize().isEmpty(); }, patience));
+        QVERIFY(QTest::qWaitFor([&] { return !editor().isLocked() && !editor().fullSize().isEmpty(); },
+                                patience));
     }
 
     void drag(QPointF from, QPointF to) const {
@@ -120,7 +121,8 @@ private Q_SLOTS:
             image.truth.append({.label = box.name == u"disc" ? 0 : 1, .area = box.area});
         }
         const QList<ObjectOutcome> outcomes = outcomesOf(image, 0);
-        QVERIFY(4 * std::ranges::count(outcomes, ObjectOutcome::Kind::Hit, &ObjectOutcome::kind) >= 3 * outcomes.size());
+        QVERIFY(4 * std::ranges::count(outcomes, ObjectOutcome::Kind::Hit, &ObjectOutcome::kind) >=
+                3 * outcomes.size());
         leave();
     }
 
@@ -129,13 +131,17 @@ private Q_SLOTS:
         putObjects(folder, 44, 44);
         for (int i = 0; i < 44; ++i) {
             const QString split = i < 40 ? "train" : "val";
-            folder.put(fill("%1/%2.png", split, i), readFile(folder.filePath(fill("images/%1.png", i)), 1 << 20));
+            folder.put(fill("%1/%2.png", split, i),
+                       readFile(folder.filePath(fill("images/%1.png", i)), 1 << 20));
             const QByteArray lines = readFile(folder.filePath(fill("labels/%1.txt", i)), 1 << 20);
             folder.put(fill("%1/%2.txt", split, i), i < 41 ? lines : lines.sliced(lines.indexOf('\n') + 1));
         }
-        QVERIFY(QDir(folder.filePath("images")).removeRecursively() && QDir(folder.filePath("labels")).removeRecursively());
+        QVERIFY(QDir(folder.filePath("images")).removeRecursively() &&
+                QDir(folder.filePath("labels")).removeRecursively());
         m_app.openAndWait(folder.path());
-        m_app.bench.project.setSettings(withJson(m_app.bench.project.settings(), {{"weights", "none"}, {"size", 96}, {"height", 64}, {"epochs", 14}}));
+        m_app.bench.project.setSettings(
+            withJson(m_app.bench.project.settings(),
+                     {{"weights", "none"}, {"size", 96}, {"height", 64}, {"epochs", 14}}));
         m_app.goTo(Step::Train);
         m_app.bench.training.train();
         m_app.finishTraining();

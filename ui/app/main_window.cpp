@@ -177,8 +177,8 @@ void MainWindow::followTask() {
 QWidget* MainWindow::ownPage(const TaskUi& task, Step shown) {
     const auto [place, isNew] = m_ownPages.try_emplace({task.key(), shown});
     if (isNew) {
-        place->second = task.makePage(
-            shown, {m_bench.messenger, m_bench.project, m_bench.data, m_bench.table, m_bench.model, m_bench.exports});
+        place->second = task.makePage(shown, {m_bench.messenger, m_bench.project, m_bench.data, m_bench.table,
+                                              m_bench.model, m_bench.exports});
         if (place->second != nullptr) {
             adopt(place->second);
         }

@@ -111,13 +111,15 @@ void addImageActions(QMenu* file, MainWindow& window, DataState& state, ExportSt
     const auto askForJson = [](QWidget* parent) {
         return askWhereToWrite(tr("Export the boxes"), "annotations.json", tr("COCO JSON (*.json)"), parent);
     };
-    addAsking(boxes, tr("As &COCO JSON…"), {}, askForJson, std::bind_front(&ExportState::exportBoxes, &exports, BoxFormat::Coco));
+    addAsking(boxes, tr("As &COCO JSON…"), {}, askForJson,
+              std::bind_front(&ExportState::exportBoxes, &exports, BoxFormat::Coco));
     addAsking(boxes, tr("For &YOLO, with the images…"), {}, askForFolderToCopyTo,
               std::bind_front(&ExportState::exportBoxes, &exports, BoxFormat::Yolo));
     addAsking(boxes, tr("As Pascal &VOC, with the images…"), {}, askForFolderToCopyTo,
               std::bind_front(&ExportState::exportBoxes, &exports, BoxFormat::Voc));
     boxes->setEnabled(false);
-    QObject::connect(&state, &DataState::statusChanged, boxes, [boxes, &state] { boxes->setEnabled(state.dataset().hasBoxes); });
+    QObject::connect(&state, &DataState::statusChanged, boxes,
+                     [boxes, &state] { boxes->setEnabled(state.dataset().hasBoxes); });
     group->setEnabled(false);
     QObject::connect(&state, &DataState::opened, group, [group] { group->setEnabled(true); });
     QObject::connect(&state, &DataState::closed, group, [group] { group->setEnabled(false); });

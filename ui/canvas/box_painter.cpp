@@ -7,8 +7,9 @@
 namespace pupil::ui {
 
 void drawBoxes(QPainter& painter, const QList<ShownBox>& boxes, QSizeF image, const QRectF& target) {
-    const QTransform toTarget = QTransform::fromScale(target.width() / image.width(), target.height() / image.height()) *
-                                QTransform::fromTranslate(target.left(), target.top());
+    const QTransform toTarget =
+        QTransform::fromScale(target.width() / image.width(), target.height() / image.height()) *
+        QTransform::fromTranslate(target.left(), target.top());
     const QRectF visible = QRectF(painter.window()).adjusted(-4, -4, 4, 4);
     QList<std::pair<QRectF, const ShownBox*>> shown;
     for (const ShownBox& box : boxes) {
@@ -23,12 +24,14 @@ void drawBoxes(QPainter& painter, const QList<ShownBox>& boxes, QSizeF image, co
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.setBrush(Qt::NoBrush);
     for (const auto& [area, box] : std::as_const(shown)) {
-        painter.setPen(QPen(box->colour, areFew && target.width() > 200 ? 2 : 0, box->line, Qt::FlatCap, Qt::MiterJoin));
+        painter.setPen(
+            QPen(box->colour, areFew && target.width() > 200 ? 2 : 0, box->line, Qt::FlatCap, Qt::MiterJoin));
         painter.drawRect(area);
     }
     const QFontMetrics metrics = painter.fontMetrics();
     for (const auto& [area, box] : areFew ? shown : decltype(shown)()) {
-        const QRectF tag(area.topLeft(), QSizeF(metrics.horizontalAdvance(box->caption) + 6, metrics.height()));
+        const QRectF tag(area.topLeft(),
+                         QSizeF(metrics.horizontalAdvance(box->caption) + 6, metrics.height()));
         if (!box->caption.isEmpty() && tag.width() <= area.width() + 8 && 2 * tag.height() <= area.height()) {
             painter.fillRect(tag, box->colour);
             painter.setPen(inkOn(box->colour));
@@ -51,9 +54,10 @@ QList<ShownBox> shownBoxes(const QList<Box>& boxes, const QList<ClassInfo>& clas
 QList<ShownBox> shownBoxes(const Prediction& answer, const QStringList& classes) {
     QList<ShownBox> shown;
     for (const Box& box : answer.objects.value_or(QList<Box>())) {
-        shown.append({.area = box.area,
-                      .colour = colours::numbered(box.label),
-                      .caption = fill("%1 %2", classes.value(box.label), QString::number(box.score, 'f', 2))});
+        shown.append(
+            {.area = box.area,
+             .colour = colours::numbered(box.label),
+             .caption = fill("%1 %2", classes.value(box.label), QString::number(box.score, 'f', 2))});
     }
     return shown;
 }

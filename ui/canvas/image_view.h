@@ -24,7 +24,9 @@ public:
     void showActualPixels();
 
     [[nodiscard]] QSize imageSize() const;
-    [[nodiscard]] QSize fullSize() const { return m_image.fullSize; } ///< In the file. Empty until it is loaded.
+    [[nodiscard]] QSize fullSize() const {
+        return m_image.fullSize;
+    } ///< In the file. Empty until it is loaded.
     [[nodiscard]] double scale() const;
     [[nodiscard]] IntensityRange fullContrast() const; ///< From this image's darkest to its brightest.
 

@@ -81,7 +81,8 @@ public:
 
     // The shared Data page.
     /// What the grid's current image opens in, to be annotated. With null, it opens in the shared viewer.
-    [[nodiscard]] virtual QWidget* makeCanvas(ImageGrid& /*grid*/, ProjectState& /*project*/, DataState& /*data*/,
+    [[nodiscard]] virtual QWidget* makeCanvas(ImageGrid& /*grid*/, ProjectState& /*project*/,
+                                              DataState& /*data*/,
                                               const std::function<void()>& /*close*/) const {
         return nullptr;
     }

@@ -32,7 +32,7 @@ QPushButton* askingButton(QPushButton* button, const PathQuestion& ask, const Te
 
 // These also do if the file is one that nothing may replace, and tell the user so.
 [[nodiscard]] QString askWhereToWrite(const QString& title, const QString& suggestion, const QString& filter,
- QWidget* parent);
+                                      QWidget* parent);
 [[nodiscard]] QString askWhereToSaveModel(QWidget* parent);
 [[nodiscard]] QString askWhereToSaveLabels(QWidget* parent);
 [[nodiscard]] QString askWhereToSavePredictions(QWidget* parent);

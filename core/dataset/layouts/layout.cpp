@@ -155,7 +155,8 @@ std::optional<Layout> asClasses(const Dataset& dataset) {
 }
 
 using Recogniser = std::optional<Layout> (*)(const Dataset& dataset);
-constexpr auto recognisers = std::to_array<Recogniser>({asBoxes, asAnomalyDetection, asShapes, asMasks, asClasses});
+constexpr auto recognisers =
+    std::to_array<Recogniser>({asBoxes, asAnomalyDetection, asShapes, asMasks, asClasses});
 
 } // namespace
 

@@ -1,5 +1,7 @@
 #include "core/dataset/layouts/shapes.h"
 
+#include "core/annotations/box_readers.h"
+
 #include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -41,7 +43,8 @@ ShapeCount countYolo(const QByteArray& bytes) {
 ShapeCount countLabelMe(const QByteArray& bytes) {
     ShapeCount count;
     for (const QJsonValue shape : QJsonDocument::fromJson(bytes)["shapes"].toArray()) {
-        ++(QStringList{"rectangle", "point"}.contains(shape["shape_type"].toString()) ? count.boxes : count.outlines);
+        ++(QStringList{"rectangle", "point"}.contains(shape["shape_type"].toString()) ? count.boxes
+                                                                                      : count.outlines);
     }
     return count;
 }
@@ -58,8 +61,9 @@ ShapeCount countCoco(const QByteArray& bytes) {
 }
 
 ShapeCount countCsv(const QByteArray& bytes) {
-    static const QRegularExpression corner(R"(\b(x[ _-]?min|bbox(_x)?|x_?1\W+y_?1|(x|left)\W+(y|top)\W+w(idth)?\W+h(eight)?)\b)",
-                                           QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression corner(
+        R"(\b(x[ _-]?min|bbox(_x)?|x_?1\W+y_?1|(x|left)\W+(y|top)\W+w(idth)?\W+h(eight)?)\b)",
+        QRegularExpression::CaseInsensitiveOption);
     constexpr int titleLines = 5;
     const QString head = QString::fromUtf8(bytes.left(2000)).remove(QChar::Null);
     return {.boxes = head.section(u'\n', 0, titleLines).contains(corner) ? 1 : 0};
@@ -91,9 +95,9 @@ ShapeCount countIn(const QString& path, const ShapeFormat& format) {
     QFile file(path);
     const qint64 size = std::min<qint64>(file.size(), format.isPerImage ? 1 << 25 : 1 << 27);
     const uchar* bytes = size > 0 && file.open(QIODevice::ReadOnly) ? file.map(0, size) : nullptr;
-    return bytes == nullptr
-               ? ShapeCount()
-               : format.count(QByteArray::fromRawData(reinterpret_cast<const char*>(bytes), size));
+    const QByteArray content =
+        QByteArray::fromRawData(reinterpret_cast<const char*>(bytes), bytes == nullptr ? 0 : size);
+    return content.isEmpty() || arePredictions(content) ? ShapeCount() : format.count(content);
 }
 
 } // namespace
@@ -117,7 +121,8 @@ Shapes findShapes(const Scan& scan, Job& job) {
         constexpr qsizetype few = 12;
         constexpr qsizetype most = 600;
         const qsizetype step = files.size() / few + 1;
-        for (qsizetype seen = 0; seen < std::min(few * step, most) && (seen < few || annotated == 0); ++seen) {
+        for (qsizetype seen = 0; seen < std::min(few * step, most) && (seen < few || annotated == 0);
+             ++seen) {
             const qsizetype i = seen % few * step + seen / few;
             if (i >= files.size()) {
                 continue;

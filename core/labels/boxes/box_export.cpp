@@ -28,7 +28,8 @@ public:
         if (item.part.isEmpty()) {
             copyFile(m_dataset.fileOf(item), m_folder.filePath(folder + name));
         } else {
-            write(folder + name, encodeImage(decodeImage(m_dataset.fileOf(item), 0, m_dataset.exposure).pixels, ".png"));
+            write(folder + name,
+                  encodeImage(decodeImage(m_dataset.fileOf(item), 0, m_dataset.exposure).pixels, ".png"));
         }
         return name;
     }
@@ -51,7 +52,8 @@ void writeBoxFolder(const Dataset& dataset, BoxFormat format, const QString& pat
     for (qsizetype done = 0; const Item& item : dataset.items) {
         job.report(tr("Copying images"), done++, dataset.items.size());
         const QString split = shortKeyOf(item.split);
-        const QString name = folder.copy(item, format == BoxFormat::Yolo ? "images/" + split + u'/' : QString("JPEGImages/"));
+        const QString name =
+            folder.copy(item, format == BoxFormat::Yolo ? "images/" + split + u'/' : QString("JPEGImages/"));
         const QString stem = name.section(u'.', 0, -2);
         const BoxedImage image{.name = name, .size = item.size, .boxes = item.boxes};
         if (format == BoxFormat::Yolo) {
@@ -82,8 +84,8 @@ Summary exportBoxes(const Dataset& dataset, BoxFormat format, const QString& pat
     Dataset annotated = dataset;
     annotated.items.removeIf([](const Item& item) { return !item.isUsed(); });
     if (!dataset.hasBoxes || annotated.items.isEmpty()) {
-        throw Error(tr("No image has boxes."), tr("Draw some, or export the labels of whole images as a table."),
-                    Error::Kind::Missing)
+        throw Error(tr("No image has boxes."),
+                    tr("Draw some, or export the labels of whole images as a table."), Error::Kind::Missing)
             .about(dataset.root);
     }
     QList<BoxedImage> images;
@@ -105,7 +107,8 @@ Summary exportBoxes(const Dataset& dataset, BoxFormat format, const QString& pat
             .lines = {fill(tr("Wrote %1 boxes of %2 images to %3"), boxes - lost, images.size(), path)},
             .warnings = QStringList(
                 lost > 0 ? 1 : 0,
-                fill(tr("Boxes around crowds, left out because YOLO has none: %1. COCO and VOC keep them."), lost))};
+                fill(tr("Boxes around crowds, left out because YOLO has none: %1. COCO and VOC keep them."),
+                     lost))};
 }
 
 } // namespace pupil

@@ -54,8 +54,9 @@ void BoxIntake::take(const QString& file, const BoxRecord& record, int id, bool 
         return;
     }
     note(id == PathIndex::Match::several
-             ? QT_TR_NOOP("Annotations left out because several images have their name: %1, such as %2. Put them "
-                          "into folders that are named as their images' are.")
+             ? QT_TR_NOOP(
+                   "Annotations left out because several images have their name: %1, such as %2. Put them "
+                   "into folders that are named as their images' are.")
              : QT_TR_NOOP("Annotations that have no image: %1, such as %2."),
          record.image.isEmpty() ? fill("\"%1\"", file) : fill(tr("\"%1\" in \"%2\""), record.image, file));
 }
@@ -66,14 +67,15 @@ void BoxIntake::place(int id, Split split) {
     }
 }
 
-/// Some tools measure on the pixels as they are stored. Their sizes give that away where an image is turned on
-/// its side, and then it holds for those that are upside down too.
+/// Some tools measure on the pixels as they are stored. Their sizes give that away where an image is turned
+/// on its side, and then it holds for those that are upside down too.
 int BoxIntake::orientationOf(const Taken& taken, bool areAllAsStored) const try {
     const Item& item = *m_dataset.find(taken.id);
     const QSizeF stated = taken.record.size;
     const auto liesWithin = [&](QSize size) {
-        return std::ranges::all_of(taken.record.boxes, [frame = QRectF(-2, -2, size.width() + 4, size.height() + 4)](
-                                                           const NamedBox& box) { return frame.contains(box.area); });
+        return std::ranges::all_of(taken.record.boxes,
+                                   [frame = QRectF(-2, -2, size.width() + 4, size.height() + 4)](
+                                       const NamedBox& box) { return frame.contains(box.area); });
     };
     const bool isOnItsSide = stated.isEmpty() ? !liesWithin(item.size) && liesWithin(item.size.transposed())
                                               : isTransposed(stated, item.size);
@@ -89,36 +91,44 @@ int BoxIntake::orientationOf(const Taken& taken, bool areAllAsStored) const try 
 
 Objects BoxIntake::fitted(const Taken& taken, int orientation) {
     const QSizeF image = m_dataset.find(taken.id)->size;
-    const QString where = fill("\"%1\"", taken.record.image.isEmpty() ? taken.file : m_dataset.find(taken.id)->path);
+    const QString where =
+        fill("\"%1\"", taken.record.image.isEmpty() ? taken.file : m_dataset.find(taken.id)->path);
     const QSizeF stated = orientation > 4 ? taken.record.size.transposed() : taken.record.size;
-    const bool isScaled = taken.isInShares || (!stated.isEmpty() && stated != image && hasShapeOf(stated, image));
+    const bool isScaled =
+        taken.isInShares || (!stated.isEmpty() && stated != image && hasShapeOf(stated, image));
     if (!taken.isInShares && !stated.isEmpty() && stated != image) {
-        note(isScaled ? QT_TR_NOOP("Annotations that were made at another size, and are scaled to their images: %1, "
-                                   "such as that of %2.")
-                      : QT_TR_NOOP("Annotations that state another shape than their images have: %1, such as that "
-                                   "of %2. Check that their boxes fit."),
+        note(isScaled
+                 ? QT_TR_NOOP(
+                       "Annotations that were made at another size, and are scaled to their images: %1, "
+                       "such as that of %2.")
+                 : QT_TR_NOOP("Annotations that state another shape than their images have: %1, such as that "
+                              "of %2. Check that their boxes fit."),
              where);
     }
-    const QSizeF scale = isScaled ? QSizeF(image.width() / stated.width(), image.height() / stated.height()) : QSizeF(1, 1);
+    const QSizeF scale =
+        isScaled ? QSizeF(image.width() / stated.width(), image.height() / stated.height()) : QSizeF(1, 1);
     Objects objects{.origin = Origin::LabelFile};
     for (NamedBox box : taken.record.boxes) {
         const QRectF own(box.area.x() * scale.width(), box.area.y() * scale.height(),
                          box.area.width() * scale.width(), box.area.height() * scale.height());
         const QRectF upright = turnedUpright(own.normalized(), orientation, image);
         box.area = QRectF({}, image).contains(upright) ? upright : upright & QRectF({}, image);
-        box.name = box.name.trimmed().isEmpty() ? tr("object") : box.name.trimmed().normalized(QString::NormalizationForm_C);
+        box.name = box.name.trimmed().isEmpty() ? tr("object")
+                                                : box.name.trimmed().normalized(QString::NormalizationForm_C);
         if (box.area.isEmpty()) {
-            note(upright.isEmpty() ? QT_TR_NOOP("Boxes left out because they have no area: %1, such as one of %2.")
-                                   : QT_TR_NOOP("Boxes left out because they lie outside their images: %1, such as "
-                                                "one of %2."),
+            note(upright.isEmpty()
+                     ? QT_TR_NOOP("Boxes left out because they have no area: %1, such as one of %2.")
+                     : QT_TR_NOOP("Boxes left out because they lie outside their images: %1, such as "
+                                  "one of %2."),
                  where);
         } else {
             objects.boxes << box;
         }
     }
-    note(QT_TR_NOOP("Boxes around crowds, in which nothing counts as right or wrong: %1, such as one of %2."), where,
-         std::ranges::count_if(objects.boxes, &NamedBox::isCrowd));
-    note(QT_TR_NOOP("Lines and other shapes left out because they stand for no object: %1, such as one of %2."),
+    note(QT_TR_NOOP("Boxes around crowds, in which nothing counts as right or wrong: %1, such as one of %2."),
+         where, std::ranges::count_if(objects.boxes, &NamedBox::isCrowd));
+    note(QT_TR_NOOP(
+             "Lines and other shapes left out because they stand for no object: %1, such as one of %2."),
          where, taken.record.otherShapes);
     // Boxes that were all unsound do not say that there is nothing to find.
     return objects.boxes.isEmpty() && !taken.record.boxes.isEmpty() ? Objects() : objects;
@@ -134,7 +144,8 @@ FoundBoxes BoxIntake::finish(Job& job) {
         const Objects own = fitted(taken, orientationOf(taken, areAsStored));
         Objects& objects = found.entries[taken.id].objects;
         if (objects.areKnown() && objects != own) {
-            note(QT_TR_NOOP("Images that are annotated twice, in different ways: %1. The first counts, and not %2."),
+            note(QT_TR_NOOP(
+                     "Images that are annotated twice, in different ways: %1. The first counts, and not %2."),
                  fill("\"%1\"", taken.file));
         }
         objects = objects.areKnown() ? objects : own;

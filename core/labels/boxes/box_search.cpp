@@ -26,7 +26,8 @@ QString namePart(const QString& path) {
 /// What an image and its annotation file share: their name, in folders that are the same but for those which
 /// only say what kind of file they hold.
 QString pairingKey(const QString& path) {
-    static const QStringList kinds{"labels", "label", "annotations", "annotation", "annots", "xml", "xmls", "json"};
+    static const QStringList kinds{"labels", "label", "annotations", "annotation",
+                                   "annots", "xml",   "xmls",        "json"};
     QStringList folders = folderPart(path).toLower().split(u'/');
     folders.removeIf([](const QString& name) { return isContainer(name) || kinds.contains(name); });
     return folders.join(u'/') + namePart(path);
@@ -35,7 +36,8 @@ QString pairingKey(const QString& path) {
 class BoxSearch {
 public:
     BoxSearch(const QStringList& candidates, const Dataset& dataset, Job& job)
-        : m_candidates(candidates), m_dataset(dataset), m_job(job), m_images(dataset.items), m_intake(dataset) {}
+        : m_candidates(candidates), m_dataset(dataset), m_job(job), m_images(dataset.items),
+          m_intake(dataset) {}
 
     FoundBoxes find() {
         const QString format = m_dataset.annotations.shapes.format;
@@ -99,15 +101,17 @@ private:
                 int id = first == end ? PathIndex::Match::none : PathIndex::Match::several;
                 if (first != end && std::next(first) == end) {
                     id = *first;
-                } else if (named >= 0 && (isPaired || byName.contains(namePart(m_dataset.find(named)->path), named))) {
+                } else if (named >= 0 &&
+                           (isPaired || byName.contains(namePart(m_dataset.find(named)->path), named))) {
                     id = named;
                 }
                 const bool isMisnamed = id >= 0 && !record.image.isEmpty() &&
                                         namePart(QString(record.image).replace(u'\\', u'/')) !=
                                             namePart(m_dataset.find(id)->path);
-                m_intake.note(QT_TR_NOOP("Annotation files that name another image inside: %1, such as \"%2\". They "
-                                         "go with the image that they are named as."),
-                              file, isMisnamed ? 1 : 0);
+                m_intake.note(
+                    QT_TR_NOOP("Annotation files that name another image inside: %1, such as \"%2\". They "
+                               "go with the image that they are named as."),
+                    file, isMisnamed ? 1 : 0);
                 m_intake.take(file, record, id, record.size == QSizeF(1, 1));
             }
         }
@@ -123,7 +127,9 @@ private:
                 return !named || !item.splitFolder || item.splitFolder->split != named->split;
             });
             const PathIndex own(ofSplit);
-            const QList<BoxRecord> records = tried(file, read);
+            const QList<BoxRecord> records = tried(file, [&](const QString& path) {
+                return arePredictions(readFile(path, boxFileByteLimit)) ? QList<BoxRecord>() : read(path);
+            });
             for (const BoxRecord& record : records) {
                 int id = m_images.findWhole(folderPart(file) + record.image).id;
                 id = id >= 0 ? id : own.find(record.image).id;

@@ -15,13 +15,13 @@ public:
     explicit BoxColumns(const LabelFileLayout& layout) : m_fileColumn(layout.fileColumn) {
         std::ranges::transform(layout.header, std::back_inserter(m_headings), plainName);
         using enum BoxCells;
-        for (const auto& [cells, names] : {std::pair(Corners, "xmin ymin xmax ymax"),
-                                           std::pair(Corners, "x1 y1 x2 y2"),
-                                           std::pair(Corners, "left top right bottom"),
-                                           std::pair(CentreAndSize, "xcenter|cx ycenter|cy width|w height|h"),
-                                           std::pair(CornerAndSize, "bboxx bboxy bboxwidth|bboxw bboxheight|bboxh"),
-                                           std::pair(CornerAndSize, "xmin|left|x ymin|top|y w|width h|height"),
-                                           std::pair(CornerAndSize, "bbox")}) {
+        for (const auto& [cells, names] :
+             {std::pair(Corners, "xmin ymin xmax ymax"), std::pair(Corners, "x1 y1 x2 y2"),
+              std::pair(Corners, "left top right bottom"),
+              std::pair(CentreAndSize, "xcenter|cx ycenter|cy width|w height|h"),
+              std::pair(CornerAndSize, "bboxx bboxy bboxwidth|bboxw bboxheight|bboxh"),
+              std::pair(CornerAndSize, "xmin|left|x ymin|top|y w|width h|height"),
+              std::pair(CornerAndSize, "bbox")}) {
             QList<int> columns;
             for (const QString& name : QString(names).split(u' ')) {
                 columns << find(name);
@@ -32,9 +32,11 @@ public:
                 break;
             }
         }
-        m_label = find("class|classname|label|labelname|category|categoryname|name|type|species|classid|categoryid");
+        m_label = find(
+            "class|classname|label|labelname|category|categoryname|name|type|species|classid|categoryid");
         m_width = find("imagewidth|width");
         m_height = find("imageheight|height");
+        m_crowd = find("iscrowd");
         m_split = find("split|set|subset");
     }
 
@@ -53,7 +55,8 @@ public:
         }
         static const QRegularExpression between(R"([\s,;\[\]()]+)");
         cells = cells.size() == 1 ? cells.first().split(between, Qt::SkipEmptyParts) : cells;
-        if (std::ranges::all_of(cells, [](const QString& cell) { return cell.isEmpty() || isNaWord(cell); })) {
+        if (std::ranges::all_of(cells,
+                                [](const QString& cell) { return cell.isEmpty() || isNaWord(cell); })) {
             return {};
         }
         std::array<double, 4> numbers{};
@@ -61,15 +64,17 @@ public:
             bool isNumber = false;
             numbers.at(i) = cells.value(i).replace(u',', u'.').toDouble(&isNumber);
             if (!isNumber || !std::isfinite(numbers.at(i))) {
-                throw Error(fill(tr("Row %1 has \"%2\" where a coordinate belongs."), row.number, cells.value(i)),
-                            tr("Mend that row."), Error::Kind::Damaged);
+                throw Error(
+                    fill(tr("Row %1 has \"%2\" where a coordinate belongs."), row.number, cells.value(i)),
+                    tr("Mend that row."), Error::Kind::Damaged);
             }
         }
         const QPointF first(numbers[0], numbers[1]);
         const QPointF second(numbers[2], numbers[3]);
         const QPointF corner = m_cells == BoxCells::CentreAndSize ? first - second / 2 : first;
         return NamedBox{.name = withoutFormulaGuard(row.cells.value(m_label)),
-                        .area = {corner, m_cells == BoxCells::Corners ? second : corner + second}};
+                        .area = {corner, m_cells == BoxCells::Corners ? second : corner + second},
+                        .isCrowd = tickOf(row.cells.value(m_crowd)).value_or(false)};
     }
 
 private:
@@ -91,6 +96,7 @@ private:
     int m_label = -1;
     int m_width = -1;
     int m_height = -1;
+    int m_crowd = -1;
     int m_split = -1;
 };
 

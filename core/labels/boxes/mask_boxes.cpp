@@ -95,8 +95,9 @@ FoundBoxes boxesOfMasks(const Scan& scan, Job& job) {
     }
     found.entries.removeIf([&](const auto& entry) { return incomplete.contains(entry.key()); });
     if (!unfit.isEmpty()) {
-        found.warnings << fill(tr("Masks left out because they have no image of their size: %1, such as \"%2\"."),
-                               unfit.size(), unfit.first());
+        found.warnings << fill(
+            tr("Masks left out because they have no image of their size: %1, such as \"%2\"."), unfit.size(),
+            unfit.first());
     }
     return found;
 }

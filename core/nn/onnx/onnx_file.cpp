@@ -88,7 +88,8 @@ QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes, const QJsonOb
     if (shapes.rowName != nullptr) {
         declare(*proto.add_output(), shapes.outputName, {}, {shapes.outputs}, shapes.rowName);
     } else {
-        declare(*proto.add_output(), shapes.outputName, shapes.poolsBatch ? 1 : shapes.batchSize, {shapes.outputs});
+        declare(*proto.add_output(), shapes.outputName, shapes.poolsBatch ? 1 : shapes.batchSize,
+                {shapes.outputs});
     }
     fillIn(proto, graph, shapes.outputName);
     onnx::checker::check_model(model, /*full_check=*/true);

@@ -13,8 +13,9 @@ bool liesIn(double value, double low, double high) {
 }
 
 bool isSoundForObjects(const Framing& framing) {
-    return liesIn(framing.size, smallestTile, largestSize) && liesIn(framing.rows(), smallestTile, largestSize) &&
-           framing.region.isNull() && framing.resize == Resize::Pad &&
+    return liesIn(framing.size, smallestTile, largestSize) &&
+           liesIn(framing.rows(), smallestTile, largestSize) && framing.region.isNull() &&
+           framing.resize == Resize::Pad &&
            (framing.tile == 0 || (liesIn(framing.tile, 8, 1 << 16) && framing.overlap > 0));
 }
 
@@ -31,6 +32,7 @@ QJsonObject toJson(const DetectorCard& card) {
                                                                  {"overlap", card.sameScale->overlap}}
                                                    : QJsonValue()},
                      {"threshold", card.threshold},
+                     {"repeat_iou", card.repeatIou},
                      {"augment", toJson(card.augmentation)}};
     for (const QJsonObject& part : {toJson(card.framing), toJson(card.provenance)}) {
         for (const QString& key : part.keys()) {
@@ -48,6 +50,7 @@ DetectorCard detectorCardFrom(const QJsonValue& json) {
                       .deepest = json["deepest_stride"].toInt(),
                       .reach = json["reach"].toDouble(),
                       .threshold = json["threshold"].toDouble(-1),
+                      .repeatIou = json["repeat_iou"].toDouble(),
                       .augmentation = augmentationFromJson(json["augment"]),
                       .provenance = provenanceFromJson(json)};
     card.framing.overlap = json["overlap"].toInt();
@@ -60,7 +63,8 @@ DetectorCard detectorCardFrom(const QJsonValue& json) {
     if (!liesIn(classes, 1, classLimit) || QStringList(card.classes).removeDuplicates() > 0 ||
         !isSoundForObjects(card.framing) || !isSoundForObjects(card.sameScale.value_or(card.framing)) ||
         !QList{4, 8, 16}.contains(card.stride) || !QList{16, 32}.contains(card.deepest) ||
-        !liesIn(card.reach, 0.5, largestSize) || !liesIn(card.threshold, 0, 1)) {
+        !liesIn(card.reach, 0.5, largestSize) || !liesIn(card.threshold, 0, 1) ||
+        !liesIn(card.repeatIou, 0.1, 0.9)) {
         throw damagedDescription();
     }
     return card;

@@ -6,9 +6,9 @@ namespace pupil {
 namespace {
 
 // In the input's pixels.
-const double enoughForStride8 = knob("ENOUGH", 20);
-constexpr double leastForStride8 = 14;
-constexpr double enoughForStride4 = 10;
+constexpr double enoughForStride8 = 20;
+constexpr double leastForStride8 = 12;
+constexpr double leastVisible = 10;
 constexpr double tileSide = 384;
 constexpr double leastWholeSide = 224;
 constexpr double largestWholeSide = 512;
@@ -30,39 +30,51 @@ std::pair<const char*, QString> automaticBackboneFor(const Settings& settings, c
         return {"dinov2-small", tr("The objects are large, and it knows best what belongs to one thing.")};
     }
     if (objects.classes >= manyClasses && objects.shares.typical >= largeShare / 4) {
-        return {"dinov2-small", tr("There are many classes, and it tells them apart from the fewest examples.")};
+        return {"dinov2-small",
+                tr("There are many classes, and it tells them apart from the fewest examples.")};
     }
-    return {"resnet18", tr("The objects are small beside their images, and its maps are fine and quick to make.")};
+    return {"resnet18",
+            tr("The objects are small beside their images, and its maps are fine and quick to make.")};
 }
 
 Sight sightOf(const DataFacts& facts, const Backbone& backbone, Preset preset) {
     const ObjectFacts& objects = facts.objects;
     const QSizeF shape = objects.isOneShape ? QSizeF(facts.typicalSize) / facts.typicalSide() : QSizeF(1, 1);
-    const double enough = enoughForStride8 * (preset == Preset::Best ? knob("BESTSCALE", 1.2) : 1);
+    const double enough = enoughForStride8 * (preset == Preset::Best ? 1.2 : 1);
     const double wanted = enough / objects.shares.small;
     const QString sizes = fill(tr("The small objects are %1 pixels across, and the typical %2."),
-                               qRound(objects.pixels.small), qRound(objects.pixels.typical)) + u' ';
+                               qRound(objects.pixels.small), qRound(objects.pixels.typical)) +
+                          u' ';
     const QString whole = sizes + tr("The model sees each image whole, at a size that still shows them.");
     if (backbone.patch > 0) {
         return {.input = shape * std::clamp(wanted, leastWholeSide, largestPatchedSide), .reason = whole};
     }
-    // Tiny objects get a finer heat map, which costs less than enlarging them would.
-    const double scale = objects.pixels.small >= enough ? enough / objects.pixels.small
-                                                        : std::clamp(enoughForStride4 / objects.pixels.small, 1.0, 2.0);
-    // In photos an object's size goes with its image's. Under a microscope it does not.
-    const bool keepsPixels = !objects.isOneSize && objects.pixels.spread < objects.shares.spread;
+    const double scale =
+        std::min(2.0, enough / objects.pixels.small); // what stays tiny gets a finer heat map
+    // In photos an object's size goes with its image's. Under a microscope it does not, and small things must
+    // not be shrunk for lying in a large image.
+    const bool keepsPixels = !objects.isOneSize && scale * objects.pixels.large <= tileSide / 2 &&
+                             (objects.pixels.spread < objects.shares.spread || objects.pixels.small < enough);
     const double side = objects.isOneSize ? scale * facts.typicalSide() : wanted;
-    const bool wouldVanish = objects.shares.typical * largestWholeSide < enough || (objects.isOneSize && objects.shares.small * largestWholeSide < enoughForStride4);
-    const double fitting = std::min(scale, tileSide / 2 / objects.pixels.large); // two tiles share each object
-    if (keepsPixels || (side > largestWholeSide && wouldVanish && fitting * facts.typicalSide() > largestWholeSide)) {
+    const bool wouldVanish = objects.shares.typical * largestWholeSide < enough ||
+                             (objects.isOneSize && objects.shares.small * largestWholeSide < leastVisible);
+    const double fitting =
+        std::min(scale, tileSide / 2 / objects.pixels.large); // two tiles share each object
+    if (keepsPixels ||
+        (side > largestWholeSide && wouldVanish && fitting * facts.typicalSide() > largestWholeSide)) {
         const double least = std::max(leastWholeSide, 2 * objects.pixels.large * fitting);
-        const double tile = std::clamp(fitting * facts.typicalSide(), std::min(least, tileSide), tileSide);
+        const double typical = fitting * facts.typicalSide();
+        const bool holdsTypical =
+            typical <= largestWholeSide && typical >= least; // which then makes one tile
+        const double tile = holdsTypical ? 32 * std::round(typical / 32)
+                                         : std::clamp(typical, std::min(least, tileSide), tileSide);
         return {.input = {tile, tile},
-                .tileScale = fitting,
-                .reason = sizes + (keepsPixels ? tr("Their size does not go with their images', so all images are "
-                                                    "seen at one scale, in tiles where they are large.")
-                                               : tr("They would vanish if an image were shrunk to fit, so it is "
-                                                    "seen in tiles."))};
+                .tileScale = holdsTypical ? tile / facts.typicalSide() : fitting,
+                .reason =
+                    sizes + (keepsPixels ? tr("Their size does not go with their images', so all images are "
+                                              "seen at one scale, in tiles where they are large.")
+                                         : tr("They would vanish if an image were shrunk to fit, so it is "
+                                              "seen in tiles."))};
     }
     const double least = std::min(leastWholeSide, 2.0 * facts.typicalSide());
     return {.input = shape * std::clamp(side, least, largestWholeSide), .reason = whole};
@@ -81,10 +93,13 @@ DetectorDesign designFor(const Settings& settings, const DataFacts& facts, const
         return step * std::max(ceilDivide(smallestTile, step), qRound(length / step));
     };
 
-    const int width = given.size.value_or(rounded(given.tile ? std::min<double>(*given.tile, largestWholeSide) : sight.input.width()));
-    const int height = given.height.value_or(given.size || given.tile ? width : rounded(sight.input.height()));
+    const int width = given.size.value_or(
+        rounded(given.tile ? std::min<double>(*given.tile, largestWholeSide) : sight.input.width()));
+    const int height =
+        given.height.value_or(given.size || given.tile ? width : rounded(sight.input.height()));
     const bool isTiled = given.tile || (!given.size && sight.tileScale > 0);
-    Framing framing{.size = width, .resize = Resize::Pad, .height = height == width ? 0 : height, .exposure = exposure};
+    Framing framing{
+        .size = width, .resize = Resize::Pad, .height = height == width ? 0 : height, .exposure = exposure};
     const auto tiled = [&](int tile) {
         Framing own = framing;
         own.tile = std::clamp(tile, smallestTile, largestTile);
@@ -110,16 +125,18 @@ DetectorDesign designFor(const Settings& settings, const DataFacts& facts, const
     } else if (small >= 3 * enoughForStride8) {
         card.stride = 16;
     }
-    card.deepest = sizes.large * unit > knob("DEEP", 160) || objects.classes > 10 ? 32 : 16;
+    card.deepest = sizes.large * unit > 160 || objects.classes > 10 ? 32 : 16;
     card.augmentation = settings.part<AugmentSettings>().augmentation.value_or(usualForObjects);
     if (isTiled) {
         const double step = card.framing.tile - card.framing.overlap;
-        design.windowsPerImage = std::pow(std::max(1.0, (std::sqrt(objects.meanPixels) - card.framing.overlap) / step + 0.3), 2);
+        design.windowsPerImage =
+            std::pow(std::max(1.0, (std::sqrt(objects.meanPixels) - card.framing.overlap) / step + 0.3), 2);
     }
-    design.reasons = {{.setting = "model", .reason = why},
-                      {.setting = "size", .reason = sight.reason},
-                      {.setting = "height", .reason = tr("The input has the images' proportions.")},
-                      {.setting = "tile", .reason = tr("Tiles overlap by the size of a large object, and are merged.")}};
+    design.reasons = {
+        {.setting = "model", .reason = why},
+        {.setting = "size", .reason = sight.reason},
+        {.setting = "height", .reason = tr("The input has the images' proportions.")},
+        {.setting = "tile", .reason = tr("Tiles overlap by the size of a large object, and are merged.")}};
     return design;
 }
 

@@ -7,12 +7,13 @@ namespace pupil {
 
 /// The network and the input that suit some objects, where the settings leave them open.
 struct DetectorDesign {
-    DetectorCard card;          ///< With no classes.
+    DetectorCard card;         ///< With no classes.
     QList<PlanChoice> reasons; ///< Their values are left empty.
     double windowsPerImage = 1;
 };
 
-[[nodiscard]] DetectorDesign designFor(const Settings& settings, const DataFacts& facts, const Exposure& exposure = {});
+[[nodiscard]] DetectorDesign designFor(const Settings& settings, const DataFacts& facts,
+                                       const Exposure& exposure = {});
 
 inline constexpr Augmentation usualForObjects{
     .crop = 0.3, .flipHorizontal = 0.5, .zoom = 0.2, .brightness = 0.2, .contrast = 0.2, .saturation = 0.2};

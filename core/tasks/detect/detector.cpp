@@ -23,13 +23,15 @@ namespace {
 
 /// One image ahead: a large one takes much memory, and far longer to search than to decode.
 Prefetcher<Image> decoderOf(const QStringList& files, const Finder& finder) {
-    return {{.end = files.size(), .threads = 1, .ahead = 1}, [&](qint64 i) { return finder.decode(files[i]); }};
+    return {{.end = files.size(), .threads = 1, .ahead = 1},
+            [&](qint64 i) { return finder.decode(files[i]); }};
 }
 
 Error nothingToFind(const Dataset& dataset) {
     const bool knowsSome = std::ranges::any_of(dataset.items, &Item::isLearnt);
-    return Error(knowsSome ? tr("Apart from those that the model has learnt from, none of these images has a box.")
-                           : tr("None of these images has a box."),
+    return Error(knowsSome
+                     ? tr("Apart from those that the model has learnt from, none of these images has a box.")
+                     : tr("None of these images has a box."),
                  tr("Evaluate it on other annotated images, or choose another split (--only)."),
                  Error::Kind::TooLittleData)
         .about(dataset.root);
@@ -112,7 +114,7 @@ Prediction Detector::counted(Prediction answer) const {
     return answer;
 }
 
-Detections Detector::detect(const QStringList& paths, Job& job) const {
+Detections Detector::detect(const QStringList& paths, double least, Job& job) const {
     Detections result;
     const QStringList files = imagesAt(paths, m_card.framing.exposure.stack, result.unreadable, job);
     Finder finder(m_network);
@@ -129,7 +131,9 @@ Detections Detector::detect(const QStringList& paths, Job& job) const {
             result.unreadable.append({.path = file, .reason = error.reason()});
             continue;
         }
-        result.answers.emplace_back(finder.find(image, job)).path = file;
+        Prediction& answer = result.answers.emplace_back(finder.find(image, job));
+        answer.path = file;
+        answer.objects.emplace(scoringAtLeast(answer.objects.value_or(QList<Box>()), least)).squeeze();
     }
     return result.answers.isEmpty() ? throw whyNoAnswers(paths, result.unreadable, kind) : result;
 }
@@ -146,7 +150,8 @@ ObjectReview Detector::review(const Dataset& dataset, std::optional<Split> split
         files << example.file;
         review.images.append({.truth = example.boxes});
     }
-    if (std::ranges::all_of(review.images, [](const BoxComparison& image) { return image.truth.isEmpty(); })) {
+    if (std::ranges::all_of(review.images,
+                            [](const BoxComparison& image) { return image.truth.isEmpty(); })) {
         throw nothingToFind(dataset);
     }
     Finder finder(m_network);
@@ -172,17 +177,19 @@ ObjectReview Detector::review(DataSource& source, std::optional<Split> split) co
         DatasetRules rules = data.rules;
         rules.modelClasses = m_card.classes;
         rules.autoGroups = rules.autoGroups && m_card.provenance.splitRule.autoGroups;
-        rules.groupPattern = rules.groupPattern.isEmpty() ? m_card.provenance.splitRule.groupPattern : rules.groupPattern;
+        rules.groupPattern =
+            rules.groupPattern.isEmpty() ? m_card.provenance.splitRule.groupPattern : rules.groupPattern;
         return rules;
     };
-    Dataset dataset =
-        source.imagesFor({.usesBoxes = true, .stack = m_card.framing.exposure.stack, .forFolder = inModelsSpelling});
+    Dataset dataset = source.imagesFor(
+        {.usesBoxes = true, .stack = m_card.framing.exposure.stack, .forFolder = inModelsSpelling});
     const Overlap overlap = restoreSplits(dataset, m_card.provenance, source.job());
     QStringList unknown;
     for (const ClassInfo& info : std::as_const(dataset.classes)) {
         unknown << QStringList(info.total() > 0 && !m_card.classes.contains(info.name) ? 1 : 0, info.name);
     }
-    QStringList warnings = linesOf(dataset.unreadable) + dataset.labelWarnings + overlapWarnings(dataset, overlap);
+    QStringList warnings =
+        linesOf(dataset.unreadable) + dataset.labelWarnings + overlapWarnings(dataset, overlap);
     if (!unknown.isEmpty()) {
         warnings << fill(tr("Classes that the model does not know, and whose objects count as missed: %1."),
                          quotedList(unknown));
@@ -216,7 +223,7 @@ Summary Detector::predict(const PredictRequest& request, Job& job) const {
         throw Error(tr("A detector gives whole images no class to sort them by."),
                     tr("Save them with their boxes (--annotated)."), Error::Kind::Unsupported);
     }
-    const Detections found = detect(request.paths, job);
+    const Detections found = detect(request.paths, m_card.threshold, job);
     Summary summary{.warnings = linesOf(found.unreadable)};
     QJsonArray answers;
     for (const Prediction& answer : found.answers) {
@@ -225,7 +232,8 @@ Summary Detector::predict(const PredictRequest& request, Job& job) const {
         summary.lines << one.lines;
         summary.warnings << QStringList(answer.note.isEmpty() ? 0 : 1, answer.path + ": " + answer.note);
     }
-    summary.json = {{"predictions", answers}, {"threshold", m_card.threshold}, {"unreadable", jsonOf(found.unreadable)}};
+    summary.json = {
+        {"predictions", answers}, {"threshold", m_card.threshold}, {"unreadable", jsonOf(found.unreadable)}};
     const qsizetype rows = writeObjectFiles(*this, found, request, job);
     if (!request.csv.isEmpty()) {
         summary.json["rows"] = rows;

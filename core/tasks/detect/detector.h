@@ -10,7 +10,7 @@ namespace pupil {
 class DetectionNetwork;
 
 struct Detections {
-    QList<Prediction> answers; ///< With all boxes, however unsure, and no labels.
+    QList<Prediction> answers; ///< With no labels.
     QList<Unreadable> unreadable;
 };
 
@@ -23,8 +23,9 @@ public:
     [[nodiscard]] Detector withThreshold(double threshold) const;
     [[nodiscard]] bool hasWeightsOf(const Detector& other) const { return m_network == other.m_network; }
 
-    /// `paths` may be folders. Throws an Error if no image can be read.
-    [[nodiscard]] Detections detect(const QStringList& paths, Job& job) const;
+    /// The boxes that score so much, whatever the threshold. `paths` may be folders. Throws an Error if no
+    /// image can be read.
+    [[nodiscard]] Detections detect(const QStringList& paths, double least, Job& job) const;
     /// With only the boxes that reach the threshold, and their counts as its labels.
     [[nodiscard]] Prediction counted(Prediction answer) const;
     /// On a split, or on all that it has not learnt from. Throws an Error if that has no object.
@@ -36,7 +37,8 @@ public:
     void save(const QString& path) const override;
     void locate(const QString& path) override;
     void adjust(const AnswerOptions& options) override;
-    [[nodiscard]] Evaluation validate(const TrainingData& data, const QByteArray& known, Job& job) const override;
+    [[nodiscard]] Evaluation validate(const TrainingData& data, const QByteArray& known,
+                                      Job& job) const override;
     [[nodiscard]] Evaluation evaluate(DataSource& source, std::optional<Split> only, Job& job) const override;
     [[nodiscard]] Summary predict(const PredictRequest& request, Job& job) const override;
     [[nodiscard]] Summary exportTo(const ExportRequest& request, Job& job) const override;

@@ -1,7 +1,6 @@
 #include "core/tasks/detect/finder.h"
 
 #include "core/annotations/boxes.h"
-#include "core/tasks/detect/settings.h"
 #include "core/tasks/detect/windows.h"
 #include "core/vision/views.h"
 
@@ -13,7 +12,8 @@ QRectF coreOf(const QRect& part, QSize image, const Framing& framing) {
     const double margin = 0.45 * std::min({framing.overlap, framing.tile / 2, framing.tileHeight() / 2});
     const QRectF own(part);
     return own.adjusted(own.left() > 0 ? margin : 0, own.top() > 0 ? margin : 0,
-                        own.right() < image.width() ? -margin : 0, own.bottom() < image.height() ? -margin : 0);
+                        own.right() < image.width() ? -margin : 0,
+                        own.bottom() < image.height() ? -margin : 0);
 }
 
 /// Whether seeing all of the image at once would change the objects' size by more than training has.
@@ -38,7 +38,8 @@ double confidenceIn(const QList<Box>& boxes, double threshold) {
 
 } // namespace
 
-QList<Box> boxesFoundIn(const at::Tensor& decoded, const QRect& part, QSize image, const Framing& framing) {
+QList<Box> boxesFoundIn(const at::Tensor& decoded, const QRect& part, QSize image, const Framing& framing,
+                        double repeatIou) {
     const at::Tensor cells = decoded.flatten(1).t().cpu().contiguous();
     if (!cells.isfinite().all().item<bool>()) {
         throw answersAreNoNumbers();
@@ -52,13 +53,14 @@ QList<Box> boxesFoundIn(const at::Tensor& decoded, const QRect& part, QSize imag
         for (int64_t output = DetectionNetwork::sides; output < values.size(1); ++output) {
             if (row[output] >= leastScore) {
                 boxes.append({.label = static_cast<int>(output - DetectionNetwork::sides),
-                              .area = back.map(QRectF(QPointF(row[0], row[1]), QPointF(row[2], row[3]))) & QRectF({}, image),
+                              .area = back.map(QRectF(QPointF(row[0], row[1]), QPointF(row[2], row[3]))) &
+                                      QRectF({}, image),
                               .score = row[output]});
             }
         }
     }
     boxes.removeIf([](const Box& box) { return box.area.isEmpty(); });
-    boxes = withoutRepeats(boxes, knob("NMS", repeatOverlap));
+    boxes = withoutRepeats(boxes, repeatIou);
     boxes.removeIf([&](const Box& box) { return !core.contains(box.area.center()); });
     return boxes;
 }
@@ -82,9 +84,10 @@ QList<Box> Finder::boxesIn(const Image& image, const Framing& framing, Job& job)
     QList<Box> boxes;
     for (const QRect& part : parts) {
         job.yield();
-        boxes += boxesFoundIn(decodedOf(pipeline.render(pipeline.presize(image, part))), part, image.fullSize, framing);
+        boxes += boxesFoundIn(decodedOf(pipeline.render(pipeline.presize(image, part))), part, image.fullSize,
+                              framing, m_network->card().repeatIou);
     }
-    return parts.size() > 1 ? withoutRepeats(boxes, repeatOverlap) : boxes;
+    return parts.size() > 1 ? withoutRepeats(boxes, m_network->card().repeatIou) : boxes;
 }
 
 Prediction Finder::find(const Image& image, Job& job) {

@@ -11,11 +11,11 @@ namespace pupil {
 /// The boxes in one window's decoded() outputs, in the pixels of its image. A tile leaves those near an inner
 /// edge to its neighbour, which sees them whole.
 [[nodiscard]] QList<Box> boxesFoundIn(const at::Tensor& decoded, const QRect& part, QSize image,
-                                      const Framing& framing);
+                                      const Framing& framing, double repeatIou);
 
 /// For want of other images. A model is surer of those that it has learnt from than it will be of new ones.
 [[nodiscard]] inline double thresholdFromLearnt(const QList<BoxComparison>& learnt) {
-    return 0.75 * breakEvenOf(learnt);
+    return 0.9 * breakEvenOf(learnt);
 }
 
 /// Runs a network whose weights do not change, on one thread at a time.

@@ -27,8 +27,9 @@ Crops cropsOf(const QList<BoxedExample>& examples, const DetectorCard& card, Job
         QHash<int, int> taken;
         for (const Box& box : examples[i].boxes) {
             const QRect area = box.area.toAlignedRect() & QRect({}, examples[i].size);
-            if (box.isCrowd || std::min(area.width(), area.height()) < 4 || crops.labels.size() >= mostCrops ||
-                std::ranges::count(crops.labels, box.label) >= perClass || ++taken[box.label] > perImage) {
+            if (box.isCrowd || std::min(area.width(), area.height()) < 4 ||
+                crops.labels.size() >= mostCrops || std::ranges::count(crops.labels, box.label) >= perClass ||
+                ++taken[box.label] > perImage) {
                 continue;
             }
             image = image ? image : decodeImage(examples[i].file, 0, card.framing.exposure);
@@ -46,12 +47,14 @@ Crops cropsOf(const QList<BoxedExample>& examples, const DetectorCard& card, Job
 
 QList<PlanChoice> chooseFlips(DetectorCard& card, const Dataset& dataset, Job& job) {
     const Crops crops = cropsOf(
-        boxedExamples(dataset, card.classes, [](const Item& item) { return item.split == Split::Train; }), card, job);
+        boxedExamples(dataset, card.classes, [](const Item& item) { return item.split == Split::Train; }),
+        card, job);
     constexpr size_t fewest = 8;
     if (crops.labels.size() < fewest || crops.images.front() == crops.images.back()) {
         return {};
     }
-    DetectionNetwork network({.backbone = card.backbone, .classes = card.classes, .stride = 16, .deepest = 16});
+    DetectionNetwork network(
+        {.backbone = card.backbone, .classes = card.classes, .stride = 16, .deepest = 16});
     network.start(pretrainedWeights, 0, job);
     const at::NoGradGuard noGradients;
     const at::Tensor input = network.inputOf(crops.pixels);
@@ -72,21 +75,26 @@ QList<PlanChoice> chooseFlips(DetectorCard& card, const Dataset& dataset, Job& j
             const auto direction = [&](const at::Tensor& rows) {
                 return (rows - centre) / (rows - centre).norm(2, 1, true).clamp_min(1e-9);
             };
-            const auto [likeness, others] =
-                direction(features).mm(direction(plain).t()).masked_fill(images.unsqueeze(1) == images, -2).max(1);
-            return std::pair(likeness, (labels.index_select(0, others) == labels).to(at::kFloat).mean().item<double>());
+            const auto [likeness, others] = direction(features)
+                                                .mm(direction(plain).t())
+                                                .masked_fill(images.unsqueeze(1) == images, -2)
+                                                .max(1);
+            return std::pair(likeness,
+                             (labels.index_select(0, others) == labels).to(at::kFloat).mean().item<double>());
         };
         const auto [likeness, right] = nearestTo(plain);
         const auto [flippedLikeness, flippedRight] = nearestTo(flipped);
         const bool changesClass = flippedRight < right - 0.1;
-        const bool hasWayUp = isVertical && (likeness > flippedLikeness).to(at::kFloat).mean().item<double>() > 0.68;
+        const bool hasWayUp =
+            isVertical && (likeness > flippedLikeness).to(at::kFloat).mean().item<double>() > 0.68;
         const double chance = changesClass || hasWayUp ? 0 : 0.5;
         (isVertical ? card.augmentation.flipVertical : card.augmentation.flipHorizontal) = chance;
         const QString otherwise = hasWayUp ? tr("The objects have a usual way up.")
                                            : tr("Flipped objects look like others of their class.");
-        choices.append({.setting = isVertical ? "flip_vertical" : "flip_horizontal",
-                        .value = toText(chance),
-                        .reason = changesClass ? tr("Flipped objects look like those of another class.") : otherwise});
+        choices.append(
+            {.setting = isVertical ? "flip_vertical" : "flip_horizontal",
+             .value = toText(chance),
+             .reason = changesClass ? tr("Flipped objects look like those of another class.") : otherwise});
     }
     return choices;
 }

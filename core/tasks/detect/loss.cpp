@@ -1,7 +1,5 @@
 #include "core/tasks/detect/loss.h"
 
-#include "core/tasks/detect/settings.h"
-
 namespace pupil {
 namespace {
 
@@ -16,9 +14,13 @@ constexpr int64_t targetWidth = sizeof(CellTarget) / sizeof(float);
 
 /// The Gaussian at each cell along one side, with 1 at the nearest, and the first cell that it reaches.
 std::pair<std::vector<double>, int> profileOf(double centre, double length, int stride, int cells) {
-    const double spread = std::max(knob("SG", 0.2) * length, 0.4 * stride);
-    const auto cellAt = [&](double place) { return std::clamp(static_cast<int>(place / stride), 0, cells - 1); };
-    const auto exponentAt = [&](int cell) { return -0.5 * std::pow(((cell + 0.5) * stride - centre) / spread, 2); };
+    const double spread = std::max(0.2 * length, 0.4 * stride);
+    const auto cellAt = [&](double place) {
+        return std::clamp(static_cast<int>(place / stride), 0, cells - 1);
+    };
+    const auto exponentAt = [&](int cell) {
+        return -0.5 * std::pow(((cell + 0.5) * stride - centre) / spread, 2);
+    };
     const int first = cellAt(centre - length / 2);
     std::vector<double> values;
     for (int cell = first; cell <= cellAt(centre + length / 2); ++cell) {
@@ -29,7 +31,7 @@ std::pair<std::vector<double>, int> profileOf(double centre, double length, int 
 
 /// Returns the number of objects that have a cell.
 int markTargets(const QList<Box>& boxes, QSize cells, int stride, std::span<CellTarget> targets) {
-    const double leastHeat = knob("CUT", 0.1);
+    constexpr double leastHeat = 0.1;
     std::vector<int> owners(targets.size(), -1);
     for (int i = 0; i < boxes.size(); ++i) {
         const QRectF& area = boxes[i].area;
@@ -55,11 +57,12 @@ int markTargets(const QList<Box>& boxes, QSize cells, int stride, std::span<Cell
     for (size_t cell = 0; cell < targets.size(); ++cell) {
         if (owners[cell] >= 0) {
             const Box& box = boxes[owners[cell]];
-            targets[cell] = {.corners = {static_cast<float>(box.area.left()), static_cast<float>(box.area.top()),
-                                         static_cast<float>(box.area.right()), static_cast<float>(box.area.bottom())},
-                             .label = static_cast<float>(box.label),
-                             .heat = targets[cell].heat,
-                             .share = targets[cell].heat / totals[owners[cell]]};
+            targets[cell] = {
+                .corners = {static_cast<float>(box.area.left()), static_cast<float>(box.area.top()),
+                            static_cast<float>(box.area.right()), static_cast<float>(box.area.bottom())},
+                .label = static_cast<float>(box.label),
+                .heat = targets[cell].heat,
+                .share = targets[cell].heat / totals[owners[cell]]};
         }
     }
     return static_cast<int>(std::ranges::count_if(totals, [](float total) { return total > 0; }));
@@ -81,7 +84,8 @@ std::pair<at::Tensor, at::Tensor> overlapsOf(const at::Tensor& a, const at::Tens
 
 DetectionLoss::DetectionLoss(const QList<QList<Box>>& batch, const DetectionNetwork& network)
     : m_network(network),
-      m_cells(at::zeros({batch.size(), int64_t{network.cells().width()} * network.cells().height(), targetWidth})) {
+      m_cells(at::zeros(
+          {batch.size(), int64_t{network.cells().width()} * network.cells().height(), targetWidth})) {
     for (int64_t row = 0; row < batch.size(); ++row) {
         std::vector<CellTarget> targets(m_cells.size(1));
         m_objects += markTargets(batch[row], network.cells(), network.stride(), targets);
@@ -105,15 +109,17 @@ at::Tensor DetectionLoss::of(const at::Tensor& outputs, const Rows& rows) const 
     const double objects = std::max(1.0, m_objects);
     // As much as a typical object has, so that the background weighs the same beside few objects and many.
     const double heatOfOne = std::max(1.0, m_cells.select(2, 5).sum().item<double>() / objects);
-    const double typicalHeat = m_objects > 0 ? heatOfOne : 1 + std::pow(m_network.card().reach / m_network.stride(), 2);
+    const double typicalHeat =
+        m_objects > 0 ? heatOfOne : 1 + std::pow(m_network.card().reach / m_network.stride(), 2);
     const at::Tensor target = at::zeros_like(logits, at::MemoryFormat::Contiguous);
     target.view(-1).index_copy_(0, places, heat * iou.detach());
     const at::Tensor weights =
         (own.slice(1, 6) >= 0).to(logits.options()).div_(typicalHeat).repeat({1, logits.size(1)});
-    weights.view(-1).index_copy_(0, places, (share / heat * typicalHeat).pow(knob("EQ", 1)) / typicalHeat);
-    const at::Tensor focal = at::binary_cross_entropy_with_logits(logits, target, {}, {}, at::Reduction::None) *
-                             (target - logits.sigmoid()).square();
-    return ((focal * weights).sum() * knob("HW", 1) + ((1 - giou) * share).sum()) / objects;
+    weights.view(-1).index_copy_(0, places, share / heat);
+    const at::Tensor focal =
+        at::binary_cross_entropy_with_logits(logits, target, {}, {}, at::Reduction::None) *
+        (target - logits.sigmoid()).square();
+    return ((focal * weights).sum() + ((1 - giou) * share).sum()) / objects;
 }
 
 } // namespace pupil

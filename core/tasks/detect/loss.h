@@ -4,9 +4,9 @@
 
 namespace pupil {
 
-/// What a batch should give, and how far outputs are from that. The cells near an object's centre learn its box
-/// by GIoU. They learn their score, by quality focal loss, as a Gaussian of their distance from the centre times
-/// how well their box fits. Every object weighs the same, whatever its size.
+/// What a batch should give, and how far outputs are from that. The cells near an object's centre learn its
+/// box by GIoU. They learn their score, by quality focal loss, as a Gaussian of their distance from the
+/// centre times how well their box fits. Every object weighs the same, whatever its size.
 class DetectionLoss {
 public:
     /// For each window, its boxes in the input's pixels.

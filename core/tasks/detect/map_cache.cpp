@@ -12,7 +12,8 @@ DetectionNetwork::Maps MapCache::mapsOf(const std::vector<qsizetype>& views,
         if (kept.pixels.empty()) {
             std::vector<at::Tensor> parts;
             m_shapes.clear();
-            for (const at::Tensor& map : m_network.mapsOf(m_network.inputOf({render(view)}), {.packed = &m_packed})) {
+            for (const at::Tensor& map :
+                 m_network.mapsOf(m_network.inputOf({render(view)}), {.packed = &m_packed})) {
                 m_shapes.push_back({map.size(2), map.size(3), map.size(1)});
                 parts.push_back(map.permute({0, 2, 3, 1}).flatten());
             }
@@ -25,10 +26,12 @@ DetectionNetwork::Maps MapCache::mapsOf(const std::vector<qsizetype>& views,
         const at::Tensor all = tensorOf(kept.pixels).to(m_network.device());
         for (int64_t level = 0, first = 0; const auto& [rows, columns, channels] : m_shapes) {
             if (position == 0) {
-                batch.push_back(at::empty({std::ssize(views), rows, columns, channels}, all.options().dtype(at::kFloat)));
+                batch.push_back(
+                    at::empty({std::ssize(views), rows, columns, channels}, all.options().dtype(at::kFloat)));
             }
             const int64_t count = rows * columns * channels;
-            batch[level++][position].view(-1).copy_(all.narrow(0, std::exchange(first, first + count), count));
+            batch[level++][position].view(-1).copy_(
+                all.narrow(0, std::exchange(first, first + count), count));
         }
         ++position;
     }

@@ -11,8 +11,8 @@ public:
     MapCache(DetectionNetwork& network, qsizetype count, qint64 memoryBudget)
         : m_network(network), m_cache(count, memoryBudget) {}
 
-    /// As a batch. `render` is asked for those that it lacks. Each goes through the backbone alone, so that its
-    /// maps do not depend on when it was first wanted.
+    /// As a batch. `render` is asked for those that it lacks. Each goes through the backbone alone, so that
+    /// its maps do not depend on when it was first wanted.
     [[nodiscard]] DetectionNetwork::Maps mapsOf(const std::vector<qsizetype>& views,
                                                 const std::function<cv::Mat(qsizetype)>& render);
 

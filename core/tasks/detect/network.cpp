@@ -4,12 +4,13 @@
 #include "core/imaging/channels.h"
 #include "core/nn/more_layers.h"
 #include "core/task/matrices.h"
-#include "core/tasks/detect/settings.h"
 
 namespace pupil {
 namespace {
 
-const int64_t pyramidWidth = knob("WIDTH", 64);
+constexpr int64_t pyramidWidth = 64;
+constexpr double keptChannels = 0.9; ///< Of the maps, in training.
+constexpr double sharpness = 4;      ///< The power of its score that a box has in an average.
 constexpr double longestLogarithm = 6;
 constexpr double tinyScore = 1e-9;
 
@@ -35,9 +36,8 @@ at::Tensor directions(double reach) {
 } // namespace
 
 DetectionNetwork::DetectionNetwork(const DetectorCard& card)
-    : m_card(card),
-      m_trunk(register_module("backbone",
-                              std::make_shared<Trunk>(backboneNamed(card.backbone), card.stride, card.deepest))),
+    : m_card(card), m_trunk(register_module("backbone", std::make_shared<Trunk>(backboneNamed(card.backbone),
+                                                                                card.stride, card.deepest))),
       m_head(register_module("head", std::make_shared<Sequence>())),
       m_output(generalConvolution({.in = pyramidWidth, .out = sides + card.classes.size(), .spread = 0.01})) {
     for (const Trunk::Level& level : m_trunk->levels()) {
@@ -46,11 +46,11 @@ DetectionNetwork::DetectionNetwork(const DetectorCard& card)
         m_laterals.push_back(lateral);
     }
     // The pyramid goes on past the backbone's maps until a few cells span a large object.
-    const double coarsest = std::max(static_cast<double>(m_trunk->levels().back().stride), knob("CTX", 1.5) * card.reach);
+    const double coarsest = std::max(static_cast<double>(m_trunk->levels().back().stride), 1.5 * card.reach);
     for (int cell = stride(); cell <= coarsest; cell *= 2) {
         const auto mixer = std::make_shared<Sequence>();
         mixer->add(normalisedConvolution(pyramidWidth, 3));
-        if (m_mixers.empty() && knob("TOWER", stride() == 8) > 0) {
+        if (m_mixers.empty() && stride() == 8) {
             mixer->add(normalisedConvolution(pyramidWidth, 3));
         }
         m_head->add(mixer, "mixer" + std::to_string(m_mixers.size()));
@@ -65,7 +65,8 @@ void DetectionNetwork::start(const QString& weights, quint32 seed, Job& job) {
     job.report(tr("Building the model"));
     randomiseAll(*this, seed);
     const at::NoGradGuard noGradients;
-    // Nearly every cell is background, and a head that did not begin by saying so would first have to learn it.
+    // Nearly every cell is background, and a head that did not begin by saying so would first have to learn
+    // it.
     stateOf(*m_output).at("bias").slice(0, sides).fill_(-4.7);
     try {
         if (weights != noWeights) {
@@ -84,7 +85,8 @@ void DetectionNetwork::moveTo(const QString& device) {
 }
 
 QSize DetectionNetwork::cells() const {
-    return {(m_card.framing.size + stride() - 1) / stride(), (m_card.framing.rows() + stride() - 1) / stride()};
+    return {(m_card.framing.size + stride() - 1) / stride(),
+            (m_card.framing.rows() + stride() - 1) / stride()};
 }
 
 at::Tensor DetectionNetwork::inputOf(const std::vector<cv::Mat>& images) const {
@@ -95,16 +97,18 @@ at::Tensor DetectionNetwork::inputOf(const std::vector<cv::Mat>& images) const {
 
 DetectionNetwork::Maps DetectionNetwork::mapsOf(const at::Tensor& input, const Pass& pass) {
     const Normalisation& usual = backboneNamed(m_card.backbone).normalisation;
-    return m_trunk->maps((input - perChannel(usual.mean).to(m_device)).div_(perChannel(usual.deviation).to(m_device)),
-                         pass);
+    return m_trunk->maps(
+        (input - perChannel(usual.mean).to(m_device)).div_(perChannel(usual.deviation).to(m_device)), pass);
 }
 
 at::Tensor DetectionNetwork::outputsOf(const Maps& maps, const Pass& pass) {
     std::vector<at::Tensor> levels;
     for (size_t i = 0; i < maps.size(); ++i) {
         at::Tensor map = maps[i].to(at::kFloat);
-        if (const double kept = 1 - knob("DROP", 0.1); pass.training) {
-            map = map * chanceMask(map.select(3, 0).select(2, 0), kept, 1 / kept, 0, pass).unsqueeze(2).unsqueeze(3);
+        if (pass.training) {
+            map = map * chanceMask(map.select(3, 0).select(2, 0), keptChannels, 1 / keptChannels, 0, pass)
+                            .unsqueeze(2)
+                            .unsqueeze(3);
         }
         const at::Tensor own = m_laterals[i]->forward(map, pass);
         if (i > 0 && m_trunk->levels()[i].stride == stride()) { // a transformer's are all of one size
@@ -118,7 +122,8 @@ at::Tensor DetectionNetwork::outputsOf(const Maps& maps, const Pass& pass) {
     }
     at::Tensor value = m_mixers.back()->forward(levels.back(), pass);
     for (size_t i = levels.size() - 1; i-- > 0;) {
-        value = m_mixers[i]->forward(levels[i] + at::upsample_nearest2d(value, levels[i].sizes().slice(2)), pass);
+        value =
+            m_mixers[i]->forward(levels[i] + at::upsample_nearest2d(value, levels[i].sizes().slice(2)), pass);
     }
     return m_output->forward(value, pass);
 }
@@ -139,9 +144,13 @@ std::string DetectionNetwork::describeHead(Graph& graph, const std::vector<std::
     std::string value = m_mixers.back()->describe(graph, levels.back());
     for (size_t i = levels.size() - 1; i-- > 0;) {
         const auto halved = [i](int length) { return int64_t{((length - 1) >> i) + 1}; };
-        value = graph.add("Resize",
-                          {value, "", "", graph.wholes({1, pyramidWidth, halved(cells().height()), halved(cells().width())})},
-                          {{"mode", "nearest"}, {"coordinate_transformation_mode", "asymmetric"}, {"nearest_mode", "floor"}});
+        value =
+            graph.add("Resize",
+                      {value, "", "",
+                       graph.wholes({1, pyramidWidth, halved(cells().height()), halved(cells().width())})},
+                      {{"mode", "nearest"},
+                       {"coordinate_transformation_mode", "asymmetric"},
+                       {"nearest_mode", "floor"}});
         value = m_mixers[i]->describe(graph, graph.add("Add", {levels[i], value}));
     }
     return m_output->describe(graph, value);
@@ -149,18 +158,20 @@ std::string DetectionNetwork::describeHead(Graph& graph, const std::vector<std::
 
 at::Tensor DetectionNetwork::centres() const {
     const auto along = [this](int count) { return (at::arange(count, at::kFloat) + 0.5) * stride(); };
-    const std::vector<at::Tensor> places = at::meshgrid({along(cells().height()), along(cells().width())}, "ij");
+    const std::vector<at::Tensor> places =
+        at::meshgrid({along(cells().height()), along(cells().width())}, "ij");
     return at::stack({places[1], places[0], places[1], places[0]}).unsqueeze(0);
 }
 
 at::Tensor DetectionNetwork::cornersOf(const at::Tensor& outputs) const {
-    return outputs.slice(1, 0, sides).clamp_max(longestLogarithm).exp() * directions(m_card.reach).to(outputs.device()) +
+    return outputs.slice(1, 0, sides).clamp_max(longestLogarithm).exp() *
+               directions(m_card.reach).to(outputs.device()) +
            centres().to(outputs.device());
 }
 
 at::Tensor DetectionNetwork::decoded(const at::Tensor& outputs) const {
     const at::Tensor scores = outputs.slice(1, sides).sigmoid();
-    const at::Tensor weights = scores.amax(1, true).pow(knob("VOTE", 4)) + tinyScore;
+    const at::Tensor weights = scores.amax(1, true).pow(sharpness) + tinyScore;
     const auto pooled = [](const at::Tensor& map) { return at::avg_pool2d(map, 3, 1, 1); };
     return at::cat({pooled(cornersOf(outputs) * weights) / pooled(weights), scores}, 1);
 }
@@ -170,22 +181,27 @@ std::string DetectionNetwork::describe(Graph& graph, const std::string& input) c
     const auto with = [&](const char* operation, const std::string& value, const at::Tensor& constant) {
         return graph.add(operation, {value, constantIn(graph, constant)});
     };
-    const std::string normalised = with("Div", with("Sub", input, perChannel(usual.mean)), perChannel(usual.deviation));
+    const std::string normalised =
+        with("Div", with("Sub", input, perChannel(usual.mean)), perChannel(usual.deviation));
     const std::string outputs = describeHead(graph, m_trunk->describeMaps(graph, normalised));
     const auto channels = [&](int64_t first, int64_t end) {
         return graph.add("Slice", {outputs, graph.wholes({first}), graph.wholes({end}), graph.wholes({1})});
     };
     const auto pooled = [&](const std::string& map) {
         return graph.add("AveragePool", {map},
-                         {{"kernel_shape", Graph::Numbers(2, 3)}, {"pads", Graph::Numbers(4, 1)}, {"count_include_pad", int64_t{1}}});
+                         {{"kernel_shape", Graph::Numbers(2, 3)},
+                          {"pads", Graph::Numbers(4, 1)},
+                          {"count_include_pad", int64_t{1}}});
     };
-    const std::string lengths = graph.add("Exp", {with("Min", channels(0, sides), at::full({1}, longestLogarithm, at::kFloat))});
+    const std::string lengths =
+        graph.add("Exp", {with("Min", channels(0, sides), at::full({1}, longestLogarithm, at::kFloat))});
     const std::string corners = with("Add", with("Mul", lengths, directions(m_card.reach)), centres());
     const std::string scores = graph.add("Sigmoid", {channels(sides, sides + m_card.classes.size())});
     const std::string best = graph.add("ReduceMax", {scores}, {{"axes", Graph::Numbers{1}}});
-    const std::string weights =
-        with("Add", with("Pow", best, at::full({1}, knob("VOTE", 4), at::kFloat)), at::full({1}, tinyScore, at::kFloat));
-    const std::string averaged = graph.add("Div", {pooled(graph.add("Mul", {corners, weights})), pooled(weights)});
+    const std::string weights = with("Add", with("Pow", best, at::full({1}, sharpness, at::kFloat)),
+                                     at::full({1}, tinyScore, at::kFloat));
+    const std::string averaged =
+        graph.add("Div", {pooled(graph.add("Mul", {corners, weights})), pooled(weights)});
     return graph.add("Concat", {averaged, scores}, {{"axis", int64_t{1}}});
 }
 

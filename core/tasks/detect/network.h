@@ -6,7 +6,8 @@
 
 namespace pupil {
 
-/// A backbone, a feature pyramid on its maps, and a head that gives each cell a box and a score for each class.
+/// A backbone, a feature pyramid on its maps, and a head that gives each cell a box and a score for each
+/// class.
 class DetectionNetwork : public Layer {
 public:
     using Maps = std::vector<at::Tensor>;
@@ -30,7 +31,8 @@ public:
     }
     /// From outputs to the corners of each cell's box, in the input's pixels.
     [[nodiscard]] at::Tensor cornersOf(const at::Tensor& outputs) const;
-    /// From outputs to those corners, averaged with their neighbours' by how sure each is, and then the scores.
+    /// From outputs to those corners, averaged with their neighbours' by how sure each is, and then the
+    /// scores.
     [[nodiscard]] at::Tensor decoded(const at::Tensor& outputs) const;
     std::string describe(Graph& graph, const std::string& input) const override; ///< Up to decoded().
 
@@ -46,7 +48,7 @@ private:
 
     DetectorCard m_card;
     std::shared_ptr<Trunk> m_trunk;
-    std::shared_ptr<Sequence> m_head; ///< It only names the layers below.
+    std::shared_ptr<Sequence> m_head;     ///< It only names the layers below.
     std::vector<LayerPointer> m_laterals; ///< One for each map.
     std::vector<LayerPointer> m_mixers;   ///< One for each level of the pyramid, the finest first.
     LayerPointer m_output;

@@ -8,7 +8,8 @@ namespace pupil {
 namespace {
 
 double quantileOf(std::vector<double> values, double share) {
-    const auto place = values.begin() + static_cast<qsizetype>(share * static_cast<double>(values.size() - 1) + 0.5);
+    const auto place =
+        values.begin() + static_cast<qsizetype>(share * static_cast<double>(values.size() - 1) + 0.5);
     std::ranges::nth_element(values, place);
     return *place;
 }
@@ -25,7 +26,8 @@ ObjectFacts::Sizes sizesIn(const QList<Item>& items, const std::function<double(
             byClass[box.label].push_back(sides.emplace_back(sideOf(box.area) / unitOf(item)));
             longer.push_back(std::max(box.area.width(), box.area.height()) / unitOf(item));
         }
-        byImage.push_back(std::log(quantileOf({sides.begin() + static_cast<qsizetype>(first), sides.end()}, 0.5)));
+        byImage.push_back(
+            std::log(quantileOf({sides.begin() + static_cast<qsizetype>(first), sides.end()}, 0.5)));
     }
     ObjectFacts::Sizes sizes{.small = quantileOf(sides, 0.1),
                              .typical = quantileOf(sides, 0.5),
@@ -44,6 +46,24 @@ bool isGreyImage(const Item& item) {
 
 } // namespace
 
+double repeatIouFor(const Dataset& dataset) {
+    std::vector<double> nearest{0};
+    for (const Item& item : dataset.items) {
+        const QList<Box> boxes = item.isUsed() && item.split == Split::Train ? item.boxes : QList<Box>();
+        const BoxIndex index(boxes);
+        for (const Box& box : boxes) {
+            double& most = nearest.emplace_back(0);
+            for (const int i : index.touching(box.area)) {
+                if (const Box& other = boxes[i];
+                    &other != &box && other.label == box.label && !other.isCrowd && !box.isCrowd) {
+                    most = std::max(most, iouOf(box.area, other.area));
+                }
+            }
+        }
+    }
+    return std::clamp(std::round(100 * quantileOf(nearest, 0.99) + 5) / 100, 0.3, 0.6);
+}
+
 DataFacts factsWithObjects(const Dataset& dataset) {
     DataFacts facts = factsOf(dataset);
     QList<Item> items = dataset.items;
@@ -51,11 +71,14 @@ DataFacts factsWithObjects(const Dataset& dataset) {
     const auto holdsForMost = [&](const auto& condition) {
         return 10 * std::ranges::count_if(items, condition) >= 9 * items.size();
     };
-    const auto longerSide = [](const Item& item) { return 1.0 * std::max(item.size.width(), item.size.height()); };
+    const auto longerSide = [](const Item& item) {
+        return 1.0 * std::max(item.size.width(), item.size.height());
+    };
     ObjectFacts& objects = facts.objects;
     objects.isGrey = holdsForMost(isGreyImage);
     objects.isOneShape = holdsForMost([typical = QSizeF(facts.typicalSize)](const Item& item) {
-        return std::abs(std::log(item.size.width() * typical.height() / (item.size.height() * typical.width()))) < 0.2;
+        return std::abs(std::log(item.size.width() * typical.height() /
+                                 (item.size.height() * typical.width()))) < 0.2;
     });
     objects.isOneSize = holdsForMost([&](const Item& item) { return item.size == facts.typicalSize; });
     double pixels = 0;

@@ -55,19 +55,23 @@ cv::Mat withBoxesDrawn(const Prediction& answer, const DetectorCard& card) {
                       std::clamp(area.width() / 25, 1, 2 + pixels.cols / 1000));
         if (card.classes.size() > 1 && area.width() >= roomForName) {
             const int size = 12 + pixels.cols / 300;
-            cv::putText(pixels, card.classes[box.label].toStdString(), {area.x() + 4, area.y() + size + 2}, colour, font, size, 700);
+            cv::putText(pixels, card.classes[box.label].toStdString(), {area.x() + 4, area.y() + size + 2},
+                        colour, font, size, 700);
         }
     }
     return pixels;
 }
 
-void saveAnnotated(const QList<Prediction>& answers, const DetectorCard& card, const PredictRequest& request, Job& job) {
+void saveAnnotated(const QList<Prediction>& answers, const DetectorCard& card, const PredictRequest& request,
+                   Job& job) {
     UniqueNames names;
     for (qsizetype done = 0; const Prediction& answer : answers) {
         job.report(tr("Drawing the boxes"), done++, answers.size());
         const QString name = portablePath(nameAmong(answer.path, request.paths));
-        const bool keepsFormat = QStringList{"png", "jpg", "jpeg"}.contains(QFileInfo(name).suffix().toLower());
-        const QString path = QDir(request.annotated).filePath(names.claim(keepsFormat ? name : name + ".png"));
+        const bool keepsFormat =
+            QStringList{"png", "jpg", "jpeg"}.contains(QFileInfo(name).suffix().toLower());
+        const QString path =
+            QDir(request.annotated).filePath(names.claim(keepsFormat ? name : name + ".png"));
         makeFolder(QFileInfo(path).path());
         saveImage(withBoxesDrawn(answer, card), path);
     }
@@ -77,7 +81,8 @@ void saveAnnotated(const QList<Prediction>& answers, const DetectorCard& card, c
 
 QStringList countHeaders(const QStringList& classes) {
     QStringList headers{"path", "objects", "problem"};
-    std::ranges::transform(classes, std::back_inserter(headers), [](const QString& name) { return fill("n(%1)", name); });
+    std::ranges::transform(classes, std::back_inserter(headers),
+                           [](const QString& name) { return fill("n(%1)", name); });
     return headers;
 }
 
@@ -88,7 +93,8 @@ QByteArray countLine(const Prediction& answer, const QStringList& classes, const
     return csvLine(cells + more);
 }
 
-qsizetype writeObjectFiles(const Detector& model, const Detections& found, const PredictRequest& request, Job& job) {
+qsizetype writeObjectFiles(const Detector& model, const Detections& found, const PredictRequest& request,
+                           Job& job) {
     const QStringList& classes = model.card().classes;
     QList<Prediction> answers;
     QList<BoxedImage> images;
@@ -113,11 +119,13 @@ qsizetype writeObjectFiles(const Detector& model, const Detections& found, const
         writeFile(path, lines);
     };
     if (!request.annotated.isEmpty()) {
-        fillNewFolder(request.annotated, request.paths, [&] { saveAnnotated(answers, model.card(), request, job); });
+        fillNewFolder(request.annotated, request.paths,
+                      [&] { saveAnnotated(answers, model.card(), request, job); });
     }
     writeTable(request.csv, {"path", "class", "score", "left", "top", "width", "height", "problem"},
                [&](const Prediction& answer) { return objectLines(answer, classes); });
-    writeTable(request.counts, countHeaders(classes), [&](const Prediction& answer) { return countLine(answer, classes); });
+    writeTable(request.counts, countHeaders(classes),
+               [&](const Prediction& answer) { return countLine(answer, classes); });
     if (!request.coco.isEmpty()) {
         writeFile(request.coco, cocoText(images, classes, BoxScores::Written));
     }

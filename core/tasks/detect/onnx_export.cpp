@@ -23,25 +23,29 @@ Graph cellGraphOf(const DetectionNetwork& network) {
     const DetectorCard& card = network.card();
     Graph graph{.width = card.framing.size, .height = card.framing.rows()};
     const std::string maps = network.describe(graph, onnxInput);
-    graph.add("Transpose", {graph.add("Reshape", {maps, graph.wholes({cornerCount + card.classes.size(), -1})})},
+    graph.add("Transpose",
+              {graph.add("Reshape", {maps, graph.wholes({cornerCount + card.classes.size(), -1})})},
               {{"perm", Graph::Numbers{1, 0}}});
     return graph;
 }
 
 /// From there to a row for each object: left, top, width, height, score and class.
-void addSelection(Graph& graph, double threshold, int64_t cells) {
+void addSelection(Graph& graph, double threshold, double repeatIou, int64_t cells) {
     const std::string rows = graph.nodes.back().output;
     const auto columns = [&](const std::string& table, int64_t first, int64_t end) {
         return graph.add("Slice", {table, graph.wholes({first}), graph.wholes({end}), graph.wholes({1})});
     };
-    const auto asBatch = [&](const std::string& table) { return graph.add("Unsqueeze", {table, graph.wholes({0})}); };
+    const auto asBatch = [&](const std::string& table) {
+        return graph.add("Unsqueeze", {table, graph.wholes({0})});
+    };
     const std::string corners = columns(rows, 0, cornerCount);
-    const std::string scores = asBatch(
-        graph.add("Transpose", {columns(rows, cornerCount, std::numeric_limits<int>::max())}, {{"perm", Graph::Numbers{1, 0}}}));
-    const std::string kept = graph.add("NonMaxSuppression",
-                                       {asBatch(corners), scores, graph.wholes({cells}),
-                                        graph.constant({1}, {static_cast<float>(repeatOverlap)}),
-                                        graph.constant({1}, {static_cast<float>(std::max(threshold, leastScore))})});
+    const std::string scores =
+        asBatch(graph.add("Transpose", {columns(rows, cornerCount, std::numeric_limits<int>::max())},
+                          {{"perm", Graph::Numbers{1, 0}}}));
+    const std::string kept = graph.add(
+        "NonMaxSuppression", {asBatch(corners), scores, graph.wholes({cells}),
+                              graph.constant({1}, {static_cast<float>(repeatIou)}),
+                              graph.constant({1}, {static_cast<float>(std::max(threshold, leastScore))})});
     const std::string boxes = graph.add("GatherND", {corners, columns(kept, 2, 3)});
     const std::string origins = columns(boxes, 0, 2);
     graph.add("Concat",
@@ -75,8 +79,8 @@ double differenceOf(const QByteArray& cellFile, const std::shared_ptr<DetectionN
 
 } // namespace
 
-Summary exportDetector(const std::shared_ptr<DetectionNetwork>& network, double threshold, const QString& path,
-                       Job& job) {
+Summary exportDetector(const std::shared_ptr<DetectionNetwork>& network, double threshold,
+                       const QString& path, Job& job) {
     const DetectorCard& card = network->card();
     job.report(tr("Writing the graph"));
     Graph graph = cellGraphOf(*network);
@@ -86,22 +90,25 @@ Summary exportDetector(const std::shared_ptr<DetectionNetwork>& network, double 
                       .rowName = "objects"};
     const double difference = differenceOf(onnxBytes(graph, shapes, {}), network, job);
     if (constexpr double allowed = 2e-3; difference > allowed) {
-        throw Error(fill(tr("The export was not written, because its answers differ from Pupil's by %1."), difference),
+        throw Error(fill(tr("The export was not written, because its answers differ from Pupil's by %1."),
+                         difference),
                     tr("Use the model through Pupil's command line, and report this."), Error::Kind::Failure);
     }
-    addSelection(graph, threshold, int64_t{network->cells().width()} * network->cells().height());
+    addSelection(graph, threshold, card.repeatIou,
+                 int64_t{network->cells().width()} * network->cells().height());
     shapes.outputs = cornerCount + 2;
 
     const auto listText = [](const QStringList& texts) {
         return QString::fromUtf8(QJsonDocument(toJsonArray(texts)).toJson(QJsonDocument::Compact));
     };
-    QJsonObject metadata{{"model", card.backbone},
-                         {"classes", listText(card.classes)},
-                         {"threshold", QString::number(threshold)},
-                         {"overlap", toText(card.framing.overlap)},
-                         {"input", "float32 RGB from 0 to 1, as 1 x 3 x height x width; the graph normalises it"},
-                         {"output", "a row for each object: left, top, width and height in the input's pixels, its "
-                                    "score and its class's position"}};
+    QJsonObject metadata{
+        {"model", card.backbone},
+        {"classes", listText(card.classes)},
+        {"threshold", QString::number(threshold)},
+        {"overlap", toText(card.framing.overlap)},
+        {"input", "float32 RGB from 0 to 1, as 1 x 3 x height x width; the graph normalises it"},
+        {"output", "a row for each object: left, top, width and height in the input's pixels, its "
+                   "score and its class's position"}};
     for (const QJsonObject framing = toJson(card.framing); const QString& key : framing.keys()) {
         if (framing[key].isString() || framing[key].isDouble()) {
             metadata[key] = framing[key].toVariant().toString();
@@ -109,18 +116,19 @@ Summary exportDetector(const std::shared_ptr<DetectionNetwork>& network, double 
     }
     writeFile(path, onnxBytes(graph, shapes, metadata));
     const Exposure& exposure = card.framing.exposure;
-    const QString snippet = render("detector.py.inja",
-                                           {{"path", listText({QFileInfo(path).absoluteFilePath()}).sliced(1).chopped(1)},
-                                            {"classes", listText(card.classes)},
-                                            {"width", card.framing.size},
-                                            {"height", card.framing.rows()},
-                                            {"tile", card.framing.tile},
-                                            {"tile_height", card.framing.tileHeight()},
-                                            {"overlap", card.framing.overlap},
-                                            {"repeat_overlap", repeatOverlap},
-                                            {"is_plain", !exposure.range && exposure.channels.isEmpty()}});
+    const QString snippet = render(
+        "detector.py.inja", {{"path", listText({QFileInfo(path).absoluteFilePath()}).sliced(1).chopped(1)},
+                             {"classes", listText(card.classes)},
+                             {"width", card.framing.size},
+                             {"height", card.framing.rows()},
+                             {"tile", card.framing.tile},
+                             {"tile_height", card.framing.tileHeight()},
+                             {"overlap", card.framing.overlap},
+                             {"repeat_overlap", card.repeatIou},
+                             {"is_plain", !exposure.range && exposure.channels.isEmpty()}});
     return {.json = {{"path", path}, {"max_difference", difference}, {"python", snippet}},
-            .lines = {fill(tr("Wrote %1"), path), fill(tr("Its answers differ from Pupil's by at most %1."), difference),
+            .lines = {fill(tr("Wrote %1"), path),
+                      fill(tr("Its answers differ from Pupil's by at most %1."), difference),
                       u'\n' + snippet}};
 }
 

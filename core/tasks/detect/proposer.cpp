@@ -18,8 +18,8 @@ namespace {
 
 constexpr int proposerViews = 4;
 constexpr int proposerBatch = 4;
-constexpr qsizetype mostLessons = 48;  ///< Images.
-constexpr int mostWindows = 96;        ///< Of those, in one fit.
+constexpr qsizetype mostLessons = 48; ///< Images.
+constexpr int mostWindows = 96;       ///< Of those, in one fit.
 constexpr qsizetype mostViewsKept = 4096;
 
 /// Every annotated image is something to learn from, as nothing here is measured.
@@ -63,8 +63,8 @@ struct BoxProposer::Fit {
     }
 
     /// The batch's outputs, and its boxes. A view's randomness goes by its number, which outlasts the set.
-    std::pair<at::Tensor, QList<QList<Box>>> run(WindowSet& set, const std::vector<std::pair<int, int>>& views,
-                                                 const Pass& pass) {
+    std::pair<at::Tensor, QList<QList<Box>>>
+    run(WindowSet& set, const std::vector<std::pair<int, int>>& views, const Pass& pass) {
         std::vector<qsizetype> batch;
         QHash<qsizetype, int> windows;
         QList<QList<Box>> boxes;
@@ -78,11 +78,12 @@ struct BoxProposer::Fit {
     }
 
     void train(WindowSet& set, Job& job) {
+        const KeepPages pages;
         const DetectorCard& card = network->card();
         const QSize cells = network->cells();
         // About the same time, whatever the size of the heat map.
         const double effort = std::clamp(1280.0 / (cells.width() * cells.height()), 0.4, 1.5);
-        const int steps = qRound(effort * (lessons.isEmpty() ? knob("FIRST", 250) : knob("MORE", 90)));
+        const int steps = qRound(effort * (lessons.isEmpty() ? 250 : 90));
         const std::vector<int> chosen = Random{0}.order(set.size());
         Stepper stepper(*network, network->parameterGroups(), Settings(), nullptr, {});
         const OneCycle curve{.warmUp = 0.15};
@@ -93,15 +94,19 @@ struct BoxProposer::Fit {
             Random random{static_cast<std::uint64_t>(stepsDone)};
             std::vector<std::pair<int, int>> batch(proposerBatch);
             std::ranges::generate(batch, [&] {
-                return std::pair{chosen[random.below(std::min(set.size(), mostWindows))], random.below(views)};
+                return std::pair{chosen[random.below(std::min(set.size(), mostWindows))],
+                                 random.below(views)};
             });
             const double progress = 1.0 * step / steps;
-            const StepSettings next{.step = step,
-                                    .rates = std::vector(stepper.groupCount(), rate * rateScaleAt(curve, progress)),
-                                    .momentum = momentumAt(curve, progress)};
+            const StepSettings next{
+                .step = step,
+                .rates = std::vector(stepper.groupCount(), rate * rateScaleAt(curve, progress)),
+                .momentum = momentumAt(curve, progress)};
             stepper.step(next, proposerBatch, [&](const Rows& /*all*/) {
-                const auto [outputs, boxes] =
-                    run(set, batch, {.training = true, .random = at::detail::createCPUGenerator(random.next())});
+                const auto [outputs, boxes] = run(set, batch,
+                                                  {.training = true,
+                                                   .fixedNorms = progress > 0.6,
+                                                   .random = at::detail::createCPUGenerator(random.next())});
                 return DetectionLoss(boxes, *network).of(outputs, {.count = proposerBatch});
             });
         }
@@ -114,16 +119,16 @@ struct BoxProposer::Fit {
         for (const int window : chosen | std::views::take(enough)) {
             const auto [outputs, boxes] = run(set, {{window, 0}}, {});
             learnt.append({.truth = boxes.first(),
-                           .found = boxesFoundIn(network->decoded(outputs)[0], QRect({}, input), input, whole)});
+                           .found = boxesFoundIn(network->decoded(outputs)[0], QRect({}, input), input, whole,
+                                                 card.repeatIou)});
         }
         threshold = std::max(0.1, thresholdFromLearnt(learnt));
     }
 
-    KeepPages pages;
     std::shared_ptr<DetectionNetwork> network;
     QString weights;
     MapCache maps;
-    QHash<size_t, qsizetype> numbers; ///< In that cache, by a view's key.
+    QHash<size_t, qsizetype> numbers;                  ///< In that cache, by a view's key.
     QList<std::pair<ContentHash, QList<Box>>> lessons; ///< Of the last whole fit.
     qint64 stepsDone = 0;
     double threshold = 1;
@@ -142,8 +147,10 @@ void BoxProposer::learn(const Dataset& dataset, const Settings& settings, Job& j
     const std::scoped_lock lock(m_mutex);
     job.yield();
     const Dataset own = allForTraining(dataset);
-    DetectorCard card = designFor(withPreset(settings, Preset::Quick), factsWithObjects(own), own.exposure).card;
+    DetectorCard card =
+        designFor(withPreset(settings, Preset::Quick), factsWithObjects(own), own.exposure).card;
     card.classes = own.classNames();
+    card.repeatIou = repeatIouFor(own);
     const QString& weights = settings.training.weights;
     if (!m_fit || m_fit->weights != weights || !isNearEnough(m_fit->network->card(), card) ||
         m_fit->numbers.size() > mostViewsKept - qsizetype{proposerViews} * mostWindows) {

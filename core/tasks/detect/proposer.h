@@ -7,8 +7,8 @@
 
 namespace pupil {
 
-/// Learns from the images that are annotated so far, and proposes boxes on others. It keeps the backbone's maps
-/// and its head, so that one more image costs a few seconds. Any thread may use it; calls take turns.
+/// Learns from the images that are annotated so far, and proposes boxes on others. It keeps the backbone's
+/// maps and its head, so that one more image costs a few seconds. Any thread may use it; calls take turns.
 class BoxProposer {
 public:
     static constexpr int fewestImages = 2; ///< That have objects.

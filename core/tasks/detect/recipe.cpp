@@ -1,6 +1,6 @@
 #include "core/tasks/detect/recipe.h"
 
-#include "core/tasks/detect/settings.h"
+#include "core/nn/architecture.h"
 
 namespace pupil {
 namespace {
@@ -13,10 +13,9 @@ struct DetectorBudget {
     double showings;
 };
 
-DetectorBudget budgetOf(const TrainingSettings& training, double passesPerSecond) {
-    const std::array<DetectorBudget, 3> presets{{{knob("MAPS", 1300), knob("HEAD", 2000), 0, 0},
-                                                 {knob("MAPS", 1300), knob("HEAD", 1500), knob("FINE", 9000), knob("SHOW", 60)},
-                                                 {1500, 1500, knob("FINE", 34'000), 200}}};
+DetectorBudget budgetOf(const TrainingSettings& training, const Backbone& backbone, double passesPerSecond) {
+    const std::array<DetectorBudget, 3> presets{
+        {{1000, 2300, 0, 0}, {700, 1200, 11'000, 60}, {1000, 1500, 36'000, 200}}};
     DetectorBudget budget = presets.at(std::to_underlying(training.preset));
     if (training.minutes) {
         constexpr double spentOnSteps = 0.7;
@@ -25,6 +24,11 @@ DetectorBudget budgetOf(const TrainingSettings& training, double passesPerSecond
         const double share = std::min(1.0, all / (quick.maps + quick.head));
         const double rest = all - quick.maps - quick.head;
         budget = {share * quick.maps, share * quick.head, rest > quick.head ? rest : 0, 1000};
+    }
+    if (backbone.patch > 0) { // its steps are so slow that more kept views teach more
+        budget.maps += 0.4 * budget.fineTuning;
+        budget.head += 0.1 * budget.fineTuning;
+        budget.fineTuning /= 2;
     }
     return budget;
 }
@@ -35,9 +39,12 @@ struct WindowCost {
         const Backbone& backbone = backboneNamed(card.backbone);
         const double area = card.framing.size * card.framing.rows() / (224.0 * 224);
         const bool hasPatches = backbone.patch > 0;
-        maps = area * backbone.cost * (hasPatches ? 0.8 + 0.12 * area : 0.55 + card.deepest / 64.0);
+        maps = area * backbone.cost * (hasPatches ? 0.8 + 0.12 * area : 0.7 + card.deepest / 80.0);
         const double cells = area * std::pow(224.0 / (hasPatches ? backbone.patch : card.stride), 2);
-        head = 0.08 + cells * ((card.stride == 4 ? 0.7 : 1) + (hasPatches ? 1 : 0) + static_cast<double>(card.classes.size()) / 100) / 3000;
+        head = 0.1 + cells *
+                         ((card.stride == 4 ? 0.7 : 1) + (hasPatches ? 1 : 0) +
+                          static_cast<double>(card.classes.size()) / 100) /
+                         2300;
         step = head + maps * (hasPatches ? 2.4 : 3.2);
     }
 
@@ -52,33 +59,43 @@ DetectorRecipe detectorRecipe(const Settings& settings, const DetectorCard& card
                               double passesPerSecond) {
     const TrainingSettings& training = settings.training;
     const Backbone& backbone = backboneNamed(card.backbone);
-    const DetectorBudget budget = budgetOf(training, passesPerSecond);
+    const DetectorBudget budget = budgetOf(training, backbone, passesPerSecond);
     const WindowCost cost(card);
     windows = std::max(1, windows);
 
-    Recipe recipe{.batchSize = training.batchSize.value_or(std::max(static_cast<int>(knob("BS", 4)), 2 * settings.machine.workers))};
+    Recipe recipe{.batchSize = training.batchSize.value_or(std::max(4, 2 * settings.machine.workers))};
     // An epoch of a few windows shows each several times, and one of very many only a part.
-    constexpr int fewestSamples = 100;
+    constexpr int fewestSamples = 240;
     const bool fineTunes = budget.fineTuning > 0 || training.isFromScratch();
     const double affordable = fineTunes ? std::max(budget.fineTuning, budget.head) / cost.step / 3 : qInf();
-    const int samples = training.epochs ? windows : std::max(fewestSamples, static_cast<int>(std::min<double>(windows, affordable)));
+    const int samples =
+        training.epochs ? windows
+                        : std::max(fewestSamples, static_cast<int>(std::min<double>(windows, affordable)));
     recipe.stepsPerEpoch = ceilDivide(samples, recipe.batchSize);
     recipe.samples = recipe.stepsPerEpoch * recipe.batchSize;
-    const auto epochsOf = [&](double shown) { return std::clamp(qRound(shown / recipe.samples), 1, epochLimit); };
+    const auto epochsOf = [&](double shown) {
+        return std::clamp(qRound(shown / recipe.samples), 1, epochLimit);
+    };
     const double leastShown = training.minutes ? 0 : 2.0 * windows;
-    const int headEpochs = epochsOf(std::max(leastShown, std::min(budget.head / cost.head, knob("LEAST", 1000) + 20.0 * windows)));
-    const int fineEpochs = epochsOf(std::max(leastShown, training.isFromScratch() && budget.fineTuning == 0
-                                                             ? std::min((budget.maps + budget.head) / cost.step, 60.0 * windows)
-                                                             : std::min(budget.fineTuning / cost.step, budget.showings * windows)));
+    const int headEpochs =
+        epochsOf(std::max(leastShown, std::min(budget.head / cost.head, 1000 + 20.0 * windows)));
+    const int fineEpochs = epochsOf(
+        std::max(leastShown, training.isFromScratch() && budget.fineTuning == 0
+                                 ? std::min((budget.maps + budget.head) / cost.step, 60.0 * windows)
+                                 : std::min(budget.fineTuning / cost.step, budget.showings * windows)));
     recipe.epochs = training.epochs.value_or(fineTunes ? fineEpochs : headEpochs);
-    recipe.frozenEpochs = fineTunes && !training.isFromScratch() ? std::min(headEpochs, training.epochs ? 3 * *training.epochs : epochLimit) : 0;
+    recipe.frozenEpochs = fineTunes && !training.isFromScratch()
+                              ? std::min(headEpochs, training.epochs ? 3 * *training.epochs : epochLimit)
+                              : 0;
 
-    const double usualRate = training.isFromScratch() ? 3e-3 : knob("LR", 1e-2);
+    const double usualRate = training.isFromScratch() ? 3e-3 : 1e-2;
     recipe.rate = training.rate.value_or(RateRange{.low = usualRate, .high = usualRate});
     const auto add = [&](int epochs, bool isFrozen, RateRange rates) {
-        const Schedule schedule = training.schedule == Schedule::FineTune ? Schedule::OneCycle : training.schedule;
+        const Schedule schedule =
+            training.schedule == Schedule::FineTune ? Schedule::OneCycle : training.schedule;
         TrainingSettings warmed = training;
-        warmed.pctStart = training.pctStart.or_else([&] { return schedule == Schedule::OneCycle ? std::optional(0.15) : std::nullopt; });
+        warmed.pctStart = training.pctStart.or_else(
+            [&] { return schedule == Schedule::OneCycle ? std::optional(0.15) : std::nullopt; });
         recipe.phases.push_back({.steps = qint64{epochs} * recipe.stepsPerEpoch,
                                  .frozen = isFrozen,
                                  .rates = rates,
@@ -91,19 +108,23 @@ DetectorRecipe detectorRecipe(const Settings& settings, const DetectorCard& card
     if (fineTunes) {
         // One rate is the head's while it learns alone, and fine-tuning takes shares of it.
         const bool isAsGiven = training.isFromScratch() || recipe.rate.low < recipe.rate.high;
-        const double high = recipe.rate.high * knob("FH", 0.3);
-        const double low = high * (backbone.rates ? knob("FL", 3e-4) : knob("FL", 0.1));
+        // A short phase has no time to win back what a high one would undo.
+        const double length = 1.0 * recipe.epochs * recipe.stepsPerEpoch;
+        const double high = recipe.rate.high * std::clamp(0.1 * std::sqrt(length / 400), 0.07, 0.25);
+        const double low = high * (backbone.rates ? 3e-4 : 0.1);
         add(recipe.epochs, false, isAsGiven ? recipe.rate : RateRange{.low = low, .high = high});
         recipe.earlySteps = qint64{frozen} * recipe.stepsPerEpoch;
         recipe.earlyCost = cost.head / cost.step;
     }
     recipe.tuningShare = training.tuningShare;
     recipe.fixedBytes = (qint64{1} << 30) + 20 * backbone.parameters;
-    recipe.bytesPerSample = qint64{fineTunes ? backbone.trainingBytesPerPixel : 100} * card.framing.size * card.framing.rows();
+    recipe.bytesPerSample =
+        qint64{fineTunes ? backbone.trainingBytesPerPixel : 100} * card.framing.size * card.framing.rows();
 
     const double shown = 1.0 * frozen * recipe.samples;
     constexpr double mostViews = 24;
-    const auto views = static_cast<int>(std::clamp(std::min(budget.maps / (cost.maps * windows) + 0.3, shown / windows / 3), 1.0, mostViews));
+    const auto views = static_cast<int>(
+        std::clamp(std::min(budget.maps / (cost.maps * windows) + 0.3, shown / windows / 3), 1.0, mostViews));
     const double work = std::min(shown, 1.0 * views * windows) * cost.maps + shown * cost.head +
                         (fineTunes ? 1.0 * recipe.epochs * recipe.samples * cost.step : 0);
     constexpr double withChecking = 1.2;

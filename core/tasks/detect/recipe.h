@@ -4,7 +4,8 @@
 
 namespace pupil {
 
-/// The images of 224 x 224 that ResNet-18 goes through in a second on two cores. Work is counted in such passes.
+/// The images of 224 x 224 that ResNet-18 goes through in a second on two cores. Work is counted in such
+/// passes.
 inline constexpr double usualPassesPerSecond = 57;
 
 struct DetectorRecipe {

@@ -10,7 +10,8 @@ namespace {
 using Outcome = ObjectOutcome::Kind;
 
 constexpr Measure apOverSteps{"ap", QT_TR_NOOP("AP, at overlaps from 0.5 to 0.95")};
-constexpr Measure countMae{"count_mae", QT_TR_NOOP("Mean error of an image's count"), Measure::Better::Lower, false};
+constexpr Measure countMae{"count_mae", QT_TR_NOOP("Mean error of an image's count"), Measure::Better::Lower,
+                           false};
 constexpr Measure countShare{"count_median_error", QT_TR_NOOP("Median error of an image's count, as a share"),
                              Measure::Better::Lower};
 constexpr Measure objectPrecision{"precision", QT_TR_NOOP("Precision")};
@@ -26,20 +27,23 @@ bool overlapsAny(const QRectF& area, const QList<Box>& boxes, const BoxIndex& in
 
 /// A box that the model is as sure of as of most hits, where there is none or one of another class; or a true
 /// box where it sees nothing at all.
-void markAnnotationErrors(QList<ObjectMistake>& mistakes, const ObjectReview& review, std::vector<double> hitScores) {
+void markAnnotationErrors(QList<ObjectMistake>& mistakes, const ObjectReview& review,
+                          std::vector<double> hitScores) {
     if (hitScores.empty()) {
         return;
     }
     const auto middle = hitScores.begin() + std::ssize(hitScores) / 2;
     std::ranges::nth_element(hitScores, middle);
-    for (auto&& ofImage : mistakes | std::views::chunk_by([](const auto& a, const auto& b) { return a.image == b.image; })) {
+    for (auto&& ofImage :
+         mistakes | std::views::chunk_by([](const auto& a, const auto& b) { return a.image == b.image; })) {
         const BoxComparison& image = review.images[ofImage.front().image];
         const BoxIndex truths(image.truth);
         const BoxIndex founds(image.found);
         for (ObjectMistake& mistake : ofImage) {
             if (mistake.found) {
-                mistake.isLikelyAnnotation = mistake.found->score >= *middle &&
-                                             (mistake.truth || !overlapsAny(mistake.found->area, image.truth, truths, 0.2));
+                mistake.isLikelyAnnotation =
+                    mistake.found->score >= *middle &&
+                    (mistake.truth || !overlapsAny(mistake.found->area, image.truth, truths, 0.2));
             } else if (mistake.truth) {
                 mistake.isLikelyAnnotation = !overlapsAny(mistake.truth->area, image.found, founds, 0.1);
             }
@@ -50,17 +54,23 @@ void markAnnotationErrors(QList<ObjectMistake>& mistakes, const ObjectReview& re
 void addObjectClasses(Evaluation& evaluation, const ObjectReview& review, const ObjectTally& tally,
                       const AveragePrecision& precision) {
     Evaluation::Section table{.title = tr("Classes"),
-                              .headers = {tr("Class"), tr("Objects"), tr("Found"), tr("Precision"), tr("Recall"),
-                                          tr("AP50"), tr("AP")}};
+                              .headers = {tr("Class"), tr("Objects"), tr("Found"), tr("Precision"),
+                                          tr("Recall"), tr("AP50"), tr("AP")}};
     QVariantMap perClass;
     QList<int> scored;
     for (int label = 0; const auto& [truths, found, hits] : tally.classes) {
         const std::optional<double> ap50 = precision.at50(label);
         const std::optional<double> ap = precision.overSteps(label);
-        const auto textOf = [](std::optional<double> share) { return share ? percentText(*share) : QString("–"); };
-        table.rows << QStringList{review.classes[label], toText(truths), toText(found),
+        const auto textOf = [](std::optional<double> share) {
+            return share ? percentText(*share) : QString("–");
+        };
+        table.rows << QStringList{review.classes[label],
+                                  toText(truths),
+                                  toText(found),
                                   found > 0 ? percentText(shareOf(hits, found)) : QString("–"),
-                                  textOf(ap50.transform([&](double) { return shareOf(hits, truths); })), textOf(ap50), textOf(ap)};
+                                  textOf(ap50.transform([&](double) { return shareOf(hits, truths); })),
+                                  textOf(ap50),
+                                  textOf(ap)};
         perClass[review.classes[label]] = QJsonObject{{"support", truths},
                                                       {"found", found},
                                                       {"precision", shareOf(hits, found)},
@@ -74,12 +84,14 @@ void addObjectClasses(Evaluation& evaluation, const ObjectReview& review, const 
     constexpr qsizetype mostCurves = 6;
     Chart curves{.xTitle = tr("Recall"), .yTitle = tr("Precision")};
     for (const int label : scored.mid(0, mostCurves)) {
-        curves.series.append({.name = review.classes[label], .points = precision.curveOf(label), .colour = label});
+        curves.series.append(
+            {.name = review.classes[label], .points = precision.curveOf(label), .colour = label});
     }
     evaluation.sections << table;
-    evaluation.sections.append({.title = tr("Precision-recall curves"),
-                                .paragraphs = {tr("At an overlap of 0.5, for up to six classes with the lowest AP50.")},
-                                .charts = {curves}});
+    evaluation.sections.append(
+        {.title = tr("Precision-recall curves"),
+         .paragraphs = {tr("At an overlap of 0.5, for up to six classes with the lowest AP50.")},
+         .charts = {curves}});
     evaluation.details.json["classes"] = toJsonArray(review.classes);
     evaluation.details.json["per_class"] = QJsonObject::fromVariantMap(perClass);
 }
@@ -98,7 +110,9 @@ void addWorstImages(Evaluation& evaluation, const ObjectReview& review, const Ob
     for (const ObjectMistake& mistake : tally.mistakes) {
         worst[mistake.image].json["loss"] = ++worst[mistake.image].loss;
         if (mistake.isLikelyAnnotation) {
-            const auto nameOf = [&](const std::optional<Box>& box) { return box ? review.classes[box->label] : QJsonValue(); };
+            const auto nameOf = [&](const std::optional<Box>& box) {
+                return box ? review.classes[box->label] : QJsonValue();
+            };
             doubts << QJsonObject{{"path", worst[mistake.image].name},
                                   {"box", toJson(mistake.truth.value_or(mistake.found.value_or(Box())).area)},
                                   {"annotated", nameOf(mistake.truth)},
@@ -138,7 +152,8 @@ QList<GroupResult> objectGroups(const ObjectReview& review, Job& job) {
 ObjectTally::Class ObjectTally::sum() const {
     Class all;
     for (const Class& own : classes) {
-        all = {.truths = all.truths + own.truths, .found = all.found + own.found, .hits = all.hits + own.hits};
+        all = {
+            .truths = all.truths + own.truths, .found = all.found + own.found, .hits = all.hits + own.hits};
     }
     return all;
 }
@@ -164,9 +179,10 @@ double ObjectTally::medianCountShare() const {
 
 QString ObjectTally::text() const {
     const auto [truths, found, hits] = sum();
-    return fill(tr("It finds %1 of %2 objects, and %3 that are not annotated so. An image's count is off by %4 on "
-                   "average."),
-                hits, truths, found - hits, countError());
+    return fill(
+        tr("It finds %1 of %2 objects, and %3 that are not annotated so. An image's count is off by %4 on "
+           "average."),
+        hits, truths, found - hits, countError());
 }
 
 ObjectTally tallyOf(const ObjectReview& review, double threshold) {
@@ -194,8 +210,9 @@ ObjectTally tallyOf(const ObjectReview& review, double threshold) {
         }
     }
     markAnnotationErrors(tally.mistakes, review, hitScores);
-    std::ranges::stable_sort(tally.mistakes, std::greater(),
-                             [](const ObjectMistake& mistake) { return mistake.found ? mistake.found->score : 0; });
+    std::ranges::stable_sort(tally.mistakes, std::greater(), [](const ObjectMistake& mistake) {
+        return mistake.found ? mistake.found->score : 0;
+    });
     return tally;
 }
 
@@ -209,9 +226,10 @@ Evaluation evaluationOf(const ObjectReview& review, double threshold, Job& job) 
                      .measure = measures::ap50,
                      .count = static_cast<int>(review.images.size())},
         .interval = interval,
-        .text = fill(tr("That is the mean average precision over the classes, where a box counts if it overlaps the "
-                        "true one by half. From %1 images, the 95% interval is %2 to %3."),
-                     review.images.size(), percentText(interval.first), percentText(interval.second)),
+        .text = fill(
+            tr("That is the mean average precision over the classes, where a box counts if it overlaps the "
+               "true one by half. From %1 images, the 95% interval is %2 to %3."),
+            review.images.size(), percentText(interval.first), percentText(interval.second)),
         .scope = review.split ? fill(tr("the %1 images"), titleOf(splitChoices, *review.split))
                               : tr("the annotated images that the model has not learnt from"),
         .source = review.dataset.root,
@@ -224,14 +242,15 @@ Evaluation evaluationOf(const ObjectReview& review, double threshold, Job& job) 
         .exposure = review.dataset.exposure,
         .groups = objectGroups(review, job),
         .details = {.json = {{"threshold", threshold}},
-                    .lines = {fill(tr("AP %1. The threshold is %2. %3"), percentText(precision.overSteps()), threshold,
-                                   tally.text())}}};
+                    .lines = {fill(tr("AP %1. The threshold is %2. %3"), percentText(precision.overSteps()),
+                                   threshold, tally.text())}}};
     addObjectClasses(evaluation, review, tally, precision);
     addWorstImages(evaluation, review, tally);
     if (constexpr double hardlyAnything = 0.1; precision.at50() < hardlyAnything) {
-        evaluation.diagnoses.append({.kind = Diagnosis::Kind::NoBetterThanBaseline,
-                                     .text = tr("The model finds hardly anything. Check that the boxes fit their "
-                                                "objects, annotate more images, or train for longer.")});
+        evaluation.diagnoses.append(
+            {.kind = Diagnosis::Kind::NoBetterThanBaseline,
+             .text = tr("The model finds hardly anything. Check that the boxes fit their "
+                        "objects, annotate more images, or train for longer.")});
     }
     return evaluation;
 }

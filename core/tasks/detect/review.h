@@ -10,8 +10,8 @@ namespace pupil {
 struct ObjectReview {
     Dataset dataset;
     std::optional<Split> split;
-    QStringList classes;         ///< The model's, and then the dataset's others. The boxes' labels count in these.
-    QList<int> items;            ///< The position of each image in the dataset.
+    QStringList classes; ///< The model's, and then the dataset's others. The boxes' labels count in these.
+    QList<int> items;    ///< The position of each image in the dataset.
     QList<BoxComparison> images; ///< With all that was found, however unsure.
     QStringList warnings;
 

@@ -1,14 +1,11 @@
 #pragma once
 
+#include "core/metrics/measure.h"
 #include "core/vision/image_settings.h"
 
 namespace pupil {
 
 inline constexpr const char* detectKey = "detect";
-
-inline double knob(const char* name, double usual) { // KNOB
-    return qEnvironmentVariableIsSet(name) ? qEnvironmentVariable(name).toDouble() : usual; // KNOB
-} // KNOB
 
 namespace measures {
 inline constexpr Measure ap50{.key = "ap50", .title = QT_TR_NOOP("AP50")};

@@ -28,9 +28,11 @@ DetectorExamples detectorExamples(Dataset dataset, const DetectorCard& card, dou
     QStringList classes = card.classes + dataset.classNames();
     classes.removeDuplicates();
     const auto those = [&](const auto& condition) { return boxedExamples(dataset, classes, condition); };
-    return {.training = those([&](const Item& item) { return item.split == Split::Train && !(tunes && item.tunes); }),
+    return {.training =
+                those([&](const Item& item) { return item.split == Split::Train && !(tunes && item.tunes); }),
             .tuning = those([&](const Item& item) { return tunes && item.tunes && item.isTruth(); }),
-            .validation = those([](const Item& item) { return item.split == Split::Valid && item.isTruth(); })};
+            .validation =
+                those([](const Item& item) { return item.split == Split::Valid && item.isTruth(); })};
 }
 
 /// Names an image that would make too many tiles.
@@ -80,7 +82,8 @@ DataOutline DetectTask::outline(const TrainingData& data, const Settings& settin
     return seen;
 }
 
-Framing DetectTask::inputFor(const Settings& settings, const DataFacts& facts, const Exposure& exposure) const {
+Framing DetectTask::inputFor(const Settings& settings, const DataFacts& facts,
+                             const Exposure& exposure) const {
     return designFor(settings, facts, exposure).card.framing;
 }
 
@@ -113,10 +116,12 @@ Plan DetectTask::draft(const DataPointer& data, const Settings& settings, Job& j
     for (const ClassInfo& info : dataset.classes) {
         card.classes << QStringList(info.count(Split::Train) > 0 ? 1 : 0, info.name);
     }
+    card.repeatIou = repeatIouFor(dataset);
     card.provenance = {.fingerprint = fingerprintOf(dataset), .splitRule = dataset.splitRule};
     const Backbone& backbone = backboneNamed(card.backbone);
     requireLargeEnough(std::min(card.framing.size, card.framing.rows()), backbone);
-    if (QString& weights = plan.settings.training.weights; weights != noWeights && weights != pretrainedWeights) {
+    if (QString& weights = plan.settings.training.weights;
+        weights != noWeights && weights != pretrainedWeights) {
         weights = QFileInfo(weights).absoluteFilePath();
     }
     const QJsonObject chosen = toJson(card);
@@ -127,8 +132,9 @@ Plan DetectTask::draft(const DataPointer& data, const Settings& settings, Job& j
     }
     plan.choices.append({.setting = "stride",
                          .value = toText(backbone.patch > 0 ? backbone.patch : card.stride),
-                         .reason = backbone.patch > 0 ? tr("The heat map has a cell for each of the backbone's patches.")
-                                                      : tr("A small object spans a few cells of the heat map.")});
+                         .reason = backbone.patch > 0
+                                       ? tr("The heat map has a cell for each of the backbone's patches.")
+                                       : tr("A small object spans a few cells of the heat map.")});
     addRecipe(plan, card, usualPassesPerSecond, job);
     return plan;
 }
@@ -138,10 +144,10 @@ Plan DetectTask::plan(const DataPointer& data, const Settings& settings, Job& jo
     const Backbone& wanted = backboneOf(plan.settings);
     const Architecture plain;
     const Backbone& usual = backboneNamed(plain.backbone);
-    if (settings.part<ImageSettings>().model == automaticModel && &wanted != &usual && !canFetch(wanted, job) &&
-        canFetch(usual, job)) {
-        const QString reason =
-            fill(tr("The weights of %1 cannot be downloaded, so this run uses %2."), wanted.title, usual.title);
+    if (settings.part<ImageSettings>().model == automaticModel && &wanted != &usual &&
+        !canFetch(wanted, job) && canFetch(usual, job)) {
+        const QString reason = fill(tr("The weights of %1 cannot be downloaded, so this run uses %2."),
+                                    wanted.title, usual.title);
         Plan changed{.settings = settings};
         changed.decide("model", usual.key, reason);
         plan = draft(data, changed.settings, job);
@@ -153,7 +159,8 @@ Plan DetectTask::plan(const DataPointer& data, const Settings& settings, Job& jo
         plan.choices += chooseFlips(card, datasetOf(*data), job);
     }
     plan.settings.setPart(AugmentSettings{.augmentation = card.augmentation});
-    addRecipe(plan, card, settings.training.minutes ? passesPerSecondFor(settings, job) : usualPassesPerSecond, job);
+    addRecipe(plan, card,
+              settings.training.minutes ? passesPerSecondFor(settings, job) : usualPassesPerSecond, job);
     return plan;
 }
 
@@ -179,27 +186,33 @@ QStringList DetectTask::methods(const Plan& plan, FileNames /*names*/) const {
     const Framing& framing = card.framing;
     const Backbone& backbone = backboneNamed(card.backbone);
     const QString& weights = plan.settings.training.weights;
-    const QString origin = weights == pretrainedWeights ? fill(tr("the pretrained weights %1"), backbone.weights.repository)
-                                                        : tr("weights from a file");
+    const QString origin = weights == pretrainedWeights
+                               ? fill(tr("the pretrained weights %1"), backbone.weights.repository)
+                               : tr("weights from a file");
     QStringList sentences{
-        framing.tile > 0 ? fill(tr("Images were cut into tiles %1 pixels wide that overlapped by at least %2, and each "
-                                   "was scaled to %3 × %4 pixels."),
-                                framing.tile, framing.overlap, framing.size, framing.rows())
-                         : fill(tr("Images were scaled and padded to %1 × %2 pixels."), framing.size, framing.rows()),
-        fill(tr("The detector had a %1 backbone that began with %2, a feature pyramid, and a dense head that gave each "
+        framing.tile > 0
+            ? fill(tr("Images were cut into tiles %1 pixels wide that overlapped by at least %2, and each "
+                      "was scaled to %3 × %4 pixels."),
+                   framing.tile, framing.overlap, framing.size, framing.rows())
+            : fill(tr("Images were scaled and padded to %1 × %2 pixels."), framing.size, framing.rows()),
+        fill(tr("The detector had a %1 backbone that began with %2, a feature pyramid, and a dense head that "
+                "gave each "
                 "cell a box and a score for each class."),
              backbone.title, weights == noWeights ? tr("random weights") : origin),
-        fill(tr("It was trained with AdamW on GIoU and quality focal loss, in batches of %1, with the augmentation %2."),
+        fill(tr("It was trained with AdamW on GIoU and quality focal loss, in batches of %1, with the "
+                "augmentation %2."),
              plan.recipe.batchSize, augmentationText(card.augmentation))};
     for (const Phase& phase : plan.recipe.phases) {
-        sentences << fill(phase.frozen ? tr("The head was planned to take %1 steps on the frozen backbone's maps, at a "
-                                            "peak learning rate of %2.")
-                                       : tr("Backbone and head were planned to take %1 steps together, at peak "
-                                            "learning rates of %2."),
-                          phase.steps, rateText(phase.rates));
+        sentences << fill(
+            phase.frozen ? tr("The head was planned to take %1 steps on the frozen backbone's maps, at a "
+                              "peak learning rate of %2.")
+                         : tr("Backbone and head were planned to take %1 steps together, at peak "
+                              "learning rates of %2."),
+            phase.steps, rateText(phase.rates));
     }
-    return sentences << tr("The score threshold was chosen on training images, and average precision was computed as "
-                           "in the COCO benchmark, with no limit on the detections in an image.");
+    return sentences << tr(
+               "The score threshold was chosen on training images, and average precision was computed as "
+               "in the COCO benchmark, with no limit on the detections in an image.");
 }
 
 std::unique_ptr<Predictor> DetectTask::openModel(const QByteArray& fileBytes, const QString& device) const {

@@ -9,7 +9,8 @@ class DetectTask : public ImageTask {
 public:
     DetectTask();
 
-    [[nodiscard]] DataOutline outline(const TrainingData& data, const Settings& settings, Job& job) const override;
+    [[nodiscard]] DataOutline outline(const TrainingData& data, const Settings& settings,
+                                      Job& job) const override;
     [[nodiscard]] Framing inputFor(const Settings& settings, const DataFacts& facts,
                                    const Exposure& exposure) const override;
     [[nodiscard]] Augmentation usualAugmentation() const override;
@@ -19,7 +20,8 @@ public:
     [[nodiscard]] Recipe recipe(const Settings& settings, const DataFacts& facts) const override;
     [[nodiscard]] Plan draft(const DataPointer& data, const Settings& settings, Job& job) const override;
     [[nodiscard]] Plan plan(const DataPointer& data, const Settings& settings, Job& job) const override;
-    [[nodiscard]] std::unique_ptr<Trainer> makeTrainer(const Plan& plan, Job& job, const EventSink& sink) const override;
+    [[nodiscard]] std::unique_ptr<Trainer> makeTrainer(const Plan& plan, Job& job,
+                                                       const EventSink& sink) const override;
     [[nodiscard]] std::unique_ptr<Trainer> joinTrainer(const WorkerSetup& setup, Job& job) const override;
     [[nodiscard]] std::optional<double> estimateSeconds(const Plan& plan, Job& job) const override;
     [[nodiscard]] QStringList methods(const Plan& plan, FileNames names) const override;

@@ -15,17 +15,19 @@ qint64 cacheBytesOf(const Settings& settings) {
     return qint64{settings.machine.cacheMegabytes} << 20;
 }
 
-WindowSet plainWindows(const QList<BoxedExample>& examples, const DetectorCard& card, const Settings& settings) {
+WindowSet plainWindows(const QList<BoxedExample>& examples, const DetectorCard& card,
+                       const Settings& settings) {
     return {examples, card.framing, {}, WindowSet::Empty::All, cacheBytesOf(settings) / 4};
 }
 
 } // namespace
 
-DetectTrainer::DetectTrainer(const Plan& plan, const DetectorExamples& examples, Job& job, const EventSink& sink)
+DetectTrainer::DetectTrainer(const Plan& plan, const DetectorExamples& examples, Job& job,
+                             const EventSink& sink)
     : Trainer(plan, job, sink), m_network(detectorCardFrom(plan.details["detector"])),
       m_views(std::clamp(plan.details["views"].toInt(), 1, 1000)),
-      m_training(examples.training, m_network.card().framing, m_network.card().augmentation, WindowSet::Empty::Some,
-                 cacheBytesOf(plan.settings) / 2),
+      m_training(examples.training, m_network.card().framing, m_network.card().augmentation,
+                 WindowSet::Empty::Some, cacheBytesOf(plan.settings) / 2),
       m_tuning(plainWindows(examples.tuning, m_network.card(), plan.settings)),
       m_validation(plainWindows(examples.validation, m_network.card(), plan.settings)) {
     m_network.start(plan.settings.training.weights, plan.settings.training.seed, job);
@@ -57,7 +59,8 @@ void DetectTrainer::setWeights(const TensorMap& tensors) {
 void DetectTrainer::setFrozen(bool frozen) {
     frozen ? forgetMaps() : m_maps.reset();
     // A transformer's first half knows enough, and would take as long again.
-    const bool keepsFirstHalf = backboneNamed(m_network.card().backbone).patch > 0 && plan().details["pretrained"].toBool();
+    const bool keepsFirstHalf =
+        backboneNamed(m_network.card().backbone).patch > 0 && plan().details["pretrained"].toBool();
     const size_t unfrozen = keepsFirstHalf ? 2 : 3;
     m_network.setTrainedGroups(frozen ? 1 : unfrozen);
 }
@@ -67,9 +70,11 @@ std::vector<DetectTrainer::View> DetectTrainer::viewsAt(qint64 step) {
     for (qint64 sample = step * recipe().batchSize; std::ssize(views) < recipe().batchSize; ++sample) {
         const qint64 round = sample / m_training.size();
         if (m_order.first != round) {
-            m_order = {round, Random{settings().training.seed, static_cast<std::uint64_t>(round)}.order(m_training.size())};
+            m_order = {round, Random{settings().training.seed, static_cast<std::uint64_t>(round)}.order(
+                                  m_training.size())};
         }
-        views.push_back({.window = m_order.second[sample % m_training.size()], .round = m_maps ? round % m_views : round});
+        views.push_back({.window = m_order.second[sample % m_training.size()],
+                         .round = m_maps ? round % m_views : round});
     }
     return views;
 }
@@ -91,15 +96,13 @@ at::Tensor DetectTrainer::outputsFor(std::span<const View> views, const Pass& pa
         m_stepper->book(Activity::Forward);
         return m_network.outputsOf(maps, pass);
     }
-    Prefetcher<cv::Mat> loader({.end = std::ssize(views), .threads = loaderThreads(), .ahead = batchLimit},
-                               [&](qint64 i) { return m_training.pixels(views[i].window, randomOf(views[i])); });
+    Prefetcher<cv::Mat> loader(
+        {.end = std::ssize(views), .threads = loaderThreads(), .ahead = batchLimit},
+        [&](qint64 i) { return m_training.pixels(views[i].window, randomOf(views[i])); });
     std::vector<cv::Mat> images(views.size());
     std::ranges::generate(images, [&] { return loader.take(); });
     m_stepper->book(Activity::Waiting);
-    // The head has learnt from maps that were made with the backbone's own statistics.
-    Pass ofBackbone = pass;
-    ofBackbone.fixedNorms = plan().details["pretrained"].toBool() && knob("FIXED", 1) > 0;
-    return m_network.outputsOf(m_network.mapsOf(m_network.inputOf(images), ofBackbone), pass);
+    return m_network.forward(m_network.inputOf(images), pass);
 }
 
 StepResult DetectTrainer::learn(const StepSettings& next) {
@@ -109,10 +112,16 @@ StepResult DetectTrainer::learn(const StepSettings& next) {
         boxes << m_training.boxes(view.window, randomOf(view));
     }
     const DetectionLoss loss(boxes, m_network);
+    // The statistics of a few unlike images are not those of all, so the model ends up learning with the ones
+    // that it will be used with.
+    const bool fixesNorms =
+        static_cast<double>(next.step) >= 0.6 * static_cast<double>(recipe().phases.front().steps);
     return {.loss = m_stepper->step(next, recipe().batchSize,
                                     [&](const Rows& rows) {
                                         const auto own = std::span(views).subspan(rows.first, rows.count);
-                                        return loss.of(outputsFor(own, passFor(next.step, rows)), rows);
+                                        Pass pass = passFor(next.step, rows);
+                                        pass.fixedNorms = fixesNorms;
+                                        return loss.of(outputsFor(own, pass), rows);
                                     }),
             .samples = recipe().batchSize};
 }
@@ -137,12 +146,13 @@ DetectTrainer::Trial DetectTrainer::trialOn(WindowSet& set, std::optional<qsizet
         trial.loss += DetectionLoss({known}, m_network).of(outputs, {.count = 1}).item<double>() / set.size();
         if (std::isfinite(trial.loss)) {
             const WindowSet::Window& window = set.windows()[i];
-            trial.images[window.example].found += boxesFoundIn(m_network.decoded(outputs)[0], window.part,
-                                                               set.examples()[window.example].size, card.framing);
+            trial.images[window.example].found +=
+                boxesFoundIn(m_network.decoded(outputs)[0], window.part, set.examples()[window.example].size,
+                             card.framing, card.repeatIou);
         }
     }
     for (BoxComparison& image : trial.images) {
-        image.found = card.framing.tile > 0 ? withoutRepeats(image.found, repeatOverlap) : image.found;
+        image.found = card.framing.tile > 0 ? withoutRepeats(image.found, card.repeatIou) : image.found;
     }
     return trial;
 }

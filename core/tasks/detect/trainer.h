@@ -13,8 +13,8 @@ struct DetectorExamples {
     QList<BoxedExample> validation; ///< Their labels may go past the model's classes.
 };
 
-/// While the backbone is frozen, the head learns from the kept maps of a few views of each window. After that,
-/// every step sees new ones.
+/// While the backbone is frozen, the head learns from the kept maps of a few views of each window. After
+/// that, every step sees new ones.
 class DetectTrainer : public Trainer {
 public:
     DetectTrainer(const Plan& plan, const DetectorExamples& examples, Job& job, const EventSink& sink);
@@ -56,7 +56,7 @@ private:
     WindowSet m_tuning;
     WindowSet m_validation;
     Stepper* m_stepper = nullptr;
-    std::optional<MapCache> m_maps; ///< While the backbone is frozen.
+    std::optional<MapCache> m_maps;                      ///< While the backbone is frozen.
     std::pair<qint64, std::vector<int>> m_order{-1, {}}; ///< A round, and its windows.
     std::optional<Metrics> m_tuningMetrics;
     double m_validationLoss = 0;

@@ -29,7 +29,8 @@ QList<WindowSet::Window> windowsOf(const QList<BoxedExample>& examples, const Fr
         }
         constexpr qsizetype fewest = 4;
         const qsizetype wanted = std::max(fewest, all.size() - before);
-        for (const int chosen : Random{example.hash}.order(static_cast<int>(bare.size())) | std::views::take(wanted)) {
+        for (const int chosen :
+             Random{example.hash}.order(static_cast<int>(bare.size())) | std::views::take(wanted)) {
             all.append({.example = i, .part = bare[chosen]});
         }
     }
@@ -47,7 +48,8 @@ QList<BoxedExample> boxedExamples(const Dataset& dataset, const QStringList& cla
     QList<BoxedExample> examples;
     for (const Item& item : dataset.items) {
         if (item.isUsed() && condition(item)) {
-            examples.append({.file = dataset.fileOf(item), .size = item.size, .boxes = item.boxes, .hash = item.hash});
+            examples.append(
+                {.file = dataset.fileOf(item), .size = item.size, .boxes = item.boxes, .hash = item.hash});
             for (Box& box : examples.last().boxes) {
                 box.label = positions[box.label];
             }
@@ -94,7 +96,8 @@ cv::Mat WindowSet::pixels(int window, const Random& random) {
                 .about(m_examples.at(example).file);
         }
         own = m_pipeline.presize(image, m_windows.at(window).part);
-        for (const Window& sibling : std::ranges::equal_range(std::as_const(m_windows), example, {}, &Window::example)) {
+        for (const Window& sibling :
+             std::ranges::equal_range(std::as_const(m_windows), example, {}, &Window::example)) {
             const qsizetype number = &sibling - m_windows.constData();
             m_cache.keep(number, number == window ? *own : m_pipeline.presize(image, sibling.part));
         }
@@ -104,7 +107,8 @@ cv::Mat WindowSet::pixels(int window, const Random& random) {
 
 QList<Box> WindowSet::boxes(int window, const Random& random) const {
     const Window& own = m_windows[window];
-    return boxesSeen(own.boxes, own.part, m_pipeline.transformOf(own.part, random), {m_framing.size, m_framing.rows()});
+    return boxesSeen(own.boxes, own.part, m_pipeline.transformOf(own.part, random),
+                     {m_framing.size, m_framing.rows()});
 }
 
 } // namespace pupil

@@ -32,8 +32,8 @@ public:
     };
     enum class Empty { All, Some }; ///< How many of an image's tiles that have no box are among them.
 
-    WindowSet(QList<BoxedExample> examples, const Framing& framing, const Augmentation& augmentation, Empty empty,
-              qint64 memoryBudget);
+    WindowSet(QList<BoxedExample> examples, const Framing& framing, const Augmentation& augmentation,
+              Empty empty, qint64 memoryBudget);
 
     [[nodiscard]] const QList<BoxedExample>& examples() const { return m_examples; }
     [[nodiscard]] const QList<Window>& windows() const { return m_windows; }

@@ -1,6 +1,7 @@
 #include "core/base/csv.h"
 #include "core/base/files.h"
 #include "core/live/folder_watch.h"
+#include "core/vision/classifier.h"
 #include "tests/support/processes.h"
 #include "tests/support/specimens.h"
 #include "tests/support/suite.h"

@@ -30,8 +30,9 @@ private Q_SLOTS:
 
     void aCrowdExcusesOnlyItsOwnClass() {
         using enum ObjectOutcome::Kind;
-        const BoxComparison image{.truth = {{.area = {0, 0, 100, 10}, .isCrowd = true}, boxAt(200), boxAt(300)},
-                                  .found = {boxAt(20, 0.9), boxAt(40, 0.8, 1), boxAt(200, 0.7, 1), boxAt(300, 0.2)}};
+        const BoxComparison image{
+            .truth = {{.area = {0, 0, 100, 10}, .isCrowd = true}, boxAt(200), boxAt(300)},
+            .found = {boxAt(20, 0.9), boxAt(40, 0.8, 1), boxAt(200, 0.7, 1), boxAt(300, 0.2)}};
         QList<ObjectOutcome::Kind> kinds;
         std::ranges::transform(outcomesOf(image, 0.5), std::back_inserter(kinds), &ObjectOutcome::kind);
         QCOMPARE(kinds, QList({False, Confused, Missed}));
@@ -50,21 +51,24 @@ private Q_SLOTS:
 
     void aPerfectScoreOnFewObjectsIsUncertain() {
         const BoxComparison image{.truth = {boxAt(0)}, .found = {boxAt(0)}};
-        QVERIFY(AveragePrecision(QList(4, image), 1, m_job).intervalAt50(m_job).first < 0.5);
-        QVERIFY(AveragePrecision(QList(400, image), 1, m_job).intervalAt50(m_job).first > 0.98);
+        QVERIFY(AveragePrecision(QList<BoxComparison>(4, image), 1, m_job).intervalAt50(m_job).first < 0.5);
+        QVERIFY(AveragePrecision(QList<BoxComparison>(400, image), 1, m_job).intervalAt50(m_job).first >
+                0.98);
     }
 
     void theIndexFindsWhatASearchOfAllWould() {
         for (std::uint64_t seed = 0; seed < 40; ++seed) {
             Random random{seed};
             const auto draw = [&, longest = random.between(2, 300)] {
-                return QRectF(random.within(200), random.within(50), random.between(0, longest), random.between(0, longest));
+                return QRectF(random.within(200), random.within(50), random.between(0, longest),
+                              random.between(0, longest));
             };
             QList<Box> boxes(random.below(200));
             std::ranges::generate(boxes, [&] { return Box{.area = draw()}; });
             const QRectF area = draw();
             std::vector<int> expected;
-            std::ranges::copy_if(std::views::iota(0, static_cast<int>(boxes.size())), std::back_inserter(expected),
+            std::ranges::copy_if(std::views::iota(0, static_cast<int>(boxes.size())),
+                                 std::back_inserter(expected),
                                  [&](int i) { return boxes[i].area.intersects(area); });
             QCOMPARE(BoxIndex(boxes).touching(area), expected);
         }

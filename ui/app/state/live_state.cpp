@@ -135,9 +135,10 @@ void LiveState::watch(const QString& folder, const QString& table) {
                 job.report(tr("Watching a folder"));
                 FolderWatch folderWatch(*model, folder, table);
                 folderWatch.run(job, [&](const FolderWatch::Row& row) {
-                    job.deliver([this, row, classes = folderWatch.classes(), exposure = folderWatch.exposure()] {
-                        Q_EMIT rowAppended(row, classes, exposure);
-                    });
+                    job.deliver(
+                        [this, row, classes = folderWatch.classes(), exposure = folderWatch.exposure()] {
+                            Q_EMIT rowAppended(row, classes, exposure);
+                        });
                 });
                 return true;
             },

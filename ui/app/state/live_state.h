@@ -35,7 +35,8 @@ public:
 Q_SIGNALS:
     void shot(const pupil::ui::LiveState::Shot& shot);
     void recordingChanged();
-    void rowAppended(const pupil::FolderWatch::Row& row, const QStringList& classes, const pupil::Exposure& exposure);
+    void rowAppended(const pupil::FolderWatch::Row& row, const QStringList& classes,
+                     const pupil::Exposure& exposure);
 
 private:
     /// What the player's thread reads for each frame.

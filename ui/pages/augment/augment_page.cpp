@@ -96,18 +96,15 @@ void addSmallEvidence(ConfigForm& form, DataState& state) {
 
 AugmentPage::AugmentPage(ProjectState& project, DataState& state) {
     auto* framing = new ConfigForm(project);
-    framing->addOptional({"size", tr("Width"),
-                          tr("Of what the model sees, in pixels; larger is slower and keeps more detail.")},
-                         &ImageSettings::size, {smallestSize, largestSize},
-                         [](const Settings& settings, const DataFacts& facts) {
-                             return inputFor(settings, facts).size;
-                         });
+    framing->addOptional(
+        {"size", tr("Width"),
+         tr("Of what the model sees, in pixels; larger is slower and keeps more detail.")},
+        &ImageSettings::size, {smallestSize, largestSize},
+        [](const Settings& settings, const DataFacts& facts) { return inputFor(settings, facts).size; });
     framing->addOptional(
         {"height", tr("Height"), tr("By default the same as the width, or what suits a long region.")},
         &ImageSettings::height, {smallestSize, largestSize},
-        [](const Settings& settings, const DataFacts& facts) {
-            return inputFor(settings, facts).rows();
-        });
+        [](const Settings& settings, const DataFacts& facts) { return inputFor(settings, facts).rows(); });
     framing->addChoice({"resize", tr("Resize"), tr("How an image of another shape is made to fit.")},
                        &ImageSettings::resize, orAutomatic(resizeChoices));
     addReasons(*framing, "sizeReason", {"size"});

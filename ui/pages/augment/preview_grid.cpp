@@ -72,8 +72,10 @@ QList<QImage> withBoxes(const Image& image, const Item& item, const Request& req
     };
     QList<QImage> images{drawnOn(partsOf(image, framing, {}).first(), item.boxes, image.fullSize)};
     for (int epoch = -1; epoch < epochCount; ++epoch) {
-        const Pipeline pipeline(framing, epoch < 0 ? Augmentation() : request.augmentation.value_or(Augmentation()));
-        const auto [pixels, transform] = pipeline.apply(pipeline.presize(image, part), sampleRandom(request.seed, epoch, index));
+        const Pipeline pipeline(framing,
+                                epoch < 0 ? Augmentation() : request.augmentation.value_or(Augmentation()));
+        const auto [pixels, transform] =
+            pipeline.apply(pipeline.presize(image, part), sampleRandom(request.seed, epoch, index));
         const QSize input(pixels.cols, pixels.rows);
         images << drawnOn(toImage(pixels), boxesSeen(item.boxes, part, transform, input), input);
     }
@@ -103,7 +105,8 @@ QList<PreviewGrid::Row> render(const Request& request, Job& job) {
         const Image whole = decodeImage(
             file, framing.needsAllPixels() ? 0 : std::max(originalSide, 3 * framing.size), framing.exposure);
         if (request.dataset.hasBoxes) {
-            rows.append({.label = items[index].name(), .images = withBoxes(whole, items[index], request, index)});
+            rows.append(
+                {.label = items[index].name(), .images = withBoxes(whole, items[index], request, index)});
             continue;
         }
         PreviewGrid::Row row{.label = request.dataset.namesOf(items[index].labels).join(", "),
@@ -147,13 +150,15 @@ void PreviewGrid::renderIfStale() {
     }
     m_stale = false;
     const Settings settings = m_project.plannedSettings();
-    const Request request{
-        .dataset = m_data.dataset(),
-        .framing = inputFor(settings, m_project.outline().facts, m_data.dataset().exposure),
-        .augmentation = settings.heeds("augment") ? std::optional(settings.part<AugmentSettings>().augmentation.value_or(usualAugmentationFor(settings)))
-                                                  : std::nullopt,
-        .seed = settings.training.seed,
-        .shuffles = m_shuffles};
+    const Request request{.dataset = m_data.dataset(),
+                          .framing = inputFor(settings, m_project.outline().facts, m_data.dataset().exposure),
+                          .augmentation =
+                              settings.heeds("augment")
+                                  ? std::optional(settings.part<AugmentSettings>().augmentation.value_or(
+                                        usualAugmentationFor(settings)))
+                                  : std::nullopt,
+                          .seed = settings.training.seed,
+                          .shuffles = m_shuffles};
     m_renderer.start([request](Job& job) { return ui::render(request, job); },
                      [this, titles = columnTitles(request)](const QList<Row>& rows) {
                          m_titles = titles;

@@ -54,7 +54,8 @@ Browser::Browser(ProjectState& project, DataState& state, AssistantState& assist
     m_gallery->setCanvasSource([this, &project, canvases = QHash<QString, QWidget*>()]() mutable {
         const QString key = project.settings().task;
         if (!canvases.contains(key)) {
-            canvases[key] = taskUiFor(key).makeCanvas(*m_grid, project, m_state, [this] { m_gallery->closeCanvas(); });
+            canvases[key] =
+                taskUiFor(key).makeCanvas(*m_grid, project, m_state, [this] { m_gallery->closeCanvas(); });
         }
         return canvases[key];
     });

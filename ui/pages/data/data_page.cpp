@@ -60,15 +60,15 @@ DataPage::DataPage(Messenger& messenger, ProjectState& project, DataState& state
         tabs->setCurrentIndex(0);
         rules->offerGoals();
     });
-    QPushButton* annotate =
-        actionButton(named("drawBoxes", new QPushButton(tr("Draw boxes"))), [this] { m_browser->openNextToAnnotate(); });
+    QPushButton* annotate = actionButton(named("drawBoxes", new QPushButton(tr("Draw boxes"))),
+                                         [this] { m_browser->openNextToAnnotate(); });
     annotate->hide();
     connect(&state, &DataState::datasetChanged, this, [annotate, tabs, &state] {
         annotate->setVisible(state.dataset().hasBoxes);
         showTab(*tabs, 1, !state.dataset().hasBoxes);
     });
-    QVBoxLayout* content = column({holder(
-        stretching(0, row({line, annotate, named("toHealth", linkTo(Step::Health, tr("Next: check the data")))})))});
+    QVBoxLayout* content = column({holder(stretching(
+        0, row({line, annotate, named("toHealth", linkTo(Step::Health, tr("Next: check the data")))})))});
     QHBoxLayout* body = row({m_browser, side});
     body->setSpacing(4);
     content->addLayout(body, 1);

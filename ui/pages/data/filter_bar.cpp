@@ -23,12 +23,15 @@ QComboBox* boxOf(const char* name, const QString& accessibleName, const QString&
     return box;
 }
 
-using enum Query::Order;
 constexpr std::array orders{
-    Choice{Natural, "", QT_TR_NOOP("Unsorted")},        Choice{Name, "", QT_TR_NOOP("By name")},
-    Choice{Class, "", QT_TR_NOOP("By class")},          Choice{Split, "", QT_TR_NOOP("By split")},
-    Choice{Origin, "", QT_TR_NOOP("By origin")},        Choice{Problem, "", QT_TR_NOOP("By problem")},
-    Choice{MostSure, "", QT_TR_NOOP("Most confident")}, Choice{LeastSure, "", QT_TR_NOOP("Least confident")},
+    Choice{Query::Order::Natural, "", QT_TR_NOOP("Unsorted")},
+    Choice{Query::Order::Name, "", QT_TR_NOOP("By name")},
+    Choice{Query::Order::Class, "", QT_TR_NOOP("By class")},
+    Choice{Query::Order::Split, "", QT_TR_NOOP("By split")},
+    Choice{Query::Order::Origin, "", QT_TR_NOOP("By origin")},
+    Choice{Query::Order::Problem, "", QT_TR_NOOP("By problem")},
+    Choice{Query::Order::MostSure, "", QT_TR_NOOP("Most confident")},
+    Choice{Query::Order::LeastSure, "", QT_TR_NOOP("Least confident")},
 };
 
 } // namespace

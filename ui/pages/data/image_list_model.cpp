@@ -72,7 +72,8 @@ QString ImageListModel::label(int row) const {
         return fill("%1? %2%", guess.labels.join(", "), static_cast<int>(guess.confidence * 100));
     }
     if (const qsizetype count = item(row).boxes.size(); dataset().hasBoxes) {
-        return item(row).isLabelled() ? fill(count == 1 ? tr("%1 object") : tr("%1 objects"), count) : tr("not annotated");
+        return item(row).isLabelled() ? fill(count == 1 ? tr("%1 object") : tr("%1 objects"), count)
+                                      : tr("not annotated");
     }
     if (item(row).labels.isEmpty()) {
         return item(row).noneOfThem ? tr("none of the classes") : tr("no label");

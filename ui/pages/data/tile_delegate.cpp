@@ -1,6 +1,6 @@
-#include "ui/canvas/box_painter.h"
 #include "ui/pages/data/tile_delegate.h"
 
+#include "ui/canvas/box_painter.h"
 #include "ui/pages/data/image_grid.h"
 #include "ui/widgets/colours.h"
 #include "ui/widgets/images.h"
@@ -85,7 +85,8 @@ void drawLabel(QPainter& painter, Tags& tags, const ImageListModel& images, int 
                    std::bind_front(drawDot, std::ref(painter),
                                    suggested != classes.end() ? colourOf(*suggested) : colours::slate,
                                    false));
-    } else if (item.isLabelled() && (item.labels.isEmpty() || images.dataset().isNumeric || images.dataset().hasBoxes)) {
+    } else if (item.isLabelled() &&
+               (item.labels.isEmpty() || images.dataset().isNumeric || images.dataset().hasBoxes)) {
         tags.stack(images.label(row), colours::slate);
     } else if (item.isLabelled()) {
         tags.stack(images.label(row), colours::slate,
@@ -135,7 +136,8 @@ void TileDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         QRectF shown({}, QSizeF(item.size).scaled(square.size(), Qt::KeepAspectRatio));
         shown.moveCenter(QRectF(square).center());
         constexpr qsizetype mostBoxes = 500;
-        drawBoxes(*painter, shownBoxes(item.boxes.mid(0, mostBoxes), images.dataset().classes), item.size, shown);
+        drawBoxes(*painter, shownBoxes(item.boxes.mid(0, mostBoxes), images.dataset().classes), item.size,
+                  shown);
     }
 
     const std::optional<ImageListModel::Opinion> opinion = images.opinion(row);

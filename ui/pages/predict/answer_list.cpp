@@ -96,10 +96,12 @@ void AnswerList::refresh() {
     };
     m_shown.clear();
     m_rows->setRows(0, {});
-    m_shown = m_model.predictions().answers;
-    const auto same = std::ranges::stable_partition(m_shown, hasChanged);
-    m_changes->setText(fill(tr("The new model changed %1 of %2 answers."), m_shown.size() - std::ssize(same),
-                            m_shown.size()));
+    QList<Prediction> same;
+    std::ranges::partition_copy(m_model.predictions().answers, std::back_inserter(m_shown),
+                                std::back_inserter(same), hasChanged);
+    m_changes->setText(
+        fill(tr("The new model changed %1 of %2 answers."), m_shown.size(), m_shown.size() + same.size()));
+    m_shown += same;
     m_changes->setVisible(!earlier.isEmpty() && !m_shown.isEmpty() && !m_shown.first().value);
     m_rows->setRows(
         m_shown.size() + m_model.predictions().unreadable.size(),

@@ -33,7 +33,8 @@ Verdict::Verdict(const char* name)
 }
 
 void Verdict::setAnswer(const Prediction& answer, const QStringList& classes) {
-    m_answer->setText(answer.probabilities.isEmpty() && !answer.value && !answer.objects ? QString() : answerText(answer));
+    m_answer->setText(
+        answer.probabilities.isEmpty() && !answer.value && !answer.objects ? QString() : answerText(answer));
     // A long name has no spaces to wrap at, so it gets smaller letters.
     QFont large = m_answer->font();
     const double fitting =

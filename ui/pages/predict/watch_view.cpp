@@ -77,7 +77,9 @@ QWidget* watchView(LiveState& live, ModelState& model, QPushButton* toTrain) {
         watcher.isRunning() ? watcher.cancel() : live.watch(folder->text(), table->text());
     });
     QObject::connect(&live, &LiveState::rowAppended, view,
-                     [answers, latestImage, latest = QList<QStringList>()](const FolderWatch::Row& row, const QStringList& classes, const Exposure& exposure) mutable {
+                     [answers, latestImage, latest = QList<QStringList>()](const FolderWatch::Row& row,
+                                                                           const QStringList& classes,
+                                                                           const Exposure& exposure) mutable {
                          if (const auto* answer = std::get_if<Prediction>(&row)) {
                              latestImage->setVisible(answer->objects.has_value());
                              latestImage->load(answer->objects ? answer->path : QString(), exposure);

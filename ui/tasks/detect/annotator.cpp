@@ -24,20 +24,24 @@ Annotator::Annotator(ImageGrid& grid, ProjectState& project, DataState& state, s
     : m_grid(grid), m_project(project), m_data(state), m_close(std::move(close)),
       m_editor(named("boxEditor", new BoxEditor)), m_title(named("annotatedImage", heading({}, 1))),
       m_status(named("boxStatus", hintLabel())), m_class(named("boxClass", new QComboBox)),
-      m_clicks(named("oneClick", new QCheckBox(tr("One click an object")))), m_side(named("clickSide", new QSpinBox)),
+      m_clicks(named("oneClick", new QCheckBox(tr("One click an object")))),
+      m_side(named("clickSide", new QSpinBox)),
       m_proposes(named("proposeBoxes", new QCheckBox(tr("Propose")))),
-      m_accept(quietButton("acceptBoxes", tr("Accept"), tr("Keeps the proposed boxes, and goes on (Enter)."))),
+      m_accept(
+          quietButton("acceptBoxes", tr("Accept"), tr("Keeps the proposed boxes, and goes on (Enter)."))),
       m_discard(quietButton("discardBoxes", tr("Discard"), tr("Takes the proposed boxes away."))),
-      m_empty(quietButton("noObjects", tr("No objects"), tr("Says that there is nothing to find here, and goes on."))) {
+      m_empty(quietButton("noObjects", tr("No objects"),
+                          tr("Says that there is nothing to find here, and goes on."))) {
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_status->setFixedHeight(2 * m_status->fontMetrics().lineSpacing() + 2); // the image must not jump
     m_editor->setAccessibleDescription(tr("Drag to draw a box. The manual lists the keys."));
     QPushButton* previous = quietButton("previousImage", tr("Previous"), tr("The image before (Page Up)."));
     QPushButton* next = quietButton("nextImage", tr("Next"), tr("The image after (Page Down)."));
     QPushButton* back = quietButton("closeCanvas", tr("Back to all"), tr("Shows the grid again (Escape)."));
-    setLayout(stretching(2, column({holder(stretching(0, row({m_title, previous, next, back}))), makeTools(), m_editor,
-                                    holder(stretching(0, row({m_status, m_accept, m_discard, m_empty}))),
-                                    canvasBar(*m_editor)})));
+    setLayout(
+        stretching(2, column({holder(stretching(0, row({m_title, previous, next, back}))), makeTools(),
+                              m_editor, holder(stretching(0, row({m_status, m_accept, m_discard, m_empty}))),
+                              canvasBar(*m_editor)})));
     layout()->setContentsMargins(0, 6, 0, 0);
     layout()->setSpacing(4);
     setFocusProxy(m_editor);
@@ -108,7 +112,8 @@ QWidget* Annotator::makeTools() {
     connect(m_clicks, &QCheckBox::toggled, this, followTools);
     connect(m_side, &QSpinBox::valueChanged, this, followTools);
     connect(m_class, &QComboBox::textActivated, this, &Annotator::chooseClass);
-    connect(m_class->lineEdit(), &QLineEdit::returnPressed, this, [this] { chooseClass(m_class->currentText()); });
+    connect(m_class->lineEdit(), &QLineEdit::returnPressed, this,
+            [this] { chooseClass(m_class->currentText()); });
     connect(m_proposes, &QCheckBox::toggled, this, [this] {
         m_problem.clear();
         showProposals({});
@@ -127,8 +132,9 @@ void Annotator::chooseClass(const QString& name) {
 
 void Annotator::showEvent(QShowEvent* event) {
     if (!event->spontaneous()) {
-        m_side->setValue(m_data.dataset().total() > 0 ? qRound(m_project.outline().facts.objects.pixels.typical)
-                                                      : m_side->value());
+        m_side->setValue(m_data.dataset().total() > 0
+                             ? qRound(m_project.outline().facts.objects.pixels.typical)
+                             : m_side->value());
         open(m_grid.currentIndex().row());
     }
 }
@@ -189,7 +195,8 @@ void Annotator::followData() {
         m_class->setCurrentText(typed.isEmpty() ? names.value(0) : typed);
     }
     m_proposed = item()->isLabelled() ? QList<NamedBox>() : m_proposed;
-    m_editor->show(m_proposed + withNames(item()->boxes, dataset.classNames()), dataset.classes, !m_proposed.isEmpty());
+    m_editor->show(m_proposed + withNames(item()->boxes, dataset.classNames()), dataset.classes,
+                   !m_proposed.isEmpty());
     if (m_editor->isLocked()) { // it has just been opened, and what came before is saved
         m_editor->setLocked(false);
         propose();
@@ -241,11 +248,13 @@ void Annotator::showProposals(const QList<NamedBox>& boxes) {
 void Annotator::showStatus() {
     const qsizetype count = m_editor->boxes().size();
     const bool isAnnotated = item() != nullptr && item()->isLabelled();
-    QString text = fill(tr("Objects: %1. Click one to move, resize, relabel or delete it. The right button pans."), count);
+    QString text = fill(
+        tr("Objects: %1. Click one to move, resize, relabel or delete it. The right button pans."), count);
     if (!m_proposed.isEmpty()) {
         text = fill(tr("Proposed: %1. Accept them, or correct any to keep them all."), count);
     } else if (count == 0) {
-        text = isAnnotated ? tr("This image has no objects.") : tr("Not annotated yet. Drag a box around every object.");
+        text = isAnnotated ? tr("This image has no objects.")
+                           : tr("Not annotated yet. Drag a box around every object.");
     }
     if (const Job* job = m_runner.job(); job != nullptr && job->progress().total > 0) {
         const Progress progress = job->progress();
@@ -260,8 +269,8 @@ void Annotator::showStatus() {
 void Annotator::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();
     const QList<ClassInfo>& classes = m_data.dataset().classes;
-    const auto keyed =
-        std::ranges::find(classes, event->text().toLower(), [](const ClassInfo& info) { return info.style.key; });
+    const auto keyed = std::ranges::find(classes, event->text().toLower(),
+                                         [](const ClassInfo& info) { return info.style.key; });
     if (!m_editor->hasFocus()) {
         QWidget::keyPressEvent(event);
     } else if (key == Qt::Key_PageUp || key == Qt::Key_Left) {

@@ -14,8 +14,8 @@
 
 namespace pupil::ui {
 
-/// Goes through a grid's images, and saves the boxes that are drawn on each. Once a few have some, it proposes
-/// them on those that have none. It stays with an image that an edit takes out of the grid.
+/// Goes through a grid's images, and saves the boxes that are drawn on each. Once a few have some, it
+/// proposes them on those that have none. It stays with an image that an edit takes out of the grid.
 class Annotator : public QWidget {
     Q_OBJECT
 public:

@@ -25,7 +25,8 @@ Qt::CursorShape cursorFor(Qt::Edges edges) {
         return edges ? Qt::SizeAllCursor : Qt::CrossCursor;
     }
     if (isSideways && isUpright) {
-        return edges.testFlag(Qt::LeftEdge) == edges.testFlag(Qt::TopEdge) ? Qt::SizeFDiagCursor : Qt::SizeBDiagCursor;
+        return edges.testFlag(Qt::LeftEdge) == edges.testFlag(Qt::TopEdge) ? Qt::SizeFDiagCursor
+                                                                           : Qt::SizeBDiagCursor;
     }
     return isSideways ? Qt::SizeHorCursor : Qt::SizeVerCursor;
 }
@@ -104,7 +105,8 @@ Qt::Edges BoxEditor::edgesAt(QPointF position) const {
     if (m_selected < 0) {
         return {};
     }
-    const QRectF area(inWidget(m_boxes[m_selected].area.topLeft()), inWidget(m_boxes[m_selected].area.bottomRight()));
+    const QRectF area(inWidget(m_boxes[m_selected].area.topLeft()),
+                      inWidget(m_boxes[m_selected].area.bottomRight()));
     if (!area.adjusted(-grip, -grip, grip, grip).contains(position)) {
         return {};
     }
@@ -117,7 +119,8 @@ Qt::Edges BoxEditor::edgesAt(QPointF position) const {
     return edges ? edges : allEdges;
 }
 
-/// The smallest, so that one inside another can be had. Counted objects lie close, so only their middles count.
+/// The smallest, so that one inside another can be had. Counted objects lie close, so only their middles
+/// count.
 int BoxEditor::boxAt(QPointF place) const {
     int found = -1;
     for (int i = 0; i < m_boxes.size(); ++i) {
@@ -135,7 +138,9 @@ void BoxEditor::mousePressEvent(QMouseEvent* event) {
     BoxView::mousePressEvent(event);
     if (event->button() == Qt::LeftButton && !fullSize().isEmpty() && !m_isLocked) {
         const Qt::Edges edges = edgesAt(event->position());
-        m_drag = {.from = inImage(event->position()), .before = edges ? m_boxes[m_selected].area : QRectF(), .edges = edges};
+        m_drag = {.from = inImage(event->position()),
+                  .before = edges ? m_boxes[m_selected].area : QRectF(),
+                  .edges = edges};
     }
 }
 
@@ -146,9 +151,10 @@ void BoxEditor::follow(Drag& drag, QPointF place) {
     const QPointF offset = place - drag.from;
     QRectF area = drag.edges ? drag.before : QRectF(drag.from, place);
     const auto along = [&](Qt::Edge edge, double length) { return drag.edges.testFlag(edge) ? length : 0; };
-    area.adjust(along(Qt::LeftEdge, offset.x()), along(Qt::TopEdge, offset.y()), along(Qt::RightEdge, offset.x()),
-                along(Qt::BottomEdge, offset.y()));
-    m_boxes[m_selected].area = drag.edges == allEdges ? keptWithin(area, whole()) : area.normalized() & whole();
+    area.adjust(along(Qt::LeftEdge, offset.x()), along(Qt::TopEdge, offset.y()),
+                along(Qt::RightEdge, offset.x()), along(Qt::BottomEdge, offset.y()));
+    m_boxes[m_selected].area =
+        drag.edges == allEdges ? keptWithin(area, whole()) : area.normalized() & whole();
     refresh();
 }
 

@@ -20,10 +20,14 @@ struct MistakeFilter {
 };
 
 constexpr std::array mistakeFilters{
-    MistakeFilter{QT_TR_NOOP("Missed objects (%1)"), [](const ObjectMistake& own) { return own.kind == MistakeKind::Missed; }},
-    MistakeFilter{QT_TR_NOOP("False objects (%1)"), [](const ObjectMistake& own) { return own.kind == MistakeKind::False; }},
-    MistakeFilter{QT_TR_NOOP("Confused objects (%1)"), [](const ObjectMistake& own) { return own.kind == MistakeKind::Confused; }},
-    MistakeFilter{QT_TR_NOOP("Likely annotation errors (%1)"), [](const ObjectMistake& own) { return own.isLikelyAnnotation; }}};
+    MistakeFilter{QT_TR_NOOP("Missed objects (%1)"),
+                  [](const ObjectMistake& own) { return own.kind == MistakeKind::Missed; }},
+    MistakeFilter{QT_TR_NOOP("False objects (%1)"),
+                  [](const ObjectMistake& own) { return own.kind == MistakeKind::False; }},
+    MistakeFilter{QT_TR_NOOP("Confused objects (%1)"),
+                  [](const ObjectMistake& own) { return own.kind == MistakeKind::Confused; }},
+    MistakeFilter{QT_TR_NOOP("Likely annotation errors (%1)"),
+                  [](const ObjectMistake& own) { return own.isLikelyAnnotation; }}};
 
 Box subjectOf(const ObjectMistake& mistake) {
     return mistake.truth.value_or(mistake.found.value_or(Box()));
@@ -33,14 +37,16 @@ QString textOf(const ObjectMistake& mistake, const QStringList& classes) {
     if (mistake.truth && mistake.found) {
         return fill(tr("%1, taken for %2"), classes[mistake.truth->label], classes[mistake.found->label]);
     }
-    return fill(mistake.truth ? tr("%1, missed") : tr("%1, not annotated"), classes[subjectOf(mistake).label]);
+    return fill(mistake.truth ? tr("%1, missed") : tr("%1, not annotated"),
+                classes[subjectOf(mistake).label]);
 }
 
 /// The object with some of what is around it.
 QImage cropOf(const Image& image, const ObjectMistake& mistake) {
     const QRectF area = subjectOf(mistake).area;
     const double side = std::max(24.0, 1.7 * std::max(area.width(), area.height()));
-    const QRect part = QRectF(area.center() - QPointF(side, side) / 2, QSizeF(side, side)).toAlignedRect() & QRect({}, image.fullSize);
+    const QRect part = QRectF(area.center() - QPointF(side, side) / 2, QSizeF(side, side)).toAlignedRect() &
+                       QRect({}, image.fullSize);
     QImage crop(cropTile, cropTile, QImage::Format_ARGB32_Premultiplied);
     crop.fill(Qt::transparent);
     if (!part.isEmpty()) {
@@ -49,7 +55,8 @@ QImage cropOf(const Image& image, const ObjectMistake& mistake) {
         QPainter painter(&crop);
         painter.setRenderHint(QPainter::SmoothPixmapTransform);
         painter.drawImage(target, toImage(image.cut(part, cropTile)));
-        drawBoxes(painter, {{.area = area.translated(-part.topLeft()), .colour = colours::vermilion}}, part.size(), target);
+        drawBoxes(painter, {{.area = area.translated(-part.topLeft()), .colour = colours::vermilion}},
+                  part.size(), target);
     }
     return crop;
 }
@@ -63,8 +70,10 @@ MistakeGallery::MistakeGallery(DataState& state)
     for (const MistakeFilter& filter : mistakeFilters) {
         m_kind->addItem(fill(pupil::tr(filter.title), 0));
     }
-    explain(m_kind, tr("Kind of mistake"), tr("Which of the objects that model and annotation disagree on are listed."));
-    explain(m_fix, tr("Fix the annotation"), tr("Changes the project's annotation to what the model says. It can be undone."));
+    explain(m_kind, tr("Kind of mistake"),
+            tr("Which of the objects that model and annotation disagree on are listed."));
+    explain(m_fix, tr("Fix the annotation"),
+            tr("Changes the project's annotation to what the model says. It can be undone."));
     m_list->setAccessibleName(tr("Mistakes"));
     m_list->setViewMode(QListView::IconMode);
     m_list->setMovement(QListView::Static);
@@ -74,8 +83,8 @@ MistakeGallery::MistakeGallery(DataState& state)
     m_list->setUniformItemSizes(true);
     m_list->setFixedWidth(2 * (cropTile + 12) + 26);
     setLayout(stretching(1, row({holder(column({m_kind, m_list})),
-                                 holder(stretching(1, column({holder(stretching(0, row({m_caption, m_fix}))), m_view,
-                                                              canvasBar(*m_view)})))})));
+                                 holder(stretching(1, column({holder(stretching(0, row({m_caption, m_fix}))),
+                                                              m_view, canvasBar(*m_view)})))})));
     layout()->setContentsMargins(0, 8, 0, 0);
     connect(m_kind, &QComboBox::currentIndexChanged, this, &MistakeGallery::list);
     connect(m_list, &QListWidget::currentRowChanged, this, &MistakeGallery::showCurrent);
@@ -84,13 +93,14 @@ MistakeGallery::MistakeGallery(DataState& state)
     showCurrent();
 }
 
-void MistakeGallery::show(const std::shared_ptr<const ObjectReview>& review, const QList<ObjectMistake>& mistakes,
-                          double threshold) {
+void MistakeGallery::show(const std::shared_ptr<const ObjectReview>& review,
+                          const QList<ObjectMistake>& mistakes, double threshold) {
     m_review = review;
     m_all = mistakes;
     m_threshold = threshold;
     for (int i = 0; const MistakeFilter& filter : mistakeFilters) {
-        m_kind->setItemText(i++, fill(pupil::tr(filter.title), std::ranges::count_if(mistakes, filter.holds)));
+        m_kind->setItemText(i++,
+                            fill(pupil::tr(filter.title), std::ranges::count_if(mistakes, filter.holds)));
     }
     list();
 }
@@ -99,7 +109,8 @@ void MistakeGallery::list() {
     m_cropper.cancel();
     m_listed.clear();
     m_list->clear();
-    std::ranges::copy_if(m_all, std::back_inserter(m_listed), mistakeFilters.at(m_kind->currentIndex()).holds);
+    std::ranges::copy_if(m_all, std::back_inserter(m_listed),
+                         mistakeFilters.at(m_kind->currentIndex()).holds);
     m_listed = m_listed.mid(0, mostListed);
     QPixmap blank(cropTile, cropTile);
     blank.fill(palette().color(QPalette::Window));
@@ -119,8 +130,9 @@ void MistakeGallery::list() {
         [this, review = m_review, listed = m_listed, batches](BackgroundJob& job) {
             for (const QList<int>& rows : batches) {
                 job.yield();
-                const Image image = decodeImage(review->dataset.fileOf(review->item(listed[rows.first()].image)), 0,
-                                                review->dataset.exposure);
+                const Image image =
+                    decodeImage(review->dataset.fileOf(review->item(listed[rows.first()].image)), 0,
+                                review->dataset.exposure);
                 for (const int own : rows) {
                     job.deliver([this, own, crop = cropOf(image, listed[own])] {
                         m_list->item(own)->setIcon(QPixmap::fromImage(crop));
@@ -135,8 +147,9 @@ void MistakeGallery::list() {
 std::optional<Edit> MistakeGallery::fixFor(const ObjectMistake& mistake) const {
     const Item& reviewed = m_review->item(mistake.image);
     const Dataset& dataset = m_data.dataset();
-    const auto item = std::ranges::find_if(
-        dataset.items, [&](const Item& own) { return own.hash == reviewed.hash && own.path == reviewed.path; });
+    const auto item = std::ranges::find_if(dataset.items, [&](const Item& own) {
+        return own.hash == reviewed.hash && own.path == reviewed.path;
+    });
     if (item == dataset.items.end() || !dataset.hasBoxes || !item->isLabelled()) {
         return {};
     }
@@ -176,7 +189,8 @@ void MistakeGallery::showCurrent() {
     const BoxComparison& image = m_review->images[mistake.image];
     QList<ShownBox> boxes;
     for (const Box& box : image.truth) {
-        boxes.append({.area = box.area, .colour = colours::green, .line = box.isCrowd ? Qt::DotLine : Qt::SolidLine});
+        boxes.append(
+            {.area = box.area, .colour = colours::green, .line = box.isCrowd ? Qt::DotLine : Qt::SolidLine});
     }
     for (const Box& box : scoringAtLeast(image.found, m_threshold)) {
         boxes.append({.area = box.area, .colour = colours::blue, .line = Qt::DashLine});

@@ -26,7 +26,8 @@ private:
     void list();
     void showCurrent();
     void fix();
-    [[nodiscard]] std::optional<Edit> fixFor(const ObjectMistake& mistake) const; ///< None if it no longer applies.
+    [[nodiscard]] std::optional<Edit>
+    fixFor(const ObjectMistake& mistake) const; ///< None if it no longer applies.
 
     DataState& m_data;
     std::shared_ptr<const ObjectReview> m_review;

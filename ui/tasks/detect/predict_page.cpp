@@ -26,29 +26,37 @@ public:
         m_rows->setParent(this);
         m_table->setFixedWidth(250);
         m_counts->setWordWrap(true);
-        QPushButton* images = actionButton(named("chooseForObjects", primaryButton(tr("Choose images…"))), [this] {
-            takeFiles(QFileDialog::getOpenFileNames(this, tr("Choose images")));
-        });
+        QPushButton* images =
+            actionButton(named("chooseForObjects", primaryButton(tr("Choose images…"))),
+                         [this] { takeFiles(QFileDialog::getOpenFileNames(this, tr("Choose images"))); });
         QPushButton* folder = askingButton(
             new QPushButton(tr("A folder…")), [](QWidget* parent) { return askForImageFolder({}, parent); },
             [this](const QString& path) { takeFiles({path}); });
         QPushButton* onnx = askingButton(
             named("exportDetector", new QPushButton(tr("Export as ONNX…"))),
-            [](QWidget* parent) { return askWhereToWrite(tr("Export the model"), "detector.onnx", tr("ONNX (*.onnx)"), parent); },
+            [](QWidget* parent) {
+                return askWhereToWrite(tr("Export the model"), "detector.onnx", tr("ONNX (*.onnx)"), parent);
+            },
             [this](const QString& path) { exportOnnx(path); });
         QWidget* panel = modelPanel(
             m_model,
             [&model = m_model] {
-                return model.as<Detector>() != nullptr ? taskUiFor(*model.current()).describe(*model.current()) : QString();
+                return model.as<Detector>() != nullptr
+                           ? taskUiFor(*model.current()).describe(*model.current())
+                           : QString();
             },
             onnx);
-        QWidget* canvas = holder(stretching(3, column({m_problem, m_counts, m_note, m_view, canvasBar(*m_view)})));
-        setParts(new QWidget, stretching(1, row({m_table, canvas,
-                                                 sidePanel(tr("Objects and model"), column({m_total, m_threshold, makeSaveButton()}),
-                                                           holder(column({panel, holder(row({folder, images}))})))})));
+        QWidget* canvas =
+            holder(stretching(3, column({m_problem, m_counts, m_note, m_view, canvasBar(*m_view)})));
+        setParts(new QWidget,
+                 stretching(1, row({m_table, canvas,
+                                    sidePanel(tr("Objects and model"),
+                                              column({m_total, m_threshold, makeSaveButton()}),
+                                              holder(column({panel, holder(row({folder, images}))})))})));
         setHasContent(true);
 
-        connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ObjectPredictPage::showCurrent);
+        connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+                &ObjectPredictPage::showCurrent);
         connect(m_threshold, &ThresholdSlider::moved, this, &ObjectPredictPage::showAll);
         connect(&m_model, &ModelState::fileFailed, m_problem, &Notice::say);
         connect(&m_model.predictor(), &JobRunner::failed, m_problem, &Notice::say);
@@ -66,15 +74,18 @@ public:
     bool takeFiles(const QStringList& paths) override {
         if (const auto* detector = m_model.as<Detector>(); detector != nullptr && !paths.isEmpty()) {
             m_problem->say({});
-            m_model.predictor().start([own = *detector, paths](Job& job) { return own.detect(paths, job); },
-                                      [this, own = *detector, paths](const Detections& found) {
-                                          m_model.setInputs(m_paths = paths);
-                                          m_asked = own;
-                                          m_found = found;
-                                          m_problem->say(linesOf(found.unreadable).mid(0, 3).join(u'\n'));
-                                          showAll();
-                                          m_table->selectRow(0);
-                                      });
+            m_model.predictor().start(
+                [own = *detector, paths](Job& job) {
+                    return own.detect(paths, ThresholdSlider::lowest, job);
+                },
+                [this, own = *detector, paths](const Detections& found) {
+                    m_model.setInputs(m_paths = paths);
+                    m_asked = own;
+                    m_found = found;
+                    m_problem->say(linesOf(found.unreadable).mid(0, 3).join(u'\n'));
+                    showAll();
+                    m_table->selectRow(0);
+                });
         }
         return true;
     }
@@ -105,24 +116,27 @@ private:
     }
 
     [[nodiscard]] std::optional<Detector> atThreshold() const {
-        return m_asked.transform([this](const Detector& own) { return own.withThreshold(m_threshold->threshold()); });
+        return m_asked.transform(
+            [this](const Detector& own) { return own.withThreshold(m_threshold->threshold()); });
     }
 
     void save(const PredictRequest& request, const QString& path) {
         if (const std::optional<Detector> own = atThreshold(); m_exports.canExport(own.has_value()) && own) {
-            m_exports.write(path, tr("Saved %1. Objects: %2."), [model = *own, found = m_found, request](Job& job) {
-                return writeObjectFiles(model, found, request, job);
-            });
+            m_exports.write(path, tr("Saved %1. Objects: %2."),
+                            [model = *own, found = m_found, request](Job& job) {
+                                return writeObjectFiles(model, found, request, job);
+                            });
         }
     }
 
     void exportOnnx(const QString& path) {
         if (const auto* detector = m_model.as<Detector>(); m_exports.canExport(detector != nullptr)) {
-            m_exports.write(path, tr("Saved %1, which gives the objects of %2 classes. The manual says how to run it."),
-                            [own = detector->withThreshold(m_threshold->threshold()), path](Job& job) {
-                                std::ignore = own.exportTo({.path = path}, job);
-                                return own.card().classes.size();
-                            });
+            m_exports.write(
+                path, tr("Saved %1, which gives the objects of %2 classes. The manual says how to run it."),
+                [own = detector->withThreshold(m_threshold->threshold()), path](Job& job) {
+                    std::ignore = own.exportTo({.path = path}, job);
+                    return own.card().classes.size();
+                });
         }
     }
 
@@ -132,7 +146,8 @@ private:
             if (!answer.objects) {
                 return 0;
             }
-            return std::ranges::partition_point(*answer.objects, [&](const Box& box) { return box.score >= threshold; }) -
+            return std::ranges::partition_point(
+                       *answer.objects, [&](const pupil::Box& box) { return box.score >= threshold; }) -
                    answer.objects->begin();
         };
         qsizetype total = 0;
@@ -142,7 +157,8 @@ private:
         m_rows->setRows(m_found.answers.size(), [answers = m_found.answers, countIn](int i) {
             return QStringList{QFileInfo(answers[i].path).fileName(), toText(countIn(answers[i]))};
         });
-        m_total->setText(m_asked ? fill(tr("Objects: %1. Images: %2."), total, m_found.answers.size()) : QString());
+        m_total->setText(m_asked ? fill(tr("Objects: %1. Images: %2."), total, m_found.answers.size())
+                                 : QString());
         m_save->setEnabled(m_asked.has_value());
         showCurrent();
     }
@@ -155,7 +171,8 @@ private:
         }
         const Prediction answer = own && all.objects ? own->counted(all) : Prediction();
         m_view->setBoxes(shownBoxes(answer, own ? own->card().classes : QStringList()));
-        m_counts->setText(own ? answer.labels.join(", ") : tr("Drop images or a folder here, to find and count their objects."));
+        m_counts->setText(own ? answer.labels.join(", ")
+                              : tr("Drop images or a folder here, to find and count their objects."));
         m_note->say(answer.note);
     }
 

@@ -27,8 +27,8 @@ ReviewPointer objectReviewOn(const QString& path, const Detector& model, Job& jo
     job.report(tr("Evaluating"));
     if (const QString& run = model.card().provenance.run; path.isEmpty()) {
         return run.isEmpty() ? nullptr
-                             : std::make_shared<ObjectReview>(
-                                   model.review(datasetOf(*model.task().readData(run, job)), Split::Valid, job));
+                             : std::make_shared<ObjectReview>(model.review(
+                                   datasetOf(*model.task().readData(run, job)), Split::Valid, job));
     }
     DataSource source({.path = path}, DataSource::Use::Read, job);
     return std::make_shared<ObjectReview>(model.review(source, std::nullopt));
@@ -47,19 +47,22 @@ public:
         m_score->setAccessibleName(tr("Score"));
         QPushButton* other = askingButton(
             new QPushButton(tr("Evaluate on another folder…")),
-            [](QWidget* parent) { return askForImageFolder({}, parent); }, [this](const QString& path) { review(path); });
+            [](QWidget* parent) { return askForImageFolder({}, parent); },
+            [this](const QString& path) { review(path); });
         QWidget* footer = holder(row({m_report, nullptr, linkTo(Step::Predict, tr("Next: predict"))}));
         setParts(new QWidget,
                  stretching(0, row({m_tabs, sidePanel(tr("Score"),
-                                                      column({m_score, m_text, m_threshold, m_tally, m_warnings, m_problem, other}),
+                                                      column({m_score, m_text, m_threshold, m_tally,
+                                                              m_warnings, m_problem, other}),
                                                       footer)})));
         setHasContent(true);
 
         askingButton(m_report, askWhereToSaveReport, [this, &exports = states.exports](const QString& path) {
             if (exports.canExport(!m_shown.isEmpty())) {
-                exports.writeReport(path, [path, file = m_model.path(), shown = m_shown](Job& job, FileNames names) {
-                    writeReport(path, runOf(file), shown, job, names);
-                });
+                exports.writeReport(
+                    path, [path, file = m_model.path(), shown = m_shown](Job& job, FileNames names) {
+                        writeReport(path, runOf(file), shown, job, names);
+                    });
             }
         });
         connect(&m_model.evaluator(), &JobRunner::failed, m_problem, &Notice::say);
@@ -97,11 +100,12 @@ private:
             m_review.reset();
             count();
             m_text->setText(tr("Looking for the objects…"));
-            m_model.evaluator().start([path, own = *detector](Job& job) { return objectReviewOn(path, own, job); },
-                                      [this](const ReviewPointer& done) {
-                                          m_review = done;
-                                          count();
-                                      });
+            m_model.evaluator().start(
+                [path, own = *detector](Job& job) { return objectReviewOn(path, own, job); },
+                [this](const ReviewPointer& done) {
+                    m_review = done;
+                    count();
+                });
         }
     }
 
@@ -113,7 +117,8 @@ private:
         }
         m_counter.start(
             [own = m_review, threshold = m_threshold->threshold()](Job& job) {
-                return Counted{.evaluation = evaluationOf(*own, threshold, job), .tally = tallyOf(*own, threshold)};
+                return Counted{.evaluation = evaluationOf(*own, threshold, job),
+                               .tally = tallyOf(*own, threshold)};
             },
             [this](const Counted& counted) { showCounted(counted); });
     }
@@ -125,7 +130,8 @@ private:
         m_text->setText(isEmpty ? tr("Drop annotated images here to evaluate the model on them.")
                                 : fill(tr("AP50 on %1. %2"), evaluation.scope, evaluation.text));
         m_tally->setText(isEmpty ? QString() : counted.tally.text());
-        m_warnings->say(isEmpty ? QString() : (m_review->warnings + textsOf(evaluation.diagnoses)).join(u'\n'));
+        m_warnings->say(isEmpty ? QString()
+                                : (m_review->warnings + textsOf(evaluation.diagnoses)).join(u'\n'));
         m_problem->say({});
         m_report->setEnabled(!isEmpty);
         m_gallery->show(m_review, counted.tally.mistakes, m_threshold->threshold());

@@ -38,14 +38,16 @@ QList<TaskUi::Goal> DetectUi::goals() const {
 }
 
 QString DetectUi::presetHelp(Preset preset, const Settings& /*settings*/) const {
-    return preset == Preset::Quick ? tr("Trains a head on what a pretrained backbone sees.")
-                                   : tr("Goes on to fine-tune the backbone, which places boxes better and learns faint things.");
+    return preset == Preset::Quick
+               ? tr("Trains a head on what a pretrained backbone sees.")
+               : tr("Goes on to fine-tune the backbone, which places boxes better and learns faint things.");
 }
 
 QString DetectUi::recipeText(const Settings& settings, const DataFacts& facts) const {
     const Recipe recipe = task().recipe(settings, facts);
     const bool fineTunes = !recipe.phases.back().frozen;
-    return fill(tr("%1. Epochs of the head alone: %2, and of all layers: %3."), detectorText(designFor(settings, facts).card),
+    return fill(tr("%1. Epochs of the head alone: %2, and of all layers: %3."),
+                detectorText(designFor(settings, facts).card),
                 fineTunes ? recipe.frozenEpochs : recipe.epochs, fineTunes ? recipe.epochs : 0);
 }
 

@@ -8,10 +8,11 @@ namespace pupil::ui {
 ThresholdSlider::ThresholdSlider(const char* name, ModelState& model)
     : m_slider(named(name, new QSlider(Qt::Horizontal))) {
     QLabel* title = heading({}, 1);
-    m_slider->setRange(1, 99);
-    explain(m_slider, tr("Threshold"),
-            tr("The score from which an object counts. Lower finds more, and more that are false. It is saved in "
-               "the model."));
+    m_slider->setRange(qRound(100 * lowest), 99);
+    explain(
+        m_slider, tr("Threshold"),
+        tr("The score from which an object counts. Lower finds more, and more that are false. It is saved in "
+           "the model."));
     setLayout(column({title, m_slider}));
     layout()->setSpacing(2);
     connect(m_slider, &QSlider::valueChanged, this, [this, title] {

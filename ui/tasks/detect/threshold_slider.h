@@ -12,6 +12,8 @@ namespace pupil::ui {
 class ThresholdSlider : public QWidget {
     Q_OBJECT
 public:
+    static constexpr double lowest = 0.05;
+
     ThresholdSlider(const char* name, ModelState& model);
     [[nodiscard]] double threshold() const { return m_slider->value() / 100.0; }
 

@@ -7,6 +7,7 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
+#include <opencv2/geometry.hpp>
 #include <opencv2/imgproc.hpp>
 
 using namespace pupil;
@@ -20,7 +21,8 @@ DataFacts factsFor(const QList<QSize>& sizes, const std::function<double(QSize)>
     dataset.classes.resize(1);
     for (int i = 0; i < 60; ++i) {
         const QSize size = sizes[i % sizes.size()];
-        dataset.items.append({.id = i, .size = size, .labels = {0}, .boxes = {{.area = {0, 0, sideIn(size), sideIn(size)}}}});
+        dataset.items.append(
+            {.id = i, .size = size, .labels = {0}, .boxes = {{.area = {0, 0, sideIn(size), sideIn(size)}}}});
     }
     dataset.recount();
     return factsWithObjects(dataset);
@@ -28,7 +30,8 @@ DataFacts factsFor(const QList<QSize>& sizes, const std::function<double(QSize)>
 
 QString designText(const DataFacts& facts) {
     const DetectorCard card = designFor({.task = detectKey}, facts).card;
-    return fill("%1 %2x%3 tile %4 stride %5", card.backbone, card.framing.size, card.framing.rows(), card.framing.tile, card.stride);
+    return fill("%1 %2x%3 tile %4 stride %5", card.backbone, card.framing.size, card.framing.rows(),
+                card.framing.tile, card.stride);
 }
 
 class DesignTest : public QObject {
@@ -37,12 +40,17 @@ class DesignTest : public QObject {
 private Q_SLOTS:
     void theObjectsSizesDecideTheInput() {
         const auto pixels = [](double side) { return [side](QSize /*size*/) { return side; }; };
-        const auto share = [](double part) { return [part](QSize size) { return part * std::max(size.width(), size.height()); }; };
+        const auto share = [](double part) {
+            return [part](QSize size) { return part * std::max(size.width(), size.height()); };
+        };
         QCOMPARE(designText(factsFor({{1280, 640}}, pixels(80))), "resnet18 320x160 tile 0 stride 8");
         QCOMPARE(designText(factsFor({{4000, 3000}}, pixels(40))), "resnet18 384x384 tile 768 stride 8");
-        QCOMPARE(designText(factsFor({{256, 256}, {256, 256}, {1024, 700}}, pixels(10))), "resnet18 256x256 tile 256 stride 4");
-        QCOMPARE(designText(factsFor({{4000, 3000}, {600, 800}}, share(0.0625))), "resnet18 320x320 tile 0 stride 8");
-        VERIFY_CONTAINS(designText(factsFor({{4000, 3000}, {600, 800}}, share(0.5))), "dinov2-small 224x224 tile 0");
+        QCOMPARE(designText(factsFor({{256, 256}, {256, 256}, {1024, 700}}, pixels(10))),
+                 "resnet18 256x256 tile 256 stride 4");
+        QCOMPARE(designText(factsFor({{4000, 3000}, {600, 800}}, share(0.0625))),
+                 "resnet18 320x320 tile 0 stride 8");
+        VERIFY_CONTAINS(designText(factsFor({{4000, 3000}, {600, 800}}, share(0.5))),
+                        "dinov2-small 224x224 tile 0");
     }
 
     void onlyQuickLeavesTheBackboneAlone() {
@@ -64,7 +72,9 @@ private Q_SLOTS:
             const int tile = 32 + random.below(200);
             const Framing framing{.size = 64, .tile = tile, .overlap = 1 + random.below(tile / 2)};
             const QSize size = QSize(framing.overlap, framing.overlap).boundedTo(image);
-            const QRect object({random.below(image.width() - size.width() + 1), random.below(image.height() - size.height() + 1)}, size);
+            const QRect object({random.below(image.width() - size.width() + 1),
+                                random.below(image.height() - size.height() + 1)},
+                               size);
             const QList<QRect> tiles = framing.tilesIn(image);
             QVERIFY(std::ranges::any_of(tiles, [&](const QRect& own) { return own.contains(object); }));
             QCOMPARE(tiles.last().size(), QSize(tile, tile));
@@ -80,12 +90,15 @@ private Q_SLOTS:
         const Pipeline pipeline({.size = 160, .resize = Resize::Pad}, changes);
         for (std::uint64_t seed = 0; seed < 40; ++seed) {
             const QRect part = seed % 2 == 0 ? QRect(0, 0, 200, 120) : QRect(10, -20, 160, 160);
-            const auto [shown, transform] = pipeline.apply(pipeline.presize({.pixels = pixels, .fullSize = {200, 120}}, part), {seed});
+            const auto [shown, transform] =
+                pipeline.apply(pipeline.presize({.pixels = pixels, .fullSize = {200, 120}}, part), {seed});
             cv::Mat red;
             cv::extractChannel(shown, red, 0);
             const cv::Rect seen = cv::boundingRect(red > 100);
-            const QRectF box = boxesSeen({{.area = {70, 45, 40, 20}}}, part, transform, {160, 160}).first().area;
-            for (const double gap : {box.left() - seen.x, box.top() - seen.y, box.right() - seen.br().x, box.bottom() - seen.br().y}) {
+            const QRectF box =
+                boxesSeen({{.area = {70, 45, 40, 20}}}, part, transform, {160, 160}).first().area;
+            for (const double gap : {box.left() - seen.x, box.top() - seen.y, box.right() - seen.br().x,
+                                     box.bottom() - seen.br().y}) {
                 QVERIFY2(std::abs(gap) < 2.5, qPrintable(fill("seed %1: %2", seed, gap)));
             }
         }
