@@ -23,9 +23,13 @@ Action crossValidateCommand(CLI::App& app) {
     addFileNamesFlag(app, flags->names);
     return [data, request, flags](Console& console) {
         DataSource source = console.open(*data);
-        const Settings settings = settingsFor(source, *request);
+        TrainingInput input = inputFor(source, *request);
+        if (!input.settings.definition().info().crossValidates) { // a proposal gives way to the usual task
+            input.settings = settingsFor(source, *request);
+            input.data = input.settings.definition().load(source, input.settings);
+        }
         const CrossValidation result =
-            crossValidate(settings.definition().load(source, settings), settings, flags->folds, console.job(),
+            crossValidate(input.data, input.settings, flags->folds, console.job(),
                           [&](const Event& event) { console.say(std::get<NoticeEvent>(event).text); });
         if (!flags->report.isEmpty()) {
             writeReport(flags->report, result, flags->names);

@@ -28,7 +28,7 @@ CrossValidation crossValidate(const DataPointer& data, Settings settings, int fo
         throw Error(settings.training.continues
                         ? tr("A model that is trained on has already seen some of every fold.")
                         : fill(tr("Cross-validation is not for %1."), task.title()),
-                    tr("Use it with a new model for image classification or regression."),
+                    tr("Use it with a new model for image classification, regression or object detection."),
                     Error::Kind::Unsupported);
     }
     const Folds split = data->folds(folds, job);

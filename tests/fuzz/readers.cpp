@@ -1,5 +1,6 @@
 #include "tests/fuzz/readers.h"
 
+#include "core/annotations/box_readers.h"
 #include "core/annotations/box_writers.h"
 #include "core/base/files.h"
 #include "core/imaging/decode.h"
@@ -138,6 +139,9 @@ FuzzedReader boxReader() {
                         return !box.name.isEmpty() && QRectF(-1e-6, -1e-6, 64.01, 48.01).contains(box.area);
                     }));
                 }
+            }
+            if (bytes.contains("<annotation")) {
+                std::ignore = readVoc(bytes); // the search names a damaged file, and this refuses it
             }
         }};
 }

@@ -57,6 +57,7 @@ private Q_SLOTS:
         const Folder folder;
         putObjects(folder, 4, 0);
         m_app.openAndWait(folder.path());
+        m_app.click("changeTask");
         m_app.choose("goal", "Object detection");
         m_app.settle();
         m_app.click("drawBoxes");

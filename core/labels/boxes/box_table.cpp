@@ -106,16 +106,18 @@ QList<BoxRecord> readBoxTable(const QString& path, const PathIndex& images, Job&
     const LabelFileLayout layout = layOut(path, {}, images, job).first();
     const BoxColumns columns(layout);
     QList<BoxRecord> records;
-    QHash<QString, qsizetype> positions;
+    std::map<std::pair<int, QString>, qsizetype> positions;
     double farthest = 0;
     for (const CsvRow& row : columns.exist() ? layout.rows : QList<CsvRow>()) {
         job.yield();
         const BoxRecord image = columns.imageIn(row);
-        if (positions.tryInsert(image.image, records.size()).inserted) {
+        const int id = images.find(image.image).id; // two spellings may name one image
+        const auto [position, isNew] = positions.try_emplace({id, id < 0 ? image.image : ""}, records.size());
+        if (isNew) {
             records << image;
         }
         if (const std::optional<NamedBox> box = columns.boxIn(row)) {
-            records[positions[image.image]].boxes << *box;
+            records[position->second].boxes << *box;
             farthest = std::max({farthest, box->area.right(), box->area.bottom()});
         }
     }

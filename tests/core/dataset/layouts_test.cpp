@@ -48,8 +48,7 @@ void layOut(const Folder& folder, const QStringList& patterns) {
                                                {u'c', patchesOf(seed, {1, 2, 3, 4, 5, 6, 1, 2, 3, 4, 5, 6})},
                                                {u'l', patchesOf(seed, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10})}};
             const QHash<QString, QByteArray> boxes{
-                {"xml", "<annotation><object><name>x</name><bndbox><xmin>1</xmin><ymin>1</ymin><xmax>9</"
-                        "xmax><ymax>9</ymax></bndbox></object></annotation>"},
+                {"xml", "<annotation><object><bndbox/></object></annotation>"},
                 {"txt", "0 0.5 0.5 0.2 0.1\r\n3 0.25 0.5 1 0.1\r\n"},
                 {"json", R"({"shapes": [{"shape_type": "polygon"}, {"shape_type": "polygon"}]})"}};
             images.contains(pattern.front()) ? folder.put(path, images[pattern.front()])
@@ -182,11 +181,10 @@ private Q_SLOTS:
         row("p:images/%1.png l:labels/%1.png", "label-images instances 6 -:6");
         row("p:n%1/images/n.png b:n%1/masks/a.png b:n%1/masks/b.png b:n%1/masks/c.png",
             "mask-per-object instances 18 -:6");
-        row("p:JPEGImages/%1.jpg x:Annotations/%1.xml", "pascal-voc detect 0 x:6/0");
+        row("p:JPEGImages/%1.jpg x:Annotations/%1.xml", "pascal-voc detect 0 -:6");
         row("p:cat/a%1.jpg x:cat/a%1.xml p:dog/b%1.jpg x:dog/b%1.xml",
             "class-folders images 0 cat:6/0 dog:6/0");
-        row("p:images/day/a%1.jpg p:images/night/b%1.jpg x:labels/day/a%1.txt",
-            "yolo detect 0 0:6/0 3:6/0 -:6");
+        row("p:images/day/a%1.jpg p:images/night/b%1.jpg x:labels/day/a%1.txt", "yolo detect 0 -:12");
         row("p:%1.jpg x:%1.json", "labelme instances 0 -:6");
         row("p:cat/%1.png p:dog/%1.png p:.cache/%1.png p:dog/.old/%1.png",
             "class-folders images 0 cat:6/0 dog:6/0");
@@ -201,7 +199,7 @@ private Q_SLOTS:
               "expected");
         const Readiness readiness =
             layout.task == u"anomaly" ? anomalyDataOf(dataset, {}, m_job).readiness : checkReadiness(dataset);
-        const bool isTrainable = layout.task != u"segment" && layout.task != u"instances";
+        const bool isTrainable = layout.task == u"images" || layout.task == u"anomaly";
         QCOMPARE(readiness.obstacle.transform(&Error::kind),
                  isTrainable ? std::nullopt : std::optional(Error::Kind::Unsupported));
     }

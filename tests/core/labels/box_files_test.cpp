@@ -273,7 +273,7 @@ private Q_SLOTS:
     void realSets_data() {
         QTest::addColumn<QString>("expected"); // images for training, validation and testing, and boxes
         QTest::addColumn<QString>("warning");
-        QTest::newRow("bccd") << "205 87 72 4886" << "no area: 2";
+        QTest::newRow("bccd") << "206 86 72 4886" << "no area: 2";
         QTest::newRow("coco128") << "126 128 0 1827" << "no image: 2";
         QTest::newRow("coco-polygons") << "50 50 0 852" << "crowds";
         QTest::newRow("nuclei") << "128 32 0 5872" << "";

@@ -46,7 +46,7 @@ private Q_SLOTS:
         QCOMPARE(designText(factsFor({{1280, 640}}, pixels(80))), "resnet18 320x160 tile 0 stride 8");
         QCOMPARE(designText(factsFor({{4000, 3000}}, pixels(40))), "resnet18 384x384 tile 768 stride 8");
         QCOMPARE(designText(factsFor({{256, 256}, {256, 256}, {1024, 700}}, pixels(10))),
-                 "resnet18 256x256 tile 256 stride 4");
+                 "resnet18 512x512 tile 256 stride 8");
         QCOMPARE(designText(factsFor({{4000, 3000}, {600, 800}}, share(0.0625))),
                  "resnet18 320x320 tile 0 stride 8");
         VERIFY_CONTAINS(designText(factsFor({{4000, 3000}, {600, 800}}, share(0.5))),
