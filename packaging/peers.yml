@@ -18,5 +18,6 @@ dependencies:
   - imagecodecs=2025.11.11
   - pydicom=3.0.2
   - pycocotools=2.0.11
+  - scikit-image=0.26.0
   - psutil
   - ipython

@@ -106,6 +106,7 @@ pupil_program(pupil-pixels HEADER_SET core SOURCES parity/pixels_main.cpp LINK p
 add_dependencies(pupil-pixels pupil-dicom pupil-slides)
 
 pupil_program(pupil-bench-speed HEADER_SET torch SOURCES bench/speed_main.cpp LINK pupil_api pupil_kernels torch)
+pupil_program(pupil-bench-masks HEADER_SET test SOURCES bench/masks_main.cpp LINK pupil_api Qt6::Network Qt6::Test)
 
 if(PUPIL_BUILD_WINDOW)
     pupil_header_set(driver HEADERS <QtWidgets> <QTest> <future> <ranges> <opencv2/core.hpp>

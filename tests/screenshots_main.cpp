@@ -7,6 +7,7 @@
 #include "tests/support/tour.h"
 #include "ui/app/theme.h"
 #include "ui/tasks/registry.h"
+#include "ui/tasks/segment/mask_editor.h"
 
 #include <QApplication>
 #include <QTableView>
@@ -128,6 +129,24 @@ void saveOtherJobs(test::WindowDriver& app, const QString& folder) {
         withJson(app.bench.project.settings(), {{"preset", "quick"}, {"epochs", 4}}));
     train(app);
     saveView(Step::Evaluate, "detect-evaluate");
+
+    const test::Folder cells;
+    test::putCells(cells, 16, 15, {384, 256}, 32);
+    app.bench.project.open(cells.path());
+    app.goTo(Step::Data);
+    app.settle();
+    app.click("drawBoxes");
+    if (!QTest::qWaitFor([&] { return app.find<ui::MaskEditor>().hasGuess(); }, test::patience)) {
+        throw std::runtime_error("Nothing was predicted");
+    }
+    saveView(Step::Data, "segment-paint");
+    app.click("closeCanvas");
+    app.bench.project.setSettings(
+        withJson(app.bench.project.settings(), {{"preset", "quick"}, {"epochs", 25}}));
+    train(app);
+    app.goTo(Step::Predict);
+    app.window.openPaths({cells.filePath("images/15.png")});
+    saveView(Step::Predict, "segment-measure");
 
     app.bench.project.open(files.put("doses.csv", test::doseTable(200)));
     app.settle();

@@ -42,6 +42,7 @@ Action watchCommand(CLI::App& app);
 Action recommendCommand(CLI::App& app);
 Action generateCommand(CLI::App& app);
 Action explainCommand(CLI::App& app);
+Action outlineCommand(CLI::App& app);
 Action exportCommand(CLI::App& app);
 Action runsCommand(CLI::App& app);
 Action reportCommand(CLI::App& app);

@@ -67,9 +67,18 @@ void addLabelFlags(CLI::App& app, DataOptions& flags) {
                    "on|off: use the label files that lie in DATA (on)");
     app.add_option("--masks-aside", flags.setsMasksAside,
                    "on|off: masks and other companions are not images to learn from (on)");
-    app.add_option(
-        "--boxes", flags.usesBoxes,
+    app.add_option_function<bool>(
+        "--boxes",
+        [&flags](bool isOn) { flags.annotated = isOn ? AnnotationKind::Boxes : AnnotationKind::Classes; },
         "on|off: use the objects' boxes, or boxes around their outlines, and not labels of whole images");
+    if (app.get_option_no_throw("--masks") == nullptr) { // or it is where the command writes them
+        addText(
+            app, "--masks", [&flags](const QString& folder) { flags.maskFolder = folder; },
+            "The folder of the masks, which are named as their images are")
+            ->check(CLI::ExistingDirectory);
+    }
+    app.add_option("--ignore-value", flags.ignoredValue,
+                   "The masks' value for pixels that have no label; -1 for none");
     app.add_option("--merge-spellings", flags.mergesSpellings,
                    "on|off: Cat and cat, or 1 and 1.0, are one class (on)");
     app.add_flag("--label-number", flags.isNumeric,

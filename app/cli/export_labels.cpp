@@ -2,6 +2,7 @@
 #include "app/cli/data_flags.h"
 #include "core/labels/boxes/box_export.h"
 #include "core/labels/label_export.h"
+#include "core/labels/masks/mask_export.h"
 
 namespace pupil::cli {
 
@@ -12,14 +13,16 @@ Action exportLabelsCommand(CLI::App& app) {
         QString coco;
         QString yolo;
         QString voc;
+        QString masks;
     };
-    const auto dataFlags = addDataFlags(app);
     const auto flags = std::make_shared<Flags>();
-    CLI::App* outputs = app.add_option_group("Outputs")->require_option(1, 5);
+    CLI::App* outputs = app.add_option_group("Outputs")->require_option(1, 6);
+    addText(*outputs, "--masks", flags->masks, "Write a mask for each image to this new folder");
+    const auto dataFlags = addDataFlags(app);
     addText(*outputs, "--csv", flags->labelFile, "Write the labels and the split to this file");
     addText(*outputs, "--folders", flags->folders,
             "Copy the images into one folder per class, in this new folder");
-    addText(*outputs, "--coco", flags->coco, "Write the boxes to this file, as COCO JSON");
+    addText(*outputs, "--coco", flags->coco, "Write the boxes or masks to this file, as COCO JSON");
     addText(*outputs, "--yolo", flags->yolo,
             "Write the boxes and copy the images to this new folder, for YOLO");
     addText(*outputs, "--voc", flags->voc, "The same as Pascal VOC");
@@ -27,7 +30,8 @@ Action exportLabelsCommand(CLI::App& app) {
     return [dataFlags, flags](Console& console) -> Summary {
         DataSource source = console.open(*dataFlags);
         const bool wantsBoxes = !flags->coco.isEmpty() || !flags->yolo.isEmpty() || !flags->voc.isEmpty();
-        const Dataset& dataset = wantsBoxes ? source.imagesWithBoxes(true) : source.images();
+        const bool keepsKind = source.images().hasPlaces() || !wantsBoxes;
+        const Dataset& dataset = keepsKind ? source.images() : source.imagesWith(AnnotationKind::Boxes);
         const int rows =
             flags->labelFile.isEmpty() ? 0 : exportLabelFile(dataset, flags->labelFile, console.job());
         const int copies =
@@ -36,7 +40,10 @@ Action exportLabelsCommand(CLI::App& app) {
         if (!flags->labelFile.isEmpty() || !flags->folders.isEmpty()) {
             report.lines << fill(tr("Rows written: %1. Images copied: %2."), rows, copies);
         }
-        report.warnings = wantsBoxes ? dataset.labelWarnings : QStringList();
+        report.warnings = dataset.hasPlaces() ? dataset.labelWarnings : QStringList();
+        if (!flags->masks.isEmpty()) {
+            append(report, exportMasks(dataset, flags->masks, console.job()));
+        }
         for (const auto& [format, path] :
              {std::pair(BoxFormat::Coco, flags->coco), std::pair(BoxFormat::Yolo, flags->yolo),
               std::pair(BoxFormat::Voc, flags->voc)}) {

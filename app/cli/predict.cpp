@@ -12,18 +12,23 @@ Action predictCommand(CLI::App& app) {
         ->required()
         ->check(CLI::ExistingPath);
     addText(app, "--csv", request->csv,
-            "Also write the answers to a table; of a detector, a row for each object");
+            "Also write the answers to a table; of objects or masks, a row for each");
     addText(app, "--coco", request->coco, "Also write the objects as COCO JSON");
     addText(app, "--counts", request->counts, "Also write each image's numbers of objects to a table");
     addText(app, "--annotated", request->annotated,
-            "Also save the images with their boxes, in this new folder");
+            "Also save the images with their boxes or masks, in this new folder");
+    addText(app, "--masks", request->masks, "Also save a mask for each image, in this new folder");
     addText(app, "--folders", request->folders, "Also copy the images into a folder for each answer");
     addNotationFlags(app, request->notation);
     return [model, request](Console& console) {
         const std::unique_ptr<Predictor> predictor = model->open(console.job());
-        if (request->isForObjects() && !predictor->task().info().learnsFrom.contains(AnnotationKind::Boxes)) {
+        if (request->isForObjects() && !isOfPlaces(predictor->task().annotated())) {
             throw Error(tr("--coco, --counts and --annotated are for models that find objects."),
                         tr("Leave them out."), Error::Kind::Unsupported);
+        }
+        if (!request->masks.isEmpty() && !predictor->givesMasks()) {
+            throw Error(tr("--masks is for models that segment images or find anomalies."),
+                        tr("Leave it out."), Error::Kind::Unsupported);
         }
         return predictor->predict(*request, console.job());
     };

@@ -51,6 +51,7 @@ constexpr auto commands = std::to_array<Command>({
     {"recommend", "List items for a user, similar items or item biases", recommendCommand},
     {"generate", "Save a generator's samples, or the steps between two", generateCommand},
     {"explain", "Draw where in an image a model sees a class", explainCommand},
+    {"outline", "Outline the object at some points or in a box", outlineCommand},
     {"export", "Write a model as ONNX or as weights for timm", exportCommand},
     {"runs", "List, compare, rename or delete runs", runsCommand},
     {"report", "Write a run's report as one HTML file", reportCommand},

@@ -4,6 +4,7 @@
 #include "app/cli/data_flags.h"
 #include "app/cli/setting_flags.h"
 #include "core/annotations/boxes.h"
+#include "core/annotations/masks.h"
 #include "core/dataset/layouts/layout.h"
 #include "core/dataset/pixels.h"
 #include "core/dataset/relations.h"
@@ -21,8 +22,12 @@ namespace {
 QJsonArray objectsJson(const Dataset& dataset, const Item& item) {
     QJsonArray objects;
     for (const Box& box : item.boxes) {
-        objects << QJsonObject{
+        QJsonObject object{
             {"class", dataset.classes[box.label].name}, {"box", toJson(box.area)}, {"crowd", box.isCrowd}};
+        if (dataset.hasMasks()) {
+            object["area"] = areaOf(box.mask);
+        }
+        objects << object;
     }
     return objects;
 }
@@ -41,7 +46,7 @@ QJsonObject datasetJson(const Dataset& dataset) {
                              {"split", keyOf(splitChoices, item.split)},
                              {"origin", keyOf(originChoices, item.origin)},
                              {"group", orNull(item.group)}};
-            if (dataset.hasBoxes) {
+            if (dataset.hasPlaces()) {
                 json["objects"] = objectsJson(dataset, item);
             }
             (item.missing ? missing : items) << json;

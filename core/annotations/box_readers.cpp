@@ -48,6 +48,29 @@ QRectF around(QPointF centre, QSizeF size) {
     return {centre - QPointF(size.width(), size.height()) / 2, size};
 }
 
+/// Of a LabelMe shape. None for one that only marks a place.
+QList<QPointF> polygonOf(const QString& kind, const QList<QPointF>& points, const QRectF& area) {
+    if (kind == u"rectangle" && points.size() == 2) {
+        return {area.topLeft(), area.topRight(), area.bottomRight(), area.bottomLeft()};
+    }
+    constexpr int step = 5;
+    QList<QPointF> corners;
+    for (int degrees = 0; kind == u"circle" && degrees < 360; degrees += step) {
+        corners << area.center() + QLineF::fromPolar(area.width() / 2, degrees).p2();
+    }
+    return kind == u"circle" || points.size() < 3 ? corners : points;
+}
+
+Outline outlineOf(const QJsonValue& segmentation) {
+    Outline outline{.runLengths = segmentation.toObject()};
+    const QJsonArray parts =
+        segmentation[0].isDouble() ? QJsonArray() << segmentation : segmentation.toArray();
+    for (const QJsonValue part : parts) {
+        outline.polygons << pointsIn(part.toVariant().toStringList());
+    }
+    return outline;
+}
+
 /// The texts in the present element, by their names. Only a box is looked into, and not a person's parts.
 QHash<QString, QString> fieldsOf(QXmlStreamReader& xml) {
     QHash<QString, QString> fields;
@@ -144,6 +167,9 @@ QList<BoxRecord> readCvat(const QByteArray& bytes) {
             const QStringList numbers = xml.name() == u"box"
                                             ? QStringList{text("xtl"), text("ytl"), text("xbr"), text("ybr")}
                                             : text("points").replace(u';', u',').split(u',');
+            if (xml.name() == u"polygon") {
+                records.last().outlines[records.last().boxes.size()].polygons = {pointsIn(numbers)};
+            }
             records.last().boxes.append({.name = text("label"), .area = boundsOf(pointsIn(numbers))});
         }
     }
@@ -169,6 +195,8 @@ QList<BoxRecord> readLabelMe(const QByteArray& bytes) {
         if (points.isEmpty() || kind.startsWith(u"line") || name == u"__ignore__" ||
             name == u"_background_") {
             ++record.otherShapes;
+            record.ignored += QList<QList<QPointF>>(name == u"__ignore__" ? 1 : 0,
+                                                    polygonOf(kind, points, boundsOf(points)));
             continue;
         }
         const double across =
@@ -177,8 +205,9 @@ QList<BoxRecord> readLabelMe(const QByteArray& bytes) {
                                                                   : boundsOf(points);
         const QString group = kind == u"polygon" ? textOf(shape["group_id"]) : QString();
         const qsizetype next = record.boxes.size();
-        if (const qsizetype own = group.isEmpty() ? next : *groups.tryInsert({name, group}, next).iterator;
-            own < next) {
+        const qsizetype own = group.isEmpty() ? next : *groups.tryInsert({name, group}, next).iterator;
+        record.outlines[own].polygons << polygonOf(kind, points, area);
+        if (own < next) {
             record.boxes[own].area |= area;
         } else {
             record.boxes.append({.name = name, .area = area});
@@ -207,7 +236,8 @@ QList<BoxRecord> readCoco(const QByteArray& bytes) {
         }
         records.append({.image = image["file_name"].toString(),
                         .size = {image["width"].toDouble(), image["height"].toDouble()},
-                        .split = image["split"].toString()});
+                        .split = image["split"].toString(),
+                        .isPartial = image["partial"].toBool()});
     }
     for (const QJsonValue annotation : annotations) {
         const QString image = textOf(annotation["image_id"]);
@@ -215,9 +245,11 @@ QList<BoxRecord> readCoco(const QByteArray& bytes) {
         if (positions.tryInsert(image, records.size()).inserted) {
             records.append({.image = fill(tr("the image with the id %1"), image)});
         }
-        records[positions[image]].boxes.append({.name = names.value(category, category),
-                                                .area = boundsOf(cornersOf(annotation)),
-                                                .isCrowd = annotation["iscrowd"].toVariant().toBool()});
+        BoxRecord& record = records[positions[image]];
+        record.outlines[record.boxes.size()] = outlineOf(annotation["segmentation"]);
+        record.boxes.append({.name = names.value(category, category),
+                             .area = boundsOf(cornersOf(annotation)),
+                             .isCrowd = annotation["iscrowd"].toVariant().toBool()});
     }
     return records;
 }
@@ -244,6 +276,9 @@ BoxRecord readYolo(const QString& text, const QMap<int, QString>& names) {
         bool isNumber = false;
         const double label = cells.first().toDouble(&isNumber);
         const int index = isNumber && label >= 0 && label < 1e6 ? static_cast<int>(label) : -1;
+        if (isOutline) {
+            record.outlines[record.boxes.size()].polygons = {points};
+        }
         record.boxes.append(
             {.name = index < 0 ? cells.first() : names.value(index, toText(index)),
              .area = isOutline ? boundsOf(points) : around(points[0], {points[1].x(), points[1].y()})});

@@ -1,21 +1,31 @@
-// The files in which other tools keep boxes. An outline is read as the box around it. Each reader throws an
+// The files in which other tools keep boxes and outlines. Each reader throws an
 // Error for a file of its format that is damaged, and gives nothing for one of another.
 #pragma once
 
 #include "core/annotations/annotation.h"
 
+#include <QHash>
+#include <QJsonObject>
 #include <QMap>
 #include <QStringList>
 
 namespace pupil {
+
+struct Outline {
+    QList<QList<QPointF>> polygons;
+    QJsonObject runLengths; ///< In their place.
+};
 
 /// What a file says of one image.
 struct BoxRecord {
     QString image; ///< As the file names it, if it does.
     QSizeF size;   ///< That the boxes are measured in, if it says.
     QList<NamedBox> boxes;
-    QString split;       ///< In the file's own words, if it says.
-    int otherShapes = 0; ///< Such as lines, which stand for no object.
+    QString split;                      ///< In the file's own words, if it says.
+    int otherShapes = 0;                ///< Such as lines, which stand for no object.
+    QHash<qsizetype, Outline> outlines; ///< By the positions of the boxes around them.
+    QList<QList<QPointF>> ignored;      ///< Polygons in which nothing is known.
+    bool isPartial = false;             ///< What has no outline is unknown, and not background.
 };
 
 /// The side of the box that a point stands for, in pixels.

@@ -1,6 +1,8 @@
 #include "core/annotations/box_writers.h"
 
 #include "core/annotations/boxes.h"
+#include "core/annotations/masks.h"
+#include "core/annotations/run_lengths.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -47,7 +49,7 @@ QByteArray vocText(const BoxedImage& image, const QStringList& classes) {
 QByteArray yoloText(const BoxedImage& image) {
     QByteArray lines;
     const QSizeF size = image.size;
-    for (const auto& [label, area, isCrowd, score] : image.boxes) {
+    for (const auto& [label, area, isCrowd, score, mask] : image.boxes) {
         if (isCrowd) {
             continue;
         }
@@ -91,11 +93,24 @@ QByteArray cocoText(const QList<BoxedImage>& images, const QStringList& classes,
         if (!splits.isEmpty()) {
             file["split"] = splits[files.size()];
         }
+        // COCO takes all that has no outline for background.
+        const bool isPartial = scores == BoxScores::Omitted && !boxes.value(0).mask.isEmpty() &&
+                               !unknownIn(boxes, size).isEmpty();
+        if (isPartial) {
+            file["partial"] = true;
+        }
         files << file;
         for (const Box& box : boxes) {
+            if (!isPartial && !box.mask.isEmpty() && isBackground(classes[box.label])) {
+                continue;
+            }
             QJsonObject annotation{{"id", annotations.size() + 1}, {"image_id", files.size()},
                                    {"category_id", box.label + 1}, {"bbox", toJson(box.area)},
                                    {"area", areaOf(box.area)},     {"iscrowd", box.isCrowd ? 1 : 0}};
+            if (!box.mask.isEmpty()) {
+                annotation["segmentation"] = runLengthsOf(box.mask, size);
+                annotation["area"] = areaOf(box.mask);
+            }
             if (scores == BoxScores::Written) {
                 annotation["score"] = box.score;
             }

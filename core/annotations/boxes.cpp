@@ -1,5 +1,7 @@
 #include "core/annotations/boxes.h"
 
+#include "core/annotations/masks.h"
+
 #include <QStringList>
 
 #include <algorithm>
@@ -19,6 +21,16 @@ double sharedArea(const QRectF& a, const QRectF& b) {
 double iouOf(const QRectF& a, const QRectF& b) {
     const double shared = sharedArea(a, b);
     return shared > 0 ? shared / (areaOf(a) + areaOf(b) - shared) : 0;
+}
+
+double overlapOf(const Box& truth, const Box& found) {
+    if (truth.mask.isEmpty() || found.mask.isEmpty()) {
+        return truth.isCrowd ? sharedArea(truth.area, found.area) / areaOf(found.area)
+                             : iouOf(truth.area, found.area);
+    }
+    const qint64 shared = sharedArea(truth.mask, found.mask);
+    return static_cast<double>(shared) /
+           static_cast<double>(areaOf(found.mask) + (truth.isCrowd ? 0 : areaOf(truth.mask) - shared));
 }
 
 BoxIndex::BoxIndex(const QList<Box>& boxes, Filed filed) : m_boxes(boxes) {
@@ -122,7 +134,8 @@ ClassLabels labelsOf(const QList<Box>& boxes) {
 QList<NamedBox> withNames(const QList<Box>& boxes, const QStringList& classes) {
     QList<NamedBox> named;
     for (const Box& box : boxes) {
-        named.append({.name = classes[box.label], .area = box.area, .isCrowd = box.isCrowd});
+        named.append(
+            {.name = classes[box.label], .area = box.area, .isCrowd = box.isCrowd, .mask = box.mask});
     }
     return named;
 }
@@ -138,7 +151,7 @@ QRectF areaFromJson(const QJsonValue& json) {
 QJsonArray toJson(const QList<NamedBox>& boxes) {
     QJsonArray rows;
     for (const NamedBox& box : boxes) {
-        rows.append(toJson(box.area) << box.name << box.isCrowd);
+        rows.append(toJson(box.area) << box.name << box.isCrowd << toJson(box.mask));
     }
     return rows;
 }
@@ -146,7 +159,10 @@ QJsonArray toJson(const QList<NamedBox>& boxes) {
 QList<NamedBox> namedBoxesFromJson(const QJsonValue& json) {
     QList<NamedBox> boxes;
     for (const QJsonValue row : json.toArray()) {
-        boxes.append({.name = row[4].toString(), .area = areaFromJson(row), .isCrowd = row[5].toBool()});
+        boxes.append({.name = row[4].toString(),
+                      .area = areaFromJson(row),
+                      .isCrowd = row[5].toBool(),
+                      .mask = maskFromJson(row[6])});
     }
     return boxes;
 }

@@ -15,6 +15,9 @@ namespace pupil {
 /// Intersection over union.
 [[nodiscard]] double iouOf(const QRectF& a, const QRectF& b);
 
+/// The same by their masks if both have one. Of a crowd, the share of `found` that lies in it.
+[[nodiscard]] double overlapOf(const Box& truth, const Box& found);
+
 /// Files boxes by where they lie, so that finding the neighbours of each takes no pass over all.
 class BoxIndex {
 public:

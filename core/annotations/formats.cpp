@@ -1,9 +1,5 @@
 #include "core/annotations/formats.h"
 
-#include "core/base/choice.h"
-
-#include <array>
-
 namespace pupil {
 namespace {
 
@@ -16,6 +12,10 @@ constexpr std::array maskChoices{
 };
 
 } // namespace
+
+AnnotationKind annotatedFrom(const QJsonValue& json) {
+    return valueOf(annotatedChoices, json.toString("images"), tr("kind of annotation"));
+}
 
 QJsonObject toJson(const AnnotationFormats& annotations) {
     const Shapes& shapes = annotations.shapes;

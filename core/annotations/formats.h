@@ -1,9 +1,21 @@
 // What a folder holds about the places of things in its images.
 #pragma once
 
+#include "core/annotations/annotation.h"
+#include "core/base/choice.h"
+
 #include <QJsonObject>
 
+#include <array>
+
 namespace pupil {
+
+inline constexpr std::array annotatedChoices{
+    Choice{AnnotationKind::Classes, "images", ""},
+    Choice{AnnotationKind::Boxes, "boxes", ""},
+    Choice{AnnotationKind::Masks, "masks", ""},
+    Choice{AnnotationKind::Instances, "instances", ""},
+};
 
 enum class MaskKind {
     None,
@@ -31,6 +43,7 @@ struct AnnotationFormats {
     bool operator==(const AnnotationFormats&) const = default;
 };
 
+[[nodiscard]] AnnotationKind annotatedFrom(const QJsonValue& json); ///< Whole images, if it is undefined.
 [[nodiscard]] QJsonObject toJson(const AnnotationFormats& annotations);
 [[nodiscard]] AnnotationFormats annotationFormatsFromJson(const QJsonValue& json);
 

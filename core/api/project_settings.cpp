@@ -19,16 +19,15 @@ TrainingInput inputFromImages(DataSource& source, const SettingsRequest& request
     }
     // The proposal needs the scan, and a model that is trained on has a say in that.
     const DataPointer data = given.definition().load(source, given);
-    const bool hadBoxes = source.images().hasBoxes;
+    const AnnotationKind before = source.images().annotated;
     const Settings settings =
         settingsFor(source, request, proposedTask(source.images(), layoutOf(source.images())).key());
-    const bool wantsBoxes = settings.definition().info().learnsFrom.contains(AnnotationKind::Boxes);
-    if (const Layout layout = layoutOf(source.imagesWithBoxes(wantsBoxes)); settings.task == layout.task) {
+    const AnnotationKind wanted = settings.definition().annotated();
+    if (const Layout layout = layoutOf(source.imagesWith(wanted)); settings.task == layout.task) {
         source.say(layout.line());
     }
-    return {.data = settings == given && hadBoxes == wantsBoxes
-                        ? data
-                        : settings.definition().load(source, settings),
+    return {.data =
+                settings == given && before == wanted ? data : settings.definition().load(source, settings),
             .settings = settings};
 }
 

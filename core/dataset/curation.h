@@ -33,7 +33,7 @@ inline constexpr std::array presenceChoices{
     Choice{Presence::Withdrawn, "withdrawn", ""},
 };
 
-/// An image's boxes. With none, it has been looked at and has no objects.
+/// An image's boxes or masks. With no boxes, it has been looked at and has no objects.
 struct Objects {
     Origin origin = Origin::Rule; ///< No rule gives boxes, so this one stands for "not annotated yet".
     QList<NamedBox> boxes;
@@ -51,6 +51,12 @@ struct Decision {
     int dismissed = 0; ///< One bit for each kind of health finding that the user has waved away.
     QString group;     ///< Such as its patient, from a label file.
     Objects objects;
+    Objects masks;
+
+    [[nodiscard]] Objects placesOf(AnnotationKind kind) const { return isOfMasks(kind) ? masks : objects; }
+    void setPlaces(AnnotationKind kind, const Objects& places) {
+        (isOfMasks(kind) ? masks : objects) = places;
+    }
     bool operator==(const Decision&) const = default;
 };
 
@@ -86,7 +92,8 @@ struct FoundLabels {
     QHash<int, Decision> entries; ///< By image id.
     bool replacesRule = false;    ///< The rule's classes are mere folder names, which the files do not know.
     QStringList warnings;
-    bool isForDetection = false; ///< The entries have boxes, and no other file gives whole images a class.
+    /// Places if the entries have them, and no other file gives whole images a class.
+    AnnotationKind annotated = AnnotationKind::Classes;
     QStringList boxWarnings;
     bool operator==(const FoundLabels&) const = default;
 };

@@ -20,7 +20,7 @@ const Item* Dataset::find(int id) const {
 }
 
 std::optional<Annotation> Dataset::annotationOf(const Item& item) const {
-    if (hasBoxes) {
+    if (hasPlaces()) {
         return item.isLabelled() ? std::optional<Annotation>(item.boxes) : std::nullopt;
     }
     if (isNumeric) {

@@ -20,7 +20,7 @@ struct Item {
     ContentHash copyGroup = 0;
     QByteArray sketch;
     ClassLabels labels;
-    QList<Box> boxes;               ///< In a dataset that has boxes. Then `labels` are their classes.
+    QList<Box> boxes;               ///< In a dataset of places. Then `labels` are their classes.
     std::optional<double> number;   ///< If it has one label, and that is a number: see readNumbers().
     bool isNumberAmbiguous = false; ///< Its comma may be a decimal mark or a thousands mark.
     bool noneOfThem = false;
@@ -76,11 +76,11 @@ struct Dataset : SplitCounts {
     Proposal proposal;
     LabelRule labelRule;
     SplitRule splitRule;
-    bool multiLabel = false;  ///< An image may have several classes, or none.
-    bool isNumeric = false;   ///< For regression on Item::number. The classes are the labels as written.
-    bool hasBoxes = false;    ///< Its objects are annotated, and not whole images.
-    QList<Item> items;        ///< In the order of their ids.
-    QList<ClassInfo> classes; ///< In natural order.
+    bool multiLabel = false; ///< An image may have several classes, or none.
+    bool isNumeric = false;  ///< For regression on Item::number. The classes are the labels as written.
+    AnnotationKind annotated = AnnotationKind::Classes; ///< Which stands for any labels of whole images.
+    QList<Item> items;                                  ///< In the order of their ids.
+    QList<ClassInfo> classes;                           ///< In natural order.
     QList<Unreadable> unreadable;
     QStringList splitWarnings;
     QStringList masks; ///< The paths of masks and other companions, which are not among the items.
@@ -93,11 +93,10 @@ struct Dataset : SplitCounts {
     bool isSnapshot = false; ///< Of a run, whose split is settled.
     Exposure exposure;       ///< With the proposed range, if none was chosen.
 
+    [[nodiscard]] bool hasPlaces() const { return isOfPlaces(annotated); }
+    [[nodiscard]] bool hasMasks() const { return isOfMasks(annotated); }
     [[nodiscard]] AnnotationKind annotationKind() const {
-        if (hasBoxes) {
-            return AnnotationKind::Boxes;
-        }
-        return isNumeric ? AnnotationKind::Number : AnnotationKind::Classes;
+        return isNumeric ? AnnotationKind::Number : annotated;
     }
     /// Of the dataset's kind. None if the item has no label of that kind.
     [[nodiscard]] std::optional<Annotation> annotationOf(const Item& item) const;
@@ -125,9 +124,11 @@ struct DatasetRules {
     bool setsMasksAside = true;
     bool usesLabelFiles = true;  ///< Those that lie in the folder.
     bool mergesSpellings = true; ///< Cat and cat are one class, and so are 1 and 1.0.
-    /// Unset: if there are any, and whole images have no classes. True takes boxes around outlines too.
-    std::optional<bool> usesBoxes;
-    QStringList modelClasses; ///< Of a model that the data is for, whose spelling holds. Not saved.
+    /// As in Dataset. Unset: places if there are any, and whole images have no classes.
+    std::optional<AnnotationKind> annotated;
+    QString maskFolder;              ///< Absolute. If it is empty, masks are found among the images.
+    std::optional<int> ignoredValue; ///< In masks: that of the unknown pixels. -1 for none.
+    QStringList modelClasses;        ///< Of a model that the data is for, whose spelling holds. Not saved.
 
     bool operator==(const DatasetRules&) const = default;
 };

@@ -4,6 +4,8 @@
 #include "core/base/palette.h"
 #include "core/jobs/parallel.h"
 
+#include <QDir>
+
 #include <algorithm>
 
 namespace pupil {
@@ -77,14 +79,22 @@ private:
 
 namespace {
 
-/// With no word from the user: boxes count unless something gives whole images their classes.
-bool looksAnnotatedWithBoxes(const DatasetRules& rules, const Curation& curation, const Proposal& proposal) {
+/// With no word from the user: places count unless something gives whole images their classes.
+AnnotationKind annotatedIn(const DatasetRules& rules, const Curation& curation, const Proposal& proposal) {
     const auto isLabelled = [](const Decision& decision) { return !decision.labels.isEmpty(); };
     if (rules.labels || rules.isNumeric || std::ranges::any_of(curation.decisions, isLabelled)) {
-        return false;
+        return AnnotationKind::Classes;
     }
-    return (curation.found.isForDetection && proposal.labels.kind == LabelRule::Kind::None) ||
-           std::ranges::any_of(curation.decisions, &Objects::areKnown, &Decision::objects);
+    const AnnotationKind found = curation.found.annotated;
+    if (isOfMasks(found) || (isOfPlaces(found) && proposal.labels.kind == LabelRule::Kind::None)) {
+        return found;
+    }
+    if (std::ranges::any_of(curation.decisions, &Objects::areKnown, &Decision::objects)) {
+        return AnnotationKind::Boxes;
+    }
+    return std::ranges::any_of(curation.decisions, &Objects::areKnown, &Decision::masks)
+               ? AnnotationKind::Masks
+               : AnnotationKind::Classes;
 }
 
 void giveLabels(Dataset& dataset, const LabelSets& sets, const QList<int>& numbers) {
@@ -160,6 +170,7 @@ Decision filledIn(Decision own, const Decision& other) {
         own.noneOfThem = other.noneOfThem;
     }
     own.objects = own.objects.areKnown() ? own.objects : other.objects;
+    own.masks = own.masks.areKnown() ? own.masks : other.masks;
     own.split = own.split ? own.split : other.split;
     own.group = own.group.isEmpty() ? other.group : own.group;
     return own;
@@ -215,14 +226,15 @@ void ItemLabeller::giveBoxes(Dataset& dataset, const DatasetRules& rules, const 
     dataset.labelWarnings = curation.found.boxWarnings;
     LabelSets sets;
     for (Item& item : dataset.items) {
-        const Objects own = curation.decisions.value(item.id).objects;
-        const Objects objects = own.areKnown() ? own : curation.found.entries.value(item.id).objects;
+        const Objects own = curation.decisions.value(item.id).placesOf(dataset.annotated);
+        const Objects objects =
+            own.areKnown() ? own : curation.found.entries.value(item.id).placesOf(dataset.annotated);
         item.origin = objects.origin;
         item.capture = {};
         for (const NamedBox& box : objects.boxes) {
             const int set = sets.setFor(QChar(own.areKnown() ? u'1' : u'0') + box.name, own.areKnown(),
                                         [&] { return QStringList{box.name}; });
-            item.boxes.append({.label = set, .area = box.area, .isCrowd = box.isCrowd});
+            item.boxes.append({.label = set, .area = box.area, .isCrowd = box.isCrowd, .mask = box.mask});
         }
     }
     takeClasses(dataset, sets, rules, curation.classes);
@@ -232,7 +244,7 @@ void ItemLabeller::giveBoxes(Dataset& dataset, const DatasetRules& rules, const 
         }
         item.boxes.removeIf([](const Box& box) { return box.label < 0; }); // their class was deleted
         item.labels = labelsOf(item.boxes);
-        item.noneOfThem = item.origin != Origin::Rule && item.boxes.isEmpty();
+        item.noneOfThem = item.origin != Origin::Rule && item.boxes.isEmpty() && !dataset.hasMasks();
     }
 }
 
@@ -245,6 +257,8 @@ void ItemLabeller::label(Dataset& dataset, const Scan& scan, const DatasetRules&
     const auto listed = rules.usesLabelFiles ? curation.found.entries : QHash<int, Decision>();
     // A rule that the user has chosen comes before the files that Pupil has found.
     const bool fillsGaps = !curation.found.replacesRule && dataset.labelRule.kind != LabelRule::Kind::None;
+    const QString maskPrefix =
+        rules.maskFolder.isEmpty() ? QString() : QDir(scan.root).relativeFilePath(rules.maskFolder) + u'/';
     LabelSets sets;
     QList<int> numbers;
     dataset.items.reserve(scan.images.size());
@@ -254,7 +268,8 @@ void ItemLabeller::label(Dataset& dataset, const Scan& scan, const DatasetRules&
         if (own.presence == Presence::Withdrawn) {
             continue;
         }
-        if (image.isMask && rules.setsMasksAside && own.origin != Origin::Hand) {
+        const bool isInMaskFolder = !maskPrefix.isEmpty() && image.path.startsWith(maskPrefix);
+        if (isInMaskFolder || (image.isMask && rules.setsMasksAside && own.origin != Origin::Hand)) {
             dataset.masks += QStringList(image.missing ? 0 : 1, image.path);
             continue;
         }
@@ -272,9 +287,8 @@ void ItemLabeller::label(Dataset& dataset, const Scan& scan, const DatasetRules&
                                    decided, [&] { return decision.labels; });
         }
     }
-    dataset.hasBoxes =
-        rules.usesBoxes ? *rules.usesBoxes : looksAnnotatedWithBoxes(rules, curation, dataset.proposal);
-    if (dataset.hasBoxes) {
+    dataset.annotated = rules.annotated ? *rules.annotated : annotatedIn(rules, curation, dataset.proposal);
+    if (dataset.hasPlaces()) {
         giveBoxes(dataset, rules, curation);
     } else {
         takeClasses(dataset, sets, rules, curation.classes);

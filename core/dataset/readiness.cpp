@@ -1,5 +1,6 @@
 #include "core/dataset/readiness.h"
 
+#include "core/annotations/masks.h"
 #include "core/dataset/label_numbers.h"
 #include "core/dataset/layouts/layout.h"
 #include "core/dataset/name_groups.h"
@@ -79,25 +80,55 @@ std::optional<Error> obstacleToBoxes(const Dataset& dataset) {
     return imagesWithObjects(Split::Valid) == 0 ? std::optional(nothingToValidateOn(dataset)) : std::nullopt;
 }
 
+std::optional<Error> obstacleToMasks(const Dataset& dataset) {
+    if (dataset.total() == 0) {
+        return Error((dataset.labelWarnings + QStringList{tr("No image has masks.")}).join(u' '),
+                     tr("Paint on some images, or put their masks or their COCO, YOLO or LabelMe outlines "
+                        "into the folder (or name the masks' folder with --masks)."),
+                     Error::Kind::Missing);
+    }
+    const QStringList trained = classesWhere(dataset, [](bool train, bool /*valid*/) { return train; });
+    if (dataset.classes.size() > maskClassLimit) {
+        return Error(
+            fill(tr("There are %1 classes, over the limit of %2."), dataset.classes.size(), maskClassLimit),
+            tr("If the masks number their objects, choose instance segmentation (--task instances)."),
+            Error::Kind::OverLimit);
+    }
+    if (dataset.annotated == AnnotationKind::Instances) {
+        const auto hasObject = [&](const Item& item) {
+            return item.isUsed() && item.split == Split::Train &&
+                   std::ranges::any_of(item.boxes, [&](const Box& box) {
+                       return !box.isCrowd && !isBackground(dataset.classes[box.label].name);
+                   });
+        };
+        if (std::ranges::none_of(dataset.items, hasObject) || std::ranges::none_of(trained, isBackground)) {
+            return Error(
+                tr("The training images need outlined objects, and some pixels of the class \"background\"."),
+                tr("Outline all objects of an image, and then say that the rest is background."),
+                Error::Kind::TooLittleData);
+        }
+    } else if (trained.size() < 2) {
+        return Error(fill(tr("There is only one class to train on, %1."), quotedList(trained)),
+                     tr("Paint a second one, such as the background."), Error::Kind::TooLittleData);
+    }
+    const auto validates = [](const Item& item) { return item.isTruth() && item.split == Split::Valid; };
+    return std::ranges::any_of(dataset.items, validates) ? std::nullopt
+                                                         : std::optional(nothingToValidateOn(dataset));
+}
+
 std::optional<Error> obstacleOf(const Dataset& dataset) {
     if (const auto lack = lackOfImages(dataset)) {
         return lack;
     }
-    if (dataset.hasBoxes) {
-        return obstacleToBoxes(dataset);
+    if (dataset.hasPlaces()) {
+        return dataset.hasMasks() ? obstacleToMasks(dataset) : obstacleToBoxes(dataset);
     }
     if (const Layout layout = dataset.annotations.exist() ? layoutOf(dataset) : Layout(); layout.places) {
-        const bool canFindThem = layout.places == AnnotationKind::Boxes || layout.task == u"instances";
-        return Error(
-            fill(layout.places == AnnotationKind::Boxes
-                     ? tr("These are %1. That is data for %2.")
-                     : tr("These are %1. That is data for %2, which Pupil cannot train."),
-                 layout.content, layout.taskTitle),
-            (canFindThem
-                 ? tr("To find and count the objects, choose object detection (--task detect).") + u' '
-                 : QString()) +
-                tr("To classify the whole images, label them by a rule, from a label file or by hand."),
-            Error::Kind::Unsupported);
+        return Error(fill(tr("These are %1. That is data for %2."), layout.content, layout.taskTitle),
+                     fill(tr("Choose that task (--task %1). To classify the whole images, label them by a "
+                             "rule, from a label file or by hand."),
+                          layout.task),
+                     Error::Kind::Unsupported);
     }
     if (dataset.total() == 0) {
         return Error(tr("The labelling rule gives no image a label."),
@@ -136,7 +167,7 @@ QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
         }
     };
     warn(classesWhere(dataset, [](bool train, bool /*valid*/) { return !train; }),
-         dataset.hasBoxes
+         dataset.hasPlaces()
              ? tr("Found only among the validation or test images, so the model will miss them: %1. "
                   "Check the spelling of the name, or add training images.")
              : tr("Found only among the validation or test images, so left out: %1. Check the spelling and "
@@ -145,7 +176,7 @@ QStringList warningsOf(const Dataset& dataset, bool aboutClasses) {
     warn(classesWhere(dataset, [](bool train, bool valid) { return train && !valid; }),
          tr("Trained but not validated, for lack of a validation image: %1. Add more images."));
     if (const QStringList paths = dataset.unlabelled(); !paths.isEmpty() && dataset.total() > 0) {
-        warnings << fill(dataset.hasBoxes
+        warnings << fill(dataset.hasPlaces()
                              ? tr("Images left out because they are not annotated yet: %1, such as \"%2\".")
                              : tr("Images left out because they have no label: %1, such as \"%2\"."),
                          paths.size(), paths.first());
@@ -195,7 +226,8 @@ Readiness checkImages(const Dataset& dataset) {
 
 Dataset withoutLabels(Dataset dataset) {
     dataset.classes = {ClassInfo()};
-    dataset.multiLabel = dataset.isNumeric = dataset.hasBoxes = dataset.splitRule.byFolders = false;
+    dataset.multiLabel = dataset.isNumeric = dataset.splitRule.byFolders = false;
+    dataset.annotated = AnnotationKind::Classes;
     dataset.splitWarnings.clear();
     for (Item& item : dataset.items) {
         item.labels = {0};

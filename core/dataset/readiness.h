@@ -4,6 +4,7 @@
 
 namespace pupil {
 
+inline constexpr int maskClassLimit = 255;
 inline constexpr int classLimit = 2000;
 
 /// What the user should hear about a dataset before training on it.

@@ -153,6 +153,29 @@ void splitTheRest(Dataset& dataset, Job& job) {
     }
 }
 
+/// Where every image has objects of a class of its own, no quota lets one go. The one with the fewest such classes does.
+void holdOutOneAtLeast(Dataset& dataset, Job& job) {
+    const auto validates = [](const Item& item) { return item.isTruth() && item.split == Split::Valid; };
+    if (!dataset.hasPlaces() || dataset.splitRule.validShare <= 0 || std::ranges::any_of(dataset.items, validates)) {
+        return;
+    }
+    const Shuffled training = shuffled(dataset, [](const Item& item) { return item.isTruth() && item.split == Split::Train; }, job);
+    QHash<int, int> images;
+    for (const int label : training.candidates | std::views::transform(&Candidate::classes) | std::views::join) {
+        ++images[label];
+    }
+    const auto costOf = [&](int i) {
+        const Item& item = dataset.items.at(i);
+        return std::tuple(item.placed != Placed::Randomly || item.cluster >= 0, item.labels.isEmpty(),
+                          std::ranges::count_if(item.labels, [&](int label) { return images[label] == 1; }));
+    };
+    if (training.items.size() > 1) {
+        if (const int chosen = std::ranges::min(training.items, {}, costOf); !std::get<0>(costOf(chosen))) {
+            dataset.items[chosen].split = Split::Valid;
+        }
+    }
+}
+
 /// They go to training, unless a relative is held out. They stay unplaced, so that one whose label a person
 /// confirms is split like any other.
 void placeSuggestions(Dataset& dataset) {
@@ -172,6 +195,7 @@ void completeSplit(Dataset& dataset, Job& job, const QHash<int, Split>& earlier)
     moveLeaksToTraining(dataset);
     followPlacedMembers(dataset, earlier);
     splitTheRest(dataset, job);
+    holdOutOneAtLeast(dataset, job);
     placeSuggestions(dataset);
 }
 

@@ -9,20 +9,29 @@
 
 namespace pupil {
 
-std::vector<cv::Mat> ownValues(const QString& path, const Exposure& exposure) {
-    constexpr size_t mostValues = size_t{1} << 26;
+Depth forEachChannel(const QString& path, const Exposure& exposure,
+                     const std::function<void(int, const cv::Mat&)>& take) {
     const codec::Stored stored = codec::readPart(
         path,
         {.keepsBits = true, .picksChannels = true, .stack = exposure.stack, .isLiteral = exposure.isLiteral});
-    std::vector<cv::Mat> planes;
     QSet<int> seen{darkChannel};
     for (const int channel : stored.depth.channelsFor(exposure)) {
-        if (!seen.contains(channel) &&
-            (planes.empty() || (planes.size() + 1) * planes[0].total() <= mostValues)) {
+        if (!seen.contains(channel)) {
             seen << channel;
-            planes.push_back(codec::turnedUpright(codec::channelOf(stored, channel), stored.orientation));
+            take(channel, codec::turnedUpright(codec::channelOf(stored, channel), stored.orientation));
         }
     }
+    return stored.depth;
+}
+
+std::vector<cv::Mat> ownValues(const QString& path, const Exposure& exposure) {
+    constexpr size_t mostValues = size_t{1} << 26;
+    std::vector<cv::Mat> planes;
+    forEachChannel(path, exposure, [&](int /*channel*/, const cv::Mat& values) {
+        if (planes.empty() || (planes.size() + 1) * values.total() <= mostValues) {
+            planes.push_back(values);
+        }
+    });
     return planes;
 }
 

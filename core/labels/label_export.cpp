@@ -48,7 +48,7 @@ int exportBoxTable(const Dataset& dataset, const QString& path, Job& job) {
 } // namespace
 
 int exportLabelFile(const Dataset& dataset, const QString& path, Job& job) {
-    if (dataset.hasBoxes) {
+    if (dataset.hasPlaces()) {
         return exportBoxTable(dataset, path, job);
     }
     QByteArray bytes =

@@ -30,8 +30,7 @@ Overlaps overlapsIn(const BoxComparison& image) {
         all.emplace_back();
         for (const int i : index.touching(found.area)) {
             const Box& truth = image.truth[i];
-            const double overlap = truth.isCrowd ? sharedArea(truth.area, found.area) / areaOf(found.area)
-                                                 : iouOf(truth.area, found.area);
+            const double overlap = overlapOf(truth, found);
             if (truth.label == found.label && overlap >= 0.5) {
                 all.back().emplace_back(i, overlap);
             }
@@ -225,7 +224,7 @@ QList<ObjectOutcome> outcomesOf(const BoxComparison& image, double threshold) {
         ObjectOutcome& outcome = outcomes.emplace_back(False, -1, i);
         for (const int other : index.touching(own.found[i].area)) {
             if (outcome.kind == False && !isTaken[other] && !own.truth[other].isCrowd &&
-                iouOf(own.truth[other].area, own.found[i].area) >= 0.5) {
+                overlapOf(own.truth[other], own.found[i]) >= 0.5) {
                 outcome = {.kind = Confused, .truth = other, .found = i};
                 isTaken[other] = true;
             }

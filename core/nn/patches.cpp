@@ -124,6 +124,10 @@ std::string PatchBank::describe(Graph& graph, const std::string& input) const {
     return graph.add("MatMul", {excess, graph.constant({1, 2}, {0, logitPerScore})});
 }
 
+at::Tensor PatchBank::levelsOf(const at::Tensor& patches) const {
+    return distancesTo(entries, patches)[0] / (centre[0] + limit[0] * spread[0]).exp();
+}
+
 at::Tensor PatchBank::heatOf(const at::Tensor& patches) const {
     const at::Tensor own = distancesTo(entries, patches)[0];
     const at::Tensor usual = centre[0].exp() / 2;

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] at::Tensor scoresOf(const at::Tensor& signs) const;
 
     [[nodiscard]] at::Tensor heatOf(const at::Tensor& patches) const; ///< Near 0 in normal places, up to 1.
+    /// For each patch of one image, its distance as a share of the one that raises the alarm.
+    [[nodiscard]] at::Tensor levelsOf(const at::Tensor& patches) const;
 
     at::Tensor entries;   ///< Patches, at length 1.
     at::Tensor summaries; ///< Of clusters of images' mean patches, at length 1.

@@ -27,6 +27,7 @@ constexpr std::array outputKindChoices{
     Choice{OutputKind::Preview, "preview", QT_TR_NOOP("a preview")},
     Choice{OutputKind::HeatMap, "heat map", QT_TR_NOOP("a heat map")},
     Choice{OutputKind::Generated, "generated image", QT_TR_NOOP("a generated image")},
+    Choice{OutputKind::Mask, "mask", QT_TR_NOOP("a mask")},
 };
 
 constexpr qsizetype pngEndLength = 12;
@@ -69,13 +70,16 @@ bool isTableOf(QFile& file, OutputKind kind) {
     if (kind == OutputKind::Labels) {
         return isTableOf(file, mark + R"("path",(?:CELL,)*"split","origin")", "CELL(?:,CELL)++");
     }
-    return isTableOf(file,
-                     mark + R"re((?:"path","(?:label|value)","confidence","unfamiliar","problem")re"
-                            R"re(|(?:CELL,)+"prediction","confidence","unknown")re"
-                            R"re(|"path","class","score","left","top","width","height","problem")re"
-                            R"re(|"path","objects","problem"(?:,(?="n\()CELL)++))re"
-                            R"re((?:,(?="p\()CELL)*+(?:,"alarm")?(?:,"tile")?)re",
-                     "CELL(?:,CELL)++");
+    return isTableOf(
+        file,
+        mark +
+            R"re((?:"path","(?:label|value)","confidence","unfamiliar","problem")re"
+            R"re(|(?:CELL,)+"prediction","confidence","unknown")re"
+            R"re(|"path","class","score","left","top","width","height",(?:"area",(?:(?!"problem")CELL,)++)?"problem")re"
+            R"re(|"path","pixels","problem"(?:,(?="area\()CELL)++)re"
+            R"re(|"path","objects","problem"(?:,(?="n\()CELL)++))re"
+            R"re((?:,(?="p\()CELL)*+(?:,"alarm")?(?:,"tile")?)re",
+        "CELL(?:,CELL)++");
 }
 
 QByteArray tailOf(QFile& file, qint64 length) {
@@ -153,6 +157,7 @@ bool isOutput(const QString& path, OutputKind kind) {
     case OutputKind::Preview:
     case OutputKind::HeatMap:
     case OutputKind::Generated:
+    case OutputKind::Mask:
         break;
     }
     return hasMark(file, kind);

@@ -17,6 +17,7 @@ enum class OutputKind {
     Preview,
     HeatMap,
     Generated,
+    Mask,
 };
 
 [[nodiscard]] QString nounFor(OutputKind kind); ///< As in "a report".

@@ -1,5 +1,7 @@
 #include "core/project/edits.h"
 
+#include "core/annotations/masks.h"
+#include "core/annotations/painting.h"
 #include "core/dataset/labelling.h"
 #include "core/dataset/stacks.h"
 #include "core/project/found_labels.h"
@@ -25,13 +27,15 @@ Edit forEach(const QString& title, const Ids& ids, const Change& change) {
             }};
 }
 
-/// Where there are boxes, the images get `objects` and keep their labels.
-Edit forEachOfEitherKind(const QString& title, const Ids& ids, const Objects& objects, const Change& change) {
+/// In a dataset of places, the images get what `placesOf` gives, and keep their labels.
+Edit forEachOfEitherKind(const QString& title, const Ids& ids, const Change& change,
+                         const std::function<Objects(const Item&, const Dataset&)>& placesOf = {}) {
     const Edit ofLabels = forEach(title, ids, change);
-    const Edit ofBoxes = forEach(
-        title, ids, [objects](Decision& decision, const Item& /*item*/) { decision.objects = objects; });
     return {.title = ofLabels.title, .change = [=](Curation& curation, const Dataset& dataset) {
-                (dataset.hasBoxes ? ofBoxes : ofLabels).change(curation, dataset);
+                const Change ofPlaces = [&](Decision& decision, const Item& item) {
+                    decision.setPlaces(dataset.annotated, placesOf ? placesOf(item, dataset) : Objects());
+                };
+                changeEach(curation, dataset, ids, dataset.hasPlaces() ? ofPlaces : change);
             }};
 }
 
@@ -77,11 +81,13 @@ void replaceClass(Curation& curation, const QString& from, const QString& to) {
             labels[labels.indexOf(from)] = to;
             setLabels(decision, decision.origin, labels);
         }
-        if (std::ranges::contains(std::as_const(decision.objects.boxes), from, &NamedBox::name)) {
-            for (NamedBox& box : decision.objects.boxes) {
-                box.name = box.name == from ? to : box.name;
+        for (QList<NamedBox>* boxes : {&decision.objects.boxes, &decision.masks.boxes}) {
+            if (std::ranges::contains(std::as_const(*boxes), from, &NamedBox::name)) {
+                for (NamedBox& box : *boxes) {
+                    box.name = box.name == from ? to : box.name;
+                }
+                boxes->removeIf([](const NamedBox& box) { return box.name.isEmpty(); });
             }
-            decision.objects.boxes.removeIf([](const NamedBox& box) { return box.name.isEmpty(); });
         }
     }
     auto& aliases = curation.classes.aliases;
@@ -120,9 +126,9 @@ Edit label(const Ids& ids, const QString& name) {
     return {.title = fill(ids.size() == 1 ? tr("label %1 image \"%2\"") : tr("label %1 images \"%2\""),
                           ids.size(), name),
             .change = [=](Curation& curation, const Dataset& dataset) {
-                if (dataset.hasBoxes) {
+                if (dataset.hasPlaces()) {
                     throw Error(tr("Here the objects have classes, and not whole images."),
-                                tr("Open an image and draw its boxes, or change the task."),
+                                tr("Open an image and draw on it, or change the task."),
                                 Error::Kind::Mismatch);
                 }
                 const QStringList added{className(name, dataset)};
@@ -163,20 +169,25 @@ Edit acceptSuggestions(const QHash<int, QStringList>& labels) {
 
 Edit clearLabels(const Ids& ids) {
     return forEachOfEitherKind(
-        tr("remove the labels of %1"), ids, {},
+        tr("remove the labels of %1"), ids,
         [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Hand, {}); });
 }
 
 Edit markNoneOfThem(const Ids& ids) {
     return forEachOfEitherKind(
-        tr("mark %1 as none of the classes"), ids, {.origin = Origin::Hand},
-        [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Hand, {}, true); });
+        tr("mark %1 as none of the classes"), ids,
+        [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Hand, {}, true); },
+        [](const Item& item, const Dataset& dataset) {
+            const Mask all = dataset.hasMasks() ? maskOf(QRect({}, item.size)) : Mask();
+            return Objects{.origin = Origin::Hand,
+                           .boxes = painted({}, all, backgroundClass, dataset.annotated)};
+        });
 }
 
 Edit returnToRule(const Ids& ids) {
-    return forEachOfEitherKind(
-        tr("label %1 by the rule"), ids, {},
-        [](Decision& decision, const Item& /*item*/) { setLabels(decision, Origin::Rule, {}); });
+    return forEachOfEitherKind(tr("label %1 by the rule"), ids, [](Decision& decision, const Item& /*item*/) {
+        setLabels(decision, Origin::Rule, {});
+    });
 }
 
 Edit importLabels(const LabelFile& file) {
@@ -206,8 +217,9 @@ Edit setBoxes(int id, const Objects& objects, const QString& title) {
                     }
                     box.name = names[box.name];
                 }
-                changeEach(curation, dataset, {id},
-                           [&](Decision& decision, const Item& /*item*/) { decision.objects = tidy; });
+                changeEach(curation, dataset, {id}, [&](Decision& decision, const Item& /*item*/) {
+                    decision.setPlaces(dataset.annotated, tidy);
+                });
             }};
 }
 

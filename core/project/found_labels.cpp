@@ -1,8 +1,9 @@
 #include "core/project/found_labels.h"
 
 #include "core/dataset/dataset_builder.h"
+#include "core/dataset/layouts/layout.h"
 #include "core/dataset/spellings.h"
-#include "core/labels/boxes/box_search.h"
+#include "core/labels/masks/mask_search.h"
 
 #include <QDir>
 
@@ -71,23 +72,35 @@ FoundLabels findClasses(const ProjectData& data, const QStringList& candidates, 
     return found;
 }
 
-/// An image whose file has gone keeps its boxes, as it does its labels.
-void addBoxes(FoundLabels& found, const FoundBoxes& boxes, const ProjectData& data) {
-    const auto isLabelled = [](const Decision& entry) { return !entry.labels.isEmpty(); };
-    const bool hasOtherLabels =
-        std::ranges::any_of(found.entries, isLabelled) &&
-        std::ranges::none_of(found.files, [&](const QString& file) { return boxes.files.contains(file); });
-    found.isForDetection = !boxes.areOutlines && !hasOtherLabels;
-    found.boxWarnings = boxes.warnings;
+/// An image whose file has gone keeps its places, as it does its labels.
+void addPlaces(FoundLabels& found, const FoundBoxes& places, const ProjectData& data) {
+    found.boxWarnings = places.warnings;
     for (int id = 0; id < data.scan.images.size(); ++id) {
+        const Decision own =
+            (data.scan.images[id].missing ? data.curation.found.entries : places.entries).value(id);
         Decision entry = found.entries.value(id);
-        entry.objects =
-            (data.scan.images[id].missing ? data.curation.found.entries : boxes.entries).value(id).objects;
-        entry.split = entry.split ? entry.split : boxes.entries.value(id).split;
+        entry.objects = own.objects;
+        entry.masks = own.masks;
+        entry.split = entry.split ? entry.split : places.entries.value(id).split;
         if (entry != found.entries.value(id)) {
             found.entries[id] = entry;
         }
     }
+}
+
+bool hasPlaces(const Decision& entry) {
+    return entry.objects.areKnown() || entry.masks.areKnown();
+}
+
+/// What the folder's files are for, where the user has not said.
+AnnotationKind proposedKind(const Dataset& dataset, const DatasetRules& rules) {
+    const Shapes& shapes = dataset.annotations.shapes;
+    if (!rules.maskFolder.isEmpty()) {
+        return AnnotationKind::Masks;
+    }
+    return !shapes.format.isEmpty() && !shapes.areOutlines
+               ? AnnotationKind::Boxes
+               : layoutOf(dataset).places.value_or(AnnotationKind::Classes);
 }
 
 } // namespace
@@ -96,23 +109,37 @@ FoundLabels findLabels(const ProjectData& data, const Scan& scan, DatasetBuilder
     const QStringList& candidates = scan.otherFiles;
     const FoundLabels& before = data.curation.found;
     const AnnotationFormats formats = data.scan.annotations.value_or(AnnotationFormats());
-    const bool hasBoxFiles = !formats.shapes.format.isEmpty();
-    const bool wantsBoxesOfMasks = data.rules.usesBoxes == true && formats.masks != MaskKind::None;
-    if (!hasBoxFiles && !wantsBoxesOfMasks && std::ranges::none_of(candidates, mayBeLabelFile)) {
-        return data.curation.found;
+    const DatasetRules& rules = data.rules;
+    if (!formats.exist() && rules.maskFolder.isEmpty() && std::ranges::none_of(candidates, mayBeLabelFile)) {
+        return before;
     }
-    const Dataset dataset =
-        builder.build(data.scan, {.autoGroups = false, .setsMasksAside = data.rules.setsMasksAside}, job,
-                      {.proposal = data.curation.proposal});
+    const Dataset dataset = builder.build(
+        data.scan,
+        {.autoGroups = false, .setsMasksAside = rules.setsMasksAside, .maskFolder = rules.maskFolder}, job,
+        {.proposal = data.curation.proposal});
     FoundLabels found = findClasses(data, candidates, dataset, job);
     // A scan that was cut short has not seen every annotation file.
-    const bool hadBoxes = std::ranges::any_of(before.entries, &Objects::areKnown, &Decision::objects);
-    if ((scan.complete || !hadBoxes) && (hasBoxFiles || wantsBoxesOfMasks)) {
-        addBoxes(found, hasBoxFiles ? findBoxes(candidates, dataset, job) : boxesOfMasks(data.scan, job),
-                 data);
-    } else if (hadBoxes) {
-        addBoxes(found, {.entries = before.entries, .warnings = before.boxWarnings}, data);
-        found.isForDetection = before.isForDetection;
+    const bool hadPlaces = std::ranges::any_of(before.entries, hasPlaces);
+    const bool hasMaskFiles = formats.masks != MaskKind::None || !rules.maskFolder.isEmpty();
+    const AnnotationKind proposed = proposedKind(dataset, rules);
+    const AnnotationKind kind = rules.annotated && isOfPlaces(*rules.annotated) ? *rules.annotated : proposed;
+    const bool readsMasks = hasMaskFiles && isOfPlaces(kind) &&
+                            (formats.shapes.format.isEmpty() || !rules.maskFolder.isEmpty() ||
+                             (isOfMasks(kind) && !formats.shapes.areOutlines));
+    if ((scan.complete || !hadPlaces) && (readsMasks || !formats.shapes.format.isEmpty())) {
+        const FoundBoxes places =
+            readsMasks ? findMasks(data.scan, rules, dataset, candidates, kind, job)
+                       : findBoxes(candidates, dataset, job, isOfMasks(kind) ? kind : AnnotationKind::Boxes);
+        const bool hasOtherLabels =
+            std::ranges::any_of(found.entries,
+                                [](const Decision& entry) { return !entry.labels.isEmpty(); }) &&
+            std::ranges::none_of(found.files,
+                                 [&](const QString& file) { return places.files.contains(file); });
+        found.annotated = hasOtherLabels ? AnnotationKind::Classes : proposed;
+        addPlaces(found, places, data);
+    } else if (hadPlaces) {
+        addPlaces(found, {.entries = before.entries, .warnings = before.boxWarnings}, data);
+        found.annotated = before.annotated;
     }
     return found;
 }

@@ -146,7 +146,7 @@ void Project::add(const Scan& scan, const QSet<ContentHash>& added, const QStrin
             }
         }
     }
-    if (!className.isEmpty() && !m_dataset.hasBoxes) {
+    if (!className.isEmpty() && !m_dataset.hasPlaces()) {
         edits::label(ids, className)
             .change(next.curation, m_builder->build(next.scan, next.rules, job, next.curation));
     }

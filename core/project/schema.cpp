@@ -97,8 +97,8 @@ QHash<int, Decision> readDecisions(const Database& database, const char* table) 
     QHash<int, Decision> decisions;
     database.forEachRow(
         fill("SELECT picture, origin, labels, none_of_them, split, presence, dismissed, %1, %2 FROM %3",
-             formatIn(database) < 3 ? "NULL" : "group_name", formatIn(database) < 5 ? "NULL" : "objects",
-             table),
+             formatIn(database) < 3 ? "NULL" : "group_name",
+             formatIn(database) < 5 ? "NULL, NULL" : "objects, masks", table),
         [&](const QSqlQuery& row) {
             decisions[row.value(0).toInt()] = {
                 .origin = valueOf(originChoices, row.value(1).toString(), "origin"),
@@ -108,7 +108,8 @@ QHash<int, Decision> readDecisions(const Database& database, const char* table) 
                 .presence = valueOf(presenceChoices, row.value(5).toString(), "presence"),
                 .dismissed = row.value(6).toInt(),
                 .group = row.value(7).toString(),
-                .objects = objectsIn(row.value(8))};
+                .objects = objectsIn(row.value(8)),
+                .masks = objectsIn(row.value(9))};
         });
     return decisions;
 }
@@ -185,9 +186,9 @@ void writeCuration(const Database& database, const Curation& before, const Curat
                               jsonText(QJsonArray::fromStringList(decision.labels)), decision.noneOfThem,
                               decision.split ? keyOf(splitChoices, *decision.split) : QVariant(),
                               keyOf(presenceChoices, decision.presence), decision.dismissed, decision.group,
-                              objectsCell(decision.objects)});
+                              objectsCell(decision.objects), objectsCell(decision.masks)});
     };
-    constexpr const char* values = "?, ?, ?, ?, ?, ?, ?, ?, ?";
+    constexpr const char* values = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?";
     writeChanges(database, {"decisions", "picture", values}, before.decisions, after.decisions, putDecision);
     writeChanges(database, {"found", "picture", values}, before.found.entries, after.found.entries,
                  putDecision);
@@ -208,8 +209,14 @@ void writeCuration(const Database& database, const Curation& before, const Curat
 void createDecisionTable(const Database& database, const char* name) {
     database.run(
         fill("CREATE TABLE %1 (picture INTEGER PRIMARY KEY, origin TEXT, labels TEXT, none_of_them INTEGER, "
-             "split TEXT, presence TEXT, dismissed INTEGER, group_name TEXT, objects TEXT)",
+             "split TEXT, presence TEXT, dismissed INTEGER, group_name TEXT, objects TEXT, masks TEXT)",
              name));
+}
+
+void addPlaceColumns(const Database& database, const char* table) {
+    for (const char* column : {"objects", "masks"}) {
+        database.run(fill("ALTER TABLE %1 ADD COLUMN %2 TEXT", table, column));
+    }
 }
 
 void upgradeTables(const Database& database) {
@@ -220,9 +227,9 @@ void upgradeTables(const Database& database) {
         database.run("ALTER TABLE pictures ADD COLUMN is_mask INTEGER");
         createDecisionTable(database, "found");
     } else {
-        database.run("ALTER TABLE found ADD COLUMN objects TEXT");
+        addPlaceColumns(database, "found");
     }
-    database.run("ALTER TABLE decisions ADD COLUMN objects TEXT");
+    addPlaceColumns(database, "decisions");
     database.run("PRAGMA user_version = 5");
 }
 
@@ -262,7 +269,7 @@ ProjectData readTables(const Database& database, const QDir& home) {
     }
     const auto isLabelled = [](const Decision& entry) { return !entry.labels.isEmpty(); };
     if (formatIn(database) < 5 && std::ranges::any_of(data.curation.found.entries, isLabelled)) {
-        data.rules.usesBoxes = false; // a table of boxes was a label file to these
+        data.rules.annotated = AnnotationKind::Classes; // a table of boxes was a label file to these
     }
     database.forEachRow("SELECT model FROM runs ORDER BY id", [&](const QSqlQuery& row) {
         data.runs << QDir::cleanPath(home.filePath(row.value(0).toString()));

@@ -22,7 +22,11 @@ DatasetRules rulesFrom(const QJsonObject& json) {
             .setsMasksAside = json["masks_aside"].toBool(),
             .usesLabelFiles = json["label_files"].toBool(),
             .mergesSpellings = json["merge_spellings"].toBool(),
-            .usesBoxes = json["boxes"].isBool() ? std::optional(json["boxes"].toBool()) : std::nullopt};
+            .annotated =
+                json["annotated"].isString() ? std::optional(annotatedFrom(json["annotated"])) : std::nullopt,
+            .maskFolder = json["mask_folder"].toString(),
+            .ignoredValue =
+                json["ignore_value"].isDouble() ? std::optional(json["ignore_value"].toInt()) : std::nullopt};
 }
 
 /// The images have moved with the project, unless more of a sample is found where they were.
@@ -82,7 +86,10 @@ ProjectSettings settingsOf(const ProjectData& data, const QDir& home) {
           {"masks_aside", rules.setsMasksAside},
           {"label_files", rules.usesLabelFiles},
           {"merge_spellings", rules.mergesSpellings},
-          {"boxes", rules.usesBoxes ? *rules.usesBoxes : QJsonValue()},
+          {"annotated", rules.annotated ? keyOf(annotatedChoices, *rules.annotated) : QJsonValue()},
+          {"mask_folder",
+           rules.maskFolder.isEmpty() ? QString() : QDir(data.scan.root).relativeFilePath(rules.maskFolder)},
+          {"ignore_value", rules.ignoredValue ? *rules.ignoredValue : QJsonValue()},
           {"multi_label", rules.multiLabel},
           {"numeric", rules.isNumeric},
           {"pixels", toJson(rules.exposure)}}},
@@ -90,7 +97,7 @@ ProjectSettings settingsOf(const ProjectData& data, const QDir& home) {
         {"found",
          {{"files", QJsonArray::fromStringList(data.curation.found.files)},
           {"replaces_rule", data.curation.found.replacesRule},
-          {"for_detection", data.curation.found.isForDetection}}},
+          {"annotated", keyOf(annotatedChoices, data.curation.found.annotated)}}},
         {"training", data.settings},
     };
 }
@@ -103,13 +110,16 @@ void takeSettings(const ProjectSettings& settings, const QDir& home, ProjectData
         data.scan.annotations = annotationFormatsFromJson(folder["annotations"]);
     }
     data.rules = rulesFrom(settings["rules"]);
+    if (QString& masks = data.rules.maskFolder; !masks.isEmpty()) {
+        masks = QDir::cleanPath(QDir(data.scan.root).absoluteFilePath(masks));
+    }
     if (const QJsonObject proposal = settings["proposal"]; !proposal.isEmpty()) {
         data.curation.proposal = proposalFrom(proposal);
     }
     const QJsonObject found = settings["found"];
     data.curation.found.files = found["files"].toVariant().toStringList();
     data.curation.found.replacesRule = found["replaces_rule"].toBool();
-    data.curation.found.isForDetection = found["for_detection"].toBool();
+    data.curation.found.annotated = annotatedFrom(found["annotated"]);
     data.settings = settings["training"];
 }
 

@@ -110,7 +110,7 @@ void findDuplicates(const Dataset& dataset, const Features& features, const Neig
             health.findings[Problem::Leakage].append(
                 {.ids = idsOf(set), .note = name, .split = std::ranges::min(set, {}, &Item::split)->split});
         }
-        if (!dataset.hasBoxes && differ(set, &Item::labels)) {
+        if (!dataset.hasPlaces() && differ(set, &Item::labels)) {
             const QStringList labels = agreedLabels(dataset, set, doubts);
             health.findings[Problem::Disagreeing].append(
                 {.ids = idsOf(set), .note = fill("%1 → %2", name, labels.join(", ")), .labels = labels});

@@ -33,10 +33,10 @@ Plan planAfter(const Checkpoint& from, Plan plan) {
 }
 
 /// One run, from its folder's checkpoint or else from its beginning, to its model.
-class Run : public Callback {
+class RunInProcess : public Callback {
 public:
     /// It `began` at that time on the job's clock.
-    Run(const Plan& plan, RunFolder& folder, Job& job, Checkpoint from, double began)
+    RunInProcess(const Plan& plan, RunFolder& folder, Job& job, Checkpoint from, double began)
         : m_plan(plan), m_folder(folder), m_job(job), m_began(began), m_from(std::move(from)),
           m_trainer(plan.settings.definition().makeTrainer(
               planAfter(m_from, plan), job, [&folder](const Event& event) { folder.log(event); })),
@@ -282,7 +282,7 @@ TrainingResult trainInProcess(const Plan& plan, RunFolder& folder, RunRecord rec
             found.logBytes = folder.logBytes();
             folder.keep(run_files::plan, [&](const QString& /*path*/) { folder.writePlan(found); });
         }
-        return Run(found, folder, job, std::move(from), began).finish(record, earlier);
+        return RunInProcess(found, folder, job, std::move(from), began).finish(record, earlier);
     } catch (const Error& error) {
         throw recorded(error);
     } catch (const std::exception&) {

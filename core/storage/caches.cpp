@@ -7,6 +7,7 @@
 #include "core/imaging/decode.h"
 #include "core/imaging/format.h"
 #include "core/nn/architecture.h"
+#include "core/nn/sam/sam_weights.h"
 #include "core/project/location.h"
 #include "core/storage/public_datasets.h"
 #include "core/task/run_files.h"
@@ -110,6 +111,7 @@ QStringList filesOf(Cache cache) {
         for (const Backbone& backbone : backbones()) {
             files << weightFiles(backbone.weights);
         }
+        files << weightFiles(samWeights());
         break;
     case Cache::Features:
         for (const Backbone& backbone : backbones()) {

@@ -23,7 +23,9 @@ DatasetRules DataOptions::over(DatasetRules rules) const {
     rules.usesLabelFiles =
         usesLabelFiles.value_or(rules.usesLabelFiles && (labelFiles.isEmpty() || isProjectFile(path)));
     rules.mergesSpellings = mergesSpellings.value_or(rules.mergesSpellings);
-    rules.usesBoxes = usesBoxes ? usesBoxes : rules.usesBoxes;
+    rules.annotated = annotated ? annotated : rules.annotated;
+    rules.maskFolder = maskFolder ? QDir(*maskFolder).absolutePath() : rules.maskFolder;
+    rules.ignoredValue = ignoredValue ? ignoredValue : rules.ignoredValue;
     rules.splitByFolders = splitByFolders ? splitByFolders : rules.splitByFolders;
     rules.validShare = validShare.value_or(rules.validShare);
     rules.seed = splitSeed.value_or(seed.value_or(rules.seed));
@@ -160,9 +162,12 @@ const Dataset& DataSource::images(const std::function<void()>& afterScan) {
     return opened.dataset();
 }
 
-const Dataset& DataSource::imagesWithBoxes(bool usesBoxes) {
-    if (images().hasBoxes != usesBoxes) {
-        m_options.usesBoxes = usesBoxes;
+const Dataset& DataSource::imagesWith(AnnotationKind annotated) {
+    if (!m_isScanned && isOfPlaces(annotated) && project().file().isEmpty()) {
+        m_options.annotated = annotated; // so that the files are read once
+    }
+    if (images().annotated != annotated) {
+        m_options.annotated = annotated;
         m_isScanned = false;
     }
     return images();
@@ -178,10 +183,10 @@ const Dataset& DataSource::imagesFor(const ModelRules& model) {
                   (m_project->data().rules.isNumeric || !model.isNumeric);
     m_options.stack = {.series = model.stack.series, .z = model.stack.z, .t = model.stack.t};
     m_options.isNumeric = m_options.isNumeric || model.isNumeric;
-    imagesWithBoxes(model.usesBoxes);
+    imagesWith(model.annotated);
     if (m_project->file().isEmpty() && model.forFolder) {
         DatasetRules rules = model.forFolder(m_project->data(), m_job);
-        rules.usesBoxes = model.usesBoxes;
+        rules.annotated = model.annotated;
         m_project->setRules(rules, m_job);
     }
     return m_project->dataset();
@@ -206,7 +211,8 @@ TableChoices DataSource::tableChoices() const {
     requireTable();
     const DataOptions& given = m_options;
     if (given.labels || !given.labelFiles.isEmpty() || given.groupPattern || given.splitByFolders == true ||
-        given.isNumeric || given.range || given.channels || given.stack.areGiven()) {
+        given.isNumeric || given.range || given.channels || given.stack.areGiven() || given.maskFolder ||
+        given.ignoredValue) {
         throw Error(tr("The flags for labels, groups, folders and pixels are for images."),
                     tr("For a table, use --target, --column, --group-column and --valid-pct."),
                     Error::Kind::Mismatch);

@@ -34,7 +34,9 @@ struct DataOptions {
     std::optional<bool> setsMasksAside;
     std::optional<bool> usesLabelFiles;
     std::optional<bool> mergesSpellings;
-    std::optional<bool> usesBoxes;
+    std::optional<AnnotationKind> annotated;
+    std::optional<QString> maskFolder;
+    std::optional<int> ignoredValue;
     QStringList labelFiles;
     LabelFileOptions labelOptions; ///< Its delimiter and its multi-label switch go for a rule too.
     TableChoices table;
@@ -45,7 +47,7 @@ struct DataOptions {
 /// How a trained model wants images read and labelled.
 struct ModelRules {
     bool isNumeric = false;
-    bool usesBoxes = false;
+    AnnotationKind annotated = AnnotationKind::Classes;
     StackView stack;
     std::function<DatasetRules(const ProjectData&, Job&)> forFolder; ///< A project keeps its own.
 };
@@ -81,8 +83,8 @@ public:
     [[nodiscard]] Project& project(); ///< Opened the first time.
     /// Scans, the first time, and applies the options. `afterScan` is called before a label file is read.
     const Dataset& images(const std::function<void()>& afterScan = {});
-    /// The same with their boxes, or with the labels of whole images.
-    const Dataset& imagesWithBoxes(bool usesBoxes);
+    /// The same with their boxes or masks, or with the labels of whole images.
+    const Dataset& imagesWith(AnnotationKind annotated);
     /// The same. Throws an Error if the options ask for other series, slices or times than the model's.
     const Dataset& imagesFor(const ModelRules& model);
     [[nodiscard]] const LabelFile& labelFile() const { return m_labelFile; } ///< What images() has read.

@@ -92,7 +92,7 @@ QString ImageTask::sourceOfRun(const QString& runPath) const {
 }
 
 DataPointer ImageTask::load(DataSource& source, const Settings& /*settings*/) const {
-    return imageData(source.images());
+    return imageData(isOfPlaces(annotated()) ? source.imagesWith(annotated()) : source.images());
 }
 
 DataOutline ImageTask::outline(const TrainingData& data, const Settings& /*settings*/, Job& /*job*/) const {

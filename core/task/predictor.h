@@ -27,6 +27,7 @@ struct PredictRequest {
     QString coco;      ///< A file for the objects, likewise.
     QString counts;    ///< A table of their numbers in each image, likewise.
     QString annotated; ///< A folder for copies with the objects drawn on them, likewise.
+    QString masks;     ///< A folder for a mask of each image, likewise.
 
     [[nodiscard]] bool isForObjects() const {
         return !coco.isEmpty() || !counts.isEmpty() || !annotated.isEmpty();
@@ -50,6 +51,7 @@ public:
     /// Tells it which file it is from, so that it can find the run behind that.
     virtual void locate(const QString& /*path*/) {}
     virtual void adjust(const AnswerOptions& options);
+    [[nodiscard]] virtual bool givesMasks() const { return false; }
 
     /// On the validation part of its run's data. `known` is empty, or outputs from its trainer. Throws
     /// foreignModel() for data that it cannot have been made from. By default the result is empty.

@@ -1,6 +1,7 @@
 #include "core/task/scoring.h"
 
 #include "core/annotations/boxes.h"
+#include "core/annotations/masks.h"
 #include "core/base/json_lists.h"
 #include "core/imaging/framing.h"
 
@@ -144,8 +145,11 @@ Evaluation::Item withAnswer(Evaluation::Item item, const Assessment& assessment,
 Summary objectSummary(const Prediction& answer, const QList<Box>& boxes, const QStringList& classes) {
     QJsonArray objects;
     for (const Box& box : boxes) {
-        objects << QJsonObject{
-            {"class", classes[box.label]}, {"score", box.score}, {"box", toJson(box.area)}};
+        QJsonObject object{{"class", classes[box.label]}, {"score", box.score}, {"box", toJson(box.area)}};
+        if (!box.mask.isEmpty()) {
+            object["area"] = areaOf(box.mask);
+        }
+        objects << object;
     }
     QVariantMap counts;
     for (qsizetype label = 0; const int count : countsOf(boxes, classes.size())) {

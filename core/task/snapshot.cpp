@@ -1,6 +1,7 @@
 #include "core/task/snapshot.h"
 
 #include "core/annotations/boxes.h"
+#include "core/annotations/masks.h"
 #include "core/base/file_names.h"
 #include "core/base/files.h"
 #include "core/base/json_lists.h"
@@ -52,7 +53,10 @@ Item itemFromJson(const QJsonValue& row, qsizetype classCount) {
         }
     }
     for (const QJsonValue box : row[12].toArray()) {
-        item.boxes.append({.label = box[4].toInt(-1), .area = areaFromJson(box), .isCrowd = box[5].toBool()});
+        item.boxes.append({.label = box[4].toInt(-1),
+                           .area = areaFromJson(box),
+                           .isCrowd = box[5].toBool(),
+                           .mask = maskFromJson(box[6])});
         if (!item.labels.contains(item.boxes.last().label) || item.boxes.last().area.isEmpty()) {
             throw damagedSnapshot();
         }
@@ -64,7 +68,7 @@ Item itemFromJson(const QJsonValue& row, qsizetype classCount) {
 QJsonArray boxesJson(const Item& item) {
     QJsonArray rows;
     for (const Box& box : item.boxes) {
-        rows.append(toJson(box.area) << box.label << box.isCrowd);
+        rows.append(toJson(box.area) << box.label << box.isCrowd << toJson(box.mask));
     }
     return rows;
 }
@@ -79,7 +83,7 @@ QString fingerprintOf(const Dataset& dataset) {
             lines << (QStringList{hex(item.hash), keyOf(splitChoices, item.split)} +
                       dataset.namesOf(item.labels))
                          .join(QChar::Null);
-            if (dataset.hasBoxes) {
+            if (dataset.hasPlaces()) {
                 lines.last() +=
                     QJsonDocument(toJson(withNames(item.boxes, classes))).toJson(QJsonDocument::Compact);
             }
@@ -113,7 +117,8 @@ QByteArray snapshotOf(const Dataset& dataset, const QString& runPath) {
                 {"label_rule", toJson(dataset.labelRule)},
                 {"multi_label", dataset.multiLabel},
                 {"numeric", dataset.isNumeric},
-                {"boxes", dataset.hasBoxes},
+                {"annotated", keyOf(annotatedChoices, dataset.annotated)},
+                {"masks", toJsonArray(dataset.hasPlaces() ? QStringList() : dataset.masks)},
                 {"pixels", toJson(dataset.exposure)},
                 {"split", QJsonObject{{"by_folders", dataset.splitRule.byFolders},
                                       {"seed", qint64{dataset.splitRule.seed}},
@@ -133,7 +138,8 @@ Dataset readSnapshot(const QString& runPath) try {
     dataset.labelRule = labelRuleFromJson(json["label_rule"]);
     dataset.multiLabel = json["multi_label"].toBool();
     dataset.isNumeric = json["numeric"].toBool();
-    dataset.hasBoxes = json["boxes"].toBool();
+    dataset.annotated = annotatedFrom(json["annotated"]);
+    dataset.masks = json["masks"].toVariant().toStringList();
     dataset.exposure = exposureFromJson(json["pixels"]);
     dataset.exposure.isLiteral = json["pixels"]["literal"].toBool(true); // runs of model format 6 do not say
     dataset.splitRule = {.byFolders = json["split"]["by_folders"].toBool(),
@@ -152,7 +158,7 @@ Dataset readSnapshot(const QString& runPath) try {
     for (int id = 0; const QJsonValue row : json["pictures"].toArray()) {
         Item& item = dataset.items.emplace_back(itemFromJson(row, dataset.classes.size()));
         item.id = id++;
-        item.noneOfThem = item.noneOfThem && (dataset.multiLabel || dataset.hasBoxes);
+        item.noneOfThem = item.noneOfThem && (dataset.multiLabel || dataset.hasPlaces());
     }
     dataset.recount();
     readNumbers(dataset);

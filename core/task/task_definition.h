@@ -14,7 +14,8 @@ class Predictor;
 class Trainer;
 struct WorkerSetup;
 
-/// Of the training images' boxes. An object's size is the side of the square of its area.
+/// Of the training images' places. An object's size is the side of the square of its area, and a class's its
+/// thickness.
 struct ObjectFacts {
     struct Sizes {
         double small = 32; ///< That a tenth are below, or the median of the smallest class if that is less.
@@ -29,7 +30,9 @@ struct ObjectFacts {
     double meanPixels = 224 * 224; ///< Of an image.
     bool isOneShape = true;        ///< Nearly all images have about the typical one's proportions.
     bool isOneSize = true;         ///< And its size.
+    bool isOneLength = true;       ///< Or about its longer side.
     bool isGrey = false;
+    bool areStrokes = false; ///< Masks leave most pixels unknown.
     bool operator==(const ObjectFacts&) const = default;
 };
 
@@ -77,6 +80,10 @@ public:
     [[nodiscard]] QString title() const { return tr(m_info.title); }
 
     // Its data.
+    [[nodiscard]] AnnotationKind annotated() const { ///< As in Dataset.
+        const AnnotationKind first = m_info.learnsFrom.value(0);
+        return isOfPlaces(first) ? first : AnnotationKind::Classes;
+    }
     [[nodiscard]] virtual QString noun() const = 0;                   ///< What it learns from, in the plural.
     [[nodiscard]] virtual QLatin1StringView snapshotFile() const = 0; ///< One of run_files.
     [[nodiscard]] virtual DataPointer readData(const QString& runPath,

@@ -6,6 +6,7 @@
 #include "core/tasks/detect/task.h"
 #include "core/tasks/generate/task.h"
 #include "core/tasks/recommend/task.h"
+#include "core/tasks/segment/task.h"
 #include "core/tasks/tabular/task.h"
 
 namespace pupil {
@@ -14,6 +15,8 @@ void registerBuiltInTasks() {
     registerTask(std::make_unique<ClassifyTask>());
     registerTask(std::make_unique<AnomalyTask>());
     registerTask(std::make_unique<DetectTask>());
+    registerTask(std::make_unique<SegmentTask>(AnnotationKind::Masks));
+    registerTask(std::make_unique<SegmentTask>(AnnotationKind::Instances));
     registerTask(std::make_unique<GenerateTask>());
     registerTask(std::make_unique<TabularTask>());
     registerTask(std::make_unique<RecommendTask>());

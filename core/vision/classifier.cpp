@@ -194,7 +194,9 @@ Evaluation Classifier::validate(const TrainingData& data, const QByteArray& know
         return {};
     }
     const Outputs outputs = infer(dataset, Split::Valid, job, outputsFrom(known));
-    Evaluation evaluation = evaluationOf(reviewOf(outputs, dataset, m_card, Split::Valid, job), job);
+    const Review review = reviewOf(outputs, dataset, m_card, Split::Valid, job);
+    Evaluation evaluation = evaluationOf(review, job);
+    m_card.definition().addMasks(evaluation, review, *this, job);
     evaluation.outputs = pack(outputs);
     return evaluation;
 }
@@ -202,6 +204,7 @@ Evaluation Classifier::validate(const TrainingData& data, const QByteArray& know
 Evaluation Classifier::evaluate(DataSource& source, std::optional<Split> only, Job& job) const {
     const Review review = reviewOf(*this, source, only);
     Evaluation evaluation = evaluationOf(review, job);
+    m_card.definition().addMasks(evaluation, review, *this, job);
     Dataset learnt = review.dataset;
     learnt.items.removeIf([&](const Item& item) { return only || !item.isLearnt; });
     addLearnt(evaluation, assess(infer(learnt, Split::Train, job, {}, m_looks), learnt, m_card, Split::Train),
@@ -220,6 +223,9 @@ Summary Classifier::predict(const PredictRequest& request, Job& job) const {
         summary.lines << one.lines;
     }
     summary.json = {{"predictions", answers}, {"unreadable", jsonOf(predictions.unreadable)}};
+    if (!request.masks.isEmpty()) {
+        m_card.definition().addMasks(summary, predictions, *this, request, job);
+    }
     if (!request.csv.isEmpty()) {
         summary.json["rows"] = exportPredictions(predictions, m_card, request.csv, job);
     }
@@ -287,7 +293,11 @@ Classifier::Answer Classifier::Reader::read(const Views& views) const {
             .tiles = outputs.tiles.value(0)};
 }
 
-cv::Mat Classifier::heatOf(const cv::Mat& view, int label) const {
+bool Classifier::givesMasks() const {
+    return m_card.definition().soughtClass().has_value();
+}
+
+cv::Mat Classifier::heatOf(const cv::Mat& view, std::optional<int> label) const {
     return Inference(*m_model).heatOf(view, label);
 }
 

@@ -34,6 +34,8 @@ public:
     [[nodiscard]] Summary predict(const PredictRequest& request, Job& job) const override;
     [[nodiscard]] Summary exportTo(const ExportRequest& request, Job& job) const override;
 
+    [[nodiscard]] bool givesMasks() const override;
+
     [[nodiscard]] Looks looks() const { return m_looks; } ///< As adjust() has left them.
     [[nodiscard]] const ModelCard& card() const { return m_card; }
     [[nodiscard]] bool hasWeightsOf(const Classifier& other) const { return m_model == other.m_model; }
@@ -73,8 +75,9 @@ public:
         cv::Mat m_familiar;
         std::shared_ptr<Inference> m_inference;
     };
-    /// How much each part of a view speaks for a class, as a small map of floats from 0 to 1.
-    [[nodiscard]] cv::Mat heatOf(const cv::Mat& view, int label) const;
+    /// How much each part of a view speaks for a class, as a small map of floats from 0 to 1. With no class,
+    /// an anomaly model gives PatchBank::levelsOf(), which can be compared between images.
+    [[nodiscard]] cv::Mat heatOf(const cv::Mat& view, std::optional<int> label) const;
 
     /// From `input`, the planes from 0 to 1 with the channels first, to the probabilities or the number in
     /// its last node. The batch of a model of tiles is the tiles of one image, and gives one row.

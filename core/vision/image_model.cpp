@@ -262,10 +262,11 @@ Outputs Inference::outputs(ImageSet& images, int loaderThreads, Job& job) {
     return all;
 }
 
-at::Tensor Inference::heatOfPatches(const at::Tensor& patches, int label) {
+at::Tensor Inference::heatOfPatches(const at::Tensor& patches, std::optional<int> wanted) {
     if (const auto* bank = dynamic_cast<const PatchBank*>(m_model.network().stages().back().layer.get())) {
-        return bank->heatOf(patches);
+        return wanted ? bank->heatOf(patches) : bank->levelsOf(patches);
     }
+    const int label = wanted.value_or(0);
     const at::Tensor logits = m_model.network().logitsOf(patches.requires_grad_())[0];
     const at::Tensor score = logits[label] - (m_model.card().threshold ? 0 : 1) * logits.mean();
     const at::Tensor heat =
@@ -298,7 +299,8 @@ at::Tensor Inference::heatOfEnsemble(const cv::Mat& view, int label) {
     return heat.relu() / heat.max().clamp_min(1e-12);
 }
 
-cv::Mat Inference::heatOf(const cv::Mat& view, int label) {
+cv::Mat Inference::heatOf(const cv::Mat& view, std::optional<int> wanted) {
+    const int label = wanted.value_or(0);
     keepBackwardOnThisThread();
     if (!m_model.card().ensemble.isEmpty()) {
         return toMatrix(heatOfEnsemble(view, label));
@@ -313,7 +315,7 @@ cv::Mat Inference::heatOf(const cv::Mat& view, int label) {
     if (m_model.card().architecture().reading != Reading::Whole) {
         const at::Tensor patches = m_model.network().pooled(map, {});
         rows -= map.dim() == 4 && patches.size(1) < rows * map.size(3) ? 1 : 0; // a margin's
-        return toMatrix(heatOfPatches(patches, label).view({rows, -1}));
+        return toMatrix(heatOfPatches(patches, wanted).view({rows, -1}));
     }
     at::Tensor tokens;
     const at::Tensor features = m_model.network().pooled(map.requires_grad_(), {.tokens = &tokens});

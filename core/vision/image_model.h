@@ -59,13 +59,14 @@ public:
     [[nodiscard]] Outputs outputs(const std::vector<Views>& images);
     /// With a process group, all workers call it, and the first gets the result.
     [[nodiscard]] Outputs outputs(ImageSet& images, int loaderThreads, Job& job);
-    [[nodiscard]] cv::Mat heatOf(const cv::Mat& view, int label); ///< See Classifier::heatOf().
+    [[nodiscard]] cv::Mat heatOf(const cv::Mat& view,
+                                 std::optional<int> wanted); ///< See Classifier::heatOf().
 
     [[nodiscard]] double secondsWaited() const { return m_secondsWaited; } ///< For a set's images.
 
 private:
     [[nodiscard]] at::Tensor heatOfEnsemble(const cv::Mat& view, int label);
-    [[nodiscard]] at::Tensor heatOfPatches(const at::Tensor& patches, int label);
+    [[nodiscard]] at::Tensor heatOfPatches(const at::Tensor& patches, std::optional<int> wanted);
 
     ImageModel& m_model;
     size_t m_passLimit;

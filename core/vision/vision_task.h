@@ -7,7 +7,10 @@
 namespace pupil {
 
 struct Assessment;
+class Classifier;
 struct Evaluation;
+struct Predictions;
+struct PredictRequest;
 struct Review;
 
 /// A task whose model is a Classifier: a backbone, and a head that answers for a whole image.
@@ -76,6 +79,11 @@ public:
     [[nodiscard]] virtual bool validatesOnRelatives() const { return false; }
     virtual void amend(Assessment& /*assessment*/) const {}
     virtual void amend(Evaluation& /*evaluation*/, const Review& /*review*/) const {}
+    // For a task that has a sought class: scoring where its models see that, and writing it as masks.
+    virtual void addMasks(Evaluation& /*evaluation*/, const Review& /*review*/, const Classifier& /*model*/,
+                          Job& /*job*/) const {}
+    virtual void addMasks(Summary& /*summary*/, const Predictions& /*answers*/, const Classifier& /*model*/,
+                          const PredictRequest& /*request*/, Job& /*job*/) const {}
 
 protected:
     /// Whether the weights and the device allow any backbone.

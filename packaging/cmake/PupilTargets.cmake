@@ -16,8 +16,8 @@ function(pupil_configure target header_set)
     endif()
     if(NOT MSVC AND (header_set MATCHES "^(test|driver)$" OR (PUPIL_SANITIZE AND header_set MATCHES "^(cli|window)$")))
         target_compile_options(${target} PRIVATE -O0) # They are slow to compile, and do no arithmetic.
-    elseif(NOT MSVC AND header_set STREQUAL "window")
-        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>) # Qt does the window's heavy work.
+    elseif(NOT MSVC AND header_set MATCHES "^(cli|window)$")
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>) # Qt and the core do their heavy work.
     endif()
 endfunction()
 

@@ -29,6 +29,6 @@ file(COPY_FILE "${source}" "${folder}/qcustomplot.cpp" ONLY_IF_DIFFERENT)
 
 add_library(qcustomplot STATIC "${folder}/qcustomplot.cpp" "${folder}/qcustomplot.h")
 set_target_properties(qcustomplot PROPERTIES AUTOMOC ON CXX_STANDARD 17)
-target_compile_options(qcustomplot PRIVATE -w)
+target_compile_options(qcustomplot PRIVATE -w $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 target_include_directories(qcustomplot SYSTEM PUBLIC "${folder}")
 target_link_libraries(qcustomplot PUBLIC Qt6::Widgets Qt6::PrintSupport)

@@ -15,9 +15,6 @@ using namespace pupil::test;
 
 namespace {
 
-#define VERIFY_SUCCEEDED(outcome)                                                                            \
-    QVERIFY2((outcome).status == 0, qPrintable((outcome).output + (outcome).errors))
-
 /// The hits, as a share of the true or the found objects, whichever are more.
 double agreementOf(const QJsonValue& prediction, const QList<NamedBox>& truth, double scale = 1) {
     BoxComparison image;

@@ -67,7 +67,11 @@ private Q_SLOTS:
     }
 
     void everyTaskHasAFolderInTheCoreAndInTheWindow() {
-        QCOMPARE(foldersIn("core/tasks").size(), allTasks().size());
+        QSet<QString> kinds; // one class may serve two tasks
+        for (const TaskDefinition* task : allTasks()) {
+            kinds << typeid(*task).name();
+        }
+        QCOMPARE(foldersIn("core/tasks").size(), kinds.size());
         QCOMPARE(foldersIn("ui/tasks"), foldersIn("core/tasks"));
         for (const QString& task : foldersIn("core/tasks")) {
             for (const char* file :

@@ -2,15 +2,20 @@
 
 #include "core/annotations/box_readers.h"
 #include "core/annotations/box_writers.h"
+#include "core/annotations/masks.h"
+#include "core/annotations/run_lengths.h"
 #include "core/base/files.h"
 #include "core/imaging/decode.h"
+#include "core/imaging/mask_file.h"
 #include "core/labels/boxes/box_search.h"
 #include "core/labels/label_file.h"
+#include "core/labels/masks/mask_values.h"
 #include "core/nn/safetensors.h"
 #include "core/runs/train.h"
 #include "core/task/model_file.h"
 #include "core/task/table_task.h"
 #include "core/tasks/detect/card.h"
+#include "core/tasks/segment/stitching.h"
 #include "core/tasks/tabular/predictor.h"
 #include "core/vision/model_card.h"
 #include "tests/support/instrument_files.h"
@@ -146,6 +151,61 @@ FuzzedReader boxReader() {
         }};
 }
 
+/// Of outlines, and of the masks that a project or a run stores.
+FuzzedReader outlineReader() {
+    const Box cell = boxAround(maskOfPolygon({{2, 3}, {40, 9}, {20, 30}}, {64, 48}), 0);
+    return {
+        .examples =
+            {cocoText({{.name = "cat_1.jpg", .size = {64, 48}, .boxes = {cell}}}, {"cat"},
+                      BoxScores::Omitted),
+             R"({"images":[{"id":1}],"annotations":[{"image_id":1,"category_id":1,"segmentation":[[1,2,30,4,5,20]]}]})",
+             QJsonDocument(QJsonObject{{"stored", toJson(cell.mask)}}).toJson(QJsonDocument::Compact)},
+        .read = [](const QByteArray& bytes) {
+            const QRect whole(0, 0, 64, 48);
+            for (const BoxRecord& record : readCoco(bytes)) {
+                for (const Outline& outline : record.outlines) {
+                    const Mask mask = maskFromRunLengths(outline.runLengths, whole.size())
+                                          .value_or(maskOfPolygon(outline.polygons.value(0), whole.size()));
+                    require(within(mask, whole) == mask);
+                }
+            }
+            const Mask stored = maskFromJson(QJsonDocument::fromJson(bytes)["stored"]);
+            require(without(stored, stored).isEmpty());
+        }};
+}
+
+FuzzedReader maskFileReader() {
+    const cv::Mat1b numbers = cv::Mat1b({2, 3}, {0, 1, 1, 2, 0, 255});
+    return {.examples = {encodeMask({.values = numbers}),
+                         encodeMask({.values = numbers, .palette = {0, 0xff0000, 0x00ff00}})},
+            .read = [folder = std::make_shared<Folder>()](const QByteArray& bytes) {
+                QFile file(folder->filePath("mask.png"));
+                require(file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.flush());
+                QList<MaskValue> usual;
+                const MaskAreas own = areasInFile(file.fileName(), usual);
+                qint64 area = 0;
+                std::ranges::for_each(own.areas | std::views::values,
+                                      [&](const Mask& mask) { area += areaOf(mask); });
+                require(area == qint64{own.size.width()} * own.size.height());
+            }};
+}
+
+FuzzedReader segmenterReader() {
+    const SegmenterCard card{.backbone = "resnet18",
+                             .classes = {"sky"},
+                             .values = {{.number = 3}},
+                             .framing = {.size = 64, .resize = Resize::Pad, .tile = 96, .overlap = 6}};
+    return {.examples = {QJsonDocument(toJson(card)).toJson(QJsonDocument::Compact)},
+            .read = [](const QByteArray& bytes) {
+                qint64 area = 0;
+                for (const MaskWindow& window :
+                     maskWindowsIn({1640, 480}, segmenterCardFrom(QJsonDocument::fromJson(bytes).object()))) {
+                    area += qint64{window.core.width()} * window.core.height();
+                }
+                require(area == qint64{1640} * 480);
+            }};
+}
+
 FuzzedReader detectorReader() {
     DetectorCard card{.backbone = "resnet18",
                       .classes = {"cat"},
@@ -229,6 +289,9 @@ const QMap<QString, FuzzedReader (*)()>& fuzzedReaders() {
         {"ratings-model", [] { return rowModelReader(tasteTable(), {.task = "ratings"}); }},
         {"boxes", boxReader},
         {"detector", detectorReader},
+        {"outlines", outlineReader},
+        {"mask-files", maskFileReader},
+        {"segmenter", segmenterReader},
         {"instruments", instrumentReader},
         {"labels", labelReader},
         {"rules", ruleReader},

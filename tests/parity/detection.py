@@ -25,13 +25,13 @@ TOLERANCE = 1e-4
 Json = dict[str, Any]
 
 
-def coco_scores(truth: Json, found: list[Json]) -> tuple[float, float]:
+def coco_scores(truth: Json, found: list[Json], kind: str = "bbox") -> tuple[float, float]:
     """AP50 and AP, with no limit on the detections in an image."""
     with contextlib.redirect_stdout(io.StringIO()):
         known = COCO()
         known.dataset = truth | {"info": {}}
         known.createIndex()
-        evaluation = COCOeval(known, known.loadRes(found), "bbox")
+        evaluation = COCOeval(known, known.loadRes(found), kind)
         evaluation.params.maxDets = [10**6]
         evaluation.params.areaRng = evaluation.params.areaRng[:1]
         evaluation.evaluate()

@@ -22,3 +22,6 @@ namespace pupil::test {
 }
 
 } // namespace pupil::test
+
+#define VERIFY_SUCCEEDED(outcome)                                                                            \
+    QVERIFY2((outcome).status == 0, qPrintable((outcome).output + (outcome).errors))

@@ -1,6 +1,7 @@
 #include "tests/support/objects.h"
 
 #include "core/annotations/box_writers.h"
+#include "core/annotations/masks.h"
 #include "core/base/random.h"
 
 #include <opencv2/imgproc.hpp>
@@ -48,6 +49,48 @@ void putObjects(const Folder& folder, int count, int annotated, QSize size, int 
             folder.put(fill("labels/%1.txt", i), yoloText(image));
         }
     }
+}
+
+DrawnCells drawCells(QSize size, int seed, int side) {
+    Random random{static_cast<std::uint64_t>(seed)};
+    DrawnCells drawn{.numbers = cv::Mat1w(size.height(), size.width(), ushort{0})};
+    cv::resize(noise({size.width() / side + 2, size.height() / side + 2}, seed) / 4 + cv::Scalar::all(90),
+               drawn.pixels, drawn.numbers.size());
+    int count = 0;
+    for (int top = 0; top + 2 * side <= size.height(); top += 2 * side) {
+        for (int left = 0; left + 3 * side <= size.width(); left += 3 * side) {
+            const int radius = qRound(side * random.between(0.42, 0.55));
+            cv::Point centre(left + radius + 1 + random.below(side / 2),
+                             top + side + qRound(random.within(side / 5.0)));
+            for (int rest = 1 + random.below(2); rest > 0;
+                 --rest, centre += cv::Point(2 * radius - 2, qRound(random.within(side / 5.0)))) {
+                cv::circle(drawn.pixels, centre, radius, {150, 20, 20}, cv::FILLED);
+                cv::circle(drawn.pixels, centre, radius * 3 / 4, {240, 60, 50}, cv::FILLED);
+                cv::circle(drawn.numbers, centre, radius, ++count, cv::FILLED);
+            }
+        }
+    }
+    return drawn;
+}
+
+void putCells(const Folder& folder, int count, int annotated, QSize size, int side) {
+    for (int i = 0; i < count; ++i) {
+        const DrawnCells drawn = drawCells(size, i + 1, side);
+        folder.put(fill("images/%1.png", i), drawn.pixels);
+        if (i < annotated) {
+            folder.put(fill("masks/%1.png", i), encode(drawn.numbers, ".png"));
+        }
+    }
+}
+
+QString masksText(const Dataset& dataset, const QString& path) {
+    const auto item = std::ranges::find(dataset.items, path, &Item::path);
+    QStringList parts;
+    for (const Box& box : item == dataset.items.end() ? QList<Box>() : item->boxes) {
+        parts << fill("%1 %2%3", dataset.classes[box.label].name, areaOf(box.mask), box.isCrowd ? "!" : "");
+    }
+    parts.sort();
+    return parts.isEmpty() ? "?" : parts.join("; ");
 }
 
 QString boxesText(const Dataset& dataset, const QString& path) {

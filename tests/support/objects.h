@@ -14,6 +14,19 @@ struct DrawnObjects {
 /// As images/N.png, with YOLO files in labels/ for the first `annotated`.
 void putObjects(const Folder& folder, int count, int annotated, QSize size = {96, 64}, int side = 18);
 
+struct DrawnCells {
+    cv::Mat pixels;
+    cv::Mat1w numbers; ///< From 1, and 0 for the ground.
+};
+
+/// Red discs of about `side` pixels with darker rims, in pairs that touch, on a mottled ground.
+[[nodiscard]] DrawnCells drawCells(QSize size, int seed, int side = 16);
+/// As images/N.png, with label images in masks/ for the first `annotated`.
+void putCells(const Folder& folder, int count, int annotated, QSize size = {96, 64}, int side = 16);
+/// Of masks, as "name area", with "!" after one that is no single object; or "?" if the image is not
+/// annotated.
+[[nodiscard]] QString masksText(const Dataset& dataset, const QString& path);
+
 /// As "name left,top,width,height", to a tenth of a pixel, with "!" after a crowd; or "none", or "?" if the
 /// image is not annotated.
 [[nodiscard]] QString boxesText(const Dataset& dataset, const QString& path);

@@ -109,6 +109,13 @@ void tourEveryKind(WindowDriver& app, const std::function<void(const QString&)>&
     trainOn(app, objects.path(),
             [&] { app.bench.project.setSettings(quickConfig({{"task", "detect"}, {"size", 64}})); });
     tourAs("detect");
+    const Folder cells;
+    putCells(cells, 10, 10);
+    trainOn(app, cells.path(), [&] {
+        app.bench.project.setSettings(
+            quickConfig({{"task", app.bench.project.settings().task}, {"size", 64}}));
+    });
+    tourAs("segment");
     trainOn(app, files.put("doses.csv", doseTable(200)),
             [&] { app.bench.table.edit([](TableChoices& choices) { choices.target = "price"; }); });
     tourAs("table");

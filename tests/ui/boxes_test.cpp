@@ -87,13 +87,13 @@ private Q_SLOTS:
         awaitEditor();
         m_app.click("noObjects");
         QCOMPARE(saved("images/1.png") + saved("images/2.png"), "none?");
-        m_app.click("oneClick");
+        m_app.choose("clickAction", "A click counts");
         m_app.find<QSpinBox>("clickSide").setValue(10);
         for (const QPointF place : {QPointF(20, 20), QPointF(26, 20), QPointF(94, 30)}) {
             QTest::mouseClick(&editor(), Qt::LeftButton, {}, at(place));
         }
         QCOMPARE(saved("images/2.png"), "square 15,15,10,10; square 21,15,10,10; square 89,25,7,10");
-        m_app.click("oneClick");
+        m_app.choose("clickAction", "A click selects");
         m_app.click("proposeBoxes");
         leave();
         m_app.openAndWait(folder.path());
@@ -110,7 +110,7 @@ private Q_SLOTS:
         m_app.openAndWait(folder.path());
         m_app.click("drawBoxes");
         awaitEditor();
-        QVERIFY(QTest::qWaitFor([&] { return !m_app.find<ui::Annotator>().isProposing(); }, patience));
+        QVERIFY(QTest::qWaitFor([&] { return !m_app.find<ui::Annotator>().isWorking(); }, patience));
         QCOMPARE(saved("images/4.png"), "?");
         m_app.click("acceptBoxes");
         m_app.click("closeCanvas");

@@ -107,9 +107,10 @@ void addImageActions(QMenu* file, MainWindow& window, DataState& state, ExportSt
                     std::bind_front(&ExportState::exportFolders, &exports))}) {
         group->addAction(action);
     }
-    QMenu* boxes = named("exportBoxes", file->addMenu(tr("Export the bo&xes")));
+    QMenu* boxes = named("exportBoxes", file->addMenu(tr("Export the bo&xes or masks")));
     const auto askForJson = [](QWidget* parent) {
-        return askWhereToWrite(tr("Export the boxes"), "annotations.json", tr("COCO JSON (*.json)"), parent);
+        return askWhereToWrite(tr("Export the boxes or masks"), "annotations.json", tr("COCO JSON (*.json)"),
+                               parent);
     };
     addAsking(boxes, tr("As &COCO JSON…"), {}, askForJson,
               std::bind_front(&ExportState::exportBoxes, &exports, BoxFormat::Coco));
@@ -117,9 +118,13 @@ void addImageActions(QMenu* file, MainWindow& window, DataState& state, ExportSt
               std::bind_front(&ExportState::exportBoxes, &exports, BoxFormat::Yolo));
     addAsking(boxes, tr("As Pascal &VOC, with the images…"), {}, askForFolderToCopyTo,
               std::bind_front(&ExportState::exportBoxes, &exports, BoxFormat::Voc));
+    QAction* masks = addAsking(boxes, tr("As a folder of &masks…"), {}, askForFolderToCopyTo,
+                               std::bind_front(&ExportState::exportMasks, &exports));
+    QObject::connect(boxes, &QMenu::aboutToShow, masks,
+                     [masks, &state] { masks->setEnabled(state.dataset().hasMasks()); });
     boxes->setEnabled(false);
     QObject::connect(&state, &DataState::statusChanged, boxes,
-                     [boxes, &state] { boxes->setEnabled(state.dataset().hasBoxes); });
+                     [boxes, &state] { boxes->setEnabled(state.dataset().hasPlaces()); });
     group->setEnabled(false);
     QObject::connect(&state, &DataState::opened, group, [group] { group->setEnabled(true); });
     QObject::connect(&state, &DataState::closed, group, [group] { group->setEnabled(false); });

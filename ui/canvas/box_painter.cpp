@@ -1,19 +1,69 @@
 #include "ui/canvas/box_painter.h"
 
+#include "core/annotations/masks.h"
 #include "ui/widgets/colours.h"
 
 #include <QPainter>
 
 namespace pupil::ui {
 
+namespace {
+
+/// Each of the screen's pixels takes the mask under its middle, so the time does not grow with the image.
+void drawMasks(QPainter& painter, const QList<ShownBox>& boxes, const QTransform& toTarget,
+               const QRect& seen) {
+    const QRectF part = toTarget.inverted().mapRect(QRectF(seen));
+    cv::Mat1i owners(seen.height() + 1, seen.width() + 1, 0);
+    cv::Mat shown = owners({0, 0, seen.width(), seen.height()});
+    std::vector<std::array<QRgb, 2>> inks{{0, 0}}; // inside and at an edge
+    for (const ShownBox& box : boxes) {
+        if (!box.mask.isEmpty() && box.area.intersects(part)) {
+            paint(shown, part, box.mask, static_cast<int>(inks.size()));
+            inks.push_back({qPremultiply(faded(box.colour, box.opacity).rgba()),
+                            qPremultiply(faded(box.colour, box.line == Qt::NoPen ? box.opacity : 1).rgba())});
+        }
+    }
+    QImage tints(seen.size(), QImage::Format_ARGB32_Premultiplied);
+    for (int y = 0; y < tints.height(); ++y) {
+        auto* line = reinterpret_cast<QRgb*>(tints.scanLine(y));
+        const int* above = owners[std::max(0, y - 1)];
+        const int* row = owners[y];
+        const int* below = owners[y + 1];
+        for (int x = 0; x < seen.width(); ++x) {
+            const int own = row[x];
+            line[x] = inks[own][own != above[x] || own != below[x] || own != row[std::max(0, x - 1)] ||
+                                        own != row[x + 1]
+                                    ? 1
+                                    : 0];
+        }
+    }
+    painter.drawImage(seen.topLeft(), tints);
+}
+
+ShownBox shownBox(const Box& box, const QString& name, const QColor& colour) {
+    if (!box.mask.isEmpty() && isBackground(name)) {
+        return {.area = box.area, .colour = colour, .line = Qt::NoPen, .mask = box.mask, .opacity = 0.15};
+    }
+    return {.area = box.area,
+            .colour = colour,
+            .line = box.isCrowd ? Qt::DotLine : Qt::SolidLine,
+            .mask = box.mask};
+}
+
+} // namespace
+
 void drawBoxes(QPainter& painter, const QList<ShownBox>& boxes, QSizeF image, const QRectF& target) {
     const QTransform toTarget =
         QTransform::fromScale(target.width() / image.width(), target.height() / image.height()) *
         QTransform::fromTranslate(target.left(), target.top());
     const QRectF visible = QRectF(painter.window()).adjusted(-4, -4, 4, 4);
+    if (const QRect seen = (target & visible).toRect();
+        !seen.isEmpty() && !std::ranges::all_of(boxes, &Mask::isEmpty, &ShownBox::mask)) {
+        drawMasks(painter, boxes, toTarget, seen);
+    }
     QList<std::pair<QRectF, const ShownBox*>> shown;
     for (const ShownBox& box : boxes) {
-        if (const QRectF area = toTarget.mapRect(box.area); area.intersects(visible)) {
+        if (const QRectF area = toTarget.mapRect(box.area); area.intersects(visible) && box.mask.isEmpty()) {
             shown.emplace_back(area & visible, &box);
         }
     }
@@ -44,9 +94,7 @@ void drawBoxes(QPainter& painter, const QList<ShownBox>& boxes, QSizeF image, co
 QList<ShownBox> shownBoxes(const QList<Box>& boxes, const QList<ClassInfo>& classes) {
     QList<ShownBox> shown;
     for (const Box& box : boxes) {
-        shown.append({.area = box.area,
-                      .colour = colourOf(classes[box.label]),
-                      .line = box.isCrowd ? Qt::DotLine : Qt::SolidLine});
+        shown << shownBox(box, classes[box.label].name, colourOf(classes[box.label]));
     }
     return shown;
 }
@@ -54,10 +102,8 @@ QList<ShownBox> shownBoxes(const QList<Box>& boxes, const QList<ClassInfo>& clas
 QList<ShownBox> shownBoxes(const Prediction& answer, const QStringList& classes) {
     QList<ShownBox> shown;
     for (const Box& box : answer.objects.value_or(QList<Box>())) {
-        shown.append(
-            {.area = box.area,
-             .colour = colours::numbered(box.label),
-             .caption = fill("%1 %2", classes.value(box.label), QString::number(box.score, 'f', 2))});
+        shown << shownBox(box, classes.value(box.label), colours::numbered(box.label));
+        shown.last().caption = fill("%1 %2", classes.value(box.label), QString::number(box.score, 'f', 2));
     }
     return shown;
 }

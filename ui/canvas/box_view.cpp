@@ -9,14 +9,6 @@ void BoxView::setBoxes(const QList<ShownBox>& boxes) {
     update();
 }
 
-QPointF BoxView::inWidget(QPointF place) const {
-    return imageArea().topLeft() + place * imageArea().width() / fullSize().width();
-}
-
-QPointF BoxView::inImage(QPointF position) const {
-    return (position - imageArea().topLeft()) * fullSize().width() / imageArea().width();
-}
-
 void BoxView::paintEvent(QPaintEvent* event) {
     ImageView::paintEvent(event);
     if (!fullSize().isEmpty()) {

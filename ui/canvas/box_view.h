@@ -12,10 +12,6 @@ public:
     void setBoxes(const QList<ShownBox>& boxes);
     [[nodiscard]] const QList<ShownBox>& shown() const { return m_shown; }
 
-    // Between the widget and the pixels of the upright original.
-    [[nodiscard]] QPointF inWidget(QPointF place) const;
-    [[nodiscard]] QPointF inImage(QPointF position) const;
-
 protected:
     void paintEvent(QPaintEvent* event) override;
 

@@ -153,6 +153,14 @@ QRectF ImageView::imageArea() const {
     return area;
 }
 
+QPointF ImageView::inWidget(QPointF place) const {
+    return imageArea().topLeft() + place * imageArea().width() / fullSize().width();
+}
+
+QPointF ImageView::inImage(QPointF position) const {
+    return (position - imageArea().topLeft()) * fullSize().width() / imageArea().width();
+}
+
 void ImageView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(rect(), palette().base());

@@ -30,6 +30,10 @@ public:
     [[nodiscard]] double scale() const;
     [[nodiscard]] IntensityRange fullContrast() const; ///< From this image's darkest to its brightest.
 
+    // Between the widget and the pixels of the upright original.
+    [[nodiscard]] QPointF inWidget(QPointF place) const;
+    [[nodiscard]] QPointF inImage(QPointF position) const;
+
 Q_SIGNALS:
     void pointedAt(const QString& pixel); ///< Its place and its values, or nothing.
 

@@ -8,6 +8,7 @@
 #include "ui/tasks/detect/task_ui.h"
 #include "ui/tasks/generate/task_ui.h"
 #include "ui/tasks/recommend/task_ui.h"
+#include "ui/tasks/segment/task_ui.h"
 #include "ui/tasks/tabular/task_ui.h"
 #include "ui/widgets/config_form.h"
 
@@ -33,6 +34,8 @@ void registerBuiltInTaskUis() {
     registerTaskUi(std::make_unique<ClassifyUi>());
     registerTaskUi(std::make_unique<AnomalyUi>());
     registerTaskUi(std::make_unique<DetectUi>());
+    registerTaskUi(std::make_unique<SegmentUi>(segmentKey));
+    registerTaskUi(std::make_unique<SegmentUi>(instancesKey));
     registerTaskUi(std::make_unique<TabularUi>());
     registerTaskUi(std::make_unique<RecommendUi>());
     registerTaskUi(std::make_unique<GenerateUi>());

@@ -21,8 +21,12 @@ qsizetype classesInUse(const Dataset& dataset) {
     return std::ranges::count_if(dataset.classes, [](const ClassInfo& info) { return info.total() > 0; });
 }
 
+bool labelsWholeImages(const Dataset& dataset) {
+    return !dataset.hasPlaces() && classesInUse(dataset) > 1;
+}
+
 std::optional<Layout> asBoxes(const Dataset& dataset) {
-    if (!dataset.hasBoxes) {
+    if (dataset.annotated != AnnotationKind::Boxes) {
         return {};
     }
     qsizetype boxes = 0;
@@ -73,7 +77,7 @@ std::optional<Layout> asAnomalyDetection(const Dataset& dataset) {
 
 std::optional<Layout> asShapes(const Dataset& dataset) {
     const Shapes& shapes = dataset.annotations.shapes;
-    if (shapes.format.isEmpty() || classesInUse(dataset) > 1) {
+    if (shapes.format.isEmpty() || labelsWholeImages(dataset)) {
         return {};
     }
     return Layout{.name = shapes.format,
@@ -82,12 +86,12 @@ std::optional<Layout> asShapes(const Dataset& dataset) {
                                   imagesText(imagesAtHand(dataset)), shapes.title),
                   .task = shapes.areOutlines ? "instances" : "detect",
                   .taskTitle = shapes.areOutlines ? tr("instance segmentation") : tr("object detection"),
-                  .places = shapes.areOutlines ? AnnotationKind::Masks : AnnotationKind::Boxes};
+                  .places = shapes.areOutlines ? AnnotationKind::Instances : AnnotationKind::Boxes};
 }
 
 std::optional<Layout> asMasks(const Dataset& dataset) {
     const MaskKind masks = dataset.annotations.masks;
-    if (masks == MaskKind::None || dataset.masks.isEmpty() || classesInUse(dataset) > 1) {
+    if (masks == MaskKind::None || dataset.masks.isEmpty() || labelsWholeImages(dataset)) {
         return {};
     }
     const QString images = imagesText(imagesAtHand(dataset));
@@ -100,13 +104,30 @@ std::optional<Layout> asMasks(const Dataset& dataset) {
                                  (isPerObject ? tr(", one for each object") : tr(" that number the objects")),
                       .task = "instances",
                       .taskTitle = tr("instance segmentation"),
-                      .places = AnnotationKind::Masks};
+                      .places = AnnotationKind::Instances};
     }
     return Layout{.name = "masks",
                   .content = content,
                   .task = "segment",
                   .taskTitle = tr("semantic segmentation"),
                   .places = AnnotationKind::Masks};
+}
+
+std::optional<Layout> asPainted(const Dataset& dataset) {
+    if (!dataset.hasMasks()) {
+        return {};
+    }
+    const bool areFromFiles = std::ranges::contains(dataset.items, Origin::LabelFile, &Item::origin);
+    const Layout own{.name = areFromFiles ? "masks" : "project",
+                     .content = dataset.total() == 0
+                                    ? fill(tr("%1 with no masks yet"), imagesText(imagesAtHand(dataset)))
+                                    : fill(tr("%1 with masks"), imagesText(dataset.total()))};
+    Layout layout = areFromFiles ? asShapes(dataset).value_or(asMasks(dataset).value_or(own)) : own;
+    const bool isOfClasses = dataset.annotated == AnnotationKind::Masks;
+    layout.task = isOfClasses ? "segment" : "instances";
+    layout.taskTitle = isOfClasses ? tr("semantic segmentation") : tr("instance segmentation");
+    layout.places = dataset.annotated;
+    return layout;
 }
 
 /// The layout's name, and how the labels came in words.
@@ -156,7 +177,7 @@ std::optional<Layout> asClasses(const Dataset& dataset) {
 
 using Recogniser = std::optional<Layout> (*)(const Dataset& dataset);
 constexpr auto recognisers =
-    std::to_array<Recogniser>({asBoxes, asAnomalyDetection, asShapes, asMasks, asClasses});
+    std::to_array<Recogniser>({asBoxes, asPainted, asAnomalyDetection, asShapes, asMasks, asClasses});
 
 } // namespace
 

@@ -1,6 +1,7 @@
 #include "core/labels/boxes/box_export.h"
 
 #include "core/annotations/box_writers.h"
+#include "core/annotations/masks.h"
 #include "core/base/file_names.h"
 #include "core/base/files.h"
 #include "core/base/new_folder.h"
@@ -83,10 +84,15 @@ void writeBoxFolder(const Dataset& dataset, BoxFormat format, const QString& pat
 Summary exportBoxes(const Dataset& dataset, BoxFormat format, const QString& path, Job& job) {
     Dataset annotated = dataset;
     annotated.items.removeIf([](const Item& item) { return !item.isUsed(); });
-    if (!dataset.hasBoxes || annotated.items.isEmpty()) {
-        throw Error(tr("No image has boxes."),
+    if (!dataset.hasPlaces() || annotated.items.isEmpty()) {
+        throw Error(dataset.hasMasks() ? tr("No image has masks.") : tr("No image has boxes."),
                     tr("Draw some, or export the labels of whole images as a table."), Error::Kind::Missing)
             .about(dataset.root);
+    }
+    for (Item& item : format == BoxFormat::Coco ? std::span<Item>() : std::span(annotated.items)) {
+        item.boxes.removeIf([&](const Box& box) {
+            return !box.mask.isEmpty() && isBackground(dataset.classes[box.label].name);
+        });
     }
     QList<BoxedImage> images;
     QStringList splits;

@@ -1,5 +1,7 @@
 #include "core/labels/boxes/box_intake.h"
 
+#include "core/annotations/masks.h"
+#include "core/annotations/run_lengths.h"
 #include "core/imaging/decode.h"
 #include "core/labels/headings.h"
 #include "core/labels/path_index.h"
@@ -28,6 +30,10 @@ QRectF turnedUpright(QRectF area, int orientation, QSizeF upright) {
         area.moveTop(upright.height() - area.bottom());
     }
     return area;
+}
+
+QString tidyName(const QString& name) {
+    return name.trimmed().isEmpty() ? tr("object") : name.trimmed().normalized(QString::NormalizationForm_C);
 }
 
 } // namespace
@@ -107,14 +113,24 @@ Objects BoxIntake::fitted(const Taken& taken, int orientation) {
     }
     const QSizeF scale =
         isScaled ? QSizeF(image.width() / stated.width(), image.height() / stated.height()) : QSizeF(1, 1);
+    note(QT_TR_NOOP(
+             "Lines and other shapes left out because they stand for no object: %1, such as one of %2."),
+         where, taken.record.otherShapes);
+    if (m_dataset.hasMasks()) {
+        const auto place = [&](QPointF point) {
+            return turnedUpright({point.x() * scale.width(), point.y() * scale.height(), 0, 0}, orientation,
+                                 image)
+                .topLeft();
+        };
+        return outlined(taken, place, where);
+    }
     Objects objects{.origin = Origin::LabelFile};
     for (NamedBox box : taken.record.boxes) {
         const QRectF own(box.area.x() * scale.width(), box.area.y() * scale.height(),
                          box.area.width() * scale.width(), box.area.height() * scale.height());
         const QRectF upright = turnedUpright(own.normalized(), orientation, image);
         box.area = QRectF({}, image).contains(upright) ? upright : upright & QRectF({}, image);
-        box.name = box.name.trimmed().isEmpty() ? tr("object")
-                                                : box.name.trimmed().normalized(QString::NormalizationForm_C);
+        box.name = tidyName(box.name);
         if (box.area.isEmpty()) {
             note(upright.isEmpty()
                      ? QT_TR_NOOP("Boxes left out because they have no area: %1, such as one of %2.")
@@ -127,11 +143,58 @@ Objects BoxIntake::fitted(const Taken& taken, int orientation) {
     }
     note(QT_TR_NOOP("Boxes around crowds, in which nothing counts as right or wrong: %1, such as one of %2."),
          where, std::ranges::count_if(objects.boxes, &NamedBox::isCrowd));
-    note(QT_TR_NOOP(
-             "Lines and other shapes left out because they stand for no object: %1, such as one of %2."),
-         where, taken.record.otherShapes);
     // Boxes that were all unsound do not say that there is nothing to find.
     return objects.boxes.isEmpty() && !taken.record.boxes.isEmpty() ? Objects() : objects;
+}
+
+/// Where outlines overlap, the smaller lies on top.
+Objects BoxIntake::outlined(const Taken& taken, const Placing& place, const QString& where) {
+    const QSize image = m_dataset.find(taken.id)->size;
+    const BoxRecord& record = taken.record;
+    const auto filled = [&](QList<QList<QPointF>> polygons) {
+        QList<Run> runs;
+        for (QList<QPointF>& corners : polygons) {
+            std::ranges::transform(corners, corners.begin(), place);
+            runs += maskOfPolygon(corners, image).runs;
+        }
+        return unionOf(runs);
+    };
+    QList<std::pair<qint64, NamedBox>> shapes;
+    QList<QList<QPointF>> unknown = record.ignored;
+    for (qsizetype i = 0; NamedBox box : record.boxes) {
+        const Outline outline = record.outlines.value(i++);
+        box.mask = outline.runLengths.isEmpty()
+                       ? filled(outline.polygons)
+                       : maskFromRunLengths(outline.runLengths, image).value_or(Mask());
+        if (box.mask.isEmpty()) {
+            unknown.append(
+                {box.area.topLeft(), box.area.topRight(), box.area.bottomRight(), box.area.bottomLeft()});
+            note(QT_TR_NOOP("Objects left out because they have no outline that fits their image: %1, such "
+                            "as one of %2. Their boxes count as unknown."),
+                 where);
+        } else {
+            shapes.emplace_back(areaOf(box.mask), box);
+        }
+    }
+    if (shapes.isEmpty() && !record.boxes.isEmpty()) {
+        return {};
+    }
+    std::ranges::stable_sort(shapes, std::greater(), [](const auto& shape) { return shape.first; });
+    constexpr int ignored = -2;
+    cv::Mat1i owners(image.height(), image.width(), record.isPartial ? ignored : -1);
+    paint(owners, QRect({}, image), filled(unknown), ignored);
+    for (int i = 0; i < shapes.size(); ++i) {
+        paint(owners, QRect({}, image), shapes[i].second.mask, i);
+    }
+    Objects objects{.origin = Origin::LabelFile};
+    for (const auto& [owner, mask] : masksIn(owners)) {
+        if (owner != ignored) {
+            objects.boxes << boxAround(mask, owner < 0 ? QString(backgroundClass)
+                                                       : tidyName(shapes[owner].second.name));
+            objects.boxes.last().isCrowd = owner < 0 || shapes[owner].second.isCrowd;
+        }
+    }
+    return objects;
 }
 
 FoundBoxes BoxIntake::finish(Job& job) {
@@ -142,13 +205,13 @@ FoundBoxes BoxIntake::finish(Job& job) {
     for (const Taken& taken : std::as_const(m_taken)) {
         job.yield();
         const Objects own = fitted(taken, orientationOf(taken, areAsStored));
-        Objects& objects = found.entries[taken.id].objects;
+        const Objects objects = found.entries[taken.id].placesOf(m_dataset.annotated);
         if (objects.areKnown() && objects != own) {
             note(QT_TR_NOOP(
                      "Images that are annotated twice, in different ways: %1. The first counts, and not %2."),
                  fill("\"%1\"", taken.file));
         }
-        objects = objects.areKnown() ? objects : own;
+        found.entries[taken.id].setPlaces(m_dataset.annotated, objects.areKnown() ? objects : own);
     }
     // With no validation images, the training images are left for the random split.
     const bool hasValidation = std::ranges::contains(m_splits, Split::Valid);

@@ -5,7 +5,8 @@
 
 namespace pupil {
 
-/// Fits what files say to the images, and keeps account of their flaws.
+/// Fits what files say to the images, as boxes or as masks if the dataset is of those, and keeps account of
+/// their flaws.
 class BoxIntake {
 public:
     explicit BoxIntake(const Dataset& dataset) : m_dataset(dataset) {}
@@ -27,7 +28,9 @@ private:
         bool isInShares = false;
     };
     [[nodiscard]] int orientationOf(const Taken& taken, bool areAllAsStored) const;
+    using Placing = std::function<QPointF(QPointF)>; ///< From the file's coordinates to the image's.
     [[nodiscard]] Objects fitted(const Taken& taken, int orientation);
+    [[nodiscard]] Objects outlined(const Taken& taken, const Placing& place, const QString& where);
 
     const Dataset& m_dataset;
     QList<Taken> m_taken;

@@ -57,7 +57,6 @@ public:
         }
         FoundBoxes found = m_intake.finish(m_job);
         found.files = m_lists;
-        found.areOutlines = m_dataset.annotations.shapes.areOutlines;
         return found;
     }
 
@@ -207,8 +206,9 @@ private:
 
 } // namespace
 
-FoundBoxes findBoxes(const QStringList& candidates, const Dataset& dataset, Job& job) {
+FoundBoxes findBoxes(const QStringList& candidates, const Dataset& dataset, Job& job, AnnotationKind kind) {
     Dataset present = wholeFilesOf(dataset);
+    present.annotated = kind;
     present.items.removeIf([](const Item& item) { return item.missing; });
     return BoxSearch(candidates, present, job).find();
 }

@@ -43,6 +43,10 @@ public:
     [[nodiscard]] bool validatesOnRelatives() const override { return true; }
     void amend(Assessment& assessment) const override;
     void amend(Evaluation& evaluation, const Review& review) const override;
+    void addMasks(Evaluation& evaluation, const Review& review, const Classifier& model,
+                  Job& job) const override;
+    void addMasks(Summary& summary, const Predictions& answers, const Classifier& model,
+                  const PredictRequest& request, Job& job) const override;
 
 protected:
     [[nodiscard]] qsizetype imagesToEmbed(const Dataset& dataset, const SplitCounts& counts,

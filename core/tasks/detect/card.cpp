@@ -3,20 +3,13 @@
 #include "core/base/json_lists.h"
 #include "core/dataset/readiness.h"
 #include "core/task/model_file.h"
-#include "core/vision/image_settings.h"
+#include "core/vision/dense/windows.h"
 
 namespace pupil {
 namespace {
 
 bool liesIn(double value, double low, double high) {
     return value >= low && value <= high;
-}
-
-bool isSoundForObjects(const Framing& framing) {
-    return liesIn(framing.size, smallestTile, largestSize) &&
-           liesIn(framing.rows(), smallestTile, largestSize) && framing.region.isNull() &&
-           framing.resize == Resize::Pad &&
-           (framing.tile == 0 || (liesIn(framing.tile, 8, 1 << 16) && framing.overlap > 0));
 }
 
 } // namespace
@@ -61,7 +54,7 @@ DetectorCard detectorCardFrom(const QJsonValue& json) {
     }
     const auto classes = static_cast<double>(card.classes.size());
     if (!liesIn(classes, 1, classLimit) || QStringList(card.classes).removeDuplicates() > 0 ||
-        !isSoundForObjects(card.framing) || !isSoundForObjects(card.sameScale.value_or(card.framing)) ||
+        !isSoundForWindows(card.framing) || !isSoundForWindows(card.sameScale.value_or(card.framing)) ||
         !QList{4, 8, 16}.contains(card.stride) || !QList{16, 32}.contains(card.deepest) ||
         !liesIn(card.reach, 0.5, largestSize) || !liesIn(card.threshold, 0, 1) ||
         !liesIn(card.repeatIou, 0.1, 0.9)) {

@@ -1,6 +1,6 @@
 #include "core/tasks/detect/design.h"
 
-#include "core/tasks/detect/settings.h"
+#include "core/vision/image_settings.h"
 
 namespace pupil {
 namespace {
@@ -81,6 +81,20 @@ Sight sightOf(const DataFacts& facts, const Backbone& backbone, Preset preset) {
 }
 
 } // namespace
+
+DenseEffort effortOf(const DetectorCard& card) {
+    const Backbone& backbone = backboneNamed(card.backbone);
+    const bool hasPatches = backbone.patch > 0;
+    const double cells =
+        card.framing.size * card.framing.rows() / std::pow(hasPatches ? backbone.patch : card.stride, 2);
+    const double layers =
+        (card.stride == 4 ? 0.7 : 1) + (hasPatches ? 1 : 0) + static_cast<double>(card.classes.size()) / 100;
+    return {.backbone = &backbone,
+            .input = {card.framing.size, card.framing.rows()},
+            .deepest = card.deepest,
+            .headStep = 0.1 + cells * layers / 2300,
+            .presets = {{{1500, 3400, 0, 0}, {900, 1600, 12'000, 60}, {1000, 1500, 36'000, 200}}}};
+}
 
 DetectorDesign designFor(const Settings& settings, const DataFacts& facts, const Exposure& exposure) {
     const auto given = settings.part<ImageSettings>();

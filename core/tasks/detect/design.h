@@ -2,6 +2,7 @@
 
 #include "core/task/task_definition.h"
 #include "core/tasks/detect/card.h"
+#include "core/vision/dense/dense_recipe.h"
 
 namespace pupil {
 
@@ -14,6 +15,7 @@ struct DetectorDesign {
 
 [[nodiscard]] DetectorDesign designFor(const Settings& settings, const DataFacts& facts,
                                        const Exposure& exposure = {});
+[[nodiscard]] DenseEffort effortOf(const DetectorCard& card);
 
 inline constexpr Augmentation usualForObjects{
     .crop = 0.3, .flipHorizontal = 0.5, .zoom = 0.2, .brightness = 0.2, .contrast = 0.2, .saturation = 0.2};

@@ -1,7 +1,7 @@
 #include "core/tasks/detect/finder.h"
 
 #include "core/annotations/boxes.h"
-#include "core/tasks/detect/windows.h"
+#include "core/vision/dense/windows.h"
 #include "core/vision/views.h"
 
 namespace pupil {
@@ -68,6 +68,7 @@ QList<Box> boxesFoundIn(const at::Tensor& decoded, const QRect& part, QSize imag
 Image Finder::decode(const QString& file) const {
     const DetectorCard& card = m_network->card();
     const Image image = Pipeline(card.framing).decode(file);
+    std::ignore = windowsIn(image.fullSize, card.sameScale.value_or(card.framing));
     return isOffScale(image.fullSize, card) && image.pixels.cols < image.fullSize.width()
                ? decodeImage(file, 0, card.framing.exposure)
                : image;

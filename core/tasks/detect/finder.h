@@ -3,8 +3,8 @@
 #include "core/device/page_pool.h"
 #include "core/imaging/pipeline.h"
 #include "core/metrics/detection.h"
-#include "core/task/prediction.h"
 #include "core/tasks/detect/network.h"
+#include "core/vision/dense/object_model.h"
 
 namespace pupil {
 
@@ -18,14 +18,12 @@ namespace pupil {
     return 0.9 * breakEvenOf(learnt);
 }
 
-/// Runs a network whose weights do not change, on one thread at a time.
-class Finder {
+class Finder : public ObjectFinder {
 public:
     explicit Finder(std::shared_ptr<DetectionNetwork> network) : m_network(std::move(network)) {}
 
-    [[nodiscard]] Image decode(const QString& file) const; ///< Any thread may call this.
-    /// With all boxes that score leastScore or more, and no labels.
-    [[nodiscard]] Prediction find(const Image& image, Job& job);
+    [[nodiscard]] Image decode(const QString& file) const override;
+    [[nodiscard]] Prediction find(const Image& image, Job& job) override; ///< All that score leastScore.
     [[nodiscard]] at::Tensor decodedOf(const cv::Mat& input);
 
 private:

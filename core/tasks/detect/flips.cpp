@@ -1,7 +1,7 @@
 #include "core/tasks/detect/flips.h"
 
 #include "core/tasks/detect/network.h"
-#include "core/tasks/detect/windows.h"
+#include "core/vision/dense/windows.h"
 
 namespace pupil {
 namespace {

@@ -1,35 +1,15 @@
 #include "core/tasks/detect/onnx_export.h"
 
-#include "core/base/files.h"
-#include "core/base/json_lists.h"
-#include "core/nn/onnx/onnx_file.h"
-#include "core/report/render.h"
-#include "core/task/matrices.h"
 #include "core/tasks/detect/finder.h"
-
-#include <QFileInfo>
-#include <QJsonDocument>
-
-#include <opencv2/dnn.hpp>
-#include <opencv2/imgproc.hpp>
+#include "core/vision/dense/dense_export.h"
 
 namespace pupil {
 namespace {
 
 constexpr int64_t cornerCount = DetectionNetwork::sides;
 
-/// Ends with a row for each cell: its corners, and then its scores.
-Graph cellGraphOf(const DetectionNetwork& network) {
-    const DetectorCard& card = network.card();
-    Graph graph{.width = card.framing.size, .height = card.framing.rows()};
-    const std::string maps = network.describe(graph, onnxInput);
-    graph.add("Transpose",
-              {graph.add("Reshape", {maps, graph.wholes({cornerCount + card.classes.size(), -1})})},
-              {{"perm", Graph::Numbers{1, 0}}});
-    return graph;
-}
-
-/// From there to a row for each object: left, top, width, height, score and class.
+/// From a row for each cell, with its corners and then its scores, to a row for each object: left, top,
+/// width, height, score and class.
 void addSelection(Graph& graph, double threshold, double repeatIou, int64_t cells) {
     const std::string rows = graph.nodes.back().output;
     const auto columns = [&](const std::string& table, int64_t first, int64_t end) {
@@ -55,81 +35,46 @@ void addSelection(Graph& graph, double threshold, double repeatIou, int64_t cell
               {{"axis", int64_t{1}}});
 }
 
-/// The largest difference of a score, or of a corner as a share of the input's side.
-double differenceOf(const QByteArray& cellFile, const std::shared_ptr<DetectionNetwork>& network, Job& job) {
-    const Framing& framing = network->card().framing;
-    cv::dnn::Net net = cv::dnn::readNetFromONNX(cellFile.constData(), cellFile.size());
-    Finder finder(network);
-    double largest = 0;
-    constexpr int images = 2;
-    for (int number = 0; number < images; ++number) {
-        job.report(tr("Checking the export"), number, images);
-        cv::Mat blotches(8 << number, 8 << number, CV_8UC3);
-        cv::RNG(number + 1).fill(blotches, cv::RNG::UNIFORM, cv::Scalar::all(0), cv::Scalar::all(256));
-        cv::resize(blotches, blotches, {framing.size, framing.rows()}, 0, 0, cv::INTER_CUBIC);
-        net.setInput(cv::dnn::blobFromImage(blotches, 1.0 / 255));
-        const cv::Mat theirs = net.forward();
-        const at::Tensor ours = finder.decodedOf(blotches).flatten(1).t().cpu();
-        const at::Tensor gaps = (asTensor(theirs) - ours).abs();
-        gaps.slice(1, 0, cornerCount).div_(ours.slice(1, 0, cornerCount).abs().clamp_min(framing.size));
-        largest = std::max(largest, gaps.nan_to_num(1).max().item<double>());
-    }
-    return largest;
-}
-
 } // namespace
 
 Summary exportDetector(const std::shared_ptr<DetectionNetwork>& network, double threshold,
                        const QString& path, Job& job) {
     const DetectorCard& card = network->card();
     job.report(tr("Writing the graph"));
-    Graph graph = cellGraphOf(*network);
+    Graph graph{.width = card.framing.size, .height = card.framing.rows()};
     OnnxShapes shapes{.batchSize = 1,
                       .outputs = static_cast<int>(cornerCount + card.classes.size()),
                       .outputName = "objects",
                       .rowName = "objects"};
-    const double difference = differenceOf(onnxBytes(graph, shapes, {}), network, job);
-    if (constexpr double allowed = 2e-3; difference > allowed) {
-        throw Error(fill(tr("The export was not written, because its answers differ from Pupil's by %1."),
-                         difference),
-                    tr("Use the model through Pupil's command line, and report this."), Error::Kind::Failure);
-    }
+    network->describe(graph, onnxInput);
+    addRowsOfCells(graph, shapes.outputs);
+    Finder finder(network);
+    // Of a score, or of a corner as a share of the input's side.
+    const double difference =
+        checkedDifference(graph, shapes, job, [&](const cv::Mat& input, const at::Tensor& theirs) {
+            const at::Tensor ours = finder.decodedOf(input).flatten(1).t().cpu();
+            const at::Tensor gaps = (theirs - ours).abs();
+            gaps.slice(1, 0, cornerCount).div_(ours.slice(1, 0, cornerCount).abs().clamp_min(graph.width));
+            return gaps;
+        });
     addSelection(graph, threshold, card.repeatIou,
                  int64_t{network->cells().width()} * network->cells().height());
     shapes.outputs = cornerCount + 2;
-
-    const auto listText = [](const QStringList& texts) {
-        return QString::fromUtf8(QJsonDocument(toJsonArray(texts)).toJson(QJsonDocument::Compact));
-    };
-    QJsonObject metadata{
-        {"model", card.backbone},
-        {"classes", listText(card.classes)},
-        {"threshold", QString::number(threshold)},
-        {"overlap", toText(card.framing.overlap)},
-        {"input", "float32 RGB from 0 to 1, as 1 x 3 x height x width; the graph normalises it"},
-        {"output", "a row for each object: left, top, width and height in the input's pixels, its "
-                   "score and its class's position"}};
-    for (const QJsonObject framing = toJson(card.framing); const QString& key : framing.keys()) {
-        if (framing[key].isString() || framing[key].isDouble()) {
-            metadata[key] = framing[key].toVariant().toString();
-        }
-    }
-    writeFile(path, onnxBytes(graph, shapes, metadata));
-    const Exposure& exposure = card.framing.exposure;
-    const QString snippet = render(
-        "detector.py.inja", {{"path", listText({QFileInfo(path).absoluteFilePath()}).sliced(1).chopped(1)},
-                             {"classes", listText(card.classes)},
-                             {"width", card.framing.size},
-                             {"height", card.framing.rows()},
-                             {"tile", card.framing.tile},
-                             {"tile_height", card.framing.tileHeight()},
-                             {"overlap", card.framing.overlap},
-                             {"repeat_overlap", card.repeatIou},
-                             {"is_plain", !exposure.range && exposure.channels.isEmpty()}});
-    return {.json = {{"path", path}, {"max_difference", difference}, {"python", snippet}},
-            .lines = {fill(tr("Wrote %1"), path),
-                      fill(tr("Its answers differ from Pupil's by at most %1."), difference),
-                      u'\n' + snippet}};
+    return writeDenseExport(
+        graph, shapes,
+        {.path = path,
+         .backbone = card.backbone,
+         .classes = card.classes,
+         .framing = card.framing,
+         .difference = difference,
+         .metadata = {{"threshold", QString::number(threshold)},
+                      {"overlap", toText(card.framing.overlap)},
+                      {"output", "a row for each object: left, top, width and height in the input's pixels, "
+                                 "its score and its class's position"}},
+         .snippet = "detector.py.inja",
+         .fields = {{"tile_height", card.framing.tileHeight()},
+                    {"overlap", card.framing.overlap},
+                    {"repeat_overlap", card.repeatIou}}});
 }
 
 } // namespace pupil

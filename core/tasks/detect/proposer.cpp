@@ -6,10 +6,10 @@
 #include "core/tasks/detect/finder.h"
 #include "core/tasks/detect/flips.h"
 #include "core/tasks/detect/loss.h"
-#include "core/tasks/detect/map_cache.h"
-#include "core/tasks/detect/object_facts.h"
-#include "core/tasks/detect/settings.h"
-#include "core/tasks/detect/windows.h"
+#include "core/vision/dense/map_cache.h"
+#include "core/vision/dense/object_facts.h"
+#include "core/vision/dense/windows.h"
+#include "core/vision/image_settings.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 

@@ -1,21 +1,18 @@
 #pragma once
 
-#include "core/task/image_task.h"
+#include "core/tasks/detect/card.h"
+#include "core/vision/dense/dense_task.h"
 
 namespace pupil {
 
 /// Finds and counts objects, from boxes.
-class DetectTask : public ImageTask {
+class DetectTask : public DenseTask {
 public:
     DetectTask();
 
-    [[nodiscard]] DataOutline outline(const TrainingData& data, const Settings& settings,
-                                      Job& job) const override;
     [[nodiscard]] Framing inputFor(const Settings& settings, const DataFacts& facts,
                                    const Exposure& exposure) const override;
     [[nodiscard]] Augmentation usualAugmentation() const override;
-    void validate(const Settings& settings) const override;
-    [[nodiscard]] QString networkTitle(const Settings& settings) const override;
 
     [[nodiscard]] Recipe recipe(const Settings& settings, const DataFacts& facts) const override;
     [[nodiscard]] Plan draft(const DataPointer& data, const Settings& settings, Job& job) const override;
@@ -23,10 +20,12 @@ public:
     [[nodiscard]] std::unique_ptr<Trainer> makeTrainer(const Plan& plan, Job& job,
                                                        const EventSink& sink) const override;
     [[nodiscard]] std::unique_ptr<Trainer> joinTrainer(const WorkerSetup& setup, Job& job) const override;
-    [[nodiscard]] std::optional<double> estimateSeconds(const Plan& plan, Job& job) const override;
     [[nodiscard]] QStringList methods(const Plan& plan, FileNames names) const override;
     [[nodiscard]] std::unique_ptr<Predictor> openModel(const QByteArray& fileBytes,
                                                        const QString& device) const override;
+
+private:
+    static void addCard(Plan& plan, const DetectorCard& card, bool isTimed, Job& job);
 };
 
 } // namespace pupil

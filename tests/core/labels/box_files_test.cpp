@@ -42,8 +42,8 @@ class BoxFilesTest : public QObject {
     Q_OBJECT
     Job m_job;
 
-    Dataset read(const QString& path, std::optional<bool> usesBoxes = {}) {
-        return DataSource({.path = path, .usesBoxes = usesBoxes}, DataSource::Use::Read, m_job).images();
+    Dataset read(const QString& path, std::optional<AnnotationKind> annotated = {}) {
+        return DataSource({.path = path, .annotated = annotated}, DataSource::Use::Read, m_job).images();
     }
 
     /// With the images a, b and c, of 100 x 50.
@@ -282,7 +282,7 @@ private Q_SLOTS:
     void realSets() {
         SKIP_WITHOUT_REAL_DATA();
         QFETCH(const QString, warning);
-        const Dataset dataset = read(realData(QTest::currentDataTag()), true);
+        const Dataset dataset = read(realData(QTest::currentDataTag()), AnnotationKind::Boxes);
         qsizetype boxes = 0;
         for (const Item& item : dataset.items) {
             boxes += item.boxes.size();

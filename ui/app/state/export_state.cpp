@@ -1,6 +1,7 @@
 #include "ui/app/state/export_state.h"
 
 #include "core/labels/label_export.h"
+#include "core/labels/masks/mask_export.h"
 #include "core/vision/predictions.h"
 
 #include <QDir>
@@ -50,6 +51,13 @@ void ExportState::writeReport(const QString& path, const std::function<void(Job&
 void ExportState::exportBoxes(BoxFormat format, const QString& path) {
     enqueue([format, path, dataset = m_data.dataset()](Job& job) {
         const Summary written = pupil::exportBoxes(dataset, format, path, job);
+        return (written.lines + written.warnings).join(u'\n');
+    });
+}
+
+void ExportState::exportMasks(const QString& folder) {
+    enqueue([folder, dataset = m_data.dataset()](Job& job) {
+        const Summary written = pupil::exportMasks(dataset, folder, job);
         return (written.lines + written.warnings).join(u'\n');
     });
 }

@@ -23,6 +23,7 @@ public:
     void exportLabelFile(const QString& path);
     void exportFolders(const QString& folder);
     void exportBoxes(BoxFormat format, const QString& path);
+    void exportMasks(const QString& folder);
     void exportAnswers(const QString& path); ///< A Classifier's latest.
     void sortAnswers(const QString& folder); ///< Likewise.
 

@@ -3,8 +3,8 @@
 #include "core/imaging/pipeline.h"
 #include "core/imaging/shrink.h"
 #include "core/task/image_task.h"
+#include "core/vision/dense/seen_boxes.h"
 #include "core/vision/image_settings.h"
-#include "core/vision/seen_boxes.h"
 #include "ui/canvas/box_painter.h"
 #include "ui/widgets/colours.h"
 #include "ui/widgets/images.h"
@@ -62,7 +62,7 @@ QList<QImage> withBoxes(const Image& image, const Item& item, const Request& req
     const Framing& framing = request.framing;
     QRect part({}, image.fullSize);
     for (const QRect& tile : framing.tile > 0 ? framing.tilesIn(image.fullSize) : QList<QRect>()) {
-        part = item.boxes.isEmpty() || QRectF(tile).contains(item.boxes.first().area.center()) ? tile : part;
+        part = item.boxes.isEmpty() || QRectF(tile).contains(item.boxes.last().area.center()) ? tile : part;
     }
     const auto drawnOn = [&](QImage shown, const QList<Box>& boxes, QSize size) {
         QPainter painter(&shown);
@@ -104,7 +104,7 @@ QList<PreviewGrid::Row> render(const Request& request, Job& job) {
         const Framing& framing = request.framing;
         const Image whole = decodeImage(
             file, framing.needsAllPixels() ? 0 : std::max(originalSide, 3 * framing.size), framing.exposure);
-        if (request.dataset.hasBoxes) {
+        if (request.dataset.hasPlaces()) {
             rows.append(
                 {.label = items[index].name(), .images = withBoxes(whole, items[index], request, index)});
             continue;

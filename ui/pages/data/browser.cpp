@@ -164,8 +164,10 @@ QWidget* Browser::makeGridTab() {
     QLabel* hint = named("selectionHint", hintLabel());
     const auto showHint = [this, hint] {
         const qsizetype count = m_grid->selectedRows().size();
-        if (m_state.dataset().hasBoxes) {
-            hint->setText(tr("Double-click an image to draw or correct its boxes."));
+        if (m_state.dataset().hasPlaces()) {
+            hint->setText(m_state.dataset().hasMasks()
+                              ? tr("Double-click an image to paint or correct its masks.")
+                              : tr("Double-click an image to draw or correct its boxes."));
             return;
         }
         hint->setText(count == 0 ? tr("Select images to label them. Double-click to enlarge.")

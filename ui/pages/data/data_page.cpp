@@ -64,8 +64,9 @@ DataPage::DataPage(Messenger& messenger, ProjectState& project, DataState& state
                                          [this] { m_browser->openNextToAnnotate(); });
     annotate->hide();
     connect(&state, &DataState::datasetChanged, this, [annotate, tabs, &state] {
-        annotate->setVisible(state.dataset().hasBoxes);
-        showTab(*tabs, 1, !state.dataset().hasBoxes);
+        annotate->setText(state.dataset().hasMasks() ? tr("Paint masks") : tr("Draw boxes"));
+        annotate->setVisible(state.dataset().hasPlaces());
+        showTab(*tabs, 1, !state.dataset().hasPlaces());
     });
     QVBoxLayout* content = column({holder(stretching(
         0, row({line, annotate, named("toHealth", linkTo(Step::Health, tr("Next: check the data")))})))});

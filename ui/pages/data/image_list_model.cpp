@@ -71,7 +71,8 @@ QString ImageListModel::label(int row) const {
     if (const Suggestion guess = suggestion(row); !guess.labels.isEmpty()) {
         return fill("%1? %2%", guess.labels.join(", "), static_cast<int>(guess.confidence * 100));
     }
-    if (const qsizetype count = item(row).boxes.size(); dataset().hasBoxes) {
+    if (dataset().hasPlaces() && (dataset().annotated != AnnotationKind::Masks || !item(row).isLabelled())) {
+        const qsizetype count = std::ranges::count(item(row).boxes, false, &Box::isCrowd);
         return item(row).isLabelled() ? fill(count == 1 ? tr("%1 object") : tr("%1 objects"), count)
                                       : tr("not annotated");
     }

@@ -63,12 +63,13 @@ QWidget* obstacleView(const char* name, ProjectState& project, DataState& state,
 void chooseGoal(const TaskUi& task, const TaskUi::Goal& goal, ProjectState& project, DataState& state) {
     DatasetRules rules = state.rules();
     rules.isNumeric = goal.isNumeric.value_or(rules.isNumeric);
-    const bool wantsBoxes = task.task().info().learnsFrom.contains(AnnotationKind::Boxes);
-    const bool isChange = wantsBoxes != state.dataset().hasBoxes;
-    rules.usesBoxes = isChange || rules.usesBoxes ? std::optional(wantsBoxes) : std::nullopt;
+    const AnnotationKind wanted = task.task().annotated();
+    const bool isChange = wanted != state.dataset().annotated;
+    rules.annotated = isChange || rules.annotated ? std::optional(wanted) : std::nullopt;
     state.setRules(rules);
-    if (isChange && wantsBoxes && state.dataset().annotations.masks != MaskKind::None) {
-        state.rescan(); // masks are read only when their boxes are wanted
+    if (isChange && isOfPlaces(wanted) &&
+        (state.dataset().annotations.exist() || !rules.maskFolder.isEmpty())) {
+        state.rescan(); // files are read for the kind that is wanted
     }
     project.chooseTask(task.key());
 }

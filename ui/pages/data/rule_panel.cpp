@@ -156,7 +156,7 @@ void RulePanel::showRules() {
     });
     m_goal->setCurrentIndex(static_cast<int>(shown - m_goals.begin()));
     m_rules->setVisible(taskUiFor(task).showsRules());
-    m_labelForm->parentWidget()->setVisible(!m_state.dataset().hasBoxes);
+    m_labelForm->parentWidget()->setVisible(!m_state.dataset().hasPlaces());
     m_labelForm->setRowVisible(m_multiLabel, !rules.isNumeric);
     m_kind->setCurrentIndex(static_cast<int>(rule.kind));
     m_level->setValue(rule.level);

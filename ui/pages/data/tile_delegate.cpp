@@ -86,7 +86,7 @@ void drawLabel(QPainter& painter, Tags& tags, const ImageListModel& images, int 
                                    suggested != classes.end() ? colourOf(*suggested) : colours::slate,
                                    false));
     } else if (item.isLabelled() &&
-               (item.labels.isEmpty() || images.dataset().isNumeric || images.dataset().hasBoxes)) {
+               (item.labels.isEmpty() || images.dataset().isNumeric || images.dataset().hasPlaces())) {
         tags.stack(images.label(row), colours::slate);
     } else if (item.isLabelled()) {
         tags.stack(images.label(row), colours::slate,

@@ -90,8 +90,8 @@ void ImageActions::showMenu(const QPoint& position) {
             apply([&](const Ids& ids) { return edits::toggleLabel(ids, name); });
         });
     }
-    classes->setEnabled(!classes->isEmpty() && !m_state.dataset().hasBoxes);
-    m_noneOfThem->setVisible(m_state.dataset().multiLabel || m_state.dataset().hasBoxes);
+    classes->setEnabled(!classes->isEmpty() && !m_state.dataset().hasPlaces());
+    m_noneOfThem->setVisible(m_state.dataset().multiLabel || m_state.dataset().hasPlaces());
     menu->addActions(m_grid.actions());
     menu->popup(m_grid.viewport()->mapToGlobal(position));
 }

@@ -169,11 +169,21 @@ void BoxEditor::mouseMoveEvent(QMouseEvent* event) {
 
 void BoxEditor::click(QPointF place) {
     select(boxAt(place));
-    if (m_selected < 0 && m_clickSide && whole().contains(place)) {
-        add({place - QPointF(*m_clickSide, *m_clickSide) / 2, QSizeF(*m_clickSide, *m_clickSide)});
-        m_selected = -1; // so that a class's key is for the next
-        commit(tr("add an object"));
+    if (m_selected >= 0 || !whole().contains(place)) {
+        return;
     }
+    if (m_clickSide) {
+        addObject({place - QPointF(*m_clickSide, *m_clickSide) / 2, QSizeF(*m_clickSide, *m_clickSide)});
+    } else {
+        Q_EMIT clickedBeside(place);
+    }
+}
+
+void BoxEditor::addObject(const QRectF& area) {
+    const int selected = m_selected; // it may be in the middle of a drag
+    add(area);
+    m_selected = selected;
+    commit(tr("add an object"));
 }
 
 void BoxEditor::mouseReleaseEvent(QMouseEvent* event) {

@@ -22,10 +22,12 @@ public:
     void setClass(const QString& name) { m_class = name; } ///< Of new boxes.
     /// With a side, a click adds a box of that many pixels.
     void setClickSide(std::optional<double> side) { m_clickSide = side; }
+    void addObject(const QRectF& area); ///< It is not selected, so that a class's key is for the next.
     void relabelSelection(const QString& name);
 
 Q_SIGNALS:
     void edited(const QString& title); ///< For the step of undo.
+    void clickedBeside(QPointF place); ///< On the image, and on no box, with no side for it.
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -150,7 +150,7 @@ std::optional<Edit> MistakeGallery::fixFor(const ObjectMistake& mistake) const {
     const auto item = std::ranges::find_if(dataset.items, [&](const Item& own) {
         return own.hash == reviewed.hash && own.path == reviewed.path;
     });
-    if (item == dataset.items.end() || !dataset.hasBoxes || !item->isLabelled()) {
+    if (item == dataset.items.end() || !dataset.hasPlaces() || !item->isLabelled()) {
         return {};
     }
     const Box subject = subjectOf(mistake);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tasks/detect/review.h"
+#include "core/vision/dense/object_review.h"
 #include "ui/app/state/data_state.h"
 #include "ui/canvas/box_view.h"
 

@@ -3,8 +3,12 @@
 #include "core/tasks/detect/design.h"
 #include "core/tasks/detect/detector.h"
 #include "core/tasks/detect/settings.h"
+#include "ui/pages/evaluate/object_review_page.h"
+#include "ui/pages/predict/object_page.h"
 #include "ui/tasks/detect/annotator.h"
-#include "ui/tasks/detect/pages.h"
+#include "ui/tasks/detect/mistake_gallery.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/plots/answer_plot.h"
 
 namespace pupil::ui {
 namespace {
@@ -14,13 +18,34 @@ QString detectorText(const DetectorCard& card) {
                 backboneNamed(card.backbone).title, card.framing.size, card.framing.rows());
 }
 
+QWidget* boxReviewPage(const PageStates& states) {
+    auto* page = new ObjectReviewPage(states);
+    auto* gallery = new MistakeGallery(states.data);
+    auto* plot = named("objectCounts", new AnswerPlot);
+    plot->xAxis->setLabel(tr("Objects annotated in an image"));
+    plot->yAxis->setLabel(tr("Objects found"));
+    page->addTab(gallery, tr("Mistakes"));
+    page->addTab(plot, tr("Counts"));
+    QObject::connect(
+        page, &ObjectReviewPage::counted, gallery,
+        [=](const ObjectReviewPage::ReviewPointer& review, const ObjectTally& tally, double threshold) {
+            gallery->show(tally.counts.isEmpty() ? nullptr : review, tally.mistakes, threshold);
+            Regression counts;
+            for (const auto& [truths, found] : tally.counts) {
+                counts.pairs.emplace_back(truths, found);
+            }
+            counts.pairs.empty() ? plot->clearPoints() : plot->setAnswers(counts);
+        });
+    return page;
+}
+
 } // namespace
 
 DetectUi::DetectUi() : TaskUi(detectKey) {}
 
 QWidget* DetectUi::makePage(Step step, const PageStates& states) const {
     if (step == Step::Evaluate) {
-        return objectReviewPage(states);
+        return boxReviewPage(states);
     }
     return step == Step::Predict ? objectPredictPage(states) : nullptr;
 }
@@ -33,7 +58,8 @@ QWidget* DetectUi::makeCanvas(ImageGrid& grid, ProjectState& project, DataState&
 QList<TaskUi::Goal> DetectUi::goals() const {
     return {{.title = tr("Object detection"), .isNumeric = false, .suits = [](const Dataset& dataset) {
                  const AnnotationFormats& formats = dataset.annotations;
-                 return dataset.hasBoxes || (formats.exist() && formats.masks != MaskKind::Classes);
+                 return dataset.annotated == AnnotationKind::Boxes ||
+                        (formats.exist() && formats.masks != MaskKind::Classes);
              }}};
 }
 

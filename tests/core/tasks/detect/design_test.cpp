@@ -1,9 +1,9 @@
 #include "core/base/random.h"
 #include "core/imaging/pipeline.h"
-#include "core/tasks/detect/object_facts.h"
-#include "core/tasks/detect/recipe.h"
+#include "core/tasks/detect/design.h"
 #include "core/tasks/detect/settings.h"
-#include "core/vision/seen_boxes.h"
+#include "core/vision/dense/object_facts.h"
+#include "core/vision/dense/seen_boxes.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -58,7 +58,7 @@ private Q_SLOTS:
         double work = 0;
         for (const Preset preset : {Preset::Quick, Preset::Balanced, Preset::Best}) {
             const Settings settings = withPreset({.task = detectKey}, preset);
-            const DetectorRecipe own = detectorRecipe(settings, designFor(settings, facts).card, 300);
+            const DenseRecipe own = denseRecipe(settings, effortOf(designFor(settings, facts).card), 300);
             QVERIFY(own.recipe.phases.front().frozen);
             QCOMPARE(own.recipe.phases.back().frozen, preset == Preset::Quick);
             QVERIFY(own.work > 2 * std::exchange(work, own.work));

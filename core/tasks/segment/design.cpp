@@ -1,0 +1,164 @@
+#include "core/tasks/segment/design.h"
+
+#include "core/annotations/masks.h"
+#include "core/vision/image_settings.h"
+
+namespace pupil {
+namespace {
+
+// In the input's pixels.
+constexpr double widestView = 512;
+constexpr double maskTile = 256;
+constexpr double widestPatchedView = 476;
+
+/// The input's pixels for each of the image's, at which the small things still show.
+double scaleFor(const ObjectFacts& objects, bool hasObjects) {
+    const ObjectFacts::Sizes& sizes = objects.pixels;
+    const double scale = hasObjects ? std::min(2.0, std::max(8 / sizes.small, 18 / sizes.typical))
+                                    : std::min(1.0, 5 / sizes.small);
+    return scale > 0.75 && scale < 1.3 ? 1 : scale; // resampling would only blur
+}
+
+/// Under a microscope a thing's size does not go with its image's, and any image is best seen at one scale.
+bool keepsScale(const ObjectFacts& objects, bool hasObjects) {
+    const bool areSmall = objects.shares.typical < (hasObjects ? 0.15 : 0.05);
+    return objects.isOneLength ? areSmall
+                               : objects.pixels.spread < objects.shares.spread + (areSmall ? 0.3 : 0);
+}
+
+/// For each class, where its pixels lie on average in each image, from -1 to 1.
+QMap<int, QList<QPointF>> placesOfClasses(const Dataset& dataset) {
+    QMap<int, QList<QPointF>> places;
+    for (const Item& item : dataset.items) {
+        QMap<int, std::pair<QPointF, double>> sums;
+        for (const Box& box : item.isUsed() && item.split == Split::Train ? item.boxes : QList<Box>()) {
+            auto& [sum, area] = sums[box.label];
+            for (const Run& run : box.mask.runs) {
+                sum += QPointF((2.0 * run.x + run.length) / item.size.width() - 1,
+                               (2.0 * run.y + 1) / item.size.height() - 1) *
+                       run.length;
+                area += run.length;
+            }
+        }
+        for (const auto& [label, own] : sums.asKeyValueRange()) {
+            places[label] << own.first / own.second;
+        }
+    }
+    return places;
+}
+
+} // namespace
+
+SegmenterDesign segmenterDesignFor(const Settings& settings, const DataFacts& facts,
+                                   const Exposure& exposure) {
+    const auto given = settings.part<ImageSettings>();
+    const ObjectFacts& objects = facts.objects;
+    const bool hasObjects = settings.definition().annotated() == AnnotationKind::Instances;
+    const bool isFree = given.model == automaticModel && settings.training.weights == pretrainedWeights;
+    const bool areLarge = hasObjects && (objects.shares.typical >= 0.2 ||
+                                         (objects.classes >= 20 && objects.shares.typical >= 0.05));
+    const QString usual = isFree && areLarge ? sceneBackbone : "resnet18";
+    const Backbone& backbone = backboneNamed(given.model == automaticModel ? usual : given.model);
+    const auto rounded = [step = backbone.patch > 0 ? backbone.patch : 32](double length) {
+        return step * std::max(ceilDivide(smallestTile, step), qRound(length / step));
+    };
+    const double scale = scaleFor(objects, hasObjects);
+    const double wanted = scale * facts.typicalSide();
+    const bool isTiled = given.tile || (!given.size && backbone.patch == 0 &&
+                                        (keepsScale(objects, hasObjects) || wanted > 2 * widestView));
+    const double least = std::min(2.0 * facts.typicalSide(), backbone.patch > 0 ? 336 : maskTile);
+    const double side = std::clamp(wanted, least, backbone.patch > 0 ? widestPatchedView : widestView);
+    const bool isCut = isTiled && (wanted > widestView || !objects.isOneSize);
+    QSizeF input = (objects.isOneShape ? QSizeF(facts.typicalSize) / facts.typicalSide() : QSizeF(1, 1)) *
+                   (isTiled ? wanted : side);
+    input =
+        isCut ? QSizeF(1, 1) * std::min(wanted, std::clamp(hasObjects ? 2 * scale * objects.pixels.large : 0,
+                                                           maskTile, widestView))
+              : input;
+
+    const int width =
+        given.size.value_or(rounded(given.tile ? std::min<double>(*given.tile, widestView) : input.width()));
+    const int height = given.height.value_or(given.size || given.tile ? width : rounded(input.height()));
+    SegmenterDesign design{.card = {.backbone = backbone.key,
+                                    .hasObjects = hasObjects,
+                                    .framing = {.size = width,
+                                                .resize = Resize::Pad,
+                                                .height = height == width ? 0 : height,
+                                                .exposure = exposure}},
+                           .mayTryScenes = isFree && !hasObjects && !given.tile &&
+                                           (objects.areStrokes || wanted <= 1.6 * widestView)};
+    SegmenterCard& card = design.card;
+    if (isTiled) {
+        // Whole pixels of the image to a cell of the coarsest map, so that all windows can lie on one grid.
+        const int cells = std::max(1, width / 32);
+        card.framing.tile =
+            std::clamp(given.tile.value_or(cells * qRound(width / scale / cells)), smallestTile, largestTile);
+        card.framing.overlap = std::max(1, card.framing.tile / 16);
+        design.windowsPerImage =
+            std::max(1.0, objects.meanPixels / card.framing.tile / card.framing.tileHeight());
+    }
+    const double used = 1.0 * width / (isTiled ? card.framing.tile : facts.typicalSide());
+    const bool areFine = used * objects.pixels.typical < (hasObjects ? 48 : 12);
+    card.stride = areFine && backbone.patch == 0 ? 2 : 4;
+    card.deepest = areFine && objects.classes < 4 ? 16 : 32;
+    card.margin = std::clamp(hasObjects ? qCeil(0.7 * used * objects.pixels.large) : 0, 96, 256);
+    card.threshold = hasObjects ? 0.35 : 0;
+    card.augmentation = settings.part<AugmentSettings>().augmentation.value_or(usualForMasks);
+    design.reasons = {
+        {.setting = "model",
+         .reason = backbone.patch > 0 ? tr("The objects are large or of many classes, and it knows best what "
+                                           "belongs to one thing.")
+                                      : tr("Its maps are fine and quick to make.")},
+        {.setting = "size",
+         .reason = isTiled
+                       ? tr("Every image is seen at one scale, at which the small things still show.")
+                       : tr("The model sees each image whole, at a size that still shows the small things.")},
+        {.setting = "height", .reason = tr("The input has the images' proportions.")},
+        {.setting = "tile",
+         .reason = tr("Large images are seen in tiles, with a margin that hides the seams.")}};
+    return design;
+}
+
+DenseEffort effortOf(const SegmenterCard& card, const DataFacts& facts) {
+    const Backbone& backbone = backboneNamed(card.backbone);
+    const double area = card.framing.size * card.framing.rows() / (224.0 * 224);
+    const double outputs = (card.logits() + (card.hasObjects ? 5 : 0)) / (card.stride == 2 ? 20.0 : 80.0);
+    const double decoder = (backbone.patch > 0 ? 0.7 : 1.1) + (card.stride == 2 ? 0.7 : 0);
+    const double parting = card.hasObjects ? 2.2 : 1; // it takes far longer to learn than classes do
+    return {.backbone = &backbone,
+            .input = {card.framing.size, card.framing.rows()},
+            .deepest = card.deepest,
+            .headStep = 0.1 + area * (decoder + outputs),
+            .presets = {{{1200, 2400, 0, 0},
+                         {900, 1500, 7500 * parting, facts.objects.areStrokes ? 30.0 : 100.0},
+                         {1200, 2000, 40'000, 300}}},
+            .fewestSamples = 200,
+            .headShowings = facts.objects.areStrokes ? 12.0 : 20.0};
+}
+
+QList<PlanChoice> chooseMaskFlips(SegmenterCard& card, const Dataset& dataset) {
+    const QMap<int, QList<QPointF>> places = placesOfClasses(dataset);
+    QList<PlanChoice> choices;
+    for (const bool isVertical : {false, true}) {
+        const bool isSided = std::ranges::any_of(places, [isVertical](const QList<QPointF>& own) {
+            const auto along = own | std::views::transform([isVertical](QPointF place) {
+                                   return isVertical ? place.y() : place.x();
+                               });
+            const auto before = std::ranges::count_if(along, [](double place) { return place < -0.1; });
+            const auto after = std::ranges::count_if(along, [](double place) { return place > 0.1; });
+            return own.size() >= 3 && 10 * std::max(before, after) >= 9 * own.size();
+        });
+        // Things in photos stand upright, wherever they are.
+        const bool flips =
+            !isSided && (!isVertical || (card.framing.tile > 0 && backboneNamed(card.backbone).patch == 0));
+        (isVertical ? card.augmentation.flipVertical : card.augmentation.flipHorizontal) = flips ? 0.5 : 0;
+        const QString otherwise =
+            isSided ? tr("A class keeps to one side.") : tr("Large things mostly stand upright.");
+        choices.append({.setting = isVertical ? "flip_vertical" : "flip_horizontal",
+                        .value = flips ? "0.5" : "0",
+                        .reason = flips ? tr("No class keeps to one side.") : otherwise});
+    }
+    return choices;
+}
+
+} // namespace pupil

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/tasks/segment/card.h"
+#include "core/vision/dense/object_model.h"
+
+namespace pupil {
+
+class SegmentationNetwork;
+
+/// A trained model that gives the masks of classes or of objects.
+class Segmenter : public ObjectModel {
+public:
+    Segmenter(const QByteArray& fileBytes, const QString& device);
+
+    [[nodiscard]] const SegmenterCard& card() const { return m_card; }
+    [[nodiscard]] Description description() const override;
+    [[nodiscard]] std::shared_ptr<const ObjectModel> atThreshold(double threshold) const override;
+    [[nodiscard]] Evaluation judge(const ObjectReview& review, Job& job) const override;
+
+    [[nodiscard]] const TaskDefinition& task() const override;
+    void save(const QString& path) const override;
+    void locate(const QString& path) override;
+    void adjust(const AnswerOptions& options) override;
+    [[nodiscard]] Summary exportTo(const ExportRequest& request, Job& job) const override;
+
+protected:
+    [[nodiscard]] std::unique_ptr<ObjectFinder> finder() const override;
+
+private:
+    SegmenterCard m_card;
+    std::shared_ptr<SegmentationNetwork> m_network;
+};
+
+} // namespace pupil

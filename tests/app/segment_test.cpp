@@ -1,0 +1,246 @@
+#include "core/annotations/masks.h"
+#include "core/base/csv.h"
+#include "core/base/files.h"
+#include "core/imaging/mask_file.h"
+#include "core/metrics/segmentation.h"
+#include "core/runs/run_log.h"
+#include "tests/support/command_line.h"
+#include "tests/support/instrument_files.h"
+#include "tests/support/objects.h"
+#include "tests/support/suite.h"
+
+#include <opencv2/imgproc.hpp>
+
+using namespace pupil;
+using namespace pupil::test;
+
+namespace {
+
+QList<Box> objectsNumberedIn(const cv::Mat& numbers) {
+    cv::Mat1i whole;
+    numbers.convertTo(whole, CV_32S);
+    QList<Box> boxes;
+    for (const auto& [number, mask] : masksIn(whole)) {
+        boxes += number > 0 ? QList{boxAround(mask, 0)} : QList<Box>();
+    }
+    return boxes;
+}
+
+double iouOfInsides(const cv::Mat& a, const cv::Mat& b) {
+    return 1.0 * cv::countNonZero(a & b) / cv::countNonZero(a | b);
+}
+
+class SegmentTest : public QObject {
+    Q_OBJECT
+    Folder m_data;
+    Folder m_out;
+    QJsonValue m_trained;
+    QString m_model = "none";
+
+    /// From the first model's backbone, so that the decoder begins on its frozen maps.
+    [[nodiscard]] QStringList training(const QString& data, const QString& name, const QString& flags) const {
+        return QStringList{"train", data, "--out", m_out.filePath(name), "--weights", m_model} +
+               ("--device cpu --precision fp32 --threads 1 " + flags).split(u' ');
+    }
+
+    [[nodiscard]] static cv::Mat maskFor(const QString& model, const cv::Mat& pixels,
+                                         const QStringList& flags = {}) {
+        const Folder asked;
+        const Folder out;
+        const Outcome done = runInProcess(
+            QStringList{"predict", model, asked.put("a.b.png", pixels), "--masks", out.path()} + flags);
+        return done.status == 0 ? readMaskFile(out.filePath("a.b.png")).values
+                                : throw std::runtime_error(done.output.toStdString());
+    }
+
+private Q_SLOTS:
+    void initTestCase() {
+        putCells(m_data, 50, 50);
+        const Outcome first = runInProcess(
+            training(m_data.path(), "first", "--task instances --tile 96 --size 96 --height 64 --epochs 12"));
+        VERIFY_SUCCEEDED(first);
+        m_trained = first.json;
+        m_model = m_trained["model"].toString();
+    }
+
+    void touchingObjectsArePartedAndCounted() {
+        const QJsonValue metrics = m_trained["metrics"];
+        QVERIFY2(metrics["match50"].toDouble() > 0.9 && metrics["ap50"].toDouble() > 0.9 &&
+                     metrics["count_mae"].toDouble(9) < 0.5,
+                 QJsonDocument(metrics.toObject()).toJson());
+        const Outcome again =
+            runInProcess({"evaluate", m_model, m_data.path(), "--report", m_out.filePath("report.html")});
+        VERIFY_SUCCEEDED(again);
+        QCOMPARE(again.json["headline"]["count"], m_trained["headline"]["count"]);
+        QCOMPARE(again.json["metrics"]["match50"], metrics["match50"]);
+    }
+
+    void tilesLeaveNoSeams() {
+        const DrawnCells mosaic = drawCells({1632, 160}, 103);
+        const cv::Mat whole = maskFor(m_model, mosaic.pixels);
+        QCOMPARE_GT(
+            matchTallyOf({.truth = objectsNumberedIn(mosaic.numbers), .found = objectsNumberedIn(whole)}, 0)
+                .meanIou(),
+            0.9);
+        // The windows meet at 544, which this part has in one piece.
+        const cv::Mat part = maskFor(m_model, mosaic.pixels.colRange(256, 832).clone()).colRange(160, 416);
+        QCOMPARE_GT(iouOfInsides(whole.colRange(416, 672) > 0, part > 0), 0.995);
+        QCOMPARE(objectsNumberedIn(whole.colRange(416, 672)).size(), objectsNumberedIn(part).size());
+        QVERIFY(
+            !cv::hasNonZero(maskFor(m_model, mosaic.pixels.colRange(0, 96).clone(), {"--min-score", "1"})));
+    }
+
+    void strokesTeachClassesWhoseValuesComeBack() {
+        const Folder images;
+        const Folder strokes;
+        for (int i = 0; i < 5; ++i) {
+            const DrawnCells drawn = drawCells({192, 128}, i + 200);
+            cv::Mat1b painted(drawn.numbers.size(), uchar{0});
+            for (int y = 12 + i; y < painted.rows; y += 32) {
+                painted.rowRange(y, y + 2) = 3;
+            }
+            painted.setTo(7, (painted > 0) & (drawn.numbers > 0));
+            images.put(fill("%1.png", i), drawn.pixels);
+            strokes.put(fill("%1.png", i), encode(painted, ".png"));
+        }
+        const Outcome trained =
+            runInProcess(training(images.path(), "strokes", "--preset quick --epochs 20 --ignore-value 0")
+                         << "--masks" << strokes.path());
+        VERIFY_SUCCEEDED(trained);
+        QCOMPARE(trained.json["task"], "segment");
+        QCOMPARE_GT(
+            std::min(trained.json["metrics"]["miou"].toDouble(), trained.json["metrics"]["dice"].toDouble()),
+            0.85);
+        QCOMPARE_LT(trained.json["known_share"].toDouble(1), 0.1);
+        const DrawnCells fresh = drawCells({150, 100}, 300);
+        const cv::Mat mask = maskFor(trained.json["model"].toString(), fresh.pixels);
+        QCOMPARE(cv::countNonZero((mask == 3) | (mask == 7)), 150 * 100);
+        QCOMPARE_GT(iouOfInsides(mask == 7, fresh.numbers > 0), 0.8);
+    }
+
+    void deepChannelsAreLearntFromAndMeasuredInMicrometres() {
+        const Folder folder;
+        const Folder masks;
+        const auto put = [](const Folder& place, int seed) {
+            const DrawnCells drawn = drawCells({96, 64}, seed);
+            QList<TiffContent> pages(5);
+            for (int channel = 0; TiffContent& page : pages) { // only the last shows the cells
+                cv::extractChannel(noise({96, 64}, 10 * seed + channel++), page.pixels, 0);
+                page.pixels.convertTo(page.pixels, CV_16U, 4, 500);
+            }
+            pages.last().pixels.setTo(3000, drawn.numbers > 0);
+            pages.first().description = omeOf(
+                {{R"(DimensionOrder="XYCZT" SizeX="96" SizeY="64" SizeC="5" SizeZ="1" SizeT="1" Type="uint16" PhysicalSizeX="0.5")",
+                  ""}});
+            putTiff(place, fill("%1.ome.tif", seed), pages);
+            return cv::Mat(drawn.numbers > 0);
+        };
+        for (int i = 0; i < 10; ++i) {
+            masks.put(fill("%1.ome.png", i), encode(put(folder, i), ".png"));
+        }
+        const Outcome trained = runInProcess(training(folder.path(), "deep", "--preset quick --epochs 25")
+                                             << "--masks" << masks.path());
+        VERIFY_SUCCEEDED(trained);
+        QCOMPARE_GT(trained.json["metrics"]["miou"].toDouble(), 0.85);
+        const Folder asked;
+        const int area = cv::countNonZero(put(asked, 77));
+        const QStringList command{
+            "predict",  trained.json["model"].toString(), asked.path(), "--csv", m_out.filePath("areas.csv"),
+            "--counts", m_out.filePath("images.csv")};
+        VERIFY_SUCCEEDED(runInProcess(command));
+        const Outcome again = runInProcess(
+            command + QStringList{"--annotated", m_out.filePath("drawn")}); // it may replace its own tables
+        VERIFY_SUCCEEDED(again);
+        const double found = again.json["predictions"][0]["areas"]["foreground"].toDouble();
+        QCOMPARE_LT(std::abs(found / area - 1), 0.1);
+        const QList<CsvRow> rows = parseCsv(readTableText(m_out.filePath("areas.csv")), ',');
+        const auto cell = [&](const char* header) {
+            return rows.last().cells.value(rows.first().cells.indexOf(header));
+        };
+        QCOMPARE(cell("class") + cell("unit"), "foregroundµm");
+        QCOMPARE(cell("area").toDouble(), found / 4);
+        QCOMPARE(cell("intensity_max_5").toDouble(), 3000);
+        VERIFY_SUCCEEDED(runInProcess(
+            {"export", trained.json["model"].toString(), "--onnx", m_out.filePath("deep.onnx")}));
+    }
+
+    void runsResumeAndWorkersDevicesFoldsAndTheRateFinderWork() {
+        const Folder few;
+        putCells(few, 12, 12);
+        const QString flags = "--task instances --size 96 --height 64 --epochs 2";
+        const Outcome whole = run(training(few.path(), "whole", flags));
+        VERIFY_SUCCEEDED(whole);
+        QProcess process;
+        start(process, training(few.path(), "killed", flags + " --checkpoint-seconds 0"));
+        while (readLog(m_out.filePath("killed")).steps.size() < 4 && !process.waitForFinished(5)) {
+        }
+        process.kill();
+        process.waitForFinished();
+        QVERIFY(!QFile::exists(m_out.filePath("killed/model.safetensors")));
+        const Outcome resumed = run({"train", "--resume", m_out.filePath("killed")});
+        VERIFY_SUCCEEDED(resumed);
+        QCOMPARE(readFile(resumed.json["model"].toString(), 1 << 28),
+                 readFile(whole.json["model"].toString(), 1 << 28));
+
+        const Outcome shared = run(training(few.path(), "workers", flags + " --workers 2"));
+        VERIFY_SUCCEEDED(shared);
+        QCOMPARE_LT(std::abs(shared.json["metrics"]["valid_loss"].toDouble() /
+                                 whole.json["metrics"]["valid_loss"].toDouble() -
+                             1),
+                    0.3);
+        const QStringList usual = QStringList{few.path(), "--weights", m_model} + flags.split(u' ');
+        useDouble("");
+        const Outcome elsewhere = run(QStringList{"train"} + usual +
+                                      QStringList{"--device", "plugin", "--out", m_out.filePath("double")});
+        VERIFY_SUCCEEDED(elsewhere);
+        QCOMPARE(elsewhere.json["device"].toString(), "plugin");
+        const Outcome folds =
+            runInProcess(QStringList{"cross-validate"} + usual +
+                         QStringList{"--preset", "quick", "--folds", "2", "--device", "cpu"});
+        QCOMPARE(folds.json["measure"], "match50");
+        VERIFY_SUCCEEDED(
+            runInProcess(QStringList{"lr-find"} + usual + QStringList{"--device", "cpu", "--steps", "20"}));
+    }
+
+    void anomaliesGetMasksAndAreScoredAgainstTheirs() {
+        const Folder parts;
+        const auto plateWith = [](int seed, const cv::Rect& flaw) {
+            cv::Mat pixels = noise({128, 128}, seed) / 16 + cv::Scalar::all(120);
+            pixels(flaw) = cv::Scalar(250, 10, 10);
+            return pixels;
+        };
+        for (int i = 0; i < 16; ++i) {
+            parts.put(fill(i < 12 ? "train/good/%1.png" : "test/good/%1.png", i % 12), plateWith(i, {}));
+        }
+        for (int i = 0; i < 3; ++i) {
+            const cv::Rect flaw(10 + 35 * i, 80 - 30 * i, 32, 32);
+            cv::Mat1b mask(128, 128, uchar{0});
+            mask(flaw) = 255;
+            parts.put(fill("test/spot/%1.png", i), plateWith(50 + i, flaw));
+            parts.put(fill("ground_truth/spot/%1_mask.png", i), encode(mask, ".png"));
+        }
+        const Outcome trained = runInProcess({"train", parts.path(), "--weights", "none", "--size", "256",
+                                              "--auto-groups", "off", "--out", m_out.filePath("parts")});
+        VERIFY_SUCCEEDED(trained);
+        QCOMPARE_GT(trained.json["metrics"]["pixel_roc_auc"].toDouble(), 0.95);
+        const cv::Mat mask = maskFor(trained.json["model"].toString(), plateWith(60, {80, 70, 32, 32}));
+        QCOMPARE(mask.at<int>(86, 96), 255);
+        QCOMPARE_LT(cv::countNonZero(mask), 4 * 32 * 32);
+    }
+
+    void anOutlineNeedsAPlaceOnItsImage() {
+        const QStringList command{"outline", m_data.filePath("images/0.png"), "--out",
+                                  m_out.filePath("outline.png")};
+        VERIFY_COMMAND_REFUSED(runInProcess(command), Missing, "--point");
+        VERIFY_COMMAND_REFUSED(runInProcess(command + QStringList{"--point", "200,5"}), Mismatch, "0.png",
+                               "96 x 64");
+        QVERIFY(
+            runInProcess(command + QStringList{"--box", "1,2,3"}).output.contains("LEFT,TOP,WIDTH,HEIGHT"));
+    }
+};
+
+PUPIL_SUITE(SegmentTest);
+
+} // namespace
+
+#include "segment_test.moc"
