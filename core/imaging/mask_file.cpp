@@ -65,7 +65,12 @@ MaskFile readMaskFile(const QString& path) try {
         }
     }
     std::vector<cv::Mat> planes;
-    forEachChannel(path, {}, [&](int /*channel*/, const cv::Mat& values) { planes.push_back(values); });
+    const Depth depth =
+        forEachChannel(path, {}, [&](int /*channel*/, const cv::Mat& values) { planes.push_back(values); });
+    if (depth.pages > 1 || depth.stack.slices > 1 || depth.stack.times > 1) {
+        throw Error(tr("It is a stack, and a mask has one plane."),
+                    tr("Save each slice and its mask as files of their own."), Error::Kind::Unsupported);
+    }
     double highest = 0;
     cv::minMaxLoc(planes.front(), nullptr, &highest);
     MaskFile mask{.areColours =

@@ -2,6 +2,7 @@
 
 #include "core/annotations/masks.h"
 #include "core/base/random.h"
+#include "core/metrics/interval.h"
 
 #include <QMap>
 
@@ -123,8 +124,15 @@ std::pair<double, double> meanIouInterval(const QList<OverlapTally>& images, Job
     const auto count = static_cast<double>(clusters.size());
     const double widening =
         std::sqrt(count / (count - 1)) * (1 + 1.25 / (count - 1) + 2.5 / std::pow(count - 1, 2));
-    return {std::clamp(middle + widening * (scores[draws / 40] - middle), 0.0, middle),
-            std::clamp(middle + widening * (scores[draws - 1 - draws / 40] - middle), middle, 1.0)};
+    // A few objects that are all found are no proof either.
+    const OverlapTally::Class all = sumOf(images).sum();
+    const auto trials = static_cast<int>(std::clamp<qint64>(all.truths + all.found - all.shared, 1, 10'000));
+    const int hits = qRound(middle * trials);
+    constexpr double risk = 0.025;
+    return {
+        std::clamp(middle + widening * (scores[draws / 40] - middle), 0.0, shareAtLeast(hits, trials, risk)),
+        std::clamp(middle + widening * (scores[draws - 1 - draws / 40] - middle),
+                   shareAtMost(hits, trials, risk), 1.0)};
 }
 
 } // namespace pupil

@@ -18,9 +18,14 @@ TrainingResult resultOfFinished(const RunInfo& run, const Plan& plan, Job& job,
     if (model->task().key() != plan.settings.task) {
         throw foreignModel();
     }
+    const RunRecord::Outcome outcome = run.record.outcome.value_or(RunRecord::Outcome());
+    Evaluation evaluation = model->validate(*plan.data, known, job);
+    if (evaluation.headline.loss == 0) { // of some models, only the trainer can tell
+        evaluation.headline.loss = outcome.metrics.loss;
+    }
     return {.model = model,
-            .evaluation = model->validate(*plan.data, known, job),
-            .outcome = run.record.outcome.value_or(RunRecord::Outcome()),
+            .evaluation = evaluation,
+            .outcome = outcome,
             .fingerprint = run.record.fingerprint,
             .modelPath = run.modelPath(),
             .settings = plan.settings,

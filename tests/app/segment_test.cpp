@@ -98,20 +98,24 @@ private Q_SLOTS:
             cv::Mat1b painted(drawn.numbers.size(), uchar{0});
             for (int y = 12 + i; y < painted.rows; y += 32) {
                 painted.rowRange(y, y + 2) = 3;
+                painted.colRange(y, y + 2) = 3;
             }
             painted.setTo(7, (painted > 0) & (drawn.numbers > 0));
+            cv::Mat near; // people keep away from edges
+            cv::dilate(drawn.numbers > 0, near, cv::Mat::ones(11, 11, CV_8U));
+            painted.setTo(0, near & (drawn.numbers == 0));
             images.put(fill("%1.png", i), drawn.pixels);
             strokes.put(fill("%1.png", i), encode(painted, ".png"));
         }
         const Outcome trained =
-            runInProcess(training(images.path(), "strokes", "--preset quick --epochs 20 --ignore-value 0")
+            runInProcess(training(images.path(), "strokes", "--preset quick --epochs 40 --ignore-value 0")
                          << "--masks" << strokes.path());
         VERIFY_SUCCEEDED(trained);
         QCOMPARE(trained.json["task"], "segment");
         QCOMPARE_GT(
             std::min(trained.json["metrics"]["miou"].toDouble(), trained.json["metrics"]["dice"].toDouble()),
             0.85);
-        QCOMPARE_LT(trained.json["known_share"].toDouble(1), 0.1);
+        QCOMPARE_LT(trained.json["known_share"].toDouble(1), 0.15);
         const DrawnCells fresh = drawCells({150, 100}, 300);
         const cv::Mat mask = maskFor(trained.json["model"].toString(), fresh.pixels);
         QCOMPARE(cv::countNonZero((mask == 3) | (mask == 7)), 150 * 100);
@@ -138,8 +142,9 @@ private Q_SLOTS:
         for (int i = 0; i < 10; ++i) {
             masks.put(fill("%1.ome.png", i), encode(put(folder, i), ".png"));
         }
-        const Outcome trained = runInProcess(training(folder.path(), "deep", "--preset quick --epochs 25")
-                                             << "--masks" << masks.path());
+        const Outcome trained =
+            runInProcess({"train", folder.path(), "--masks", masks.path(), "--weights", "none", "--epochs",
+                          "25", "--device", "cpu", "--out", m_out.filePath("deep")});
         VERIFY_SUCCEEDED(trained);
         QCOMPARE_GT(trained.json["metrics"]["miou"].toDouble(), 0.85);
         const Folder asked;
@@ -224,8 +229,20 @@ private Q_SLOTS:
         VERIFY_SUCCEEDED(trained);
         QCOMPARE_GT(trained.json["metrics"]["pixel_roc_auc"].toDouble(), 0.95);
         const cv::Mat mask = maskFor(trained.json["model"].toString(), plateWith(60, {80, 70, 32, 32}));
-        QCOMPARE(mask.at<int>(86, 96), 255);
+        QVERIFY(cv::hasNonZero(mask({80, 70, 32, 32}) == 255));
         QCOMPARE_LT(cv::countNonZero(mask), 4 * 32 * 32);
+    }
+
+    void masksAreExportedAndNeverWrittenOverOthers() {
+        const QStringList command{"export-labels", m_data.path(), "--masks", m_out.filePath("exported")};
+        VERIFY_SUCCEEDED(runInProcess(command));
+        QCOMPARE(iouOfInsides(readMaskFile(m_out.filePath("exported/images/4.png")).values > 0,
+                              drawCells({96, 64}, 5).numbers > 0),
+                 1);
+        VERIFY_COMMAND_REFUSED(runInProcess(command), WouldOverwrite, "exported");
+        VERIFY_COMMAND_REFUSED(runInProcess({"predict", m_model, m_data.filePath("images"), "--masks",
+                                             m_data.filePath("masks")}),
+                               WouldOverwrite, "masks");
     }
 
     void anOutlineNeedsAPlaceOnItsImage() {

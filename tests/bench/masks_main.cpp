@@ -1,7 +1,8 @@
-// How long the prediction after a stroke takes, and a click. Takes a folder of images, and one of strokes on
-// them.
+// How long the prediction after a stroke takes, and a click. Takes a folder of images, one of strokes on
+// them and one of their whole masks.
 
 #include "core/annotations/masks.h"
+#include "core/metrics/segmentation.h"
 #include "core/task/data_source.h"
 #include "core/tasks/built_in.h"
 #include "core/tasks/segment/stroke_learner.h"
@@ -12,6 +13,25 @@
 using namespace pupil;
 
 namespace {
+
+/// Of what the strokes suggest for the painted images.
+double meanIouOfGuesses(const Dataset& strokes, const Dataset& whole, Job& job) {
+    StrokeLearner learner;
+    OverlapTally tally;
+    for (const Item& item : whole.items) {
+        const StrokeGuess guess = learner.guess(strokes, item.id, job);
+        const QSize size(guess.doubts.cols, guess.doubts.rows);
+        BoxComparison image{.found = guess.masks};
+        for (Box& box : image.found) {
+            box.label = static_cast<int>(whole.classNames().indexOf(strokes.classes[box.label].name));
+        }
+        for (const auto& [owner, mask] : masksIn(ownersIn(item.boxes, QRect({}, item.size), size))) {
+            image.truth += owner < 0 ? QList<Box>() : QList{boxAround(mask, item.boxes[owner].label)};
+        }
+        tally.add(pixelTallyOf(image, size, whole.classes.size()));
+    }
+    return tally.meanIou();
+}
 
 double medianSecondsOf(int count, const std::function<void(int)>& work) {
     std::vector<double> seconds;
@@ -31,9 +51,14 @@ int main(int argc, char** argv) try {
     registerBuiltInTasks();
     const QStringList arguments = QCoreApplication::arguments();
     Job job;
-    Dataset dataset =
-        DataSource({.path = arguments.value(1), .maskFolder = arguments.value(2)}, DataSource::Use::Read, job)
+    const auto withMasks = [&](int argument) {
+        return DataSource(
+                   {.path = arguments.value(1), .maskFolder = arguments.value(argument), .ignoredValue = 255},
+                   DataSource::Use::Read, job)
             .images();
+    };
+    Dataset dataset = withMasks(2);
+    const double iou = meanIouOfGuesses(dataset, withMasks(3), job);
     Item& item = dataset.items.first();
     StrokeLearner learner;
     const auto stroke = [&](int i) {
@@ -45,7 +70,8 @@ int main(int argc, char** argv) try {
     const auto click = [&](int i) {
         std::ignore = outliner.outline(dataset.fileOf(item), {}, {.inside = {{20.0 + 20 * i, 100}}}, job);
     };
-    const QJsonObject figures{{"first_stroke_seconds", medianSecondsOf(1, stroke)},
+    const QJsonObject figures{{"miou", iou},
+                              {"first_stroke_seconds", medianSecondsOf(1, stroke)},
                               {"stroke_seconds", medianSecondsOf(9, stroke)},
                               {"embedding_seconds", medianSecondsOf(3, embed)},
                               {"click_ms", 1000 * medianSecondsOf(9, click)}};

@@ -183,10 +183,12 @@ class Bench:
 
     def painting(self) -> None:
         random = np.random.default_rng(0)
-        painted = [(image, strokes_on(mask, random)) for image, mask in self.streets("train")[:5]]
-        images, *_, masks, _, _ = self.folder_of(painted)
-        own = measure([self.args.bin / "pupil-bench-masks", images, masks])
+        whole = self.streets("train")[::30]
+        strokes = self.folder_of([(image, strokes_on(mask, random)) for image, mask in whole])
+        folders = strokes[0], strokes[4], self.folder_of(whole)[4]
+        own = measure([self.args.bin / "pupil-bench-masks", *folders])
         print(
+            f"Mean IoU on the painted images {own['miou']:.3f}. "
             f"After a stroke: {own['stroke_seconds']:.2f} s at the median, and "
             f"{own['first_stroke_seconds']:.2f} s the first time. Clicks: an image takes "
             f"{own['embedding_seconds']:.1f} s ahead, and a click {own['click_ms']:.0f} ms",

@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 from export import Check
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
@@ -44,7 +45,7 @@ def draw_case(seed: int) -> Json:
     random = np.random.default_rng(seed)
     classes, step = int(random.integers(1, 5)), (4.0 if seed % 2 else 1e-3)
 
-    def box(area: Any, label: int, crowd: bool = False) -> list[Any]:
+    def box(area: NDArray[Any], label: int, crowd: bool = False) -> list[Any]:
         score = round(random.random(), 1 if seed % 3 == 0 else 9)
         return [*np.maximum(step, np.round(area / step) * step).tolist(), label, crowd, score]
 

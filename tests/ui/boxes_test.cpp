@@ -58,6 +58,7 @@ private Q_SLOTS:
         putObjects(folder, 4, 0);
         m_app.openAndWait(folder.path());
         m_app.click("changeTask");
+        m_app.find<QComboBox>("goal").hidePopup();
         m_app.choose("goal", "Object detection");
         m_app.settle();
         m_app.click("drawBoxes");

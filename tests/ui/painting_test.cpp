@@ -8,6 +8,8 @@
 #include "ui/canvas/box_view.h"
 #include "ui/tasks/segment/mask_canvas.h"
 
+#include <opencv2/imgproc.hpp>
+
 using namespace pupil;
 using namespace pupil::test;
 using ui::Step;
@@ -41,6 +43,7 @@ class PaintingTest : public QObject {
     void beginPainting(const Folder& folder, const QString& goal) {
         m_app.openAndWait(folder.path());
         m_app.click("changeTask");
+        m_app.find<QComboBox>("goal").hidePopup();
         m_app.choose("goal", goal);
         m_app.settle();
         m_app.click("drawBoxes");
@@ -107,7 +110,9 @@ private Q_SLOTS:
         const Mask truth = maskOf(cv::Mat1b(numbers > 0));
         QCOMPARE_GT(10 * sharedArea(guess.masks.last().mask, truth),
                     6 * areaOf(united(guess.masks.last().mask, truth)));
-        QCOMPARE_GT(cv::mean(guess.doubts, numbers > 0)[0], cv::mean(guess.doubts.row(3))[0]);
+        cv::Mat edges;
+        cv::morphologyEx(numbers > 0, edges, cv::MORPH_GRADIENT, cv::Mat::ones(7, 7, CV_8U));
+        QCOMPARE_GT(cv::mean(guess.doubts, edges)[0], 2 * cv::mean(guess.doubts, ~edges)[0]);
         leave();
     }
 
@@ -146,6 +151,8 @@ private Q_SLOTS:
         m_app.bench.training.train();
         m_app.finishTraining();
         m_app.goTo(Step::Evaluate);
+        m_app.settle();
+        QTRY_VERIFY_WITH_TIMEOUT(!m_app.shownText("objectTally").isEmpty(), patience);
         QTRY_COMPARE_WITH_TIMEOUT(m_app.cells("worstMasks", 0).size(),
                                   m_app.bench.data.dataset().count(Split::Valid), patience);
         VERIFY_CONTAINS(m_app.shownText("objectScoreText"), "Match rate on the validation images");

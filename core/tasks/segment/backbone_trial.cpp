@@ -27,7 +27,7 @@ double pixelErrorWith(const QString& backbone, const QList<BoxedExample>& exampl
             sides.at(i % folds == fold ? 1 : 0).push_back(images[i]);
         }
         const PixelHead head(sides[0], classCount, job);
-        for (const auto& [features, labels] : sides[1]) {
+        for (const auto& [features, labels, filters] : sides[1]) {
             const at::Tensor isWrong = (head.logitsOf(features).argmax(1) != labels).to(at::kFloat);
             wrong.index_add_(0, labels, isWrong);
             all.index_add_(0, labels, at::ones_like(isWrong));

@@ -1,11 +1,16 @@
 #include "core/tasks/segment/loss.h"
 
+#include "core/task/matrices.h"
+
 #include <ATen/Parallel.h>
 #include <opencv2/geometry.hpp>
 #include <opencv2/imgproc.hpp>
 
 namespace pupil {
 namespace {
+
+constexpr int64_t farthestNeighbour = 4; ///< In cells of the grid.
+constexpr double edgeWeight = 0.4;
 
 using Planes = at::TensorAccessor<float, 3>;
 
@@ -87,6 +92,18 @@ SegmentationLoss::SegmentationLoss(const std::vector<Truth>& batch, const Segmen
         m_geometry =
             at::zeros({std::ssize(batch), SegmentationNetwork::objectOutputs + 1, grid.height, grid.width});
     }
+    if (!batch.front().pixels.empty()) {
+        std::vector<cv::Mat> images;
+        std::ranges::transform(batch, std::back_inserter(images), &Truth::pixels);
+        m_pixels = at::avg_pool2d(enlarged(stackOf(images, at::kCPU).to(at::kFloat).permute({0, 3, 1, 2}),
+                                           {grid.width, grid.height}),
+                                  3, 1, 1, false, false);
+        const at::Tensor steps =
+            (m_pixels.slice(3, farthestNeighbour) - m_pixels.slice(3, 0, -farthestNeighbour))
+                .square()
+                .sum(1, true);
+        m_pixels /= (steps.mean({2, 3}, true) + 1).sqrt();
+    }
     at::parallel_for(0, std::ssize(batch), 1, [&](int64_t first, int64_t end) {
         for (int64_t row = first; row < end; ++row) {
             markClasses(batch[row], card, m_classes.accessor<float, 4>()[row]);
@@ -95,6 +112,22 @@ SegmentationLoss::SegmentationLoss(const std::vector<Truth>& batch, const Segmen
             }
         }
     });
+}
+
+/// Neighbours that look alike should have one class, which draws outlines onto the image's edges (Obukhov and
+/// others, 2019).
+at::Tensor SegmentationLoss::edgeLoss(const at::Tensor& chances, const Rows& rows) const {
+    const at::Tensor pixels = m_pixels.narrow(0, rows.first, rows.count).to(chances.device());
+    at::Tensor loss = at::zeros({}, chances.options());
+    for (const auto& [axis, gap] :
+         {std::pair<int64_t, int64_t>(2, 1), {3, 1}, {2, farthestNeighbour}, {3, farthestNeighbour}}) {
+        const at::Tensor likeness =
+            (pixels.slice(axis, gap) - pixels.slice(axis, 0, -gap)).square().sum(1).neg().exp();
+        loss = loss + (likeness * (1 - (chances.slice(axis, gap) * chances.slice(axis, 0, -gap)).sum(1)))
+                          .mean({1, 2})
+                          .sum();
+    }
+    return loss * edgeWeight / m_pixels.size(0);
 }
 
 at::Tensor SegmentationLoss::of(const at::Tensor& outputs, const Rows& rows) const {
@@ -111,8 +144,11 @@ at::Tensor SegmentationLoss::of(const at::Tensor& outputs, const Rows& rows) con
     const at::Tensor areas = m_classes.sum({2, 3});
     const at::Tensor dice =
         (2 * (chances * classes).sum({2, 3}) + 1) / (chances.sum({2, 3}) + ownOf(areas) + 1);
-    const at::Tensor loss = -(logarithms * classes).sum() / totalOf(areas) +
-                            ((1 - dice) * ownOf(areas > 0)).sum() / totalOf(areas > 0);
+    at::Tensor loss = -(logarithms * classes).sum() / totalOf(areas) +
+                      ((1 - dice) * ownOf(areas > 0)).sum() / totalOf(areas > 0);
+    if (m_pixels.defined()) {
+        loss = loss + edgeLoss(logarithms.exp(), rows);
+    }
     if (!m_geometry.defined()) {
         return loss;
     }

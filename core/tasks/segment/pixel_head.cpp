@@ -12,6 +12,7 @@ namespace pupil {
 namespace {
 
 constexpr int64_t hiddenWidth = 32;
+constexpr double mapsWeight = 0.25; ///< Beside the filters, of which there are far fewer.
 
 /// Each plane at three blurs, and of their mean the edges and the blobs at three more, beside its
 /// surroundings' spread.
@@ -98,7 +99,9 @@ PixelSamples samplesOf(const PixelMaps& maps, const QList<Box>& masks, QSize ima
         parts.push_back(
             at::grid_sampler(map.unsqueeze(0), grid, /*bilinear*/ 0, /*the border*/ 1, false)[0].squeeze(1));
     }
-    return {.features = at::cat(parts).t().contiguous(), .labels = at::tensor(labels)};
+    return {.features = at::cat(parts).t().contiguous(),
+            .labels = at::tensor(labels),
+            .filters = maps.back().size(0)};
 }
 
 PixelHead::PixelHead(const std::vector<PixelSamples>& images, qsizetype classCount, Job& job) {
@@ -111,6 +114,8 @@ PixelHead::PixelHead(const std::vector<PixelSamples>& images, qsizetype classCou
     const at::Tensor centre = features.mean(0);
     const at::Tensor spread = (features - centre).square().mean(0).sqrt();
     const at::Tensor scale = 1 / (spread + 0.05 * spread.mean() + 1e-6);
+    const int64_t mapped = features.size(1) - images.front().filters;
+    scale.slice(0, 0, mapped).mul_(mapsWeight);
     features = (features - centre) * scale;
     const at::Tensor counts = targets.sum(0);
     at::Tensor weights = targets.mv(counts.clamp_min(1).pow(-0.75)).unsqueeze(1);
@@ -125,7 +130,11 @@ PixelHead::PixelHead(const std::vector<PixelSamples>& images, qsizetype classCou
     std::ranges::transform(parameters, velocities.begin(),
                            [](const at::Tensor& own) { return at::zeros_like(own); });
     auto& [first, firstBias, second, secondBias] = parameters;
-    constexpr int steps = 200;
+    first.slice(0, 0, mapped).zero_();
+    first.slice(0, mapped).mul_(
+        std::sqrt(static_cast<double>(features.size(1)) / static_cast<double>(images.front().filters)));
+    constexpr int steps = 260;
+    constexpr int stepsOnFilters = 60;
     constexpr int64_t batch = 256;
     for (int step = 0; step < steps;
          ++step) { // the gradients are written out, as recording them would take longer
@@ -138,6 +147,7 @@ PixelHead::PixelHead(const std::vector<PixelSamples>& images, qsizetype classCou
             weights.index_select(0, rows) / batch;
         const at::Tensor inner = errors.mm(second.t()) * (hidden > 0);
         const std::array gradients{given.t().mm(inner), inner.sum(0), hidden.t().mm(errors), errors.sum(0)};
+        gradients[0].slice(0, 0, step < stepsOnFilters ? mapped : 0).zero_();
         for (size_t i = 0; i < parameters.size(); ++i) {
             velocities.at(i).mul_(0.9).add_(gradients.at(i)).add_(parameters.at(i), 3e-3);
             parameters.at(i).sub_(velocities.at(i), 0.06 * (steps - step) / steps);

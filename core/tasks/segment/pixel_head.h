@@ -16,13 +16,16 @@ using PixelMaps = std::vector<at::Tensor>;
 struct PixelSamples {
     at::Tensor features; ///< A row for each.
     at::Tensor labels;
+    int64_t filters = 0; ///< So many of the last features.
 };
 
 /// Up to so many pixels of each class.
 [[nodiscard]] PixelSamples samplesOf(const PixelMaps& maps, const QList<Box>& masks, QSize image,
                                      int perClass);
 
-/// One hidden layer. All classes weigh about alike.
+/// One hidden layer. All classes weigh about alike. It learns from the filters first, and from the maps what
+/// those leave unexplained: maps are blurred, and strokes that keep away from edges would let them draw a
+/// halo.
 class PixelHead {
 public:
     PixelHead(const std::vector<PixelSamples>& images, qsizetype classCount, Job& job);

@@ -80,10 +80,12 @@ Recipe SegmentTask::recipe(const Settings& settings, const DataFacts& facts) con
 
 void SegmentTask::addCard(Plan& plan, const SegmenterCard& card, bool isTimed, Job& job) {
     const Dataset& dataset = datasetOf(*plan.data);
-    addRecipe(plan, effortOf(card, factsWithObjects(dataset)), maskedExamples(dataset, card, Split::Train),
-              card.framing, isTimed, job);
+    const DataFacts facts = factsWithObjects(dataset);
+    addRecipe(plan, effortOf(card, facts), maskedExamples(dataset, card, Split::Train), card.framing, isTimed,
+              job);
     plan.recipe.tuningShare = 0;
     plan.details["segmenter"] = toJson(card);
+    plan.details["strokes"] = facts.objects.areStrokes;
 }
 
 Plan SegmentTask::draft(const DataPointer& data, const Settings& settings, Job& job) const {
@@ -140,8 +142,10 @@ std::unique_ptr<Trainer> SegmentTask::joinTrainer(const WorkerSetup& setup, Job&
 
 QStringList SegmentTask::methods(const Plan& plan, FileNames /*names*/) const {
     const SegmenterCard card = segmenterOf(plan);
-    return denseMethods(plan, card.framing, tr("a light decoder that joined it with the image's fine detail"),
-                        tr("cross-entropy and Dice loss over the annotated pixels"))
+    return denseMethods(
+               plan, card.framing, tr("a light decoder that joined it with the image's fine detail"),
+               tr("cross-entropy and Dice loss over the annotated pixels") +
+                   (plan.details["strokes"].toBool() ? tr(", and a gated CRF loss over all") : QString()))
            << QStringList(
                   card.hasObjects ? 1 : 0,
                   tr("It also learnt, by their absolute errors, how central each pixel lay and the way to "

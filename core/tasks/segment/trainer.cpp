@@ -37,7 +37,10 @@ DenseTrainer::Loss SegmentTrainer::lossFor(const std::vector<View>& batch) {
     std::vector<SegmentationLoss::Truth> truths;
     for (const View& view : batch) {
         truths.push_back({.owners = training().owners(view.window, view.random, grid),
-                          .boxes = training().windows()[view.window].boxes});
+                          .boxes = training().windows()[view.window].boxes,
+                          .pixels = plan().details["strokes"].toBool()
+                                        ? training().pixels(view.window, view.random)
+                                        : cv::Mat()});
     }
     return std::bind_front(&SegmentationLoss::of, SegmentationLoss(truths, m_card));
 }

@@ -67,7 +67,8 @@ private Q_SLOTS:
                 ownersSeen({boxAround(maskOf(inside), 0)}, image.part, transform, {96, 96}, {96, 96});
             cv::extractChannel(shown, pixels, 0);
             QVERIFY(cv::countNonZero(owners == 0) > 500);
-            QCOMPARE_LT(cv::countNonZero((owners == 0) != (pixels > 127)), 150);
+            QVERIFY(!cv::hasNonZero((owners == 0) & (pixels < 20)) &&
+                    !cv::hasNonZero((owners != 0) & (pixels > 235)));
         }
     }
 
@@ -114,6 +115,9 @@ private Q_SLOTS:
         const BoxComparison objects{.truth = {rows(0, 0, 2), rows(0, 2, 2), rows(-1, 4, 2)},
                                     .found = {rows(0, 0, 2), rows(0, 4, 2), rows(0, 7, 2)}};
         QCOMPARE(matchTallyOf(knownObjectsIn(objects, {10, 10}), 0).meanIou(), 1 / 3.0);
+        Job job;
+        const OverlapTally perfect{.classes = {{.truths = 2, .found = 2, .shared = 2}}};
+        QCOMPARE_LT(meanIouInterval({perfect, perfect}, job).first, 0.5);
     }
 };
 

@@ -254,7 +254,7 @@ private Q_SLOTS:
             project.apply(edits::markNoneOfThem({3}), m_job);
             project.apply(edits::renameClass("disc", "cell"), m_job);
             project.apply(edits::deleteClass("square"), m_job);
-            VERIFY_REFUSED(project.apply(edits::label({5}, "cell"), m_job), Mismatch, "boxes");
+            VERIFY_REFUSED(project.apply(edits::label({5}, "cell"), m_job), Mismatch, "draw");
             Scan cutShort = scanFolder(folder.path(), m_job);
             cutShort.complete = false;
             cutShort.otherFiles.clear();

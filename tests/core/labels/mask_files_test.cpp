@@ -6,6 +6,7 @@
 #include "core/labels/boxes/box_export.h"
 #include "core/labels/masks/mask_export.h"
 #include "core/task/data_source.h"
+#include "tests/support/instrument_files.h"
 #include "tests/support/objects.h"
 #include "tests/support/suite.h"
 
@@ -122,6 +123,8 @@ private Q_SLOTS:
         putImages(folder, {}, {});
         strokes.put("A_scribbles.png", greyMask(0, 1, 2));
         strokes.put("b.png", encode(cv::Mat1b(24, 32, uchar{1}), ".png"));
+        putTiff(strokes, "c.tif",
+                {{.pixels = squaresOf(CV_8U, 0, 1, 2)}, {.pixels = squaresOf(CV_8U, 0, 2, 1)}});
         strokes.put("z.png", greyMask(0, 1, 2));
         strokes.put("classes.txt", QByteArray("\xEF\xBB\xBFnothing\r\ncell\r\nground\r\n"));
         const Dataset dataset =
@@ -130,6 +133,7 @@ private Q_SLOTS:
                  "cell 256!; ground 128!?");
         VERIFY_CONTAINS(dataset.labelWarnings.join(u' '), "b.png\", with 32 x 24 pixels in place of 64 x 48");
         VERIFY_CONTAINS(dataset.labelWarnings.join(u' '), "z.png");
+        VERIFY_CONTAINS(dataset.labelWarnings.join(u' '), "c.tif: It is a stack");
         QCOMPARE(layoutOf(dataset).task, "segment");
     }
 

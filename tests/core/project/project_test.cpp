@@ -262,10 +262,24 @@ private Q_SLOTS:
         VERIFY_REFUSED(open(m_home->filePath("absent.pupil")), Missing, "absent.pupil");
         VERIFY_REFUSED(open(m_home->filePath("absent")), Missing, m_home->filePath("absent"));
         VERIFY_REFUSED(open(m_home->path()), Ambiguous, "\"cut.pupil\"", "\"text.pupil\"");
-        Database(m_file, {}).run("PRAGMA user_version = 5");
+        Database(m_file, {}).run("PRAGMA user_version = 6");
         const QByteArray newer = readFile(m_file, 1 << 20);
-        VERIFY_REFUSED(open(m_file), NewerFormat, m_file, "5", "4");
+        VERIFY_REFUSED(open(m_file), NewerFormat, m_file, "6", "5");
         QVERIFY(readFile(m_file, 1 << 20) == newer);
+    }
+
+    void aProjectOfFormat4KeepsItsLabelsAndTakesMasks() {
+        open(m_photos)->apply(edits::label({0}, "own"), m_job);
+        for (const Database database(m_file, {}); const char* table : {"decisions", "found"}) {
+            database.run(fill("ALTER TABLE %1 DROP COLUMN objects", table));
+            database.run(fill("ALTER TABLE %1 DROP COLUMN masks", table));
+            database.run("PRAGMA user_version = 4");
+        }
+        open(m_file)->setRules({.annotated = AnnotationKind::Masks}, m_job);
+        open(m_file)->apply(edits::markNoneOfThem({0}), m_job);
+        const Decision first = open(m_file)->data().curation.decisions.value(0);
+        QCOMPARE(first.labels, QStringList{"own"});
+        QCOMPARE(first.masks.boxes.size(), 1);
     }
 
     void anOlderProjectReadsLiterallyOnlyWhileItsChannelsNeedIt_data() {
@@ -284,8 +298,10 @@ private Q_SLOTS:
         QFETCH(const bool, staysLiteral);
         open(m_photos)->setRules({.exposure = {.channels = {0, 0, 0}}}, m_job);
         for (const Database database(m_file, {});
-             const QString& statement : QStringList{
-                 "DROP TABLE found", "ALTER TABLE pictures DROP COLUMN is_mask", "PRAGMA user_version = 3"}) {
+             const QString& statement :
+             QStringList{"DROP TABLE found", "ALTER TABLE decisions DROP COLUMN objects",
+                         "ALTER TABLE decisions DROP COLUMN masks",
+                         "ALTER TABLE pictures DROP COLUMN is_mask", "PRAGMA user_version = 3"}) {
             database.run(statement);
         }
         const Depth old{.bits = 16, .full = 65535, .pages = pages};
@@ -357,7 +373,7 @@ INSERT INTO runs VALUES (1, 'p.pupil-runs/a/model.safetensors', '2026-01-02T03:0
         project->setRules(rules, m_job);
         project->adopt(scanFolder(known.root, m_job, {}, known), m_job);
         QCOMPARE(project->dataset().items[1].depth.bits, 16);
-        QCOMPARE(Database(file, {}).value("PRAGMA user_version").toInt(), 4);
+        QCOMPARE(Database(file, {}).value("PRAGMA user_version").toInt(), 5);
         const Project again(file, Project::Access::Look, m_job);
         QCOMPARE(again.data().scan.images, project->data().scan.images);
         QCOMPARE(again.data().rules, rules);
