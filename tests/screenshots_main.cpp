@@ -116,6 +116,10 @@ void saveOtherJobs(test::WindowDriver& app, const QString& folder) {
 
     const test::Folder objects;
     test::putObjects(objects, 30, 29, {480, 352}, 36);
+    for (int i = 0; i < 29; i += 2) { // a box has been forgotten
+        const QByteArray lines = readFile(objects.filePath(fill("labels/%1.txt", i)), 1 << 20);
+        objects.put(fill("labels/%1.txt", i), lines.sliced(lines.indexOf('\n') + 1));
+    }
     app.bench.project.open(objects.path());
     app.goTo(Step::Data);
     app.settle();
@@ -126,7 +130,7 @@ void saveOtherJobs(test::WindowDriver& app, const QString& folder) {
     saveView(Step::Data, "detect-draw");
     app.click("closeCanvas");
     app.bench.project.setSettings(
-        withJson(app.bench.project.settings(), {{"preset", "quick"}, {"epochs", 4}}));
+        withJson(app.bench.project.settings(), {{"preset", "quick"}, {"epochs", 16}}));
     train(app);
     saveView(Step::Evaluate, "detect-evaluate");
 
@@ -144,6 +148,7 @@ void saveOtherJobs(test::WindowDriver& app, const QString& folder) {
     app.bench.project.setSettings(
         withJson(app.bench.project.settings(), {{"preset", "quick"}, {"epochs", 25}}));
     train(app);
+    saveView(Step::Evaluate, "segment-evaluate");
     app.goTo(Step::Predict);
     app.window.openPaths({cells.filePath("images/15.png")});
     saveView(Step::Predict, "segment-measure");

@@ -153,15 +153,19 @@ void splitTheRest(Dataset& dataset, Job& job) {
     }
 }
 
-/// Where every image has objects of a class of its own, no quota lets one go. The one with the fewest such classes does.
+/// Where every image has objects of a class of its own, no quota lets one go. The one with the fewest such
+/// classes does.
 void holdOutOneAtLeast(Dataset& dataset, Job& job) {
     const auto validates = [](const Item& item) { return item.isTruth() && item.split == Split::Valid; };
-    if (!dataset.hasPlaces() || dataset.splitRule.validShare <= 0 || std::ranges::any_of(dataset.items, validates)) {
+    if (!dataset.hasPlaces() || dataset.splitRule.validShare <= 0 ||
+        std::ranges::any_of(dataset.items, validates)) {
         return;
     }
-    const Shuffled training = shuffled(dataset, [](const Item& item) { return item.isTruth() && item.split == Split::Train; }, job);
+    const Shuffled training =
+        shuffled(dataset, [](const Item& item) { return item.isTruth() && item.split == Split::Train; }, job);
     QHash<int, int> images;
-    for (const int label : training.candidates | std::views::transform(&Candidate::classes) | std::views::join) {
+    for (const int label :
+         training.candidates | std::views::transform(&Candidate::classes) | std::views::join) {
         ++images[label];
     }
     const auto costOf = [&](int i) {

@@ -90,6 +90,18 @@ private Q_SLOTS:
             !cv::hasNonZero(maskFor(m_model, mosaic.pixels.colRange(0, 96).clone(), {"--min-score", "1"})));
     }
 
+    void smallObjectsInImagesOfManySizesAreSeenAtOneScale() {
+        const Folder folder;
+        for (int i = 0; i < 12;
+             ++i) { // their sizes go with their images' by chance, and they would not bear shrinking
+            const DrawnCells drawn = i < 8 ? drawCells({240, 240}, i, 12) : drawCells({600, 600}, i, 30);
+            folder.put(fill("images/%1.png", i), drawn.pixels);
+            folder.put(fill("masks/%1.png", i), encode(drawn.numbers, ".png"));
+        }
+        QVERIFY(runInProcess({"plan", folder.path(), "--weights", "none", "--device", "cpu"})
+                    .output.contains(R"("setting":"tile")"));
+    }
+
     void strokesTeachClassesWhoseValuesComeBack() {
         const Folder images;
         const Folder strokes;

@@ -22,8 +22,8 @@ double scaleFor(const ObjectFacts& objects, bool hasObjects) {
 /// Under a microscope a thing's size does not go with its image's, and any image is best seen at one scale.
 bool keepsScale(const ObjectFacts& objects, bool hasObjects) {
     const bool areSmall = objects.shares.typical < (hasObjects ? 0.15 : 0.05);
-    return objects.isOneLength ? areSmall
-                               : objects.pixels.spread < objects.shares.spread + (areSmall ? 0.3 : 0);
+    const bool cannotShrink = areSmall && scaleFor(objects, hasObjects) >= 1;
+    return objects.isOneLength ? areSmall : cannotShrink || objects.pixels.spread < objects.shares.spread;
 }
 
 /// For each class, where its pixels lie on average in each image, from -1 to 1.
@@ -122,16 +122,16 @@ SegmenterDesign segmenterDesignFor(const Settings& settings, const DataFacts& fa
 DenseEffort effortOf(const SegmenterCard& card, const DataFacts& facts) {
     const Backbone& backbone = backboneNamed(card.backbone);
     const double area = card.framing.size * card.framing.rows() / (224.0 * 224);
-    const double outputs = (card.logits() + (card.hasObjects ? 5 : 0)) / (card.stride == 2 ? 20.0 : 80.0);
-    const double decoder = (backbone.patch > 0 ? 0.7 : 1.1) + (card.stride == 2 ? 0.7 : 0);
-    const double parting = card.hasObjects ? 2.2 : 1; // it takes far longer to learn than classes do
+    const double outputs = (card.logits() + (card.hasObjects ? 5 : 0)) / (card.stride == 2 ? 50.0 : 200.0);
+    const double decoder = (backbone.patch > 0 ? 0.35 : 0.45) + (card.stride == 2 ? 0.3 : 0);
+    const double parting = card.hasObjects ? 4.5 : 1; // it takes far longer to learn than classes do
     return {.backbone = &backbone,
             .input = {card.framing.size, card.framing.rows()},
             .deepest = card.deepest,
             .headStep = 0.1 + area * (decoder + outputs),
             .presets = {{{1200, 2400, 0, 0},
                          {900, 1500, 7500 * parting, facts.objects.areStrokes ? 30.0 : 100.0},
-                         {1200, 2000, 40'000, 300}}},
+                         {1200, 2000, 35'000 * std::sqrt(parting), 300}}},
             .fewestSamples = 200,
             .headShowings = facts.objects.areStrokes ? 12.0 : 20.0};
 }

@@ -35,7 +35,7 @@ public:
             new QPushButton(tr("A folder…")), [](QWidget* parent) { return askForImageFolder({}, parent); },
             [this](const QString& path) { takeFiles({path}); });
         QPushButton* onnx = askingButton(
-            named("exportDetector", new QPushButton(tr("Export as ONNX…"))),
+            named("exportDetector", new QPushButton(tr("Export…"))),
             [](QWidget* parent) {
                 return askWhereToWrite(tr("Export the model"), "model.onnx", tr("ONNX (*.onnx)"), parent);
             },

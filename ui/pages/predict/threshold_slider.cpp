@@ -7,16 +7,17 @@ namespace pupil::ui {
 
 ThresholdSlider::ThresholdSlider(const char* name, ModelState& model)
     : m_slider(named(name, new QSlider(Qt::Horizontal))) {
-    QLabel* title = heading({}, 1);
+    const auto titleText = [this] { return fill(tr("Threshold: %1"), QString::number(threshold(), 'f', 2)); };
     m_slider->setRange(qRound(100 * lowest), 99);
     explain(
         m_slider, tr("Threshold"),
         tr("The score from which an object counts. Lower finds more, and more that are false. It is saved in "
            "the model."));
+    QLabel* title = heading(titleText(), 1);
     setLayout(column({title, m_slider}));
     layout()->setSpacing(2);
-    connect(m_slider, &QSlider::valueChanged, this, [this, title] {
-        title->setText(fill(tr("Threshold: %1"), QString::number(threshold(), 'f', 2)));
+    connect(m_slider, &QSlider::valueChanged, this, [this, title, titleText] {
+        title->setText(titleText());
         Q_EMIT moved();
     });
     m_resting.setSingleShot(true);
