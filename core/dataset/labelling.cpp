@@ -108,6 +108,12 @@ void giveLabels(Dataset& dataset, const LabelSets& sets, const QList<int>& numbe
     }
 }
 
+bool isSetAside(const ScannedImage& image, const Decision& own, const DatasetRules& rules,
+                const QString& maskPrefix) {
+    return (!rules.maskFolder.isEmpty() && image.path.startsWith(maskPrefix)) ||
+           (image.isMask && rules.setsMasksAside && own.origin != Origin::Hand);
+}
+
 Item itemOf(int id, const ScannedImage& image, const Decision& decision) {
     return {.id = id,
             .path = image.path,
@@ -257,8 +263,7 @@ void ItemLabeller::label(Dataset& dataset, const Scan& scan, const DatasetRules&
     const auto listed = rules.usesLabelFiles ? curation.found.entries : QHash<int, Decision>();
     // A rule that the user has chosen comes before the files that Pupil has found.
     const bool fillsGaps = !curation.found.replacesRule && dataset.labelRule.kind != LabelRule::Kind::None;
-    const QString maskPrefix =
-        rules.maskFolder.isEmpty() ? QString() : QDir(scan.root).relativeFilePath(rules.maskFolder) + u'/';
+    const QString maskPrefix = QDir(scan.root).relativeFilePath(rules.maskFolder) + u'/';
     LabelSets sets;
     QList<int> numbers;
     dataset.items.reserve(scan.images.size());
@@ -268,8 +273,7 @@ void ItemLabeller::label(Dataset& dataset, const Scan& scan, const DatasetRules&
         if (own.presence == Presence::Withdrawn) {
             continue;
         }
-        const bool isInMaskFolder = !maskPrefix.isEmpty() && image.path.startsWith(maskPrefix);
-        if (isInMaskFolder || (image.isMask && rules.setsMasksAside && own.origin != Origin::Hand)) {
+        if (isSetAside(image, own, rules, maskPrefix)) {
             dataset.masks += QStringList(image.missing ? 0 : 1, image.path);
             continue;
         }

@@ -90,10 +90,11 @@ QByteArray encodeMask(const MaskFile& mask) {
     }
     cv::Mat pixels = mask.values;
     if (mask.areColours) {
-        pixels = cv::Mat3b(mask.values.size());
-        std::transform(
-            mask.values.begin<int>(), mask.values.end<int>(), pixels.begin<cv::Vec3b>(),
-            [](int colour) { return cv::Vec3b(cv::Vec3i(colour & 255, colour >> 8 & 255, colour >> 16)); });
+        cv::Mat3b colours(mask.values.size());
+        for (auto next = colours.begin(); const int colour : cv::Mat1i(mask.values)) {
+            *next++ = cv::Vec3i(colour & 255, colour >> 8 & 255, colour >> 16);
+        }
+        pixels = colours;
     }
     std::vector<uchar> bytes;
     cv::imencode(".png", pixels, bytes);

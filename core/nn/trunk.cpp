@@ -60,7 +60,7 @@ TensorMap Trunk::state() const {
     return tensors;
 }
 
-void Trunk::load(const TensorMap& tensors) {
+void Trunk::loadState(const TensorMap& tensors) {
     copyWeights(m_layers.translate != nullptr ? m_layers.translate(tensors) : tensors, state(),
                 m_backbone.title, [](const std::string& /*name*/) { return true; });
 }

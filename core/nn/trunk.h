@@ -23,8 +23,8 @@ public:
     }
     [[nodiscard]] std::vector<std::string> describeMaps(Graph& graph, const std::string& input) const;
 
-    [[nodiscard]] TensorMap state() const; ///< Under timm's names.
-    void load(const TensorMap& tensors);   ///< Passes over those of the layers that it lacks.
+    [[nodiscard]] TensorMap state() const;    ///< Under timm's names.
+    void loadState(const TensorMap& tensors); ///< Passes over those of the layers that it lacks.
     /// The first half's, and the second's.
     [[nodiscard]] std::vector<std::vector<at::Tensor>> parameterGroups() const;
 

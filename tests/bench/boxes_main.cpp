@@ -72,7 +72,9 @@ QJsonObject timeEditor() {
     QTest::mouseClick(&editor, Qt::LeftButton, {}, from);
     QTest::mousePress(&editor, Qt::LeftButton, {}, from);
     std::vector<double> frames;
-    for (int i = 0; i < 200; ++i) {
+    constexpr int moves = 200;
+    frames.reserve(moves);
+    for (int i = 0; i < moves; ++i) {
         frames.push_back(1000 * secondsFor([&] {
                              QTest::mouseMove(&editor, from + QPoint(10 + i, i));
                              editor.repaint();

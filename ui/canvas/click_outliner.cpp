@@ -60,7 +60,8 @@ void ClickOutliner::outline(const OutlinePrompt& prompt, const std::function<voi
 void ClickOutliner::answer() {
     if (!m_waiting.isEmpty() && !m_clicks.isRunning() &&
         m_outliner->isPrepared(m_files.value(0), m_exposure)) {
-        const auto [prompt, done] = m_waiting.takeFirst();
+        const OutlinePrompt prompt = m_waiting.first().first;
+        const std::function<void(const Mask&)> done = m_waiting.takeFirst().second;
         m_clicks.start([outliner = m_outliner, file = m_files.first(), exposure = m_exposure,
                         prompt](Job& job) { return outliner->outline(file, exposure, prompt, job); },
                        [this, done](const Mask& mask) {

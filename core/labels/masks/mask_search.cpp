@@ -235,8 +235,9 @@ FoundBoxes findMasks(const Scan& scan, const DatasetRules& rules, const Dataset&
     QStringList others;
     for (const auto& [folder, files] :
          {std::pair(rules.maskFolder, masks), std::pair(scan.root, otherFiles)}) {
-        std::ranges::transform(files, std::back_inserter(others),
-                               [&](const QString& file) { return folder + u'/' + file; });
+        for (const QString& file : files) {
+            others << folder + u'/' + file;
+        }
     }
     masks.removeIf(std::not_fn(hasImageExtension));
     MaskSearch search(scan, job);

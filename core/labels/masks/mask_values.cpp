@@ -86,8 +86,7 @@ MaskAreas areasInFile(const QString& path, QList<MaskValue>& usual) {
         addPlateaus(usual, own.areas);
         std::map<MaskValue, QList<Run>> runs;
         for (const auto& [value, mask] : std::exchange(own.areas, {})) {
-            runs[std::ranges::min(
-                usual, {}, [&](const MaskValue& other) { return gapBetween(other, value); })] += mask.runs;
+            runs[std::ranges::min(usual, {}, std::bind_front(gapBetween, value))] += mask.runs;
         }
         for (const auto& [value, all] : runs) {
             own.areas[value] = unionOf(all);

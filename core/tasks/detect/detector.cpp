@@ -13,7 +13,7 @@ Detector::Detector(const QByteArray& fileBytes, const QString& device) {
     const TensorFile file = parseTensors(fileBytes);
     m_card = detectorCardFrom(descriptionIn(file.metadata).json);
     m_network = std::make_shared<DetectionNetwork>(m_card);
-    m_network->load(file.tensors);
+    m_network->loadState(file.tensors);
     m_network->moveTo(device);
 }
 

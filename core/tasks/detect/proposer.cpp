@@ -49,8 +49,8 @@ bool isNearEnough(const DetectorCard& old, const DetectorCard& wanted) {
 } // namespace
 
 struct BoxProposer::Fit {
-    Fit(const DetectorCard& card, const QString& startingWeights, Job& job)
-        : network(std::make_shared<DetectionNetwork>(card)), weights(startingWeights),
+    Fit(const DetectorCard& card, QString startingWeights, Job& job)
+        : network(std::make_shared<DetectionNetwork>(card)), weights(std::move(startingWeights)),
           maps(*network, mostViewsKept, qint64{256} << 20) {
         network->start(weights, 0, job);
         network->setTrainedGroups(1);

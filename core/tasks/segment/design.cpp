@@ -12,18 +12,57 @@ constexpr double maskTile = 256;
 constexpr double widestPatchedView = 476;
 
 /// The input's pixels for each of the image's, at which the small things still show.
-double scaleFor(const ObjectFacts& objects, bool hasObjects) {
-    const ObjectFacts::Sizes& sizes = objects.pixels;
-    const double scale = hasObjects ? std::min(2.0, std::max(8 / sizes.small, 18 / sizes.typical))
-                                    : std::min(1.0, 5 / sizes.small);
+double scaleFor(const DataFacts& facts, bool hasObjects) {
+    const ObjectFacts::Sizes& sizes = facts.objects.pixels;
+    const double needed = hasObjects ? std::min(2.0, std::max(8 / sizes.small, 18 / sizes.typical))
+                                     : std::min(1.0, 5 / sizes.small);
+    const double scale = std::max(needed, std::min(1.0, maskTile / facts.typicalSide()));
     return scale > 0.75 && scale < 1.3 ? 1 : scale; // resampling would only blur
 }
 
 /// Under a microscope a thing's size does not go with its image's, and any image is best seen at one scale.
-bool keepsScale(const ObjectFacts& objects, bool hasObjects) {
+bool keepsScale(const DataFacts& facts, bool hasObjects) {
+    const ObjectFacts& objects = facts.objects;
     const bool areSmall = objects.shares.typical < (hasObjects ? 0.15 : 0.05);
-    const bool cannotShrink = areSmall && scaleFor(objects, hasObjects) >= 1;
+    const bool cannotShrink = areSmall && scaleFor(facts, hasObjects) >= 1;
     return objects.isOneLength ? areSmall : cannotShrink || objects.pixels.spread < objects.shares.spread;
+}
+
+QSizeF maskInputFor(const DataFacts& facts, const Backbone& backbone, bool hasObjects, bool isTiled) {
+    const ObjectFacts& objects = facts.objects;
+    const double scale = scaleFor(facts, hasObjects);
+    const double wanted = scale * facts.typicalSide();
+    const QSizeF shape = objects.isOneShape ? QSizeF(facts.typicalSize) / facts.typicalSide() : QSizeF(1, 1);
+    if (!isTiled) {
+        const double least = std::min(2.0 * facts.typicalSide(), backbone.patch > 0 ? 336 : maskTile);
+        return shape * std::clamp(wanted, least, backbone.patch > 0 ? widestPatchedView : widestView);
+    }
+    const double tile = std::clamp(hasObjects ? 2 * scale * objects.pixels.large : 0, maskTile, widestView);
+    return wanted > widestView || !objects.isOneSize ? QSizeF(1, 1) * std::min(wanted, tile) : shape * wanted;
+}
+
+Framing maskFramingFor(const ImageSettings& given, const DataFacts& facts, const Backbone& backbone,
+                       bool hasObjects) {
+    const auto rounded = [step = backbone.patch > 0 ? backbone.patch : 32](double length) {
+        return step * std::max(ceilDivide(smallestTile, step), qRound(length / step));
+    };
+    const double scale = scaleFor(facts, hasObjects);
+    const bool isTiled =
+        given.tile || (!given.size && backbone.patch == 0 &&
+                       (keepsScale(facts, hasObjects) || scale * facts.typicalSide() > 2 * widestView));
+    const QSizeF input = maskInputFor(facts, backbone, hasObjects, isTiled);
+    const int width =
+        given.size.value_or(rounded(given.tile ? std::min<double>(*given.tile, widestView) : input.width()));
+    const int height = given.height.value_or(given.size || given.tile ? width : rounded(input.height()));
+    Framing framing{.size = width, .resize = Resize::Pad, .height = height == width ? 0 : height};
+    if (isTiled) {
+        // Whole pixels of the image to a cell of the coarsest map, so that all windows can lie on one grid.
+        const int cells = std::max(1, width / 32);
+        framing.tile =
+            std::clamp(given.tile.value_or(cells * qRound(width / scale / cells)), smallestTile, largestTile);
+        framing.overlap = std::max(1, framing.tile / 16);
+    }
+    return framing;
 }
 
 /// For each class, where its pixels lie on average in each image, from -1 to 1.
@@ -55,49 +94,23 @@ SegmenterDesign segmenterDesignFor(const Settings& settings, const DataFacts& fa
     const ObjectFacts& objects = facts.objects;
     const bool hasObjects = settings.definition().annotated() == AnnotationKind::Instances;
     const bool isFree = given.model == automaticModel && settings.training.weights == pretrainedWeights;
-    const bool areLarge = hasObjects && (objects.shares.typical >= 0.2 ||
-                                         (objects.classes >= 20 && objects.shares.typical >= 0.05));
+    const bool areLarge = hasObjects && objects.shares.typical >= (objects.classes >= 20 ? 0.05 : 0.2);
     const QString usual = isFree && areLarge ? sceneBackbone : "resnet18";
     const Backbone& backbone = backboneNamed(given.model == automaticModel ? usual : given.model);
-    const auto rounded = [step = backbone.patch > 0 ? backbone.patch : 32](double length) {
-        return step * std::max(ceilDivide(smallestTile, step), qRound(length / step));
-    };
-    const double scale = scaleFor(objects, hasObjects);
-    const double wanted = scale * facts.typicalSide();
-    const bool isTiled = given.tile || (!given.size && backbone.patch == 0 &&
-                                        (keepsScale(objects, hasObjects) || wanted > 2 * widestView));
-    const double least = std::min(2.0 * facts.typicalSide(), backbone.patch > 0 ? 336 : maskTile);
-    const double side = std::clamp(wanted, least, backbone.patch > 0 ? widestPatchedView : widestView);
-    const bool isCut = isTiled && (wanted > widestView || !objects.isOneSize);
-    QSizeF input = (objects.isOneShape ? QSizeF(facts.typicalSize) / facts.typicalSide() : QSizeF(1, 1)) *
-                   (isTiled ? wanted : side);
-    input =
-        isCut ? QSizeF(1, 1) * std::min(wanted, std::clamp(hasObjects ? 2 * scale * objects.pixels.large : 0,
-                                                           maskTile, widestView))
-              : input;
-
-    const int width =
-        given.size.value_or(rounded(given.tile ? std::min<double>(*given.tile, widestView) : input.width()));
-    const int height = given.height.value_or(given.size || given.tile ? width : rounded(input.height()));
+    const bool isSmallEnough = scaleFor(facts, hasObjects) * facts.typicalSide() <= 1.6 * widestView;
     SegmenterDesign design{.card = {.backbone = backbone.key,
                                     .hasObjects = hasObjects,
-                                    .framing = {.size = width,
-                                                .resize = Resize::Pad,
-                                                .height = height == width ? 0 : height,
-                                                .exposure = exposure}},
-                           .mayTryScenes = isFree && !hasObjects && !given.tile &&
-                                           (objects.areStrokes || wanted <= 1.6 * widestView)};
+                                    .framing = maskFramingFor(given, facts, backbone, hasObjects)},
+                           .mayTryScenes =
+                               isFree && !hasObjects && !given.tile && (objects.areStrokes || isSmallEnough)};
     SegmenterCard& card = design.card;
+    card.framing.exposure = exposure;
+    const bool isTiled = card.framing.tile > 0;
     if (isTiled) {
-        // Whole pixels of the image to a cell of the coarsest map, so that all windows can lie on one grid.
-        const int cells = std::max(1, width / 32);
-        card.framing.tile =
-            std::clamp(given.tile.value_or(cells * qRound(width / scale / cells)), smallestTile, largestTile);
-        card.framing.overlap = std::max(1, card.framing.tile / 16);
         design.windowsPerImage =
             std::max(1.0, objects.meanPixels / card.framing.tile / card.framing.tileHeight());
     }
-    const double used = 1.0 * width / (isTiled ? card.framing.tile : facts.typicalSide());
+    const double used = 1.0 * card.framing.size / (isTiled ? card.framing.tile : facts.typicalSide());
     const bool areFine = used * objects.pixels.typical < (hasObjects ? 48 : 12);
     card.stride = areFine && backbone.patch == 0 ? 2 : 4;
     card.deepest = areFine && objects.classes < 4 ? 16 : 32;

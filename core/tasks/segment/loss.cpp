@@ -24,7 +24,7 @@ void markClasses(const SegmentationLoss::Truth& truth, const SegmenterCard& card
     std::vector<int> planes{-1};
     for (const Box& box : truth.boxes) {
         const bool isKnown =
-            box.label < card.classes.size() && !(card.hasObjects && box.isCrowd && box.label >= 0);
+            box.label < card.classes.size() && (!card.hasObjects || !box.isCrowd || box.label < 0);
         planes.push_back(isKnown ? box.label + (card.hasObjects ? 1 : 0) : -1);
     }
     for (int y = 0; y < truth.owners.rows; ++y) {

@@ -84,11 +84,12 @@ PixelSamples samplesOf(const PixelMaps& maps, const QList<Box>& masks, QSize ima
         const double gap = std::max(1.0, static_cast<double>(areaOf(Mask{.runs = own})) / perClass);
         double next = gap * random.unit();
         for (const Run& run : own) {
-            for (; next < run.length; next += gap * random.between(0.5, 1.5)) {
+            while (next < run.length) {
                 places.push_back(
                     static_cast<float>((2 * (run.x + std::floor(next)) + 1) / image.width() - 1));
                 places.push_back(static_cast<float>((2.0 * run.y + 1) / image.height() - 1));
                 labels.push_back(label);
+                next += gap * random.between(0.5, 1.5);
             }
             next -= run.length;
         }

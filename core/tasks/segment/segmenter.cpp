@@ -42,7 +42,7 @@ Segmenter::Segmenter(const QByteArray& fileBytes, const QString& device) {
     const TensorFile file = parseTensors(fileBytes);
     m_card = segmenterCardFrom(descriptionIn(file.metadata).json);
     m_network = std::make_shared<SegmentationNetwork>(m_card);
-    m_network->load(file.tensors);
+    m_network->loadState(file.tensors);
     m_network->moveTo(device);
 }
 

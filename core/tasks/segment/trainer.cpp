@@ -35,6 +35,7 @@ QJsonObject SegmentTrainer::metadata() const {
 DenseTrainer::Loss SegmentTrainer::lossFor(const std::vector<View>& batch) {
     const QSize grid = SegmentationLoss::gridFor(m_card, {m_card.framing.size, m_card.framing.rows()});
     std::vector<SegmentationLoss::Truth> truths;
+    truths.reserve(batch.size());
     for (const View& view : batch) {
         truths.push_back({.owners = training().owners(view.window, view.random, grid),
                           .boxes = training().windows()[view.window].boxes,

@@ -59,7 +59,7 @@ void DenseNetwork::start(const QString& weights, quint32 seed, Job& job) {
     startHead();
     try {
         if (weights != noWeights) {
-            m_trunk->load(parseTensors(readTensorFile(path)).tensors);
+            m_trunk->loadState(parseTensors(readTensorFile(path)).tensors);
         }
     } catch (const Error& error) {
         throw error.about(path);
@@ -149,7 +149,7 @@ TensorMap DenseNetwork::state() const {
     return tensors;
 }
 
-void DenseNetwork::load(const TensorMap& tensors) {
+void DenseNetwork::loadState(const TensorMap& tensors) {
     copyWeights(tensors, state(), m_backbone.title);
 }
 

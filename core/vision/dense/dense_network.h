@@ -32,7 +32,7 @@ public:
     }
 
     [[nodiscard]] TensorMap state() const;
-    void load(const TensorMap& tensors);
+    void loadState(const TensorMap& tensors);
     /// The backbone's two halves, and the head.
     [[nodiscard]] std::vector<std::vector<at::Tensor>> parameterGroups() const;
     void setTrainedGroups(size_t count); ///< The last ones.

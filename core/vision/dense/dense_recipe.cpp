@@ -39,6 +39,18 @@ struct WindowCost {
     double step; ///< One of fine-tuning.
 };
 
+void addPhase(Recipe& recipe, const TrainingSettings& training, int epochs, bool isFrozen, RateRange rates) {
+    const Schedule schedule =
+        training.schedule == Schedule::FineTune ? Schedule::OneCycle : training.schedule;
+    TrainingSettings warmed = training;
+    warmed.pctStart = training.pctStart.or_else(
+        [&] { return schedule == Schedule::OneCycle ? std::optional(0.15) : std::nullopt; });
+    recipe.phases.push_back({.steps = qint64{epochs} * recipe.stepsPerEpoch,
+                             .frozen = isFrozen,
+                             .rates = rates,
+                             .curve = curveOf(warmed, schedule, epochs)});
+}
+
 } // namespace
 
 DenseRecipe denseRecipe(const Settings& settings, const DenseEffort& effort, int windows,
@@ -75,20 +87,9 @@ DenseRecipe denseRecipe(const Settings& settings, const DenseEffort& effort, int
 
     const double usualRate = training.isFromScratch() ? 3e-3 : 1e-2;
     recipe.rate = training.rate.value_or(RateRange{.low = usualRate, .high = usualRate});
-    const auto add = [&](int epochs, bool isFrozen, RateRange rates) {
-        const Schedule schedule =
-            training.schedule == Schedule::FineTune ? Schedule::OneCycle : training.schedule;
-        TrainingSettings warmed = training;
-        warmed.pctStart = training.pctStart.or_else(
-            [&] { return schedule == Schedule::OneCycle ? std::optional(0.15) : std::nullopt; });
-        recipe.phases.push_back({.steps = qint64{epochs} * recipe.stepsPerEpoch,
-                                 .frozen = isFrozen,
-                                 .rates = rates,
-                                 .curve = curveOf(warmed, schedule, epochs)});
-    };
     const int frozen = fineTunes ? recipe.frozenEpochs : recipe.epochs;
     if (frozen > 0) {
-        add(frozen, true, {.low = recipe.rate.high, .high = recipe.rate.high});
+        addPhase(recipe, training, frozen, true, {.low = recipe.rate.high, .high = recipe.rate.high});
     }
     if (fineTunes) {
         // One rate is the head's while it learns alone, and fine-tuning takes shares of it.
@@ -97,7 +98,8 @@ DenseRecipe denseRecipe(const Settings& settings, const DenseEffort& effort, int
         const double length = 1.0 * recipe.epochs * recipe.stepsPerEpoch;
         const double high = recipe.rate.high * std::clamp(0.1 * std::sqrt(length / 400), 0.07, 0.25);
         const double low = high * (backbone.rates ? 3e-4 : 0.1);
-        add(recipe.epochs, false, isAsGiven ? recipe.rate : RateRange{.low = low, .high = high});
+        addPhase(recipe, training, recipe.epochs, false,
+                 isAsGiven ? recipe.rate : RateRange{.low = low, .high = high});
         recipe.earlySteps = qint64{frozen} * recipe.stepsPerEpoch;
         recipe.earlyCost = cost.head / cost.step;
     }

@@ -24,7 +24,7 @@ void DenseTrainer::forgetMaps() {
 }
 
 void DenseTrainer::setWeights(const TensorMap& tensors) {
-    m_network->load(tensors);
+    m_network->loadState(tensors);
     if (m_maps) {
         forgetMaps();
     }

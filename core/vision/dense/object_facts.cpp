@@ -9,8 +9,7 @@ namespace pupil {
 namespace {
 
 double quantileOf(std::vector<double> values, double share) {
-    const auto place =
-        values.begin() + static_cast<qsizetype>(share * static_cast<double>(values.size() - 1) + 0.5);
+    const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
     std::ranges::nth_element(values, place);
     return *place;
 }

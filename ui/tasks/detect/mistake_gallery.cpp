@@ -95,12 +95,20 @@ MistakeGallery::MistakeGallery(DataState& state)
 
 void MistakeGallery::show(const std::shared_ptr<const ObjectReview>& review,
                           const QList<ObjectMistake>& mistakes, double threshold) {
-    m_review = review;
+    const bool isNew = std::exchange(m_review, review) != review;
     m_all = mistakes;
     m_threshold = threshold;
     for (int i = 0; const MistakeFilter& filter : mistakeFilters) {
         m_kind->setItemText(i++,
                             fill(pupil::tr(filter.title), std::ranges::count_if(mistakes, filter.holds)));
+    }
+    const auto occurs = [&](const MistakeFilter& filter) {
+        return std::ranges::any_of(mistakes, filter.holds);
+    };
+    if (isNew && !mistakes.isEmpty() && !occurs(mistakeFilters.at(m_kind->currentIndex()))) {
+        const QSignalBlocker quiet(m_kind);
+        m_kind->setCurrentIndex(
+            static_cast<int>(std::ranges::find_if(mistakeFilters, occurs) - mistakeFilters.begin()));
     }
     list();
 }
