@@ -154,6 +154,27 @@ private Q_SLOTS:
         QCOMPARE(rowsOf("watch.csv")[1].cells.first(5), rowsOf("counts.csv")[1].cells);
     }
 
+    void anExportAnswersAsPupilDoes_data() {
+        QTest::addColumn<QString>("backbone");
+        for (const char* name : {"resnet18", "mobilenetv3-large", "dinov2-small"}) {
+            QTest::newRow(name) << name;
+        }
+    }
+
+    void anExportAnswersAsPupilDoes() {
+        QFETCH(QString, backbone);
+        const Folder few;
+        putObjects(few, 6, 6);
+        const Outcome trained =
+            runInProcess({"train", few.path(), "--out", m_out.filePath(backbone), "--model", backbone,
+                          "--weights", "none", "--size", "96", "--epochs", "1"});
+        VERIFY_SUCCEEDED(trained);
+        const Outcome exported = runInProcess(
+            {"export", trained.json["model"].toString(), "--onnx", m_out.filePath(backbone + ".onnx")});
+        VERIFY_SUCCEEDED(exported);
+        QVERIFY(exported.json["max_difference"].toDouble(1) < 1e-3);
+    }
+
     void aKilledRunResumesToTheSameModel() {
         const QString flags = "--epochs 2 --checkpoint-seconds 0";
         const Outcome whole = run(training("whole", flags));

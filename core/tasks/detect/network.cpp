@@ -65,25 +65,26 @@ std::string DetectionNetwork::describe(Graph& graph, const std::string& input) c
         return graph.add(operation, {value, constantIn(graph, constant)});
     };
     const std::string outputs = m_output->describe(graph, describePyramid(graph, input));
-    const auto channels = [&](int64_t first, int64_t end) {
-        return graph.add("Slice", {outputs, graph.wholes({first}), graph.wholes({end}), graph.wholes({1})});
+    const auto channels = [&](const std::string& map, int64_t first, int64_t end) {
+        return graph.add("Slice", {map, graph.wholes({first}), graph.wholes({end}), graph.wholes({1})});
     };
-    const auto pooled = [&](const std::string& map) {
-        return graph.add("AveragePool", {map},
-                         {{"kernel_shape", Graph::Numbers(2, 3)},
-                          {"pads", Graph::Numbers(4, 1)},
-                          {"count_include_pad", int64_t{1}}});
+    const auto joined = [&](const std::string& first, const std::string& second) {
+        return graph.add("Concat", {first, second}, {{"axis", int64_t{1}}});
     };
-    const std::string lengths =
-        graph.add("Exp", {with("Min", channels(0, sides), at::full({1}, longestLogarithm, at::kFloat))});
+    const std::string lengths = graph.add(
+        "Exp", {with("Min", channels(outputs, 0, sides), at::full({1}, longestLogarithm, at::kFloat))});
     const std::string corners = with("Add", with("Mul", lengths, directions(m_card.reach)), centres());
-    const std::string scores = graph.add("Sigmoid", {channels(sides, sides + m_card.classes.size())});
+    const std::string scores =
+        graph.add("Sigmoid", {channels(outputs, sides, sides + m_card.classes.size())});
     const std::string best = graph.add("ReduceMax", {scores}, {{"axes", Graph::Numbers{1}}});
     const std::string weights = with("Add", with("Pow", best, at::full({1}, sharpness, at::kFloat)),
                                      at::full({1}, tinyScore, at::kFloat));
-    const std::string averaged =
-        graph.add("Div", {pooled(graph.add("Mul", {corners, weights})), pooled(weights)});
-    return graph.add("Concat", {averaged, scores}, {{"axis", int64_t{1}}});
+    // Pooled together, for OpenCV fails to divide one pooled map by another with fewer channels.
+    const std::string sums = graph.add("AveragePool", {joined(graph.add("Mul", {corners, weights}), weights)},
+                                       {{"kernel_shape", Graph::Numbers(2, 3)},
+                                        {"pads", Graph::Numbers(4, 1)},
+                                        {"count_include_pad", int64_t{1}}});
+    return joined(graph.add("Div", {channels(sums, 0, sides), channels(sums, sides, sides + 1)}), scores);
 }
 
 } // namespace pupil
