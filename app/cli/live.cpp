@@ -61,7 +61,7 @@ Action captureCommand(CLI::App& app) {
         source.images();
         const Intake intake =
             takeIn({recording.folder()}, project.data().scan, job, project.data().rules.exposure.stack);
-        project.add(intake.scan, intake.images, flags->className, job);
+        project.add(intake, flags->className, job);
         return Summary{
             .json = {{"added", intake.copied}, {"known", intake.known}, {"project", project.file()}},
             .lines = {intake.summary(), fill(tr("The project is %1"), project.file())}};

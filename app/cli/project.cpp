@@ -40,10 +40,10 @@ Action projectCommand(CLI::App& app) {
                 project.saveAs(flags->out);
             }
             if (!flags->added.isEmpty()) {
-                const Intake intake = takeIn(flags->added, project.data().scan, console.job(),
-                                             project.data().rules.exposure.stack);
-                project.add(intake.scan, intake.images, flags->className, console.job(),
-                            labelImportOf(source));
+                const Intake intake =
+                    takeIn(flags->added, project.data().scan, console.job(),
+                           project.data().rules.exposure.stack, project.dataset().annotated);
+                project.add(intake, flags->className, console.job(), labelImportOf(source));
                 console.say(intake.summary());
             }
         });

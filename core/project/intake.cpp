@@ -7,6 +7,7 @@
 #include "core/dataset/curation.h"
 #include "core/dataset/stack_scan.h"
 #include "core/imaging/decode.h"
+#include "core/project/project.h"
 #include "core/project/staging.h"
 
 #include <QDir>
@@ -38,7 +39,7 @@ public:
             for (const QString& file : listing.files) {
                 listFile(QDir(path).filePath(file), info.fileName() + u'/' + file);
             }
-        } else if (info.suffix().compare("zip", Qt::CaseInsensitive) == 0) {
+        } else if (isZip(path)) {
             listArchive(Archive(path, Archive::Format::Zip));
         } else {
             listFile(path, info.fileName());
@@ -153,14 +154,53 @@ private:
     Intake m_result;
 };
 
+QHash<ContentHash, Objects> placesIn(const QString& folder, const StackView& view, AnnotationKind kind,
+                                     Job& job) {
+    Project own(folder, Project::Access::Look, job);
+    own.setRules({.exposure = {.stack = view}, .annotated = kind}, job);
+    own.adopt(scanWithParts(folder, view, job), job);
+    QHash<ContentHash, Objects> places;
+    for (const auto& [id, entry] : own.data().curation.found.entries.asKeyValueRange()) {
+        if (entry.placesOf(kind).areKnown()) {
+            places[own.data().scan.images[id].hash] = entry.placesOf(kind);
+        }
+    }
+    return places;
+}
+
 } // namespace
+
+bool isZip(const QString& path) {
+    return !QFileInfo(path).isDir() && path.endsWith(".zip", Qt::CaseInsensitive);
+}
+
+void unzip(const QString& zip, const QString& folder, Job& job) {
+    const Archive archive(zip, Archive::Format::Zip);
+    QList<Archive::Entry> entries;
+    qint64 bytes = 0;
+    archive.forEachFile([&](const Archive::Entry& entry) {
+        if (std::ranges::none_of(entry.path.split(u'/'), isLitter)) {
+            entries << entry;
+            bytes += entry.bytes;
+        }
+    });
+    requireFreeSpace(folder, bytes);
+    UniqueNames names;
+    for (qsizetype done = 0; const Archive::Entry& entry : std::as_const(entries)) {
+        job.report(tr("Unpacking"), done++, entries.size());
+        archive.extract(entry, folder + u'/' + names.claim(portablePath(entry.path)));
+    }
+}
 
 QString Intake::summary() const {
     QStringList sentences{fill(tr("Images added: %1."), copied)};
+    if (!places.isEmpty()) {
+        sentences << fill(tr("With boxes or masks: %1."), places.size());
+    }
     if (known > 0) {
         sentences << fill(tr("Already in the project: %1."), known);
     }
-    if (skipped > 0) {
+    if (skipped > 0 && places.isEmpty()) {
         sentences << fill(tr("Other files, passed over: %1."), skipped);
     }
     if (!unreadable.isEmpty()) {
@@ -172,12 +212,23 @@ QString Intake::summary() const {
     return sentences.join(u' ');
 }
 
-Intake takeIn(const QStringList& paths, const Scan& known, Job& job, const StackView& view) {
+Intake takeIn(const QStringList& paths, const Scan& known, Job& job, const StackView& view,
+              AnnotationKind annotated) {
     Copier copier(known, view, job);
     for (const QString& path : paths) {
         copier.list(path);
     }
-    return copier.copy(paths, known);
+    Intake intake = copier.copy(paths, known);
+    for (const QString& path : isOfPlaces(annotated) ? paths : QStringList()) {
+        if (isZip(path)) {
+            const QTemporaryDir scratch;
+            unzip(path, scratch.path(), job);
+            intake.places.insert(placesIn(scratch.path(), view, annotated, job));
+        } else if (QFileInfo(path).isDir()) {
+            intake.places.insert(placesIn(path, view, annotated, job));
+        }
+    }
+    return intake;
 }
 
 } // namespace pupil

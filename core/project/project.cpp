@@ -4,6 +4,7 @@
 #include "core/dataset/dataset_builder.h"
 #include "core/dataset/proposal.h"
 #include "core/project/found_labels.h"
+#include "core/project/intake.h"
 #include "core/project/literal_pixels.h"
 #include "core/project/location.h"
 #include "core/project/reconcile.h"
@@ -130,20 +131,27 @@ void Project::adopt(const Scan& scan, Job& job) {
     commit(next, Cause::Pupil, job);
 }
 
-void Project::add(const Scan& scan, const QSet<ContentHash>& added, const QString& className, Job& job,
+void Project::add(const Intake& intake, const QString& className, Job& job,
                   const std::function<Edit(const Dataset&)>& more) {
     ProjectData before = settled();
-    before.scan = reconcile(m_data.scan, scan);
+    before.scan = reconcile(m_data.scan, intake.scan);
     ProjectData next = before;
     Ids ids;
     for (int id = 0; id < before.scan.images.size(); ++id) {
         if (const ScannedImage& image = before.scan.images.at(id);
-            added.contains(image.hash) && !image.missing) {
+            intake.images.contains(image.hash) && !image.missing) {
             ids << id;
             next.curation.decisions[id].presence = Presence::Included;
             if (id >= m_data.scan.images.size()) {
                 before.curation.decisions[id].presence = Presence::Withdrawn;
             }
+        }
+    }
+    for (const int id : std::as_const(ids)) {
+        const Objects places = intake.places.value(next.scan.images.at(id).hash);
+        if (const Item* item = m_dataset.find(id);
+            places.areKnown() && (item == nullptr || !item->isLabelled())) {
+            next.curation.decisions[id].setPlaces(m_dataset.annotated, places);
         }
     }
     if (!className.isEmpty() && !m_dataset.hasPlaces()) {

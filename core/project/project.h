@@ -12,6 +12,7 @@ namespace pupil {
 class DatasetBuilder;
 class FileLock;
 class Store;
+struct Intake;
 
 /// A folder of images and all that has been decided about it. A change is on the disk when its call
 /// returns; if it throws, nothing has changed. Use a project only on the thread that opened it.
@@ -38,8 +39,9 @@ public:
     /// Takes in a scan of its folder. One of another folder moves the project's root there.
     void adopt(const Scan& scan, Job& job);
     /// The same, as a step of undo, for an Intake that still exists. Its images get a class if one is named,
-    /// and then the edit that `more` makes for the enlarged dataset. All of that is one transaction.
-    void add(const Scan& scan, const QSet<ContentHash>& added, const QString& className, Job& job,
+    /// or their places if they had none, and then the edit that `more` makes for the enlarged dataset. All of
+    /// that is one transaction.
+    void add(const Intake& intake, const QString& className, Job& job,
              const std::function<Edit(const Dataset&)>& more = {});
     void apply(const Edit& edit, Job& job);
     /// A change of the split rules splits the images anew; a change of the label rule does not.

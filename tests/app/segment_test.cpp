@@ -221,21 +221,7 @@ private Q_SLOTS:
 
     void anomaliesGetMasksAndAreScoredAgainstTheirs() {
         const Folder parts;
-        const auto plateWith = [](int seed, const cv::Rect& flaw) {
-            cv::Mat pixels = noise({128, 128}, seed) / 16 + cv::Scalar::all(120);
-            pixels(flaw) = cv::Scalar(250, 10, 10);
-            return pixels;
-        };
-        for (int i = 0; i < 16; ++i) {
-            parts.put(fill(i < 12 ? "train/good/%1.png" : "test/good/%1.png", i % 12), plateWith(i, {}));
-        }
-        for (int i = 0; i < 3; ++i) {
-            const cv::Rect flaw(10 + 35 * i, 80 - 30 * i, 32, 32);
-            cv::Mat1b mask(128, 128, uchar{0});
-            mask(flaw) = 255;
-            parts.put(fill("test/spot/%1.png", i), plateWith(50 + i, flaw));
-            parts.put(fill("ground_truth/spot/%1_mask.png", i), encode(mask, ".png"));
-        }
+        putPlates(parts);
         const Outcome trained = runInProcess({"train", parts.path(), "--weights", "none", "--size", "256",
                                               "--auto-groups", "off", "--out", m_out.filePath("parts")});
         VERIFY_SUCCEEDED(trained);

@@ -163,7 +163,7 @@ private Q_SLOTS:
         VERIFY_REFUSED(exportFolders(project.dataset(), outside.path(), m_job), Unsupported, "cat_2.tif");
         const Intake intake =
             takeIn({putSlices(outside, "new.tif", 150, 3)}, project.data().scan, m_job, eachSlice);
-        project.add(intake.scan, intake.images, "owl", m_job);
+        project.add(intake, "owl", m_job);
         QCOMPARE(namesAndLabels(project.dataset()).filter(":owl").size(), 3);
         QCOMPARE(project.dataset().total(), 8);
     }

@@ -83,6 +83,25 @@ void putCells(const Folder& folder, int count, int annotated, QSize size, int si
     }
 }
 
+cv::Mat plateWith(int seed, const cv::Rect& flaw) {
+    cv::Mat pixels = noise({128, 128}, seed) / 16 + cv::Scalar::all(120);
+    pixels(flaw) = cv::Scalar(250, 10, 10);
+    return pixels;
+}
+
+void putPlates(const Folder& parts) {
+    for (int i = 0; i < 16; ++i) {
+        parts.put(fill(i < 12 ? "train/good/%1.png" : "test/good/%1.png", i % 12), plateWith(i, {}));
+    }
+    for (int i = 0; i < 3; ++i) {
+        const cv::Rect flaw(10 + 35 * i, 80 - 30 * i, 32, 32);
+        cv::Mat1b mask(128, 128, uchar{0});
+        mask(flaw) = 255;
+        parts.put(fill("test/spot/%1.png", i), plateWith(50 + i, flaw));
+        parts.put(fill("ground_truth/spot/%1_mask.png", i), encode(mask, ".png"));
+    }
+}
+
 QString masksText(const Dataset& dataset, const QString& path) {
     const auto item = std::ranges::find(dataset.items, path, &Item::path);
     QStringList parts;

@@ -23,6 +23,11 @@ struct DrawnCells {
 [[nodiscard]] DrawnCells drawCells(QSize size, int seed, int side = 16);
 /// As images/N.png, with label images in masks/ for the first `annotated`.
 void putCells(const Folder& folder, int count, int annotated, QSize size = {96, 64}, int side = 16);
+/// A grey plate of 128 pixels with a red flaw.
+[[nodiscard]] cv::Mat plateWith(int seed, const cv::Rect& flaw);
+/// As MVTec AD lays them out: good ones, and three flawed ones with their masks.
+void putPlates(const Folder& parts);
+
 /// Of masks, as "name area", with "!" after one that is no single object; or "?" if the image is not
 /// annotated.
 [[nodiscard]] QString masksText(const Dataset& dataset, const QString& path);

@@ -2,6 +2,7 @@
 #include "core/metrics/detection.h"
 #include "core/tasks/detect/detector.h"
 #include "core/vision/vision_task.h"
+#include "tests/support/archives.h"
 #include "tests/support/objects.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
@@ -70,7 +71,9 @@ private Q_SLOTS:
         drag({20, 20}, {25, 22});
         drag({35, 42}, {45, 32});
         QCOMPARE(saved("images/0.png"), "disc 15,12,30,20");
+        m_app.window.activateWindow(); // offscreen, a closed popup keeps the focus
         editor().setFocus();
+        QTRY_VERIFY(editor().hasFocus());
         m_app.press(Qt::SHIFT | Qt::Key_Right);
         m_app.press(Qt::ALT | Qt::Key_Down);
         QCOMPARE(saved("images/0.png"), "disc 25,12,30,21");
@@ -99,6 +102,37 @@ private Q_SLOTS:
         leave();
         m_app.openAndWait(folder.path());
         QCOMPARE(m_app.shownText("layoutLine"), "3 images with 4 boxes: object detection");
+        leave();
+    }
+
+    void zipsAndAddedFoldersBringTheirBoxes() {
+        const Folder outside;
+        const auto annotated = [](const char* name, int seed, const QByteArray& lines) {
+            return QList<ArchivedFile>{
+                {fill("images/%1.png", name), encode(drawObjects({96, 64}, seed).pixels, ".png")},
+                {fill("labels/%1.txt", name), lines},
+                {"classes.txt", "disc"}};
+        };
+        m_app.drop({outside.put("first.zip", zipOf(annotated("a", 1, "0 0.5 0.5 0.5 0.5")))});
+        m_app.settle();
+        const Dataset& dataset = m_app.bench.data.dataset();
+        QCOMPARE(boxesText(dataset, "images/a.png"), "disc 24,16,48,32");
+
+        m_app.drop({outside.put("second.zip", zipOf(annotated("b", 2, "0 0.25 0.25 0.5 0.5")))});
+        m_app.settle();
+        QCOMPARE(boxesText(dataset, "Added pictures/images/b.png"), "disc 0,0,48,32");
+
+        // The first image is there already, and keeps its own boxes.
+        outside.put("more/a.png", drawObjects({96, 64}, 1).pixels);
+        outside.put("more/c.png", drawObjects({96, 64}, 3).pixels);
+        outside.put("more/boxes.csv",
+                    QByteArray("file,class,xmin,ymin,xmax,ymax\na.png,dot,1,1,9,9\nc.png,dot,2,2,8,8\n"));
+        m_app.bench.data.add({.paths = {outside.filePath("more")}});
+        m_app.settle();
+        m_app.bench.data.rescan();
+        m_app.settle();
+        QCOMPARE(boxesText(dataset, "Added pictures/more/c.png"), "dot 2,2,6,6");
+        QCOMPARE(boxesText(dataset, "images/a.png"), "disc 24,16,48,32");
         leave();
     }
 

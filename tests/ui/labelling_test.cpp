@@ -174,7 +174,7 @@ private Q_SLOTS:
                                                       {"jay/1.png", encode(scene(2), ".png")}}))});
         fresh.settle();
         QCOMPARE(fresh.bench.data.dataset().classNames(), QStringList({"jay", "owl"}));
-        QVERIFY(fresh.bench.data.view().file.endsWith("/Pupil/birds/birds.pupil"));
+        QVERIFY(fresh.bench.data.folder().endsWith("/Pupil/birds"));
     }
 
     void aLabelFileIsPreviewedImportedTrainedOnAndExported() {

@@ -1,5 +1,7 @@
 #include "core/annotations/boxes.h"
 #include "core/annotations/masks.h"
+#include "core/base/csv.h"
+#include "core/imaging/mask_file.h"
 #include "core/nn/sam/sam_weights.h"
 #include "core/tasks/segment/stroke_learner.h"
 #include "tests/support/objects.h"
@@ -7,6 +9,8 @@
 #include "tests/support/window_driver.h"
 #include "ui/canvas/box_view.h"
 #include "ui/tasks/segment/mask_canvas.h"
+
+#include <QPushButton>
 
 #include <opencv2/imgproc.hpp>
 
@@ -163,6 +167,35 @@ private Q_SLOTS:
         const QList<ui::ShownBox> shown = m_app.find<ui::BoxView>("objectView").shown();
         QCOMPARE(m_app.cells("objectMeasures", 1).size(), shown.size());
         QCOMPARE(m_app.cells("objectMeasures", 1).first().toInt(), areaOf(shown.first().mask));
+        leave();
+    }
+
+    void defectsAreScoredAgainstTheirMasksAndMeasured() {
+        const Folder parts;
+        const Folder out;
+        putPlates(parts);
+        m_app.openAndWait(parts.path());
+        m_app.bench.data.setRules({.autoGroups = false});
+        m_app.settle();
+        m_app.bench.project.setSettings(
+            withJson(m_app.bench.project.settings(), {{"weights", "none"}, {"size", 256}}));
+        m_app.goTo(Step::Train);
+        m_app.bench.training.train();
+        m_app.finishTraining();
+        m_app.goTo(Step::Evaluate);
+        m_app.settle();
+        m_app.click("scoreMasks");
+        QTRY_VERIFY_WITH_TIMEOUT(m_app.shownText("windowOutcome").contains("Against the masks"), patience);
+        m_app.goTo(Step::Predict);
+        m_app.window.openPaths({parts.filePath("test/spot/1.png")});
+        m_app.settle();
+        QVERIFY(m_app.find<QPushButton>("saveMasks").isVisible());
+        m_app.bench.exports.exportAnswersMasks(out.filePath("masks"));
+        m_app.settle();
+        const auto rows = parseCsv(readTableText(out.filePath("masks/areas.csv")), ',');
+        QCOMPARE(rows.size(), 2);
+        QCOMPARE(rows[1].cells[rows[0].cells.indexOf("area")].toInt(),
+                 cv::countNonZero(readMaskFile(out.filePath("masks/1.png")).values));
         leave();
     }
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/file_names.h"
 #include "core/labels/label_file.h"
+#include "core/project/intake.h"
 #include "core/project/location.h"
 #include "core/task/run_files.h"
 #include "ui/app/menus.h"
@@ -248,7 +249,6 @@ void MainWindow::takeFiles(const QStringList& paths) {
     const bool isTable = paths.size() == 1 && isTableFile(first.filePath());
     const bool hasImages = !m_bench.data.folder().isEmpty();
     const bool hasModel = m_bench.model.classifier() != nullptr;
-    const bool isZip = !first.isDir() && first.suffix().toLower() == "zip";
     if (isTable && (!hasImages || m_bench.project.isOnSample())) {
         m_bench.project.open(first.filePath());
     } else if (isTable || (hasImages && first.isFile() && std::ranges::all_of(paths, mayBeLabelFile))) {
@@ -256,7 +256,8 @@ void MainWindow::takeFiles(const QStringList& paths) {
         importLabels(paths);
     } else if (hasModel && step() == Step::Evaluate && paths.size() == 1 && first.isDir()) {
         m_bench.review.choose(first.absoluteFilePath());
-    } else if (hasModel && !isZip && (step() == Step::Predict || (step() > Step::Health && first.isFile()))) {
+    } else if (hasModel && !isZip(first.filePath()) &&
+               (step() == Step::Predict || (step() > Step::Health && first.isFile()))) {
         m_bench.model.predict(paths);
         showStep(Step::Predict);
     } else if (paths.size() == 1 && !first.isFile()) {

@@ -145,8 +145,9 @@ void AnomalyTask::addMasks(Summary& summary, const Predictions& answers, const C
         job.report(tr("Outlining the defects"), position, answers.answers.size());
         const Image image = Pipeline(model.card().framing).decode(answer.path);
         const Mask mask = answer.best() == 1 ? defectMaskOf(defectLevelsOf(image, model)) : Mask();
-        found.answers.append(
-            {.path = answer.path, .objects = QList{boxAround(mask, 0)}, .size = image.fullSize});
+        found.answers.append({.path = answer.path,
+                              .objects = mask.isEmpty() ? QList<Box>() : QList{boxAround(mask, 0)},
+                              .size = image.fullSize});
         QJsonObject entry = entries[position].toObject();
         entry["area"] = areaOf(mask);
         entry["area_um2"] = image.depth.stack.pixelSize ? std::pow(*image.depth.stack.pixelSize, 2) *
@@ -156,8 +157,10 @@ void AnomalyTask::addMasks(Summary& summary, const Predictions& answers, const C
         summary.lines[position] += u'\t' + fill(tr("%1 pixels"), areaOf(mask));
     }
     summary.json["predictions"] = entries;
-    writeObjectFiles({.classes = {"anomaly"}, .values = {{.number = 255}}}, true, found,
-                     {.paths = request.paths, .masks = request.masks}, job);
+    writeObjectFiles(
+        {.classes = {"anomaly"}, .exposure = model.card().framing.exposure, .values = {{.number = 255}}},
+        true, found, {.paths = request.paths, .csv = request.masks + "/areas.csv", .masks = request.masks},
+        job);
 }
 
 } // namespace pupil

@@ -65,7 +65,7 @@ private Q_SLOTS:
         project.adopt(scanFolder(root.path(), m_job), m_job);
         const auto add = [&](const QStringList& paths, const QString& className) {
             const Intake intake = takeIn(paths, project.data().scan, m_job);
-            project.add(intake.scan, intake.images, className, m_job);
+            project.add(intake, className, m_job);
             return intake.summary();
         };
         m_outside.put("dog/1.png", scene(11));
@@ -148,7 +148,7 @@ private Q_SLOTS:
         const Intake intake = takeIn({dropped.filePath("new")}, project->data().scan, job);
         const auto halfMoved = remainsOf(root);
         early.push_back(remainsOf(root));
-        project->add(intake.scan, intake.images, "dog", m_job);
+        project->add(intake, "dog", m_job);
         for (const auto& remains : early) {
             QCOMPARE(stateOf(remains->path(), Project::Access::Look), QStringList{"cat/1.png:cat"});
             QCOMPARE(stateOf(remains->path(), Project::Access::Edit), QStringList{"cat/1.png:cat"});
@@ -207,8 +207,7 @@ private Q_SLOTS:
         root.put("Added pictures/new/sub", "a file in the way");
         const auto project = projectWithACat(root);
         const Intake intake = takeIn({dropped.filePath("new")}, project->data().scan, m_job);
-        VERIFY_REFUSED(project->add(intake.scan, intake.images, "dog", m_job), Disk,
-                       root.filePath("Added pictures"));
+        VERIFY_REFUSED(project->add(intake, "dog", m_job), Disk, root.filePath("Added pictures"));
         QCOMPARE(stateOf(root.path(), Project::Access::Look), QStringList{"cat/1.png:cat"});
     }
 
@@ -216,7 +215,7 @@ private Q_SLOTS:
         const Folder root;
         const Intake intake = takeIn({m_outside.put("8.png", scene(8))}, {.root = root.path()}, m_job);
         Project project(root.path(), Project::Access::Edit, m_job);
-        project.add(intake.scan, intake.images, "dog", m_job);
+        project.add(intake, "dog", m_job);
         QVERIFY(QFile::exists(root.filePath("Added pictures/8.png")));
     }
 

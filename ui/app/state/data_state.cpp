@@ -11,6 +11,7 @@
 
 #include <QBuffer>
 #include <QDir>
+#include <QScopeGuard>
 #include <QTemporaryDir>
 
 namespace pupil::ui {
@@ -44,9 +45,10 @@ DataState::View viewOf(const Project& project, int serial) {
             .redoTitle = project.history().title(History::Way::Redo)};
 }
 
-Intake takeIn(const DataState::Addition& addition, const Scan& known, const StackView& view, Job& job) {
+Intake takeIn(const DataState::Addition& addition, const Scan& known, const StackView& view,
+              AnnotationKind annotated, Job& job) {
     if (addition.image.isNull()) {
-        return pupil::takeIn(addition.paths, known, job, view);
+        return pupil::takeIn(addition.paths, known, job, view, annotated);
     }
     QBuffer png;
     addition.image.save(&png, "PNG");
@@ -158,8 +160,28 @@ void DataState::scan(const QString& root) {
         });
 }
 
+void DataState::openZip(const QString& path) {
+    m_adding = true;
+    m_scanner.start(
+        [path](Job& job) {
+            const QString folder = makeProjectFolder(QFileInfo(path).completeBaseName());
+            auto unfinished = qScopeGuard([&] { QDir(folder).removeRecursively(); });
+            unzip(path, folder, job);
+            unfinished.dismiss();
+            return folder;
+        },
+        [this](const QString& folder) {
+            open(folder);
+            m_messenger.say(fill(tr("The zip is unpacked in %1."), QDir::toNativeSeparators(folder)));
+        });
+}
+
 void DataState::add(const Addition& addition) {
     if (folder().isEmpty() && !isBusy()) {
+        if (addition.paths.size() == 1 && isZip(addition.paths.first())) {
+            openZip(addition.paths.first());
+            return;
+        }
         try {
             open(makeProjectFolder(addition.paths.size() == 1 && !addition.owner
                                        ? QFileInfo(addition.paths.first()).completeBaseName()
@@ -180,9 +202,8 @@ void DataState::addNext() {
     const Addition addition = m_additions.takeFirst();
     m_adding = true;
     m_scanner.start(
-        [addition, known = m_view.data.scan, view = m_rules.exposure.stack](Job& job) {
-            return takeIn(addition, known, view, job);
-        },
+        [addition, known = m_view.data.scan, view = m_rules.exposure.stack,
+         annotated = dataset().annotated](Job& job) { return takeIn(addition, known, view, annotated, job); },
         [this, name = addition.className, isLesson = addition.isLesson](const Intake& intake) {
             load(
                 [intake, name, isLesson](Project& project, Job& job) {
@@ -197,8 +218,7 @@ void DataState::addNext() {
                             }
                             return edits::moveTo(ids, Split::Train);
                         };
-                    project.add(intake.scan, intake.images, name, job,
-                                isLesson ? std::function(toTraining) : nullptr);
+                    project.add(intake, name, job, isLesson ? std::function(toTraining) : nullptr);
                 },
                 [this, intake](const QString& failure) {
                     const QString outcome = failure.isEmpty() ? intake.summary() : failure;

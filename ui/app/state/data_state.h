@@ -94,6 +94,7 @@ private:
     void load(const Change& work, const Then& then = {}); ///< A change during which the data is busy.
     void show(const View& view);
     void addNext();
+    void openZip(const QString& path); ///< As a new folder, so that its label and annotation files count.
 
     Messenger& m_messenger;
     View m_view;

@@ -48,18 +48,31 @@ void ExportState::writeReport(const QString& path, const std::function<void(Job&
     });
 }
 
+void ExportState::summarise(const std::function<Summary(Job&)>& work) {
+    enqueue([work](Job& job) {
+        const Summary outcome = work(job);
+        return (outcome.lines + outcome.warnings).join(u'\n');
+    });
+}
+
 void ExportState::exportBoxes(BoxFormat format, const QString& path) {
-    enqueue([format, path, dataset = m_data.dataset()](Job& job) {
-        const Summary written = pupil::exportBoxes(dataset, format, path, job);
-        return (written.lines + written.warnings).join(u'\n');
+    summarise([format, path, dataset = m_data.dataset()](Job& job) {
+        return pupil::exportBoxes(dataset, format, path, job);
     });
 }
 
 void ExportState::exportMasks(const QString& folder) {
-    enqueue([folder, dataset = m_data.dataset()](Job& job) {
-        const Summary written = pupil::exportMasks(dataset, folder, job);
-        return (written.lines + written.warnings).join(u'\n');
-    });
+    summarise(
+        [folder, dataset = m_data.dataset()](Job& job) { return pupil::exportMasks(dataset, folder, job); });
+}
+
+void ExportState::exportAnswersMasks(const QString& folder) {
+    if (canExport(m_model.classifier() != nullptr && !m_model.predictions().answers.isEmpty())) {
+        write(folder, tr("Masks saved in %1, with their sizes in areas.csv: %2."),
+              [model = *m_model.classifier(), paths = m_model.predictedPaths(), folder](Job& job) {
+                  return model.predict({.paths = paths, .masks = folder}, job).lines.size();
+              });
+    }
 }
 
 void ExportState::exportLabelFile(const QString& path) {

@@ -16,6 +16,7 @@ public:
 
     /// `outcome` gets the path as %1, and the count that `work` returns as %2.
     void write(const QString& path, const QString& outcome, const std::function<qsizetype(Job&)>& work);
+    void summarise(const std::function<Summary(Job&)>& work); ///< Says its lines and warnings.
     void writeReport(const QString& path, const std::function<void(Job&, FileNames)>& work);
     /// For what may have gone while a dialog was open. Says so if it has.
     [[nodiscard]] bool canExport(bool isThere);
@@ -24,8 +25,9 @@ public:
     void exportFolders(const QString& folder);
     void exportBoxes(BoxFormat format, const QString& path);
     void exportMasks(const QString& folder);
-    void exportAnswers(const QString& path); ///< A Classifier's latest.
-    void sortAnswers(const QString& folder); ///< Likewise.
+    void exportAnswers(const QString& path);        ///< A Classifier's latest.
+    void sortAnswers(const QString& folder);        ///< Likewise.
+    void exportAnswersMasks(const QString& folder); ///< Likewise, if it looks for one class.
 
     [[nodiscard]] JobRunner& runner() { return m_runner; }
 

@@ -11,6 +11,7 @@ namespace pupil::ui {
 /// Undoes what Pupil has made of a folder's masks, label files and spellings. Each shows only where it
 /// matters.
 class FolderSwitches : public QWidget {
+    Q_OBJECT
 public:
     explicit FolderSwitches(DataState& state);
 

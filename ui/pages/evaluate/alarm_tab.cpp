@@ -1,4 +1,5 @@
 #include "core/vision/vision_task.h"
+#include "ui/app/state/export_state.h"
 #include "ui/pages/evaluate/result_tabs.h"
 #include "ui/widgets/colours.h"
 #include "ui/widgets/parts.h"
@@ -67,9 +68,21 @@ private:
     QCPItemStraightLine* m_limit;
 };
 
+void scoreMasks(const ReviewState& state, const ModelState& model, ExportState& exports) {
+    if (state.review() != nullptr && model.classifier() != nullptr) {
+        exports.summarise([review = *state.review(), own = *model.classifier()](Job& job) {
+            Evaluation scores;
+            review.card.definition().addMasks(scores, review, own, job);
+            const bool hasNone = scores.details.lines.isEmpty() && scores.details.warnings.isEmpty();
+            return hasNone ? Summary{.lines = {tr("None of these images is a defect with a mask.")}}
+                           : scores.details;
+        });
+    }
+}
+
 } // namespace
 
-QWidget* alarmTab(ReviewState& state, ModelState& model) {
+QWidget* alarmTab(ReviewState& state, ModelState& model, ExportState& exports) {
     static constexpr double stepsPerUnit = 20;
     auto* slider = named("alarmLimit", new QSlider(Qt::Horizontal));
     explain(slider, tr("Limit"),
@@ -89,11 +102,15 @@ QWidget* alarmTab(ReviewState& state, ModelState& model) {
             state.setPick({.kind = Pick::Kind::Cell, .actual = actual, .predicted = predicted});
         });
     };
-    QWidget* tab = holder(stretching(
-        0, column({plot, holder(row({new QLabel(tr("Limit")), slider, reset, keep})),
-                   holder(row({hintLabel(tr("Show")), picking("showCaught", tr("Caught"), 1, 1),
-                               picking("showMissed", tr("Missed"), 1, 0),
-                               picking("showFalseAlarms", tr("False alarms"), 0, 1), nullptr}))})));
+    QPushButton* masks = actionButton(named("scoreMasks", new QPushButton(tr("Score the masks"))),
+                                      [&] { scoreMasks(state, model, exports); });
+    masks->setToolTip(tr("Compares the heat maps with the folder's masks of the defects."));
+    QWidget* tab = holder(
+        stretching(0, column({plot, holder(row({new QLabel(tr("Limit")), slider, reset, keep})),
+                              holder(row({hintLabel(tr("Show")), picking("showCaught", tr("Caught"), 1, 1),
+                                          picking("showMissed", tr("Missed"), 1, 0),
+                                          picking("showFalseAlarms", tr("False alarms"), 0, 1), nullptr})),
+                              holder(row({masks, nullptr}))})));
 
     const auto showLimit = [=, &model] {
         const double limit = slider->value() / stepsPerUnit;
@@ -106,6 +123,7 @@ QWidget* alarmTab(ReviewState& state, ModelState& model) {
             return;
         }
         plot->setScores(review);
+        masks->parentWidget()->setVisible(!review.dataset.masks.isEmpty());
         const QSignalBlocker quiet(slider);
         const int limit = qRound(state.limitShift() * stepsPerUnit);
         slider->setRange(std::min(limit, qRound(plot->xAxis->range().lower * stepsPerUnit)),

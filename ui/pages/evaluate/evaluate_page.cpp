@@ -60,7 +60,7 @@ EvaluatePage::EvaluatePage(DataState& state, ModelState& model, ReviewState& rev
     const auto addTab = [this](QWidget* tab, const QString& title, const QString& help) {
         m_tabs->setTabToolTip(m_tabs->addTab(tab, title), help);
     };
-    addTab(alarmTab(review, model), tr("Alarms"),
+    addTab(alarmTab(review, model, exports), tr("Alarms"),
            tr("The scores of normal and defective images, and the limit"));
     addTab(matrixTab(review), tr("Matrix"), tr("The confusion matrix"));
     addTab(mistakesTab(review), tr("Confused"), tr("The most confused pairs of classes"));

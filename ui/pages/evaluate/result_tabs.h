@@ -8,8 +8,10 @@ class QWidget;
 
 namespace pupil::ui {
 
-[[nodiscard]] QWidget* alarmTab(ReviewState& state,
-                                ModelState& model); ///< For a model that looks for one class.
+class ExportState;
+
+/// For a model that looks for one class.
+[[nodiscard]] QWidget* alarmTab(ReviewState& state, ModelState& model, ExportState& exports);
 [[nodiscard]] QWidget* matrixTab(ReviewState& state);
 [[nodiscard]] QWidget* mistakesTab(ReviewState& state);
 [[nodiscard]] QWidget* classesTab(ReviewState& state, ModelState& model);

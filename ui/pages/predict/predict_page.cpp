@@ -1,5 +1,6 @@
 #include "ui/pages/predict/predict_page.h"
 
+#include "core/vision/vision_task.h"
 #include "ui/app/state/export_state.h"
 #include "ui/pages/predict/answer_list.h"
 #include "ui/pages/predict/correction.h"
@@ -45,10 +46,18 @@ PredictPage::PredictPage(DataState& state, ModelState& model, ReviewState& revie
                                 askingButton(new QPushButton(tr("Open a model…")), askForModel,
                                              [&model](const QString& path) { model.openToPredict(path); })}),
                      1);
+    QPushButton* masks =
+        askingButton(named("saveMasks", new QPushButton(tr("Save masks and areas…"))), askForFolderToCopyTo,
+                     [&exports](const QString& folder) { exports.exportAnswersMasks(folder); });
+    masks->hide();
+    connect(&model, &ModelState::predictionsChanged, masks, [&model, masks] {
+        masks->setVisible(!model.predictions().answers.isEmpty() && model.classifier() != nullptr &&
+                          model.classifier()->card().definition().soughtClass());
+    });
     QBoxLayout* main = stretching(1, column({m_problem, m_stage}));
     setParts(holder(empty),
-             row({holder(main),
-                  sidePanel(tr("Answer and model"), column({m_verdict, correction}), makeFooter(state))}));
+             row({holder(main), sidePanel(tr("Answer and model"), column({m_verdict, masks, correction}),
+                                          makeFooter(state))}));
 
     connect(&model, &ModelState::modelChanged, this, &PredictPage::showModel);
     connect(m_view, &ExplanationView::failed, m_problem, &Notice::say);
