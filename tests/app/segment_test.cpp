@@ -120,7 +120,7 @@ private Q_SLOTS:
             strokes.put(fill("%1.png", i), encode(painted, ".png"));
         }
         const Outcome trained =
-            runInProcess(training(images.path(), "strokes", "--preset quick --epochs 40 --ignore-value 0")
+            runInProcess(training(images.path(), "strokes", "--preset quick --ignore-value 0")
                          << "--masks" << strokes.path());
         VERIFY_SUCCEEDED(trained);
         QCOMPARE(trained.json["task"], "segment");

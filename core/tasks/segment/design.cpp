@@ -143,8 +143,8 @@ DenseEffort effortOf(const SegmenterCard& card, const DataFacts& facts) {
             .deepest = card.deepest,
             .headStep = 0.1 + area * (decoder + outputs),
             .presets = {{{1200, 2400, 0, 0},
-                         {900, 1500, 7500 * parting, facts.objects.areStrokes ? 30.0 : 100.0},
-                         {1200, 2000, 35'000 * std::sqrt(parting), 300}}},
+                         {900, 1500, 7500 * parting, 250},
+                         {1200, 2000, 35'000 * std::sqrt(parting), 600}}},
             .fewestSamples = 200,
             .headShowings = facts.objects.areStrokes ? 12.0 : 20.0};
 }
