@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/imaging/channels.h"
 #include "core/imaging/planes.h"
+#include "core/imaging/stretch.h"
 
 #include <QFileInfo>
 
@@ -44,6 +45,19 @@ Image upright(const codec::Stored& stored, const Exposure& exposure) {
             .depth = stored.depth};
 }
 
+Image stretchedIfAsked(Image image, const Exposure& exposure) {
+    if (exposure.stretches) {
+        const LevelStretch stretch = stretchOf(image.pixels);
+        image.pixels = stretch.of(image.pixels);
+        if (image.part) {
+            image.part = [stretch, read = image.part](const QRect& area, int side) {
+                return stretch.of(read(area, side));
+            };
+        }
+    }
+    return image;
+}
+
 } // namespace
 
 cv::Mat Image::cut(const QRect& area, int shortSide) const {
@@ -68,7 +82,7 @@ Image decodeImage(const QString& path, int shortSide, const Exposure& exposure) 
     if (shortSide == 0 && image.pixels.cols < image.fullSize.width()) {
         image.part = [read](const QRect& area, int side) { return read(area, side).pixels; };
     }
-    return image;
+    return stretchedIfAsked(image, exposure);
 }
 
 Image surveyImage(const QString& path, int shortSide, const StackView& stack) {
@@ -95,7 +109,8 @@ int orientationOfFile(const QString& path) {
 
 Image exposedImage(const cv::Mat& pixels, const Exposure& exposure) {
     setUpOpenCv();
-    return upright({.pixels = pixels, .fullSize = {pixels.cols, pixels.rows}}, exposure);
+    return stretchedIfAsked(upright({.pixels = pixels, .fullSize = {pixels.cols, pixels.rows}}, exposure),
+                            exposure);
 }
 
 std::vector<float> sampleValues(const QString& path, const Exposure& exposure) {

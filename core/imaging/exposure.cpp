@@ -204,6 +204,9 @@ QJsonObject toJson(const Exposure& exposure) {
     if (exposure.scalesBytes) {
         json["scales_bytes"] = true;
     }
+    if (exposure.stretches) {
+        json["stretch"] = true;
+    }
     QJsonArray contrasts;
     for (const auto& [first, second, gain, otherGain, offset] : exposure.contrasts) {
         contrasts.append(QJsonArray{first, second, gain, otherGain, offset});
@@ -219,7 +222,8 @@ Exposure exposureFromJson(const QJsonValue& json) {
                                                               : QList<int>(),
                       .stack = stackViewFromJson(json["stack"]),
                       .isLiteral = json["literal"].toBool(),
-                      .scalesBytes = json["scales_bytes"].toBool()};
+                      .scalesBytes = json["scales_bytes"].toBool(),
+                      .stretches = json["stretch"].toBool()};
     if (const QJsonValue ranges = json[json["ranges"].isString() ? "ranges" : "range"]; ranges.isString()) {
         exposure.setRanges(parseRanges(ranges.toString()));
     }

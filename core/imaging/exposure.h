@@ -47,6 +47,7 @@ struct Exposure {
     QList<IntensityRange> ranges; ///< None, or one for each of usedChannels(). Then `range` spans them all.
     bool scalesBytes = false;     ///< The ranges hold for 8-bit files too.
     QList<Contrast> contrasts;    ///< Up to three that a run has fitted, for the backbone's last pass.
+    bool stretches = false;       ///< Each image's own contrast, after all of that: see stretchOf().
 
     /// Each once and in their order, without the dark ones. Red, green and blue if none are picked.
     [[nodiscard]] QList<int> usedChannels() const;

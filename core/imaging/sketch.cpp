@@ -35,6 +35,12 @@ cv::Mat patternOf(const QByteArray& sketch) {
     return length < leastGreyLevels * sketchSide ? cv::Mat() : cv::Mat(contrasts.reshape(1, 1) / length);
 }
 
+bool hasDarkGround(const QByteArray& sketch) {
+    constexpr int dark = 48;
+    return sketch.size() == sketchBytes &&
+           2 * cv::countNonZero(greysOf(sketch) < dark) > sketchSide * sketchSide;
+}
+
 bool haveLikeColours(const QByteArray& a, const QByteArray& b) {
     const auto apart = [&](int i) { return std::abs(static_cast<uchar>(a[i]) - static_cast<uchar>(b[i])); };
     constexpr int tolerance = 12;

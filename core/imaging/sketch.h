@@ -20,6 +20,7 @@ inline constexpr int sketchSourceSide = 4 * sketchSide; ///< An image decoded th
 [[nodiscard]] bool haveLikeColours(const QByteArray& a, const QByteArray& b);
 [[nodiscard]] double brightnessOf(const QByteArray& sketch); ///< The mean of red, green and blue.
 [[nodiscard]] int highlightOf(const QByteArray& sketch);     ///< Its brightest grey level, from 0 to 255.
+[[nodiscard]] bool hasDarkGround(const QByteArray& sketch);  ///< As under a fluorescence microscope.
 
 /// How much of the contrast at edges a blur would take away: near 0 for a blurred image, up to 1.
 [[nodiscard]] float sharpnessOf(const cv::Mat& pixels);

@@ -32,6 +32,9 @@ struct ObjectFacts {
     bool isOneSize = true;         ///< And its size.
     bool isOneLength = true;       ///< Or about its longer side.
     bool isGrey = false;
+    /// Every image shows the same two classes, so that brightness itself need tell nothing, and some have a
+    /// dark ground.
+    bool areOneKindOnDark = false;
     bool areStrokes = false; ///< Masks leave most pixels unknown.
     bool operator==(const ObjectFacts&) const = default;
 };

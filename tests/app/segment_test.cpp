@@ -134,6 +134,26 @@ private Q_SLOTS:
         QCOMPARE_GT(iouOfInsides(mask == 7, fresh.numbers > 0), 0.8);
     }
 
+    void aFewDarkImagesTeachForAnyExposure() {
+        const auto exposed = [](const cv::Mat& inside, double level, int seed) {
+            cv::Mat pixels = noise({inside.cols, inside.rows}, seed) / 128 + cv::Scalar::all(8);
+            cv::add(pixels, cv::Scalar::all(level), pixels, inside);
+            return pixels;
+        };
+        const Folder dark;
+        for (int i = 0; i < 6; ++i) {
+            const cv::Mat inside = drawCells({96, 64}, i + 400).numbers > 0;
+            dark.put(fill("images/%1.png", i), exposed(inside, 200, i));
+            dark.put(fill("masks/%1.png", i), encode(inside, ".png"));
+        }
+        const Outcome trained = runInProcess(training(dark.path(), "dark", "--task segment --preset quick"));
+        VERIFY_SUCCEEDED(trained);
+        const QString model = trained.json["model"].toString();
+        const cv::Mat inside = drawCells({96, 64}, 500).numbers > 0;
+        QCOMPARE_GT(iouOfInsides(maskFor(model, exposed(inside, 28, 9)) > 0, inside), 0.8);
+        QCOMPARE(cv::countNonZero(maskFor(model, exposed(inside, 0, 9))), 0);
+    }
+
     void deepChannelsAreLearntFromAndMeasuredInMicrometres() {
         const Folder folder;
         const Folder masks;

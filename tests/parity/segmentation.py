@@ -138,6 +138,15 @@ def check_models(check: Check) -> None:
     classes = np.asarray(Image.open(check.scratch / "classes/41.png"))
     compare_export(check, data / "val/images/41.png", classes)
 
+    print("classes, with each image's contrast stretched")
+    dim = check.scratch / "dim.png"
+    for path in data.glob("*/images/*.png"):
+        Image.open(path).point(lambda level: max(0, level - 150) // 2).save(path)
+    Image.open(data / "val/images/41.png").point(lambda level: level * 3 // 4).save(dim)
+    check.train(data, "--task", "segment", "--weights", "none", "--stretch", "on", "--epochs", 3)
+    check.predict(dim, "--masks", check.scratch / "stretched")
+    compare_export(check, dim, np.asarray(Image.open(check.scratch / "stretched/dim.png")))
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)

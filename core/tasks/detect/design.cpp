@@ -89,11 +89,14 @@ DenseEffort effortOf(const DetectorCard& card) {
         card.framing.size * card.framing.rows() / std::pow(hasPatches ? backbone.patch : card.stride, 2);
     const double layers =
         (card.stride == 4 ? 0.7 : 1) + (hasPatches ? 1 : 0) + static_cast<double>(card.classes.size()) / 100;
+    // Fine-tuning begins where Quick ends. A transformer's head gets a share of that budget anyway.
+    const double maps = hasPatches ? 900 : 1500;
+    const double head = hasPatches ? 1600 : 3400;
     return {.backbone = &backbone,
             .input = {card.framing.size, card.framing.rows()},
             .deepest = card.deepest,
             .headStep = 0.1 + cells * layers / 2300,
-            .presets = {{{1500, 3400, 0, 0}, {900, 1600, 12'000, 60}, {1000, 1500, 36'000, 200}}}};
+            .presets = {{{1500, 3400, 0, 0}, {maps, head, 12'000, 60}, {maps, head, 36'000, 200}}}};
 }
 
 DetectorDesign designFor(const Settings& settings, const DataFacts& facts, const Exposure& exposure) {

@@ -20,6 +20,7 @@ QJsonObject toJson(const SegmenterCard& card) {
                      {"stride", card.stride},
                      {"deepest_stride", card.deepest},
                      {"margin", card.margin},
+                     {"stretch", QJsonValue()},
                      {"threshold", card.threshold},
                      {"augment", toJson(card.augmentation)}};
     for (const QJsonObject& part : {toJson(card.framing), toJson(card.provenance)}) {

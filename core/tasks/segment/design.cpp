@@ -1,10 +1,13 @@
 #include "core/tasks/segment/design.h"
 
 #include "core/annotations/masks.h"
+#include "core/tasks/segment/settings.h"
 #include "core/vision/image_settings.h"
 
 namespace pupil {
 namespace {
+
+constexpr int manyMaskedImages = 30;
 
 // In the input's pixels.
 constexpr double widestView = 512;
@@ -105,6 +108,8 @@ SegmenterDesign segmenterDesignFor(const Settings& settings, const DataFacts& fa
                                isFree && !hasObjects && !given.tile && (objects.areStrokes || isSmallEnough)};
     SegmenterCard& card = design.card;
     card.framing.exposure = exposure;
+    card.framing.exposure.stretches = settings.part<SegmentSettings>().stretch.value_or(
+        objects.areOneKindOnDark && facts.trainingCount < manyMaskedImages);
     const bool isTiled = card.framing.tile > 0;
     if (isTiled) {
         design.windowsPerImage =
@@ -128,7 +133,10 @@ SegmenterDesign segmenterDesignFor(const Settings& settings, const DataFacts& fa
                        : tr("The model sees each image whole, at a size that still shows the small things.")},
         {.setting = "height", .reason = tr("The input has the images' proportions.")},
         {.setting = "tile",
-         .reason = tr("Large images are seen in tiles, with a margin that hides the seams.")}};
+         .reason = tr("Large images are seen in tiles, with a margin that hides the seams.")},
+        {.setting = "stretch",
+         .reason = tr("A few images with a dark ground cannot show how dim or bright the next will be, so "
+                      "each one's contrast is stretched.")}};
     return design;
 }
 
@@ -138,12 +146,16 @@ DenseEffort effortOf(const SegmenterCard& card, const DataFacts& facts) {
     const double outputs = (card.logits() + (card.hasObjects ? 5 : 0)) / (card.stride == 2 ? 50.0 : 200.0);
     const double decoder = (backbone.patch > 0 ? 0.35 : 0.45) + (card.stride == 2 ? 0.3 : 0);
     const double parting = card.hasObjects ? 4.5 : 1; // it takes far longer to learn than classes do
+    const DenseBudget quick{1200, 2400, 0, 0};
+    // A convolutional backbone would learn so few strokes by heart.
+    const bool staysFrozen =
+        facts.objects.areStrokes && facts.trainingCount < manyMaskedImages && backbone.patch == 0;
     return {.backbone = &backbone,
             .input = {card.framing.size, card.framing.rows()},
             .deepest = card.deepest,
             .headStep = 0.1 + area * (decoder + outputs),
-            .presets = {{{1200, 2400, 0, 0},
-                         {900, 1500, 7500 * parting, 250},
+            .presets = {{quick,
+                         staysFrozen ? quick : DenseBudget{900, 1500, 7500 * parting, 250},
                          {1200, 2000, 35'000 * std::sqrt(parting), 600}}},
             .fewestSamples = 200,
             .headShowings = facts.objects.areStrokes ? 12.0 : 20.0};

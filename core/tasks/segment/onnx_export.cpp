@@ -49,6 +49,7 @@ Summary exportSegmenter(SegmentationNetwork& network, double threshold, const QS
          .fields = {{"has_objects", card.hasObjects},
                     {"threshold", threshold},
                     {"margin", margin},
+                    {"stretches", framing.exposure.stretches},
                     {"size", framing.size}}});
 }
 

@@ -35,11 +35,13 @@ void tryScenes(Plan& chosen, const Plan& draft, Job& job) {
         return;
     }
     const auto errorWith = [&](const QString& backbone) {
-        return pixelErrorWith(backbone, examples, card.classes.size(), dataset.exposure, job);
+        return pixelErrorWith(backbone, examples, card.classes.size(), card.framing.exposure, job);
     };
     constexpr double leastGain = 0.04;
     const double usual = errorWith(card.backbone);
-    if (usual <= leastGain || !canFetch(backboneNamed(sceneBackbone), job)) {
+    // Strokes keep away from outlines, so they do not show what coarse maps lose there.
+    const double tolerable = draft.details["strokes"].toBool() ? 0.2 : leastGain;
+    if (usual <= tolerable || !canFetch(backboneNamed(sceneBackbone), job)) {
         return;
     }
     const double other = errorWith(sceneBackbone);
@@ -57,7 +59,7 @@ SegmentTask::SegmentTask(AnnotationKind kind)
                  .title = kind == AnnotationKind::Masks ? QT_TR_NOOP("semantic segmentation")
                                                         : QT_TR_NOOP("instance segmentation"),
                  .learnsFrom = {kind},
-                 .settings = denseSettings(),
+                 .settings = denseSettings() + infoOn<SegmentSettings>(),
                  .ignoredSettings = {"continues", "patience", "keep", "tuning_pct"},
                  .measures = {kind == AnnotationKind::Masks ? measures::meanIou : measures::match50},
                  .crossValidates = true}) {}

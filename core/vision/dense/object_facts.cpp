@@ -101,6 +101,9 @@ DataFacts factsWithObjects(const Dataset& dataset) {
     objects.isOneSize = holdsForMost([&](const Item& item) { return item.size == facts.typicalSize; });
     objects.isOneLength = holdsForMost(
         [&](const Item& item) { return std::abs(std::log(longerSide(item) / facts.typicalSide())) < 0.3; });
+    objects.areOneKindOnDark =
+        dataset.classes.size() == 2 && std::ranges::any_of(items, hasDarkGround, &Item::sketch) &&
+        std::ranges::all_of(items, [](const Item& item) { return item.labels.size() == 2; });
     if (constexpr qsizetype enough = 200; dataset.hasMasks()) {
         std::ranges::sort(items, {}, &Item::hash);
         items = items.mid(0, enough);

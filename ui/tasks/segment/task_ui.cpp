@@ -6,7 +6,7 @@
 #include "ui/pages/predict/object_page.h"
 #include "ui/tasks/segment/error_view.h"
 #include "ui/tasks/segment/mask_canvas.h"
-#include "ui/widgets/parts.h"
+#include "ui/widgets/config_form.h"
 
 namespace pupil::ui {
 namespace {
@@ -48,6 +48,19 @@ QList<TaskUi::Goal> SegmentUi::goals() const {
     return {{.title = capitalised(task().title()), .isNumeric = false, .suits = [](const Dataset& dataset) {
                  return dataset.annotations.masks != MaskKind::None || dataset.annotations.shapes.areOutlines;
              }}};
+}
+
+void SegmentUi::addSettings(ConfigForm& form, Section section) const {
+    if (section == Section::Network) {
+        form.addChoice(
+            {"stretch", tr("Contrast"),
+             tr("Stretching helps with images of unlike exposure. Keep the contrast where brightness itself "
+                "tells what is there.")},
+            &SegmentSettings::stretch,
+            QList<Choice<std::optional<bool>>>{{.title = QT_TR_NOOP("Auto")},
+                                               {.value = true, .title = QT_TR_NOOP("Stretch each image's")},
+                                               {.value = false, .title = QT_TR_NOOP("Keep")}});
+    }
 }
 
 QString SegmentUi::presetHelp(Preset preset, const Settings& /*settings*/) const {

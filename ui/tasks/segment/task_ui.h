@@ -14,7 +14,7 @@ public:
     [[nodiscard]] QWidget* makeCanvas(ImageGrid& grid, ProjectState& project, DataState& data,
                                       const std::function<void()>& close) const override;
     [[nodiscard]] QList<Goal> goals() const override;
-    void addSettings(ConfigForm& /*form*/, Section /*section*/) const override {}
+    void addSettings(ConfigForm& form, Section section) const override;
     [[nodiscard]] QString presetHelp(Preset preset, const Settings& settings) const override;
     [[nodiscard]] QString recipeText(const Settings& settings, const DataFacts& facts) const override;
     [[nodiscard]] QString describe(const Predictor& model) const override;
