@@ -1,5 +1,6 @@
-"""A ResNet-18 U-Net of segmentation-models-pytorch, with its own ImageNet weights, on CamVid.
+"""A ResNet-18 U-Net of segmentation-models-pytorch, on CamVid.
 
+Its ImageNet weights are torchvision's, as that library's default are, taken from timm's copy.
 Ten epochs of Adam with a cosine schedule, Dice loss and flips, in batches of eight.
 """
 
@@ -11,21 +12,25 @@ from pathlib import Path
 import numpy as np
 import segmentation_models_pytorch as smp
 import torch
+from huggingface_hub import hf_hub_download
 from PIL import Image
+from safetensors.torch import load_file
 
 EPOCHS, BATCH, UNLABELLED = 10, 8, 11
 
 
 def images_in(paths: list[Path]) -> torch.Tensor:
-    usual = smp.encoders.get_preprocessing_fn("resnet18")
-    pixels = np.stack([usual(np.asarray(Image.open(path))) for path in paths])
+    pixels = np.stack([Image.open(path) for path in paths]) / 255
+    pixels = (pixels - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
     return torch.from_numpy(pixels).float().permute(0, 3, 1, 2)
 
 
 def main() -> None:
     data, out = Path(sys.argv[1]), Path(sys.argv[2])
     torch.manual_seed(0)
-    model = smp.Unet("resnet18", classes=UNLABELLED)
+    model = smp.Unet("resnet18", encoder_weights=None, classes=UNLABELLED)
+    weights = hf_hub_download("timm/resnet18.tv_in1k", "model.safetensors")
+    model.encoder.load_state_dict(load_file(weights))
     started = time.perf_counter()
     paths = sorted((data / "train").iterdir())
     images = images_in(paths)
