@@ -8,24 +8,12 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
+from cold_runs import ColdRuns, Json
 from processes import measure
 
-Json = dict[str, Any]
 
-
-class Bench:
-    def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
-        self.args, self.scratch = args, scratch
-
-    def fresh(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self.scratch))
-
-    def cli(self, *arguments: object) -> Json:
-        command = [self.args.bin / "pupil-cli", *arguments, "--json"]
-        return measure(command, PUPIL_CACHE_DIR=str(self.fresh()))
-
+class Bench(ColdRuns):
     def bccd(self, count: int | None = None) -> Path:
         """With the first images of `trainval` for training, and `test` to be scored on."""
         source, folder = self.args.data / "bccd", self.fresh()

@@ -14,12 +14,12 @@ from typing import Any
 
 import cv2
 import numpy as np
+from cold_runs import ColdRuns, Json
 from numpy.typing import NDArray
 from processes import measure
 from skimage.feature import multiscale_basic_features
 from sklearn.ensemble import RandomForestClassifier
 
-Json = dict[str, Any]
 Pixels = NDArray[Any]
 Pair = tuple[Path, Pixels]
 UNKNOWN = 255
@@ -68,17 +68,7 @@ def forest_answers(painted: list[Pair], images: list[Path]) -> list[Pixels]:
     ]
 
 
-class Bench:
-    def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
-        self.args, self.scratch = args, scratch
-
-    def fresh(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self.scratch))
-
-    def cli(self, *arguments: object) -> Json:
-        command = [self.args.bin / "pupil-cli", *arguments, "--json"]
-        return measure(command, PUPIL_CACHE_DIR=str(self.fresh()))
-
+class Bench(ColdRuns):
     def train(self, *arguments: object) -> Json:
         return self.cli("train", *arguments, "--out", self.fresh())
 
