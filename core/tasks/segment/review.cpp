@@ -82,15 +82,19 @@ void addObjects(Evaluation& evaluation, ObjectReview review, double threshold, J
                          "an outline counts if it overlaps the true one by half.");
 }
 
-} // namespace
-
-QList<std::pair<qsizetype, double>> imagesByScore(const ObjectReview& review, double threshold, Job& job) {
+QList<std::pair<qsizetype, double>> lowestIouFirst(const QList<OverlapTally>& tallies) {
     QList<std::pair<qsizetype, double>> images;
-    for (const OverlapTally& tally : talliesOf(review, threshold, job)) {
+    for (const OverlapTally& tally : tallies) {
         images.emplace_back(images.size(), tally.meanIou());
     }
     std::ranges::stable_sort(images, {}, [](const auto& image) { return image.second; });
     return images;
+}
+
+} // namespace
+
+QList<std::pair<qsizetype, double>> imagesByScore(const ObjectReview& review, double threshold, Job& job) {
+    return lowestIouFirst(talliesOf(review, threshold, job));
 }
 
 Evaluation maskEvaluationOf(const ObjectReview& review, double threshold, Job& job) {
@@ -125,7 +129,7 @@ Evaluation maskEvaluationOf(const ObjectReview& review, double threshold, Job& j
                                        percentText(partOf(pixels - unknown, pixels)));
     }
     evaluation.details.json["known_share"] = partOf(pixels - unknown, pixels);
-    for (const auto& [image, score] : imagesByScore(review, threshold, job).mid(0, Evaluation::mostItems)) {
+    for (const auto& [image, score] : lowestIouFirst(tallies).mid(0, Evaluation::mostItems)) {
         const Item& item = review.item(image);
         evaluation.worstFirst.append(
             {.name = item.name(),
