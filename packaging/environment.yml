@@ -3,11 +3,13 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - libtorch=2.14.1=cpu_*
+  - libtorch=2.13.0=cpu_generic* # The other build has Intel MKL, which may not be shipped with GPL code.
+  - libopenblas=0.3.34=openmp* # so that it shares LibTorch's threads
   - qt6-main=6.12.0
   - libopencv=5.0.0=qt6*
   - libheif=1.23.1
   - libjpeg-turbo=3.2.0
+  - libpng=1.6.59
   - libtiff=4.7.2
   - lcms2=2.19.1
   - dcmtk=3.7.0
