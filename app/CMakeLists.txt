@@ -4,12 +4,22 @@ pupil_library(cli HEADER_SET cli SOURCES ${sources} PUBLIC pupil_api PRIVATE CLI
 # CLI11 is all in its headers, and costs half a minute in each file that is compiled on its own.
 set_target_properties(pupil_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 pupil_program(pupil-cli HEADER_SET core SOURCES cli/main.cpp LINK pupil_cli)
-add_dependencies(pupil-cli pupil-dicom pupil-mpi pupil-slides pupil-video)
+add_dependencies(pupil-cli ${PUPIL_MODULES})
+pupil_program(pupil-get-libtorch HEADER_SET core SOURCES get_libtorch_main.cpp LINK pupil_hub)
 
 if(PUPIL_BUILD_WINDOW)
     pupil_program(pupil HEADER_SET window SOURCES main.cpp LINK pupil_ui)
     set_target_properties(pupil PROPERTIES WIN32_EXECUTABLE ON)
+    target_compile_definitions(pupil PRIVATE PUPIL_APP_ID="${PUPIL_APP_ID}")
     add_dependencies(pupil pupil-cli)
+    if(LINUX)
+        # It runs before any of the package's libraries is unpacked.
+        add_executable(pupil-unpack unpack_main.cpp)
+        pupil_configure(pupil-unpack "")
+        target_link_options(pupil-unpack PRIVATE -static-libstdc++ -static-libgcc -s)
+        set_target_properties(pupil-unpack PROPERTIES SKIP_BUILD_RPATH ON)
+        add_dependencies(pupil pupil-unpack)
+    endif()
 endif()
 
 if(WIN32)

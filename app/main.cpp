@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
     QApplication::setApplicationName("pupil");
     QApplication::setApplicationDisplayName("Pupil");
     QApplication::setApplicationVersion(PUPIL_VERSION);
-    QApplication::setDesktopFileName("org.pupil.Pupil");
+    QApplication::setDesktopFileName(PUPIL_APP_ID);
 
     QCommandLineParser parser;
     parser.setApplicationDescription(

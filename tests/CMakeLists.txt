@@ -35,7 +35,7 @@ function(pupil_tests program)
     cmake_parse_arguments(arg "" "HEADER_SET;MAIN" "SUITES;LINK" ${ARGN})
     pupil_program(${program} HEADER_SET ${arg_HEADER_SET}
         SOURCES ${arg_MAIN} ${arg_SUITES} LINK pupil_test_support ${arg_LINK})
-    add_dependencies(${program} pupil-cli pupil-double)
+    add_dependencies(${program} pupil-cli pupil-double pupil-get-libtorch)
     pupil_suites(${program} ${arg_SUITES})
 endfunction()
 
@@ -58,7 +58,7 @@ endif()
 
 set(tensor_suites "^core/(nn/|task/stepper|tasks/classify/classify_trainer)")
 set(elsewhere "^core/jobs/(jobs|threads)_test" ${tensor_suites})
-if(NOT LINUX)
+if(NOT LINUX OR NOT PUPIL_MPI)
     list(APPEND elsewhere workers_test) # It finds and signals workers through /proc.
 endif()
 if(PUPIL_SANITIZE OR WIN32)
@@ -96,6 +96,19 @@ pupil_tests(pupil-tensor-tests HEADER_SET torch MAIN support/core_main.cpp SUITE
     LINK pupil_fuzzed torch)
 set_property(SOURCE core/task/stepper_test.cpp PROPERTY COMPILE_DEFINITIONS
     PUPIL_XLA_CPU_PLUGIN="${PUPIL_PJRT_DIR}/xla_cpu_pjrt.so")
+
+get_property(widths GLOBAL PROPERTY PUPIL_KERNEL_LANES)
+if(MSVC) # It could not ask which instructions the processor has.
+    list(REMOVE_ITEM widths 16)
+endif()
+foreach(lanes IN LISTS widths)
+    add_executable(pupil-kernels-${lanes} kernels/kernels_main.cpp $<TARGET_OBJECTS:pupil_kernels_${lanes}>)
+    pupil_configure(pupil-kernels-${lanes} "")
+    target_compile_definitions(pupil-kernels-${lanes} PRIVATE PUPIL_LANES=${lanes})
+    add_test(NAME kernels_${lanes}_test COMMAND pupil-kernels-${lanes})
+    set_tests_properties(kernels_${lanes}_test PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+add_test(NAME licences_test COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/package/licences_test.cmake")
 
 pupil_program(pupil-logits HEADER_SET torch SOURCES parity/logits_main.cpp LINK pupil_nn torch)
 

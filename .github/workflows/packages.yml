@@ -17,9 +17,13 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-24.04, dev: ./dev }
-          - { os: macos-15, dev: ./dev }
-          - { os: windows-2022, dev: ./dev.ps1 }
+          - { os: ubuntu-24.04, dev: ./dev, kind: "" }
+          - { os: ubuntu-24.04, dev: ./dev, kind: cu126 }
+          - { os: ubuntu-24.04, dev: ./dev, kind: cu130 }
+          - { os: macos-15, dev: ./dev, kind: "" }
+          - { os: windows-2022, dev: ./dev.ps1, kind: "" }
+          - { os: windows-2022, dev: ./dev.ps1, kind: cu126 }
+          - { os: windows-2022, dev: ./dev.ps1, kind: cu130 }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 240
     steps:
@@ -34,12 +38,13 @@ jobs:
         if: runner.os == 'Windows'
         run: choco install nsis --yes
       - name: Build and test
+        if: matrix.kind == ''
         run: ${{ matrix.dev }} test
-      - name: Package
-        run: ${{ matrix.dev }} package
+      - name: Package, which fails on a licence that the GPL rules out
+        run: ${{ matrix.dev }} package ${{ matrix.kind }}
       - uses: actions/upload-artifact@v4
         with:
-          name: pupil-${{ runner.os }}
+          name: pupil-${{ runner.os }}-${{ matrix.kind || 'cpu' }}
           path: build/packages/pupil*.*
           compression-level: 0
           if-no-files-found: error

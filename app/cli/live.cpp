@@ -16,12 +16,21 @@ constexpr double forEver = std::numeric_limits<double>::infinity();
 
 struct VideoFlags {
     QString source = "0";
+    QString resolution;
     std::optional<double> seconds;
+
+    [[nodiscard]] Video open(Job& job) const { return {source, parseResolution(resolution), job}; }
 };
+
+QStringList warningsOf(const Video& video) {
+    return video.warning().isEmpty() ? QStringList() : QStringList{video.warning()};
+}
 
 std::shared_ptr<VideoFlags> addVideoFlags(CLI::App& app, const std::string& secondsHelp) {
     auto flags = std::make_shared<VideoFlags>();
     addText(app, "--source", flags->source, "A camera's number (0), or a video file");
+    addText(app, "--resolution", flags->resolution,
+            "Of a camera, such as 1920x1080; by default its own choice");
     app.add_option("--seconds", flags->seconds, secondsHelp)->check(CLI::PositiveNumber);
     return flags;
 }
@@ -51,7 +60,7 @@ Action captureCommand(CLI::App& app) {
         Job& job = console.job();
         DataSource source = console.open(*data, DataSource::Use::Change);
         Project& project = source.project();
-        Video frames(video->source);
+        Video frames = video->open(console.job());
         Recording recording(frames.clip(), flags->className, flags->perSecond);
         const double seconds = video->seconds.value_or(frames.isCamera() ? 10 : forEver);
         for (auto frame = frames.next(); frame && frame->seconds < seconds; frame = frames.next()) {
@@ -64,7 +73,8 @@ Action captureCommand(CLI::App& app) {
         project.add(intake, flags->className, job);
         return Summary{
             .json = {{"added", intake.copied}, {"known", intake.known}, {"project", project.file()}},
-            .lines = {intake.summary(), fill(tr("The project is %1"), project.file())}};
+            .lines = {intake.summary(), fill(tr("The project is %1"), project.file())},
+            .warnings = warningsOf(frames)};
     };
 }
 
@@ -74,7 +84,7 @@ Action liveCommand(CLI::App& app) {
         addVideoFlags(app, "How long to go on; by default until the video or the program ends");
     return [model, video](Console& console) {
         const FrameJudge judge(*openWithoutAugmentation(*model, console.job()));
-        Video frames(video->source);
+        Video frames = video->open(console.job());
         const bool keepsAnswers =
             !frames.isCamera() || video->seconds; // an endless list would fill the memory
         QJsonArray answers;
@@ -96,7 +106,8 @@ Action liveCommand(CLI::App& app) {
             milliseconds += (verdict.milliseconds - milliseconds) / static_cast<double>(++count);
         }
         return Summary{.json = {{"frames", answers}, {"milliseconds_per_frame", milliseconds}},
-                       .lines = {fill(tr("%1 frames, at %2 ms for each."), count, milliseconds)}};
+                       .lines = {fill(tr("%1 frames, at %2 ms for each."), count, milliseconds)},
+                       .warnings = warningsOf(frames)};
     };
 }
 

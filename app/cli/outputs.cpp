@@ -49,6 +49,7 @@ constexpr auto outputFlags = std::to_array<OutputFlag>({
     {"generate", "--out", Destination::Other},
     {"explain", "--out", OutputKind::HeatMap},
     {"export", "--onnx", OutputKind::Onnx},
+    {"export", "--web", Destination::Copies},
     {"export", "--safetensors", OutputKind::Weights},
     {"export", "--pupil", OutputKind::ModelFile},
     {"report", "--out", OutputKind::Report},
@@ -84,15 +85,6 @@ QStringList inputsOf(const CLI::App& command) {
     }
     inputs.removeAll({});
     return inputs;
-}
-
-void requireNewFolder(const QString& path) {
-    if (QFileInfo(path).isFile() ||
-        !QDir(path).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot)) {
-        throw Error(tr("This is not an empty folder, and copies of images replace nothing."),
-                    tr("Choose a new or empty folder."), Error::Kind::WouldOverwrite)
-            .about(path);
-    }
 }
 
 void checkOutput(const OutputFlag& flag, const QString& path, const OverwriteRule& rule, Job& job) {

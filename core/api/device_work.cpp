@@ -4,7 +4,10 @@
 #include "core/device/doctor.h"
 #include "core/distributed/packing.h"
 #include "core/runs/out_of_process.h"
+#include "core/task/image_reader.h"
+#include "core/vision/packed_answers.h"
 #include "core/vision/throughput.h"
+#include "core/vision/unreadable.h"
 #include "core/vision/vision_task.h"
 
 #include <QTemporaryDir>
@@ -12,7 +15,7 @@
 namespace pupil::device_work {
 namespace {
 
-enum class Request : qint32 { Estimate, Speed, Embed };
+enum class Request : qint32 { Estimate, Speed, Embed, Predict, Detect };
 
 constexpr qsizetype fewestForChild = 100; // the CPU embeds fewer in the time that a child takes to start
 
@@ -26,6 +29,47 @@ Answer ask(Request request, const QByteArray& details, const QString& device, Jo
     Answer answer{};
     unpack(askOutOfProcess(pack(request, details), folder, device, job), answer);
     return answer;
+}
+
+constexpr QLatin1StringView modelFile("/model.safetensors");
+
+/// None if the CPU is to do it.
+template <class Answers>
+std::optional<Answers> answersOnDevice(Request request, const Predictor& model, const Exposure& exposure,
+                                       const QStringList& paths, double option, const QString& wanted,
+                                       Job& job) {
+    QList<Unreadable> unreadable;
+    try {
+        if (imagesAt(paths, exposure.stack, unreadable, job).size() < fewestForChild) {
+            return {};
+        }
+        const Device device = deviceNamed(wanted, job);
+        if (device.name == "cpu" || device.hasCrashed) {
+            return {};
+        }
+        const QTemporaryDir folder;
+        model.save(folder.path() + modelFile);
+        Answers answers;
+        unpack(askOutOfProcess(pack(request, pack(paths, option, device.name)), folder, device.name, job),
+               answers.answers, answers.unreadable);
+        return answers;
+    } catch (const Error&) {
+        job.yield(); // the CPU meets again any cause that was not the device's
+        return {};
+    }
+}
+
+QByteArray answersHere(Request request, const QByteArray& details, const QString& folder, Job& job) {
+    QStringList paths;
+    double option = 0;
+    QString device;
+    unpack(details, paths, option, device);
+    const auto packed = [](const auto& all) { return pack(all.answers, all.unreadable); };
+    const std::unique_ptr<Predictor> model = openModel(folder + modelFile, device);
+    return request == Request::Predict
+               ? packed(dynamic_cast<const Classifier&>(*model).predict(paths, job,
+                                                                        static_cast<Looks>(qRound(option))))
+               : packed(dynamic_cast<const ObjectModel&>(*model).detect(paths, option, job));
 }
 
 QByteArray packEmbedding(const Dataset& dataset, const EmbeddingConfig& config) {
@@ -114,6 +158,21 @@ Features embed(const Dataset& dataset, EmbeddingConfig config, Job& job, const F
     return pupil::embed(dataset, config, job, known, partial);
 }
 
+Predictions predict(const Classifier& classifier, const QStringList& paths, Looks looks,
+                    const QString& device, Job& job) {
+    const auto answers =
+        answersOnDevice<Predictions>(Request::Predict, classifier, classifier.card().framing.exposure, paths,
+                                     static_cast<int>(looks), device, job);
+    return answers ? *answers : classifier.predict(paths, job, looks);
+}
+
+Detections detect(const ObjectModel& model, const QStringList& paths, double least, const QString& device,
+                  Job& job) {
+    const auto answers = answersOnDevice<Detections>(Request::Detect, model, model.description().exposure,
+                                                     paths, least, device, job);
+    return answers ? *answers : model.detect(paths, least, job);
+}
+
 QByteArray serve(const QByteArray& request, const QString& folder, Job& job) {
     Request kind{};
     QByteArray details;
@@ -121,6 +180,9 @@ QByteArray serve(const QByteArray& request, const QString& folder, Job& job) {
     if (kind == Request::Embed) {
         fillCache(details, job);
         return pack(true);
+    }
+    if (kind == Request::Predict || kind == Request::Detect) {
+        return answersHere(kind, details, folder, job);
     }
     if (kind == Request::Speed) {
         QString backbone;

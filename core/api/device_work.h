@@ -2,6 +2,8 @@
 
 #include "core/embeddings/embedding.h"
 #include "core/task/training_data.h"
+#include "core/vision/classifier.h"
+#include "core/vision/dense/object_model.h"
 
 // The window's other work for a device. On any but the CPU it is done out of process, so that a driver's
 // crash leaves the window open.
@@ -16,6 +18,12 @@ namespace pupil::device_work {
 /// The child fills the cache. The CPU does what that leaves, and all if there is too little to start one for.
 [[nodiscard]] Features embed(const Dataset& dataset, EmbeddingConfig config, Job& job, const Features& known,
                              const std::function<void(const Features&)>& partial);
+
+// As the models' own functions. The CPU takes over where there are few images, or the device fails.
+[[nodiscard]] Predictions predict(const Classifier& classifier, const QStringList& paths, Looks looks,
+                                  const QString& device, Job& job);
+[[nodiscard]] Detections detect(const ObjectModel& model, const QStringList& paths, double least,
+                                const QString& device, Job& job);
 
 /// The child's side: a RequestHandler.
 [[nodiscard]] QByteArray serve(const QByteArray& request, const QString& folder, Job& job);

@@ -11,8 +11,9 @@ namespace pupil {
 
 QString portableName(const QString& text) {
     static const QRegularExpression forbidden(R"([\x00-\x1f<>:"/\\|?*]|^\.|[. ]$)");
-    static const QRegularExpression device(R"(^(con|prn|aux|nul|com\d|lpt\d)(\.|$))",
-                                           QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression device(
+        R"(^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d\xb9\xb2\xb3]) *(\.|$))",
+        QRegularExpression::CaseInsensitiveOption);
     constexpr int byteLimit = 230; // leaves room for a number within the usual 255
     QString name = QString(text).replace(forbidden, "_");
     // From the middle, which spares the extension.

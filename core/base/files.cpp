@@ -1,11 +1,11 @@
 #include "core/base/files.h"
 
 #include "core/base/error.h"
+#include "core/base/replace_file.h"
 #include "core/base/text.h"
 
 #include <QDir>
 #include <QJsonDocument>
-#include <QSaveFile>
 #include <QStandardPaths>
 #include <QStorageInfo>
 
@@ -66,10 +66,7 @@ void requireKnownFormat(int format, int newest, const QString& kind) {
 }
 
 void writeFile(const QString& path, const QByteArray& bytes) {
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
-        throwWriteError(file);
-    }
+    replaceFile(path, [&](QIODevice& file) { file.write(bytes); });
 }
 
 void copyFile(const QString& from, const QString& to) {

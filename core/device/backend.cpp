@@ -4,8 +4,9 @@
 
 #include <QLibrary>
 
+#include <ATen/Context.h>
 #include <c10/core/AutogradState.h>
-#include <c10/core/impl/VirtualGuardImpl.h>
+#include <c10/core/impl/DeviceGuardImplInterface.h>
 
 namespace pupil {
 namespace {
@@ -30,6 +31,9 @@ at::Device torchDevice(const QString& name) {
         return at::kCPU;
     }
     const at::Device device = name == "plugin" ? pluginDevice() : at::Device(name.toStdString());
+    if (device.is_cuda()) {
+        at::globalContext().setBenchmarkCuDNN(true); // it tries its algorithms on each new shape
+    }
     addCpuFallbacks(c10::computeDispatchKey({}, {}, device));
     return device;
 }
@@ -39,13 +43,6 @@ at::ScalarType scalarTypeOf(Precision precision) {
         return at::kBFloat16;
     }
     return precision == Precision::Fp16 ? at::kHalf : at::kFloat;
-}
-
-void synchronise(at::Device device) {
-    if (!device.is_cpu()) {
-        c10::impl::VirtualGuardImpl(device.type())
-            .synchronizeDevice(std::max<c10::DeviceIndex>(0, device.index()));
-    }
 }
 
 void keepBackwardOnThisThread() {

@@ -12,7 +12,11 @@ namespace pupil {
 [[nodiscard]] at::Device torchDevice(const QString& name);
 [[nodiscard]] at::ScalarType scalarTypeOf(Precision precision);
 
-void synchronise(at::Device device); ///< Waits for all that it has been given.
+/// Starts the copy, and does not wait for what the device is still busy with. MPS cannot do that safely.
+[[nodiscard]] inline at::Tensor sentTo(const at::Tensor& tensor, at::Device device) {
+    return tensor.to(device, tensor.scalar_type(), /*non_blocking=*/!device.is_cpu() && !device.is_mps());
+}
+
 /// LibTorch would run a device's backward passes on a thread of its own, where no job's fallbacks are
 /// counted.
 void keepBackwardOnThisThread();

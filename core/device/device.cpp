@@ -3,8 +3,9 @@
 namespace pupil {
 
 std::optional<Check> Device::failureIn(Precision precision) const {
-    const auto failure = std::ranges::find_if(
-        checks, [&](const Check& check) { return check.precision == precision && !check.isSound(); });
+    const auto failure = std::ranges::find_if(checks, [&](const Check& check) {
+        return check.precision == precision && !check.isSound() && check.family != Family::Recurrent;
+    });
     return failure == checks.end() ? std::nullopt : std::optional(*failure);
 }
 
@@ -16,7 +17,10 @@ double Device::speedIn(Precision precision) const {
 }
 
 Precision Device::bestPrecision() const {
-    // Digits are given up only for a real gain, and bf16, whose gradients need no scaling, comes first.
+    return fastestOf([this](Precision precision) { return speedIn(precision); });
+}
+
+Precision fastestOf(const std::function<double(Precision)>& speedIn) {
     constexpr double gain = 1.25;
     Precision best = Precision::Fp32;
     for (const Precision precision : realPrecisions) {

@@ -6,6 +6,7 @@
 
 #include <QJsonObject>
 
+#include <functional>
 #include <optional>
 
 namespace pupil {
@@ -18,8 +19,8 @@ enum class Family {
     Attention,
     Embedding,
     TransposedConvolution,
-    Recurrent,
-    Speed
+    Speed,
+    Recurrent ///< Last, so that a crash in it loses no other result.
 };
 
 inline constexpr std::array familyChoices{
@@ -29,8 +30,8 @@ inline constexpr std::array familyChoices{
     Choice{Family::Attention, "attention", QT_TR_NOOP("Attention")},
     Choice{Family::Embedding, "embedding", QT_TR_NOOP("Embedding")},
     Choice{Family::TransposedConvolution, "transposed-convolution", QT_TR_NOOP("Transposed convolution")},
-    Choice{Family::Recurrent, "recurrent", QT_TR_NOOP("Recurrent layer")},
     Choice{Family::Speed, "speed", QT_TR_NOOP("Training speed")},
+    Choice{Family::Recurrent, "recurrent", QT_TR_NOOP("Recurrent layer")},
 };
 
 struct Check {
@@ -45,6 +46,9 @@ struct Check {
 
     [[nodiscard]] bool isSound() const { return outcome == Outcome::Passed || outcome == Outcome::OnCpu; }
 };
+
+/// Digits are given up only for a real gain, and bf16, whose gradients need no scaling, comes first.
+[[nodiscard]] Precision fastestOf(const std::function<double(Precision)>& speedIn);
 
 inline constexpr std::array outcomeChoices{
     Choice{Check::Outcome::Passed, "passed", QT_TR_NOOP("Passed")},
@@ -71,9 +75,11 @@ struct Device {
     bool hasCrashed = false; ///< In earlier use.
 
     [[nodiscard]] bool isUsable() const { return reason.isEmpty(); }
-    [[nodiscard]] std::optional<Check> failureIn(Precision precision) const; ///< Its first unsound check.
+    /// Its first unsound check, but for the recurrent layer: no model has one, and it only tests the
+    /// libraries.
+    [[nodiscard]] std::optional<Check> failureIn(Precision precision) const;
     [[nodiscard]] double speedIn(Precision precision) const; ///< 0 unless all its checks are sound.
-    [[nodiscard]] Precision bestPrecision() const;           ///< Mixed only where that is clearly faster.
+    [[nodiscard]] Precision bestPrecision() const;           ///< For ResNet-18.
     [[nodiscard]] double speed() const { return speedIn(bestPrecision()); }
 };
 

@@ -6,11 +6,14 @@
 #include "core/device/findings.h"
 #include "core/device/pjrt.h"
 #include "core/jobs/child.h"
+#include "core/platform/system.h"
 
 #include <QCryptographicHash>
 #include <QDeadlineTimer>
 #include <QJsonArray>
 #include <QJsonDocument>
+
+#include <ATen/detail/CUDAHooksInterface.h>
 
 namespace pupil {
 namespace {
@@ -61,7 +64,7 @@ void checkInChild(Device& device, Precision precision, Job& job) {
             return;
         }
         // After a failure the speed does not matter, and its test could be slow.
-        if (device.checks.emplace_back(checkFromJson(*line)).family == Family::Recurrent &&
+        if (device.checks.emplace_back(checkFromJson(*line)).family == Family::TransposedConvolution &&
             device.failureIn(precision)) {
             return;
         }
@@ -161,6 +164,10 @@ Placement place(const QString& device, Precision precision, Job& job) {
     placement.device.hasCrashed = hasCrashed(placement.device.name);
     placement.precision = choosePrecision(precision, placement.device);
     placement.warnings = slownessOf(placement.device, placement.precision, devices.first());
+    if (device.toLower() == u"auto" && !at::detail::getCUDAHooks().isBuilt() && !nvidiaDriver().isEmpty()) {
+        placement.warnings << tr("This machine has an NVIDIA driver, and this package cannot use its GPU.") +
+                                  u' ' + cudaPackageAdvice();
+    }
     return placement;
 }
 

@@ -42,9 +42,7 @@ QStringList idleGpus(const DeviceReport& report) {
     if (report.machine.gpuMakers.contains("NVIDIA") && !cuda.isEmpty()) {
         findings << (QStringList{tr("This machine has an NVIDIA GPU that Pupil cannot use."), cuda} +
                      (hasDriver || hasCuda ? QStringList() : QStringList{tr("Install NVIDIA's driver.")}) +
-                     (hasCuda ? QStringList()
-                              : QStringList{tr(
-                                    "Use the CUDA build, which ./dev makes where there is a driver.")}))
+                     (hasCuda ? QStringList() : QStringList{cudaPackageAdvice()}))
                         .join(u' ');
     }
     if (report.machine.gpuMakers.contains("AMD") && !cuda.isEmpty()) {
@@ -69,6 +67,14 @@ QStringList findingsOf(const Device& device, const Device& cpu) {
                                     keyOf(precisionChoices, precision), findingOf(*check)));
         }
     }
+    const auto isOdd = [](const Check& check) {
+        return check.family == Family::Recurrent && !check.isSound();
+    };
+    if (const auto odd = std::ranges::find_if(device.checks, isOdd);
+        odd != device.checks.end() && device.isUsable()) {
+        findings << fill(tr("%1 can be used, since no model needs what went wrong. %2"), device.title,
+                         findingOf(*odd));
+    }
     if (device.hasCrashed) {
         findings << fill(tr("%1 has crashed before, so training on it runs in a separate process. Update its "
                             "driver; checking again forgets the crash."),
@@ -78,6 +84,10 @@ QStringList findingsOf(const Device& device, const Device& cpu) {
 }
 
 } // namespace
+
+QString cudaPackageAdvice() {
+    return tr("Get the package pupil-cu126 for a GTX 10 to RTX 40 or a V100, or pupil-cu130 for an RTX 50.");
+}
 
 QString speedText(double imagesPerSecond) {
     return fill(tr("%1 images/s"), QString::number(imagesPerSecond, 'f', imagesPerSecond < 100 ? 1 : 0));
@@ -166,7 +176,7 @@ QString describe(const Check& check) {
 
 QString describeChoice(const DeviceReport& report) {
     const Device chosen = chooseDevice("auto", report.devices);
-    return fill(tr("Auto trains on: %1, in %2."), chosen.title,
+    return fill(tr("Auto trains on: %1, a ResNet-18 in %2."), chosen.title,
                 keyOf(precisionChoices, chosen.bestPrecision()));
 }
 

@@ -8,6 +8,7 @@ namespace pupil {
 
 /// What is amiss with the machine, its libraries or its devices, each with its remedy.
 [[nodiscard]] QStringList findingsOf(const DeviceReport& report);
+[[nodiscard]] QString cudaPackageAdvice(); ///< For a build without CUDA.
 /// Why training there would be slower than it need be, if it would.
 [[nodiscard]] QStringList slownessOf(const Device& device, Precision precision, const Device& cpu);
 

@@ -18,4 +18,11 @@ inline constexpr std::array precisionChoices{
 
 inline constexpr std::array realPrecisions{Precision::Fp32, Precision::Bf16, Precision::Fp16};
 
+/// On a CPU, transformers use 8 bits for what is only learnt from or corrected by hand: the features of
+/// training images, and outlines from clicks. A model's answers and its scores never do, so they are the same
+/// everywhere.
+[[nodiscard]] inline bool int8IsAllowed() {
+    return qEnvironmentVariable("PUPIL_INT8") != u"0";
+}
+
 } // namespace pupil

@@ -5,12 +5,39 @@
 #include "core/jobs/child.h"
 #include "core/platform/system.h"
 
+#include <QFile>
 #include <QLibrary>
 #include <QThread>
 
 namespace pupil {
 
+namespace {
+
+QString launcherFile() {
+    return programFolder() + u'/' + programFileName(localLauncher(1).first());
+}
+
+} // namespace
+
+bool hasMpi() {
+    return QFile::exists(launcherFile());
+}
+
+int launchedWorkers(const QProcessEnvironment& environment, bool hasTerminal) {
+    // The shell of `srun --pty` has its step's variables, but is the only task that runs what is typed. Tasks
+    // that are started from there have no terminal, unless mpirun starts them.
+    const bool isInShell = hasTerminal && environment.contains("SLURM_PTY_PORT");
+    QString launched = isInShell ? "1" : environment.value("SLURM_STEP_NUM_TASKS", "1");
+    launched = environment.value("OMPI_COMM_WORLD_SIZE", launched);
+    const bool isOwn = !isInShell || environment.contains("MPI_LOCALNRANKS");
+    return (isOwn ? environment.value("PMI_SIZE", launched) : launched).toInt();
+}
+
 void requireRoomFor(int workers) {
+    if (workers > 1 && !hasMpi()) {
+        throw Error(tr("This build of Pupil has no MPI, which several workers need."),
+                    tr("Train with one worker."), Error::Kind::Unsupported);
+    }
     if (const int cores = QThread::idealThreadCount(); workers > std::max(4, 2 * cores)) {
         throw Error(fill(tr("This machine has %1 cores, which is too few for %2 workers."), cores, workers),
                     tr("Choose fewer workers, or start them on several machines with mpirun or srun."),
@@ -21,15 +48,13 @@ void requireRoomFor(int workers) {
 QStringList workerCommand(int workers, const QStringList& arguments) {
     requireRoomFor(workers);
     QStringList launcher = localLauncher(workers);
-    launcher.first() = programFolder() + u'/' + programFileName(launcher.first());
+    launcher.first() = launcherFile();
     return (workers > 1 ? launcher : QStringList()) + QStringList{commandLineProgram()} + arguments;
 }
 
 std::unique_ptr<ProcessGroup> joinProcessGroup() {
-    int launched = 1;
-    for (const char* variable : {"SLURM_STEP_NUM_TASKS", "OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-        launched = qEnvironmentVariableIsSet(variable) ? qEnvironmentVariableIntValue(variable) : launched;
-    }
+    const int launched = launchedWorkers(QProcessEnvironment::systemEnvironment(),
+                                         QFile("/dev/tty").open(QIODevice::ReadOnly));
     if (launched <= 1) {
         return nullptr;
     }

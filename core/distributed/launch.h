@@ -2,7 +2,7 @@
 
 #include "core/distributed/process_group.h"
 
-#include <QStringList>
+#include <QProcessEnvironment>
 
 namespace pupil {
 
@@ -10,6 +10,9 @@ namespace pupil {
 /// Throws an Error for far more workers than there are cores.
 [[nodiscard]] QStringList workerCommand(int workers, const QStringList& arguments);
 void requireRoomFor(int workers);
+[[nodiscard]] bool hasMpi();
+/// How many processes a launcher has started, of which this is one.
+[[nodiscard]] int launchedWorkers(const QProcessEnvironment& environment, bool hasTerminal);
 
 /// The process group that mpirun or srun has started this process into, or null if it is alone.
 [[nodiscard]] std::unique_ptr<ProcessGroup> joinProcessGroup();

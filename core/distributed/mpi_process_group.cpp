@@ -11,6 +11,7 @@
 #include <mpi.h>
 
 #include <csignal>
+#include <thread>
 
 namespace pupil {
 namespace {

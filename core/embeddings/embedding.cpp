@@ -19,6 +19,8 @@
 
 #include <opencv2/core.hpp>
 
+#include <numeric>
+
 namespace pupil {
 namespace {
 
@@ -68,6 +70,42 @@ QList<const Item*> itemsLacking(const Dataset& dataset, const Features& known) {
     return items;
 }
 
+/// Some images, and the cache for their precision.
+struct Share {
+    bool allowsInt8 = false;
+    QList<const Item*> items;
+    std::unique_ptr<FeatureCache> cache;
+};
+
+/// Held-out images get the features that the finished model will compute, so that their score is its score.
+std::vector<Share> sharesOf(const Dataset& dataset, const EmbeddingConfig& config, const Features& known) {
+    QSet<ContentHash> heldOut;
+    for (const Item& item : dataset.items) {
+        if (item.isUsed() && item.split != Split::Train) {
+            heldOut << item.hash;
+        }
+    }
+    const bool gains = backboneNamed(config.model).patch > 0 && int8IsAllowed();
+    const QList<const Item*> lacking = itemsLacking(dataset, known);
+    std::vector<Share> shares;
+    for (const bool allowsInt8 : {true, false}) {
+        QList<const Item*> items = lacking;
+        items.removeIf(
+            [&](const Item* item) { return (gains && !heldOut.contains(item->hash)) != allowsInt8; });
+        if (!items.isEmpty()) {
+            shares.emplace_back(allowsInt8, items,
+                                std::make_unique<FeatureCache>(cacheNameOf(config, dataset.exposure) +
+                                                               (allowsInt8 ? "-int8" : "")));
+        }
+    }
+    return shares;
+}
+
+qsizetype countIn(const std::vector<Share>& shares) {
+    return std::transform_reduce(shares.begin(), shares.end(), qsizetype{0}, std::plus(),
+                                 [](const Share& share) { return share.items.size(); });
+}
+
 Framing framingWith(Framing framing, const Exposure& exposure) {
     framing.exposure = exposure;
     return framing;
@@ -91,6 +129,7 @@ struct Sources {
     QList<int> shorterSides;
     Framing framing;
     Augmentation augmentation;
+    bool allowsInt8 = false;
 };
 
 Input inputFor(const Sources& sources, int i) {
@@ -113,7 +152,7 @@ Input inputFor(const Sources& sources, int i) {
 }
 
 /// All workers call it, and the first gets each batch.
-void embedAll(const Sources& sources, const Embedder& embedder, Job& job,
+void embedAll(const Sources& sources, const Embedder& embedder, Job& job, const QString& stage,
               const std::function<void(const QList<FeatureCache::Entry>&)>& take) {
     const Shards shards(sources.files.size(), embedder.batchSize(), job);
     Prefetcher<Input> inputs({.end = std::ssize(shards.own()), .ahead = 2 * embedder.batchSize()},
@@ -128,9 +167,9 @@ void embedAll(const Sources& sources, const Embedder& embedder, Job& job,
                 images.push_back(input.pixels);
             }
         }
-        return pack(read, images.empty() ? cv::Mat() : embedder.embed(images));
+        return pack(read, images.empty() ? cv::Mat() : embedder.embed(images, sources.allowsInt8));
     };
-    shards.run(tr("Embedding images"), make, [&](int /*first*/, const QByteArray& bytes) {
+    shards.run(stage, make, [&](int /*first*/, const QByteArray& bytes) {
         QList<std::pair<ContentHash, float>> read;
         cv::Mat vectors;
         unpack(bytes, read, vectors);
@@ -162,33 +201,36 @@ QString cacheNameOf(const EmbeddingConfig& config, const Exposure& exposure) {
 }
 
 qsizetype countUncached(const Dataset& dataset, const EmbeddingConfig& config, Job& job) {
-    FeatureCache cache(cacheNameOf(config, dataset.exposure));
-    return std::ranges::count_if(itemsLacking(dataset, {}), [&](const Item* item) {
-        job.yield();
-        return !cache.find(item->hash);
-    });
+    qsizetype count = 0;
+    for (const Share& share : sharesOf(dataset, config, {})) {
+        count += std::ranges::count_if(share.items, [&](const Item* item) {
+            job.yield();
+            return !share.cache->find(item->hash);
+        });
+    }
+    return count;
 }
 
 Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, const Features& known,
                const std::function<void(const Features&)>& partial) {
-    QList<const Item*> items = itemsLacking(dataset, known);
-    if (items.isEmpty()) {
+    std::vector<Share> shares = sharesOf(dataset, config, known);
+    if (shares.empty()) {
         return known;
     }
-    Builder builder(known, items.size());
-    FeatureCache cache(cacheNameOf(config, dataset.exposure));
-
-    const qsizetype total = items.size();
-    qsizetype looked = 0;
-    items.removeIf([&](const Item* item) {
-        job.report(tr("Reading the cache"), looked++, total);
-        const auto entry = cache.find(item->hash);
-        if (entry) {
-            builder.add(*entry);
-        }
-        return entry.has_value();
-    });
-    if (items.isEmpty()) {
+    const qsizetype total = countIn(shares);
+    Builder builder(known, total);
+    for (qsizetype looked = 0; Share& share : shares) {
+        share.items.removeIf([&](const Item* item) {
+            job.report(tr("Reading the cache"), looked++, total);
+            const auto entry = share.cache->find(item->hash);
+            if (entry) {
+                builder.add(*entry);
+            }
+            return entry.has_value();
+        });
+    }
+    std::erase_if(shares, [](const Share& share) { return share.items.isEmpty(); });
+    if (shares.empty()) {
         return builder.features();
     }
 
@@ -201,28 +243,33 @@ Features embed(const Dataset& dataset, const EmbeddingConfig& config, Job& job, 
     };
     offerPartial();
     const QString device = deviceForInference(config.device, job);
-    Sources sources{.framing = framingWith(config.framing, dataset.exposure),
-                    .augmentation = config.augmentation};
+    const Framing framing = framingWith(config.framing, dataset.exposure);
     const Embedder embedder(
-        config.model, sources.framing,
+        config.model, framing,
         {.training = {.weights = config.weights, .seed = config.seed}, .machine = {.device = device}}, job,
         config.ensemble);
-    for (const Item* item : std::as_const(items)) {
-        sources.files << dataset.fileOf(*item);
-        sources.hashes << item->hash;
-        sources.shorterSides << std::min(item->size.width(), item->size.height());
-    }
-    instruct(job, Instruction::Embed, [&] {
-        return pack(embedder.toBytes(), device, sources.files, sources.hashes, sources.shorterSides,
-                    toJson(sources.framing), toJson(sources.augmentation));
-    });
-    embedAll(sources, embedder, job, [&](const QList<FeatureCache::Entry>& entries) {
-        cache.add(entries);
-        for (const FeatureCache::Entry& entry : entries) {
-            builder.add(entry);
+    for (const Share& share : shares) {
+        Sources sources{
+            .framing = framing, .augmentation = config.augmentation, .allowsInt8 = share.allowsInt8};
+        for (const Item* item : share.items) {
+            sources.files << dataset.fileOf(*item);
+            sources.hashes << item->hash;
+            sources.shorterSides << std::min(item->size.width(), item->size.height());
         }
-        offerPartial();
-    });
+        instruct(job, Instruction::Embed, [&] {
+            return pack(embedder.toBytes(), device, sources.files, sources.hashes, sources.shorterSides,
+                        toJson(sources.framing), toJson(sources.augmentation), sources.allowsInt8);
+        });
+        const QString stage =
+            share.allowsInt8 || shares.size() == 1 ? tr("Embedding images") : tr("Embedding held-out images");
+        embedAll(sources, embedder, job, stage, [&](const QList<FeatureCache::Entry>& entries) {
+            share.cache->add(entries);
+            for (const FeatureCache::Entry& entry : entries) {
+                builder.add(entry);
+            }
+            offerPartial();
+        });
+    }
     return builder.features();
 }
 
@@ -233,10 +280,10 @@ void helpToEmbed(const QByteArray& details, Job& job) {
     QJsonObject framing;
     QJsonObject augmentation;
     unpack(details, weights, device, sources.files, sources.hashes, sources.shorterSides, framing,
-           augmentation);
+           augmentation, sources.allowsInt8);
     sources.augmentation = augmentationFromJson(augmentation);
     sources.framing = framingFromJson(framing);
-    embedAll(sources, Embedder(weights, deviceOfWorker(device, placeOf(job).localRank)), job, {});
+    embedAll(sources, Embedder(weights, deviceOfWorker(device, placeOf(job).localRank)), job, {}, {});
 }
 
 void requireFeatures(const Dataset& dataset, const Features& features, const Framing& framing) {

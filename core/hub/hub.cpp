@@ -3,9 +3,9 @@
 #include "core/base/file_lock.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/hub/remote_file.h"
 #include "core/hub/transfer.h"
 
-#include <QCryptographicHash>
 #include <QDir>
 #include <QRegularExpression>
 #include <QScopeGuard>
@@ -32,12 +32,6 @@ QString folderSetting(const char* name, const QString& fallback) {
         done = match.capturedEnd();
     }
     return given.isEmpty() ? fallback : path + given.sliced(done);
-}
-
-bool hasChecksum(const QString& path, const QByteArray& sha256) {
-    QFile file(path);
-    QCryptographicHash hash(QCryptographicHash::Sha256);
-    return file.open(QIODevice::ReadOnly) && hash.addData(&file) && hash.result().toHex() == sha256;
 }
 
 QString snapshotFile(const QString& folder, const QString& revision) {

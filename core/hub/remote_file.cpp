@@ -47,11 +47,18 @@ void fetchFile(const RemoteFile& remote, const QString& path, Job& job) {
     requireFreeSpace(QFileInfo(path).path(), remote.bytes - file.size());
     if ((file.size() < remote.bytes && !receiveRest(transferOf(remote, path), file, job)) ||
         file.size() != remote.bytes || !file.seek(0) ||
-        QCryptographicHash::hash(file.read(1 << 20), QCryptographicHash::Md5).toHex() != remote.startMd5) {
+        (!remote.startMd5.isEmpty() &&
+         QCryptographicHash::hash(file.read(1 << 20), QCryptographicHash::Md5).toHex() != remote.startMd5)) {
         file.close();
         removeFetched(path);
         throw foreignFile(remote);
     }
+}
+
+bool hasChecksum(const QString& path, const QByteArray& sha256) {
+    QFile file(path);
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    return file.open(QIODevice::ReadOnly) && hash.addData(&file) && hash.result().toHex() == sha256;
 }
 
 void removeFetched(const QString& path) {

@@ -10,7 +10,7 @@ namespace pupil {
 struct RemoteFile {
     QUrl url;
     qint64 bytes = 0;
-    QByteArray startMd5;                                            ///< Of its first MiB, in hex.
+    QByteArray startMd5; ///< Of its first MiB, in hex. Empty for no such check.
     std::chrono::milliseconds firstPause = std::chrono::seconds(1); ///< Before it is tried again.
 };
 
@@ -18,5 +18,6 @@ struct RemoteFile {
 /// server's name for its version beside it, and the next call goes on from there.
 void fetchFile(const RemoteFile& remote, const QString& path, Job& job);
 void removeFetched(const QString& path);
+[[nodiscard]] bool hasChecksum(const QString& path, const QByteArray& sha256); ///< In hex.
 
 } // namespace pupil

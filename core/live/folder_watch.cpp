@@ -6,6 +6,8 @@
 #include <QDateTime>
 #include <QDir>
 
+#include <thread>
+
 namespace pupil {
 namespace {
 

@@ -17,7 +17,8 @@ public:
     [[nodiscard]] virtual double framesPerSecond() const = 0; ///< As it claims.
 };
 
-/// With no file, the camera of that number. Null if it cannot be opened.
-using OpenFrames = FrameSource* (*)(const char* file, int camera);
+/// With no file, the camera of that number, at its nearest size to one that is not empty. Null if it cannot
+/// be opened.
+using OpenFrames = FrameSource* (*)(const char* file, int camera, cv::Size size);
 
 } // namespace pupil

@@ -6,11 +6,16 @@
 #include "core/dataset/scan.h"
 #include "core/jobs/child.h"
 #include "core/jobs/modules.h"
+#include "core/platform/system.h"
 
+#include <QDeadlineTimer>
 #include <QFile>
 #include <QRandomGenerator>
+#include <QRegularExpression>
 
 #include <opencv2/core/utils/logger.hpp>
+
+#include <thread>
 
 namespace pupil {
 namespace {
@@ -30,17 +35,36 @@ quint64 clipOfFile(const QString& path) {
 
 } // namespace
 
-Video::Video(const QString& source) : m_name(source) {
+cv::Size parseResolution(const QString& text) {
+    static const QRegularExpression form(R"(^\s*([1-9]\d{1,3})\s*[xX\x{d7}*]\s*([1-9]\d{1,3})\s*$)");
+    const QRegularExpressionMatch match = form.match(text);
+    if (!match.hasMatch() && !text.trimmed().isEmpty()) {
+        throw Error(fill(tr("\"%1\" is not a resolution."), text),
+                    tr("Give a width and a height in pixels, such as 1280x720."));
+    }
+    return {match.captured(1).toInt(), match.captured(2).toInt()};
+}
+
+Video::Video(const QString& source, cv::Size resolution, Job& job) : m_name(source) {
     const int camera = source.toInt(&m_isCamera);
     m_isCamera = m_isCamera && camera >= 0 && camera < 100 && !QFileInfo(source).isFile();
     if (m_isCamera) {
         m_name = fill(tr("Camera %1"), camera);
         m_clip = QRandomGenerator::global()->generate64();
-        m_source.reset(videoOpener()(nullptr, camera));
+        const auto open = [&] { m_source.reset(videoOpener()(nullptr, camera, resolution)); };
+        open();
+        if (!m_source && awaitsCameraPermission()) {
+            for (const QDeadlineTimer patience(std::chrono::minutes(2));
+                 awaitsCameraPermission() && !patience.hasExpired() && !job.isFinishingEarly();) {
+                job.report(tr("Waiting for permission to use the camera"));
+                std::this_thread::sleep_for(std::chrono::milliseconds(100));
+            }
+            open();
+        }
     } else if (QFileInfo(source).isFile()) {
         m_clip = clipOfFile(source);
         // An absolute path cannot be taken for an address.
-        m_source.reset(videoOpener()(qUtf8Printable(QFileInfo(source).absoluteFilePath()), 0));
+        m_source.reset(videoOpener()(qUtf8Printable(QFileInfo(source).absoluteFilePath()), 0, {}));
     } else {
         throw Error(tr("There is no such video file."),
                     tr("Name a file, or a camera by its number, such as 0."), Error::Kind::Missing)
@@ -55,6 +79,10 @@ Video::Video(const QString& source) : m_name(source) {
                          : Error(tr("The file is not a video that Pupil can read."),
                                  tr("Save it as MP4 or AVI."), Error::Kind::Damaged))
             .about(m_name);
+    }
+    if (!resolution.empty() && m_first.size() != resolution) {
+        m_warning = fill(tr("%1 gives %2 x %3 pixels, and not %4 x %5."), m_name, m_first.cols, m_first.rows,
+                         resolution.width, resolution.height);
     }
     m_began = std::chrono::steady_clock::now();
 }

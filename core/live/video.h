@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/jobs/job.h"
 #include "core/live/frame_source.h"
 
 #include <QString>
@@ -14,13 +15,18 @@ struct Frame {
     double seconds = 0; ///< Since the first: for a file, as it would be played.
 };
 
+/// Reads "1280x720", or nothing for a camera's own choice. Throws an Error otherwise.
+[[nodiscard]] cv::Size parseResolution(const QString& text);
+
 /// A camera or a video file. Use it on one thread.
 class Video {
 public:
     /// `source` is a file, or a camera's number from 0. Throws an Error if it gives no image.
-    explicit Video(const QString& source);
+    /// A camera takes its nearest to the `resolution`, and a file keeps its own.
+    Video(const QString& source, cv::Size resolution, Job& job);
 
     [[nodiscard]] bool isCamera() const { return m_isCamera; }
+    [[nodiscard]] const QString& warning() const { return m_warning; } ///< If it gives another resolution.
     /// Stands for this recording: a file's is the same each time, and a camera's is new.
     [[nodiscard]] quint64 clip() const { return m_clip; }
 
@@ -29,6 +35,7 @@ public:
 
 private:
     QString m_name;
+    QString m_warning;
     bool m_isCamera = false;
     quint64 m_clip = 0;
     std::unique_ptr<FrameSource> m_source;

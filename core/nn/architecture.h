@@ -41,7 +41,7 @@ struct Backbone {
     const char* licence;       ///< Of those weights.
     qint64 parameters;         ///< Without a head.
     int trainingBytesPerPixel; ///< Roughly what the backward pass keeps, per pixel of a batch.
-    double cost;               ///< The time that it takes for an image, in passes of ResNet-18.
+    double cost;               ///< What a budget is charged for an image, in passes of ResNet-18.
     BackboneLayers (*build)();
     Normalisation normalisation;
     bool isPlain = false; ///< It has no neck, and only the layers that are fused, which XLA can be given.

@@ -11,14 +11,27 @@ namespace pupil {
 /// A network's inference as plain values: a list of operators with ONNX's names and attributes.
 struct Graph {
     using Numbers = std::vector<int64_t>;
-    using Attributes = std::map<std::string, std::variant<int64_t, float, Numbers, std::string>>;
+    using Texts = std::vector<std::string>;
+    using Attributes = std::map<std::string, std::variant<int64_t, float, Numbers, std::string, Texts>>;
+    enum class Type {
+        Float = 1,
+        Byte = 2,
+        Whole = 7,
+        Text = 8,
+        Truth = 9,
+        Double = 11
+    }; ///< With ONNX's numbers.
 
     struct Constant {
         std::string name;
         Numbers shape;
         std::vector<float> values;
         const void* source = nullptr; ///< Identifies the tensor that it is a copy of, if any.
-        Numbers wholes;               ///< In place of `values`, for shapes and positions.
+        // Any one of these takes the place of `values`.
+        Numbers wholes; ///< For shapes and positions.
+        std::vector<int8_t> bytes;
+        std::vector<double> doubles;
+        Texts texts;
     };
     struct Node {
         std::string operation;
@@ -32,6 +45,19 @@ struct Graph {
         constant({std::ssize(numbers)}, {});
         constants.back().wholes = numbers;
         return constants.back().name;
+    }
+    std::string doubles(const Numbers& shape, const std::vector<double>& numbers) {
+        constant(shape, {});
+        constants.back().doubles = numbers;
+        return constants.back().name;
+    }
+    std::string texts(const Texts& words) {
+        constant({std::ssize(words)}, {});
+        constants.back().texts = words;
+        return constants.back().name;
+    }
+    std::string cast(const std::string& input, Type type) {
+        return add("Cast", {input}, {{"to", static_cast<int64_t>(type)}});
     }
     std::string constant(const Numbers& shape, std::vector<float> values) {
         return constants.emplace_back("weights" + std::to_string(constants.size()), shape, std::move(values))

@@ -3,9 +3,11 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
+#include "core/device/backend.h"
 #include "core/nn/operators.h"
 
 #include <cmath>
+#include <numbers>
 #include <span>
 
 namespace pupil {
@@ -19,30 +21,34 @@ Graph::Attributes window(int64_t side, int64_t stride) {
 
 class Convolution : public Layer {
 public:
-    Convolution(int64_t in, int64_t out, int64_t kernel, int64_t stride)
-        : m_weight(register_parameter(
-              "weight", at::empty({out, in, kernel, kernel}, {}, at::MemoryFormat::ChannelsLast).zero_())),
-          m_stride(stride) {}
+    Convolution(int64_t in, int64_t out, int64_t kernel, int64_t stride, int64_t groups)
+        : m_filter{
+              .weight = register_parameter(
+                  "weight",
+                  at::empty({out, in / groups, kernel, kernel}, {}, at::MemoryFormat::ChannelsLast).zero_()),
+              .stride = stride,
+              .padding = kernel / 2},
+          m_groups(groups) {}
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        return convolve(input, m_weight, m_stride, pass);
-    }
-    at::Tensor forwardInto(const at::Tensor& input, const Norm& norm, const Ending& ending,
-                           const Pass& pass) {
-        return convolveAndNormalise(input, m_weight, m_stride, norm, ending, pass);
+        return convolve(input, m_filter, pass);
     }
     void initialise(const at::Generator& random) override {
-        const int64_t fanOut = m_weight.numel() / m_weight.size(1);
+        const int64_t fanOut = m_filter.weight.numel() / m_filter.weight.size(1) / m_groups;
         // In the order of memory, which LibTorch fills many times faster.
-        m_weight.permute({0, 2, 3, 1}).normal_(0, std::sqrt(2.0 / static_cast<double>(fanOut)), random);
+        m_filter.weight.permute({0, 2, 3, 1})
+            .normal_(0, std::sqrt(2.0 / static_cast<double>(fanOut)), random);
     }
     std::string describe(Graph& graph, const std::string& input) const override {
-        return graph.add("Conv", {input, constantIn(graph, m_weight)}, window(m_weight.size(2), m_stride));
+        Graph::Attributes attributes = window(m_filter.weight.size(2), m_filter.stride);
+        attributes["group"] = m_groups;
+        return graph.add("Conv", {input, constantIn(graph, m_filter.weight)}, attributes);
     }
+    [[nodiscard]] const ConvFilter& filter() const { return m_filter; }
 
 private:
-    at::Tensor m_weight;
-    int64_t m_stride;
+    ConvFilter m_filter;
+    int64_t m_groups;
 };
 
 class BatchNorm : public Layer {
@@ -68,12 +74,20 @@ private:
     Norm m_norm;
 };
 
-class Relu : public Layer {
+class Activate : public Layer {
 public:
-    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override { return input.relu_(); }
-    std::string describe(Graph& graph, const std::string& input) const override {
-        return graph.add("Relu", {input});
+    explicit Activate(Activation kind) : m_kind(kind) {}
+
+    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
+        return activated(input, m_kind);
     }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        return activationIn(graph, input, m_kind);
+    }
+    [[nodiscard]] Activation kind() const { return m_kind; }
+
+private:
+    Activation m_kind;
 };
 
 class MaxPool : public Layer {
@@ -92,11 +106,12 @@ public:
 
     /// Takes over the work of the layer that comes next, if it can.
     bool absorb(const Layer& next) {
-        if (next.as<Relu>() != nullptr && !m_ending.relu) {
-            m_ending.relu = true;
+        if (const auto* activate = next.as<Activate>();
+            activate != nullptr && m_ending.activation == Activation::None) {
+            m_ending.activation = activate->kind();
             return true;
         }
-        if (next.as<MaxPool>() != nullptr && m_ending.relu && !m_ending.pool) {
+        if (next.as<MaxPool>() != nullptr && m_ending.activation == Activation::Relu && !m_ending.pool) {
             m_ending.pool = true;
             return true;
         }
@@ -104,14 +119,16 @@ public:
     }
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        return m_convolution->forwardInto(input, m_norm->norm(), m_ending, pass);
+        return convolveAndNormalise(input, m_convolution->filter(), m_norm->norm(), m_ending, pass);
     }
-    at::Tensor forwardOnto(const at::Tensor& input, const at::Tensor& residual, const Pass& pass) {
-        return m_convolution->forwardInto(input, m_norm->norm(), {.residual = residual, .relu = true}, pass);
+    at::Tensor forwardOnto(const at::Tensor& input, const at::Tensor& residual, Activation activation,
+                           const Pass& pass) {
+        return convolveAndNormalise(input, m_convolution->filter(), m_norm->norm(),
+                                    {.residual = residual, .activation = activation}, pass);
     }
     std::string describe(Graph& graph, const std::string& input) const override {
         std::string value = m_norm->describe(graph, m_convolution->describe(graph, input));
-        value = m_ending.relu ? Relu().describe(graph, value) : value;
+        value = activationIn(graph, value, m_ending.activation);
         return m_ending.pool ? MaxPool().describe(graph, value) : value;
     }
 
@@ -173,6 +190,32 @@ private:
 
 } // namespace
 
+at::Tensor castFor(const at::Tensor& input, const at::Tensor& weight) {
+    return weight.defined() ? weight.to(input.scalar_type()) : weight;
+}
+
+std::string activationIn(Graph& graph, const std::string& input, Activation activation) {
+    const auto number = [&](float value) { return graph.constant({1}, {value}); };
+    switch (activation) {
+    case Activation::Relu:
+        return graph.add("Relu", {input});
+    case Activation::HardSwish:
+        return graph.add("Mul",
+                         {input, graph.add("HardSigmoid", {input}, {{"alpha", 1.F / 6}, {"beta", 0.5F}})});
+    case Activation::Swish:
+        return graph.add("Mul", {input, graph.add("Sigmoid", {input})});
+    case Activation::Gelu: {
+        const std::string error =
+            graph.add("Erf", {graph.add("Div", {input, number(std::numbers::sqrt2_v<float>)})});
+        const std::string doubled = graph.add("Mul", {input, graph.add("Add", {error, number(1)})});
+        return graph.add("Mul", {doubled, number(0.5F)});
+    }
+    case Activation::None:
+        break;
+    }
+    return input;
+}
+
 std::string constantIn(Graph& graph, const at::Tensor& tensor) {
     const at::Tensor plain = tensor.detach().cpu().contiguous();
     const std::span values(plain.const_data_ptr<float>(), plain.numel());
@@ -195,7 +238,7 @@ at::Tensor chanceMask(const at::Tensor& rows, double probability, double chosen,
             cell = values[random.chance(probability) ? 1 : 0];
         }
     }
-    return mask.to(rows.options());
+    return sentTo(mask, rows.device()).to(rows.scalar_type());
 }
 
 std::string Layer::describe(Graph& /*graph*/, const std::string& /*input*/) const {
@@ -227,8 +270,10 @@ at::Tensor Sequence::forward(const at::Tensor& input, const Pass& pass) {
     return allBut(0, input, pass);
 }
 
-at::Tensor Sequence::forwardOnto(const at::Tensor& input, const at::Tensor& residual, const Pass& pass) {
-    return dynamic_cast<Fused&>(*m_steps.back()).forwardOnto(allBut(1, input, pass), residual, pass);
+at::Tensor Sequence::forwardOnto(const at::Tensor& input, const at::Tensor& residual, Activation activation,
+                                 const Pass& pass) {
+    return dynamic_cast<Fused&>(*m_steps.back())
+        .forwardOnto(allBut(1, input, pass), residual, activation, pass);
 }
 
 std::string Sequence::describe(Graph& graph, const std::string& input) const {
@@ -248,7 +293,11 @@ LayerPointer stateless(LayerOperation operation, LayerDescription description) {
 }
 
 LayerPointer convolution(int64_t in, int64_t out, int64_t kernel, int64_t stride) {
-    return std::make_shared<Convolution>(in, out, kernel, stride);
+    return std::make_shared<Convolution>(in, out, kernel, stride, 1);
+}
+
+LayerPointer depthwiseConvolution(int64_t channels, int64_t kernel, int64_t stride) {
+    return std::make_shared<Convolution>(channels, channels, kernel, stride, channels);
 }
 
 LayerPointer batchNorm(int64_t channels) {
@@ -263,8 +312,12 @@ LayerPointer dropout(double probability) {
     return std::make_shared<Dropout>(probability);
 }
 
+LayerPointer activation(Activation kind) {
+    return std::make_shared<Activate>(kind);
+}
+
 LayerPointer relu() {
-    return std::make_shared<Relu>();
+    return activation(Activation::Relu);
 }
 
 LayerPointer maxPool() {

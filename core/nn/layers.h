@@ -4,6 +4,7 @@
 // summary made on another thread must not change what a run learns.
 
 #include "core/nn/graph.h"
+#include "core/nn/kernels/activation.h"
 #include "core/nn/safetensors.h"
 
 #include <ATen/core/Generator.h>
@@ -11,8 +12,19 @@
 
 namespace pupil {
 
-/// Convolutions' weights in the form that the kernels read, by the address of the plain ones.
-using PackedWeights = std::map<const void*, at::Tensor>;
+/// What has been worked out from weights, such as the forms that the kernels read.
+class PackedWeights {
+public:
+    /// `form` tells apart what is made of one tensor.
+    [[nodiscard]] const at::Tensor& formOf(const at::Tensor& weight, std::array<int64_t, 2> form,
+                                           const auto& make) {
+        at::Tensor& kept = m_forms[{weight.const_data_ptr(), form}];
+        return kept.defined() ? kept : kept = make();
+    }
+
+private:
+    std::map<std::pair<const void*, std::array<int64_t, 2>>, at::Tensor> m_forms;
+};
 
 /// A part of a batch.
 struct Rows {
@@ -33,6 +45,7 @@ struct Pass {
     at::ScalarType type = at::kFloat; ///< For the backbone. The weights and the head stay 32-bit.
     /// For passes with no gradients, between which the weights do not change. The first fills it.
     PackedWeights* packed = nullptr;
+    bool allowsInt8 = false; ///< With `packed`, for dense layers on a CPU. See core/device/precision.h.
     /// A transformer leaves the tokens that its last attention reads here, ready to take their gradient.
     at::Tensor* tokens = nullptr;
 
@@ -49,6 +62,9 @@ public:
     virtual std::string describe(Graph& graph, const std::string& input) const;
 };
 
+/// In the number type of the input, unless it is undefined.
+[[nodiscard]] at::Tensor castFor(const at::Tensor& input, const at::Tensor& weight);
+std::string activationIn(Graph& graph, const std::string& input, Activation activation);
 /// Adds a copy of the tensor to the graph, and returns its name.
 std::string constantIn(Graph& graph, const at::Tensor& tensor);
 /// For each cell of a batch of rows, `chosen` with that probability and else `otherwise`.
@@ -57,8 +73,8 @@ std::string constantIn(Graph& graph, const at::Tensor& tensor);
 
 using LayerPointer = std::shared_ptr<Layer>;
 
-/// Runs its children in the order they were added. A convolution, its norm, and any ReLU and pooling that
-/// follow run as one.
+/// Runs its children in the order they were added. A convolution, its norm, and any activation and pooling
+/// that follow run as one.
 class Sequence : public Layer {
 public:
     /// `name` becomes part of the parameters' names; by default it is the child's position.
@@ -67,9 +83,10 @@ public:
     std::string describe(Graph& graph, const std::string& input) const override;
 
 protected:
-    /// forward(), plus the residual, through a ReLU. The last layers must be a convolution and its norm.
+    /// forward(), plus the residual, through a ReLU or no activation. The last layers must be a convolution
+    /// and its norm.
     [[nodiscard]] at::Tensor forwardOnto(const at::Tensor& input, const at::Tensor& residual,
-                                         const Pass& pass);
+                                         Activation activation, const Pass& pass);
     /// All steps but the last `left`, of which a fused run of layers is one.
     [[nodiscard]] at::Tensor allBut(size_t left, const at::Tensor& input, const Pass& pass);
     std::string describeAllBut(size_t left, Graph& graph, const std::string& input) const;
@@ -84,10 +101,12 @@ using LayerDescription = std::function<std::string(Graph& graph, const std::stri
 [[nodiscard]] LayerPointer stateless(LayerOperation operation, LayerDescription description = {});
 
 [[nodiscard]] LayerPointer convolution(int64_t in, int64_t out, int64_t kernel, int64_t stride = 1);
+[[nodiscard]] LayerPointer depthwiseConvolution(int64_t channels, int64_t kernel, int64_t stride);
 [[nodiscard]] LayerPointer batchNorm(int64_t channels);
 /// Its weights start with a standard deviation of `spread`.
 [[nodiscard]] LayerPointer linear(int64_t in, int64_t out, bool withBias, double spread);
 [[nodiscard]] LayerPointer dropout(double probability);
+[[nodiscard]] LayerPointer activation(Activation kind);
 [[nodiscard]] LayerPointer relu();    ///< Overwrites its input.
 [[nodiscard]] LayerPointer maxPool(); ///< 3 x 3 windows at a stride of 2.
 /// Each channel's mean over the whole map, after its maximum if that is asked for.

@@ -1,5 +1,6 @@
 #include "core/nn/member_network.h"
 
+#include "core/device/backend.h"
 #include "core/nn/architecture.h"
 
 #include <QScopedValueRollback>
@@ -20,7 +21,7 @@ at::Tensor gridShares(int64_t rows, int64_t columns) {
 
 at::Tensor pooledMap(const at::Tensor& map, Pooling pooling) {
     if (pooling == Pooling::Grid) {
-        return map.flatten(2).matmul(gridShares(map.size(2), map.size(3)).to(map.device())).flatten(1);
+        return map.flatten(2).matmul(sentTo(gridShares(map.size(2), map.size(3)), map.device())).flatten(1);
     }
     return pooling == Pooling::Mean ? map.mean({2, 3}) : map.amax({2, 3});
 }

@@ -1,13 +1,9 @@
 #include "core/nn/more_layers.h"
 
-#include <numbers>
+#include "core/nn/operators.h"
 
 namespace pupil {
 namespace {
-
-at::Tensor castFor(const at::Tensor& input, const at::Tensor& weight) {
-    return weight.defined() ? weight.to(input.scalar_type()) : weight;
-}
 
 std::string scalarIn(Graph& graph, double value) {
     return graph.constant({1}, {static_cast<float>(value)});
@@ -24,10 +20,16 @@ public:
                                             .zero_())),
           m_bias(shape.withBias ? register_parameter("bias", at::zeros({shape.out})) : at::Tensor()) {}
 
-    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
+    at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
+        if (!m_shape.transposed) {
+            return convolve(
+                input,
+                {.weight = m_weight, .bias = m_bias, .stride = m_shape.stride, .padding = m_shape.padding},
+                pass);
+        }
         return at::convolution(input, castFor(input, m_weight), castFor(input, m_bias),
                                {m_shape.stride, m_shape.stride}, {m_shape.padding, m_shape.padding}, {1, 1},
-                               m_shape.transposed, {0, 0}, m_shape.groups);
+                               /*transposed=*/true, {0, 0}, m_shape.groups);
     }
     void initialise(const at::Generator& random) override { m_weight.normal_(0, m_shape.spread, random); }
     std::string describe(Graph& graph, const std::string& input) const override {
@@ -51,42 +53,25 @@ private:
     at::Tensor m_bias;
 };
 
-LayerPointer gelu() {
-    const auto forward = [](const at::Tensor& input) { return at::gelu(input); };
-    return stateless(forward, [](Graph& graph, const std::string& input) {
-        const std::string error =
-            graph.add("Erf", {graph.add("Div", {input, scalarIn(graph, std::numbers::sqrt2)})});
-        const std::string doubled = graph.add("Mul", {input, graph.add("Add", {error, scalarIn(graph, 1)})});
-        return graph.add("Mul", {doubled, scalarIn(graph, 0.5)});
-    });
-}
-
 class Dense : public Layer {
 public:
-    Dense(int64_t in, int64_t out)
+    Dense(int64_t in, int64_t out, Activation activation)
         : m_weight(register_parameter("weight", at::zeros({out, in}))),
-          m_bias(register_parameter("bias", at::zeros({out}))) {}
+          m_bias(register_parameter("bias", at::zeros({out}))), m_activation(activation) {}
 
-    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
-        if (input.is_cpu() && input.scalar_type() == at::kFloat && input.dim() == 3 &&
-            !at::GradMode::is_enabled()) {
-            // As a convolution it goes to oneDNN, whose products are the faster.
-            const at::Tensor column = input.reshape({1, -1, 1, input.size(2)}).permute({0, 3, 1, 2});
-            return at::conv2d(column, m_weight.unsqueeze(2).unsqueeze(3), m_bias)
-                .permute({0, 2, 3, 1})
-                .reshape({input.size(0), input.size(1), -1});
-        }
-        return at::linear(input, castFor(input, m_weight), castFor(input, m_bias));
+    at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
+        return project(input, m_weight, m_bias, m_activation, pass);
     }
     void initialise(const at::Generator& random) override { m_weight.normal_(0, 0.02, random); }
     std::string describe(Graph& graph, const std::string& input) const override {
         const std::string product = graph.add("MatMul", {input, constantIn(graph, m_weight.t())});
-        return graph.add("Add", {product, constantIn(graph, m_bias)});
+        return activationIn(graph, graph.add("Add", {product, constantIn(graph, m_bias)}), m_activation);
     }
 
 private:
     at::Tensor m_weight;
     at::Tensor m_bias;
+    Activation m_activation;
 };
 
 class LayerNorm : public Layer {
@@ -125,26 +110,8 @@ private:
 
 } // namespace
 
-Scaled::Scaled(int64_t width, double start)
-    : m_factors(register_parameter("gamma", at::full({width}, start, at::kFloat))) {}
-
-at::Tensor Scaled::forward(const at::Tensor& input, const Pass& pass) {
-    return Sequence::forward(input, pass) * castFor(input, m_factors);
-}
-
-std::string Scaled::describe(Graph& graph, const std::string& input) const {
-    return graph.add("Mul", {Sequence::describe(graph, input), constantIn(graph, m_factors)});
-}
-
 LayerPointer generalConvolution(const ConvolutionShape& shape) {
     return std::make_shared<GeneralConvolution>(shape);
-}
-
-LayerPointer hardSwish() {
-    return stateless(at::hardswish, [](Graph& graph, const std::string& input) {
-        return graph.add("Mul",
-                         {input, graph.add("HardSigmoid", {input}, {{"alpha", 1.F / 6}, {"beta", 0.5F}})});
-    });
 }
 
 LayerPointer hardSigmoid() {
@@ -163,14 +130,13 @@ LayerPointer permutation(const std::vector<int64_t>& order) {
     });
 }
 
-LayerPointer dense(int64_t in, int64_t out) {
-    return std::make_shared<Dense>(in, out);
+LayerPointer dense(int64_t in, int64_t out, Activation activation) {
+    return std::make_shared<Dense>(in, out, activation);
 }
 
 LayerPointer perceptron(int64_t width, int64_t hidden) {
     const auto layers = std::make_shared<Sequence>();
-    layers->add(dense(width, hidden), "fc1");
-    layers->add(gelu());
+    layers->add(dense(width, hidden, Activation::Gelu), "fc1");
     layers->add(dense(hidden, width), "fc2");
     return layers;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Layers that are left to LibTorch, and never fused. All work in the number type of their input.
+// Layers that a sequence never fuses. All work in the number type of their input.
 
 #include "core/nn/layers.h"
 
@@ -20,26 +20,14 @@ struct ConvolutionShape {
 
 [[nodiscard]] LayerPointer generalConvolution(const ConvolutionShape& shape);
 
-[[nodiscard]] LayerPointer hardSwish();
 [[nodiscard]] LayerPointer hardSigmoid();
 [[nodiscard]] LayerPointer permutation(const std::vector<int64_t>& order);
 
 // These work along the last axis, however many there are.
-[[nodiscard]] LayerPointer dense(int64_t in, int64_t out);
+[[nodiscard]] LayerPointer dense(int64_t in, int64_t out, Activation activation = Activation::None);
 /// dense, GELU, dense, under the names fc1 and fc2.
 [[nodiscard]] LayerPointer perceptron(int64_t width, int64_t hidden);
 /// `onMaps` makes it work along the channels of a map.
 [[nodiscard]] LayerPointer layerNorm(int64_t width, double epsilon, bool onMaps = false);
-
-/// Its children, and then a learnt factor for each place along the last axis, named gamma.
-class Scaled : public Sequence {
-public:
-    Scaled(int64_t width, double start);
-    [[nodiscard]] at::Tensor forward(const at::Tensor& input, const Pass& pass) override;
-    std::string describe(Graph& graph, const std::string& input) const override;
-
-private:
-    at::Tensor m_factors;
-};
 
 } // namespace pupil

@@ -1,5 +1,7 @@
 #include "core/nn/row_networks.h"
 
+#include "core/device/backend.h"
+
 namespace pupil {
 namespace {
 
@@ -42,15 +44,12 @@ public:
         std::vector<at::Tensor> parts;
         if (m_embeddings.defined()) {
             const at::Tensor positions =
-                filled.slice(1, 0, m_categories).to(at::kLong) + m_offsets.to(rows.device());
+                filled.slice(1, 0, m_categories).to(at::kLong) + sentTo(m_offsets, rows.device());
             parts.push_back(at::embedding(m_embeddings, positions).flatten(1));
         }
         if (m_edges.defined()) {
-            constexpr double farthest = 8; // standard deviations
             const at::Tensor numbers = filled.slice(1, m_categories);
-            const at::Tensor starts = m_edges.slice(1, 0, -1);
-            const at::Tensor widths = m_edges.slice(1, 1) - starts;
-            const at::Tensor slopes = widths.reciprocal().masked_fill_(widths < 1e-12, 0);
+            const auto [starts, slopes] = bins();
             const at::Tensor through = ((numbers.unsqueeze(2) - starts) * slopes).clamp_(0, 1);
             parts.push_back((through - (-starts * slopes).clamp_(0, 1)).flatten(1));
             parts.push_back(numbers.clamp(-farthest, farthest));
@@ -63,8 +62,48 @@ public:
             m_embeddings.normal_(0, 0.1, random);
         }
     }
+    std::string describe(Graph& graph, const std::string& rows) const override {
+        const auto columns = [&](int64_t first, int64_t end) {
+            return graph.add("Slice", {rows, graph.wholes({first}), graph.wholes({end}), graph.wholes({1})});
+        };
+        const auto clamped = [&](const std::string& values, float low, float high) {
+            return graph.add("Clip", {values, graph.constant({}, {low}), graph.constant({}, {high})});
+        };
+        std::vector<std::string> parts;
+        if (m_embeddings.defined()) {
+            const std::string positions =
+                graph.add("Add", {columns(0, m_categories), constantIn(graph, m_offsets.to(at::kFloat))});
+            parts.push_back(
+                graph.add("Flatten", {graph.add("Gather", {constantIn(graph, m_embeddings),
+                                                           graph.cast(positions, Graph::Type::Whole)})}));
+        }
+        if (m_edges.defined()) {
+            const std::string cells = columns(m_categories, m_categories + m_edges.size(0));
+            const std::string isMissing = graph.add("IsNaN", {cells});
+            const std::string numbers = graph.add("Where", {isMissing, graph.constant({}, {0}), cells});
+            const auto [starts, slopes] = bins();
+            const std::string beyond = graph.add(
+                "Sub", {graph.add("Unsqueeze", {numbers, graph.wholes({2})}), constantIn(graph, starts)});
+            const std::string through = clamped(graph.add("Mul", {beyond, constantIn(graph, slopes)}), 0, 1);
+            parts.push_back(
+                graph.add("Flatten",
+                          {graph.add("Sub", {through, constantIn(graph, (-starts * slopes).clamp_(0, 1))})}));
+            parts.push_back(clamped(numbers, -farthest, farthest));
+            parts.push_back(graph.cast(isMissing, Graph::Type::Float));
+        }
+        return m_layers->describe(graph, graph.add("Concat", parts, {{"axis", int64_t{1}}}));
+    }
 
 private:
+    static constexpr float farthest = 8; ///< Standard deviations.
+
+    /// Where each begins, and the inverse of its width.
+    [[nodiscard]] std::pair<at::Tensor, at::Tensor> bins() const {
+        const at::Tensor starts = m_edges.slice(1, 0, -1);
+        const at::Tensor widths = m_edges.slice(1, 1) - starts;
+        return {starts, widths.reciprocal().masked_fill_(widths < 1e-12, 0)};
+    }
+
     int64_t m_categories;
     at::Tensor m_offsets;
     at::Tensor m_embeddings;
@@ -106,7 +145,7 @@ public:
             factors.at(side) = parts[0];
             sum = sum + parts[1];
             const at::Tensor counts =
-                m_counts.at(side).to(rows.device()).index_select(0, positions).unsqueeze(1);
+                sentTo(m_counts.at(side), rows.device()).index_select(0, positions).unsqueeze(1);
             penalty = penalty + factorPull * parts[0].square().sum() +
                       priorRatings * (parts[1].square() / counts).sum();
         }

@@ -2,10 +2,10 @@
 
 #include "core/base/choice.h"
 #include "core/base/files.h"
+#include "core/base/replace_file.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QSaveFile>
 #include <QtEndian>
 
 #include <ATen/ops/empty.h>
@@ -190,13 +190,9 @@ QByteArray serialiseTensors(const TensorFile& file) {
 }
 
 void writeTensors(const QString& path, const TensorFile& file) {
-    QSaveFile out(path);
-    if (out.open(QIODevice::WriteOnly)) {
+    replaceFile(path, [&](QIODevice& out) {
         serialise(file, [&](QByteArrayView part) { out.write(part.data(), part.size()); });
-    }
-    if (!out.isOpen() || !out.commit()) {
-        throwWriteError(out);
-    }
+    });
 }
 
 TensorMap copyOf(const TensorMap& tensors) {

@@ -153,6 +153,15 @@ private:
 
 } // namespace
 
+void requireNewFolder(const QString& path) {
+    if (QFileInfo(path).isFile() ||
+        !QDir(path).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot)) {
+        throw Error(tr("This is not an empty folder, and what goes into it replaces nothing."),
+                    tr("Choose a new or empty folder."), Error::Kind::WouldOverwrite)
+            .about(path);
+    }
+}
+
 void requireNoInputInRun(const QString& runPath, const QStringList& inputs) {
     for (const QLatin1StringView name : run_files::all) {
         if (isAmong(runPath + name, inputs)) {

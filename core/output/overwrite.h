@@ -26,6 +26,7 @@ void requireUnprotected(const QStringList& outputs, const QStringList& inputs, J
                         std::optional<OutputKind> kind = {});
 /// Refuses those, and unless the rule overwrites, any other file that is not empty or an output of this kind.
 void requireSafeOutputs(const QStringList& outputs, OutputKind kind, const OverwriteRule& rule, Job& job);
+void requireNewFolder(const QString& path); ///< Or an empty one.
 /// Refuses a folder in which a new run's files would replace an input.
 void requireNoInputInRun(const QString& runPath, const QStringList& inputs);
 

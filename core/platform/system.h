@@ -15,6 +15,9 @@ namespace pupil {
 [[nodiscard]] QStringList gpuMakers(const QString& pciFolder = "/sys/bus/pci/devices");
 [[nodiscard]] QString nvidiaDriver(); ///< Its version, or an empty text.
 
+/// Whether macOS is yet to hear if Pupil may use a camera. It asks the user when one is first opened.
+[[nodiscard]] bool awaitsCameraPermission();
+
 [[nodiscard]] QString programFileName(const QString& name);
 
 /// The name of MPI's launcher, then its flags for so many processes on this machine alone.

@@ -76,6 +76,17 @@ QString nvidiaDriver() {
     return firstLineIn("/sys/module/nvidia/version");
 }
 
+bool awaitsCameraPermission() {
+    // [AVCaptureDevice authorizationStatusForMediaType: AVMediaTypeVideo], if those are loaded.
+    const auto classNamed = reinterpret_cast<void* (*)(const char*)>(dlsym(RTLD_DEFAULT, "objc_getClass"));
+    const auto selector = reinterpret_cast<void* (*)(const char*)>(dlsym(RTLD_DEFAULT, "sel_registerName"));
+    const auto send = reinterpret_cast<long (*)(void*, void*, void*)>(dlsym(RTLD_DEFAULT, "objc_msgSend"));
+    const auto* video = static_cast<void* const*>(dlsym(RTLD_DEFAULT, "AVMediaTypeVideo"));
+    constexpr long notDetermined = 0;
+    return video != nullptr && send(classNamed("AVCaptureDevice"),
+                                    selector("authorizationStatusForMediaType:"), *video) == notDetermined;
+}
+
 QString programFileName(const QString& name) {
     return name;
 }

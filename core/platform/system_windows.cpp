@@ -1,9 +1,11 @@
 #include "core/platform/system.h"
 
+#include <QLibrary>
 #include <QRegularExpression>
 #include <QScopeGuard>
 #include <QSysInfo>
 
+#include <array>
 #include <clocale>
 
 #ifdef Q_OS_WIN // so that the linter can read this file anywhere
@@ -39,7 +41,21 @@ QStringList gpuMakers(const QString& /*pciFolder*/) {
 }
 
 QString nvidiaDriver() {
-    return {};
+    QLibrary library("nvml"); // which comes with the driver
+    const auto start = reinterpret_cast<int (*)()>(library.resolve("nvmlInit_v2"));
+    const auto ask =
+        reinterpret_cast<int (*)(char*, unsigned)>(library.resolve("nvmlSystemGetDriverVersion"));
+    const auto end = reinterpret_cast<int (*)()>(library.resolve("nvmlShutdown"));
+    std::array<char, 80> version{};
+    if (start != nullptr && ask != nullptr && end != nullptr && start() == 0) {
+        ask(version.data(), unsigned{version.size()});
+        end();
+    }
+    return QString::fromLatin1(version.data());
+}
+
+bool awaitsCameraPermission() {
+    return false;
 }
 
 QString programFileName(const QString& name) {

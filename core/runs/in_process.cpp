@@ -278,8 +278,8 @@ TrainingResult trainInProcess(const Plan& plan, RunFolder& folder, RunRecord rec
         Checkpoint from = checkpointIn(folder);
         const QList<Event> earlier = folder.rewind(std::max(from.logBytes, plan.logBytes));
         Plan found = settled(plan, began, job, [&folder](const Event& event) { folder.log(event); });
-        if (plan.isOpen) {
-            found.logBytes = folder.logBytes();
+        if (plan.isOpen || found.settings != plan.settings) {
+            found.logBytes = plan.isOpen ? folder.logBytes() : plan.logBytes;
             folder.keep(run_files::plan, [&](const QString& /*path*/) { folder.writePlan(found); });
         }
         return RunInProcess(found, folder, job, std::move(from), began).finish(record, earlier);

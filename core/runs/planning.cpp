@@ -60,6 +60,25 @@ Plan decided(const DataPointer& data, const Settings& settings, Job& job) {
     return plan;
 }
 
+/// Only the process that trains may time a device, and only after any search is the network known.
+Plan withPrecision(Plan plan, Job& job) {
+    Precision& precision = plan.settings.machine.precision;
+    if (precision != Precision::Auto) {
+        return plan;
+    }
+    const Device device =
+        plan.recipe.phases.empty() ? Device() : placementFor(plan.settings, precision, job).device;
+    const auto isSound = [&](Precision each) { return device.speedIn(each) > 0; };
+    const bool isTimed = !device.hasCrashed && std::ranges::count_if(realPrecisions, isSound) > 1;
+    precision = fastestOf([&, trial = plan](Precision each) mutable {
+        trial.settings.machine.precision = each;
+        const std::optional<double> own =
+            isTimed && isSound(each) ? plan.settings.definition().trainingSpeed(trial, job) : std::nullopt;
+        return own.value_or(device.speedIn(each));
+    });
+    return plan;
+}
+
 } // namespace
 
 void fitInto(qint64 bytes, Plan& plan) {
@@ -108,7 +127,7 @@ Plan makePlan(const DataPointer& data, const Settings& settings, Job& job) {
 
 Plan settled(const Plan& plan, double began, Job& job, const EventSink& sink) {
     if (!plan.isOpen) {
-        return plan;
+        return withPrecision(plan, job);
     }
     Plan found = plan.settings.definition().search(plan, began, job, sink);
     found.isOpen = false;
@@ -116,7 +135,7 @@ Plan settled(const Plan& plan, double began, Job& job, const EventSink& sink) {
     if (found.settings.machine.device == "cpu") {
         fitInto(usableMemory() / 4 * 3 / placeOf(job).localSize, found);
     }
-    return found;
+    return withPrecision(found, job);
 }
 
 Plan placePlan(Plan plan, const MachineSettings& machine, Job& job) {
@@ -127,11 +146,13 @@ Plan placePlan(Plan plan, const MachineSettings& machine, Job& job) {
     requireSomeForAll(plan);
 
     // Only steps mix precisions, so a run with none need not wait for a check of which is faster.
-    const bool mayMix = !plan.settings.definition().info().ignoredSettings.contains("precision") &&
-                        (own.precision != Precision::Auto || !plan.recipe.phases.empty());
+    const bool heeds = !plan.settings.definition().info().ignoredSettings.contains("precision");
+    const bool mayMix = heeds && (own.precision != Precision::Auto || !plan.recipe.phases.empty());
     const Placement placement = placementFor(plan.settings, mayMix ? own.precision : Precision::Fp32, job);
     own.device = placement.device.name;
-    own.precision = placement.precision;
+    const bool isLeftOpen = heeds && own.precision == Precision::Auto &&
+                            placement.device.precisions.size() > 1 && (mayMix || plan.isOpen);
+    own.precision = isLeftOpen ? Precision::Auto : placement.precision;
     plan.machineWarnings = placement.warnings;
 
     // The window has more to lose than the run, so it does not wait for a first crash.

@@ -43,8 +43,11 @@ TrainingResult carryOut(const Plan& plan, std::unique_ptr<RunFolder> folder, Run
     try {
         const auto [outputs, dataWait, modelPath] = trainOutOfProcess(plan, path, job, sink);
         const QString finished = QFileInfo(modelPath).path();
-        TrainingResult result =
-            resultOfFinished(readRun(finished), plan.isOpen ? readPlan(finished, job) : plan, job, outputs);
+        TrainingResult result = resultOfFinished(
+            readRun(finished),
+            plan.isOpen || plan.settings.machine.precision == Precision::Auto ? readPlan(finished, job)
+                                                                              : plan,
+            job, outputs);
         result.dataWait = dataWait;
         return result;
     } catch (const Error& error) {

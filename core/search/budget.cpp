@@ -1,6 +1,7 @@
 #include "core/search/budget.h"
 
 #include "core/imaging/pipeline.h"
+#include "core/search/ensemble_search.h"
 #include "core/vision/throughput.h"
 
 #include <QThread>
@@ -14,6 +15,12 @@ double workOf(const Ensemble& ensemble, const Framing& framing) {
                 member.inputSide(framing.size) * member.inputSide(framing.rows());
     }
     return work * framing.exposure.passes() / (224 * 224);
+}
+
+double secondsPerPass(const Backbone& backbone, const QString& device, Job& job) {
+    const QString key = backbone.isPlain ? Architecture().backbone : quickestBackbone;
+    const Backbone& timed = backboneNamed(key);
+    return 1 / (speedOf(timed, device, job) * timed.cost);
 }
 
 Budget::Budget(Settings settings, const QList<Example>& images, const Framing& framing, double began,
@@ -48,10 +55,10 @@ double Budget::costOf(const Ensemble& ensemble, const Framing& framing, qsizetyp
         return count * workOf(ensemble, framing);
     }
     constexpr double loadingAndSolving = 1; // seconds
-    const double perPass =
-        1 / speedOf(backboneNamed(Architecture().backbone), m_settings.machine.device, m_job);
-    double seconds = count * perPass * workOf(ensemble, framing);
+    double seconds = 0;
     for (const Member& member : ensemble) {
+        seconds += count * workOf({member}, framing) *
+                   secondsPerPass(backboneNamed(member.backbone), m_settings.machine.device, m_job);
         seconds += loadingAndSolving + count * m_decodingSeconds * static_cast<double>(member.views.size());
     }
     return seconds;

@@ -41,6 +41,9 @@ private:
 
 /// Of one image, in passes of ResNet-18 over 224 x 224 pixels.
 [[nodiscard]] double workOf(const Ensemble& ensemble, const Framing& framing);
+/// For each unit of that work on this machine. ResNets are timed by the smallest, and the others by the
+/// quickest.
+[[nodiscard]] double secondsPerPass(const Backbone& backbone, const QString& device, Job& job);
 inline constexpr double stepsPerPass =
     3.2; ///< What a step of training costs an image, against its inference.
 

@@ -76,11 +76,15 @@ std::optional<double> castVote(Vote& vote, int row, const CellReadings::Ways& wa
 
 } // namespace
 
-bool isMissing(const QString& cell) {
+const QStringList& missingWords() {
     static const QStringList words{"",        "?",       "NA",      "N/A",   "n.a.",  "#N/A",
                                    "#NV",     "<NA>",    "NaN",     "NaT",   "null",  "\\N",
                                    "missing", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!"};
-    return words.contains(cell, Qt::CaseInsensitive);
+    return words;
+}
+
+bool isMissing(const QString& cell) {
+    return missingWords().contains(cell, Qt::CaseInsensitive);
 }
 
 QString categoryIn(const QString& cell) {

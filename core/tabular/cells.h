@@ -15,6 +15,7 @@ inline constexpr std::array dateOrderChoices{
     Choice{DateOrder::MonthFirst, "mdy", QT_TR_NOOP("Month first, as in 12/31/2025")},
 };
 
+[[nodiscard]] const QStringList& missingWords(); ///< In any case.
 [[nodiscard]] bool isMissing(const QString& cell);
 [[nodiscard]] QString categoryIn(const QString& cell); ///< Empty if it is missing.
 /// Whether "NA" is one more code among these values, as it is beside "EU" and "AS", and not a missing one.

@@ -1,5 +1,9 @@
 #include "core/task/gradient_exchange.h"
 
+#include "core/device/backend.h"
+
+#include <c10/core/impl/VirtualGuardImpl.h>
+
 #include <ranges>
 
 namespace pupil {
@@ -27,7 +31,8 @@ void GradientExchange::begin() {
     constexpr int64_t bucketFloats = 1 << 20;
     m_isLastPass = false;
     m_sums.clear();
-    m_buckets = {Bucket()};
+    m_buckets.clear();
+    m_buckets.emplace_back();
     for (int64_t next = 0; Slot& slot : m_slots) {
         slot.place.reset();
         if (slot.parameter.requires_grad()) {
@@ -47,10 +52,18 @@ void GradientExchange::take(const Slot& slot, const at::Tensor& gradient) {
         return;
     }
     const at::Tensor& earlier = slot.parameter.grad();
-    slot.place.copy_(earlier.defined() ? earlier + gradient : gradient);
-    --m_buckets[slot.bucket].awaited;
+    const at::Device device = gradient.device();
+    const bool overlaps = !device.is_cpu() && !device.is_mps();
+    slot.place.copy_(earlier.defined() ? earlier + gradient : gradient, /*non_blocking=*/overlaps);
+    if (Bucket& bucket = m_buckets[slot.bucket]; --bucket.awaited == 0 && overlaps) {
+        bucket.copied.emplace(device.type())
+            .record(c10::impl::VirtualGuardImpl(device.type()).getStream(device));
+    }
+    const auto hasArrived = [](const Bucket& bucket) {
+        return bucket.awaited == 0 && (!bucket.copied || bucket.copied->query());
+    };
     // In order, because all workers must begin the same sums one after another.
-    while (m_sums.size() + 1 < m_buckets.size() && m_buckets[m_sums.size()].awaited == 0) {
+    while (m_sums.size() + 1 < m_buckets.size() && hasArrived(m_buckets[m_sums.size()])) {
         send(m_flat.narrow(0, m_buckets[m_sums.size()].first, m_buckets[m_sums.size()].count));
     }
 }
@@ -62,12 +75,13 @@ void GradientExchange::send(const at::Tensor& values) {
 
 at::Tensor GradientExchange::finish(const at::Tensor& extras) {
     m_isLastPass = false;
+    at::Tensor sums =
+        extras.to(at::kCPU, at::kFloat, /*non_blocking=*/false, /*copy=*/true); // after all earlier copies
     m_shareSentEarly = static_cast<double>(m_buckets[m_sums.size()].first) /
                        static_cast<double>(m_buckets.back().first + m_buckets.back().count);
     for (const Bucket& bucket : m_buckets | std::views::drop(m_sums.size())) {
         send(m_flat.narrow(0, bucket.first, bucket.count));
     }
-    at::Tensor sums = extras.clone();
     send(sums);
     for (std::future<void>& sum : m_sums) {
         sum.get();
@@ -75,7 +89,7 @@ at::Tensor GradientExchange::finish(const at::Tensor& extras) {
     for (const Slot& slot : m_slots) {
         slot.parameter.mutable_grad().reset(); // first, to make room on the device
         slot.parameter.mutable_grad() =
-            slot.place.defined() ? slot.place.to(slot.parameter.device()) : at::Tensor();
+            slot.place.defined() ? sentTo(slot.place, slot.parameter.device()) : at::Tensor();
     }
     return sums;
 }

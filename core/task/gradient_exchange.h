@@ -3,6 +3,7 @@
 #include "core/distributed/process_group.h"
 
 #include <ATen/core/Tensor.h>
+#include <c10/core/Event.h>
 
 namespace pupil {
 
@@ -17,8 +18,8 @@ public:
 
     void begin();
     void expectLastPass() { m_isLastPass = true; } ///< Earlier ones only accumulate.
-    /// Gives each trained parameter the sum as its gradient, and returns the sum of `extras`, a row of floats
-    /// on the CPU. All workers must call it, even one whose pass has failed.
+    /// Gives each trained parameter the sum as its gradient, and returns the sum of `extras`, a row of
+    /// floats, on the CPU. All workers must call it, even one whose pass has failed.
     [[nodiscard]] at::Tensor finish(const at::Tensor& extras);
 
     [[nodiscard]] double shareSentEarly() const {
@@ -36,6 +37,7 @@ private:
         int64_t first = 0;
         int64_t count = 0;
         int awaited = 0;
+        std::optional<c10::Event> copied; ///< From a device, which goes on meanwhile.
     };
 
     void take(const Slot& slot, const at::Tensor& gradient);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/device/backend.h"
+
 #include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/stack.h>
@@ -32,7 +34,7 @@ namespace pupil {
     }
     at::Tensor stack = at::empty({std::ssize(images), images.front().rows, images.front().cols, planes},
                                  at::TensorOptions(type).pinned_memory(device.is_cuda()));
-    return at::stack_out(stack, views).to(device, /*non_blocking=*/device.is_cuda());
+    return sentTo(at::stack_out(stack, views), device);
 }
 
 } // namespace pupil

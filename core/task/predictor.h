@@ -35,10 +35,18 @@ struct PredictRequest {
 };
 
 struct ExportRequest {
-    enum class Format { Onnx, Weights };
+    enum class Format {
+        Onnx,
+        Weights,
+        Whole, ///< ONNX, with the resizing and the decision in the graph.
+        Web,   ///< A folder with a page that runs such a file.
+    };
     Format format = Format::Onnx;
     QString path;
     std::optional<int> batchSize; ///< Unset, an ONNX file takes any.
+    bool hasInt8Weights = false;
+
+    [[nodiscard]] bool isPlainOnnx() const { return format == Format::Onnx && !hasInt8Weights; }
 };
 
 /// A trained model. Any thread may use one. What a task's model cannot do throws an Error that says so.

@@ -56,15 +56,20 @@ double Stepper::differentiate(int batchSize, const Loss& loss) {
     try {
         // A batch that overflows is done again and not skipped: a short run has no steps to spare.
         for (;; undo(before)) {
-            const std::optional<double> value = joined(ownPasses(batchSize, loss), before);
-            if (!value) {
+            const std::optional<at::Tensor> sum = joined(ownPasses(batchSize, loss), before);
+            if (!sum) {
                 splitFurther(batchSize);
-            } else if (!m_scalesLoss || unscale() || !std::isfinite(*value) ||
-                       m_lossScale < 1 / largestScale) {
-                return *value;
-            } else {
-                m_lossScale /= 2;
+                continue;
             }
+            const at::Tensor read =
+                (m_scalesLoss ? at::stack({sentTo(*sum, before.device()), unscale()}) : sum->view(1)).cpu();
+            book(Activity::Backward);
+            const auto value = read[0].item<double>();
+            if (read.isfinite().all().item<bool>() || !std::isfinite(value) ||
+                m_lossScale < 1 / largestScale) {
+                return value;
+            }
+            m_lossScale /= 2;
         }
     } catch (const std::exception&) {
         undo(before);
@@ -77,13 +82,13 @@ int Stepper::passesFor(int count) const {
     return std::clamp(ceilDivide(count, m_passLimit), 1, std::max(1, count / 2));
 }
 
-std::optional<double> Stepper::ownPasses(int batchSize, const Loss& loss) try {
+std::optional<at::Tensor> Stepper::ownPasses(int batchSize, const Loss& loss) try {
     if (m_exchange) {
         m_exchange->begin();
     }
     const Rows share = shareOf(batchSize);
     const int passes = passesFor(share.count);
-    double sum = 0;
+    at::Tensor sum;
     for (int pass = 0; pass < passes; ++pass) {
         const at::Tensor part = loss(partOf(share, passes, pass));
         book(Activity::Forward);
@@ -91,7 +96,7 @@ std::optional<double> Stepper::ownPasses(int batchSize, const Loss& loss) try {
             m_exchange->expectLastPass();
         }
         (m_scalesLoss ? part * m_lossScale : part).backward();
-        sum += part.item<double>();
+        sum = sum.defined() ? sum + part.detach() : part.detach().to(at::kFloat).reshape({});
         book(Activity::Backward);
     }
     return sum;
@@ -103,16 +108,17 @@ std::optional<double> Stepper::ownPasses(int batchSize, const Loss& loss) try {
 }
 
 /// The running statistics move by the mean of the workers' changes, so that all keep one model.
-std::optional<double> Stepper::joined(std::optional<double> loss, const at::Tensor& statisticsBefore) {
+std::optional<at::Tensor> Stepper::joined(const std::optional<at::Tensor>& loss,
+                                          const at::Tensor& statisticsBefore) {
     if (!m_exchange) {
         return loss;
     }
-    const at::Tensor changes = (statistics() - statisticsBefore).cpu() / m_place.size;
-    const at::Tensor news = at::tensor({loss.value_or(0), loss ? 0.0 : 1.0}).to(at::kFloat);
-    const at::Tensor sums = m_exchange->finish(at::cat({news, changes}));
-    setStatistics(statisticsBefore + sums.slice(0, 2).to(statisticsBefore.device()));
+    const at::Tensor failures = at::full({1}, loss ? 0 : 1, statisticsBefore.options());
+    const at::Tensor changes = (statistics() - statisticsBefore) / m_place.size;
+    const at::Tensor sums = m_exchange->finish(at::cat({loss.value_or(failures).view(1), failures, changes}));
+    setStatistics(statisticsBefore + sentTo(sums.slice(0, 2), statisticsBefore.device()));
     book(Activity::Exchange);
-    return sums[1].item<double>() > 0 ? std::nullopt : std::optional(sums[0].item<double>());
+    return sums[1].item<double>() > 0 ? std::nullopt : std::optional(sums[0]);
 }
 
 void Stepper::splitFurther(int batchSize) {
@@ -131,14 +137,14 @@ void Stepper::splitFurther(int batchSize) {
     }
 }
 
-bool Stepper::unscale() {
+at::Tensor Stepper::unscale() {
     std::vector<at::Tensor> sums;
     for (const at::Tensor& parameter : m_parameters) {
         if (parameter.grad().defined()) {
             sums.push_back(parameter.grad().mul_(1 / m_lossScale).sum());
         }
     }
-    return std::isfinite(at::stack(sums).sum().item<double>());
+    return at::stack(sums).sum();
 }
 
 at::Tensor Stepper::statistics() const {
@@ -165,7 +171,6 @@ void Stepper::undo(const at::Tensor& statisticsBefore) {
 }
 
 void Stepper::book(Activity activity) {
-    synchronise(m_parameters.front().device());
     m_profile[activity] += static_cast<double>(m_clock.nsecsElapsed()) * 1e-9;
     startClock();
 }

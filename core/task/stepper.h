@@ -11,6 +11,7 @@ namespace pupil {
 
 /// A network's training step, whatever its data: this worker's share of the batch, in as many passes as the
 /// memory needs, with the loss scaled for fp16, the workers' gradients added up, and the time accounted for.
+/// It waits for the device once, to read the loss.
 class Stepper {
 public:
     /// For some rows of the batch, their part of its loss.
@@ -36,18 +37,18 @@ public:
     void load(const TensorMap& tensors, const std::string& prefix);
 
     void startClock() { m_clock.start(); }
-    void book(Activity activity); ///< The time since the last booking, once the device has caught up.
+    void book(Activity activity); ///< The time since the last booking. It does not wait for the device.
     [[nodiscard]] Profile& profile() { return m_profile; }
     [[nodiscard]] const GradientExchange* exchange() const { return m_exchange.get(); }
 
 private:
     [[nodiscard]] int passesFor(int count) const;
-    [[nodiscard]] std::optional<double> ownPasses(int batchSize,
-                                                  const Loss& loss); ///< None if memory ran out.
-    [[nodiscard]] std::optional<double> joined(std::optional<double> loss,
-                                               const at::Tensor& statisticsBefore);
+    [[nodiscard]] std::optional<at::Tensor> ownPasses(int batchSize,
+                                                      const Loss& loss); ///< None if memory ran out.
+    [[nodiscard]] std::optional<at::Tensor> joined(const std::optional<at::Tensor>& loss,
+                                                   const at::Tensor& statisticsBefore);
     void splitFurther(int batchSize);
-    [[nodiscard]] bool unscale();                ///< False if a gradient has overflowed.
+    [[nodiscard]] at::Tensor unscale();          ///< A sum that is not finite if a gradient has overflowed.
     [[nodiscard]] at::Tensor statistics() const; ///< A copy, in one row.
     void setStatistics(const at::Tensor& flat);
     void undo(const at::Tensor& statisticsBefore);

@@ -140,6 +140,10 @@ public:
     [[nodiscard]] virtual std::optional<double> estimateSeconds(const Plan& /*plan*/, Job& /*job*/) const {
         return {};
     }
+    /// Images a second for its network in the plan's precision, if it can tell. Auto goes by it.
+    [[nodiscard]] virtual std::optional<double> trainingSpeed(const Plan& /*plan*/, Job& /*job*/) const {
+        return {};
+    }
     /// The score of the best constant answer over the data that is not for testing, if there is one.
     [[nodiscard]] virtual std::optional<double> baseline(const Plan& /*plan*/) const { return {}; }
     /// Sentences for a paper on the input, the network and its training.

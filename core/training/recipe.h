@@ -60,6 +60,11 @@ struct RecipeDefaults {
 /// For Recipe::tuningShare: none if the run has no epoch to choose.
 [[nodiscard]] double tuningShareOf(const TrainingSettings& settings, const Recipe& recipe);
 /// A whole recipe of one phase.
+/// Of images. A CPU gains nothing from more, and a GPU is not kept busy by so few.
+[[nodiscard]] inline int largestUsualBatch(const MachineSettings& machine) {
+    return machine.device == u"cpu" || machine.device == u"auto" ? 64 : 256;
+}
+
 [[nodiscard]] Recipe recipeOf(const RecipeDefaults& usual, const TrainingSettings& settings,
                               int trainingCount, int workers);
 

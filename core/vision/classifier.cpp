@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/distributed/packing.h"
 #include "core/imaging/channels.h"
+#include "core/nn/int8_weights.h"
 #include "core/runs/run_index.h"
 #include "core/runs/run_record.h"
 #include "core/task/data_source.h"
@@ -19,6 +20,8 @@
 
 #include <QDir>
 #include <QJsonArray>
+
+#include <ranges>
 
 namespace pupil {
 namespace {
@@ -301,8 +304,18 @@ cv::Mat Classifier::heatOf(const cv::Mat& view, std::optional<int> label) const 
     return Inference(*m_model).heatOf(view, label);
 }
 
-Graph Classifier::graph(const std::string& input) const {
-    Graph graph{.width = m_card.framing.size, .height = m_card.framing.rows()};
+Classifier Classifier::withInt8Weights() const {
+    Classifier copy = *this;
+    copy.m_model = ImageModel::fromBytes(m_model->toBytes());
+    for (const Stage& stage : copy.m_model->network().stages() | std::views::reverse | std::views::drop(1)) {
+        roundToInt8(*stage.layer);
+    }
+    return copy;
+}
+
+Graph Classifier::graph(const std::string& input, Graph graph) const {
+    graph.width = m_card.framing.size;
+    graph.height = m_card.framing.rows();
     const auto perChannel = [&](const std::array<double, 3>& values) {
         return graph.constant({1, 3, 1, 1}, {values.begin(), values.end()});
     };

@@ -81,7 +81,8 @@ public:
 
     /// From `input`, the planes from 0 to 1 with the channels first, to the probabilities or the number in
     /// its last node. The batch of a model of tiles is the tiles of one image, and gives one row.
-    [[nodiscard]] Graph graph(const std::string& input) const;
+    [[nodiscard]] Graph graph(const std::string& input, Graph graph = {}) const; ///< Goes on from `graph`.
+    [[nodiscard]] Classifier withInt8Weights() const; ///< On the CPU. See roundToInt8().
     /// Only the network, with the temperature worked into its last layer.
     [[nodiscard]] QByteArray weightBytes(const QJsonObject& metadata) const;
 

@@ -28,8 +28,8 @@ int Embedder::batchSize() const {
     return m_model->inferenceBatchSize();
 }
 
-cv::Mat Embedder::embed(const std::vector<cv::Mat>& images) const {
-    return toMatrix(m_inference->through(images, std::identity()));
+cv::Mat Embedder::embed(const std::vector<cv::Mat>& images, bool allowsInt8) const {
+    return toMatrix(m_inference->through(images, std::identity(), allowsInt8));
 }
 
 } // namespace pupil

@@ -24,7 +24,7 @@ public:
 
     [[nodiscard]] int batchSize() const;
     /// One row of floats per image: the backbone's output or the ensemble's taps, from each pass.
-    [[nodiscard]] cv::Mat embed(const std::vector<cv::Mat>& images) const;
+    [[nodiscard]] cv::Mat embed(const std::vector<cv::Mat>& images, bool allowsInt8) const;
 
 private:
     std::shared_ptr<ImageModel> m_model;

@@ -145,15 +145,12 @@ at::Tensor ImageModel::input(const std::vector<cv::Mat>& images) const {
     const int64_t width = images.front().cols;
     // A factor for each place in a row, because LibTorch does not vectorise a loop over three channels.
     const auto alongRow = [&](const std::array<double, 3>& values) {
-        return at::tensor(at::ArrayRef<double>(values))
-            .mul(255)
-            .to(at::kFloat)
-            .repeat({width, 1})
-            .to(m_device);
+        return sentTo(at::tensor(at::ArrayRef<double>(values)).mul(255).to(at::kFloat).repeat({width, 1}),
+                      m_device);
     };
     at::Tensor colours = stackOf(images, m_device).to(at::kFloat);
     if (const Exposure& exposure = m_card.framing.exposure; exposure.passes() > 1) {
-        const at::Tensor mix = asTensor(mixOf(exposure)).clone().to(m_device);
+        const at::Tensor mix = sentTo(asTensor(mixOf(exposure)).clone(), m_device);
         colours = at::linear(colours, mix.slice(1, 0, -1), mix.select(1, -1))
                       .unflatten(3, {-1, 3})
                       .movedim(3, 1)
@@ -171,21 +168,23 @@ at::Tensor ImageModel::logits(const std::vector<cv::Mat>& images, const Pass& pa
 }
 
 int ImageModel::inferenceBatchSize() const {
-    // An ensemble's light backbones wait on memory, unless their maps fit a processor's cache.
-    const int pixelsPerBatch = (m_card.ensemble.isEmpty() || m_deviceName != u"cpu" ? 16 : 4) * 224 * 224;
+    // Layers wait on memory unless their maps fit a processor's cache, but a ResNet's weights weigh more.
+    const int onCpu = m_card.ensemble.isEmpty() && backboneNamed(m_card.backbone).isPlain ? 16 : 4;
+    const int pixelsPerBatch = (m_deviceName == u"cpu" ? onCpu : 64) * 224 * 224;
     const Framing& framing = m_card.framing;
-    return std::clamp(pixelsPerBatch / (framing.size * framing.rows() * framing.exposure.passes()), 1, 64);
+    return std::clamp(pixelsPerBatch / (framing.size * framing.rows() * framing.exposure.passes()), 1,
+                      m_deviceName == u"cpu" ? 64 : 256);
 }
 
 at::Tensor Inference::through(const std::vector<cv::Mat>& images,
-                              const std::function<at::Tensor(const at::Tensor&)>& reduce) {
+                              const std::function<at::Tensor(const at::Tensor&)>& reduce, bool allowsInt8) {
     const at::NoGradGuard noGradients;
     std::vector<at::Tensor> parts;
     for (std::span rest(images); !rest.empty();) {
         const auto part = rest.first(std::min(m_passLimit, rest.size()));
         try {
-            parts.push_back(reduce(m_model.network().features(m_model.input({part.begin(), part.end()}),
-                                                              {.packed = &m_packed})));
+            parts.push_back(reduce(m_model.network().features(
+                m_model.input({part.begin(), part.end()}), {.packed = &m_packed, .allowsInt8 = allowsInt8})));
             rest = rest.subspan(part.size());
         } catch (const std::exception&) {
             if (part.size() == 1 || !ranOutOfMemory()) {

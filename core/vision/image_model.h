@@ -51,7 +51,8 @@ public:
 
     /// What `reduce` makes of the network's features, joined for all images.
     [[nodiscard]] at::Tensor through(const std::vector<cv::Mat>& images,
-                                     const std::function<at::Tensor(const at::Tensor&)>& reduce);
+                                     const std::function<at::Tensor(const at::Tensor&)>& reduce,
+                                     bool allowsInt8 = false);
 
     /// One row for each `looks` views: the mean of their logits, and the vector of the first.
     [[nodiscard]] Outputs outputs(const std::vector<cv::Mat>& views, int looks = 1);

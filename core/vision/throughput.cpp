@@ -135,6 +135,11 @@ double speedOf(const Backbone& backbone, const QString& device, Job& job) {
     return 1 / watch.seconds("inference", &StepTimer::inferenceSeconds, watch.batchFor(16), Framing().size);
 }
 
+double trainingSpeedOf(const Backbone& backbone, const MachineSettings& machine, Job& job) {
+    Stopwatch watch(backbone, machine, job);
+    return 1 / watch.seconds("training", &StepTimer::trainingSeconds, watch.batchFor(16), Framing().size);
+}
+
 double secondsOf(const Recipe& recipe, const SplitCounts& images, qsizetype uncached,
                  const Throughput& throughput) {
     constexpr double loadingAndSaving = 1;

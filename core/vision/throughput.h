@@ -18,6 +18,8 @@ struct Throughput {
                                       const Framing& framing, int batchSize, Job& job);
 /// The images of 224 x 224 that a backbone goes through in a second. Kept likewise.
 [[nodiscard]] double speedOf(const Backbone& backbone, const QString& device, Job& job);
+/// Likewise in training.
+[[nodiscard]] double trainingSpeedOf(const Backbone& backbone, const MachineSettings& machine, Job& job);
 /// Of a whole run. `uncached` images have no features yet.
 [[nodiscard]] double secondsOf(const Recipe& recipe, const SplitCounts& images, qsizetype uncached,
                                const Throughput& throughput);

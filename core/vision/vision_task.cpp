@@ -215,6 +215,10 @@ ModelCard cardOf(const Plan& plan) {
             .provenance = {.fingerprint = fingerprintOf(dataset), .splitRule = dataset.splitRule}};
 }
 
+std::optional<double> VisionTask::trainingSpeed(const Plan& plan, Job& job) const {
+    return trainingSpeedOf(backboneOf(plan.settings), plan.settings.machine, job);
+}
+
 std::optional<double> VisionTask::estimateSeconds(const Plan& plan, Job& job) const {
     const DataPointer& data = plan.data;
     const Settings& settings = plan.settings;

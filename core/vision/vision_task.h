@@ -42,6 +42,7 @@ public:
     /// its weights can be had, as may be so offline.
     [[nodiscard]] Plan plan(const DataPointer& data, const Settings& settings, Job& job) const override;
     [[nodiscard]] std::optional<double> estimateSeconds(const Plan& plan, Job& job) const override;
+    [[nodiscard]] std::optional<double> trainingSpeed(const Plan& plan, Job& job) const override;
     /// On the input and the network. Tasks add their own.
     [[nodiscard]] QStringList methods(const Plan& plan, FileNames names) const override;
     [[nodiscard]] std::unique_ptr<Predictor> openModel(const QByteArray& fileBytes,

@@ -10,8 +10,7 @@ if(CMAKE_HOST_WIN32)
     set(library_dir "${environment}/Library/bin")
     set(plugins sqldrivers/qsqlite tls/qschannelbackend)
     set(window_plugins platforms/qwindows)
-    set(by_name mkl_def.*.dll mkl_avx2.*.dll mkl_avx512.*.dll mkl_vml_def.*.dll mkl_vml_cmpt.*.dll
-        mkl_vml_avx2.*.dll mkl_vml_avx512.*.dll mkl_core.*.dll mkl_intel_thread.*.dll)
+    set(by_name openblas.dll)
 elseif(CMAKE_HOST_APPLE)
     set(library_dir "${environment}/lib")
     set(window_plugins platforms/libqcocoa)
@@ -20,9 +19,7 @@ else()
     set(library_dir "${environment}/lib")
     set(window_plugins platforms/libqxcb platforms/libqwayland wayland-shell-integration/libxdg-shell
         wayland-decoration-client/libbradient platformthemes/libqxdgdesktopportal platforminputcontexts/*plugin)
-    # MKL takes `def` on a processor whose own code is left out.
-    set(by_name libssl.so.3 libiomp5.so libmkl_def.so.* libmkl_avx2.so.* libmkl_avx512.so.* libmkl_vml_def.so.*
-        libmkl_vml_cmpt.so.* libmkl_vml_avx2.so.* libmkl_vml_avx512.so.* libmkl_intel_thread.so.*)
+    set(by_name libssl.so.3)
 endif()
 if(has_window)
     list(APPEND plugins ${window_plugins} iconengines/*qsvgicon imageformats/*qjpeg)
@@ -46,7 +43,7 @@ function(ship file folder)
     endif()
     set_property(GLOBAL PROPERTY "${folder}:${real}" "${name}")
     file(INSTALL "${real}" DESTINATION "${prefix}/${folder}" RENAME "${name}" USE_SOURCE_PERMISSIONS MESSAGE_NEVER)
-    if(CMAKE_INSTALL_DO_STRIP AND CMAKE_HOST_LINUX AND NOT real MATCHES "/libmkl_") # Its licence forbids changes.
+    if(CMAKE_INSTALL_DO_STRIP AND CMAKE_HOST_LINUX)
         execute_process(COMMAND "${strip}" --strip-unneeded "${copy}" COMMAND_ERROR_IS_FATAL ANY)
     endif()
     set(shipped ${shipped} "${real}" PARENT_SCOPE)
@@ -72,14 +69,28 @@ endforeach()
 list(TRANSFORM by_name PREPEND "${library_dir}/")
 file(GLOB by_name ${by_name})
 
+set(search_dirs "${library_dir}")
+if(fetched_torch)
+    list(APPEND search_dirs "${fetched_torch}/lib")
+endif()
+# libcuda and the like come with the driver. Whatever else is found nowhere is an error.
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${modules} LIBRARIES ${by_name}
-    DIRECTORIES "${library_dir}" RESOLVED_DEPENDENCIES_VAR needed CONFLICTING_DEPENDENCIES_PREFIX twice
-    PRE_EXCLUDE_REGEXES "^api-ms-" "^ext-ms-" "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util|mvec|anl)\\.so"
+    DIRECTORIES ${search_dirs} RESOLVED_DEPENDENCIES_VAR needed CONFLICTING_DEPENDENCIES_PREFIX twice
+    PRE_EXCLUDE_REGEXES "^api-ms-" "^ext-ms-" "^ld-linux" "^(libcuda|libnvidia-ml|nvcuda|nvml)\\."
+        "^lib(c|m|dl|rt|pthread|resolv|util|mvec|anl)\\.so"
     POST_EXCLUDE_REGEXES "[Ss]ystem32" "^/usr/lib/[^/]*\\.dylib" "^/System/")
 foreach(name IN LISTS twice_FILENAMES)
-    list(APPEND needed "${library_dir}/${name}")
+    if(EXISTS "${library_dir}/${name}")
+        list(APPEND needed "${library_dir}/${name}")
+    endif()
 endforeach()
 foreach(file IN LISTS needed by_name)
+    if(fetched_torch)
+        cmake_path(IS_PREFIX fetched_torch "${file}" NORMALIZE is_fetched)
+        if(is_fetched)
+            continue()
+        endif()
+    endif()
     cmake_path(IS_PREFIX environment "${file}" NORMALIZE is_ours)
     if(NOT is_ours)
         message(FATAL_ERROR "${file} is not from the environment, so a user's machine may lack it.")

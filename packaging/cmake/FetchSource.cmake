@@ -8,13 +8,18 @@ macro(find_checked_archive)
         file(SHA256 "${candidate}" hash)
         if(hash IN_LIST known_hashes)
             set(${result} "${candidate}" PARENT_SCOPE)
+            list(GET known_hashes 0 authors_hash)
+            if(NOT hash STREQUAL authors_hash)
+                set(url "The source package ${package} of Debian 12")
+            endif()
+            set_property(GLOBAL APPEND_STRING PROPERTY PUPIL_COMPILED_IN "${package}\n  ${url}\n  sha256: ${hash}\n")
             return()
         endif()
     endforeach()
 endmacro()
 
 # pupil_fetch_source(RESULT DEBIAN_PACKAGE URL SHA256...): the path of an archive with one of the hashes, from
-# its author or else from Debian.
+# its author, whose hash comes first, or else from Debian.
 function(pupil_fetch_source result package url)
     set(known_hashes ${ARGN})
     find_checked_archive()

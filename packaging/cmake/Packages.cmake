@@ -1,11 +1,11 @@
-# CPack's recipes: an archive and a .deb, an installer for Windows, a disk image for macOS.
+# CPack's recipes: an archive, a single file and a .deb, an installer for Windows, a disk image for macOS.
 
-set(CPACK_PACKAGE_NAME pupil)
+set(CPACK_PACKAGE_NAME ${PUPIL_PACKAGE_NAME})
 set(CPACK_PACKAGE_VENDOR "The Pupil project")
 set(CPACK_PACKAGE_DESCRIPTION "Drop in a folder of images, label them, train a model, see what it gets wrong and
 export it. It needs no Python.")
 set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
-string(TOLOWER "pupil-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
+string(TOLOWER "${PUPIL_PACKAGE_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};Pupil;programs;/;${PROJECT_BINARY_DIR};Pupil;libraries;/")
 set(CPACK_MONOLITHIC_INSTALL ON)
 set(CPACK_STRIP_FILES ON)
@@ -31,9 +31,19 @@ if(WIN32)
         WriteRegStr SHCTX "Software\Classes\Pupil.Project\DefaultIcon" "" "$INSTDIR\bin\pupil.exe,0"
         WriteRegStr SHCTX "Software\Classes\Pupil.Project\shell\open\command" "" '"$INSTDIR\bin\pupil.exe" "%1"'
     ]])
+    if(PUPIL_TORCH_URL)
+        string(APPEND CPACK_NSIS_EXTRA_INSTALL_COMMANDS [[
+        DetailPrint "Fetching LibTorch"
+        nsExec::ExecToLog '"$INSTDIR\bin\pupil-get-libtorch.exe"'
+        Pop $0
+        StrCmp $0 "0" +2
+        MessageBox MB_ICONSTOP "LibTorch could not be fetched, and Pupil needs it. Connect to the internet and install again." /SD IDOK
+        ]])
+    endif()
     set(CPACK_NSIS_EXTRA_UNINSTALL_COMMANDS [[
         DeleteRegKey SHCTX "Software\Classes\.pupil"
         DeleteRegKey SHCTX "Software\Classes\Pupil.Project"
+        Delete "$INSTDIR\bin\*.dll"
     ]])
 elseif(APPLE)
     set(CPACK_GENERATOR DragNDrop)
@@ -42,11 +52,21 @@ elseif(APPLE)
     set(CPACK_STRIP_FILES OFF)
     set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/packaging/macos/Sign.cmake")
 else()
-    set(CPACK_GENERATOR TXZ DEB)
+    set(CPACK_GENERATOR TGZ DEB) # xz would take ten times as long, and slow the single file's first start.
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_MAINTAINER "${CPACK_PACKAGE_VENDOR}")
     set(CPACK_DEBIAN_PACKAGE_SECTION science)
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.34), ca-certificates, fontconfig-config, xkb-data")
-    set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+    set(CPACK_DEBIAN_COMPRESSION_TYPE gzip)
+    set(CPACK_DEBIAN_PACKAGE_PROVIDES pupil-workbench) # so that the kinds replace each other
+    set(CPACK_DEBIAN_PACKAGE_CONFLICTS pupil-workbench)
+    set(CPACK_DEBIAN_PACKAGE_REPLACES "pupil, pupil-workbench")
+    if(PUPIL_TORCH_URL)
+        set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${PROJECT_SOURCE_DIR}/packaging/linux/postinst"
+            "${PROJECT_SOURCE_DIR}/packaging/linux/postrm")
+    else()
+        set(CPACK_PUPIL_HEAD "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/pupil-unpack")
+        set(CPACK_POST_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/packaging/linux/SingleFile.cmake")
+    endif()
 endif()
 include(CPack)

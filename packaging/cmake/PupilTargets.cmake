@@ -64,16 +64,6 @@ function(pupil_module name)
     target_precompile_headers(${name} REUSE_FROM pupil_${arg_HEADER_SET}_headers)
 endfunction()
 
-# pupil_kernel_variant(LANES FLAGS...): the kernels for one vector width. They are optimised in every kind of
-# build, so that no copy of a shared inline function is left with instructions that a processor may lack.
-function(pupil_kernel_variant lanes)
-    add_library(pupil_kernels_${lanes} OBJECT nn/kernels/norm.cpp nn/kernels/peak.cpp nn/kernels/winograd.cpp)
-    pupil_configure(pupil_kernels_${lanes} "")
-    target_compile_definitions(pupil_kernels_${lanes} PRIVATE PUPIL_LANES=${lanes})
-    target_compile_options(pupil_kernels_${lanes} PRIVATE -O3 -ffp-contract=fast ${ARGN} ${PUPIL_WITHOUT_COVERAGE})
-    target_sources(pupil_kernels PRIVATE $<TARGET_OBJECTS:pupil_kernels_${lanes}>)
-endfunction()
-
 # pupil_program(NAME HEADER_SET set SOURCES ... LINK ...)
 function(pupil_program name)
     cmake_parse_arguments(arg "" "HEADER_SET" "SOURCES;LINK" ${ARGN})

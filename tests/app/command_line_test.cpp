@@ -104,10 +104,13 @@ private Q_SLOTS:
                 word += letters[random.below(static_cast<int>(letters.size()))];
             }
         }
+        if (QStandardPaths::findExecutable("printf").isEmpty()) {
+            QSKIP("There is no printf to show what the shell has read.");
+        }
         const Folder empty;
         QProcess shell;
         shell.setWorkingDirectory(empty.path());
-        shell.start("sh", {"-c", shellLine(QStringList{"printf", "%s\\0"} + words)});
+        startInShell(shell, shellLine(QStringList{"printf", "%s\\0"} + words));
         QCOMPARE(outcomeOf(shell).output.chopped(1).split(u'\0'), words);
     }
 };

@@ -56,7 +56,8 @@ private Q_SLOTS:
         const auto rank = [&](const QString& path) {
             const QString folder = path.contains(u"/kernels/") ? "kernels" : path.section(u'/', 1, 1);
             return path.startsWith(u"core/")
-                       ? list.indexOf(QRegularExpression("pupil_\\w+\\(" + folder + "[ )]"))
+                       ? list.indexOf(QRegularExpression("\\(" + folder + "[ )]",
+                                                         QRegularExpression::CaseInsensitiveOption))
                        : list.size() + (path.startsWith(u"app/") ? 1 : 0);
         };
         QCOMPARE(offences("#include \"((core|ui|app)/[^\"]+)",

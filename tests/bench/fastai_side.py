@@ -23,6 +23,10 @@ def loaders(job: Job) -> vision.DataLoaders:
 
 def learner(job: Job, data: vision.DataLoaders) -> vision.Learner:
     metric = vision.accuracy_multi if job.has_several_labels() else vision.accuracy
+    if job.model != "resnet18":
+        options = job.timm_options()
+        made = vision.vision_learner(data, job.model, pretrained=False, metrics=metric, **options)
+        return made.remove_cb(vision.ProgressCallback)
     # torchvision's own weights, from their copy on Hugging Face.
     with mock.patch(
         "torchvision.models._api.load_state_dict_from_url", return_value=load_file(job.weights)

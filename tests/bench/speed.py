@@ -20,7 +20,9 @@ from huggingface_hub import hf_hub_download
 from processes import measure, seconds_to_first_frame
 
 HERE = Path(__file__).parent
-PARTS = ("steps", "accuracy", "loader", "predict", "launch", "tenfold", "large")
+PARTS = ("steps", "accuracy", "loader", "predict", "passes", "sam", "launch", "tenfold", "large")
+# Those that a plan can pick, by timm's names.
+BACKBONES = ("resnet18", "mobilenetv3_large_100", "efficientnet_b0", "vit_small_patch14_dinov2")
 CORES = len(os.sched_getaffinity(0))
 BATCH_SIZE = 64  # fastai's default
 TIMED_STEPS = 2  # after one that is not timed
@@ -73,15 +75,20 @@ class Bench:
     def items(self, data: list[str]) -> folders.Items:
         return list(json.loads(self.scan(data).read_text())["items"])
 
-    def side(self, name: str, what: str, data: list[str], workers: int = 0) -> Result:
+    def side(
+        self, name: str, what: str, data: list[str], workers: int = 0, model: str = BACKBONES[0]
+    ) -> Result:
         training = sum(item["split"] == "train" for item in self.items(data))
         batches = 1 if what == "fine-tune" else TIMED_STEPS + 1
         settings = {
             "folder": data[0],
             "scan": self.scan(data),
-            "weights": self.weights,
+            "model": model,
+            "weights": "pretrained" if name == "Pupil" and model != BACKBONES[0] else self.weights,
             "size": self.args.size,
-            "batch-size": min(BATCH_SIZE, training // batches),
+            "batch-size": min(
+                BATCH_SIZE // (4 if model.startswith("vit") else 1), training // batches
+            ),
             "steps": TIMED_STEPS,
             "workers": workers,
             "seed": self.seed,
@@ -91,6 +98,8 @@ class Bench:
             "Pupil": [self.args.bin / "pupil-bench-speed"],
             "fastai": [sys.executable, HERE / "fastai_side.py"],
             "tuned loop": [sys.executable, HERE / "torch_side.py"],
+            "transformers": [sys.executable, HERE / "torch_side.py"],
+            "runtime": [self.args.runtimes, HERE / "runtime_side.py"],
         }[name]
         return measure(
             [*program, what, *(f"--{key}={value}" for key, value in settings.items())],
@@ -98,11 +107,11 @@ class Bench:
             **(KEPT_PAGES if name == "tuned loop" else {}),
         )
 
-    def fastai_at_its_best(self, what: str) -> Result:
+    def fastai_at_its_best(self, what: str, model: str = BACKBONES[0]) -> Result:
         """The first time, tries no workers, and one for every two cores and for every core."""
         known = self.best_workers.get(what, self.args.workers)
         counts = sorted({0, CORES // 2, CORES}) if known is None else [known]
-        results = {count: self.side("fastai", what, self.data, count) for count in counts}
+        results = {count: self.side("fastai", what, self.data, count, model) for count in counts}
         best = self.best_workers[what] = max(counts, key=lambda n: results[n]["images_per_second"])
         return results[best]
 
@@ -150,9 +159,15 @@ class Bench:
                 )
 
     def steps(self) -> None:
-        results = {"fastai": self.fastai_at_its_best("steps")}
-        results |= {name: self.side(name, "steps", self.data) for name in ("tuned loop", "Pupil")}
-        self.compare("Training steps", results)
+        for model in self.args.models:
+            results = {"fastai": self.fastai_at_its_best("steps", model)}
+            for name in ("tuned loop", "Pupil"):
+                results[name] = self.side(name, "steps", self.data, model=model)
+            self.compare(f"Training steps, {model}", results)
+            if model == BACKBONES[0]:
+                self.note_shares_of_peak(results)
+
+    def note_shares_of_peak(self, results: dict[str, Result]) -> None:
         if peak := results["Pupil"].get("peak_products_per_second"):
             self.note("Peak multiply-adds, billions/s", peak / 1e9)
             products = PRODUCTS_PER_STEP * (self.args.size / 224) ** 2
@@ -175,6 +190,23 @@ class Bench:
         self.compare(
             "Prediction", {"fastai": theirs, "Pupil": self.side("Pupil", "predict", self.data)}
         )
+
+    def passes(self) -> None:
+        """From pixels in memory to features. Only a transformer's can be in int8."""
+        for model in self.args.models:
+            names = ["ONNX Runtime, fp32", "OpenVINO, fp32"]
+            ours = {"fp32": "answers"}
+            if model.startswith("vit"):
+                names.append("ONNX Runtime, int8")
+                ours["int8"] = "features"
+            theirs = {name: self.side("runtime", name, self.data, model=model) for name in names}
+            for precision, what in ours.items():
+                own = self.side("Pupil", what, self.data, model=model)
+                self.compare(f"Passes, {model}, Pupil in {precision}", theirs | {"Pupil": own})
+
+    def sam(self) -> None:
+        results = {name: self.side(name, "sam", self.data) for name in ("transformers", "Pupil")}
+        self.compare("SAM's encoder, Pupil in int8", results)
 
     def launch(self) -> None:
         times = [seconds_to_first_frame(self.args.bin / "pupil", self.scratch) for _ in range(2)]
@@ -219,6 +251,8 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--bin", type=Path, required=True)
+    parser.add_argument("--runtimes", type=Path, required=True, help="Python with the runtimes")
+    parser.add_argument("--models", nargs="+", choices=BACKBONES, default=BACKBONES)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument(

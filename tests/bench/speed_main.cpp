@@ -2,9 +2,12 @@
 
 #include "core/base/files.h"
 #include "core/nn/kernels/kernels.h"
+#include "core/nn/sam/sam.h"
+#include "core/nn/sam/sam_weights.h"
 #include "core/tasks/built_in.h"
 #include "core/tasks/classify/trainer.h"
 #include "core/vision/classifier.h"
+#include "core/vision/embedder.h"
 #include "core/vision/vision_task.h"
 
 #include <QCommandLineParser>
@@ -83,7 +86,7 @@ struct Bench {
                         Pipeline({.size = VisionTask::framing(config, {}).size}, AugmentSettings().orUsual()),
                         qint64{config.machine.cacheMegabytes} << 20);
         const int batches = plan().recipe.stepsPerEpoch;
-        const auto rateOf = [&](int epoch) {
+        const auto rateIn = [&](int epoch) {
             return images.size() / secondsFor([&] {
                        for (int step = epoch * batches; step < (epoch + 1) * batches; ++step) {
                            std::ignore =
@@ -91,8 +94,42 @@ struct Bench {
                        }
                    });
         };
-        const double first = rateOf(0);
-        return {{"images_per_second", first}, {"later_images_per_second", rateOf(1)}};
+        const double first = rateIn(0);
+        return {{"images_per_second", first}, {"later_images_per_second", rateIn(1)}};
+    }
+
+    /// The median of at least five calls and three seconds, after one call that is not timed.
+    QJsonObject rateOf(int images, const std::function<void()>& work) const {
+        work();
+        std::vector<double> seconds;
+        for (const double began = job.seconds(); seconds.size() < 5 || job.seconds() - began < 3;) {
+            seconds.push_back(secondsFor(work));
+        }
+        std::ranges::sort(seconds);
+        return {{"images_per_second", images / seconds[seconds.size() / 2]}};
+    }
+
+    /// From pixels in memory, in Pupil's own batches.
+    QJsonObject passes(bool allowsInt8) {
+        const Framing framing = VisionTask::framing(config, {});
+        const Embedder embedder(backboneOf(config).key, framing, config, job);
+        cv::Mat image(framing.size, framing.size, CV_8UC3);
+        cv::randu(image, cv::Scalar::all(0), cv::Scalar::all(256));
+        const std::vector images(embedder.batchSize(), image);
+        const int batches = ceilDivide(16, embedder.batchSize());
+        return rateOf(batches * embedder.batchSize(), [&] {
+            for (int i = 0; i < batches; ++i) {
+                std::ignore = embedder.embed(images, allowsInt8);
+            }
+        });
+    }
+    QJsonObject answers() { return passes(false); }
+    QJsonObject features() { return passes(true); }
+
+    QJsonObject sam() {
+        const SamEncoder encoder(parseTensors(readTensorFile(fetchWeights(samWeights(), job))).tensors);
+        const at::Tensor image = at::randn({1, 3, SamEncoder::side, SamEncoder::side});
+        return rateOf(1, [&] { std::ignore = encoder.embed(image, job); });
     }
 
     QJsonObject predict() {
@@ -112,13 +149,15 @@ int main(int argc, char** argv) try {
     const QCoreApplication application(argc, argv);
     registerBuiltInTasks();
     QCommandLineParser flags;
-    for (const char* name :
-         {"folder", "scan", "weights", "size", "batch-size", "steps", "workers", "seed", "precision"}) {
+    for (const char* name : {"folder", "scan", "model", "weights", "size", "batch-size", "steps", "workers",
+                             "seed", "precision"}) {
         flags.addOption({name, {}, name});
     }
     flags.process(application);
     Bench bench{.dataset = readDataset(flags.value("folder"), flags.value("scan")),
-                .config = withJson(Settings(), {{"weights", flags.value("weights")},
+                .config = withJson(Settings(), {{"model", flags.value("model")},
+                                                {"search", false},
+                                                {"weights", flags.value("weights")},
                                                 {"head", "concat"},
                                                 {"size", flags.value("size").toInt()},
                                                 {"batch_size", flags.value("batch-size").toInt()},
@@ -126,8 +165,13 @@ int main(int argc, char** argv) try {
                                                 {"precision", flags.value("precision")},
                                                 {"seed", flags.value("seed").toLongLong()}}),
                 .steps = flags.value("steps").toInt()};
-    constexpr auto measures = std::to_array<Choice<QJsonObject (Bench::*)()>>(
-        {{&Bench::trainingSteps, "steps"}, {&Bench::loader, "loader"}, {&Bench::predict, "predict"}});
+    constexpr auto measures =
+        std::to_array<Choice<QJsonObject (Bench::*)()>>({{&Bench::trainingSteps, "steps"},
+                                                         {&Bench::loader, "loader"},
+                                                         {&Bench::predict, "predict"},
+                                                         {&Bench::answers, "answers"},
+                                                         {&Bench::features, "features"},
+                                                         {&Bench::sam, "sam"}});
     const auto measure = valueOf(measures, flags.positionalArguments().value(0), "measure");
     QTextStream(stdout) << QJsonDocument((bench.*measure)()).toJson(QJsonDocument::Compact) << '\n';
     return EXIT_SUCCESS;

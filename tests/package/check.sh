@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Unpacks an archive or a .deb, and uses it with an empty environment, no network and only the system's own
+# Unpacks an archive, a .deb or the single file, and uses it with an empty environment, no network and only the system's own
 # folders in reach. Needs bwrap, Xvfb, xdotool, weston, desktop-file-validate and appstreamcli, and
 # the pretrained weights in the usual cache.
-# Usage: check.sh PACKAGE IMAGES [COMMAND...]. A command is run there in place of the checks.
+# Usage: check.sh PACKAGE IMAGES [COMMAND...]. PUPIL_BOXES and PUPIL_MASKS may name folders for a detector and a segmenter.
+# A command is run there in place of the checks.
 set -euo pipefail
 package=$(realpath "${1:?Name the package}") images=$(realpath "${2:?Name a folder of images}")
 shift 2
@@ -12,6 +13,7 @@ trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$work"' EXIT
 mkdir -p "$work/my apps" "$work/home" "$work/run"
 case $package in
 *.deb) dpkg-deb --extract "$package" "$work/my apps" ;;
+*.run) XDG_DATA_HOME=$work/data env "$package" --cli --version && mv "$work"/data/pupil/* "$work/my apps" ;;
 *) tar -xf "$package" -C "$work/my apps" ;;
 esac
 cp -rL "$images" "$work/home/my images"
@@ -45,13 +47,22 @@ fi
 echo "== Desktop files"
 desktop-file-validate "$prefix"/share/applications/*.desktop
 appstreamcli validate --no-net "$prefix"/share/metainfo/*.xml
-test -s "$prefix/share/doc/pupil/licences/README.txt"
+test -s "$prefix/share/doc/pupil/licences/SOURCES.txt"
+if find "$prefix" -iname '*mkl*.so*' | grep .; then exit 1; fi
 
 echo "== Training, with two workers too, exporting and predicting"
 isolated pupil-cli train "my images" --preset quick --out quick | tail -n 3
 isolated pupil-cli train "my images" --weights none --size 32 --epochs 1 --workers 2 --out shared | tail -n 1
 isolated pupil-cli export quick/model.safetensors --onnx model.onnx >/dev/null
 isolated pupil-cli predict quick/model.safetensors "$(find "$work/home/my images" -type f -iname '*.jpg' -print -quit)"
+
+for task in detect:"${PUPIL_BOXES:-}" segment:"${PUPIL_MASKS:-}"; do
+    if [ -n "${task#*:}" ]; then
+        echo "== Training to ${task%%:*}"
+        cp -rL "${task#*:}" "$work/home/to ${task%%:*}"
+        isolated pupil-cli train "to ${task%%:*}" --task "${task%%:*}" --preset quick --out "${task%%:*}" | tail -n 3
+    fi
+done
 
 echo "== The window on X11"
 Xvfb -displayfd 3 -nolisten tcp 3>"$work/display" 2>/dev/null &

@@ -2,6 +2,8 @@
 
 #include <QTest>
 
+#include <filesystem>
+
 #ifdef Q_OS_UNIX
 #include <sys/resource.h>
 #include <unistd.h>
@@ -10,6 +12,20 @@
 #endif
 
 namespace pupil::test {
+
+void makeLink(const QString& target, const QString& link) {
+    const QTest::ThrowOnSkipEnabler leavesTheTest;
+    const std::filesystem::path to = QFileInfo(target).filesystemFilePath();
+    const std::filesystem::path from = QFileInfo(link).filesystemFilePath();
+    std::error_code failure;
+    is_directory(to) ? create_directory_symlink(to, from, failure) : create_symlink(to, from, failure);
+    if (failure && QSysInfo::kernelType() == u"winnt") {
+        QSKIP("Windows makes links only in Developer Mode.");
+    }
+    if (failure) {
+        throw std::system_error(failure);
+    }
+}
 
 #ifdef Q_OS_UNIX
 

@@ -6,8 +6,11 @@
 // and on images of 40 x 40, which no check uses:
 //   small-memory   for more than three        fails-later, crashes-later   from the fourth step on
 //   crashes-in-use  at once, also in inference
+// pupilDoubleWaits() counts the calls in which a real device would have made the host wait.
 
 #include "core/device/backend.h"
+
+#include <QScopedValueRollback>
 
 #include <ATen/EmptyTensor.h>
 #include <ATen/detail/PrivateUse1HooksInterface.h>
@@ -19,6 +22,9 @@ namespace {
 
 constexpr auto backend = c10::DispatchKey::PrivateUse1;
 const at::Device here(at::kPrivateUse1, 0);
+
+std::atomic<int> waits = 0;
+thread_local bool isComputing = false; ///< Its own copies to the CPU and back do not count.
 
 bool has(const char* fault) {
     return qgetenv("PUPIL_DOUBLE_FAULT") == fault;
@@ -52,7 +58,8 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
     void record(void** /*event*/, const c10::Stream& /*stream*/, c10::DeviceIndex /*index*/,
                 c10::EventFlag /*flag*/) const override {}
     void block(void* /*event*/, const c10::Stream& /*stream*/) const override {}
-    void synchronizeDevice(c10::DeviceIndex /*index*/) const override {}
+    bool queryEvent(void* /*event*/) const override { return true; }
+    void synchronizeDevice(c10::DeviceIndex /*index*/) const override { ++waits; }
 };
 
 struct Hooks final : at::PrivateUse1HooksInterface {
@@ -93,7 +100,8 @@ const at::Tensor& resized(const at::Tensor& tensor, at::IntArrayRef sizes,
     return tensor; // NOLINT(bugprone-return-const-ref-from-parameter): the operator's signature
 }
 
-at::Tensor copyFrom(const at::Tensor& from, const at::Tensor& to, bool /*nonBlocking*/) {
+at::Tensor copyFrom(const at::Tensor& from, const at::Tensor& to, bool nonBlocking) {
+    waits += !nonBlocking && !isComputing && from.is_cpu() != to.is_cpu() ? 1 : 0;
     if (to.numel() > 0) {
         onHost(to).copy_(onHost(from));
     }
@@ -122,14 +130,33 @@ void misbehaveOn(const at::Tensor& input) {
 
 /// In 32 bits, because processors without hardware for 16 are very slow at them.
 at::Tensor convolution(const at::Tensor& input, const at::Tensor& weight,
-                       const std::optional<at::Tensor>& /*bias*/, at::IntArrayRef stride,
-                       at::IntArrayRef padding, at::IntArrayRef dilation, bool transposed,
-                       at::IntArrayRef outputPadding, int64_t groups) {
+                       const std::optional<at::Tensor>& bias, at::IntArrayRef stride, at::IntArrayRef padding,
+                       at::IntArrayRef dilation, bool transposed, at::IntArrayRef outputPadding,
+                       int64_t groups) {
     misbehaveOn(input);
+    const QScopedValueRollback computing(isComputing, true);
     const bool isWrong = has("wrong") || (has("wrong-fp16") && input.scalar_type() == at::kHalf);
-    const at::Tensor output = at::convolution(input.cpu().to(at::kFloat), weight.cpu().to(at::kFloat), {},
-                                              stride, padding, dilation, transposed, outputPadding, groups);
+    const at::Tensor output =
+        at::convolution(input.cpu().to(at::kFloat), weight.cpu().to(at::kFloat),
+                        bias && bias->defined() ? bias->cpu().to(at::kFloat) : at::Tensor(), stride, padding,
+                        dilation, transposed, outputPadding, groups);
     return (isWrong ? output * 1.1 : output).to(input.scalar_type()).to(here);
+}
+
+std::tuple<at::Tensor, at::Tensor, at::Tensor>
+convolutionBackward(const at::Tensor& gradient, const at::Tensor& input, const at::Tensor& weight,
+                    at::IntArrayRef stride, at::IntArrayRef padding, at::IntArrayRef dilation,
+                    bool transposed, at::IntArrayRef outputPadding, int64_t groups,
+                    std::array<bool, 3> wanted) {
+    const QScopedValueRollback computing(isComputing, true);
+    const auto wide = [](const at::Tensor& tensor) { return tensor.cpu().to(at::kFloat); };
+    const auto back = [&](const at::Tensor& tensor) {
+        return tensor.defined() ? tensor.to(input.scalar_type()).to(here) : tensor;
+    };
+    const auto [ofInput, ofWeight, ofBias] =
+        at::convolution_backward(wide(gradient), wide(input), wide(weight), at::IntArrayRef{gradient.size(1)},
+                                 stride, padding, dilation, transposed, outputPadding, groups, wanted);
+    return {back(ofInput), back(ofWeight), back(ofBias)};
 }
 
 std::tuple<at::Tensor, at::Tensor, at::Tensor> lstm(const at::Tensor& input, at::TensorList state,
@@ -150,10 +177,17 @@ std::tuple<at::Tensor, at::Tensor, at::Tensor> lstm(const at::Tensor& input, at:
 }
 
 void compute(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
+    const std::string& name = op.schema().name();
+    waits += !isComputing && (name == "aten::_local_scalar_dense" || name == "aten::nonzero") ? 1 : 0;
+    const QScopedValueRollback computing(isComputing, true);
     at::native::cpu_fallback(op, stack);
 }
 
 } // namespace
+
+extern "C" Q_DECL_EXPORT int pupilDoubleWaits() {
+    return waits;
+}
 
 TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
     if (has("crashes-on-load")) {
@@ -172,6 +206,8 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
     library.impl("view", at::native::view);
     library.impl("_has_compatible_shallow_copy_type",
                  [](const at::Tensor& /*self*/, const at::Tensor& /*from*/) { return true; });
+    library.impl("convolution_overrideable", convolution);
+    library.impl("convolution_backward_overrideable", convolutionBackward);
     library.impl("_reshape_alias", at::native::_reshape_alias);
     for (const c10::OperatorName& name : pupil::operatorsLacking(backend)) {
         if (!has("lacks") || !name.name.contains("max_pool")) {
@@ -181,6 +217,5 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
 }
 
 TORCH_LIBRARY_IMPL(aten, AutogradPrivateUse1, library) {
-    library.impl("convolution", convolution);
     library.impl("lstm.input", lstm);
 }

@@ -21,6 +21,9 @@ public:
     [[nodiscard]] Dataset dataset(const DatasetRules& rules = {}) const;
 };
 
+/// A symbolic one, which QFile::link does not make on Windows. Skips the test where that is not allowed.
+void makeLink(const QString& target, const QString& link);
+
 [[nodiscard]] cv::Mat noise(cv::Size size, int seed);
 [[nodiscard]] cv::Mat scene(int seed, cv::Size size = {160, 120}); ///< Coloured patches with sharp edges.
 [[nodiscard]] cv::Mat gradient(cv::Size size); ///< Red grows to the right and green downward.

@@ -6,6 +6,7 @@
 
 #include <QDir>
 #include <QJsonDocument>
+#include <QTest>
 
 namespace pupil::test {
 namespace {
@@ -61,14 +62,24 @@ Outcome run(const QStringList& arguments, const QStringList& launcher) {
     return outcomeOf(process);
 }
 
+void skipWithoutMpi() {
+    const QTest::ThrowOnSkipEnabler leavesTheTest;
+    if (!hasMpi()) {
+        QSKIP("This build has no MPI.");
+    }
+}
+
 QStringList mpirun(int workers) {
-    return {workerCommand(2, {}).first(),
-            "-hosts",
-            "127.0.0.1",
-            "-localhost",
-            "127.0.0.1",
-            "-n",
-            toText(workers)};
+    skipWithoutMpi();
+    const QString launcher = workerCommand(2, {}).first();
+    const QStringList local{"-hosts", "127.0.0.1", "-localhost", "127.0.0.1"};
+    return QStringList{launcher} + (launcher.endsWith(u"hydra") ? local : QStringList()) +
+           QStringList{"-n", toText(workers)};
+}
+
+void startInShell(QProcess& process, const QString& line) {
+    QSysInfo::kernelType() == u"winnt" ? process.start("powershell", {"-NoProfile", "-Command", line})
+                                       : process.start("sh", {"-c", line});
 }
 
 qint64 workerProcess(qint64 ancestor, int rank) {

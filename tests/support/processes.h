@@ -22,6 +22,9 @@ struct Outcome {
 void start(QProcess& process, const QStringList& arguments, const QStringList& launcher = {});
 [[nodiscard]] Outcome outcomeOf(QProcess& process); ///< Waits for its end.
 
+void startInShell(QProcess& process, const QString& line); ///< The one that shellLine() writes for.
+
+void skipWithoutMpi();
 [[nodiscard]] QStringList mpirun(int workers); ///< With none of the flags that Pupil's own start adds.
 /// The process of the worker of that rank among those below `ancestor`, or 0. Linux only.
 [[nodiscard]] qint64 workerProcess(qint64 ancestor, int rank);

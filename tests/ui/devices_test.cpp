@@ -1,7 +1,9 @@
 #include "core/api/device_work.h"
 #include "core/base/files.h"
 #include "core/device/crashes.h"
+#include "core/device/findings.h"
 #include "core/runs/run_log.h"
+#include "core/runs/train.h"
 #include "core/task/image_task.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
@@ -73,8 +75,6 @@ private Q_SLOTS:
         QTest::newRow("hangs") << "It did not answer in its check (convolution, fp32)";
         QTest::newRow("wrong")
             << "It gave wrong numbers in its check (convolution, fp32): they are 33.1% off";
-        QTest::newRow("bad-recurrent")
-            << "a library such as cuDNN is not the one that LibTorch was built with";
         QTest::newRow("crashes-on-load") << "Its driver crashed on starting";
     }
     void aFaultyDeviceIsAFinding() {
@@ -98,6 +98,16 @@ private Q_SLOTS:
         QVERIFY(hasEnded(app));
         VERIFY_CONTAINS(app.shownText("trainFailure"), finding);
         QVERIFY(app.window.isVisible());
+    }
+
+    void aFailedRecurrentLayerBansNoDevice() {
+        useDouble("bad-recurrent");
+        Job job;
+        const DeviceReport report = checkDevices(Checking::Again, job);
+        QVERIFY(report.devices.last().isUsable());
+        QCOMPARE_GT(report.devices.last().speedIn(Precision::Fp32), 0);
+        VERIFY_CONTAINS(findingsOf(report).join(u' '),
+                        "a library such as cuDNN is not the one that LibTorch was built with");
     }
 
     /// In other processes, since a back end keeps the operators that it had when it was loaded.
@@ -187,6 +197,25 @@ private Q_SLOTS:
                          .size(),
                      3);
         }
+        const Folder runs;
+        const Classifier classifier =
+            Classifier::open(trainModel(imageData(dataset), quickConfig(), runs.filePath("run"), job,
+                                        [](const Event& /*event*/) {})
+                                 .modelPath)
+                .withPolicy({.unsureBelow = 0.6});
+        const QStringList paths{m_images->path(), runs.put("broken.png", "no image")};
+        const Predictions here = classifier.predict(paths, job);
+        const Predictions there = device_work::predict(classifier, paths, Looks::One, "plugin", job);
+        QCOMPARE(there.unreadable, here.unreadable);
+        QCOMPARE(there.answers.size(), 130);
+        double largest = 0;
+        for (int i = 0; const Prediction& answer : there.answers) {
+            const Prediction& expected = here.answers[i++];
+            QCOMPARE(QStringList{answer.path} + answer.labels, QStringList{expected.path} + expected.labels);
+            QCOMPARE(answer.isUnsure(), expected.isUnsure());
+            largest = std::max(largest, std::abs(answer.probabilities[0] - expected.probabilities[0]));
+        }
+        QVERIFY(largest > 0 && largest < 1e-4); // other arithmetic has made them
         QFile maps("/proc/self/maps");
         QVERIFY(!maps.open(QIODevice::ReadOnly) || !maps.readAll().contains("pupil-double"));
     }
@@ -293,6 +322,7 @@ private Q_SLOTS:
     }
 
     void workersArePausedAndStoppedFromTheWindow() {
+        skipWithoutMpi();
         qunsetenv("PUPIL_TORCH_PLUGIN");
         WindowDriver app;
         int steps = 0;

@@ -124,6 +124,8 @@ private Q_SLOTS:
         app.settle();
         QCOMPARE_GT(QFileInfo(folder.filePath("pets.onnx")).size(), 40'000'000);
         QVERIFY(app.find<QWidget>("pythonLines").isVisible());
+        VERIFY_CONTAINS(app.find<QPlainTextEdit>("pythonLines").toPlainText(),
+                        R"(["label"], {"image": image})");
     }
 
     void fastaisFirstLesson() {

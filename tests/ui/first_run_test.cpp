@@ -84,7 +84,7 @@ private Q_SLOTS:
         app.click("copyCommand");
         app.settle();
         QProcess shell;
-        shell.start("sh", {"-c", QGuiApplication::clipboard()->text() + " --json"});
+        startInShell(shell, QGuiApplication::clipboard()->text() + " --json");
         const Outcome outcome = outcomeOf(shell);
         QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
 

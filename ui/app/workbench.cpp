@@ -22,7 +22,7 @@ void giveWayToTraining(JobRunner* embedder, TrainingState& training) {
 
 Workbench::Workbench() {
     QObject::connect(&project, &ProjectState::settingsChanged, &assistant, [this] {
-        assistant.config.device = project.settings().machine.device;
+        model.device = assistant.config.device = project.settings().machine.device;
         assistant.setLearns(taskUiFor(project.settings().task).offersAssistant());
     });
     QObject::connect(&project, &ProjectState::switching, &assistant, [this] {

@@ -8,9 +8,10 @@ namespace {
 
 constexpr double convNextEpsilon = 1e-6;
 
-class ConvNextBlock : public Scaled {
+class ConvNextBlock : public Sequence {
 public:
-    explicit ConvNextBlock(int64_t width) : Scaled(width, 1e-6) {
+    explicit ConvNextBlock(int64_t width)
+        : m_factors(register_parameter("gamma", at::full({width}, 1e-6, at::kFloat))) {
         add(generalConvolution({.in = width, .out = width, .kernel = 7, .padding = 3, .groups = width}),
             "conv_dw");
         add(permutation({0, 2, 3, 1}));
@@ -19,13 +20,16 @@ public:
     }
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        return input + m_toMap->forward(Scaled::forward(input, pass), pass);
+        return input + m_toMap->forward(Sequence::forward(input, pass) * castFor(input, m_factors), pass);
     }
     std::string describe(Graph& graph, const std::string& input) const override {
-        return graph.add("Add", {input, m_toMap->describe(graph, Scaled::describe(graph, input))});
+        const std::string scaled =
+            graph.add("Mul", {Sequence::describe(graph, input), constantIn(graph, m_factors)});
+        return graph.add("Add", {input, m_toMap->describe(graph, scaled)});
     }
 
 private:
+    at::Tensor m_factors;
     LayerPointer m_toMap = permutation({0, 3, 1, 2});
 };
 

@@ -4,8 +4,6 @@
 #include "core/nn/architecture.h"
 #include "core/nn/more_layers.h"
 
-#include <numbers>
-
 namespace pupil {
 namespace {
 
@@ -22,12 +20,6 @@ LayerPointer pointwise(int64_t in, int64_t out) {
     return generalConvolution({.in = in, .out = out, .spread = std::sqrt(2.0 / static_cast<double>(out))});
 }
 
-LayerPointer swish() {
-    return stateless(at::silu, [](Graph& graph, const std::string& input) {
-        return graph.add("Mul", {input, graph.add("Sigmoid", {input})});
-    });
-}
-
 LayerPointer sigmoidGate() {
     // By way of tanh, so that no runtime takes its product with the map for a swish. OpenCV's
     // tanh is NaN from 45 up.
@@ -41,8 +33,8 @@ LayerPointer sigmoidGate() {
 }
 
 struct Activations {
-    LayerPointer (*main)();
-    LayerPointer (*squeezed)() = relu;
+    Activation main;
+    Activation squeezed = Activation::Relu;
     LayerPointer (*gate)() = hardSigmoid;
 };
 
@@ -51,13 +43,18 @@ class Excitation : public Sequence {
 public:
     Excitation(int64_t channels, int64_t squeezed, const Activations& activations) {
         add(pointwise(channels, squeezed), "conv_reduce");
-        add(activations.squeezed());
+        add(activation(activations.squeezed));
         add(pointwise(squeezed, channels), "conv_expand");
         add(activations.gate());
     }
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        return input * Sequence::forward(input.mean({2, 3}, true), pass);
+        // The gradient of a mean would be written out for every pixel, and that of a sum is not. In 16 bits a
+        // sum could overflow.
+        const at::Tensor mean = input.scalar_type() == at::kFloat
+                                    ? input.sum({2, 3}, true) / (input.size(2) * input.size(3))
+                                    : input.mean({2, 3}, true);
+        return input * Sequence::forward(mean, pass);
     }
     std::string describe(Graph& graph, const std::string& input) const override {
         return graph.add("Mul", {input, Sequence::describe(graph, graph.add("GlobalAveragePool", {input}))});
@@ -73,21 +70,13 @@ public:
             add(filter, name);
             add(batchNorm(out), "bn" + std::to_string(++norms));
         };
-        const auto activate = [&] { add(activations.main()); };
+        const auto activate = [&] { add(activation(activations.main)); };
         const bool expands = row.expanded > in;
         if (expands) {
             addUnit(convolution(in, row.expanded, 1), "conv_pw", row.expanded);
             activate();
         }
-        addUnit(generalConvolution({.in = row.expanded,
-                                    .out = row.expanded,
-                                    .kernel = row.kernel,
-                                    .stride = row.stride,
-                                    .padding = row.kernel / 2,
-                                    .groups = row.expanded,
-                                    .withBias = false,
-                                    .spread = std::numbers::sqrt2 / static_cast<double>(row.kernel)}),
-                "conv_dw", row.expanded);
+        addUnit(depthwiseConvolution(row.expanded, row.kernel, row.stride), "conv_dw", row.expanded);
         activate();
         if (row.squeezed > 0) {
             add(std::make_shared<Excitation>(row.expanded, row.squeezed, activations), "se");
@@ -96,8 +85,7 @@ public:
     }
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        const at::Tensor output = Sequence::forward(input, pass);
-        return m_skips ? output + input : output;
+        return m_skips ? forwardOnto(input, input, Activation::None, pass) : Sequence::forward(input, pass);
     }
     std::string describe(Graph& graph, const std::string& input) const override {
         const std::string output = Sequence::describe(graph, input);
@@ -114,7 +102,7 @@ public:
     Widening(int64_t in, int64_t out)
         : m_weight(register_parameter("weight", at::zeros({out, in, 1, 1}))),
           m_bias(register_parameter("bias", at::zeros({out}))) {
-        add(hardSwish());
+        add(activation(Activation::HardSwish));
     }
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
@@ -144,7 +132,9 @@ BackboneLayers mobileNetV3Large() {
         {{3, 480, 112, 120}, {3, 672, 112, 168}},
         {{5, 672, 160, 168, 2}, {5, 960, 160, 240}, {5, 960, 160, 240}}};
     BackboneLayers layers{
-        .stages = {{"conv_stem", convolution(3, 16, 3, 2)}, {"bn1", batchNorm(16)}, {"act1", hardSwish()}},
+        .stages = {{"conv_stem", convolution(3, 16, 3, 2)},
+                   {"bn1", batchNorm(16)},
+                   {"act1", activation(Activation::HardSwish)}},
         .neck = {{"pool", globalPool(false), 1}, {"conv_head", std::make_shared<Widening>(960, 1280), 1}},
         .features = 1280,
         .pads = true,
@@ -154,8 +144,9 @@ BackboneLayers mobileNetV3Large() {
     for (int i = 0; const std::vector<Bottleneck>& rows : table) {
         const auto blocks = std::make_shared<Sequence>();
         for (const Bottleneck& row : rows) {
-            blocks->add(std::make_shared<InvertedResidual>(std::exchange(width, row.out), row,
-                                                           Activations{.main = i >= 3 ? hardSwish : relu}));
+            blocks->add(std::make_shared<InvertedResidual>(
+                std::exchange(width, row.out), row,
+                Activations{.main = i >= 3 ? Activation::HardSwish : Activation::Relu}));
         }
         layers.stages.push_back({.name = "blocks." + std::to_string(i),
                                  .layer = blocks,
@@ -167,7 +158,7 @@ BackboneLayers mobileNetV3Large() {
     const auto last = std::make_shared<Sequence>();
     last->add(convolution(width, 960, 1), "conv");
     last->add(batchNorm(960), "bn1");
-    last->add(hardSwish());
+    last->add(activation(Activation::HardSwish));
     layers.stages.push_back({.name = "blocks.6.0", .layer = last, .group = 1, .stride = 32, .channels = 960});
     return layers;
 }
@@ -190,21 +181,23 @@ BackboneLayers efficientNetB0() {
     const auto widening = std::make_shared<Sequence>();
     widening->add(convolution(320, 1280, 1), "conv_head");
     widening->add(batchNorm(1280), "bn2");
-    widening->add(swish());
-    BackboneLayers layers{
-        .stages = {{"conv_stem", convolution(3, 32, 3, 2)}, {"bn1", batchNorm(32)}, {"act1", swish()}},
-        .neck = {{"", widening, 1}, {"pool", globalPool(false), 1}},
-        .features = 1280,
-        .pads = true,
-        .classifier = "classifier"};
+    widening->add(activation(Activation::Swish));
+    BackboneLayers layers{.stages = {{"conv_stem", convolution(3, 32, 3, 2)},
+                                     {"bn1", batchNorm(32)},
+                                     {"act1", activation(Activation::Swish)}},
+                          .neck = {{"", widening, 1}, {"pool", globalPool(false), 1}},
+                          .features = 1280,
+                          .pads = true,
+                          .classifier = "classifier"};
     int64_t width = 32;
     for (int i = 0; const Row& row : table) {
         const auto blocks = std::make_shared<Sequence>();
         for (int j = 0; j < row.blocks; ++j) {
             const Bottleneck shape{row.kernel, width * (i == 0 ? 1 : 6), row.out, width / 4,
                                    j == 0 ? row.stride : 1};
-            blocks->add(std::make_shared<InvertedResidual>(std::exchange(width, row.out), shape,
-                                                           Activations{swish, swish, sigmoidGate}));
+            blocks->add(std::make_shared<InvertedResidual>(
+                std::exchange(width, row.out), shape,
+                Activations{Activation::Swish, Activation::Swish, sigmoidGate}));
         }
         layers.stages.push_back({.name = "blocks." + std::to_string(i),
                                  .layer = blocks,

@@ -26,7 +26,7 @@ public:
     }
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        return forwardOnto(input, m_shortcut->forward(input, pass), pass);
+        return forwardOnto(input, m_shortcut->forward(input, pass), Activation::Relu, pass);
     }
 
     std::string describe(Graph& graph, const std::string& input) const override {

@@ -2,6 +2,7 @@
 
 #include "core/nn/architecture.h"
 #include "core/nn/more_layers.h"
+#include "core/nn/operators.h"
 
 #include <QRegularExpression>
 
@@ -42,8 +43,12 @@ public:
         const int64_t beside = lackingAt(input.size(3));
         const at::Tensor map = m_patches->forward(
             below + beside > 0 ? at::constant_pad_nd(input, {0, beside, 0, below}) : input, pass);
+        const auto make = [&] { return offsetsFor(map.size(2), map.size(3)); };
+        const at::Tensor offsets = pass.packed != nullptr
+                                       ? pass.packed->formOf(m_positions, {map.size(2), map.size(3)}, make)
+                                       : make();
         return at::constant_pad_nd(map.flatten(2).transpose(1, 2), {0, 0, 1, 0}) +
-               offsetsFor(map.size(2), map.size(3)).to(input.scalar_type());
+               offsets.to(input.scalar_type());
     }
     void initialise(const at::Generator& random) override { m_positions.normal_(0, 0.02, random); }
     std::string describe(Graph& graph, const std::string& input) const override {
@@ -92,11 +97,9 @@ public:
           m_projection(register_module("proj", dense(width, width))) {}
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        const std::vector<at::Tensor> parts =
-            m_parts->forward(input, pass).unflatten(2, {3, m_heads, headWidth}).transpose(1, 3).unbind(2);
-        const at::Tensor queries = m_onlyFirst ? parts[0].narrow(2, 0, 1) : parts[0];
+        const std::vector<at::Tensor> parts = m_parts->forward(input, pass).chunk(3, 2);
         return m_projection->forward(
-            at::scaled_dot_product_attention(queries, parts[1], parts[2]).transpose(1, 2).flatten(2), pass);
+            attended(m_onlyFirst ? parts[0].narrow(1, 0, 1) : parts[0], parts[1], parts[2], m_heads), pass);
     }
     std::string describe(Graph& graph, const std::string& input) const override {
         const LayerPointer swap = permutation({0, 2, 1, 3});
@@ -123,33 +126,55 @@ private:
     LayerPointer m_projection;
 };
 
+/// A learnt factor for each feature, in the transformers that have one.
+class LayerScale : public Layer {
+public:
+    explicit LayerScale(const TransformerShape& shape)
+        : m_factors(shape.scalesLayers ? register_parameter("gamma", at::ones({shape.width}))
+                                       : at::Tensor()) {}
+
+    at::Tensor forward(const at::Tensor& input, const Pass& /*pass*/) override {
+        return m_factors.defined() ? input * castFor(input, m_factors) : input;
+    }
+    /// The residual plus forward(), in one pass over memory.
+    [[nodiscard]] at::Tensor onto(const at::Tensor& residual, const at::Tensor& values) const {
+        return m_factors.defined() ? at::addcmul(residual, values, castFor(values, m_factors))
+                                   : residual + values;
+    }
+    std::string describe(Graph& graph, const std::string& input) const override {
+        return m_factors.defined() ? graph.add("Mul", {input, constantIn(graph, m_factors)}) : input;
+    }
+
+private:
+    at::Tensor m_factors;
+};
+
 /// Of the last block only the class token is used, so that is all that it gives.
 class TransformerBlock : public Layer {
 public:
     TransformerBlock(const TransformerShape& shape, bool isLast)
         : m_isLast(isLast), m_norm(register_module("norm1", layerNorm(shape.width, shape.epsilon))),
           m_attention(register_module("attn", std::make_shared<Attention>(shape.width, isLast))),
-          m_attentionScale(register_module("ls1", scaleFor(shape))),
+          m_attentionScale(register_module("ls1", std::make_shared<LayerScale>(shape))),
           m_secondNorm(register_module("norm2", layerNorm(shape.width, shape.epsilon))),
           m_perceptron(register_module("mlp", perceptron(shape.width, 4 * shape.width))),
-          m_perceptronScale(register_module("ls2", scaleFor(shape))) {}
+          m_perceptronScale(register_module("ls2", std::make_shared<LayerScale>(shape))) {}
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
         at::Tensor normed = m_norm->forward(input, pass);
         if (m_isLast && pass.tokens != nullptr) {
             normed = *pass.tokens = normed.detach().requires_grad_();
         }
-        at::Tensor value = (m_isLast ? input.narrow(1, 0, 1) : input) +
-                           m_attentionScale->forward(m_attention->forward(normed, pass), pass);
-        value = value + m_perceptronScale->forward(
-                            m_perceptron->forward(m_secondNorm->forward(value, pass), pass), pass);
+        at::Tensor value = m_attentionScale->onto(m_isLast ? input.narrow(1, 0, 1) : input,
+                                                  m_attention->forward(normed, pass));
+        value =
+            m_perceptronScale->onto(value, m_perceptron->forward(m_secondNorm->forward(value, pass), pass));
         return m_isLast ? value.squeeze(1).to(at::kFloat) : value;
     }
     std::string describe(Graph& graph, const std::string& input) const override {
-        const std::string attended =
+        const std::string mixed =
             m_attentionScale->describe(graph, m_attention->describe(graph, m_norm->describe(graph, input)));
-        const std::string value =
-            graph.add("Add", {m_isLast ? sliceIn(graph, input, 0, 1) : input, attended});
+        const std::string value = graph.add("Add", {m_isLast ? sliceIn(graph, input, 0, 1) : input, mixed});
         const std::string output = graph.add(
             "Add", {value, m_perceptronScale->describe(
                                graph, m_perceptron->describe(graph, m_secondNorm->describe(graph, value)))});
@@ -157,17 +182,13 @@ public:
     }
 
 private:
-    static LayerPointer scaleFor(const TransformerShape& shape) {
-        return shape.scalesLayers ? std::make_shared<Scaled>(shape.width, 1) : std::make_shared<Sequence>();
-    }
-
     bool m_isLast;
     LayerPointer m_norm;
     LayerPointer m_attention;
-    LayerPointer m_attentionScale;
+    std::shared_ptr<LayerScale> m_attentionScale;
     LayerPointer m_secondNorm;
     LayerPointer m_perceptron;
-    LayerPointer m_perceptronScale;
+    std::shared_ptr<LayerScale> m_perceptronScale;
 };
 
 /// From the names of Hugging Face's library, which keeps queries, keys and values separate.

@@ -12,6 +12,7 @@ namespace {
 
 constexpr int64_t lanes = PUPIL_LANES;
 using Floats = float __attribute__((vector_size(lanes * sizeof(float))));
+using Ints = int32_t __attribute__((vector_size(sizeof(Floats))));
 
 inline Floats load(const float* from) {
     Floats value;
@@ -23,6 +24,42 @@ inline void store(float* to, Floats value) {
     std::memcpy(to, &value, sizeof value);
 }
 
+inline Floats all(float value) {
+    return value - Floats{}; // adding zero is not the same for -0, so it would cost an instruction
+}
+
+inline Ints bitsOf(Floats value) {
+    return __builtin_bit_cast(Ints, value);
+}
+
+inline Floats fromBits(Ints bits) {
+    return __builtin_bit_cast(Floats, bits);
+}
+
+// These two keep a NaN in `value`, so that a run that diverges is seen to.
+inline Floats atLeast(Floats value, Floats bound) {
+    return bound > value ? bound : value;
+}
+
+inline Floats atMost(Floats value, Floats bound) {
+    return bound < value ? bound : value;
+}
+
+inline Floats magnitude(Floats value) {
+    return fromBits(bitsOf(value) & INT32_MAX);
+}
+
+inline float sumOf(Floats values) {
+    float sum = 0;
+    for (int lane = 0; lane < lanes; ++lane) {
+        sum += values[lane];
+    }
+    return sum;
+}
+
+/// Adding it rounds a small number to a whole one, which then stands in the low bits.
+constexpr float rounder = 3 << 22;
+
 constexpr int64_t smaller(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
@@ -31,18 +68,19 @@ constexpr int64_t piecesOf(int64_t whole, int64_t piece) {
     return (whole + piece - 1) / piece;
 }
 
-/// `at` is the value's place in the whole output. NaN stays NaN, so that a run that diverges is seen to.
-inline Floats finished(Floats value, const Finish& finish, int64_t channel, int64_t at) {
-    if (finish.scale != nullptr) {
-        value = value * load(finish.scale + channel) + load(finish.shift + channel);
-    }
-    if (finish.residual != nullptr) {
-        value += load(finish.residual + at);
-    }
-    if (finish.relu) {
-        value = value < 0 ? Floats{} : value;
-    }
-    return value;
+struct Range {
+    int64_t first;
+    int64_t count;
+};
+
+/// The last piece may be short.
+constexpr Range pieceOf(int64_t whole, int64_t size, int64_t number) {
+    return {.first = number * size, .count = smaller(size, whole - number * size)};
+}
+
+/// The size, in multiples of `step`, of the fewest equal pieces that are about `most` or smaller.
+constexpr int64_t evenPiece(int64_t whole, int64_t most, int64_t step) {
+    return piecesOf(piecesOf(whole, piecesOf(whole, most)), step) * step;
 }
 
 template <class Function>

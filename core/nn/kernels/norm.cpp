@@ -1,17 +1,26 @@
-// Batch norm with the sum, the ReLU and the pooling that follow it. These only move memory, so each kernel
-// does in one pass what would otherwise take several.
+// Batch norm with the sum, the activation and the pooling that follow it. These only move memory, so each
+// kernel does in one pass what would otherwise take several.
 
-#include "core/nn/kernels/lanes.h"
+#include "core/nn/kernels/finish.h"
 
 namespace pupil::kernels {
 namespace {
 
-inline Floats counted(const Gradient& gradient, int64_t at) {
-    const Floats value = load(gradient.values + at);
-    if (gradient.output == nullptr) {
-        return value;
+inline Floats throughRelu(const Gradient& gradient, int64_t at) {
+    return load(gradient.output + at) > 0 ? load(gradient.values + at) : Floats{};
+}
+
+/// The gradient before the activation, where the norm's input is `value`.
+inline Floats counted(const Gradient& gradient, Floats value, int64_t channel, int64_t at) {
+    if (gradient.output != nullptr) {
+        return throughRelu(gradient, at);
     }
-    return load(gradient.output + at) > 0 ? value : Floats{};
+    const Finish& finish = gradient.finish;
+    const Floats incoming = load(gradient.values + at);
+    return finish.activation == Activation::None
+               ? incoming
+               : incoming * slopeOf(value * load(finish.scale + channel) + load(finish.shift + channel),
+                                    finish.activation);
 }
 
 inline Floats blended(const Blend& blend, int64_t channel, Floats gradient, Floats value) {
@@ -68,8 +77,9 @@ template <>
 void Variant<lanes>::moments(const Activations& input, const float* centre, const Gradient& gradient,
                              float* sums) {
     forEachVector(input, [=](int64_t group, int64_t c, int64_t at) {
-        const Floats offset = load(input.values + at) - load(centre + c);
-        const Floats weight = gradient.values != nullptr ? counted(gradient, at) : offset;
+        const Floats value = load(input.values + at);
+        const Floats offset = value - load(centre + c);
+        const Floats weight = gradient.values != nullptr ? counted(gradient, value, c, at) : offset;
         float* first = sums + 2 * group * input.channels + c;
         float* second = first + input.channels;
         store(first, load(first) + weight);
@@ -88,8 +98,9 @@ template <>
 void Variant<lanes>::blend(const Activations& input, const Gradient& gradient, const Blend& blend,
                            float* output, float* passed) {
     forEachVector(input, [=](int64_t /*group*/, int64_t c, int64_t at) {
-        const Floats slope = counted(gradient, at);
-        store(output + at, blended(blend, c, slope, load(input.values + at)));
+        const Floats value = load(input.values + at);
+        const Floats slope = counted(gradient, value, c, at);
+        store(output + at, blended(blend, c, slope, value));
         if (passed != nullptr) {
             store(passed + at, slope);
         }
@@ -130,7 +141,7 @@ void Variant<lanes>::blendPicked(const Activations& input, const Gradient& gradi
             for (int64_t y = pixel.y / 2; y < smaller(pooled.height, (pixel.y + 3) / 2); ++y) {
                 for (int64_t x = pixel.x / 2; x < smaller(pooled.width, (pixel.x + 3) / 2); ++x) {
                     const int64_t window = Pixel{pixel.image, y, x}.rowIn(pooled) * input.channels + c;
-                    const Floats value = counted(gradient, window);
+                    const Floats value = throughRelu(gradient, window);
                     slope += load(places + window) == placeOf(pixel) ? value : Floats{};
                 }
             }

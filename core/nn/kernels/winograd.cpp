@@ -1,25 +1,14 @@
 // A thread takes a few dozen tiles from the input to the output, so that their points stay in its cache.
 
+#include "core/nn/kernels/block.h"
 #include "core/nn/kernels/winograd_transforms.h"
 
 namespace pupil::kernels {
 namespace {
 
-constexpr int64_t blockRows = 6; ///< With two vectors each, they fill the registers of AVX2.
-constexpr int64_t panel = 2 * lanes;
 constexpr int64_t sliceChannels = 128; ///< More would not stay in the cache, and fewer repeat the transforms.
 
 constexpr std::array<float, channelLimit> zeros{};
-
-struct Range {
-    int64_t first;
-    int64_t count;
-};
-
-/// The last piece may be short.
-Range pieceOf(int64_t whole, int64_t size, int64_t number) {
-    return {.first = number * size, .count = smaller(size, whole - number * size)};
-}
 
 /// One matrix for each of the 36 points. The padding keeps them, and their rows, out of each other's
 /// cache sets, and lets a block of rows run past the end.
@@ -81,27 +70,15 @@ struct Product {
 
 /// blockRows x panel cells of left x right.
 inline void multiply(const Product product, const float* left, const float* right, float* result) {
-    std::array<Floats, 2 * blockRows> sums;
-#pragma GCC unroll 12
-    for (int i = 0; i < 2 * blockRows; ++i) {
-        sums[i] = product.adds ? load(result + i / 2 * product.resultRowStep + i % 2 * lanes) : Floats{};
+    Block<blockRows, 2> block;
+    if (product.adds) {
+        block.loadFrom(result, product.resultRowStep);
     }
-#pragma GCC unroll 4
-    for (int64_t step = 0; step < product.depth; ++step) {
-        const Floats low = load(right);
-        const Floats high = load(right + lanes);
-#pragma GCC unroll 6
-        for (int row = 0; row < blockRows; ++row) {
-            sums[2 * row] += left[row * product.leftRowStep] * low;
-            sums[2 * row + 1] += left[row * product.leftRowStep] * high;
-        }
-        left += product.leftDepthStep;
-        right += product.rightDepthStep;
-    }
-#pragma GCC unroll 12
-    for (int i = 0; i < 2 * blockRows; ++i) {
-        store(result + i / 2 * product.resultRowStep + i % 2 * lanes, sums[i]);
-    }
+    block.add(
+        product.depth,
+        [&](int row, int64_t step) { return left[row * product.leftRowStep + step * product.leftDepthStep]; },
+        right, product.rightDepthStep);
+    block.storeTo(result, product.resultRowStep);
 }
 
 /// Packed weights are ordered by point, panel of outputs, input, and output within the panel.
@@ -158,8 +135,8 @@ void Variant<lanes>::convolve(const Convolution& convolution, const float* packe
                               float* output) {
     // Wide layers have large weights, which more tiles must share, and few tiles, so they are sliced too.
     const int64_t tileCount = convolution.maps.tiles();
-    const int64_t batches = piecesOf(tileCount, convolution.inputs <= 128 ? 36 : 66);
-    const int64_t batch = piecesOf(piecesOf(tileCount, batches), blockRows) * blockRows;
+    const int64_t batch = evenPiece(tileCount, convolution.inputs <= 128 ? 36 : 66, blockRows);
+    const int64_t batches = piecesOf(tileCount, batch);
     int64_t widest = sliceChannels; // no sum crosses a slice, so its width cannot change a result
     while (widest > channelStep && batches * piecesOf(convolution.outputs, widest) < threadCount()) {
         widest /= 2;
@@ -175,25 +152,24 @@ void Variant<lanes>::convolve(const Convolution& convolution, const float* packe
                           .resultRowStep = out.rowStep,
                           .adds = false};
 
-    forEachItem(
-        piecesOf(tileCount, batch) * slices, in.floats() + out.floats(), [=](int64_t item, float* points) {
-            const Range tiles = pieceOf(tileCount, batch, item / slices);
-            const Range outputs = pieceOf(convolution.outputs, slice, item % slices);
-            float* products = points + in.floats();
-            gather<intoInputPoints>({convolution.maps, convolution.inputs, convolution.input}, tiles,
-                                    {0, convolution.inputs}, in, points);
-            for (int64_t point = 0; point < tilePoints; ++point) {
-                for (int64_t k = 0; k < outputs.count; k += panel) {
-                    const float* weights =
-                        packed + packedAt(convolution.inputs, convolution.outputs, point, outputs.first + k);
-                    for (int64_t row = 0; row < tiles.count; row += blockRows) {
-                        multiply(product, points + in.at(point, row, 0), weights,
-                                 products + out.at(point, row, k));
-                    }
+    forEachItem(batches * slices, in.floats() + out.floats(), [=](int64_t item, float* points) {
+        const Range tiles = pieceOf(tileCount, batch, item / slices);
+        const Range outputs = pieceOf(convolution.outputs, slice, item % slices);
+        float* products = points + in.floats();
+        gather<intoInputPoints>({convolution.maps, convolution.inputs, convolution.input}, tiles,
+                                {0, convolution.inputs}, in, points);
+        for (int64_t point = 0; point < tilePoints; ++point) {
+            for (int64_t k = 0; k < outputs.count; k += panel) {
+                const float* weights =
+                    packed + packedAt(convolution.inputs, convolution.outputs, point, outputs.first + k);
+                for (int64_t row = 0; row < tiles.count; row += blockRows) {
+                    multiply(product, points + in.at(point, row, 0), weights,
+                             products + out.at(point, row, k));
                 }
             }
-            scatter(products, out, tiles, outputs, convolution, finish, output);
-        });
+        }
+        scatter(products, out, tiles, outputs, convolution, finish, output);
+    });
 }
 
 template <>

@@ -3,22 +3,25 @@
 #include <onnx/checker.h>
 #include <onnx/onnx_pb.h>
 
+#include <algorithm>
+
 namespace pupil {
 namespace {
 
 // Old enough for the runtimes that phones and cameras come with.
 constexpr int irVersion = 7;
 constexpr int operatorSet = 13;
+constexpr const char* textLookUp = "LabelEncoder";
+constexpr const char* textDomain = "ai.onnx.ml";
 
-void declare(onnx::ValueInfoProto& value, const char* name, std::optional<int> batchSize,
-             const Graph::Numbers& shape, const char* rowName = "batch") {
-    value.set_name(name);
-    auto& type = *value.mutable_type()->mutable_tensor_type();
-    type.set_elem_type(onnx::TensorProto::FLOAT);
-    auto& batch = *type.mutable_shape()->add_dim();
-    batchSize ? batch.set_dim_value(*batchSize) : batch.set_dim_param(rowName);
-    for (const int64_t side : shape) {
-        type.mutable_shape()->add_dim()->set_dim_value(side);
+void declare(onnx::ValueInfoProto& proto, const OnnxValue& value) {
+    proto.set_name(value.name);
+    auto& type = *proto.mutable_type()->mutable_tensor_type();
+    type.set_elem_type(static_cast<int>(value.type));
+    for (auto& shape = *type.mutable_shape(); const auto& side : value.shape) {
+        const auto* length = std::get_if<int64_t>(&side);
+        length != nullptr ? shape.add_dim()->set_dim_value(*length)
+                          : shape.add_dim()->set_dim_param(std::get<std::string>(side));
     }
 }
 
@@ -42,25 +45,47 @@ void setValue(onnx::AttributeProto& attribute, const std::string& value) {
     attribute.set_s(value);
 }
 
-void fillIn(onnx::GraphProto& proto, const Graph& graph, const char* outputName) {
-    for (const Graph::Constant& constant : graph.constants) {
-        onnx::TensorProto& tensor = *proto.add_initializer();
-        tensor.set_name(constant.name);
-        tensor.mutable_dims()->Add(constant.shape.begin(), constant.shape.end());
-        if (constant.wholes.empty()) {
-            tensor.set_data_type(onnx::TensorProto::FLOAT);
-            tensor.set_raw_data(constant.values.data(), constant.values.size() * sizeof(float));
-        } else {
-            tensor.set_data_type(onnx::TensorProto::INT64);
-            tensor.set_raw_data(constant.wholes.data(), constant.wholes.size() * sizeof(int64_t));
+void setValue(onnx::AttributeProto& attribute, const Graph::Texts& values) {
+    attribute.set_type(onnx::AttributeProto::STRINGS);
+    attribute.mutable_strings()->Add(values.begin(), values.end());
+}
+
+void fillIn(onnx::TensorProto& tensor, const Graph::Constant& constant) {
+    tensor.set_name(constant.name);
+    tensor.mutable_dims()->Add(constant.shape.begin(), constant.shape.end());
+    const auto setRaw = [&](const auto& values, onnx::TensorProto::DataType type) {
+        if (!values.empty()) {
+            tensor.set_data_type(type);
+            tensor.set_raw_data(values.data(), values.size() * sizeof(values[0]));
         }
+    };
+    tensor.set_data_type(constant.texts.empty() ? onnx::TensorProto::FLOAT : onnx::TensorProto::STRING);
+    tensor.mutable_string_data()->Add(constant.texts.begin(), constant.texts.end());
+    setRaw(constant.values, onnx::TensorProto::FLOAT);
+    setRaw(constant.wholes, onnx::TensorProto::INT64);
+    setRaw(constant.bytes, onnx::TensorProto::INT8);
+    setRaw(constant.doubles, onnx::TensorProto::DOUBLE);
+}
+
+void fillIn(onnx::GraphProto& proto, const Graph& graph, const std::vector<OnnxValue>& outputs) {
+    const auto nameOf = [&](const std::string& value) {
+        const auto output = std::ranges::find(outputs, value, &OnnxValue::source);
+        return output != outputs.end() ? output->name : value;
+    };
+    for (const Graph::Constant& constant : graph.constants) {
+        fillIn(*proto.add_initializer(), constant);
     }
     for (const Graph::Node& node : graph.nodes) {
         onnx::NodeProto& step = *proto.add_node();
         step.set_name(node.output);
         step.set_op_type(node.operation);
-        step.mutable_input()->Add(node.inputs.begin(), node.inputs.end());
-        step.add_output(&node == &graph.nodes.back() ? outputName : node.output);
+        if (node.operation == textLookUp) {
+            step.set_domain(textDomain);
+        }
+        for (const std::string& input : node.inputs) {
+            step.add_input(nameOf(input));
+        }
+        step.add_output(nameOf(node.output));
         for (const auto& [name, value] : node.attributes) {
             onnx::AttributeProto& attribute = *step.add_attribute();
             attribute.set_name(name);
@@ -71,10 +96,15 @@ void fillIn(onnx::GraphProto& proto, const Graph& graph, const char* outputName)
 
 } // namespace
 
-QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes, const QJsonObject& metadata) {
+QByteArray onnxBytes(const Graph& graph, const OnnxEnds& ends, const QJsonObject& metadata) {
     onnx::ModelProto model;
     model.set_ir_version(irVersion);
     model.add_opset_import()->set_version(operatorSet);
+    if (std::ranges::contains(graph.nodes, textLookUp, &Graph::Node::operation)) {
+        onnx::OperatorSetIdProto& second = *model.add_opset_import();
+        second.set_domain(textDomain);
+        second.set_version(2);
+    }
     model.set_producer_name("Pupil");
     model.set_producer_version(PUPIL_VERSION);
     for (auto entry = metadata.begin(); entry != metadata.end(); ++entry) {
@@ -84,16 +114,29 @@ QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes, const QJsonOb
     }
     onnx::GraphProto& proto = *model.mutable_graph();
     proto.set_name("model");
-    declare(*proto.add_input(), onnxInput, shapes.batchSize, {shapes.planes, graph.height, graph.width});
-    if (shapes.rowName != nullptr) {
-        declare(*proto.add_output(), shapes.outputName, {}, {shapes.outputs}, shapes.rowName);
-    } else {
-        declare(*proto.add_output(), shapes.outputName, shapes.poolsBatch ? 1 : shapes.batchSize,
-                {shapes.outputs});
+    for (const OnnxValue& input : ends.inputs) {
+        declare(*proto.add_input(), input);
     }
-    fillIn(proto, graph, shapes.outputName);
+    for (const OnnxValue& output : ends.outputs) {
+        declare(*proto.add_output(), output);
+    }
+    fillIn(proto, graph, ends.outputs);
     onnx::checker::check_model(model, /*full_check=*/true);
     return QByteArray::fromStdString(model.SerializeAsString());
+}
+
+QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes, const QJsonObject& metadata) {
+    using Side = std::variant<int64_t, std::string>;
+    const Side batch = shapes.batchSize ? Side(*shapes.batchSize) : Side("batch");
+    const Side rows = shapes.poolsBatch ? Side(1) : batch;
+    return onnxBytes(
+        graph,
+        OnnxEnds{
+            .inputs = {{.name = onnxInput, .shape = {batch, shapes.planes, graph.height, graph.width}}},
+            .outputs = {{.name = shapes.outputName,
+                         .shape = {shapes.rowName != nullptr ? Side(shapes.rowName) : rows, shapes.outputs},
+                         .source = graph.nodes.back().output}}},
+        metadata);
 }
 
 } // namespace pupil

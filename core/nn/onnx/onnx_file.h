@@ -19,7 +19,21 @@ struct OnnxShapes {
     const char* rowName = nullptr; ///< What the output has a row for, if that is not each image.
 };
 
-/// The graph's last node gives the output. Throws if ONNX's checker, with shape inference, finds a fault.
+/// An input or an output.
+struct OnnxValue {
+    std::string name;
+    Graph::Type type = Graph::Type::Float;
+    std::vector<std::variant<int64_t, std::string>> shape; ///< A word stands for any length.
+    std::string source;                                    ///< For an output: its value in the graph.
+};
+
+struct OnnxEnds {
+    std::vector<OnnxValue> inputs;
+    std::vector<OnnxValue> outputs;
+};
+
+[[nodiscard]] QByteArray onnxBytes(const Graph& graph, const OnnxEnds& ends, const QJsonObject& metadata);
+/// The graph's last node gives the output. Both throw if ONNX's checker, with shape inference, finds a fault.
 [[nodiscard]] QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes, const QJsonObject& metadata);
 
 } // namespace pupil

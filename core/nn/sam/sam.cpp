@@ -17,14 +17,4 @@ at::Tensor NamedParts::tensor(const std::string& name, at::IntArrayRef shape) co
     return own;
 }
 
-at::Tensor attended(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values,
-                    int64_t heads) {
-    const auto byHead = [heads](const at::Tensor& all) {
-        return all.unflatten(2, {heads, -1}).transpose(1, 2);
-    };
-    return at::scaled_dot_product_attention(byHead(queries), byHead(keys), byHead(values))
-        .transpose(1, 2)
-        .flatten(2);
-}
-
 } // namespace pupil

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/jobs/job.h"
-#include "core/nn/layers.h"
+#include "core/nn/operators.h"
 
 namespace pupil {
 
@@ -24,10 +24,6 @@ private:
     const TensorMap& m_weights;
     std::string m_prefix;
 };
-
-/// Of batches x places x features, with that many heads.
-[[nodiscard]] at::Tensor attended(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values,
-                                  int64_t heads);
 
 /// All that the decoder needs of an image.
 struct SamEmbedding {
@@ -57,7 +53,7 @@ private:
         LayerPointer expansion;
         LayerPointer contraction;
 
-        [[nodiscard]] at::Tensor forward(const at::Tensor& map) const;
+        [[nodiscard]] at::Tensor forward(const at::Tensor& map, const Pass& pass) const;
     };
 
     LayerPointer m_patches;

@@ -1,4 +1,6 @@
 #include "core/base/text.h"
+#include "core/device/page_pool.h"
+#include "core/device/precision.h"
 #include "core/nn/more_layers.h"
 #include "core/nn/sam/sam.h"
 
@@ -10,17 +12,16 @@ namespace {
 constexpr int64_t firstWidth = 96;
 constexpr int64_t neckWidth = 256;
 
-at::Tensor alongChannels(const LayerPointer& layer, const at::Tensor& map) {
-    return layer->forward(map.flatten(1, 2), {}).unflatten(1, map.sizes().slice(1, 2));
-}
-
 at::Tensor halvedMap(const at::Tensor& map) {
-    return map.unflatten(2, {-1, 2}).unflatten(1, {-1, 2}).amax({2, 4});
+    const auto halved = [](const at::Tensor& values, int64_t axis) {
+        return at::maximum(values.slice(axis, 0, {}, 2), values.slice(axis, 1, {}, 2));
+    };
+    return halved(halved(map, 1), 2);
 }
 
 at::Tensor inWindows(const at::Tensor& map, int64_t window) {
     const int64_t padding = (window - map.size(1) % window) % window;
-    return at::constant_pad_nd(map, {0, 0, 0, padding, 0, padding})
+    return (padding > 0 ? at::constant_pad_nd(map, {0, 0, 0, padding, 0, padding}) : map)
         .unflatten(2, {-1, window})
         .unflatten(1, {-1, window})
         .transpose(2, 3)
@@ -61,15 +62,16 @@ SamEncoder::SamEncoder(const TensorMap& weights) {
             const bool isGlobal = number == 5 || number == 7 || number == 9;
             const int64_t in = widens ? width / 2 : width;
             const NamedParts own = parts.under("blocks." + std::to_string(number));
-            m_stages.back().push_back({.heads = int64_t{1} << stage,
-                                       .window = isGlobal ? 0 : windows.at(widens ? stage - 1 : stage),
-                                       .firstNorm = own.filled("layer_norm1", layerNorm(in, 1e-6)),
-                                       .projections = own.filled("attn.qkv", dense(in, 3 * width)),
-                                       .output = own.filled("attn.proj", dense(width, width)),
-                                       .widening = widens ? own.filled("proj", dense(in, width)) : nullptr,
-                                       .secondNorm = own.filled("layer_norm2", layerNorm(width, 1e-6)),
-                                       .expansion = own.filled("mlp.proj_in", dense(width, 4 * width)),
-                                       .contraction = own.filled("mlp.proj_out", dense(4 * width, width))});
+            m_stages.back().push_back(
+                {.heads = int64_t{1} << stage,
+                 .window = isGlobal ? 0 : windows.at(widens ? stage - 1 : stage),
+                 .firstNorm = own.filled("layer_norm1", layerNorm(in, 1e-6)),
+                 .projections = own.filled("attn.qkv", dense(in, 3 * width)),
+                 .output = own.filled("attn.proj", dense(width, width)),
+                 .widening = widens ? own.filled("proj", dense(in, width)) : nullptr,
+                 .secondNorm = own.filled("layer_norm2", layerNorm(width, 1e-6)),
+                 .expansion = own.filled("mlp.proj_in", dense(width, 4 * width, Activation::Gelu)),
+                 .contraction = own.filled("mlp.proj_out", dense(4 * width, width))});
         }
         m_neck.push_back(all.filled("vision_encoder.neck.convs." + std::to_string(3 - stage),
                                     generalConvolution({.in = width, .out = neckWidth})));
@@ -80,37 +82,39 @@ SamEncoder::SamEncoder(const TensorMap& weights) {
                    all.tensor("prompt_encoder.no_mask_embed.weight", {1, neckWidth});
 }
 
-at::Tensor SamEncoder::Block::forward(const at::Tensor& map) const {
-    const at::Tensor normalised = firstNorm->forward(map, {});
-    const at::Tensor residual = widening ? halvedMap(alongChannels(widening, normalised)) : map;
+at::Tensor SamEncoder::Block::forward(const at::Tensor& map, const Pass& pass) const {
+    const at::Tensor normalised = firstNorm->forward(map, pass);
+    const at::Tensor residual = widening ? halvedMap(widening->forward(normalised, pass)) : map;
     const std::vector<at::Tensor> parts =
-        alongChannels(projections, window > 0 ? inWindows(normalised, window) : normalised).chunk(3, 3);
+        projections->forward(window > 0 ? inWindows(normalised, window) : normalised, pass).chunk(3, 3);
     const at::Tensor queries = widening ? halvedMap(parts[0]) : parts[0];
     const at::Tensor mixed =
         attended(queries.flatten(1, 2), parts[1].flatten(1, 2), parts[2].flatten(1, 2), heads)
             .unflatten(1, queries.sizes().slice(1, 2));
-    at::Tensor sum =
-        alongChannels(output, window > 0 ? outOfWindows(mixed, residual.size(1)) : mixed).add_(residual);
-    at::Tensor hidden = alongChannels(expansion, secondNorm->forward(sum, {}));
-    return sum.add_(alongChannels(contraction, at::gelu_(hidden)));
+    const at::Tensor sum =
+        output->forward(window > 0 ? outOfWindows(mixed, residual.size(1)) : mixed, pass).add_(residual);
+    return sum.add_(contraction->forward(expansion->forward(secondNorm->forward(sum, pass), pass), pass));
 }
 
 SamEmbedding SamEncoder::embed(const at::Tensor& image, Job& job) const {
     const at::NoGradGuard noGradients;
-    at::Tensor map = m_patches->forward(image, {}).permute({0, 2, 3, 1}) + m_places;
+    const KeepPages pages;
+    PackedWeights packed;
+    const Pass pass{.packed = &packed, .allowsInt8 = int8IsAllowed()};
+    at::Tensor map = m_patches->forward(image, pass).permute({0, 2, 3, 1}).add_(m_places);
     std::vector<at::Tensor> levels;
     constexpr int blocks = 12;
     for (int done = 0; const std::vector<Block>& stage : m_stages) {
         for (const Block& block : stage) {
             job.report(tr("Looking at the image"), done++, blocks);
-            map = block.forward(map);
+            map = block.forward(map, pass);
         }
-        levels.push_back(m_neck[levels.size()]->forward(map.permute({0, 3, 1, 2}), {}));
+        levels.push_back(m_neck[levels.size()]->forward(map.permute({0, 3, 1, 2}), pass));
     }
     const at::Tensor coarse = levels[2] + at::upsample_nearest2d(levels[3], levels[2].sizes().slice(2));
     return {.tokens = (coarse.flatten(2).transpose(1, 2) + m_unprompted).contiguous(),
-            .fine = m_fine->forward(levels[0], {}),
-            .middle = m_middle->forward(levels[1], {})};
+            .fine = m_fine->forward(levels[0], pass),
+            .middle = m_middle->forward(levels[1], pass)};
 }
 
 } // namespace pupil

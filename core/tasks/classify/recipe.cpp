@@ -102,8 +102,9 @@ Recipe ClassifyTask::recipe(const Settings& settings, const DataFacts& facts) co
     }
     const TrainingSettings& training = settings.training;
     const auto own = settings.part<ClassifySettings>();
-    Recipe recipe = batchedRecipe({.stepsPerEpoch = 32, .least = 16, .most = 64}, training,
-                                  facts.trainingCount, settings.machine.workers);
+    Recipe recipe =
+        batchedRecipe({.stepsPerEpoch = 32, .least = 16, .most = largestUsualBatch(settings.machine)},
+                      training, facts.trainingCount, settings.machine.workers);
     recipe.fitsProbe = startsFromProbe(settings);
     recipe.rate = training.rate.value_or(automaticRate(settings));
     if (searches(settings)) {

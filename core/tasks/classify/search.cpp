@@ -40,8 +40,9 @@ public:
     FineTuning(const Plan& plan, const RunExamples& all, const EnsembleSearch& search, const Budget& budget)
         : m_settings(plan.settings), m_all(all), m_search(search), m_budget(budget),
           m_backbone(backboneNamed(search.scout().backbone)),
-          m_recipe(batchedRecipe({.stepsPerEpoch = 24, .least = 16, .most = 64}, m_settings.training,
-                                 static_cast<int>(all.training.size()), m_settings.machine.workers)) {}
+          m_recipe(batchedRecipe(
+              {.stepsPerEpoch = 24, .least = 16, .most = largestUsualBatch(m_settings.machine)},
+              m_settings.training, static_cast<int>(all.training.size()), m_settings.machine.workers)) {}
 
     /// Only steps use most kinds of augmentation, so setting that asks for some.
     [[nodiscard]] bool isAskedFor() const {
@@ -172,8 +173,7 @@ double secondsOfSearchedRun(const Plan& plan, Job& job) {
     const Framing& framing = all.card.framing;
     const TapSource source(dataset, "cpu", job);
     const auto count = static_cast<double>(images.size());
-    const double perPass =
-        1 / speedOf(backboneNamed(Architecture().backbone), plan.settings.machine.device, job);
+    const double perPass = secondsPerPass(backboneNamed(quickestBackbone), plan.settings.machine.device, job);
     if (const std::optional<double>& minutes = plan.settings.training.minutes;
         minutes && (plan.isOpen || !plan.recipe.phases.empty())) {
         return 60 * *minutes;

@@ -10,6 +10,7 @@
 #include "core/tasks/classify/trainer.h"
 #include "core/vision/classifier.h"
 #include "core/vision/held_out.h"
+#include "core/vision/throughput.h"
 
 #include <QFileInfo>
 
@@ -186,6 +187,11 @@ Plan ClassifyTask::plan(const DataPointer& data, const Settings& settings, Job& 
 
 Plan ClassifyTask::search(const Plan& plan, double began, Job& job, const EventSink& sink) const {
     return searchedPlan(plan, began, job, sink);
+}
+
+std::optional<double> ClassifyTask::trainingSpeed(const Plan& plan, Job& job) const {
+    return trainingSpeedOf(backboneNamed(plan.details["tuned"].toString(backboneOf(plan.settings).key)),
+                           plan.settings.machine, job);
 }
 
 std::optional<double> ClassifyTask::estimateSeconds(const Plan& plan, Job& job) const {

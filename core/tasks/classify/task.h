@@ -30,6 +30,7 @@ public:
     [[nodiscard]] Plan plan(const DataPointer& data, const Settings& settings, Job& job) const override;
     [[nodiscard]] Plan search(const Plan& plan, double began, Job& job, const EventSink& sink) const override;
     [[nodiscard]] std::optional<double> estimateSeconds(const Plan& plan, Job& job) const override;
+    [[nodiscard]] std::optional<double> trainingSpeed(const Plan& plan, Job& job) const override;
     [[nodiscard]] QString networkTitle(const Settings& settings) const override;
     [[nodiscard]] std::unique_ptr<Trainer> makeTrainer(const Plan& plan, Job& job,
                                                        const EventSink& sink) const override;

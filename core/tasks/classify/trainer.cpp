@@ -1,5 +1,6 @@
 #include "core/tasks/classify/trainer.h"
 
+#include "core/device/backend.h"
 #include "core/imaging/shrink.h"
 #include "core/task/matrices.h"
 #include "core/tasks/classify/linear_probe.h"
@@ -52,15 +53,15 @@ at::Tensor targetsOf(const Batch& batch, const ModelCard& card, double smoothing
 at::Tensor lossOf(const at::Tensor& logits, const at::Tensor& targets, const Rows& rows,
                   const ModelCard& card, const at::Tensor& weights) {
     const auto own = [&](const at::Tensor& all) {
-        return all.narrow(0, rows.first, rows.count).to(logits.device());
+        return sentTo(all.narrow(0, rows.first, rows.count), logits.device());
     };
     if (card.scale) {
         return (logits - own(targets)).square().sum() / targets.numel();
     }
     if (card.threshold) {
-        return at::binary_cross_entropy_with_logits(logits, own(targets), {},
-                                                    weights.defined() ? weights.to(logits.device()) : weights,
-                                                    at::Reduction::Sum) /
+        return at::binary_cross_entropy_with_logits(
+                   logits, own(targets), {}, weights.defined() ? sentTo(weights, logits.device()) : weights,
+                   at::Reduction::Sum) /
                targets.numel();
     }
     const at::Tensor weighted = weights.defined() ? targets * weights : targets;

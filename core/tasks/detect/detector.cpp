@@ -58,9 +58,9 @@ void Detector::adjust(const AnswerOptions& options) {
 }
 
 Summary Detector::exportTo(const ExportRequest& request, Job& job) const {
-    if (request.format != ExportRequest::Format::Onnx || request.batchSize.value_or(1) != 1) {
-        throw Error(tr("A detector is exported as an ONNX file that takes one image at a time."),
-                    tr("Choose ONNX, and leave the batch size open."), Error::Kind::Unsupported);
+    if (!request.isPlainOnnx() || request.batchSize.value_or(1) != 1) {
+        throw Error(tr("A detector is exported as a plain ONNX file that takes one image at a time."),
+                    tr("Give --onnx with no other option."), Error::Kind::Unsupported);
     }
     return exportDetector(m_network, m_card.threshold, request.path, job);
 }

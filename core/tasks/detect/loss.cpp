@@ -1,5 +1,7 @@
 #include "core/tasks/detect/loss.h"
 
+#include "core/device/backend.h"
+
 namespace pupil {
 namespace {
 
@@ -96,8 +98,8 @@ DetectionLoss::DetectionLoss(const QList<QList<Box>>& batch, const DetectionNetw
 at::Tensor DetectionLoss::of(const at::Tensor& outputs, const Rows& rows) const {
     const at::Tensor own = m_cells.narrow(0, rows.first, rows.count).flatten(0, 1);
     const at::Tensor near = (own.select(1, 5) > 0).nonzero().squeeze(1);
-    const at::Tensor wanted = own.index_select(0, near).to(outputs.device());
-    const at::Tensor cells = near.to(outputs.device());
+    const at::Tensor wanted = sentTo(own.index_select(0, near), outputs.device());
+    const at::Tensor cells = sentTo(near, outputs.device());
     const auto byCell = [](const at::Tensor& maps) { return maps.permute({0, 2, 3, 1}).flatten(0, 2); };
     const auto [iou, giou] =
         overlapsOf(byCell(m_network.cornersOf(outputs)).index_select(0, cells), wanted.slice(1, 0, 4));
@@ -113,8 +115,10 @@ at::Tensor DetectionLoss::of(const at::Tensor& outputs, const Rows& rows) const 
         m_objects > 0 ? heatOfOne : 1 + std::pow(m_network.card().reach / m_network.stride(), 2);
     const at::Tensor target = at::zeros_like(logits, at::MemoryFormat::Contiguous);
     target.view(-1).index_copy_(0, places, heat * iou.detach());
-    const at::Tensor weights =
-        (own.slice(1, 6) >= 0).to(logits.options()).div_(typicalHeat).repeat({1, logits.size(1)});
+    const at::Tensor weights = sentTo(own.slice(1, 6) >= 0, logits.device())
+                                   .to(logits.scalar_type())
+                                   .div_(typicalHeat)
+                                   .repeat({1, logits.size(1)});
     weights.view(-1).index_copy_(0, places, share / heat);
     const at::Tensor focal =
         at::binary_cross_entropy_with_logits(logits, target, {}, {}, at::Reduction::None) *

@@ -1,5 +1,6 @@
 #include "core/tasks/detect/network.h"
 
+#include "core/device/backend.h"
 #include "core/nn/more_layers.h"
 
 namespace pupil {
@@ -49,8 +50,8 @@ at::Tensor DetectionNetwork::centres() const {
 
 at::Tensor DetectionNetwork::cornersOf(const at::Tensor& outputs) const {
     return outputs.slice(1, 0, sides).clamp_max(longestLogarithm).exp() *
-               directions(m_card.reach).to(outputs.device()) +
-           centres().to(outputs.device());
+               sentTo(directions(m_card.reach), outputs.device()) +
+           sentTo(centres(), outputs.device());
 }
 
 at::Tensor DetectionNetwork::decoded(const at::Tensor& outputs) const {

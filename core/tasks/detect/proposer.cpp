@@ -74,7 +74,7 @@ struct BoxProposer::Fit {
             boxes << set.boxes(window, randomOf(batch.back()));
         }
         const auto render = [&](qsizetype number) { return set.pixels(windows[number], randomOf(number)); };
-        return {network->outputsOf(maps.mapsOf(batch, render), pass), boxes};
+        return {network->outputsOf(maps.mapsOf(batch, render, int8IsAllowed()), pass), boxes};
     }
 
     void train(WindowSet& set, Job& job) {

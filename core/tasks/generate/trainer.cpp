@@ -1,5 +1,6 @@
 #include "core/tasks/generate/trainer.h"
 
+#include "core/device/backend.h"
 #include "core/imaging/channels.h"
 #include "core/imaging/shrink.h"
 #include "core/task/matrices.h"
@@ -88,7 +89,7 @@ StepResult GeneratorTrainer::learn(const StepSettings& next) {
     // With the usual momentum, each network overshoots what the other has just done.
     const StepSettings calm{.step = next.step, .rates = next.rates, .momentum = 0.5};
     const at::Tensor noise =
-        at::randn({2, count, Dcgan::noiseWidth}, passFor(next.step, {}).random).to(m_device);
+        sentTo(at::randn({2, count, Dcgan::noiseWidth}, passFor(next.step, {}).random), m_device);
 
     const double judgeLoss = m_judge.step(calm, count, [&](const Rows& rows) {
         const at::Tensor real = input(std::span(batch.images).subspan(rows.first, rows.count));

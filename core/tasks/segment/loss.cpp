@@ -1,5 +1,6 @@
 #include "core/tasks/segment/loss.h"
 
+#include "core/device/backend.h"
 #include "core/task/matrices.h"
 
 #include <ATen/Parallel.h>
@@ -117,7 +118,7 @@ SegmentationLoss::SegmentationLoss(const std::vector<Truth>& batch, const Segmen
 /// Neighbours that look alike should have one class, which draws outlines onto the image's edges (Obukhov and
 /// others, 2019).
 at::Tensor SegmentationLoss::edgeLoss(const at::Tensor& chances, const Rows& rows) const {
-    const at::Tensor pixels = m_pixels.narrow(0, rows.first, rows.count).to(chances.device());
+    const at::Tensor pixels = sentTo(m_pixels.narrow(0, rows.first, rows.count), chances.device());
     at::Tensor loss = at::zeros({}, chances.options());
     for (const auto& [axis, gap] :
          {std::pair<int64_t, int64_t>(2, 1), {3, 1}, {2, farthestNeighbour}, {3, farthestNeighbour}}) {
@@ -132,7 +133,7 @@ at::Tensor SegmentationLoss::edgeLoss(const at::Tensor& chances, const Rows& row
 
 at::Tensor SegmentationLoss::of(const at::Tensor& outputs, const Rows& rows) const {
     const auto ownOf = [&](const at::Tensor& all) {
-        return all.narrow(0, rows.first, rows.count).to(outputs.device());
+        return sentTo(all.narrow(0, rows.first, rows.count), outputs.device());
     };
     const auto totalOf = [](const at::Tensor& all) { return std::max(1.0, all.sum().item<double>()); };
     const int64_t count = m_classes.size(1);

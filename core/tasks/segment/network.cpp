@@ -1,5 +1,6 @@
 #include "core/tasks/segment/network.h"
 
+#include "core/device/backend.h"
 #include "core/imaging/channels.h"
 #include "core/nn/more_layers.h"
 #include "core/task/matrices.h"
@@ -53,7 +54,8 @@ at::Tensor SegmentationNetwork::inputOf(const std::vector<cv::Mat>& images) cons
 DenseNetwork::Maps SegmentationNetwork::mapsOf(const at::Tensor& input, const Pass& pass) {
     const auto planes = static_cast<int>(input.size(1));
     Maps maps = DenseNetwork::mapsOf(
-        planes > 3 ? at::conv2d(input.square(), compositeShares(planes).to(device())).sqrt() : input, pass);
+        planes > 3 ? at::conv2d(input.square(), sentTo(compositeShares(planes), device())).sqrt() : input,
+        pass);
     maps.push_back(input);
     return maps;
 }

@@ -87,9 +87,9 @@ void Segmenter::adjust(const AnswerOptions& options) {
 }
 
 Summary Segmenter::exportTo(const ExportRequest& request, Job& job) const {
-    if (request.format != ExportRequest::Format::Onnx || request.batchSize.value_or(1) != 1) {
-        throw Error(tr("A segmenter is exported as an ONNX file that takes one image at a time."),
-                    tr("Choose ONNX, and leave the batch size open."), Error::Kind::Unsupported);
+    if (!request.isPlainOnnx() || request.batchSize.value_or(1) != 1) {
+        throw Error(tr("A segmenter is exported as a plain ONNX file that takes one image at a time."),
+                    tr("Give --onnx with no other option."), Error::Kind::Unsupported);
     }
     return exportSegmenter(*m_network, m_card.threshold, request.path, job);
 }

@@ -9,6 +9,7 @@
 #include "core/task/model_file.h"
 #include "core/task/scoring.h"
 #include "core/task/table_task.h"
+#include "core/tasks/tabular/table_export.h"
 #include "core/tasks/tabular/table_review.h"
 #include "core/vectors/matrix.h"
 #include "core/vision/predictions.h"
@@ -111,6 +112,16 @@ Summary TableModel::predict(const PredictRequest& request, Job& job) const {
     }
     summary.json["predictions"] = predictions;
     return summary;
+}
+
+Summary TableModel::exportTo(const ExportRequest& request, Job& job) const {
+    using enum ExportRequest::Format;
+    if ((request.format != Onnx && request.format != Whole) || request.batchSize || request.hasInt8Weights) {
+        throw Error(tr("A model of rows is exported as an ONNX file that takes any number of them."),
+                    tr("Give --onnx with no other option."), Error::Kind::Unsupported);
+    }
+    job.report(tr("Writing the graph"));
+    return exportTableModel(*this, request.path);
 }
 
 ColumnReader TableModel::readerFor(const Sheet& sheet, const Notation& chosen) const {

@@ -25,6 +25,7 @@ public:
                                       Job& job) const override;
     [[nodiscard]] Evaluation evaluate(DataSource& source, std::optional<Split> only, Job& job) const override;
     [[nodiscard]] Summary predict(const PredictRequest& request, Job& job) const override;
+    [[nodiscard]] Summary exportTo(const ExportRequest& request, Job& job) const override;
 
     [[nodiscard]] const TableCard& card() const { return m_card; }
     [[nodiscard]] virtual QJsonObject description() const { return toJson(m_card); } ///< For its file.

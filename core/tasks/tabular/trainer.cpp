@@ -1,5 +1,6 @@
 #include "core/tasks/tabular/trainer.h"
 
+#include "core/device/backend.h"
 #include "core/task/matrices.h"
 #include "core/task/model_file.h"
 #include "core/task/table_task.h"
@@ -61,7 +62,7 @@ StepResult TableTrainer::learn(const StepSettings& next) {
     m_stepper.book(Activity::Waiting);
     const double loss = m_stepper.step(next, inputs.rows, [&](const Rows& rows) {
         const auto own = [&](const cv::Mat& all) {
-            return asTensor(all).narrow(0, rows.first, rows.count).to(m_device);
+            return sentTo(asTensor(all).narrow(0, rows.first, rows.count), m_device);
         };
         const auto [outputs, penalty] =
             m_model->network().forwardWithPenalty(own(inputs), passFor(next.step, rows));

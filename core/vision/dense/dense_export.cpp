@@ -59,7 +59,7 @@ Summary writeDenseExport(const Graph& graph, const OnnxShapes& shapes, DenseExpo
     own.metadata["input"] = "float32 planes, as a rule RGB, from 0 to 1, as 1 x planes x height x width; the "
                             "graph normalises them";
     for (const QJsonObject framing = toJson(own.framing); const QString& key : framing.keys()) {
-        if (framing[key].isString() || framing[key].isDouble()) {
+        if (framing[key].isString() || framing[key].isDouble() || framing[key].isBool()) {
             own.metadata[key] = framing[key].toVariant().toString();
         }
     }

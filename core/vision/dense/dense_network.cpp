@@ -81,8 +81,9 @@ at::Tensor DenseNetwork::inputOf(const std::vector<cv::Mat>& images) const {
 
 DenseNetwork::Maps DenseNetwork::mapsOf(const at::Tensor& input, const Pass& pass) {
     const Normalisation& usual = m_backbone.normalisation;
-    return m_trunk->maps(
-        (input - perChannel(usual.mean).to(m_device)).div_(perChannel(usual.deviation).to(m_device)), pass);
+    return m_trunk->maps((input - sentTo(perChannel(usual.mean), m_device))
+                             .div_(sentTo(perChannel(usual.deviation), m_device)),
+                         pass);
 }
 
 at::Tensor DenseNetwork::pyramidOf(const Maps& maps, const Pass& pass) {

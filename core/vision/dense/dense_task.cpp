@@ -39,6 +39,10 @@ QString DenseTask::networkTitle(const Settings& settings) const {
     return model == automaticModel ? QString() : backboneNamed(model).title;
 }
 
+std::optional<double> DenseTask::trainingSpeed(const Plan& plan, Job& job) const {
+    return trainingSpeedOf(backboneOf(plan.settings), plan.settings.machine, job);
+}
+
 std::optional<double> DenseTask::estimateSeconds(const Plan& plan, Job& job) const {
     constexpr double loadingAndSaving = 3;
     return loadingAndSaving + plan.details["work"].toDouble() / passesPerSecondFor(plan.settings, job);

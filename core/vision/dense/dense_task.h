@@ -20,6 +20,7 @@ public:
     void validate(const Settings& settings) const final;
     [[nodiscard]] QString networkTitle(const Settings& settings) const final;
     [[nodiscard]] std::optional<double> estimateSeconds(const Plan& plan, Job& job) const final;
+    [[nodiscard]] std::optional<double> trainingSpeed(const Plan& plan, Job& job) const final;
 
 protected:
     /// Fills in the settings that `reasons` name from a card's JSON.

@@ -63,8 +63,9 @@ at::Tensor DenseTrainer::checkedOutputs(std::optional<qsizetype> number,
     if (!m_maps || !number) {
         return m_network->forward(m_network->inputOf({render()}), pass);
     }
-    return m_network->outputsOf(m_maps->mapsOf({qsizetype{m_views} * m_training.size() + *number},
-                                               [&](qsizetype /*view*/) { return render(); }),
+    return m_network->outputsOf(m_maps->mapsOf(
+                                    {qsizetype{m_views} * m_training.size() + *number},
+                                    [&](qsizetype /*view*/) { return render(); }, /*allowsInt8=*/false),
                                 pass);
 }
 
@@ -74,10 +75,13 @@ at::Tensor DenseTrainer::outputsFor(std::span<const View> views, const Pass& pas
         std::vector<qsizetype> numbers;
         std::ranges::transform(views, std::back_inserter(numbers),
                                [&](const View& view) { return view.round * count + view.window; });
-        const DenseNetwork::Maps maps = m_maps->mapsOf(numbers, [&](qsizetype number) {
-            const View& view = views[std::ranges::find(numbers, number) - numbers.begin()];
-            return m_training.pixels(view.window, view.random);
-        });
+        const DenseNetwork::Maps maps = m_maps->mapsOf(
+            numbers,
+            [&](qsizetype number) {
+                const View& view = views[std::ranges::find(numbers, number) - numbers.begin()];
+                return m_training.pixels(view.window, view.random);
+            },
+            int8IsAllowed());
         m_stepper->book(Activity::Forward);
         return m_network->outputsOf(maps, pass);
     }

@@ -1,9 +1,11 @@
 #include "core/vision/dense/map_cache.h"
 
+#include "core/device/backend.h"
+
 namespace pupil {
 
 DenseNetwork::Maps MapCache::mapsOf(const std::vector<qsizetype>& views,
-                                    const std::function<cv::Mat(qsizetype)>& render) {
+                                    const std::function<cv::Mat(qsizetype)>& render, bool allowsInt8) {
     const at::NoGradGuard noGradients;
     const auto tensorOf = [](const cv::Mat& row) { return at::from_blob(row.data, {row.cols}, at::kHalf); };
     DenseNetwork::Maps batch;
@@ -12,8 +14,8 @@ DenseNetwork::Maps MapCache::mapsOf(const std::vector<qsizetype>& views,
         if (kept.pixels.empty()) {
             std::vector<at::Tensor> parts;
             m_shapes.remove(view);
-            for (const at::Tensor& map :
-                 m_network.mapsOf(m_network.inputOf({render(view)}), {.packed = &m_packed})) {
+            for (const at::Tensor& map : m_network.mapsOf(m_network.inputOf({render(view)}),
+                                                          {.packed = &m_packed, .allowsInt8 = allowsInt8})) {
                 m_shapes[view].push_back({map.size(2), map.size(3), map.size(1)});
                 parts.push_back(map.permute({0, 2, 3, 1}).flatten());
             }
@@ -23,7 +25,7 @@ DenseNetwork::Maps MapCache::mapsOf(const std::vector<qsizetype>& views,
             tensorOf(kept.pixels).copy_(all);
             m_cache.keep(view, kept);
         }
-        const at::Tensor all = tensorOf(kept.pixels).to(m_network.device());
+        const at::Tensor all = sentTo(tensorOf(kept.pixels), m_network.device());
         for (int64_t level = 0, first = 0; const auto& [rows, columns, channels] : m_shapes[view]) {
             if (position == 0) {
                 batch.push_back(

@@ -14,7 +14,7 @@ public:
     /// As a batch, of views of one size. `render` is asked for those that it lacks. Each goes through the
     /// backbone alone, so that its maps do not depend on when it was first wanted.
     [[nodiscard]] DenseNetwork::Maps mapsOf(const std::vector<qsizetype>& views,
-                                            const std::function<cv::Mat(qsizetype)>& render);
+                                            const std::function<cv::Mat(qsizetype)>& render, bool allowsInt8);
 
 private:
     DenseNetwork& m_network;

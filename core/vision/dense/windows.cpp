@@ -4,6 +4,7 @@
 #include "core/annotations/masks.h"
 #include "core/nn/architecture.h"
 #include "core/vision/dense/seen_boxes.h"
+#include "core/vision/packed_answers.h"
 
 #include <QDataStream>
 
@@ -67,23 +68,11 @@ QList<BoxedExample> boxedExamples(const Dataset& dataset, const QStringList& cla
 }
 
 QDataStream& operator<<(QDataStream& stream, const BoxedExample& example) {
-    stream << example.file << example.size << example.hash << qint64{example.boxes.size()};
-    for (const Box& box : example.boxes) {
-        stream << box.label << box.area << box.isCrowd << toJson(box.mask);
-    }
-    return stream;
+    return stream << example.file << example.size << example.hash << example.boxes;
 }
 
 QDataStream& operator>>(QDataStream& stream, BoxedExample& example) {
-    qint64 count = 0;
-    stream >> example.file >> example.size >> example.hash >> count;
-    example.boxes.resize(count);
-    for (Box& box : example.boxes) {
-        QJsonValue mask;
-        stream >> box.label >> box.area >> box.isCrowd >> mask;
-        box.mask = maskFromJson(mask);
-    }
-    return stream;
+    return stream >> example.file >> example.size >> example.hash >> example.boxes;
 }
 
 bool isSoundForWindows(const Framing& framing) {

@@ -16,7 +16,7 @@ double exportOnnx(const Classifier& classifier, const QString& path, std::option
 /// The weights under timm's names, and nothing about the images that they came from.
 void exportWeights(const Classifier& classifier, const QString& path);
 
-/// One of those, with short programs that use the file.
+/// Any kind of export, with short programs that use the file.
 [[nodiscard]] Summary exportClassifier(const Classifier& classifier, const ExportRequest& request, Job& job);
 
 } // namespace pupil

@@ -111,6 +111,10 @@ QString pythonForOnnx(const ModelCard& card, const QString& path, std::optional<
     return render("onnx.py.inja", snippetValues(card, path, batchSize));
 }
 
+QString pythonForWhole(const ModelCard& card, const QString& path) {
+    return render("whole.py.inja", snippetValues(card, path));
+}
+
 QString cppForOnnx(const ModelCard& card, const QString& path, std::optional<int> batchSize) {
     return render("onnx.cpp.inja", snippetValues(card, path, batchSize));
 }

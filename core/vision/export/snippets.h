@@ -7,6 +7,7 @@
 namespace pupil {
 
 [[nodiscard]] QString pythonForOnnx(const ModelCard& card, const QString& path, std::optional<int> batchSize);
+[[nodiscard]] QString pythonForWhole(const ModelCard& card, const QString& path);
 [[nodiscard]] QString cppForOnnx(const ModelCard& card, const QString& path, std::optional<int> batchSize);
 [[nodiscard]] QString pythonForWeights(const ModelCard& card, const QString& path);
 

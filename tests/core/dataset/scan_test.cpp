@@ -52,10 +52,10 @@ private Q_SLOTS:
         outside.put("dog/1.jpg", m_jpeg);
         outside.put("set/cat/1.jpg", m_jpeg);
         const QString root = outside.filePath("set");
-        QVERIFY(QFile::link(outside.filePath("dog"), root + "/dog"));
-        QVERIFY(QFile::link(root, root + "/cat/again"));
-        QVERIFY(QFile::link(outside.path(), root + "/up"));
-        QVERIFY(QFile::link(root + "/gone", root + "/broken.jpg"));
+        makeLink(outside.filePath("dog"), root + "/dog");
+        makeLink(root, root + "/cat/again");
+        makeLink(outside.path(), root + "/up");
+        makeLink(root + "/gone", root + "/broken.jpg");
         const Scan scan = scanFolder(root, m_job);
         QCOMPARE(pathsOf(scan.images), QStringList({"cat/1.jpg", "dog/1.jpg"}));
         QCOMPARE(pathsOf(scan.unreadable), QStringList({"cat/again", "up", "broken.jpg"}));

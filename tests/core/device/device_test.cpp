@@ -1,5 +1,7 @@
+#include "core/base/files.h"
 #include "core/device/drivers.h"
 #include "core/device/findings.h"
+#include "core/distributed/launch.h"
 #include "core/nn/architecture.h"
 #include "core/runs/planning.h"
 #include "core/task/image_task.h"
@@ -7,8 +9,11 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
 
 #include <QJsonArray>
+#include <QScopeGuard>
+#include <QSettings>
 
 using namespace pupil;
 using namespace pupil::test;
@@ -87,9 +92,9 @@ private Q_SLOTS:
         QCOMPARE(machine.gpuMakers, QStringList{"NVIDIA"});
         QList<Device> devices{{.name = "cpu"}, {.name = "cuda:0", .reason = "Not built."}};
         VERIFY_CONTAINS(findingsOn(machine, devices),
-                        "cannot use. Not built. Install NVIDIA's driver. Use the CUDA build");
+                        "cannot use. Not built. Install NVIDIA's driver. Get the package pupil-cu126");
         machine.versions.append({.name = "NVIDIA driver", .loaded = "580.1"});
-        VERIFY_CONTAINS(findingsOn(machine, devices), "Not built. Use the CUDA build");
+        VERIFY_CONTAINS(findingsOn(machine, devices), "Not built. Get the package pupil-cu126");
         devices.last().reason.clear();
         QCOMPARE(findingsOn(machine, devices), "");
     }
@@ -146,6 +151,57 @@ private Q_SLOTS:
         QCOMPARE(fitted(4000, 1, "auto").settings.machine.microBatch, ofMobileNet);
         QCOMPARE(fitted(4000, 8).settings.machine.microBatch, std::nullopt);
         VERIFY_REFUSED(fitted(950, 1), OverLimit, "2 images", "0.9 GB");
+    }
+
+    void theShellOfSrunIsNoLaunch() {
+        const auto workers = [](const QString& variables, bool hasTerminal) {
+            QProcessEnvironment environment;
+            for (const QString& variable : variables.split(u' ')) {
+                environment.insert(variable.section(u'=', 0, 0), variable.section(u'=', 1));
+            }
+            return launchedWorkers(environment, hasTerminal);
+        };
+        const QString step = "SLURM_STEP_NUM_TASKS=4 PMI_SIZE=4";
+        const QString shell = step + " SLURM_PTY_PORT=1234";
+        QCOMPARE(workers(step, false), 4);
+        QCOMPARE(workers(shell, true), 1);
+        QCOMPARE(workers(shell, false), 4); // another srun, from that shell
+        QCOMPARE(workers(shell + " PMI_SIZE=2 MPI_LOCALNRANKS=2", true), 2);
+        QCOMPARE(workers(shell + " OMPI_COMM_WORLD_SIZE=3", true), 3);
+    }
+
+    void aGpuGetsLargerBatches() {
+        const auto batchOn = [](const char* device) {
+            const Settings settings = withJson(Settings(), {{"device", device}, {"search", false}});
+            return settings.definition().recipe(settings, {.trainingCount = 50'000}).batchSize;
+        };
+        QCOMPARE(batchOn("cpu"), 64);
+        QCOMPARE(batchOn("cuda:0"), 256);
+    }
+
+    void autoTimesThePrecisionOnTheModelThatWillRun() {
+        useDouble("none");
+        const auto restore = qScopeGuard([] { qunsetenv("PUPIL_TORCH_PLUGIN"); });
+        const Folder folder;
+        folder.putRedAndBlue(10);
+        // As if they had been timed: only MobileNetV3 gains from bf16.
+        QSettings pace(cacheFolder() + "/pace.ini", QSettings::IniFormat);
+        for (const QString model : {"resnet18", "mobilenetv3-large"}) {
+            for (const QString precision : {"fp32", "bf16", "fp16"}) {
+                pace.setValue(fill("%1-%2-plugin-%3-224-16/training", PUPIL_VERSION, model, precision),
+                              model != u"resnet18" && precision == u"bf16" ? 0.5 : 1);
+            }
+        }
+        pace.sync();
+        Job job;
+        const auto chosenFor = [&](const char* model) {
+            const Settings settings =
+                quickConfig({{"model", model}, {"device", "plugin"}, {"precision", "auto"}});
+            return settled(makePlan(imageData(folder.dataset()), settings, job), 0, job, {})
+                .settings.machine.precision;
+        };
+        QCOMPARE(chosenFor("resnet18"), Precision::Fp32);
+        QCOMPARE(chosenFor("mobilenetv3-large"), Precision::Bf16);
     }
 
     void theBottleneckIsNamed() {

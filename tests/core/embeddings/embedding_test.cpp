@@ -36,6 +36,28 @@ private Q_SLOTS:
         VERIFY_REFUSED(embed(dataset, stranded, m_job), Missing, "cuda:99");
     }
 
+    void heldOutImagesNeverGetInt8() {
+        const Folder folder;
+        folder.putRedAndBlue(5);
+        const Dataset dataset = folder.dataset();
+        EmbeddingConfig config = m_config;
+        config.model = "dinov2-small";
+        const Features usual = embed(dataset, config, m_job);
+        qputenv("PUPIL_INT8", "0");
+        const qsizetype uncached = countUncached(dataset, config, m_job);
+        const Features exact = embed(dataset, config, m_job);
+        qunsetenv("PUPIL_INT8");
+        QCOMPARE(uncached, dataset.count(Split::Train));
+        QCOMPARE_GT(dataset.count(Split::Valid), 0);
+        const Features again = embed(dataset, config, m_job); // whatever else the cache has by now
+        for (const Item& item : dataset.items) {
+            const cv::Mat own = usual.vectors.row(usual.rowOf(item));
+            QCOMPARE_LE(cv::norm(own, exact.vectors.row(exact.rowOf(item))),
+                        item.split == Split::Train ? 0.05 : 0);
+            QCOMPARE(cv::norm(own, again.vectors.row(again.rowOf(item))), 0);
+        }
+    }
+
     void aDiskThatRefusesTheCacheDoesNotStopTheWork() {
         const Folder folder;
         for (int i = 0; i < 20; ++i) {

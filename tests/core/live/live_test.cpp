@@ -1,6 +1,7 @@
 #include "core/base/csv.h"
 #include "core/base/files.h"
 #include "core/live/folder_watch.h"
+#include "core/live/video.h"
 #include "core/vision/classifier.h"
 #include "tests/support/processes.h"
 #include "tests/support/specimens.h"
@@ -69,6 +70,16 @@ private Q_SLOTS:
         QCOMPARE(trained.json["metrics"]["accuracy"], 1);
         m_model = trained.json["model"].toString();
         QCOMPARE(run({"evaluate", m_model, project, "--only", "valid"}).json["groups"].toArray().size(), 2);
+    }
+
+    void aResolutionIsReadAsPeopleWriteIt() {
+        for (const QString text : {"1280x720", " 1280 X 720", "1280 × 720"}) {
+            QCOMPARE(parseResolution(text), cv::Size(1280, 720));
+        }
+        QVERIFY(parseResolution({}).empty());
+        for (const QString text : {"720p", "0x720", "99999x720", "1280"}) {
+            VERIFY_CONTAINS(errorOf([&] { std::ignore = parseResolution(text); }), "1280x720");
+        }
     }
 
     void eachFrameGetsAnAnswerAndATime() {

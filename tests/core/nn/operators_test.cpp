@@ -1,5 +1,6 @@
 #include "core/base/random.h"
 #include "core/device/page_pool.h"
+#include "core/nn/kernels/kernels.h"
 #include "core/nn/network.h"
 #include "core/nn/operators.h"
 #include "tests/support/suite.h"
@@ -69,9 +70,11 @@ private Q_SLOTS:
                                           .detach()
                                           .contiguous(round % 2 == 0 ? at::MemoryFormat::ChannelsLast
                                                                      : at::MemoryFormat::Contiguous);
-            QCOMPARE_LT(errorAgainstDoubles([](const Tensors& t) { return convolve(t[0], t[1], 1, {}); },
-                                            {drawn({count, in, height, width}), weight.requires_grad_()}),
-                        2e-5);
+            QCOMPARE_LT(
+                errorAgainstDoubles(
+                    [](const Tensors& t) { return convolve(t[0], {.weight = t[1], .padding = 1}, {}); },
+                    {drawn({count, in, height, width}), weight.requires_grad_()}),
+                2e-5);
         }
     }
 
@@ -83,17 +86,89 @@ private Q_SLOTS:
             const at::Tensor weight =
                 drawn({64, 32, 3, 3}).detach().contiguous(at::MemoryFormat::ChannelsLast);
             QCOMPARE_LT(errorAgainstDoubles(
-                            [round](const Tensors& t) { return convolve(t[0], t[1], 1 + round % 2, {}); },
+                            [round](const Tensors& t) {
+                                return convolve(t[0], {.weight = t[1], .stride = 1 + round % 2, .padding = 1},
+                                                {});
+                            },
                             {input, weight.requires_grad_()}),
                         2e-5);
         }
+    }
+
+    void soAreThoseOfAnyOtherShape() {
+        Random random{3};
+        for (int round = 0; round < 36; ++round) {
+            const bool isDepthwise = round % 3 == 0;
+            const int64_t out = 4 * (1 + random.below(12));
+            const int64_t in = isDepthwise ? out : 1 + random.below(40);
+            const int64_t side = 1 + random.below(7);
+            const int64_t stride = 1 + random.below(2);
+            const int64_t padding = round % 4 == 1 ? 0 : side / 2;
+            const auto function = [&](const Tensors& t) {
+                return convolve(t[0], {t[1], t[2], stride, padding}, {});
+            };
+            QCOMPARE_LT(
+                errorAgainstDoubles(function, {drawn({3, in, 18 + random.below(20), 18 + random.below(9)}),
+                                               drawn({out, isDepthwise ? 1 : in, side, side}), drawn({out})}),
+                2e-5);
+        }
+        const auto dense = [](const Tensors& t) { return project(t[0], t[1], t[2], Activation::Gelu, {}); };
+        QCOMPARE_LT(errorAgainstDoubles(dense, {drawn({3, 70, 96}), drawn({160, 96}), drawn({160})}), 2e-5);
+        for (const int64_t tokens : {1, 30, 257}) {
+            const auto attention = [](const Tensors& t) { return attended(t[0], t[1], t[2], 3); };
+            QCOMPARE_LT(errorAgainstDoubles(
+                            attention, {drawn({2, tokens, 192}), drawn({2, 141, 192}), drawn({2, 141, 192})}),
+                        2e-5);
+        }
+    }
+
+    void everyBackboneAnswersAlikeOnEveryPathAndWithAnyThreads() {
+        const auto restore = qScopeGuard([usual = at::get_num_threads()] { at::set_num_threads(usual); });
+        for (const char* backbone :
+             {"mobilenetv3-large", "efficientnet-b0", "convnext-tiny", "dinov2-small"}) {
+            Network network({.backbone = backbone, .head = Head::Plain, .outputs = 7});
+            network.randomise(1);
+            const at::NoGradGuard noGradients;
+            const at::Tensor input = drawn({3, 3, 101, 120}).detach();
+            std::ignore = network.forward(input, {.training = true, .normMomentum = 1});
+            const auto mapWith = [&](int threads, bool allowsInt8) {
+                at::set_num_threads(threads);
+                PackedWeights packed;
+                return network.map(input, {.packed = &packed, .allowsInt8 = allowsInt8});
+            };
+            const at::Tensor exact = mapWith(2, false);
+            if (backboneNamed(backbone).patch > 0 && kernels::forThisProcessor() != nullptr) {
+                const at::Tensor rough = mapWith(1, true);
+                QVERIFY(mapWith(5, true).equal(rough));
+                QVERIFY(errorIn(rough, exact) > 1e-4 && errorIn(rough, exact) < 0.05);
+            }
+            network.to(at::kDouble);
+            QCOMPARE_LT(errorIn(exact, network.map(input, {.type = at::kDouble})), 1e-3);
+        }
+    }
+
+    void int8KeepsSmallInputsBesideLargeOnesAndNeverHidesANaN() {
+        const at::NoGradGuard noGradients;
+        const at::Tensor input = drawn({50, 384}).detach();
+        const at::Tensor weight = drawn({64, 384}).detach();
+        input.select(1, 7).mul_(300);
+        weight.select(1, 7).div_(300);
+        input[3][200] = qQNaN();
+        input[4].zero_();
+        PackedWeights packed;
+        const at::Tensor output = project(input, weight, at::zeros({64}), Activation::None,
+                                          {.packed = &packed, .allowsInt8 = true});
+        QVERIFY(output[3].isnan().all().item<bool>());
+        QVERIFY(output[4].eq(0).all().item<bool>());
+        QCOMPARE_LT(errorIn(output.slice(0, 5), at::linear(input, weight).slice(0, 5)), 0.04);
     }
 
     void normAndItsGradientsAreLibTorchs_data() {
         QTest::addColumn<bool>("training");
         QTest::addColumn<QString>("ending");
         for (const bool training : {true, false}) {
-            for (const char* ending : {"nothing", "relu", "residual", "pool"}) {
+            for (const char* ending :
+                 {"nothing", "relu", "residual", "pool", "skip", "swish", "hard swish"}) {
                 QTest::addRow("%s, %s", training ? "training" : "fixed", ending) << training << ending;
             }
         }
@@ -101,10 +176,15 @@ private Q_SLOTS:
     void normAndItsGradientsAreLibTorchs() {
         QFETCH(const bool, training);
         QFETCH(const QString, ending);
+        const bool hasResidual = ending == "residual" || ending == "skip";
+        const QMap<QString, Activation> activations{{"nothing", Activation::None},
+                                                    {"skip", Activation::None},
+                                                    {"swish", Activation::Swish},
+                                                    {"hard swish", Activation::HardSwish}};
         const auto function = [&](const Tensors& t) {
             return normalise(t[0], {.weight = t[1], .bias = t[2], .mean = t[3], .variance = t[4]},
-                             {.residual = ending == "residual" ? t[5] : at::Tensor(),
-                              .relu = ending != "nothing",
+                             {.residual = hasResidual ? t[5] : at::Tensor(),
+                              .activation = activations.value(ending, Activation::Relu),
                               .pool = ending == "pool"},
                              {.training = true, .fixedNorms = !training, .normMomentum = 0.3});
         };
@@ -114,7 +194,7 @@ private Q_SLOTS:
             const at::Tensor residual = drawn(input.sizes());
             QCOMPARE_LT(errorAgainstDoubles(function, {input.requires_grad_(), drawn({64}), drawn({64}),
                                                        drawn({64}).detach() + 3, drawn({64}).detach().exp(),
-                                                       ending == "residual" ? residual : residual.detach()}),
+                                                       hasResidual ? residual : residual.detach()}),
                         1e-4);
         }
     }

@@ -118,7 +118,7 @@ private Q_SLOTS:
         const Folder root;
         const Folder dropped;
         dropped.put("a/1.png", scene(1));
-        QVERIFY(QFile::link(dropped.path(), dropped.filePath("a/loop")));
+        makeLink(dropped.path(), dropped.filePath("a/loop"));
         const Intake intake = takeIn({dropped.path()}, {.root = root.path()}, m_job);
         QCOMPARE(intake.copied, 1);
         VERIFY_CONTAINS(intake.summary(), "a/loop: This link leads back");

@@ -33,7 +33,7 @@ class OutputsTest : public QObject {
     }
 
     static QString softLink(const QString& file, const QString& name) {
-        std::filesystem::create_symlink(file.toStdU16String(), name.toStdU16String());
+        makeLink(file, name);
         return name;
     }
 

@@ -63,7 +63,7 @@ private Q_SLOTS:
                                  putOld("pupil-fold-backup/config.json"),
                                  putOld("pupil-clip-backup/cat/1.png"),
                                  m_home->put("pupil-pictures-in0use", "new")};
-        QFile::link(m_home->filePath("pupil-pictures-backup"), m_home->filePath(weights + "/snapshots/2"));
+        makeLink(m_home->filePath("pupil-pictures-backup"), m_home->filePath(weights + "/snapshots/2"));
         const QList<qint64> sizes{10, 5, 5, 5, 0, 10};
         for (qsizetype i = 0; const auto& cache : cacheChoices) {
             QCOMPARE(bytesIn(cache.value, m_job), sizes[i++]);

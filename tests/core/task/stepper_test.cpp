@@ -1,9 +1,16 @@
 #include "core/device/backend.h"
+#include "core/device/drivers.h"
 #include "core/distributed/launch.h"
 #include "core/selftest/self_test.h"
+#include "core/task/image_task.h"
 #include "core/task/stepper.h"
+#include "core/task/trainer.h"
+#include "tests/support/fixtures.h"
 #include "tests/support/processes.h"
 #include "tests/support/suite.h"
+#include "tests/support/training.h"
+
+#include <QLibrary>
 
 #include <ATen/CPUGeneratorImpl.h>
 
@@ -112,6 +119,43 @@ private Q_SLOTS:
         QCOMPARE_LT(errorAt(1e3, Precision::Fp16), 0.1);
     }
 
+    void aStepWaitsForTheDeviceOnce_data() {
+        QTest::addColumn<QString>("task");
+        QTest::addColumn<QString>("precision");
+        QTest::newRow("classifier") << "images" << "fp32";
+        QTest::newRow("with loss scaling") << "images" << "fp16";
+        QTest::newRow("detector") << "detect" << "fp32";
+    }
+    void aStepWaitsForTheDeviceOnce() {
+        QFETCH(const QString, task);
+        QFETCH(const QString, precision);
+        useDouble("none");
+        const Folder folder;
+        folder.putRedAndBlue(10);
+        Dataset dataset = folder.dataset();
+        if (task == u"detect") {
+            dataset.annotated = AnnotationKind::Boxes;
+            for (Item& item : dataset.items) {
+                item.boxes = {{.label = item.labels.first(), .area = {2, 2, 12, 12}}};
+            }
+        }
+        Job job;
+        const Settings settings =
+            quickConfig({{"task", task}, {"device", "plugin"}, {"precision", precision}, {"size", 64}});
+        const Plan plan = settings.definition().plan(imageData(dataset), settings, job);
+        const auto trainer = settings.definition().makeTrainer(plan, job, {});
+        trainer->beginPhase(false);
+        const auto waits =
+            reinterpret_cast<int (*)()>(QLibrary::resolve(torchPluginPath(), "pupilDoubleWaits"));
+        int fewest = std::numeric_limits<int>::max(); // a step that overflows is done again
+        for (int step = 0; step < 3; ++step) {
+            const int before = waits();
+            trainer->step({.step = step, .rates = std::vector<double>(trainer->groupCount(), 1e-5)});
+            fewest = std::min(fewest, waits() - before);
+        }
+        QCOMPARE(fewest, 1);
+    }
+
     void xlaGivesTheCpusGradientsAndStatistics() {
         if (!QFile::exists(PUPIL_XLA_CPU_PLUGIN)) {
             QSKIP("This build has no XLA plug-in for the CPU.");
@@ -164,6 +208,16 @@ private Q_SLOTS:
         QCOMPARE_LT((got - expected).abs().max().item<double>(), 1e-5);
         QCOMPARE_LT(std::abs(joined.loss - alone.loss), 1e-5);
         QCOMPARE_GT(joined.stepper->exchange()->shareSentEarly(), 0.9);
+
+        useDouble("none");
+        Bench onDevice({.device = "plugin"}, processGroup.get());
+        const auto waits =
+            reinterpret_cast<int (*)()>(QLibrary::resolve(torchPluginPath(), "pupilDoubleWaits"));
+        int before = 0;
+        QCOMPARE_LT(errorIn(onDevice.gradients([&](const Rows& /*rows*/) { before = waits(); }), expected),
+                    1e-4);
+        QCOMPARE(waits() - before, 1 + std::ssize(onDevice.network.parameters())); // which gradients() reads
+        QCOMPARE_GT(onDevice.stepper->exchange()->shareSentEarly(), 0.9);
 
         // One worker's lack of memory makes all split, also with a frozen backbone.
         alone.network.setFrozen(true);

@@ -70,6 +70,32 @@ private Q_SLOTS:
         QVERIFY(readFile(path, 1 << 30).contains(R"(["<b>x</b>","=1+1","../x","CON"])"));
     }
 
+    void anInt8FileIsSmallAndScoredOnTheValidationImages() {
+        const QString path = m_out.filePath("small.onnx");
+        const QJsonValue cost =
+            model().exportTo({.path = path, .hasInt8Weights = true}, m_job).json.value("int8");
+        QCOMPARE_LT(QFileInfo(path).size(), QFileInfo(m_model).size() * 0.3);
+        QCOMPARE(cost["images"].toInt(), m_dataset.count(Split::Valid));
+        QCOMPARE(cost["before"].toDouble(), evaluate(m_model, m_dataset, Split::Valid).accuracy());
+        const QStringList image{m_out.put("s.png", scene(1, {64, 64}))};
+        const auto chanceFrom = [&](const Classifier& own) {
+            return own.adjusted(20, {}).predict(image, m_job).answers[0].probabilities[0];
+        };
+        const double gap = std::abs(chanceFrom(model().withInt8Weights()) - chanceFrom(model()));
+        QVERIFY(gap > 0 && gap < 0.02);
+        const Classifier stranger(readFile(m_model, 1 << 30));
+        VERIFY_REFUSED(stranger.exportTo({.path = path, .hasInt8Weights = true}, m_job), Missing,
+                       "validation images");
+    }
+
+    void aPageReplacesNothing() {
+        const ExportRequest request{.format = ExportRequest::Format::Web, .path = m_out.filePath("page")};
+        std::ignore = model().exportTo(request, m_job);
+        QCOMPARE(QDir(request.path).entryList(QDir::Files), QStringList({"index.html", "model.js"}));
+        QVERIFY(!readFile(request.path + "/index.html", 1 << 20).contains("<b>x"));
+        VERIFY_REFUSED(model().exportTo(request, m_job), WouldOverwrite, request.path);
+    }
+
     void theChecksCatchAWrongGraph() {
         const OnnxShapes shapes{.outputs = 4};
         const QByteArray other = onnxBytes(model().adjusted(1.2, {}).graph(onnxInput), shapes, {});

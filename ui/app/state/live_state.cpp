@@ -6,18 +6,21 @@
 
 #include <QRandomGenerator>
 
+#include <thread>
+
 namespace pupil::ui {
 
 /// It lives on the player's thread.
 class LiveState::Playback {
 public:
-    Playback(LiveState& state, const QString& source, BackgroundJob& job)
-        : m_state(state), m_job(job), m_video(source) {}
+    Playback(LiveState& state, const QString& source, cv::Size resolution, BackgroundJob& job)
+        : m_state(state), m_job(job), m_video(source, resolution, job) {}
     Playback(const Playback&) = delete;
     Playback& operator=(const Playback&) = delete;
     ~Playback() { handOver(); } // also when a camera fails
 
     void run() {
+        m_job.report(tr("Playing"));
         const double began = m_job.seconds();
         for (auto frame = m_video.next(); frame && !m_job.isFinishingEarly(); frame = m_video.next()) {
             m_job.yield();
@@ -56,7 +59,8 @@ private:
             const Shot shot{.image = toImage(frame.pixels),
                             .verdict = m_judge ? std::optional(m_judge->judge(frame)) : std::nullopt,
                             .classes = m_judge ? m_judge->classes() : QStringList(),
-                            .recorded = m_recording ? m_recording->count() : 0};
+                            .recorded = m_recording ? m_recording->count() : 0,
+                            .warning = m_video.warning()};
             m_job.deliver([&state = m_state, shot] {
                 state.m_isShowing = false;
                 Q_EMIT state.shot(shot);
@@ -104,12 +108,11 @@ LiveState::Wishes LiveState::wishes() const {
     return m_wishes;
 }
 
-void LiveState::play(const QString& source) {
+void LiveState::play(const QString& source, const QString& resolution) {
     m_isShowing = false;
     m_player.start(
-        [this, source](BackgroundJob& job) {
-            job.report(tr("Playing"));
-            Playback(*this, source, job).run();
+        [this, source, resolution](BackgroundJob& job) {
+            Playback(*this, source, parseResolution(resolution), job).run();
             return true;
         },
         [](bool /*hasEnded*/) {});

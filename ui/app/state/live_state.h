@@ -17,11 +17,12 @@ public:
         std::optional<FrameVerdict> verdict; ///< If there is a model.
         QStringList classes;
         int recorded = 0;
+        QString warning;
     };
 
     LiveState(DataState& data, ModelState& model);
 
-    void play(const QString& source);
+    void play(const QString& source, const QString& resolution = {}); ///< See Video.
     /// Frames go to the project as one clip of that class, when the recording or the video ends.
     void record(const QString& className, double perSecond);
     void stopRecording() { record({}, 0); }

@@ -1,5 +1,6 @@
 #include "ui/app/state/model_state.h"
 
+#include "core/api/device_work.h"
 #include "core/base/files.h"
 #include "core/runs/catalogue.h"
 
@@ -142,9 +143,9 @@ void ModelState::predict(const QStringList& paths, const std::function<void()>& 
         return;
     }
     m_predictor.start(
-        [classifier = *classifier(), looks = m_looks, paths, prepare](Job& job) {
+        [classifier = *classifier(), looks = m_looks, paths, prepare, wanted = device](Job& job) {
             prepare();
-            return classifier.predict(paths, job, looks);
+            return device_work::predict(classifier, paths, looks, wanted, job);
         },
         [this, paths](const Predictions& predictions) {
             if (std::exchange(m_predicted, paths) != paths) {

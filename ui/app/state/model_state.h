@@ -66,6 +66,8 @@ public:
     [[nodiscard]] JobRunner& predictor() { return m_predictor; }
     [[nodiscard]] JobRunner& evaluator() { return m_evaluator; }
 
+    QString device = "auto"; ///< For many images at once.
+
 Q_SIGNALS:
     void modelChanged();
     void predictionsChanged();

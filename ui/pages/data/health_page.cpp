@@ -102,9 +102,10 @@ void HealthPage::showHealth() {
         return QStringList{pupil::tr(info.title), isOpen ? tr("not yet") : toText(count)};
     });
     if (!m_userChose && m_images->rowCount() == 0) {
-        const auto* first = std::ranges::find_if(
-            problemChoices, [&](const ProblemInfo& info) { return !findings.value(info.value).isEmpty(); });
-        m_kindTable->selectRow(first == problemChoices.end() ? 0 : static_cast<int>(first->value));
+        const std::span<const ProblemInfo> kinds(problemChoices);
+        const auto first = std::ranges::find_if(
+            kinds, [&](const ProblemInfo& info) { return !findings.value(info.value).isEmpty(); });
+        m_kindTable->selectRow(first == kinds.end() ? 0 : static_cast<int>(first->value));
         m_userChose = false;
     }
     showFindings(true);

@@ -25,6 +25,7 @@ private:
     QStackedWidget* m_stage = new QStackedWidget;
     ImageBox* m_image = named("liveFrame", new ImageBox);
     QLineEdit* m_source = named("liveSource", new QLineEdit("0"));
+    QComboBox* m_resolution = named("liveResolution", new QComboBox);
     QComboBox* m_class = named("captureClass", new QComboBox);
     QDoubleSpinBox* m_rate = named("capturePerSecond", new QDoubleSpinBox);
     QPushButton* m_play = named("play", primaryButton({}));
@@ -32,6 +33,7 @@ private:
     QLabel* m_recorded = named("recorded", hintLabel());
     QLabel* m_time = named("frameTime", hintLabel());
     Verdict* m_verdict = new Verdict("liveVerdict");
+    Notice* m_warning = named("liveWarning", new Notice(Notice::Tone::Warning));
     Notice* m_problem = named("liveProblem", new Notice(Notice::Tone::Problem));
 };
 
@@ -43,7 +45,7 @@ CameraView::CameraView(LiveState& live, DataState& state, Correction* correction
                                            "see the model's prediction for each frame."),
                                  {actionButton(new QPushButton(pupil::tr("Start")), [this] { play(); })}));
     m_stage->addWidget(m_image);
-    QBoxLayout* main = stretching(1, column({m_problem, m_stage}));
+    QBoxLayout* main = stretching(2, column({m_problem, m_warning, m_stage}));
     setLayout(
         row({holder(main), sidePanel(pupil::tr("Answer and source"),
                                      column({m_verdict, m_correction, m_time, makeSettings()}), m_play)}));
@@ -87,14 +89,22 @@ QWidget* CameraView::makeSettings() {
              pupil::tr("The label of the recorded images: one of the project's, or a new one."));
     addField(form, pupil::tr("Per second"), m_rate,
              pupil::tr("How many frames are kept. Frames that follow each other teach little more."));
-    return holder(column({heading(pupil::tr("Source")), holder(row({m_source, browse})),
-                          hintLabel(pupil::tr("A camera's number, from 0, or a video file.")),
-                          heading(pupil::tr("Capture")), holder(form), m_record, m_recorded}));
+    m_resolution->addItem(pupil::tr("The camera's choice"), QString());
+    for (const QString size : {"640 x 480", "1280 x 720", "1920 x 1080", "2592 x 1944", "3840 x 2160"}) {
+        m_resolution->addItem(size, size);
+    }
+    auto* cameraForm = new QFormLayout;
+    addField(cameraForm, pupil::tr("Resolution"), m_resolution,
+             pupil::tr("Small things need more pixels. A camera that lacks this size takes its nearest."));
+    return holder(
+        column({heading(pupil::tr("Source")), holder(row({m_source, browse})),
+                hintLabel(pupil::tr("A camera's number, from 0, or a video file.")), holder(cameraForm),
+                heading(pupil::tr("Capture")), holder(form), m_record, m_recorded}));
 }
 
 void CameraView::play() {
     m_problem->say({});
-    m_live.play(m_source->text().trimmed());
+    m_live.play(m_source->text().trimmed(), m_resolution->currentData().toString());
 }
 
 void CameraView::toggleRecording() {
@@ -123,6 +133,7 @@ void CameraView::showShot(const LiveState::Shot& shot) {
         QPainter painter(&image);
         drawBoxes(painter, shownBoxes(shot.verdict->prediction, shot.classes), image.size(), image.rect());
     }
+    m_warning->say(shot.warning);
     m_image->setImage(image);
     m_stage->setCurrentIndex(1);
     m_verdict->setAnswer(shot.verdict ? shot.verdict->prediction : Prediction(), shot.classes);
@@ -138,6 +149,7 @@ void CameraView::showState() {
     const bool isRecording = m_live.isRecording();
     m_play->setText(m_live.player().isRunning() ? pupil::tr("Stop") : pupil::tr("Start"));
     m_source->parentWidget()->setEnabled(!m_live.player().isRunning());
+    m_resolution->setEnabled(!m_live.player().isRunning());
     m_class->parentWidget()->setEnabled(!isRecording);
     m_record->setText(isRecording ? pupil::tr("End the clip") : pupil::tr("Record a clip"));
     m_recorded->setText(

@@ -3,7 +3,7 @@
 #include "core/base/file_names.h"
 #include "core/output/overwrite.h"
 #include "core/vision/export/model_export.h"
-#include "core/vision/export/snippets.h"
+#include "core/vision/export/whole_graph.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/parts.h"
 
@@ -18,8 +18,10 @@ namespace pupil::ui {
 ExportDialog::ExportDialog(Classifier classifier, const QString& name, QWidget* parent)
     : QDialog(parent), m_classifier(std::move(classifier)), m_targets(new QButtonGroup(this)),
       m_name(named("exportName", new QLineEdit(name == u"." ? QString() : name))),
-      m_batch(named("exportBatch", new QSpinBox)), m_languages(new QTabWidget),
-      m_python(named("pythonLines", new QPlainTextEdit)), m_cpp(named("cppLines", new QPlainTextEdit)),
+      m_batch(named("exportBatch", new QSpinBox)),
+      m_int8(named("exportInt8", new QCheckBox(tr("Weights in 8 bits, for a quarter of the size")))),
+      m_languages(new QTabWidget), m_python(named("pythonLines", new QPlainTextEdit)),
+      m_cpp(named("cppLines", new QPlainTextEdit)),
       m_outcome(named("exportOutcome", new Notice(Notice::Tone::Success))),
       m_problem(named("exportProblem", new Notice(Notice::Tone::Problem))) {
     m_name->setPlaceholderText(tr("model"));
@@ -27,6 +29,8 @@ ExportDialog::ExportDialog(Classifier classifier, const QString& name, QWidget* 
     auto* form = new QFormLayout;
     addField(form, tr("Name"), m_name, tr("What the model is called. Its file gets this name."));
     addField(form, tr("Batch size"), m_batch, tr("How many images it takes at a time."));
+    addField(form, tr("int8"), m_int8,
+             tr("Pupil measures on the validation images what the rounding costs."));
     m_question =
         holder(column({heading(tr("Where will the model run?"), 1.3), makeTargets(), holder(form), nullptr}));
     m_code = makeCode();
@@ -41,16 +45,22 @@ ExportDialog::ExportDialog(Classifier classifier, const QString& name, QWidget* 
     setUpDialog(
         *this, tr("Export the model"),
         column({m_question, m_outcome, m_problem, m_code, holder(row({nullptr, progress, close, start}))}));
-    resize(720, 470);
+    resize(720, 560);
 
     const auto changed = [this, form] {
         m_outcome->say({});
         form->setRowVisible(m_batch, target() == Device);
+        form->setRowVisible(m_int8, target() == Program || target() == Browser || target() == Device);
     };
     connect(m_targets, &QButtonGroup::idToggled, this, changed);
     askingButton(
         start,
         [this](QWidget* /*parent*/) {
+            if (target() == Browser) {
+                const QString folder =
+                    QFileDialog::getExistingDirectory(this, tr("Choose where the page's folder goes"));
+                return folder.isEmpty() ? folder : QDir(folder).filePath(fileName());
+            }
             return askWhereToSave(windowTitle(), fileName(), "*." + QFileInfo(fileName()).suffix(), this);
         },
         [this](const QString& path) { exportTo(path); });
@@ -73,7 +83,7 @@ QWidget* ExportDialog::makeTargets() {
         auto* button = named(name, new QRadioButton(title));
         explain(button, {}, help);
         button->setEnabled(isPossible);
-        button->setChecked(id == Program);
+        button->setChecked(id == (canBeWhole(card) ? Program : OpenCv));
         m_targets->addButton(button, id);
         QLabel* words = hintLabel(isPossible ? help : tr("Not for this kind of model."));
         words->setContentsMargins(22, 0, 0, 10);
@@ -81,7 +91,13 @@ QWidget* ExportDialog::makeTargets() {
         layout->addWidget(words);
     };
     add(Program, "forProgram", tr("In a program of your own"),
-        tr("An ONNX file, with Python and C++ that run it."), true);
+        tr("An ONNX file that goes from an image to the answer, in three lines of Python."),
+        canBeWhole(card));
+    add(Browser, "forBrowser", tr("In a browser"),
+        tr("A page that runs it on a dropped image or the camera, on the visitor's own device."),
+        canBeWhole(card));
+    add(OpenCv, "forOpenCv", tr("With OpenCV, or on batches of images"),
+        tr("An ONNX file of the network alone, with Python and C++ that prepare its input."), true);
     add(Device, "forDevice", tr("On a phone, a smart camera or another small device"),
         tr("An ONNX file that takes a fixed number of images, as their tools need."), card.framing.tile == 0);
     add(Pupil, "forPupil", tr("In Pupil, on another computer"),
@@ -117,47 +133,48 @@ QWidget* ExportDialog::makeCode() {
     return code;
 }
 
-std::optional<int> ExportDialog::batchSize() const {
-    return target() == Device ? std::optional(m_batch->value()) : std::nullopt;
+ExportRequest ExportDialog::requestFor(const QString& path) const {
+    using enum ExportRequest::Format;
+    constexpr std::array formats{Whole, Web, Onnx, Onnx, Onnx, Weights};
+    return {.format = formats.at(target()),
+            .path = path,
+            .batchSize = target() == Device ? std::optional(m_batch->value()) : std::nullopt,
+            .hasInt8Weights = !m_int8->isHidden() && m_int8->isChecked()};
 }
 
 QString ExportDialog::fileName() const {
     const QString name = m_name->text().trimmed();
-    const std::array endings{".onnx", ".onnx", ".safetensors", " weights.safetensors"};
+    const std::array endings{".onnx", " page", ".onnx", ".onnx", ".safetensors", " weights.safetensors"};
     return portableName((name.isEmpty() ? m_name->placeholderText() : name) + endings.at(target()));
 }
 
-void ExportDialog::showLines(const QString& path) {
-    const ModelCard& card = m_classifier.card();
-    showTab(*m_languages, 1, target() != PyTorch);
-    m_python->setPlainText(target() != PyTorch ? pythonForOnnx(card, path, batchSize())
-                                               : pythonForWeights(card, path));
-    m_cpp->setPlainText(cppForOnnx(card, path, batchSize()));
-    m_question->hide();
-    m_code->show();
+void ExportDialog::showResult(const Summary& summary) {
+    QStringList sentences = summary.lines;
+    sentences.removeIf([](const QString& line) { return line.startsWith(u'\n'); }); // the code
+    m_outcome->say(sentences.join(u'\n'));
+    if (summary.json.contains("python")) {
+        showTab(*m_languages, 1, summary.json.contains("cpp"));
+        m_python->setPlainText(summary.json["python"].toString());
+        m_cpp->setPlainText(summary.json["cpp"].toString());
+        m_question->hide();
+        m_code->show();
+    }
 }
 
 void ExportDialog::exportTo(const QString& path) {
     m_outcome->say({});
     m_problem->say({});
     m_writer.start(
-        [classifier = m_classifier, path, wanted = target(), batch = batchSize(),
+        [classifier = m_classifier, request = requestFor(path), isForPupil = target() == Pupil,
          inputs = filesInUse(this)](Job& job) {
-            requireUnprotected({path}, inputs, job);
-            const QString written = fill(tr("Written to %1."), QDir::toNativeSeparators(path));
-            if (wanted == Pupil || wanted == PyTorch) {
-                wanted == Pupil ? classifier.save(path) : exportWeights(classifier, path);
-                return written;
+            requireUnprotected({request.path}, inputs, job);
+            if (!isForPupil) {
+                return classifier.exportTo(request, job);
             }
-            return fill(tr("%1 In OpenCV its probabilities differ from Pupil's by at most %2."), written,
-                        exportOnnx(classifier, path, batch, job));
+            classifier.save(request.path);
+            return Summary{.lines = {fill(tr("Wrote %1"), QDir::toNativeSeparators(request.path))}};
         },
-        [this, path](const QString& outcome) {
-            m_outcome->say(outcome);
-            if (target() != Pupil) {
-                showLines(path);
-            }
-        });
+        [this](const Summary& summary) { showResult(summary); });
 }
 
 } // namespace pupil::ui

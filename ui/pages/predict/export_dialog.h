@@ -5,6 +5,7 @@
 #include "ui/widgets/notice.h"
 
 #include <QButtonGroup>
+#include <QCheckBox>
 #include <QDialog>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -24,18 +25,19 @@ public:
     [[nodiscard]] QString fileName() const; ///< That it suggests.
 
 private:
-    enum Target { Program, Device, Pupil, PyTorch };
+    enum Target { Program, Browser, OpenCv, Device, Pupil, PyTorch };
 
     [[nodiscard]] QWidget* makeTargets();
     [[nodiscard]] QWidget* makeCode();
     [[nodiscard]] Target target() const { return static_cast<Target>(m_targets->checkedId()); }
-    [[nodiscard]] std::optional<int> batchSize() const;
-    void showLines(const QString& path);
+    [[nodiscard]] ExportRequest requestFor(const QString& path) const;
+    void showResult(const Summary& summary);
 
     Classifier m_classifier;
     QButtonGroup* m_targets;
     QLineEdit* m_name;
     QSpinBox* m_batch;
+    QCheckBox* m_int8;
     QWidget* m_question = nullptr;
     QWidget* m_code = nullptr;
     QTabWidget* m_languages;

@@ -1,5 +1,6 @@
 #include "ui/pages/predict/object_page.h"
 
+#include "core/api/device_work.h"
 #include "core/vision/dense/object_files.h"
 #include "core/vision/dense/object_table.h"
 #include "core/vision/unreadable.h"
@@ -89,7 +90,9 @@ public:
             own && !paths.isEmpty()) {
             m_problem->say({});
             m_model.predictor().start(
-                [own, paths](Job& job) { return own->detect(paths, ThresholdSlider::lowest, job); },
+                [own, paths, device = m_model.device](Job& job) {
+                    return device_work::detect(*own, paths, ThresholdSlider::lowest, device, job);
+                },
                 [this, own, paths](const Detections& found) {
                     m_model.setInputs(m_paths = paths);
                     m_asked = own;

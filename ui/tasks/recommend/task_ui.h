@@ -14,6 +14,7 @@ public:
     [[nodiscard]] QString describe(const Predictor& model) const override;
 
     [[nodiscard]] bool offersKinds() const override { return false; }
+    [[nodiscard]] bool offersExport() const override { return false; }
     void addRoles(ColumnsPage& page) const override;
     [[nodiscard]] QString describeTable(const TableData& table) const override;
     void addPredictTabs(QTabWidget& tabs, ModelState& model) const override;

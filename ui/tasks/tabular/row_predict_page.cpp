@@ -42,9 +42,26 @@ RowPredictPage::RowPredictPage(const TabularUi& ui, TableState& table, ModelStat
     const auto describe = [&ui, &model] {
         return ui.modelIn(model) ? ui.describe(*model.current()) : QString();
     };
+    QPushButton* onnx =
+        !ui.offersExport()
+            ? nullptr
+            : askingButton(
+                  named("exportRowModel", new QPushButton(tr("Export…"))),
+                  [](QWidget* parent) {
+                      return askWhereToWrite(tr("Export the model"), "model.onnx", tr("ONNX (*.onnx)"),
+                                             parent);
+                  },
+                  [&model, &exports](const QString& path) {
+                      if (exports.canExport(model.current() != nullptr)) {
+                          exports.write(path, tr("Saved %1. The manual says how to run it."),
+                                        [own = model.current(), path](Job& job) {
+                                            return own->exportTo({.path = path}, job).lines.size();
+                                        });
+                      }
+                  });
     auto* side =
         new FoldPanel(tr("One row, and the model"),
-                      holder(stretching(0, column({m_editor, modelPanel(model, describe),
+                      holder(stretching(0, column({m_editor, modelPanel(model, describe, onnx),
                                                    choosing(primaryButton(tr("Choose a table…")))}))));
     setParts(new QWidget, row({holder(column({m_problem, m_tabs})), side}));
     setHasContent(true);

@@ -23,6 +23,7 @@ public:
     /// The model in use, if it is this task's.
     [[nodiscard]] std::shared_ptr<const TableModel> modelIn(const ModelState& state) const;
     [[nodiscard]] virtual bool offersKinds() const { return true; } ///< Of columns.
+    [[nodiscard]] virtual bool offersExport() const { return true; }
     virtual void addRoles(ColumnsPage& page) const;
     [[nodiscard]] virtual QString describeTable(const TableData& table) const;
     virtual void addPredictTabs(QTabWidget& /*tabs*/, ModelState& /*model*/) const {}

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace pupil {
+
+enum class Activation { None, Relu, HardSwish, Swish, Gelu };
+
+} // namespace pupil

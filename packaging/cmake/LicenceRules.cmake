@@ -1,0 +1,50 @@
+# What Licences.cmake decides about one conda package.
+
+file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/../allowed-licences.txt" allowed_licences REGEX "^[^#]")
+
+# Corrects the variable, which holds the SPDX expression that conda-forge gives for that package.
+function(correct_licence variable package)
+    foreach(line IN LISTS allowed_licences)
+        if(line MATCHES "^([^:]+): (.+) = (.+)$" AND CMAKE_MATCH_1 STREQUAL package AND CMAKE_MATCH_2 STREQUAL "${${variable}}")
+            set(${variable} "${CMAKE_MATCH_3}" PARENT_SCOPE)
+        endif()
+    endforeach()
+endfunction()
+
+function(licence_is_allowed result expression)
+    string(REGEX REPLACE " +(WITH|with) +" "_WITH_" expression "${expression}")
+    string(REGEX MATCHALL "[()]|[^() ]+" words "${expression}")
+    set(condition "")
+    set(expects_name TRUE)
+    foreach(word IN LISTS words)
+        string(REPLACE "_WITH_" " WITH " word "${word}")
+        if(word MATCHES "^[()]$")
+            string(APPEND condition " ${word}${word}")
+        elseif(NOT expects_name AND word MATCHES "^(OR|or)$")
+            string(APPEND condition " ) OR (") # CMake would not let AND bind more tightly.
+            set(expects_name TRUE)
+        elseif(NOT expects_name AND word MATCHES "^(AND|and)$")
+            string(APPEND condition " AND")
+            set(expects_name TRUE)
+        elseif(expects_name)
+            list(FIND allowed_licences "${word}" position)
+            string(APPEND condition " (${position} GREATER_EQUAL 0)")
+            set(expects_name FALSE)
+        else()
+            set(expects_name TRUE) # It is free text.
+            break()
+        endif()
+    endforeach()
+    set(answer FALSE)
+    if(NOT expects_name)
+        cmake_language(EVAL CODE "if((${condition}))\nset(answer TRUE)\nendif()")
+    endif()
+    set(${result} ${answer} PARENT_SCOPE)
+endfunction()
+
+# The lines of a recipe that say which archives or commits it was built from.
+function(sources_in result recipe)
+    string(REGEX MATCH "(^|\n)(finalized_sources|source):\n([- ][^\n]*\n)*" block "${recipe}")
+    string(REGEX MATCHALL "(https?|ftp|git)://[^ \n]+|(sha256|md5|rev|tag|git_rev|git_tag): [^ \n]+" lines "${block}")
+    set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
