@@ -66,7 +66,7 @@ void requireKnownFormat(int format, int newest, const QString& kind) {
 }
 
 void writeFile(const QString& path, const QByteArray& bytes) {
-    replaceFile(path, [&](QIODevice& file) { file.write(bytes); });
+    replaceFile(path, [&](const Append& append) { append(bytes); });
 }
 
 void copyFile(const QString& from, const QString& to) {

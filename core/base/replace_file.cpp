@@ -10,12 +10,20 @@
 
 namespace pupil {
 
-void replaceFile(const QString& path, const std::function<void(QIODevice&)>& write) {
+void replaceFile(const QString& path, const std::function<void(const Append&)>& write) {
     using namespace std::chrono_literals;
     for (auto pause = 10ms;; pause *= 2) {
         QSaveFile file(path);
         if (file.open(QIODevice::WriteOnly)) {
-            write(file);
+            write([&](QByteArrayView part) {
+                // A write that the disk cuts short is no error to Qt, but the next one is.
+                for (qint64 written = 0; !part.isEmpty(); part.slice(written)) {
+                    written = file.write(part.data(), part.size());
+                    if (written <= 0) {
+                        throwWriteError(file);
+                    }
+                }
+            });
             if (file.commit()) {
                 return;
             }

@@ -190,9 +190,7 @@ QByteArray serialiseTensors(const TensorFile& file) {
 }
 
 void writeTensors(const QString& path, const TensorFile& file) {
-    replaceFile(path, [&](QIODevice& out) {
-        serialise(file, [&](QByteArrayView part) { out.write(part.data(), part.size()); });
-    });
+    replaceFile(path, [&](const Append& append) { serialise(file, append); });
 }
 
 TensorMap copyOf(const TensorMap& tensors) {

@@ -9,7 +9,7 @@
 #include <clocale>
 
 #ifdef Q_OS_WIN // so that the linter can read this file anywhere
-#include <qt_windows.h>
+#include <windows.h>
 
 namespace pupil {
 

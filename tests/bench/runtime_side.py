@@ -1,6 +1,7 @@
 """timm's networks in ONNX Runtime and OpenVINO, on ready tensors.
 
-Each runtime has its default settings but for the precision, and the batch that suits it best of 1, 4 and 16.
+Each runtime has its default settings but for the precision, and the batch that suits it best of
+1, 4 and 16.
 """
 
 import tempfile
@@ -52,7 +53,7 @@ def in_openvino(job: Job) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         model = core.read_model(exported(job, folder))
 
-    def compiled(batch: int) -> Any:
+    def compiled(batch: int) -> openvino.CompiledModel:
         model.reshape([batch, 3, job.size, job.size])
         return core.compile_model(model, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
 

@@ -12,12 +12,14 @@
 #include "core/labels/masks/mask_values.h"
 #include "core/nn/safetensors.h"
 #include "core/runs/train.h"
+#include "core/tabular/workbook.h"
 #include "core/task/model_file.h"
 #include "core/task/table_task.h"
 #include "core/tasks/detect/card.h"
 #include "core/tasks/segment/stitching.h"
 #include "core/tasks/tabular/predictor.h"
 #include "core/vision/model_card.h"
+#include "tests/support/archives.h"
 #include "tests/support/instrument_files.h"
 
 #include <QJsonDocument>
@@ -241,6 +243,24 @@ FuzzedReader ruleReader() {
             }};
 }
 
+/// A sheet's XML, and after a line break the shared strings. Damage to the zip would not get past its
+/// checksum.
+FuzzedReader workbookReader() {
+    return {.examples =
+                {"<row r='2'><c t='s'><v>0</v></c><c r='C2' t='inlineStr'><is><t>b</t></is></c></row><row><c "
+                 "s='2'><v>45352.5</v></c><c r='C3' t='b'><v>1</v></c></row>\n<si><r><t>a</t></r></si>"},
+            .read = [folder = std::make_shared<Folder>()](const QByteArray& bytes) {
+                const QByteArrayList parts = bytes.split('\n');
+                Job job;
+                for (const Worksheet& sheet : readWorkbook(
+                         folder->put("book.xlsx", workbookOf({{"a", parts.first()}}, parts.value(1))), job)) {
+                    require(std::ranges::all_of(sheet.rows, [&](const CsvRow& row) {
+                        return row.cells.size() == sheet.rows.first().cells.size();
+                    }));
+                }
+            }};
+}
+
 FuzzedReader tableReader() {
     return {.examples = {doseTable(12),
                          "Title\n\nday;mass;kind\n" +
@@ -295,7 +315,8 @@ const QMap<QString, FuzzedReader (*)()>& fuzzedReaders() {
         {"instruments", instrumentReader},
         {"labels", labelReader},
         {"rules", ruleReader},
-        {"table", tableReader}};
+        {"table", tableReader},
+        {"workbook", workbookReader}};
     return readers;
 }
 

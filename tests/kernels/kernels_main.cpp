@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstdio>
+#include <iostream>
 #include <numbers>
 #include <numeric>
 #include <random>
@@ -144,7 +144,8 @@ public:
             norms();
             int8();
         }
-        std::printf("%d comparisons, %d failed\nint8 checksum %u\n", m_comparisons, m_failures, m_checksum);
+        std::cout << m_comparisons << " comparisons, " << m_failures << " failed\nint8 checksum "
+                  << m_checksum << '\n';
         return m_failures > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
     }
 
@@ -170,7 +171,7 @@ private:
         ++m_comparisons;
         if (error >= tolerance * size) {
             ++m_failures;
-            std::printf("%s, round %d: off by %g of %g\n", name, m_round, error, size);
+            std::cout << name << ", round " << m_round << ": off by " << error << " of " << size << '\n';
         }
     }
 
@@ -350,8 +351,8 @@ private:
         own.productInt8(rows, packed.data(), outputs, {}, plain.data());
         Sums expected = Expected({rows}, outputs, weights, plain).output;
         compare("int8 at its limit", plain, expected, 0.01);
-        for (size_t i = 0; i < plain.size(); ++i) {
-            m_checksum = 31 * m_checksum + std::bit_cast<uint32_t>(plain[i]);
+        for (const float value : plain) {
+            m_checksum = 31 * m_checksum + std::bit_cast<uint32_t>(value);
         }
         compareFinished("int8's finish", {plain.begin(), plain.end()}, outputs,
                         [&](const Finish& finish, float* output) {
@@ -387,7 +388,7 @@ void pupil::kernels::share(int64_t items, int64_t scratchFloats, Work work, cons
 int main() {
 #if PUPIL_LANES > 4 && !defined(_MSC_VER)
     if (PUPIL_LANES == 8 ? __builtin_cpu_supports("avx2") == 0 : __builtin_cpu_supports("avx512bw") == 0) {
-        std::puts("Skipped: this processor lacks the instructions.");
+        std::cout << "Skipped: this processor lacks the instructions.\n";
         return 77;
     }
 #endif

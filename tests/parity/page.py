@@ -42,8 +42,10 @@ const answerTo = async action => {
     const shown = [];
     for (const image of IMAGES) {
         const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([Uint8Array.from(atob(image), c => c.charCodeAt(0))], "a.png"));
-        shown.push(await answerTo(() => document.dispatchEvent(new DragEvent("drop", { dataTransfer }))));
+        const bytes = Uint8Array.from(atob(image), c => c.charCodeAt(0));
+        dataTransfer.items.add(new File([bytes], "a.png"));
+        const drop = new DragEvent("drop", { dataTransfer });
+        shown.push(await answerTo(() => document.dispatchEvent(drop)));
     }
     shown.push(await answerTo(() => part("camera").click()));
     post("/shown", JSON.stringify(shown));
@@ -82,7 +84,7 @@ def answers_of_page(folder: Path, images: list[Path]) -> list[str]:
             self.end_headers()
             self.wfile.write(json.dumps(answer).encode())
 
-        def log_message(self, *_: Any) -> None:
+        def log_message(self, *_: object) -> None:
             pass
 
     with (

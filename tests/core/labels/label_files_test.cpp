@@ -16,28 +16,6 @@ namespace {
 using LabelFiles = QMap<QString, QByteArray>;
 
 /// The sheets by name, each as the XML of its rows. Style 1 is a built-in date, 2 a custom one, and 3 yards.
-QByteArray workbookOf(const QList<std::pair<QByteArray, QByteArray>>& sheets,
-                      const QByteArray& strings = {}) {
-    QList<ArchivedFile> parts;
-    QByteArray list;
-    QByteArray links = "<Relationship Id='a' Type='x/sharedStrings' Target='/xl/strings.xml'/>"
-                       "<Relationship Id='b' Type='x/styles' Target='styles.xml'/>";
-    for (const auto& [name, rows] : sheets) {
-        list += "<sheet name='" + name + "' r:id='" + name + (name == "old" ? "' state='hidden'/>" : "'/>");
-        links += "<Relationship Id='" + name + "' Target='sheets/" + name + ".xml'/>";
-        parts.emplace_back("xl/sheets/" + name + ".xml",
-                           "<worksheet><sheetData>" + rows + "</sheetData></worksheet>");
-    }
-    parts.emplace_back("xl/workbook.xml", "<workbook xmlns:r='r'><sheets>" + list + "</sheets></workbook>");
-    parts.emplace_back("xl/_rels/workbook.xml.rels", "<Relationships>" + links + "</Relationships>");
-    parts.emplace_back("xl/strings.xml", "<sst>" + strings + "</sst>");
-    parts.emplace_back("xl/styles.xml",
-                       "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='d.m.yy h:mm'/>"
-                       "<numFmt numFmtId='165' formatCode='[Red]0 &quot;yd&quot;'/></numFmts><cellXfs><xf/>"
-                       "<xf numFmtId='14'/><xf numFmtId='164'/><xf numFmtId='165'/></cellXfs></styleSheet>");
-    return zipOf(parts);
-}
-
 QByteArray doubleQuoted(QByteArray text) {
     return text.startsWith("PK") ? text : text.replace('\'', '"');
 }
