@@ -1,5 +1,6 @@
-// The head of Linux's single file. An archive of Pupil follows it, and then that archive's length in 20
-// digits. The first start unpacks it among the user's data. With --cli first, the arguments go to pupil-cli.
+// The head of Linux's single file. An archive of Pupil follows it, and then that archive's MD5 and its length
+// in 20 digits. The first start unpacks it among the user's data. With --cli first, the arguments go to
+// pupil-cli.
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -16,7 +17,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* self = "/proc/self/exe";
-constexpr std::streamoff digits = 20;
+constexpr std::streamoff nameLength = 32;
+constexpr std::streamoff tailLength = nameLength + 20;
 
 fs::path dataFolder() {
     const char* chosen = std::getenv("XDG_DATA_HOME"); // NOLINT(concurrency-mt-unsafe): there is one thread
@@ -52,10 +54,10 @@ void unpack(std::streamoff length, const fs::path& folder) {
     fs::create_directories(draft);
     const int archive = open(self, O_RDONLY | O_CLOEXEC);
     const bool isWhole =
-        lseek(archive, -length - digits, SEEK_END) > 0 &&
+        lseek(archive, -length - tailLength, SEEK_END) > 0 &&
         succeeds(
             {"/bin/sh", "-c",
-             R"(PATH=$PATH:/usr/bin:/bin; head -c "$0" | tar -xzf - --strip-components 1 --no-same-owner -C "$1")",
+             R"(PATH=$PATH:/usr/bin:/bin; head -c "$0" | tar -xJf - --strip-components 1 --no-same-owner -C "$1")",
              std::to_string(length), draft},
             archive);
     close(archive);
@@ -70,19 +72,19 @@ void unpack(std::streamoff length, const fs::path& folder) {
     }
 }
 
-fs::path unpackedFolder() {
+fs::path unpackedFolder(bool isCommand) {
     std::ifstream file(self, std::ios::binary);
-    std::uint32_t checksum = 0; // gzip's, which stands before the four bytes of its size
+    std::string name(nameLength, '\0');
     std::streamoff length = 0;
-    file.seekg(-digits - 8, std::ios::end)
-            .read(reinterpret_cast<char*>(&checksum), sizeof checksum)
-            .ignore(4) >>
-        length;
+    file.seekg(-tailLength, std::ios::end).read(name.data(), nameLength) >> length;
     if (!file || length <= 0) {
         throw std::runtime_error("This file is not whole. Download it again.");
     }
-    fs::path folder = dataFolder() / "pupil" / ("program-" PUPIL_VERSION "-" + std::to_string(checksum));
+    fs::path folder = dataFolder() / "pupil" / ("program-" PUPIL_VERSION "-" + name.substr(0, 8));
     if (!fs::exists(folder)) {
+        if (!isCommand) {
+            succeeds({"notify-send", "Pupil is unpacking itself", "That takes a few seconds, once."});
+        }
         unpack(length, folder);
     }
     return folder;
@@ -93,7 +95,7 @@ fs::path unpackedFolder() {
 int main(int argc, char** argv) {
     const bool isCommand = argc > 1 && std::string_view(argv[1]) == "--cli";
     try {
-        std::string program = unpackedFolder() / "bin" / (isCommand ? "pupil-cli" : "pupil");
+        std::string program = unpackedFolder(isCommand) / "bin" / (isCommand ? "pupil-cli" : "pupil");
         char** arguments = argv + (isCommand ? 1 : 0);
         arguments[0] = program.data();
         execv(program.c_str(), arguments);

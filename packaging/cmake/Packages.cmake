@@ -52,12 +52,13 @@ elseif(APPLE)
     set(CPACK_STRIP_FILES OFF)
     set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/packaging/macos/Sign.cmake")
 else()
-    set(CPACK_GENERATOR TGZ DEB) # xz would take ten times as long, and slow the single file's first start.
+    set(CPACK_GENERATOR TXZ DEB)
+    set(CPACK_COMPRESSION_LEVEL 1) # The usual one takes many times as long.
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_MAINTAINER "${CPACK_PACKAGE_VENDOR}")
     set(CPACK_DEBIAN_PACKAGE_SECTION science)
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.34), ca-certificates, fontconfig-config, xkb-data")
-    set(CPACK_DEBIAN_COMPRESSION_TYPE gzip)
+    set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
     set(CPACK_DEBIAN_PACKAGE_PROVIDES pupil-workbench) # so that the kinds replace each other
     set(CPACK_DEBIAN_PACKAGE_CONFLICTS pupil-workbench)
     set(CPACK_DEBIAN_PACKAGE_REPLACES "pupil, pupil-workbench")
