@@ -85,7 +85,10 @@ std::vector<Share> sharesOf(const Dataset& dataset, const EmbeddingConfig& confi
             heldOut << item.hash;
         }
     }
-    const bool gains = backboneNamed(config.model).patch > 0 && int8IsAllowed();
+    // Smaller inputs are quick anyway, and so alike that int8's error costs their probe up to a point.
+    constexpr int smallestForInt8 = 128;
+    const int side = config.ensemble.value(0, {.backbone = config.model}).inputSide(config.framing.size);
+    const bool gains = backboneNamed(config.model).patch > 0 && side >= smallestForInt8 && int8IsAllowed();
     const QList<const Item*> lacking = itemsLacking(dataset, known);
     std::vector<Share> shares;
     for (const bool allowsInt8 : {true, false}) {

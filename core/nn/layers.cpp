@@ -22,12 +22,12 @@ Graph::Attributes window(int64_t side, int64_t stride) {
 class Convolution : public Layer {
 public:
     Convolution(int64_t in, int64_t out, int64_t kernel, int64_t stride, int64_t groups)
-        : m_filter{
-              .weight = register_parameter(
-                  "weight",
-                  at::empty({out, in / groups, kernel, kernel}, {}, at::MemoryFormat::ChannelsLast).zero_()),
-              .stride = stride,
-              .padding = kernel / 2},
+        : m_filter{.weight =
+                       register_parameter("weight", at::empty({out, in / groups, kernel, kernel}, at::kFloat,
+                                                              at::MemoryFormat::ChannelsLast)
+                                                        .zero_()),
+                   .stride = stride,
+                   .padding = kernel / 2},
           m_groups(groups) {}
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {

@@ -31,15 +31,16 @@ at::Tensor heatOfTap(const at::Tensor& map, Pooling pooling, const at::Tensor& w
                      const at::Tensor& centre) {
     const auto byChannel = [](const at::Tensor& rows) { return rows.unsqueeze(2).unsqueeze(3); };
     if (pooling == Pooling::Mean) {
-        return ((map - byChannel(centre)) * byChannel(weights)).sum({0, 1});
+        return ((map - byChannel(centre)) * byChannel(weights)).sum(at::IntArrayRef{0, 1});
     }
     const at::Tensor parts = (pooledMap(map, pooling) - centre) * weights;
     if (pooling == Pooling::Grid) {
-        return parts.unflatten(1, {-1, gridSide, gridSide}).sum({0, 1}) * (gridSide * gridSide);
+        return parts.unflatten(1, {-1, gridSide, gridSide}).sum(at::IntArrayRef{0, 1}) *
+               (gridSide * gridSide);
     }
     // A channel's maximum is put down to the cells that stand out in it.
     const at::Tensor peaks = (map - map.mean({2, 3}, true)).relu().square() + 1e-12;
-    return (byChannel(parts) * peaks / peaks.mean({2, 3}, true)).sum({0, 1});
+    return (byChannel(parts) * peaks / peaks.mean({2, 3}, true)).sum(at::IntArrayRef{0, 1});
 }
 
 /// Resizes and flips the last axis, and then swaps the last two. As a product it needs no operator that
@@ -206,9 +207,9 @@ at::Tensor MemberNetwork::heatOfOutput(const Maps& maps, const at::Tensor& weigh
     const at::Tensor score = ((outputOf(last, {.tokens = &tokens}) - centre) * weights).sum();
     const at::Tensor read = m_hasTokens ? tokens : last;
     const at::Tensor products = torch::autograd::grad({score}, {read}).front() * read.detach();
-    const at::Tensor parts = m_hasTokens
-                                 ? products.sum({0, 2}).slice(0, 1).view({maps.all.back().size(2), -1})
-                                 : products.sum({0, 1});
+    const at::Tensor parts =
+        m_hasTokens ? products.sum(at::IntArrayRef{0, 2}).slice(0, 1).view({maps.all.back().size(2), -1})
+                    : products.sum(at::IntArrayRef{0, 1});
     return (parts - parts.mean()) * parts.numel() + score.detach();
 }
 

@@ -16,7 +16,7 @@ public:
                               "weight", at::empty({shape.transposed ? shape.in : shape.out,
                                                    (shape.transposed ? shape.out : shape.in) / shape.groups,
                                                    shape.kernel, shape.kernel},
-                                                  {}, at::MemoryFormat::ChannelsLast)
+                                                  at::kFloat, at::MemoryFormat::ChannelsLast)
                                             .zero_())),
           m_bias(shape.withBias ? register_parameter("bias", at::zeros({shape.out})) : at::Tensor()) {}
 

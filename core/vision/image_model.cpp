@@ -17,7 +17,7 @@ namespace {
 
 at::Tensor heatOfMap(const at::Tensor& score, const at::Tensor& map) {
     const at::Tensor weights = torch::autograd::grad({score}, {map}).front().mean({2, 3}, true);
-    const at::Tensor parts = (weights * map.detach()).sum({0, 1});
+    const at::Tensor parts = (weights * map.detach()).sum(at::IntArrayRef{0, 1});
     // The cells share the rest of the score alike. A class that leans on its bias would otherwise have no
     // heat.
     return parts + (score.detach() - parts.sum()) / parts.numel();
@@ -49,7 +49,9 @@ TensorMap backboneIn(const TensorFile& file, const QString& backbone) {
 
 /// Attention reads each patch with a weight of its own, so the gradient is not averaged over them.
 at::Tensor heatOfTokens(const at::Tensor& score, const at::Tensor& tokens) {
-    return (torch::autograd::grad({score}, {tokens}).front() * tokens.detach()).sum({0, 2}).slice(0, 1);
+    return (torch::autograd::grad({score}, {tokens}).front() * tokens.detach())
+        .sum(at::IntArrayRef{0, 2})
+        .slice(0, 1);
 }
 
 } // namespace

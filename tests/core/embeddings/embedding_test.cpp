@@ -42,6 +42,7 @@ private Q_SLOTS:
         const Dataset dataset = folder.dataset();
         EmbeddingConfig config = m_config;
         config.model = "dinov2-small";
+        config.framing.size = 128;
         const Features usual = embed(dataset, config, m_job);
         qputenv("PUPIL_INT8", "0");
         const qsizetype uncached = countUncached(dataset, config, m_job);

@@ -5,6 +5,8 @@
 
 #include <opencv2/core.hpp>
 
+#include <numbers>
+
 using namespace pupil;
 using namespace pupil::test;
 
