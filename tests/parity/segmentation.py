@@ -8,11 +8,13 @@ import argparse
 import contextlib
 import csv
 import json
+import os
 import runpy
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import torch
@@ -69,10 +71,13 @@ def check_clicks(check: Check) -> None:
             answer = model(**given, image_embeddings=maps, multimask_output="box" not in flags)
             masks = processor.post_process_masks(answer.pred_masks, [[480, 640]])[0][0]
             theirs = masks[answer.iou_scores.argmax()].numpy()
-            check.cli("outline", path, "--out", out, *flags.split())
-            ours = np.asarray(Image.open(out)) == 255
-            iou = (ours & theirs).sum() / (ours | theirs).sum()
-            check.report(flags, f"{theirs.sum()} pixels, IoU {iou:.5f}", iou > 0.999)
+            # These blurred cells have no clear edge, so int8's small errors move it far.
+            for precision, int8, least in (("fp32", "0", 0.999), ("int8", "1", 0.85)):
+                with mock.patch.dict(os.environ, PUPIL_INT8=int8):
+                    check.cli("outline", path, "--out", out, *flags.split())
+                ours = np.asarray(Image.open(out)) == 255
+                iou = (ours & theirs).sum() / (ours | theirs).sum()
+                check.report(f"{flags}, in {precision}", f"IoU {iou:.5f}", iou > least)
 
 
 def check_measures(check: Check, image: Path, numbers: NDArray[Any], table: Path) -> None:
