@@ -176,8 +176,10 @@ QString describe(const Check& check) {
 
 QString describeChoice(const DeviceReport& report) {
     const Device chosen = chooseDevice("auto", report.devices);
-    return fill(tr("Auto trains on: %1, a ResNet-18 in %2."), chosen.title,
-                keyOf(precisionChoices, chosen.bestPrecision()));
+    return fill(chosen.precisions.size() > 1
+                    ? tr("Auto trains on: %1, in the precision that suits the model.")
+                    : tr("Auto trains on: %1, in fp32."),
+                chosen.title);
 }
 
 QString reportText(const DeviceReport& report) {
