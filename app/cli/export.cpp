@@ -18,12 +18,12 @@ Action exportCommand(CLI::App& app) {
     CLI::Option_group* kind = app.add_option_group("Kind of file");
     kind->require_option(1);
     auto* onnx = addText(*kind, "--onnx", flags->onnx, "For ONNX Runtime, OpenCV and others");
-    addText(*kind, "--web", flags->web, "A new folder, with a page that runs a classifier in a browser");
+    addText(*kind, "--web", flags->web, "A new folder, with a page that runs the model in a browser");
     auto* weights = addText(*kind, "--safetensors", flags->weights, "The weights, with timm's names");
     auto* own =
         addText(*kind, "--pupil", flags->model, "A model for Pupil, to keep a temperature or a threshold");
     auto* whole = app.add_flag("--whole", flags->whole,
-                               "A classifier's graph takes an RGB image of any size, and gives the label")
+                               "The graph takes an RGB image of any size, and gives the label, boxes or mask")
                       ->needs(onnx);
     app.add_flag("--int8", flags->int8,
                  "Weights in 8 bits, for a quarter of the size; scored on the validation images")

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <variant>
@@ -69,7 +70,19 @@ struct Graph {
             .output;
     }
 
-    // Of the input image, for layers whose weights depend on it.
+    /// The results of `body` for 0, 1 and so on below `count`, stacked. Loops do not nest, and nothing else
+    /// that `body` makes may be used after it.
+    std::string loop(const std::string& count,
+                     const std::function<std::string(const std::string& number)>& body) {
+        const int64_t first = std::ssize(constants);
+        const std::string result = body(add(loopStart, {}));
+        return add(loopEnd, {count, result}, {{"constants", Numbers{first, std::ssize(constants)}}});
+    }
+    // The nodes between these two are a loop's body.
+    static constexpr const char* loopStart = "LoopNumber";
+    static constexpr const char* loopEnd = "Loop";
+
+    // Of the input image, for layers whose weights depend on it. 0 stands for any number of whole patches.
     int width = 0;
     int height = 0;
     std::vector<Constant> constants;

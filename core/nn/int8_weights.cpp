@@ -28,8 +28,8 @@ void roundToInt8(Layer& layer) {
 }
 
 void storeAsInt8(Graph& graph) {
-    std::vector<Graph::Node> widenings;
-    for (Graph::Node& node : graph.nodes) {
+    for (size_t i = 0; i < graph.nodes.size(); ++i) {
+        Graph::Node& node = graph.nodes[i];
         if (node.operation != "Conv" && node.operation != "MatMul" && node.operation != "Gemm") {
             continue;
         }
@@ -47,11 +47,13 @@ void storeAsInt8(Graph& graph) {
             constant->values = {};
             const std::string name = constant->name;
             node.inputs[1] = name + "InFloats";
-            widenings.emplace_back("DequantizeLinear", std::vector{name, constantIn(graph, steps.flatten())},
-                                   node.inputs[1], Graph::Attributes{{"axis", axis}});
+            graph.nodes.insert(graph.nodes.begin() + static_cast<ptrdiff_t>(i++),
+                               {.operation = "DequantizeLinear",
+                                .inputs = {name, constantIn(graph, steps.flatten())},
+                                .output = node.inputs[1],
+                                .attributes = {{"axis", axis}}});
         }
     }
-    graph.nodes.insert(graph.nodes.begin(), widenings.begin(), widenings.end());
 }
 
 } // namespace pupil

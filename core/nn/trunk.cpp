@@ -41,12 +41,15 @@ std::vector<std::string> Trunk::describeMaps(Graph& graph, const std::string& in
         value = section->describe(graph, value);
         std::string& map = all.emplace_back(value);
         if (const int64_t patch = m_backbone.patch; patch > 0) {
-            const int64_t rows = (graph.height + patch - 1) / patch;
-            const int64_t columns = (graph.width + patch - 1) / patch;
-            map = graph.add("Slice",
-                            {map, graph.wholes({1}), graph.wholes({1 + rows * columns}), graph.wholes({1})});
+            const std::string shape =
+                graph.width > 0 ? graph.wholes({0, 0, (graph.height + patch - 1) / patch,
+                                                (graph.width + patch - 1) / patch})
+                                : graph.add("Div", {graph.add("Shape", {input}),
+                                                    graph.wholes({1, 4, patch, patch})}); // 3 / 4 is 0
+            map = graph.add("Slice", {map, graph.wholes({1}), graph.wholes({std::numeric_limits<int>::max()}),
+                                      graph.wholes({1})});
             map = graph.add("Transpose", {map}, {{"perm", Graph::Numbers{0, 2, 1}}});
-            map = graph.add("Reshape", {map, graph.wholes({0, 0, rows, columns})});
+            map = graph.add("Reshape", {map, shape});
         }
     }
     return all;

@@ -46,7 +46,7 @@ struct ExportRequest {
     std::optional<int> batchSize; ///< Unset, an ONNX file takes any.
     bool hasInt8Weights = false;
 
-    [[nodiscard]] bool isPlainOnnx() const { return format == Format::Onnx && !hasInt8Weights; }
+    [[nodiscard]] bool isWhole() const { return format == Format::Whole || format == Format::Web; }
 };
 
 /// A trained model. Any thread may use one. What a task's model cannot do throws an Error that says so.
@@ -70,6 +70,8 @@ public:
     /// Its JSON has "predictions".
     [[nodiscard]] virtual Summary predict(const PredictRequest& request, Job& job) const;
     [[nodiscard]] virtual Summary exportTo(const ExportRequest& request, Job& job) const;
+    /// Whether it reads images, and has that kind of export.
+    [[nodiscard]] virtual bool exportsForImages(const ExportRequest& /*request*/) const { return false; }
     [[nodiscard]] virtual std::unique_ptr<ImageReader> imageReader() const; ///< It may outlive the model.
 
 protected:

@@ -10,6 +10,7 @@
 #include "core/task/image_reader.h"
 #include "core/task/scoring.h"
 #include "core/vectors/matrix.h"
+#include "core/vision/export/image_input.h"
 #include "core/vision/export/model_export.h"
 #include "core/vision/file_pass.h"
 #include "core/vision/image_model.h"
@@ -240,6 +241,14 @@ Summary Classifier::predict(const PredictRequest& request, Job& job) const {
 
 Summary Classifier::exportTo(const ExportRequest& request, Job& job) const {
     return exportClassifier(*this, request, job);
+}
+
+bool Classifier::exportsForImages(const ExportRequest& request) const {
+    if (request.format == ExportRequest::Format::Weights) {
+        return m_card.architecture().reading == Reading::Whole;
+    }
+    return request.isWhole() ? canBeWhole(m_card.framing.exposure)
+                             : !request.batchSize || m_card.framing.tile == 0;
 }
 
 Predictions Classifier::predict(const QStringList& paths, Job& job, Looks looks) const {

@@ -33,7 +33,7 @@ public:
     [[nodiscard]] Evaluation evaluate(DataSource& source, std::optional<Split> only, Job& job) const override;
     [[nodiscard]] Summary predict(const PredictRequest& request, Job& job) const override;
     [[nodiscard]] Summary exportTo(const ExportRequest& request, Job& job) const override;
-
+    [[nodiscard]] bool exportsForImages(const ExportRequest& request) const override;
     [[nodiscard]] bool givesMasks() const override;
 
     [[nodiscard]] Looks looks() const { return m_looks; } ///< As adjust() has left them.

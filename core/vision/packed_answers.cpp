@@ -1,5 +1,7 @@
 #include "core/vision/packed_answers.h"
 
+#include "core/annotations/masks.h"
+
 namespace pupil {
 
 QDataStream& operator<<(QDataStream& stream, const Box& box) {

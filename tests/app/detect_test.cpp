@@ -175,6 +175,19 @@ private Q_SLOTS:
         QVERIFY(exported.json["max_difference"].toDouble(1) < 1e-3);
     }
 
+    void aWholeExportInInt8IsSmallAndScored() {
+        const QString exact = m_out.filePath("exact.onnx");
+        const QString small = m_out.filePath("small.onnx");
+        VERIFY_SUCCEEDED(runInProcess({"export", m_model, "--onnx", exact, "--whole"}));
+        const Outcome exported = runInProcess({"export", m_model, "--onnx", small, "--whole", "--int8"});
+        VERIFY_SUCCEEDED(exported);
+        QCOMPARE_LT(2 * QFileInfo(small).size(), QFileInfo(exact).size());
+        const QJsonValue cost = exported.json["int8"];
+        QCOMPARE_GT(cost["before"].toDouble(), 0.5);
+        QCOMPARE_LT(std::abs(cost["after"].toDouble() - cost["before"].toDouble()), 0.05);
+        VERIFY_CONTAINS(exported.json["python"].toString(), R"(["labels", "scores", "boxes"])");
+    }
+
     void aKilledRunResumesToTheSameModel() {
         const QString flags = "--epochs 2 --checkpoint-seconds 0";
         const Outcome whole = run(training("whole", flags));

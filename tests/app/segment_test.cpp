@@ -199,6 +199,11 @@ private Q_SLOTS:
         QCOMPARE(cell("intensity_max_5").toDouble(), 3000);
         VERIFY_SUCCEEDED(runInProcess(
             {"export", trained.json["model"].toString(), "--onnx", m_out.filePath("deep.onnx")}));
+        const QString whole = m_out.filePath("whole.onnx");
+        VERIFY_COMMAND_REFUSED(
+            runInProcess({"export", trained.json["model"].toString(), "--onnx", whole, "--whole"}),
+            Unsupported, "8-bit RGB");
+        QVERIFY(!QFile::exists(whole));
     }
 
     void runsResumeAndWorkersDevicesFoldsAndTheRateFinderWork() {

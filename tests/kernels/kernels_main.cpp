@@ -169,7 +169,7 @@ private:
             size = std::max(size, std::abs(expected[i]));
         }
         ++m_comparisons;
-        if (error >= tolerance * size) {
+        if (error > tolerance * size) {
             ++m_failures;
             std::cout << name << ", round " << m_round << ": off by " << error << " of " << size << '\n';
         }

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
+from whole_objects import compare_boxes, compare_page
 
 CASES = 120
 TOLERANCE = 1e-4
@@ -128,6 +129,13 @@ def check_models(check: Check) -> None:
     print("a detector of whole images")
     check.train(data, "--weights", "none", "--size", 96, "--epochs", 8)
     compare_export(check, data / "val/45.png")
+    others = [check.scratch / f"{name}.png" for name in ("large", "small", "enlarged", "empty")]
+    draw_objects(others[1], (64, 40), 98)
+    Image.open(data / "val/44.png").resize((250, 230)).save(others[2])
+    Image.new("RGB", (96, 90), (110, 110, 110)).save(others[3])
+    compare_boxes(check, [*data.glob("val/*.png"), *others])
+    compare_boxes(check, [*data.glob("val/*.png")], "--int8")
+    compare_page(check, data / "val/45.png")
     ours = check.cli("evaluate", check.model, data / "val")["metrics"]
     files = check.scratch / "truth.json", check.scratch / "found.json"
     check.cli("export-labels", data / "val", "--coco", files[0])
@@ -141,6 +149,7 @@ def check_models(check: Check) -> None:
     print("a detector of tiles")
     check.train(data, "--weights", check.model, "--tile", 96, "--preset", "quick", "--epochs", 6)
     compare_export(check, check.scratch / "large.png")
+    compare_boxes(check, others)
 
 
 def main() -> int:

@@ -35,7 +35,8 @@ const answerTo = async action => {
     part("answer").textContent = "";
     action();
     await until(() => part("answer").textContent || part("message").textContent);
-    return part("answer").textContent || part("message").textContent;
+    const rows = [...part("chances").rows].map(({cells}) => `${cells[0].textContent} ${cells[2].textContent}`);
+    return [part("answer").textContent || part("message").textContent, ...rows].join("; ");
 };
 (async () => {
     await until(() => !part("camera").disabled);
@@ -48,6 +49,8 @@ const answerTo = async action => {
         shown.push(await answerTo(() => document.dispatchEvent(drop)));
     }
     shown.push(await answerTo(() => part("camera").click()));
+    part("camera").click();
+    await turn;
     post("/shown", JSON.stringify(shown));
 })();
 </script>"""
@@ -58,7 +61,7 @@ def browser() -> str | None:
 
 
 def answers_of_page(folder: Path, images: list[Path]) -> list[str]:
-    """What it shows for each dropped image, and then for the camera."""
+    """What it shows for each dropped image and then for the camera, its lines joined by "; "."""
     page = re.sub(r'<script src="https:.*</script>', STAND_IN, (folder / "index.html").read_text())
     encoded = [base64.b64encode(image.read_bytes()).decode() for image in images]
     (folder / "index.html").write_text(page + USER.replace("IMAGES", json.dumps(encoded)))
@@ -77,7 +80,9 @@ def answers_of_page(folder: Path, images: list[Path]) -> list[str]:
                 outputs = zip(
                     sessions[0].get_outputs(), sessions[0].run(None, {"image": image}), strict=True
                 )
-                answer = {output.name: {"data": values.tolist()} for output, values in outputs}
+                answer = {
+                    output.name: {"data": values.ravel().tolist()} for output, values in outputs
+                }
             else:
                 shown.put(json.loads(body))
             self.send_response(200)

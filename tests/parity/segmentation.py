@@ -25,6 +25,7 @@ from PIL import Image, ImageDraw
 from pycocotools import mask as run_lengths
 from skimage.measure import regionprops
 from transformers import Sam2Model, Sam2Processor
+from whole_objects import compare_masks, compare_page
 
 SAM = "facebook/sam2.1-hiera-tiny"
 PROPERTIES = {
@@ -142,6 +143,17 @@ def check_models(check: Check) -> None:
     check.predict(data / "val/images/41.png", "--masks", check.scratch / "classes")
     classes = np.asarray(Image.open(check.scratch / "classes/41.png"))
     compare_export(check, data / "val/images/41.png", classes)
+    others = [data / "val/images/41.png", large, check.scratch / "strip.png"]
+    draw_cells((1300, 70), 97)[0].save(others[2])
+    compare_masks(check, others)
+    compare_masks(check, others[:1], "--int8")
+    compare_page(check, others[0])
+
+    for model in ("resnet18", "dinov2-small"):
+        print("classes, by tiles of", model)
+        tiles = ["--tile", 64, "--size", 84, "--model", model, "--preset", "quick"]
+        check.train(data, "--task", "segment", "--weights", "none", *tiles, "--epochs", 6)
+        compare_masks(check, others)
 
     print("classes, with each image's contrast stretched")
     dim = check.scratch / "dim.png"
@@ -151,6 +163,7 @@ def check_models(check: Check) -> None:
     check.train(data, "--task", "segment", "--weights", "none", "--stretch", "on", "--epochs", 3)
     check.predict(dim, "--masks", check.scratch / "stretched")
     compare_export(check, dim, np.asarray(Image.open(check.scratch / "stretched/dim.png")))
+    compare_masks(check, [dim])
 
 
 def main() -> int:

@@ -105,7 +105,8 @@ def check_images(check: Check) -> None:
     print("the page, in Chromium")
     folder = Path(check.export("web")["path"])
     answers = check.predict(*(data / name / "2.png" for name in CLASSES))
-    *shown, camera = answers_of_page(folder, [Path(path) for path in answers])
+    texts = answers_of_page(folder, [Path(path) for path in answers])
+    *shown, camera = (text.split("; ")[0] for text in texts)
     expected = [answer["labels"][0] for answer in answers.values()]
     check.report("Dropped images", str(shown), shown == expected)
     check.report("A made-up camera", camera, camera in CLASSES)

@@ -55,6 +55,8 @@ OwnHome::OwnHome() {
         qputenv(variable, filePath(variable).toUtf8());
     }
     QDir().mkpath(filePath("XDG_CONFIG_HOME"));
+    QDir().mkpath(filePath("t"));
+    qputenv("TMPDIR", filePath("t").toUtf8()); // a child that is killed leaves its temporary files
     writeFile(filePath("XDG_CONFIG_HOME/user-dirs.dirs"), "XDG_DOCUMENTS_DIR=\"" + path().toUtf8() + "\"\n");
     if (QSysInfo::kernelType() != u"linux") { // where those variables mean nothing
         QStandardPaths::setTestModeEnabled(true);

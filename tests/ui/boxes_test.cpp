@@ -6,6 +6,7 @@
 #include "tests/support/objects.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
+#include "ui/pages/predict/export_dialog.h"
 #include "ui/tasks/detect/annotator.h"
 
 using namespace pupil;
@@ -207,6 +208,16 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(m_app.bench.model.as<Detector>()->card().threshold, 0.99, patience);
         QCOMPARE(openModelAs<Detector>(m_app.bench.model.path(), {}).card().threshold, 0.99);
         QCOMPARE(m_app.cells("foundObjects", 0), QStringList{"43.png"});
+
+        m_app.click("exportObjectModel");
+        QVERIFY(m_app.find<QRadioButton>("forProgram").isChecked());
+        QVERIFY(!m_app.find<QRadioButton>("forPyTorch").isEnabled());
+        auto& dialog = m_app.find<ui::ExportDialog>();
+        dialog.exportTo(folder.filePath("finder.onnx"));
+        m_app.settle();
+        VERIFY_CONTAINS(m_app.find<QPlainTextEdit>("pythonLines").toPlainText(), R"("boxes")");
+        QVERIFY(QFile::exists(folder.filePath("finder.onnx")));
+        delete &dialog;
         leave();
     }
 };

@@ -148,12 +148,11 @@ void addModelMenu(MainWindow& window, Workbench& bench) {
                               });
     QAction* exporting =
         menu->addAction(tr("E&xport the model…"), Qt::CTRL | Qt::Key_E, &window, [&window, &bench] {
-            (new ExportDialog(*bench.model.classifier(), QDir(bench.data.folder()).dirName(), &window))
-                ->open();
+            (new ExportDialog(bench.model.current(), QDir(bench.data.folder()).dirName(), &window))->open();
         });
     const auto followModel = [save, exporting, &model] {
         save->setEnabled(model.current() != nullptr);
-        exporting->setEnabled(model.classifier() != nullptr);
+        exporting->setEnabled(model.current() != nullptr && model.current()->exportsForImages({}));
     };
     QObject::connect(&model, &ModelState::modelChanged, menu, followModel);
     followModel();

@@ -52,6 +52,9 @@ public:
     }
     void initialise(const at::Generator& random) override { m_positions.normal_(0, 0.02, random); }
     std::string describe(Graph& graph, const std::string& input) const override {
+        if (graph.width == 0) {
+            return describeForAnySize(graph, input);
+        }
         const int64_t below = lackingAt(graph.height);
         const int64_t beside = lackingAt(graph.width);
         const int64_t rows = (graph.height + below) / m_shape.patch;
@@ -67,6 +70,21 @@ public:
     }
 
 private:
+    [[nodiscard]] std::string describeForAnySize(Graph& graph, const std::string& input) const {
+        const std::string map = m_patches->describe(graph, input);
+        const at::Tensor offsets = offsetsFor(m_shape.grid, m_shape.grid).transpose(1, 2);
+        const std::string positions =
+            graph.add("Resize",
+                      {constantIn(graph, offsets.slice(2, 1).unflatten(2, {m_shape.grid, m_shape.grid})), "",
+                       "", graph.add("Shape", {map})},
+                      {{"mode", "cubic"}});
+        const std::string patches =
+            graph.add("Reshape", {graph.add("Add", {map, positions}), graph.wholes({0, 0, -1})});
+        return permutation({0, 2, 1})->describe(
+            graph, graph.add("Concat", {constantIn(graph, offsets.slice(2, 0, 1)), patches},
+                             {{"axis", int64_t{2}}}));
+    }
+
     [[nodiscard]] int64_t lackingAt(int64_t side) const {
         return (m_shape.patch - side % m_shape.patch) % m_shape.patch;
     }

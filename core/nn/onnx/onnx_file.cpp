@@ -67,30 +67,63 @@ void fillIn(onnx::TensorProto& tensor, const Graph::Constant& constant) {
     setRaw(constant.doubles, onnx::TensorProto::DOUBLE);
 }
 
-void fillIn(onnx::GraphProto& proto, const Graph& graph, const std::vector<OnnxValue>& outputs) {
+void fillIn(onnx::NodeProto& step, const Graph::Node& node, const std::vector<OnnxValue>& outputs) {
     const auto nameOf = [&](const std::string& value) {
         const auto output = std::ranges::find(outputs, value, &OnnxValue::source);
         return output != outputs.end() ? output->name : value;
     };
-    for (const Graph::Constant& constant : graph.constants) {
-        fillIn(*proto.add_initializer(), constant);
+    step.set_name(node.output);
+    step.set_op_type(node.operation);
+    if (node.operation == textLookUp) {
+        step.set_domain(textDomain);
     }
-    for (const Graph::Node& node : graph.nodes) {
-        onnx::NodeProto& step = *proto.add_node();
-        step.set_name(node.output);
-        step.set_op_type(node.operation);
-        if (node.operation == textLookUp) {
-            step.set_domain(textDomain);
+    for (const std::string& input : node.inputs) {
+        step.add_input(nameOf(input));
+    }
+    step.add_output(nameOf(node.output));
+    for (const auto& [name, value] : node.attributes) {
+        onnx::AttributeProto& attribute = *step.add_attribute();
+        attribute.set_name(name);
+        std::visit([&](const auto& kind) { setValue(attribute, kind); }, value);
+    }
+}
+
+/// Returns the body, which has all but its nodes and constants.
+onnx::GraphProto& fillInLoop(onnx::NodeProto& step, const Graph::Node& start, const Graph::Node& end) {
+    fillIn(step, {.operation = end.operation, .inputs = {end.inputs[0], ""}, .output = end.output}, {});
+    onnx::AttributeProto& attribute = *step.add_attribute();
+    attribute.set_name("body");
+    attribute.set_type(onnx::AttributeProto::GRAPH);
+    onnx::GraphProto& body = *attribute.mutable_g();
+    body.set_name(end.output + "Body");
+    const std::string goesOn = end.output + "GoesOn";
+    declare(*body.add_input(), {.name = start.output, .type = Graph::Type::Whole});
+    declare(*body.add_input(), {.name = goesOn, .type = Graph::Type::Truth});
+    fillIn(*body.add_node(), {.operation = "Identity", .inputs = {goesOn}, .output = goesOn + "Still"}, {});
+    body.add_output()->set_name(goesOn + "Still");
+    body.add_output()->set_name(end.inputs[1]);
+    return body;
+}
+
+void fillIn(onnx::GraphProto& proto, const Graph& graph, const std::vector<OnnxValue>& outputs) {
+    // Runtimes optimise a loop's layers only if their weights are its own.
+    std::vector<onnx::GraphProto*> owners(graph.constants.size(), &proto);
+    onnx::GraphProto* current = &proto;
+    for (auto node = graph.nodes.begin(); node != graph.nodes.end(); ++node) {
+        if (node->operation == Graph::loopStart) {
+            const auto end =
+                std::ranges::find(node, graph.nodes.end(), Graph::loopEnd, &Graph::Node::operation);
+            current = &fillInLoop(*proto.add_node(), *node, *end);
+            const auto& own = std::get<Graph::Numbers>(end->attributes.at("constants"));
+            std::fill(owners.begin() + own[0], owners.begin() + own[1], current);
+        } else if (node->operation == Graph::loopEnd) {
+            current = &proto;
+        } else {
+            fillIn(*current->add_node(), *node, outputs);
         }
-        for (const std::string& input : node.inputs) {
-            step.add_input(nameOf(input));
-        }
-        step.add_output(nameOf(node.output));
-        for (const auto& [name, value] : node.attributes) {
-            onnx::AttributeProto& attribute = *step.add_attribute();
-            attribute.set_name(name);
-            std::visit([&](const auto& kind) { setValue(attribute, kind); }, value);
-        }
+    }
+    for (size_t i = 0; i < owners.size(); ++i) {
+        fillIn(*owners[i]->add_initializer(), graph.constants[i]);
     }
 }
 
@@ -125,18 +158,14 @@ QByteArray onnxBytes(const Graph& graph, const OnnxEnds& ends, const QJsonObject
     return QByteArray::fromStdString(model.SerializeAsString());
 }
 
-QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes, const QJsonObject& metadata) {
+OnnxEnds endsOf(const Graph& graph, const OnnxShapes& shapes) {
     using Side = std::variant<int64_t, std::string>;
     const Side batch = shapes.batchSize ? Side(*shapes.batchSize) : Side("batch");
     const Side rows = shapes.poolsBatch ? Side(1) : batch;
-    return onnxBytes(
-        graph,
-        OnnxEnds{
-            .inputs = {{.name = onnxInput, .shape = {batch, shapes.planes, graph.height, graph.width}}},
+    return {.inputs = {{.name = onnxInput, .shape = {batch, shapes.planes, graph.height, graph.width}}},
             .outputs = {{.name = shapes.outputName,
                          .shape = {shapes.rowName != nullptr ? Side(shapes.rowName) : rows, shapes.outputs},
-                         .source = graph.nodes.back().output}}},
-        metadata);
+                         .source = graph.nodes.back().output}}};
 }
 
 } // namespace pupil

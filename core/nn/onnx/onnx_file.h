@@ -32,8 +32,18 @@ struct OnnxEnds {
     std::vector<OnnxValue> outputs;
 };
 
+struct OnnxModel {
+    Graph graph;
+    OnnxEnds ends;
+};
+
+[[nodiscard]] OnnxEnds endsOf(const Graph& graph,
+                              const OnnxShapes& shapes); ///< Its last node gives the output.
+/// Throws if ONNX's checker, with shape inference, finds a fault.
 [[nodiscard]] QByteArray onnxBytes(const Graph& graph, const OnnxEnds& ends, const QJsonObject& metadata);
-/// The graph's last node gives the output. Both throw if ONNX's checker, with shape inference, finds a fault.
-[[nodiscard]] QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes, const QJsonObject& metadata);
+[[nodiscard]] inline QByteArray onnxBytes(const Graph& graph, const OnnxShapes& shapes,
+                                          const QJsonObject& metadata) {
+    return onnxBytes(graph, endsOf(graph, shapes), metadata);
+}
 
 } // namespace pupil

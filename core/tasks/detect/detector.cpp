@@ -57,12 +57,16 @@ void Detector::adjust(const AnswerOptions& options) {
     requireWithin(tr("threshold"), m_card.threshold, 0, 1);
 }
 
-Summary Detector::exportTo(const ExportRequest& request, Job& job) const {
-    if (!request.isPlainOnnx() || request.batchSize.value_or(1) != 1) {
-        throw Error(tr("A detector is exported as a plain ONNX file that takes one image at a time."),
-                    tr("Give --onnx with no other option."), Error::Kind::Unsupported);
-    }
-    return exportDetector(m_network, m_card.threshold, request.path, job);
+std::shared_ptr<const ObjectModel> Detector::withInt8Weights() const {
+    const auto copy = std::make_shared<Detector>(*this);
+    copy->m_network = std::make_shared<DetectionNetwork>(m_network->card());
+    copy->m_network->loadState(m_network->state());
+    copy->m_network->roundBackboneToInt8();
+    return copy;
+}
+
+CheckedOnnx Detector::checkedOnnx(const ExportRequest& request, Job& job) const {
+    return detectorOnnxOf(m_network, m_card.threshold, request, job);
 }
 
 } // namespace pupil

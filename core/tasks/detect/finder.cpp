@@ -9,7 +9,7 @@ namespace {
 
 /// Where the centres lie that a window answers for.
 QRectF coreOf(const QRect& part, QSize image, const Framing& framing) {
-    const double margin = 0.45 * std::min({framing.overlap, framing.tile / 2, framing.tileHeight() / 2});
+    const double margin = marginOfTiles(framing);
     const QRectF own(part);
     return own.adjusted(own.left() > 0 ? margin : 0, own.top() > 0 ? margin : 0,
                         own.right() < image.width() ? -margin : 0,
@@ -23,7 +23,7 @@ bool isOffScale(QSize image, const DetectorCard& card) {
     }
     const double ratio = std::max(static_cast<double>(image.width()) / card.sameScale->tile,
                                   static_cast<double>(image.height()) / card.sameScale->tileHeight());
-    return ratio > 1.4 || ratio < 1 / 1.4;
+    return ratio > offScale || ratio < 1 / offScale;
 }
 
 /// The mean score of the objects, drawn toward the threshold where they are few.

@@ -8,6 +8,13 @@
 
 namespace pupil {
 
+inline constexpr double offScale = 1.4; ///< Training changes the size of objects by less than this factor.
+
+/// How far from a tile's inner edges the centres lie that it answers for.
+[[nodiscard]] inline double marginOfTiles(const Framing& framing) {
+    return 0.45 * std::min({framing.overlap, framing.tile / 2, framing.tileHeight() / 2});
+}
+
 /// The boxes in one window's decoded() outputs, in the pixels of its image. A tile leaves those near an inner
 /// edge to its neighbour, which sees them whole.
 [[nodiscard]] QList<Box> boxesFoundIn(const at::Tensor& decoded, const QRect& part, QSize image,

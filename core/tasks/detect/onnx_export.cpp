@@ -1,6 +1,7 @@
 #include "core/tasks/detect/onnx_export.h"
 
 #include "core/tasks/detect/finder.h"
+#include "core/tasks/detect/whole_detector.h"
 #include "core/vision/dense/dense_export.h"
 
 namespace pupil {
@@ -37,10 +38,18 @@ void addSelection(Graph& graph, double threshold, double repeatIou, int64_t cell
 
 } // namespace
 
-Summary exportDetector(const std::shared_ptr<DetectionNetwork>& network, double threshold,
-                       const QString& path, Job& job) {
+CheckedOnnx detectorOnnxOf(const std::shared_ptr<DetectionNetwork>& network, double threshold,
+                           const ExportRequest& request, Job& job) {
     const DetectorCard& card = network->card();
-    job.report(tr("Writing the graph"));
+    CheckedOnnx own = describedExport(card.backbone, card.classes, card.framing, request.path,
+                                      request.isWhole() ? "whole_detector.py.inja" : "detector.py.inja",
+                                      {{"width", card.framing.size},
+                                       {"height", card.framing.rows()},
+                                       {"tile_height", card.framing.tileHeight()},
+                                       {"overlap", card.framing.overlap},
+                                       {"repeat_overlap", card.repeatIou}});
+    own.metadata["threshold"] = QString::number(threshold);
+    own.metadata["overlap"] = toText(card.framing.overlap);
     Graph graph{.width = card.framing.size, .height = card.framing.rows()};
     OnnxShapes shapes{.batchSize = 1,
                       .outputs = static_cast<int>(cornerCount + card.classes.size()),
@@ -50,31 +59,25 @@ Summary exportDetector(const std::shared_ptr<DetectionNetwork>& network, double 
     addRowsOfCells(graph, shapes.outputs);
     Finder finder(network);
     // Of a score, or of a corner as a share of the input's side.
-    const double difference =
+    own.difference =
         checkedDifference(graph, shapes, job, [&](const cv::Mat& input, const at::Tensor& theirs) {
             const at::Tensor ours = finder.decodedOf(input).flatten(1).t().cpu();
             const at::Tensor gaps = (theirs - ours).abs();
             gaps.slice(1, 0, cornerCount).div_(ours.slice(1, 0, cornerCount).abs().clamp_min(graph.width));
             return gaps;
         });
+    if (request.isWhole()) {
+        own.model = wholeGraphOf(*network, threshold);
+        return own;
+    }
     addSelection(graph, threshold, card.repeatIou,
                  int64_t{network->cells().width()} * network->cells().height());
     shapes.outputs = cornerCount + 2;
-    return writeDenseExport(
-        graph, shapes,
-        {.path = path,
-         .backbone = card.backbone,
-         .classes = card.classes,
-         .framing = card.framing,
-         .difference = difference,
-         .metadata = {{"threshold", QString::number(threshold)},
-                      {"overlap", toText(card.framing.overlap)},
-                      {"output", "a row for each object: left, top, width and height in the input's pixels, "
-                                 "its score and its class's position"}},
-         .snippet = "detector.py.inja",
-         .fields = {{"tile_height", card.framing.tileHeight()},
-                    {"overlap", card.framing.overlap},
-                    {"repeat_overlap", card.repeatIou}}});
+    own.model.ends = endsOf(graph, shapes);
+    own.model.graph = std::move(graph);
+    own.metadata["output"] = "a row for each object: left, top, width and height in the input's pixels, its "
+                             "score and its class's position";
+    return own;
 }
 
 } // namespace pupil

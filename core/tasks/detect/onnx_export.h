@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/base/summary.h"
 #include "core/tasks/detect/network.h"
+#include "core/vision/export/onnx_export.h"
 
 namespace pupil {
 
-/// One graph from an input to its objects, with the threshold and the suppression of repeats inside. It is
-/// written only if OpenCV, running it, gives each cell the box and the scores that Pupil does.
-[[nodiscard]] Summary exportDetector(const std::shared_ptr<DetectionNetwork>& network, double threshold,
-                                     const QString& path, Job& job);
+/// The threshold and the suppression of repeats are inside. Throws an Error unless OpenCV, running the
+/// network, gives each cell the box and the scores that Pupil does.
+[[nodiscard]] CheckedOnnx detectorOnnxOf(const std::shared_ptr<DetectionNetwork>& network, double threshold,
+                                         const ExportRequest& request, Job& job);
 
 } // namespace pupil

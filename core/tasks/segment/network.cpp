@@ -16,10 +16,8 @@ at::Tensor compositeShares(int planes) {
     return asTensor(compositeOf(units).reshape(1, planes)).square().t().contiguous().view({3, planes, 1, 1});
 }
 
-std::string describeEnlarged(Graph& graph, const std::string& maps, int64_t channels, int stride) {
-    const Graph::Numbers shape{1, channels, (graph.height + stride - 1) / stride,
-                               (graph.width + stride - 1) / stride};
-    return graph.add("Resize", {maps, "", "", graph.wholes(shape)},
+std::string describeEnlarged(Graph& graph, const std::string& maps, const std::string& shape) {
+    return graph.add("Resize", {maps, "", "", shape},
                      {{"mode", "linear"}, {"coordinate_transformation_mode", "half_pixel"}});
 }
 
@@ -67,7 +65,7 @@ at::Tensor SegmentationNetwork::outputsOf(const Maps& maps, const Pass& pass) {
                               pass);
 }
 
-std::string SegmentationNetwork::describe(Graph& graph, const std::string& input) const {
+std::string SegmentationNetwork::describeCells(Graph& graph, const std::string& input) const {
     std::string colours = input;
     if (const int planes = m_card.framing.exposure.planes(); planes > 3) {
         colours = graph.add(
@@ -75,11 +73,16 @@ std::string SegmentationNetwork::describe(Graph& graph, const std::string& input
             {graph.add("Conv", {graph.add("Mul", {input, input}), constantIn(graph, compositeShares(planes))},
                        {{"kernel_shape", Graph::Numbers{1, 1}}})});
     }
+    const std::string detail = m_detail->describe(graph, input);
     const std::string context = describeEnlarged(
-        graph, m_narrowing->describe(graph, describePyramid(graph, colours)), decoderWidth, m_card.stride);
-    const std::string cells =
-        m_decoder->describe(graph, graph.add("Add", {m_detail->describe(graph, input), context}));
-    return describeEnlarged(graph, cells, m_card.logits() + (m_card.hasObjects ? objectOutputs : 0), 1);
+        graph, m_narrowing->describe(graph, describePyramid(graph, colours)), graph.add("Shape", {detail}));
+    return m_decoder->describe(graph, graph.add("Add", {detail, context}));
+}
+
+std::string SegmentationNetwork::describe(Graph& graph, const std::string& input) const {
+    const int64_t outputs = m_card.logits() + (m_card.hasObjects ? objectOutputs : 0);
+    const std::string cells = describeCells(graph, input);
+    return describeEnlarged(graph, cells, graph.wholes({1, outputs, graph.height, graph.width}));
 }
 
 } // namespace pupil

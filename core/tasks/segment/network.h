@@ -23,6 +23,7 @@ public:
     inputOf(const std::vector<cv::Mat>& images) const override; ///< All planes, from 0 to 1.
     [[nodiscard]] Maps mapsOf(const at::Tensor& input, const Pass& pass) override; ///< The last is the input.
     [[nodiscard]] at::Tensor outputsOf(const Maps& maps, const Pass& pass) override;
+    [[nodiscard]] std::string describeCells(Graph& graph, const std::string& input) const;
     std::string describe(Graph& graph,
                          const std::string& input) const override; ///< Enlarged to the input's size.
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/base/summary.h"
 #include "core/tasks/segment/network.h"
+#include "core/vision/export/onnx_export.h"
 
 namespace pupil {
 
-/// Writes a graph from one window to a row of outputs for each of its pixels, once another runtime has agreed
-/// with it. The summary has Python lines that make masks of those.
-[[nodiscard]] Summary exportSegmenter(SegmentationNetwork& network, double threshold, const QString& path,
-                                      Job& job);
+/// Unless it is whole, the graph goes from one window to a row of outputs for each of its pixels, and the
+/// Python makes masks of those. Throws an Error unless OpenCV, running the network, agrees with Pupil.
+[[nodiscard]] CheckedOnnx segmenterOnnxOf(SegmentationNetwork& network, double threshold,
+                                          const ExportRequest& request, Job& job);
 
 } // namespace pupil

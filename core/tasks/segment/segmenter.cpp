@@ -86,12 +86,16 @@ void Segmenter::adjust(const AnswerOptions& options) {
     requireWithin(tr("threshold"), m_card.threshold, 0, 1);
 }
 
-Summary Segmenter::exportTo(const ExportRequest& request, Job& job) const {
-    if (!request.isPlainOnnx() || request.batchSize.value_or(1) != 1) {
-        throw Error(tr("A segmenter is exported as a plain ONNX file that takes one image at a time."),
-                    tr("Give --onnx with no other option."), Error::Kind::Unsupported);
-    }
-    return exportSegmenter(*m_network, m_card.threshold, request.path, job);
+std::shared_ptr<const ObjectModel> Segmenter::withInt8Weights() const {
+    const auto copy = std::make_shared<Segmenter>(*this);
+    copy->m_network = std::make_shared<SegmentationNetwork>(m_network->card());
+    copy->m_network->loadState(m_network->state());
+    copy->m_network->roundBackboneToInt8();
+    return copy;
+}
+
+CheckedOnnx Segmenter::checkedOnnx(const ExportRequest& request, Job& job) const {
+    return segmenterOnnxOf(*m_network, m_card.threshold, request, job);
 }
 
 std::unique_ptr<ObjectFinder> Segmenter::finder() const {

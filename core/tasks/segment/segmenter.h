@@ -21,10 +21,11 @@ public:
     void save(const QString& path) const override;
     void locate(const QString& path) override;
     void adjust(const AnswerOptions& options) override;
-    [[nodiscard]] Summary exportTo(const ExportRequest& request, Job& job) const override;
 
 protected:
     [[nodiscard]] std::unique_ptr<ObjectFinder> finder() const override;
+    [[nodiscard]] std::shared_ptr<const ObjectModel> withInt8Weights() const override;
+    [[nodiscard]] CheckedOnnx checkedOnnx(const ExportRequest& request, Job& job) const override;
 
 private:
     SegmenterCard m_card;

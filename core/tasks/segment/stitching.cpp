@@ -126,18 +126,25 @@ cv::Mat MaskWindow::render(const Image& image) const {
     return pipeline.render(pipeline.presize(image, part));
 }
 
+WindowGrid windowGridOf(const SegmenterCard& card) {
+    const int size = card.framing.size;
+    const int patch = backboneNamed(card.backbone).patch;
+    const int grain = patch > 0 ? patch : 32;
+    const int margin =
+        std::min((card.margin + grain - 1) / grain, patch > 0 ? std::max(1, size / grain / 4) : card.margin);
+    return {.grain = grain,
+            .cell = 1.0 * grain * card.framing.tile / size,
+            .margin = margin,
+            .core = patch > 0 ? std::max(1, size / grain - 2 * margin) : 24};
+}
+
 QList<MaskWindow> maskWindowsIn(QSize image, const SegmenterCard& card) {
     const QRect whole({}, image);
     const Framing& framing = card.framing;
     if (framing.tile == 0) {
         return {{.part = whole, .core = whole, .framing = framing}};
     }
-    const int patch = backboneNamed(card.backbone).patch;
-    const int grain = patch > 0 ? patch : 32;
-    const double cell = 1.0 * grain * framing.tile / framing.size;
-    const int margin = std::min((card.margin + grain - 1) / grain,
-                                patch > 0 ? std::max(1, framing.size / grain / 4) : card.margin);
-    const int core = patch > 0 ? std::max(1, framing.size / grain - 2 * margin) : 24;
+    const auto [grain, cell, margin, core] = windowGridOf(card);
     const QList<Stretch> columns = stretchesAlong(qCeil(image.width() / cell), core, margin);
     const QList<Stretch> rows = stretchesAlong(qCeil(image.height() / cell), core, margin);
     if (columns.size() * rows.size() > objectTileLimit) {

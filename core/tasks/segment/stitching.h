@@ -17,6 +17,15 @@ struct MaskWindow {
     [[nodiscard]] cv::Mat render(const Image& image) const;
 };
 
+/// How a model of tiles cuts any image, by the cells of its backbone's coarsest map.
+struct WindowGrid {
+    int grain = 0;   ///< The input's pixels along a cell.
+    double cell = 0; ///< The image's.
+    int margin = 0;  ///< The cells around a core.
+    int core = 0;    ///< The most cells that a window answers for along a side.
+};
+
+[[nodiscard]] WindowGrid windowGridOf(const SegmenterCard& card);
 /// Row by row. Throws an Error if there are too many.
 [[nodiscard]] QList<MaskWindow> maskWindowsIn(QSize image, const SegmenterCard& card);
 

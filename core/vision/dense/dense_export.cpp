@@ -1,12 +1,10 @@
 #include "core/vision/dense/dense_export.h"
 
-#include "core/base/files.h"
 #include "core/base/json_lists.h"
 #include "core/report/render.h"
 #include "core/task/matrices.h"
 
 #include <QFileInfo>
-#include <QJsonDocument>
 
 #include <opencv2/dnn.hpp>
 #include <opencv2/imgproc.hpp>
@@ -50,32 +48,22 @@ double checkedDifference(const Graph& graph, const OnnxShapes& shapes, Job& job,
     return largest;
 }
 
-Summary writeDenseExport(const Graph& graph, const OnnxShapes& shapes, DenseExport own) {
-    const auto listText = [](const QStringList& texts) {
-        return QString::fromUtf8(QJsonDocument(toJsonArray(texts)).toJson(QJsonDocument::Compact));
-    };
-    own.metadata["model"] = own.backbone;
-    own.metadata["classes"] = listText(own.classes);
-    own.metadata["input"] = "float32 planes, as a rule RGB, from 0 to 1, as 1 x planes x height x width; the "
-                            "graph normalises them";
-    for (const QJsonObject framing = toJson(own.framing); const QString& key : framing.keys()) {
-        if (framing[key].isString() || framing[key].isDouble() || framing[key].isBool()) {
-            own.metadata[key] = framing[key].toVariant().toString();
+CheckedOnnx describedExport(const QString& backbone, const QStringList& classes, const Framing& framing,
+                            const QString& path, const char* snippet, QJsonObject fields) {
+    QJsonObject metadata{{"model", backbone},
+                         {"input",
+                          "float32 planes, as a rule RGB, from 0 to 1, as 1 x planes x height x width; the "
+                          "graph normalises them"}};
+    for (const QJsonObject json = toJson(framing); const QString& key : json.keys()) {
+        if (json[key].isString() || json[key].isDouble() || json[key].isBool()) {
+            metadata[key] = json[key].toVariant().toString();
         }
     }
-    writeFile(own.path, onnxBytes(graph, shapes, own.metadata));
-    const Exposure& exposure = own.framing.exposure;
-    own.fields["path"] = listText({QFileInfo(own.path).absoluteFilePath()}).sliced(1).chopped(1);
-    own.fields["classes"] = listText(own.classes);
-    own.fields["width"] = graph.width;
-    own.fields["height"] = graph.height;
-    own.fields["tile"] = own.framing.tile;
-    own.fields["is_plain"] = !exposure.range && exposure.channels.isEmpty();
-    const QString snippet = render(own.snippet, own.fields);
-    return {.json = {{"path", own.path}, {"max_difference", own.difference}, {"python", snippet}},
-            .lines = {fill(tr("Wrote %1"), own.path),
-                      fill(tr("Its answers differ from Pupil's by at most %1."), own.difference),
-                      u'\n' + snippet}};
+    fields["path"] = compactText(QJsonArray{QFileInfo(path).absoluteFilePath()}).sliced(1).chopped(1);
+    fields["classes"] = compactText(toJsonArray(classes));
+    fields["tile"] = framing.tile;
+    fields["is_plain"] = !framing.exposure.range && framing.exposure.channels.isEmpty();
+    return {.metadata = metadata, .python = render(snippet, fields)};
 }
 
 } // namespace pupil

@@ -1,10 +1,8 @@
 // What the ONNX files of dense networks share.
 #pragma once
 
-#include "core/base/summary.h"
 #include "core/imaging/framing.h"
-#include "core/jobs/job.h"
-#include "core/nn/onnx/onnx_file.h"
+#include "core/vision/export/onnx_export.h"
 
 #include <ATen/core/Tensor.h>
 #include <opencv2/core/mat.hpp>
@@ -20,17 +18,10 @@ double
 checkedDifference(const Graph& graph, const OnnxShapes& shapes, Job& job,
                   const std::function<at::Tensor(const cv::Mat& input, const at::Tensor& rows)>& gapsOf);
 
-struct DenseExport {
-    QString path;
-    QString backbone;
-    QStringList classes;
-    Framing framing;
-    double difference = 0;
-    QJsonObject metadata; ///< Texts, beside those on the input.
-    const char* snippet;  ///< The template of the lines that run it.
-    QJsonObject fields;   ///< For those, beside the input's.
-};
-
-[[nodiscard]] Summary writeDenseExport(const Graph& graph, const OnnxShapes& shapes, DenseExport own);
+/// All of an export but its graph and its check. `snippet` names the template of the lines that run it, and
+/// `fields` are for those, beside the ones about its input.
+[[nodiscard]] CheckedOnnx describedExport(const QString& backbone, const QStringList& classes,
+                                          const Framing& framing, const QString& path, const char* snippet,
+                                          QJsonObject fields);
 
 } // namespace pupil

@@ -2,6 +2,7 @@
 
 #include "core/device/backend.h"
 #include "core/imaging/channels.h"
+#include "core/nn/int8_weights.h"
 #include "core/task/matrices.h"
 #include "core/training/training_settings.h"
 
@@ -132,13 +133,10 @@ std::string DenseNetwork::describePyramid(Graph& graph, const std::string& colou
     }
     std::string value = m_mixers.back()->describe(graph, levels.back());
     for (size_t i = levels.size() - 1; i-- > 0;) {
-        const auto halved = [&](int length) { return int64_t{((length - 1) / stride() >> i) + 1}; };
-        value = graph.add(
-            "Resize",
-            {value, "", "", graph.wholes({1, pyramidWidth, halved(graph.height), halved(graph.width)})},
-            {{"mode", "nearest"},
-             {"coordinate_transformation_mode", "asymmetric"},
-             {"nearest_mode", "floor"}});
+        value = graph.add("Resize", {value, "", "", graph.add("Shape", {levels[i]})},
+                          {{"mode", "nearest"},
+                           {"coordinate_transformation_mode", "asymmetric"},
+                           {"nearest_mode", "floor"}});
         value = m_mixers[i]->describe(graph, graph.add("Add", {levels[i], value}));
     }
     return value;
@@ -152,6 +150,10 @@ TensorMap DenseNetwork::state() const {
 
 void DenseNetwork::loadState(const TensorMap& tensors) {
     copyWeights(tensors, state(), m_backbone.title);
+}
+
+void DenseNetwork::roundBackboneToInt8() {
+    roundToInt8(*m_trunk);
 }
 
 std::vector<std::vector<at::Tensor>> DenseNetwork::parameterGroups() const {

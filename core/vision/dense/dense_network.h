@@ -33,6 +33,7 @@ public:
 
     [[nodiscard]] TensorMap state() const;
     void loadState(const TensorMap& tensors);
+    void roundBackboneToInt8();
     /// The backbone's two halves, and the head.
     [[nodiscard]] std::vector<std::vector<at::Tensor>> parameterGroups() const;
     void setTrainedGroups(size_t count); ///< The last ones.

@@ -10,6 +10,8 @@
 #include "core/task/scoring.h"
 #include "core/vision/dense/object_files.h"
 #include "core/vision/dense/windows.h"
+#include "core/vision/export/image_input.h"
+#include "core/vision/export/onnx_export.h"
 #include "core/vision/seen.h"
 #include "core/vision/unreadable.h"
 
@@ -259,6 +261,32 @@ std::shared_ptr<const ObjectReview> ObjectModel::reviewOn(const QString& path, J
     }
     DataSource source({.path = path}, DataSource::Use::Read, job);
     return std::make_shared<ObjectReview>(review(source, std::nullopt));
+}
+
+Summary ObjectModel::exportTo(const ExportRequest& request, Job& job) const {
+    if (request.format == ExportRequest::Format::Weights || request.batchSize.value_or(1) != 1) {
+        throw Error(tr("A model that finds objects or areas is exported as an ONNX file that takes one image "
+                       "at a time."),
+                    tr("Give --onnx with no --batch-size."), Error::Kind::Unsupported);
+    }
+    if (request.isWhole() && givesMasks() && countsObjects()) {
+        throw Error(tr("Pupil writes no whole graph for a model of instances."),
+                    tr("Export a plain ONNX file. The Python that comes with it parts the objects."),
+                    Error::Kind::Unsupported);
+    }
+    const std::shared_ptr<const ObjectModel> rounded = request.hasInt8Weights ? withInt8Weights() : nullptr;
+    const ObjectModel& own = rounded ? *rounded : *this;
+    return writeOnnx({.exact = *this,
+                      .exported = own,
+                      .run = description().provenance.run,
+                      .classes = description().classes,
+                      .make = [&] { return own.checkedOnnx(request, job); }},
+                     request, job);
+}
+
+bool ObjectModel::exportsForImages(const ExportRequest& request) const {
+    return request.isWhole() ? canBeWhole(description().exposure) && !(givesMasks() && countsObjects())
+                             : request.format == ExportRequest::Format::Onnx && !request.batchSize;
 }
 
 bool ObjectModel::givesMasks() const {

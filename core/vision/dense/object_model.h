@@ -8,6 +8,8 @@
 
 namespace pupil {
 
+struct CheckedOnnx;
+
 struct Detections {
     QList<Prediction> answers; ///< With no labels.
     QList<Unreadable> unreadable;
@@ -60,10 +62,14 @@ public:
                                       Job& job) const final;
     [[nodiscard]] Evaluation evaluate(DataSource& source, std::optional<Split> only, Job& job) const final;
     [[nodiscard]] Summary predict(const PredictRequest& request, Job& job) const final;
+    [[nodiscard]] Summary exportTo(const ExportRequest& request, Job& job) const final;
+    [[nodiscard]] bool exportsForImages(const ExportRequest& request) const final;
     [[nodiscard]] std::unique_ptr<ImageReader> imageReader() const final;
 
 protected:
     [[nodiscard]] virtual std::unique_ptr<ObjectFinder> finder() const = 0;
+    [[nodiscard]] virtual std::shared_ptr<const ObjectModel> withInt8Weights() const = 0; ///< On the CPU.
+    [[nodiscard]] virtual CheckedOnnx checkedOnnx(const ExportRequest& request, Job& job) const = 0;
 
 private:
     class Reader;

@@ -1,26 +1,17 @@
 #include "core/vision/export/model_export.h"
 
 #include "core/base/files.h"
-#include "core/nn/int8_weights.h"
-#include "core/nn/onnx/onnx_file.h"
-#include "core/output/overwrite.h"
-#include "core/report/render.h"
-#include "core/task/task_definition.h"
 #include "core/training/setting.h"
 #include "core/vision/export/onnx_check.h"
+#include "core/vision/export/onnx_export.h"
 #include "core/vision/export/snippets.h"
 #include "core/vision/export/whole_graph.h"
 
 #include <QDir>
 #include <QJsonArray>
-#include <QJsonDocument>
 
 namespace pupil {
 namespace {
-
-QString compactText(const auto& json) {
-    return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
-}
 
 /// What a program needs to feed either kind of file and read its answers. The values are strings.
 QJsonObject metadataOf(const ModelCard& card) {
@@ -41,9 +32,7 @@ QJsonObject metadataOf(const ModelCard& card) {
     return metadata;
 }
 
-/// The file, and its largest difference from Pupil's answers.
-std::pair<QByteArray, double> checkedFile(const Classifier& classifier, const ExportRequest& request,
-                                          Job& job) {
+CheckedOnnx checkedOnnxOf(const Classifier& classifier, const ExportRequest& request, Job& job) {
     const std::optional<int> batchSize = request.batchSize;
     requireWithin(tr("batch size"), batchSize, 1, fixedBatchLimit);
     const ModelCard& card = classifier.card();
@@ -51,75 +40,38 @@ std::pair<QByteArray, double> checkedFile(const Classifier& classifier, const Ex
         throw Error(tr("The batch of a model of tiles is the tiles of one image, so it cannot be fixed."),
                     tr("Leave the batch size open."), Error::Kind::Unsupported);
     }
-    job.report(tr("Writing the graph"));
-    const auto stored = [&](Graph graph) {
-        if (request.hasInt8Weights) {
-            storeAsInt8(graph);
-        }
-        return graph;
-    };
-    const Graph graph = classifier.graph(onnxInput);
-    QJsonObject metadata = metadataOf(card);
-    const int planes = card.framing.exposure.planes();
-    metadata["input"] =
-        fill("float32 %1 from 0 to 1, as batch x %2 x height x width; the graph normalises it",
-             QString(planes == 3 ? "RGB" : "channels"), planes);
-    const auto fileFor = [&](const Graph& own, std::optional<int> batch) {
-        OnnxShapes shapes{.batchSize = batch,
-                          .poolsBatch = card.framing.tile > 0,
-                          .planes = planes,
-                          .outputs = static_cast<int>(card.classes.size())};
-        shapes.outputName = card.scale ? "values" : shapes.outputName;
-        return onnxBytes(own, shapes, metadata);
-    };
-    // OpenCV cannot run a whole graph, so it checks the network within.
-    const auto whole = request.format == ExportRequest::Format::Onnx
-                           ? std::nullopt
-                           : std::optional(wholeGraphOf(classifier));
-    // A fixed batch changes only the declared shapes, and a large one would make the check slow.
-    const double difference = checkOnnx(fileFor(graph, {}), classifier, job);
-    if (!whole) {
-        return {fileFor(stored(graph), batchSize), difference};
+    CheckedOnnx own{.metadata = metadataOf(card)};
+    if (request.isWhole()) {
+        own.model = wholeGraphOf(classifier);
+        own.python = pythonForWhole(card, request.path);
     }
-    metadata["input"] = "uint8 RGB, upright and of any size, as height x width x 3";
-    return {onnxBytes(stored(whole->first), whole->second, metadata), difference};
-}
-
-/// What rounding the weights costs on the validation images of the model's run.
-Summary costOfInt8(const Classifier& exact, const Classifier& rounded, Job& job) {
-    const QString& run = exact.card().provenance.run;
-    const DataPointer data = run.isEmpty() ? nullptr : exact.task().readData(run, job);
-    const Metrics before = data ? exact.validate(*data, {}, job).headline : Metrics();
-    if (before.count == 0) {
-        throw Error(
-            tr("An int8 file is measured on the model's validation images, and those are not at hand."),
-            tr("Export it on the computer that trained it, or without int8."), Error::Kind::Missing);
+    // OpenCV cannot run a whole graph, so it checks the network within. A fixed batch changes only the
+    // declared shapes, and a large one would make the check slow.
+    Graph graph = classifier.graph(onnxInput);
+    OnnxShapes shapes{.poolsBatch = card.framing.tile > 0,
+                      .planes = card.framing.exposure.planes(),
+                      .outputs = static_cast<int>(card.classes.size())};
+    shapes.outputName = card.scale ? "values" : shapes.outputName;
+    own.difference = checkOnnx(onnxBytes(graph, shapes, {}), classifier, job);
+    if (!request.isWhole()) {
+        shapes.batchSize = batchSize;
+        own.model.ends = endsOf(graph, shapes);
+        own.model.graph = std::move(graph);
+        own.metadata["input"] =
+            fill("float32 %1 from 0 to 1, as batch x %2 x height x width; the graph normalises it",
+                 QString(shapes.planes == 3 ? "RGB" : "channels"), shapes.planes);
+        own.python = pythonForOnnx(card, request.path, batchSize);
+        own.cpp = request.hasInt8Weights ? QString() : cppForOnnx(card, request.path, batchSize);
     }
-    const Metrics after = rounded.validate(*data, {}, job).headline;
-    return {
-        .json = {{"int8", QJsonObject{{"metric", before.measure.key},
-                                      {"images", before.count},
-                                      {"before", before.score},
-                                      {"after", after.score}}}},
-        .lines = {fill(tr("With int8 weights: %1 on the %2 validation images, against %3 with all digits."),
-                       namedScoreText(after), before.count, scoreText(before))}};
-}
-
-/// The model is a script, because a page that is opened from a disk may read no other kind of file.
-void writePage(const QString& folder, const ModelCard& card, const QByteArray& model) {
-    makeFolder(folder);
-    writeFile(folder + "/model.js",
-              "const classes = " + compactText(QJsonArray::fromStringList(card.classes)).toUtf8() +
-                  ";\nconst modelInBase64 = \"" + model.toBase64() + "\";\n");
-    writeFile(folder + "/index.html", render("web.html", {}).toUtf8());
+    return own;
 }
 
 } // namespace
 
 double exportOnnx(const Classifier& classifier, const QString& path, std::optional<int> batchSize, Job& job) {
-    const auto [file, difference] = checkedFile(classifier, {.batchSize = batchSize}, job);
-    writeFile(path, file);
-    return difference;
+    return exportClassifier(classifier, {.path = path, .batchSize = batchSize}, job)
+        .json["max_difference"]
+        .toDouble();
 }
 
 void exportWeights(const Classifier& classifier, const QString& path) {
@@ -145,48 +97,20 @@ void exportWeights(const Classifier& classifier, const QString& path) {
 }
 
 Summary exportClassifier(const Classifier& classifier, const ExportRequest& request, Job& job) {
-    using enum ExportRequest::Format;
-    const auto& [format, path, batchSize, hasInt8Weights] = request;
-    Summary summary{.json = {{"path", path}},
-                    .lines = {fill(tr("Wrote %1"), QDir::toNativeSeparators(path))}};
-    const auto show = [&](const char* key, const QString& snippet) {
-        summary.json[key] = snippet;
-        summary.lines << u'\n' + snippet;
-    };
-    if (format == Weights) {
-        exportWeights(classifier, path);
-        show("python", pythonForWeights(classifier.card(), path));
-        return summary;
+    const ModelCard& card = classifier.card();
+    if (request.format == ExportRequest::Format::Weights) {
+        exportWeights(classifier, request.path);
+        const QString python = pythonForWeights(card, request.path);
+        return {.json = {{"path", request.path}, {"python", python}},
+                .lines = {fill(tr("Wrote %1"), QDir::toNativeSeparators(request.path)), u'\n' + python}};
     }
-    if (format == Web) {
-        requireNewFolder(path);
-    }
-    const Classifier own = hasInt8Weights ? classifier.withInt8Weights() : classifier;
-    const Summary cost = hasInt8Weights ? costOfInt8(classifier, own, job) : Summary();
-    const auto [file, difference] = checkedFile(own, request, job);
-    format == Web ? writePage(path, own.card(), file) : writeFile(path, file);
-    summary.json["max_difference"] = difference;
-    if (hasInt8Weights) {
-        summary.json["int8"] = cost.json["int8"];
-        summary.lines << cost.lines;
-    } else {
-        summary.lines << fill(
-            format == Onnx
-                ? tr("Its answers differ from Pupil's by at most %1.")
-                : tr("On the same pixels, its network's answers differ from Pupil's by at most %1."),
-            difference);
-    }
-    if (format == Web) {
-        summary.lines << tr("Open its index.html, or put the folder on any web server.");
-    } else if (format == Whole) {
-        show("python", pythonForWhole(own.card(), path));
-    } else {
-        show("python", pythonForOnnx(own.card(), path, batchSize));
-        if (!hasInt8Weights) {
-            show("cpp", cppForOnnx(own.card(), path, batchSize));
-        }
-    }
-    return summary;
+    const Classifier own = request.hasInt8Weights ? classifier.withInt8Weights() : classifier;
+    return writeOnnx({.exact = classifier,
+                      .exported = own,
+                      .run = card.provenance.run,
+                      .classes = card.classes,
+                      .make = [&] { return checkedOnnxOf(own, request, job); }},
+                     request, job);
 }
 
 } // namespace pupil

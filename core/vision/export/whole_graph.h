@@ -7,9 +7,6 @@
 
 namespace pupil {
 
-/// Whether it reads ordinary images, of 8 bits and with their own colours.
-[[nodiscard]] bool canBeWhole(const ModelCard& card);
-/// Throws an Error unless it can be.
-[[nodiscard]] std::pair<Graph, OnnxEnds> wholeGraphOf(const Classifier& classifier);
+[[nodiscard]] OnnxModel wholeGraphOf(const Classifier& classifier);
 
 } // namespace pupil

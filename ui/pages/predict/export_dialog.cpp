@@ -3,7 +3,6 @@
 #include "core/base/file_names.h"
 #include "core/output/overwrite.h"
 #include "core/vision/export/model_export.h"
-#include "core/vision/export/whole_graph.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/parts.h"
 
@@ -15,8 +14,8 @@
 
 namespace pupil::ui {
 
-ExportDialog::ExportDialog(Classifier classifier, const QString& name, QWidget* parent)
-    : QDialog(parent), m_classifier(std::move(classifier)), m_targets(new QButtonGroup(this)),
+ExportDialog::ExportDialog(PredictorPointer model, const QString& name, QWidget* parent)
+    : QDialog(parent), m_model(std::move(model)), m_targets(new QButtonGroup(this)),
       m_name(named("exportName", new QLineEdit(name == u"." ? QString() : name))),
       m_batch(named("exportBatch", new QSpinBox)),
       m_int8(named("exportInt8", new QCheckBox(tr("Weights in 8 bits, for a quarter of the size")))),
@@ -75,15 +74,14 @@ ExportDialog::ExportDialog(Classifier classifier, const QString& name, QWidget* 
 }
 
 QWidget* ExportDialog::makeTargets() {
-    const ModelCard& card = m_classifier.card();
     QVBoxLayout* layout = column();
     layout->setSpacing(2);
-    const auto add = [&](Target id, const char* name, const QString& title, const QString& help,
-                         bool isPossible) {
+    const auto add = [&](Target id, const char* name, const QString& title, const QString& help) {
+        const bool isPossible = id == Pupil || m_model->exportsForImages(requestFor(id));
         auto* button = named(name, new QRadioButton(title));
         explain(button, {}, help);
         button->setEnabled(isPossible);
-        button->setChecked(id == (canBeWhole(card) ? Program : OpenCv));
+        button->setChecked(isPossible && m_targets->checkedButton() == nullptr);
         m_targets->addButton(button, id);
         QLabel* words = hintLabel(isPossible ? help : tr("Not for this kind of model."));
         words->setContentsMargins(22, 0, 0, 10);
@@ -91,20 +89,17 @@ QWidget* ExportDialog::makeTargets() {
         layout->addWidget(words);
     };
     add(Program, "forProgram", tr("In a program of your own"),
-        tr("An ONNX file that goes from an image to the answer, in three lines of Python."),
-        canBeWhole(card));
+        tr("An ONNX file that goes from an image to the answer, in three lines of Python."));
     add(Browser, "forBrowser", tr("In a browser"),
-        tr("A page that runs it on a dropped image or the camera, on the visitor's own device."),
-        canBeWhole(card));
-    add(OpenCv, "forOpenCv", tr("With OpenCV, or on batches of images"),
-        tr("An ONNX file of the network alone, with Python and C++ that prepare its input."), true);
+        tr("A page that runs it on a dropped image or the camera, on the visitor's own device."));
+    add(OpenCv, "forOpenCv", tr("With OpenCV, or other image processing of your own"),
+        tr("An ONNX file of the network alone, with code that prepares its input."));
     add(Device, "forDevice", tr("On a phone, a smart camera or another small device"),
-        tr("An ONNX file that takes a fixed number of images, as their tools need."), card.framing.tile == 0);
+        tr("An ONNX file that takes a fixed number of images, as their tools need."));
     add(Pupil, "forPupil", tr("In Pupil, on another computer"),
-        tr("One file to drop on its window. It names none of your images."), true);
+        tr("One file to drop on its window. It names none of your images."));
     add(PyTorch, "forPyTorch", tr("In PyTorch, to go on training"),
-        tr("The weights as safetensors, with Python that loads them into timm."),
-        card.architecture().reading == Reading::Whole);
+        tr("The weights as safetensors, with Python that loads them into timm."));
     return holder(layout);
 }
 
@@ -126,19 +121,18 @@ QWidget* ExportDialog::makeCode() {
         m_outcome->say({});
         m_question->show();
     });
-    QWidget* code = holder(
-        column({hintLabel(tr("This code runs the model on the images that are named on its command line.")),
-                m_languages, holder(row({copy, back, nullptr}))}));
+    QWidget* code = holder(column(
+        {hintLabel(tr("This code runs the model.")), m_languages, holder(row({copy, back, nullptr}))}));
     code->hide();
     return code;
 }
 
-ExportRequest ExportDialog::requestFor(const QString& path) const {
+ExportRequest ExportDialog::requestFor(Target target, const QString& path) const {
     using enum ExportRequest::Format;
     constexpr std::array formats{Whole, Web, Onnx, Onnx, Onnx, Weights};
-    return {.format = formats.at(target()),
+    return {.format = formats.at(target),
             .path = path,
-            .batchSize = target() == Device ? std::optional(m_batch->value()) : std::nullopt,
+            .batchSize = target == Device ? std::optional(m_batch->value()) : std::nullopt,
             .hasInt8Weights = !m_int8->isHidden() && m_int8->isChecked()};
 }
 
@@ -165,13 +159,13 @@ void ExportDialog::exportTo(const QString& path) {
     m_outcome->say({});
     m_problem->say({});
     m_writer.start(
-        [classifier = m_classifier, request = requestFor(path), isForPupil = target() == Pupil,
+        [model = m_model, request = requestFor(target(), path), isForPupil = target() == Pupil,
          inputs = filesInUse(this)](Job& job) {
             requireUnprotected({request.path}, inputs, job);
             if (!isForPupil) {
-                return classifier.exportTo(request, job);
+                return model->exportTo(request, job);
             }
-            classifier.save(request.path);
+            model->save(request.path);
             return Summary{.lines = {fill(tr("Wrote %1"), QDir::toNativeSeparators(request.path))}};
         },
         [this](const Summary& summary) { showResult(summary); });

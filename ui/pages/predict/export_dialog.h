@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/jobs/job_runner.h"
-#include "core/vision/classifier.h"
+#include "core/task/predictor.h"
 #include "ui/widgets/notice.h"
 
 #include <QButtonGroup>
@@ -19,7 +19,7 @@ namespace pupil::ui {
 class ExportDialog : public QDialog {
     Q_OBJECT
 public:
-    ExportDialog(Classifier classifier, const QString& name, QWidget* parent);
+    ExportDialog(PredictorPointer model, const QString& name, QWidget* parent);
 
     void exportTo(const QString& path);
     [[nodiscard]] QString fileName() const; ///< That it suggests.
@@ -30,10 +30,10 @@ private:
     [[nodiscard]] QWidget* makeTargets();
     [[nodiscard]] QWidget* makeCode();
     [[nodiscard]] Target target() const { return static_cast<Target>(m_targets->checkedId()); }
-    [[nodiscard]] ExportRequest requestFor(const QString& path) const;
+    [[nodiscard]] ExportRequest requestFor(Target target, const QString& path = {}) const;
     void showResult(const Summary& summary);
 
-    Classifier m_classifier;
+    PredictorPointer m_model;
     QButtonGroup* m_targets;
     QLineEdit* m_name;
     QSpinBox* m_batch;

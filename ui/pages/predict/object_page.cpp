@@ -7,6 +7,7 @@
 #include "ui/app/state/export_state.h"
 #include "ui/canvas/box_view.h"
 #include "ui/canvas/canvas_bar.h"
+#include "ui/pages/predict/export_dialog.h"
 #include "ui/pages/predict/threshold_slider.h"
 #include "ui/tasks/registry.h"
 #include "ui/widgets/file_dialogs.h"
@@ -35,12 +36,14 @@ public:
         QPushButton* folder = askingButton(
             new QPushButton(tr("A folder…")), [](QWidget* parent) { return askForImageFolder({}, parent); },
             [this](const QString& path) { takeFiles({path}); });
-        QPushButton* onnx = askingButton(
-            named("exportDetector", new QPushButton(tr("Export…"))),
-            [](QWidget* parent) {
-                return askWhereToWrite(tr("Export the model"), "model.onnx", tr("ONNX (*.onnx)"), parent);
-            },
-            [this](const QString& path) { exportOnnx(path); });
+        QPushButton* exporting = actionButton(
+            named("exportObjectModel", new QPushButton(tr("Export…"))), [this, &data = states.data] {
+                if (const auto* model = m_model.as<ObjectModel>()) {
+                    (new ExportDialog(model->atThreshold(m_threshold->threshold()),
+                                      QDir(data.folder()).dirName(), window()))
+                        ->open();
+                }
+            });
         QWidget* panel = modelPanel(
             m_model,
             [&model = m_model] {
@@ -48,7 +51,7 @@ public:
                            ? taskUiFor(*model.current()).describe(*model.current())
                            : QString();
             },
-            onnx);
+            exporting);
         QWidget* canvas = holder(
             stretching(3, column({m_problem, m_counts, m_note, m_view, canvasBar(*m_view), m_measures})));
         m_measureRows->setParent(this);
@@ -144,16 +147,6 @@ private:
                 path, tr("Saved %1. Objects or areas: %2."), [own, found = m_found, request](Job& job) {
                     return writeObjectFiles(own->description(), own->givesMasks(), found, request, job);
                 });
-        }
-    }
-
-    void exportOnnx(const QString& path) {
-        if (const auto* detector = m_model.as<ObjectModel>(); m_exports.canExport(detector != nullptr)) {
-            m_exports.write(path, tr("Saved %1, which knows %2 classes. The manual says how to run it."),
-                            [own = detector->atThreshold(m_threshold->threshold()), path](Job& job) {
-                                std::ignore = own->exportTo({.path = path}, job);
-                                return own->description().classes.size();
-                            });
         }
     }
 

@@ -97,8 +97,8 @@ QWidget* PredictPage::makeFooter(const DataState& state) {
 
     auto* exporting = named("export", new QPushButton(tr("Export…")));
     connect(exporting, &QPushButton::clicked, this, [this, &state] {
-        if (const Classifier* classifier = m_model.classifier()) {
-            (new ExportDialog(*classifier, QDir(state.folder()).dirName(), window()))->open();
+        if (m_model.classifier() != nullptr) {
+            (new ExportDialog(m_model.current(), QDir(state.folder()).dirName(), window()))->open();
         }
     });
     QPushButton* choose = actionButton(primaryButton(tr("Choose images…")), [this] { chooseImages(); });
