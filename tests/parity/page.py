@@ -35,7 +35,8 @@ const answerTo = async action => {
     part("answer").textContent = "";
     action();
     await until(() => part("answer").textContent || part("message").textContent);
-    const rows = [...part("chances").rows].map(({cells}) => `${cells[0].textContent} ${cells[2].textContent}`);
+    const rows = [...part("chances").rows].map(
+        ({cells}) => `${cells[0].textContent} ${cells[2].textContent}`);
     return [part("answer").textContent || part("message").textContent, ...rows].join("; ");
 };
 (async () => {
