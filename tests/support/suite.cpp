@@ -57,6 +57,8 @@ OwnHome::OwnHome() {
     QDir().mkpath(filePath("XDG_CONFIG_HOME"));
     QDir().mkpath(filePath("t"));
     qputenv("TMPDIR", filePath("t").toUtf8()); // a child that is killed leaves its temporary files
+    QFile::setPermissions(path(), QFile::Permissions(0x7711)); // ReadOnly acts as another user
+    QFile::setPermissions(filePath("t"), QFile::Permissions(0x7777));
     writeFile(filePath("XDG_CONFIG_HOME/user-dirs.dirs"), "XDG_DOCUMENTS_DIR=\"" + path().toUtf8() + "\"\n");
     if (QSysInfo::kernelType() != u"linux") { // where those variables mean nothing
         QStandardPaths::setTestModeEnabled(true);

@@ -137,7 +137,7 @@ Term prefersTiles(const Term& table, double threshold) {
 
 OnnxModel wholeGraphOf(const DetectionNetwork& network, double threshold) {
     const DetectorCard& card = network.card();
-    const int64_t classes = card.classes.size();
+    const auto classes = static_cast<int>(card.classes.size());
     Graph graph{.width = card.framing.size, .height = card.framing.rows()};
     const ImageInput image(graph, card.framing.exposure);
     const Windows windows(image, card);
