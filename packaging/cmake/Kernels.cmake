@@ -2,6 +2,10 @@
 # clang-cl included. With another compiler or processor there are none, and LibTorch does the work.
 
 pupil_library(kernels SOURCES nn/kernels/dispatch.cpp nn/kernels/threads.cpp PRIVATE opencv_core torch)
+if(LINUX)
+    target_sources(pupil_kernels PRIVATE nn/kernels/blas_linux.cpp)
+    target_link_options(pupil_kernels INTERFACE LINKER:--undefined=sgemm_) # Only LibTorch calls it.
+endif()
 
 # They are optimised in every kind of build, so that no copy of a shared inline function is left with
 # instructions that a processor may lack.

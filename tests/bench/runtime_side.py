@@ -1,7 +1,7 @@
 """timm's networks in ONNX Runtime and OpenVINO, on ready tensors.
 
-Each runtime has its default settings but for the precision, and the batch that suits it best of
-1, 4 and 16.
+Each runtime has its default settings, and the batch that suits it best of 1, 4 and 16. OpenVINO
+takes bf16 where the processor has it, so it is timed in fp32 too.
 """
 
 import tempfile
@@ -48,14 +48,14 @@ def in_onnx_runtime(job: Job, int8: bool) -> dict[str, float]:
     return at_its_best(job, lambda _: lambda pixels: session.run(None, {"input": pixels}))
 
 
-def in_openvino(job: Job) -> dict[str, float]:
+def in_openvino(job: Job, settings: dict[str, str]) -> dict[str, float]:
     core = openvino.Core()
     with tempfile.TemporaryDirectory() as folder:
         model = core.read_model(exported(job, folder))
 
     def compiled(batch: int) -> openvino.CompiledModel:
         model.reshape([batch, 3, job.size, job.size])
-        return core.compile_model(model, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+        return core.compile_model(model, "CPU", settings)
 
     return at_its_best(job, compiled)
 
@@ -65,6 +65,7 @@ if __name__ == "__main__":
         {
             "ONNX Runtime, fp32": partial(in_onnx_runtime, int8=False),
             "ONNX Runtime, int8": partial(in_onnx_runtime, int8=True),
-            "OpenVINO, fp32": in_openvino,
+            "OpenVINO, fp32": partial(in_openvino, settings={"INFERENCE_PRECISION_HINT": "f32"}),
+            "OpenVINO, its default": partial(in_openvino, settings={}),
         }
     )

@@ -194,7 +194,7 @@ class Bench:
     def passes(self) -> None:
         """From pixels in memory to features. Only a transformer's can be in int8."""
         for model in self.args.models:
-            names = ["ONNX Runtime, fp32", "OpenVINO, fp32"]
+            names = ["ONNX Runtime, fp32", "OpenVINO, fp32", "OpenVINO, its default"]
             ours = {"fp32": "answers"}
             if model.startswith("vit"):
                 names.append("ONNX Runtime, int8")

@@ -348,7 +348,7 @@ private:
         own.packInt8({weights.data(), outputs, depth, depth, 1}, balance.data(), packed.data());
         const Activations rows{maps, depth, input.data()};
         Values plain(maps.rows() * outputs);
-        own.productInt8(rows, packed.data(), outputs, {}, plain.data());
+        own.productInt8(rows, packed.data(), outputs, Dots::Plain, {}, plain.data());
         Sums expected = Expected({rows}, outputs, weights, plain).output;
         compare("int8 at its limit", plain, expected, 0.01);
         for (const float value : plain) {
@@ -356,7 +356,7 @@ private:
         }
         compareFinished("int8's finish", {plain.begin(), plain.end()}, outputs,
                         [&](const Finish& finish, float* output) {
-                            own.productInt8(rows, packed.data(), outputs, finish, output);
+                            own.productInt8(rows, packed.data(), outputs, Dots::Plain, finish, output);
                         });
         for (size_t i = 0; i < plain.size(); i += outputs) {
             plain[i] = 0;

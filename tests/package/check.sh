@@ -70,7 +70,7 @@ wait_until test -s "$work/display"
 display=:$(cat "$work/display")
 isolated DISPLAY="$display" pupil "my images" 2>"$work/x11.log" &
 DISPLAY=$display wait_until xdotool search --onlyvisible --name 'my images'
-pkill -f "^pupil my images"
+kill $!
 if grep -i error "$work/x11.log"; then exit 1; fi
 
 echo "== The window on Wayland"
@@ -80,5 +80,5 @@ isolated XDG_RUNTIME_DIR="$work/run" WAYLAND_DISPLAY=wayland-0 WAYLAND_DEBUG=cli
     2>"$work/wayland.log" &
 wait_until grep -q 'set_title("my images' "$work/wayland.log"
 wait_until grep -q 'wl_surface.*attach(wl_buffer' "$work/wayland.log"
-pkill -f "^pupil my images"
+kill $!
 echo "The package works."

@@ -129,6 +129,9 @@ def check_models(check: Check) -> None:
     print("a detector of whole images")
     check.train(data, "--weights", "none", "--size", 96, "--epochs", 8)
     compare_export(check, data / "val/45.png")
+    cut = check.scratch / "cut.png"  # whose edges run through objects
+    Image.open(check.scratch / "large.png").crop((14, 14, 110, 110)).save(cut)
+    compare_export(check, cut)
     others = [check.scratch / f"{name}.png" for name in ("large", "small", "enlarged", "empty")]
     draw_objects(others[1], (64, 40), 98)
     Image.open(data / "val/44.png").resize((250, 230)).save(others[2])
@@ -149,6 +152,7 @@ def check_models(check: Check) -> None:
     print("a detector of tiles")
     check.train(data, "--weights", check.model, "--tile", 96, "--preset", "quick", "--epochs", 6)
     compare_export(check, check.scratch / "large.png")
+    compare_export(check, cut)
     compare_boxes(check, others)
 
 

@@ -1,5 +1,6 @@
 #include "core/nn/kernels/variant.h"
 
+#include <ATen/cpu/Utils.h>
 #include <opencv2/core/utility.hpp>
 
 #include <vector>
@@ -39,6 +40,14 @@ const Kernels* forThisProcessor(int64_t channels) {
         }
     }
     return nullptr;
+}
+
+Dots fastestDots(const Kernels& variant) {
+    static const bool hasAmx = at::cpu::init_amx();
+    if (variant.lanes == 16 && cv::checkHardwareSupport(CV_CPU_AVX_512VNNI)) {
+        return hasAmx ? Dots::Amx : Dots::Vnni;
+    }
+    return variant.lanes == 8 && cv::checkHardwareSupport(CV_CPU_AVX_VNNI) ? Dots::Vnni : Dots::Plain;
 }
 
 bool processorHasBfloat16() {

@@ -6,48 +6,12 @@
 // AVX2 adds products of bytes in 16 bits. Each output's weights are scaled so that no four of them can
 // overflow there. The whole numbers, and so their sums, are the same on every processor.
 
-#include "core/nn/kernels/block.h"
-
-#if defined(__aarch64__)
-#include <arm_neon.h>
-#else
-#include <immintrin.h>
-#endif
+#include "core/nn/kernels/dots.h"
 
 #include <utility>
 
 namespace pupil::kernels {
 namespace {
-
-// addDots() adds to each lane the products of its four bytes in `a` and `b`, and of those in `c` and `d`.
-// The weights, `b` and `d`, are signed. The inputs have `inputOffset` added.
-#if defined(__aarch64__)
-constexpr int inputOffset = 0;
-inline Ints addDots(Ints sums, Ints a, Ints b, Ints c, Ints d) {
-    const auto bytes = [](Ints words) { return __builtin_bit_cast(int8x16_t, words); };
-    return vdotq_s32(vdotq_s32(sums, bytes(a), bytes(b)), bytes(c), bytes(d));
-}
-#elif PUPIL_LANES == 8
-constexpr int inputOffset = 128;
-inline Ints addDots(Ints sums, Ints a, Ints b, Ints c, Ints d) {
-    const auto pairs = [](Ints x, Ints y) {
-        return _mm256_maddubs_epi16(__builtin_bit_cast(__m256i, x), __builtin_bit_cast(__m256i, y));
-    };
-    return sums + __builtin_bit_cast(Ints, _mm256_madd_epi16(_mm256_add_epi16(pairs(a, b), pairs(c, d)),
-                                                             _mm256_set1_epi16(1)));
-}
-#else
-constexpr int inputOffset = 128;
-inline Ints addDots(Ints sums, Ints a, Ints b, Ints c, Ints d) {
-    const auto pairs = [](Ints x, Ints y) {
-        return _mm512_maddubs_epi16(__builtin_bit_cast(__m512i, x), __builtin_bit_cast(__m512i, y));
-    };
-    return sums + __builtin_bit_cast(Ints, _mm512_madd_epi16(_mm512_add_epi16(pairs(a, b), pairs(c, d)),
-                                                             _mm512_set1_epi16(1)));
-}
-#endif
-
-constexpr int int8Rows = lanes == 8 ? 3 : 6; ///< AVX2 has half the registers of the others.
 
 /// Each lane gets the value of the one whose number differs in that bit.
 template <int Bit, int... Lane>
@@ -160,31 +124,6 @@ struct Layout {
     int64_t factors;
 };
 
-inline Ints everywhere(const float* word) {
-    int32_t bits = 0;
-    std::memcpy(&bits, word, sizeof bits);
-    return Ints{} + bits;
-}
-
-/// int8Rows x panel cells. The words of `left` are in rows, and those of `right` in a panel.
-[[gnu::noinline]] void multiply(int64_t words, const float* left, const float* right, Ints* cells) {
-    std::array<Ints, size_t{2} * int8Rows> sums{};
-#pragma GCC unroll 2
-    for (int64_t word = 0; word < words; word += 2, right += 2 * panel) {
-#pragma GCC unroll 12
-        for (int i = 0; i < 2 * int8Rows; ++i) {
-            const float* inputs = left + i / 2 * words + word;
-            const float* weights = right + i % 2 * lanes;
-            sums[i] = addDots(sums[i], everywhere(inputs), bitsOf(load(weights)), everywhere(inputs + 1),
-                              bitsOf(load(weights + panel)));
-        }
-    }
-#pragma GCC unroll 12
-    for (int i = 0; i < 2 * int8Rows; ++i) {
-        cells[i] = sums[i];
-    }
-}
-
 } // namespace
 
 template <>
@@ -219,12 +158,13 @@ void Variant<lanes>::packInt8(const Weights& weights, const float* balance, floa
 }
 
 template <>
-void Variant<lanes>::productInt8(const Activations& input, const float* packed, int64_t outputs,
+void Variant<lanes>::productInt8(const Activations& input, const float* packed, int64_t outputs, Dots dots,
                                  const Finish& finish, float* output) {
     const int64_t depth = input.channels;
     const int64_t words = depth / 4;
     const Layout layout(outputs, depth);
-    const int64_t batch = evenPiece(input.maps.rows(), 48, 2 * int8Rows);
+    constexpr int64_t mostRows = 64;
+    const int64_t batch = evenPiece(input.maps.rows(), 48, rowsAtOnce(dots));
     forEachItem(
         piecesOf(input.maps.rows(), batch), depth + batch * (words + 1), [=](int64_t item, float* turned) {
             const Range rows = pieceOf(input.maps.rows(), batch, item);
@@ -236,17 +176,17 @@ void Variant<lanes>::productInt8(const Activations& input, const float* packed, 
                 roundInto(turned, depth, 1 / scales[row], inputOffset, left + row * words);
             }
             for (int64_t column = 0; column < outputs; column += panel) {
-                for (int64_t row = 0; row < rows.count; row += int8Rows) {
-                    std::array<Ints, size_t{2} * int8Rows> cells;
-                    multiply(words, left + row * words, packed + column * words, cells.data());
+                std::array<Ints, 2 * mostRows> cells;
+                multiply(dots, {rows.count, words, left, packed + column * words}, cells.data());
+                for (int64_t row = 0; row < rows.count; row += blockRows) {
                     for (int64_t vector = 0; vector < 2; ++vector) {
                         const int64_t c = column + vector * lanes;
                         const Floats scale = load(packed + layout.scales + c);
                         const Ints offset = __builtin_convertvector(load(packed + layout.offsets + c), Ints);
-                        storeFinished<int8Rows>(
+                        storeFinished<blockRows>(
                             [&](int64_t i) {
-                                return __builtin_convertvector(cells[2 * i + vector] - offset, Floats) *
-                                       scale * scales[row + i];
+                                const Ints cell = cells[2 * (row + i) + vector] - offset;
+                                return __builtin_convertvector(cell, Floats) * scale * scales[row + i];
                             },
                             finish, {c, (rows.first + row) * outputs + c, outputs, rows.count - row}, output);
                     }

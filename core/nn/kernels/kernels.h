@@ -160,6 +160,9 @@ struct Blend {
     const float* constant;
 };
 
+/// The instructions that multiply bytes, slowest first. All give the same sums.
+enum class Dots { Plain, Vnni, Amx };
+
 struct Kernels {
     int64_t lanes; ///< Must divide the channels that a kernel gives, and a quarter of the depth in int8.
 
@@ -178,8 +181,8 @@ struct Kernels {
     /// channelStep divides the outputs, and the weights of each are contiguous. They are divided by
     /// `balance`, and the inputs multiplied.
     void (*packInt8)(const Weights& weights, const float* balance, float* packed);
-    void (*productInt8)(const Activations& input, const float* packed, int64_t outputs, const Finish& finish,
-                        float* output);
+    void (*productInt8)(const Activations& input, const float* packed, int64_t outputs, Dots dots,
+                        const Finish& finish, float* output);
 
     /// The side is 3, 5 or 7, the padding half of it, and the stride 1 or 2. The filter is side x side x
     /// channels.
@@ -218,6 +221,7 @@ struct Kernels {
 /// The widest that this processor has whose lanes divide `channels`. Null if there is none, as without AVX2
 /// or Arm's dot products: LibTorch does the work then.
 [[nodiscard]] const Kernels* forThisProcessor(int64_t channels = channelStep);
+[[nodiscard]] Dots fastestDots(const Kernels& variant);
 [[nodiscard]] bool processorHasBfloat16();
 
 } // namespace pupil::kernels

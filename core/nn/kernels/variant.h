@@ -17,7 +17,7 @@ struct Variant {
                         float* output);
     static void productGradient(const Windows& windows, const float* gradient, int64_t outputs, float* sums);
     static void packInt8(const Weights& weights, const float* balance, float* packed);
-    static void productInt8(const Activations& input, const float* packed, int64_t outputs,
+    static void productInt8(const Activations& input, const float* packed, int64_t outputs, Dots dots,
                             const Finish& finish, float* output);
     static void depthwise(const Windows& windows, const float* filter, const Finish& finish, float* output);
     static void depthwiseInputGradient(const Windows& windows, const float* mirrored, const float* gradient,

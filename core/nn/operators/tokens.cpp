@@ -30,8 +30,9 @@ at::Tensor productInt8(const at::Tensor& column, const at::Tensor& weight, const
                        PackedWeights& packed) {
     const at::Tensor output = emptyMaps(mapsOf(column), weight.size(0));
     const at::Tensor& bytes = packed.formOf(weight, {-1}, [&] { return packedInt8(weight); });
-    own(weight.size(1) / 4)
-        .productInt8(activationsOf(column), floats(bytes), weight.size(0), finish, floats(output));
+    const kernels::Kernels& variant = own(weight.size(1) / 4);
+    variant.productInt8(activationsOf(column), floats(bytes), weight.size(0), kernels::fastestDots(variant),
+                        finish, floats(output));
     return output;
 }
 

@@ -163,6 +163,56 @@ private Q_SLOTS:
         QCOMPARE_LT(errorIn(output.slice(0, 5), at::linear(input, weight).slice(0, 5)), 0.04);
     }
 
+    void productsOfMatricesInAnyLayoutAreTheSumsOfProducts() {
+        Random random{3};
+        const auto matrix = [&](int64_t rows, int64_t columns, at::ScalarType type) {
+            const bool isTurned = random.below(2) == 1;
+            const at::Tensor wider = at::randn({rows + 3, columns + 5}, m_random).to(type);
+            return (isTurned ? wider.t().contiguous().t() : wider).slice(0, 3).slice(1, 5);
+        };
+        for (int round = 0; round < 80; ++round) {
+            const at::ScalarType type = round % 2 == 0 ? at::kFloat : at::kDouble;
+            const int64_t depth = 1 + random.below(150);
+            const at::Tensor left = matrix(1 + random.below(120), depth, type);
+            const at::Tensor right = matrix(depth, 1 + random.below(120), type);
+            const at::Tensor sums = matrix(left.size(0), right.size(1), type);
+            const at::Tensor expected = 2 * sums + 3 * (left.unsqueeze(2) * right).sum(1);
+            QCOMPARE_LT(errorIn(sums.addmm_(left, right, 2, 3), expected), 1e-5);
+        }
+    }
+
+    void int8IsTheSameWithEveryInstruction_data() {
+        QTest::addColumn<int>("lanes");
+        QTest::addColumn<kernels::Dots>("dots");
+        QTest::addRow("AVX-VNNI") << 8 << kernels::Dots::Vnni;
+        QTest::addRow("AVX-512 VNNI") << 16 << kernels::Dots::Vnni;
+        QTest::addRow("AMX") << 16 << kernels::Dots::Amx;
+    }
+    void int8IsTheSameWithEveryInstruction() {
+        QFETCH(const int, lanes);
+        QFETCH(const kernels::Dots, dots);
+        const kernels::Kernels* own = kernels::forThisProcessor(lanes);
+        if (own == nullptr || kernels::fastestDots(*own) < dots || own->lanes != lanes) {
+            QSKIP("This processor lacks the instructions.");
+        }
+        for (int64_t rows = 1; rows < 200; rows += 7) {
+            const int64_t depth = 4 * lanes * (1 + rows % 9);
+            const int64_t outputs = kernels::channelStep * (1 + rows % 3);
+            const at::Tensor input = drawn({rows, depth});
+            const at::Tensor weight = drawn({outputs, depth});
+            const at::Tensor packed = at::zeros(kernels::packedInt8Floats(outputs, depth));
+            own->packInt8({weight.data_ptr<float>(), outputs, depth, depth, 1},
+                          at::ones(depth).data_ptr<float>(), packed.data_ptr<float>());
+            const auto productBy = [&](kernels::Dots these) {
+                const at::Tensor output = at::full({rows, outputs}, qQNaN());
+                own->productInt8({{1, rows, 1}, depth, input.data_ptr<float>()}, packed.data_ptr<float>(),
+                                 outputs, these, {}, output.data_ptr<float>());
+                return output;
+            };
+            QVERIFY(productBy(dots).equal(productBy(kernels::Dots::Plain)));
+        }
+    }
+
     void normAndItsGradientsAreLibTorchs_data() {
         QTest::addColumn<bool>("training");
         QTest::addColumn<QString>("ending");

@@ -42,11 +42,11 @@ private Q_SLOTS:
         config.training.rate = parseRate("3");
         config.training.epochs = 20;
         config.training.schedule = Schedule::Constant;
-        config.training.patience = 2;
+        config.training.patience = 1;
         const TrainingResult result = train("ruined", m_colours.dataset(), config);
         const RunLog log = readLog(m_runs.filePath("ruined"));
         QCOMPARE(result.outcome.epoch, bestOf(log.epochs).epoch);
-        QCOMPARE(log.epochs.last().epoch, result.outcome.epoch + 2);
+        QCOMPARE(log.epochs.last().epoch, result.outcome.epoch + 1);
         QCOMPARE(evaluate(result.modelPath, m_colours.dataset(), Split::Valid).loss(),
                  bestOf(log.epochs).valid.loss);
         QCOMPARE(evaluate(m_runs.filePath("ruined/checkpoint.safetensors"), m_colours.dataset(), Split::Valid)
@@ -54,12 +54,15 @@ private Q_SLOTS:
                  log.epochs.last().valid.loss);
         const RunInfo run = readRun(m_runs.filePath("ruined"));
         QVERIFY(run.record.outcome.value_or(RunRecord::Outcome()).stoppedEarly);
-        QCOMPARE(result.outcome.diagnoses.value(0).kind, Diagnosis::Kind::Diverges);
-        QCOMPARE(warningsOf(run), textsOf(result.outcome.diagnoses));
 
         config.training.keep = Keep::Last;
         QCOMPARE(train("last", m_colours.dataset(), config).evaluation.headline.loss,
                  log.epochs.last().valid.loss);
+
+        config.training.epochs = 2; // given more, it may stumble on the answer
+        const QList<Diagnosis> found = train("short", m_colours.dataset(), config).outcome.diagnoses;
+        QCOMPARE(found.value(0).kind, Diagnosis::Kind::Diverges);
+        QCOMPARE(warningsOf(readRun(m_runs.filePath("short"))), textsOf(found));
     }
 
     void aContinuedModelKeepsItsClassesByNameAndItsTrainingImages() {
