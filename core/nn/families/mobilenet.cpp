@@ -3,6 +3,7 @@
 
 #include "core/nn/architecture.h"
 #include "core/nn/more_layers.h"
+#include "core/nn/operators.h"
 
 namespace pupil {
 namespace {
@@ -106,7 +107,9 @@ public:
     }
 
     at::Tensor forward(const at::Tensor& input, const Pass& pass) override {
-        return Sequence::forward(at::linear(input, m_weight.flatten(1), m_bias), pass);
+        const Pass inFloats{.packed = pass.packed};
+        return Sequence::forward(project(input, m_weight.flatten(1), m_bias, Activation::None, inFloats),
+                                 pass);
     }
     void initialise(const at::Generator& random) override {
         m_weight.normal_(0, std::sqrt(2.0 / static_cast<double>(m_weight.size(0))), random);
