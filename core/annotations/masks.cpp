@@ -281,7 +281,9 @@ Mask maskFromJson(const QJsonValue& json) {
     if (!json.isArray()) {
         return mask;
     }
-    QDataStream stream(qUncompress(QByteArray::fromBase64(json[0].toString().toLatin1())));
+    // Qt takes as much memory as the first four bytes name. Given zero, it takes what the rest needs.
+    QByteArray packed = QByteArray::fromBase64(json[0].toString().toLatin1());
+    QDataStream stream(qUncompress(packed.replace(0, 4, QByteArray(4, '\0'))));
     for (Run run; !stream.atEnd();) {
         for (int* number : {&run.y, &run.x, &run.length}) {
             int step = 0;

@@ -13,16 +13,30 @@
 namespace pupil::codec {
 namespace {
 
+constexpr qsizetype firstChunk = 8;
+
+/// Of the PNG's chunk that begins there, by its own word.
+qsizetype endOfChunk(QByteArrayView png, qsizetype at) {
+    return at + 12 + qsizetype{qFromBigEndian<quint32>(png.constData() + at)};
+}
+
+/// OpenCV takes as much memory as a chunk claims, up to 2 GB, before it finds that the file is shorter.
+QByteArray wholeChunksOf(const QByteArray& png) {
+    qsizetype end = firstChunk;
+    while (end + 4 <= png.size() && endOfChunk(png, end) <= png.size()) {
+        end = endOfChunk(png, end);
+    }
+    return png.left(end);
+}
+
 /// A grey PNG can name one value as transparent, which OpenCV does not report. Returns it on the scale
 /// of the decoded pixels, or -1.
 int transparentGrey(QByteArrayView png) {
-    constexpr qsizetype firstChunk = 8;
     constexpr qsizetype depthAt = 24;
     if (!png.startsWith("\x89PNG")) {
         return -1;
     }
-    for (qsizetype at = firstChunk; at + 10 <= png.size();
-         at += 12 + qsizetype{qFromBigEndian<quint32>(png.constData() + at)}) {
+    for (qsizetype at = firstChunk; at + 10 <= png.size(); at = endOfChunk(png, at)) {
         if (png.sliced(at + 4, 4) == "tRNS") {
             const int value = static_cast<uchar>(png[at + 8]) << 8 | static_cast<uchar>(png[at + 9]);
             const int depth = static_cast<uchar>(png[depthAt]);
@@ -63,6 +77,9 @@ QByteArray withReadableMasks(QByteArray bmp) {
 QByteArray decodable(const QByteArray& bytes, const Wish& wish) {
     if (bytes.startsWith("P2") || bytes.startsWith("P3")) {
         return bytes + '\n';
+    }
+    if (bytes.startsWith("\x89PNG")) {
+        return wholeChunksOf(bytes);
     }
     return wish.isLiteral ? bytes : withReadableMasks(bytes);
 }

@@ -355,6 +355,23 @@ private Q_SLOTS:
         VERIFY_REFUSED(decoded(huge), OverLimit, "60000 x 60000");
     }
 
+    void aChunkThatClaimsGigabytesGetsNone() {
+        const auto peakKilobytes = [] {
+            QFile status("/proc/self/status");
+            const QString text = status.open(QIODevice::ReadOnly) ? status.readAll() : QByteArray();
+            return text.section("VmHWM:", 1).section("kB", 0, 0).toLongLong();
+        };
+        const qint64 before = peakKilobytes();
+        if (before == 0) {
+            QSKIP("The system does not tell the peak of memory.");
+        }
+        constexpr int secondChunk = 33;
+        QByteArray png = encode(gradient({8, 8}), ".png");
+        VERIFY_REFUSED(decoded(png.insert(secondChunk, "\x7f\x20\x20\x20PLTE and so on")), Damaged,
+                       "damaged");
+        QCOMPARE_LT(peakKilobytes() - before, 200'000);
+    }
+
     void corruptedFilesGiveAnImageOrAMessage() {
         Random random{7};
         int refused = 0;
