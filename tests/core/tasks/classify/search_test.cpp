@@ -35,8 +35,9 @@ cv::Mat arrow(int seed, bool pointsLeft) {
     Random random{static_cast<std::uint64_t>(seed)};
     cv::Mat pixels = ground(seed);
     const int y = 13 + random.below(6);
-    cv::arrowedLine(pixels, {3 + random.below(4), y}, {25 + random.below(4), y}, cv::Scalar::all(240), 2,
-                    cv::LINE_AA, 0, 0.4);
+    const int tip = 25 + random.below(4);
+    const int tail = 3 + random.below(4);
+    cv::arrowedLine(pixels, {tail, y}, {tip, y}, cv::Scalar::all(240), 2, cv::LINE_AA, 0, 0.4);
     if (pointsLeft) {
         cv::flip(pixels, pixels, 1);
     }
