@@ -60,6 +60,13 @@ bool waitForDone(QThreadPool* pool, QDeadlineTimer deadline) {
     return done;
 }
 
+void realEnd(QThreadPool*) asm("__real_" PUPIL_END);
+void endPool(QThreadPool* pool) asm("__wrap_" PUPIL_END);
+void endPool(QThreadPool* pool) {
+    realEnd(pool); // the destructor, which waits too
+    std::ignore = endedTasks.load(std::memory_order_acquire);
+}
+
 int main(int argc, char** argv) {
     const Application application(argc, argv);
     return pupil::test::runSuite(QCoreApplication::arguments());
